@@ -1,0 +1,53 @@
+/* Every limit, in one place. Input past one is refused with a message that names it. */
+#ifndef FH_BASE_LIMITS_H
+#define FH_BASE_LIMITS_H
+
+/* Time */
+enum { FH_MIN_TICK_RATE = 20, FH_MAX_TICK_RATE = 128, FH_DEFAULT_TICK_RATE = 60 };
+
+/* Levels */
+enum {
+    FH_MAX_TRIANGLES = 4000000,
+    FH_MAX_SOLIDS = 65535,
+    FH_MAX_MOVING_SOLIDS = 1024,
+    FH_MAX_GUIDES = 4095,
+    FH_MAX_GUIDE_SHAPES = 256,
+    FH_MAX_SPLINE_POINTS = 1024,
+    FH_MAX_LABEL_BYTES = 127,
+};
+
+/* Registered types */
+enum {
+    FH_MAX_NAME_BYTES = 31,
+    FH_MAX_PARTS = 255,
+    FH_MAX_PARTS_OF_A_KIND = 48,
+    FH_MAX_MODES = 31,
+    FH_MAX_TAGS = 31,
+    FH_MAX_STATE_WORDS = 256,
+    FH_MAX_STATE_BYTES = 600, /* on the wire at worst: half a datagram */
+    FH_MAX_INPUT_WORDS = 48,
+    FH_MAX_SETTINGS = 128,
+    FH_MAX_PRESET_VALUES = 256, /* over all presets */
+    FH_MAX_BLOCK_BYTES = 2048,  /* of the structs of one kind of block, added up */
+    FH_MAX_DATA_WORDS = 12,
+    FH_MAX_DATA_BYTES = 128,
+};
+
+/* One pawn */
+enum {
+    FH_MAX_SPEED = 1000,
+    FH_MAX_ORDERS = 6,
+    FH_MAX_ORDERS_A_TICK = 4, /* from outside the step */
+    FH_MAX_SCHEDULED_ORDERS = 16,
+    FH_MAX_EFFECTS_A_TICK = 16,
+    FH_MAX_EVENTS_A_TICK = 48,
+    FH_MAX_SUBSTEPS = 12,
+    FH_MAX_PAWN_GUIDES = 8,
+    FH_MAX_NEARBY_TRIANGLES = 32768,
+    FH_LATE_INPUT_MS = 250,
+};
+
+/* One world */
+enum { FH_MAX_PAWNS = 4095, FH_MAX_WORLD_CHANGES = 16384, FH_MAX_UNREAD_EVENTS = 1024 };
+
+#endif

@@ -1,0 +1,81 @@
+/* The world: a level, plus the changes made to it while it runs. Every back end has one.
+ *
+ * A change takes effect at a stated tick, and a rollback across that tick sees the old world. Make
+ * changes on a server's or a standalone world; clients receive them. One announced further ahead
+ * than a player's round trip corrects nobody. A tick that has passed means the next one. */
+#ifndef FOOTHOLD_WORLD_H
+#define FOOTHOLD_WORLD_H
+
+#include <foothold/level.h>
+#include <foothold/pawn.h>
+
+FH_BEGIN_C
+
+/* A solid's place in its level, counted from 1. 0 is none. */
+typedef int32_t fh_solid_id;
+
+typedef struct fh_hit {
+    float fraction; /* of the way travelled */
+    fh_point point;
+    fh_vec3 normal;      /* of the contact, toward whatever was cast */
+    fh_vec3 face_normal; /* of the face there; on an edge, the one that best opposes the cast */
+    fh_solid_id solid;
+} fh_hit;
+
+/* An upright capsule, placed by its bottom. It is a sphere unless it is taller than it is wide. */
+typedef struct fh_capsule {
+    fh_point position;
+    float radius;
+    float height;
+} fh_capsule;
+
+typedef struct fh_solid_info {
+    const fh_label *label;
+    bool enabled;
+    bool mantle;
+    bool moves;
+    fh_point position;
+    float yaw; /* how far it has spun */
+} fh_solid_info;
+
+FH_API const fh_level *fh_world_level(const fh_world *world);
+/* The tick that is stepped next. Queries from outside a step see the world as it is then. */
+FH_API fh_tick fh_world_tick(const fh_world *world);
+FH_API int fh_world_tick_rate(const fh_world *world);
+
+/* Any index is good: they repeat. A level without spawns gets standing places found for it. */
+FH_API fh_place fh_world_spawn(const fh_world *world, uint32_t index);
+FH_API bool fh_world_solid(const fh_world *world, fh_solid_id solid, fh_solid_info *info);
+
+/* ---- Queries. Inside a step, use their twins in mover.h. `hit` may be NULL. ---- */
+
+FH_API bool fh_world_ray(const fh_world *world, fh_point from, fh_vec3 travel, uint32_t layers,
+                         fh_hit *hit);
+/* Ignores the surfaces that the capsule starts inside. */
+FH_API bool fh_world_sweep(const fh_world *world, fh_capsule capsule, fh_vec3 travel,
+                           uint32_t layers, fh_hit *hit);
+FH_API bool fh_world_overlaps(const fh_world *world, fh_capsule capsule, uint32_t layers);
+/* Stores up to `capacity` of the tagged volumes that a capsule touches; returns how many it stored.
+ * With a `tag`, only volumes that have it count. Safe inside a step. */
+FH_API int fh_world_volumes(const fh_world *world, fh_capsule capsule, const char *tag,
+                            const fh_label **out, int capacity);
+/* Safe inside a step. */
+FH_API bool fh_world_in_water(const fh_world *world, fh_point point);
+
+/* ---- Changes ---- */
+
+/* Changes a setting for one pawn, or with `pawn` 0 for every pawn that has no value of its own. A
+ * NULL value takes a pawn's own value away. */
+FH_API bool fh_world_set(fh_world *world, fh_tick tick, fh_pawn_id pawn, fh_setting setting,
+                         fh_error *error);
+/* Adds a guide, or reshapes the one that has its name. */
+FH_API bool fh_world_put_guide(fh_world *world, fh_tick tick, const fh_guide_def *guide,
+                               fh_error *error);
+FH_API bool fh_world_switch_guide(fh_world *world, fh_tick tick, const char *name, bool enabled,
+                                  fh_error *error);
+FH_API bool fh_world_remove_guide(fh_world *world, fh_tick tick, const char *name, fh_error *error);
+FH_API bool fh_world_switch_solid(fh_world *world, fh_tick tick, const char *name, bool enabled,
+                                  fh_error *error);
+
+FH_END_C
+#endif

@@ -1,0 +1,82 @@
+/* A cooked level: plain data in world space, on the grid, the same bits on every end. */
+#ifndef FH_LEVEL_COOKED_H
+#define FH_LEVEL_COOKED_H
+
+#include <foothold/level.h>
+
+typedef struct fh_triangle {
+    fh_point corners[3]; /* counter-clockwise seen from the front; never degenerate */
+} fh_triangle;
+
+typedef struct fh_solid_motion {
+    fh_point to; /* the solid's own position if it does not travel */
+    float speed, pause, spin;
+} fh_solid_motion;
+
+typedef struct fh_solid {
+    fh_label label;
+    fh_point position; /* what it spins about */
+    fh_solid_motion motion;
+    int first_triangle, triangle_count; /* where they are at tick 0 */
+    uint32_t layers, color;
+    bool enabled, mantle;
+    bool filled; /* closed and wound outward: true of every box, ramp and staircase */
+} fh_solid;
+
+/* Every point within `radius` of a box. A sphere's box is a point, and a capsule's a line. */
+typedef struct fh_region {
+    fh_point centre;
+    fh_vec3 axes[3]; /* orthonormal */
+    fh_vec3 half_size;
+    float radius;
+} fh_region;
+
+typedef struct fh_guide {
+    const char *name; /* never empty; unique in its level */
+    float snap_angle;
+    bool enabled;
+    fh_vec3 arrow; /* flattened and of unit length, or zero if it was vertical */
+    const fh_region *regions;
+    int region_count;
+    const fh_point *spline;
+    int spline_count;
+} fh_guide;
+
+typedef struct fh_volume {
+    fh_label label;
+    fh_region region;
+} fh_volume;
+
+/* No string in it is NULL; a missing one is "". */
+typedef struct fh_cooked {
+    const char *name;
+    int32_t kill_y;
+    fh_point low, high; /* around every triangle; both zero if there is none */
+    const fh_setting *settings;
+    int setting_count;
+    const fh_triangle *triangles;
+    int triangle_count;
+    const fh_solid *solids;
+    int solid_count;
+    const fh_guide *guides;
+    int guide_count;
+    const fh_region *water;
+    int water_count;
+    const fh_volume *volumes;
+    int volume_count;
+    const fh_place *spawns;
+    int spawn_count;
+    const fh_place *markers;
+    int marker_count;
+} fh_cooked;
+
+const fh_cooked *fh_level_cooked(const fh_level *level);
+/* Another reference, to be given back with fh_level_destroy. Thread-safe. */
+fh_level *fh_level_retain(const fh_level *level);
+
+/* The form that is sent and stored: versioned and compressed, in memory from malloc. Decoding
+ * trusts nothing, and gives back exactly the cooked level that was encoded. */
+uint8_t *fh_level_encode(const fh_level *level, size_t *size, fh_error *error);
+fh_level *fh_level_decode(const uint8_t *bytes, size_t size, fh_error *error);
+
+#endif

@@ -1,0 +1,21 @@
+/* Pawns push each other apart. Each push is summed in integers from the states that the last tick
+ * left, so the order of the pawns never matters. */
+#ifndef FH_MOVER_PUSH_H
+#define FH_MOVER_PUSH_H
+
+#include "shared/mover/state.h"
+
+typedef struct fh_body {
+    fh_pawn_id pawn;
+    fh_point position;
+    fh_vec3 velocity;
+    float radius, height; /* a radius of 0 neither pushes nor is pushed */
+    int32_t push[2];      /* the result, for fh_outside */
+    int32_t next, first;  /* scratch */
+} fh_body;
+
+fh_body fh_body_of(fh_pawn_id pawn, const fh_state *state);
+/* Sets every body's `push`, in time linear in their number when they are spread out. */
+void fh_bodies_push(fh_body *bodies, int count, int tick_rate);
+
+#endif

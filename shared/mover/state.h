@@ -1,0 +1,79 @@
+/* The sync state: all that the next tick reads, as plain words. Unused words are zero. */
+#ifndef FH_MOVER_STATE_H
+#define FH_MOVER_STATE_H
+
+#include "shared/mover/layout.h"
+
+#include <foothold/world.h>
+
+enum {
+    FH_FULL_TURN = 65536,  /* angles */
+    FH_SPEED_UNITS = 4096, /* in 1 m/s */
+    FH_UNIT_LENGTH = 16384 /* directions */
+};
+
+typedef struct fh_guide_state {
+    int32_t inside[FH_MAX_PAWN_GUIDES]; /* id and generation, oldest first */
+    int32_t span;                       /* the blend time, in 256ths of a tick */
+    int32_t weight;                     /* out of `span` */
+    int32_t axis[2], snap_angle;        /* in use */
+    int32_t old_axis[2], old_snap_angle;
+    int32_t handover; /* how much of the old axis is left, out of `span` */
+} fh_guide_state;
+
+/* An order as it is sent, and as a pawn holds it. All zero is an empty slot. */
+typedef struct fh_packed_order {
+    int32_t part;
+    int32_t handle;
+    int32_t delay;    /* ticks */
+    int32_t duration; /* ticks; 0 has no end */
+    int32_t elapsed;  /* ticks */
+    int32_t phase;
+    int32_t mix, priority, finish;
+    int32_t finish_velocity[3]; /* a clamp's speed is the first */
+    int32_t data[FH_MAX_DATA_WORDS];
+} fh_packed_order;
+
+typedef struct fh_core_state {
+    fh_point position; /* shared */
+    int32_t velocity[3];
+    int32_t yaw, pitch, roll; /* shared */
+    int32_t angular_velocity[3];
+    int32_t intent[3];
+    int32_t last_yaw;       /* of the last intent that was not zero */
+    int32_t mode, tags;     /* shared */
+    int32_t radius, height; /* shared; on the grid */
+    int32_t base;           /* shared */
+    fh_point anchor;        /* shared; the position in the base's frame, or zero with no base */
+    int32_t warps;          /* shared; a wrapping count of moves that must not be interpolated */
+    int32_t collides;       /* with other pawns */
+    int32_t unsupported_ticks;
+    int32_t next_mode, reenter, disabled_modes;
+    int32_t random;
+    int32_t last_handle;
+    fh_guide_state guide;
+    fh_packed_order orders[FH_MAX_ORDERS];
+} fh_core_state;
+
+/* After the core come event counts, consumed presses and state blocks, in order of registration.
+ * Only the first fh_state_layout().count words are ever read or written. */
+struct fh_state {
+    union {
+        fh_core_state core;
+        int32_t words[FH_MAX_STATE_WORDS];
+    };
+};
+
+#define FH_CORE_WORD(member) ((int)(offsetof(fh_core_state, member) / sizeof(int32_t)))
+
+/* A new pawn. All FH_MAX_STATE_WORDS are written. */
+void fh_state_spawn(const fh_world *world, fh_pawn_id pawn, fh_point position, float yaw,
+                    uint32_t seed, fh_state *state);
+/* Any words that are in range make a state that is safe to view and to step. */
+fh_pawn fh_state_view(const fh_world *world, fh_pawn_id pawn, const fh_state *state);
+/* The state to draw between two, or beyond the second. It does not blend across a warp, and it
+ * blends a rider in its platform's frame, placed where the platform is at `tick` + `fraction`. */
+void fh_state_blend(const fh_world *world, const fh_state *from, const fh_state *to, float share,
+                    fh_tick tick, float fraction, fh_state *out);
+
+#endif

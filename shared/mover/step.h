@@ -1,0 +1,48 @@
+/* The simulation: one pure function of world, state, command and outside. */
+#ifndef FH_MOVER_STEP_H
+#define FH_MOVER_STEP_H
+
+#include "shared/mover/command.h"
+#include "shared/mover/state.h"
+
+/* All that others do to a pawn in one tick. Unused parts are zero, so two compare with memcmp. */
+typedef struct fh_outside {
+    int32_t push[2]; /* along X and Z, on the grid */
+    int32_t has_target;
+    fh_point target;
+    int32_t order_count;
+    fh_packed_order orders[FH_MAX_ORDERS_A_TICK];
+} fh_outside;
+
+typedef struct fh_step_event {
+    uint8_t type; /* an index for fh_rules_event */
+    uint8_t occurrence;
+    int32_t value;
+} fh_step_event;
+
+typedef struct fh_step_result {
+    fh_step_event events[FH_MAX_EVENTS_A_TICK];
+    int event_count;
+    int presses_applied, presses_skipped;
+    /* The first mistake that a part made, or NULL; and the name of what it concerned. */
+    const char *fault, *fault_subject;
+} fh_step_result;
+
+/* Scratch memory for one thread's steps. What it holds between steps never changes a result. */
+typedef struct fh_workspace fh_workspace;
+
+/* `lanes` is the vector width: 1, 4 or 8, or 0 for the widest. NULL if this CPU or build lacks it.
+ */
+fh_workspace *fh_workspace_create(int lanes, fh_error *error);
+void fh_workspace_destroy(fh_workspace *workspace);
+
+/* Steps `state` from fh_world_tick to the next. `outside` may be NULL. Any words are safe in
+ * `command` and `outside`. */
+void fh_step_pawn(const fh_world *world, fh_workspace *workspace, fh_pawn_id pawn, fh_state *state,
+                  const fh_command *command, const fh_outside *outside, fh_step_result *result);
+
+/* A step's event as a game sees it, as FH_EVENT_FINAL. `event.type` must be registered. */
+fh_event fh_event_from_step(const fh_world *world, fh_pawn_id pawn, fh_tick tick,
+                            fh_step_event event);
+
+#endif

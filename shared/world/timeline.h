@@ -1,0 +1,58 @@
+/* A world as its back end drives it: moved through time, and its changes copied to other ends. */
+#ifndef FH_WORLD_TIMELINE_H
+#define FH_WORLD_TIMELINE_H
+
+#include <foothold/parts.h>
+
+typedef struct fh_world_def {
+    const fh_level *level;
+    const fh_rules *rules; /* NULL for the built-in ones */
+    int tick_rate;
+    /* On top of the level's. They become changes, so they reach a replica like any other. */
+    const fh_setting *settings;
+    int setting_count;
+    bool replica; /* takes changes only from fh_world_receive_change */
+} fh_world_def;
+
+fh_world *fh_world_create(const fh_world_def *def, fh_error *error);
+void fh_world_destroy(fh_world *world);
+/* The world's own copy, never NULL. */
+const fh_rules *fh_world_rules(const fh_world *world);
+/* As they are at the world's tick. Pawn 0 gives the common ones. */
+const fh_settings *fh_world_settings(const fh_world *world, fh_pawn_id pawn);
+
+/* Makes `tick` the one that is stepped next, forward or back. Steps only read the world, so any
+ * number may run at once between two seeks. */
+void fh_world_seek(fh_world *world, fh_tick tick);
+/* Differs between two moments if the changes known to be in force at `tick` differ. A client keeps
+ * it with each prediction, to prove that a late change was the cause of a correction. */
+uint64_t fh_world_stamp(const fh_world *world, fh_tick tick);
+/* Promises never to seek before `tick`, so that older changes that were overwritten can go. */
+void fh_world_forget(fh_world *world, fh_tick tick);
+/* Takes away a removed pawn's own settings, as changes. */
+void fh_world_forget_pawn(fh_world *world, fh_pawn_id pawn);
+
+/* Changes are numbered from 1 as they are made. This is the newest made or received. */
+uint32_t fh_world_revision(const fh_world *world);
+/* The first change still held whose revision is above `after`, as bytes that last until the next
+ * change or fh_world_forget; NULL if there is none. Forgotten revisions leave gaps, but the newest
+ * is always held. A change can be larger than a datagram, and is under 64 KiB. */
+const uint8_t *fh_world_next_change(const fh_world *world, uint32_t after, uint32_t *revision,
+                                    size_t *size);
+/* In order of revision. Trusts nothing. */
+bool fh_world_receive_change(fh_world *world, const uint8_t *bytes, size_t size, fh_error *error);
+
+/* Platforms start their motion at this tick and wait until then. It is 0 unless this change says
+ * otherwise; a scripted run moves it to where its script begins. */
+bool fh_world_restart_motion(fh_world *world, fh_tick tick, fh_error *error);
+
+/* Where a solid is at `tick` + `fraction`. Its triangles have turned by `yaw` about its position in
+ * the level, and then moved with it. */
+typedef struct fh_pose {
+    fh_point position;
+    float yaw;
+} fh_pose;
+
+fh_pose fh_world_pose(const fh_world *world, fh_solid_id solid, fh_tick tick, float fraction);
+
+#endif
