@@ -1,28 +1,120 @@
-# make            the library and the programs, in build/
-# make test       the test suites, under ASan and UBSan
+# make          the libraries and the programs, in build/
+# make server   the same, for a host with no graphics packages
+# make test     the tests, under ASan and UBSan. ONLY=shared/mover picks folders of tests/, and
+#               FILTER='suite/name*' picks tests
+# make bench    the benchmarks; LEVELS="a.json b.json" names the levels
+# make lint     formatting, static analysis and the layering rules; FILES=... narrows clang-tidy
+# make format   rewrites the sources in the project's style
+#
+# SIMD=0 builds without vector instructions, and WERROR=1 makes warnings errors.
+# Sources are found by folder, so a new file needs no entry here.
 BUILD ?= build
 CFLAGS ?= -O2 -g
+PKG_CONFIG ?= pkg-config
+
+.DELETE_ON_ERROR:
+.SECONDARY:
+.SECONDEXPANSION:
+.SUFFIXES:
+MAKEFLAGS += --no-print-directory
+
+# ---- Flags ----
 
 # The simulation gives the same bits everywhere only with these.
 FLOAT_FLAGS := -std=c11 -ffp-contract=off -fno-fast-math -fno-math-errno
 ifeq ($(findstring clang,$(shell $(CC) --version)),)
-FLOAT_FLAGS += -fno-tree-vectorize -fexcess-precision=fast
+GCC_FLOAT_FLAGS := -fno-tree-vectorize -fexcess-precision=fast
 endif
+ifneq ($(filter i%86,$(firstword $(subst -, ,$(shell $(CC) -dumpmachine)))),)
+FLOAT_FLAGS += -msse2 -mfpmath=sse
+endif
+
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
             -Wmissing-prototypes -Wformat=2 -Wundef -Wvla -Wno-missing-field-initializers
-INCLUDES := -I. $(addprefix -I,$(wildcard */include))
-COMPILE = $(CC) $(INCLUDES) $(CPPFLAGS) $(WARNINGS) $(CFLAGS) $(FLOAT_FLAGS) -MMD -MP
+PUBLIC_INCLUDES := $(addprefix -I,$(wildcard */include))
+PACKAGES := libenet libcjson zlib
+PACKAGE_INCLUDES := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags-only-I $(PACKAGES)))
+PRIVATE_FLAGS := -I. -D_GNU_SOURCE $(PACKAGE_INCLUDES)
+DEFINES := $(if $(filter 0,$(SIMD)),-DFH_SCALAR)
 
-LIBRARY_SOURCES := $(shell find shared -name '*.c')
+LIBS := $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -lm -pthread
+TEST_LIBS := -ldl $(LIBS)
+TOOL_LIBS = -lassimp $(TEST_LIBS)
 
-all: $(BUILD)/lib/libfoothold.a
+COMPILE = $(CC) $(PUBLIC_INCLUDES) $(DEFINES) $(CPPFLAGS) $(WARNINGS) $(if $(WERROR),-Werror) \
+          $(CFLAGS) $(SANITIZE) $(FLOAT_FLAGS) $(GCC_FLOAT_FLAGS)
+LINK = $(CC) $(CFLAGS) $(SANITIZE) $(LDFLAGS)
 
-$(BUILD)/obj/%.o: %.c
+# Commands are shown in full with V=1.
+say = $(if $(V),,@printf '  %-4s %s\n' '$1' '$2';)
+
+# ---- Sources ----
+
+files_in = $(sort $(if $(wildcard $1),$(shell find $(wildcard $1) -name '$2')))
+sources_in = $(call files_in,$1,*.c)
+objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$1)
+
+SHARED_SOURCES := $(call sources_in,shared)
+CLI_SOURCES := $(call sources_in,proto/cli)
+SERVER_APP_SOURCES := $(call sources_in,server/app)
+CLIENT_APP_SOURCES := $(call sources_in,client/app)
+LIBRARY_SOURCES := $(SHARED_SOURCES) \
+    $(filter-out $(CLI_SOURCES) $(SERVER_APP_SOURCES) $(CLIENT_APP_SOURCES), \
+                 $(call sources_in,proto server client))
+# The rest of tools/ is libfoothold-test.
+COMMAND_FOLDERS := tools/lag tools/level tools/replay tools/run
+COMMAND_SOURCES := $(sort $(call sources_in,$(COMMAND_FOLDERS)) \
+                          $(wildcard tools/*.c tools/*/command*.c))
+TEST_LIBRARY_SOURCES := $(filter-out $(COMMAND_SOURCES),$(call sources_in,tools)) $(CLI_SOURCES)
+
+LIBRARY := $(BUILD)/lib/libfoothold.a
+TEST_LIBRARY := $(BUILD)/lib/libfoothold-test.a
+CLI := $(BUILD)/obj/cli.a
+COMMANDS := $(BUILD)/obj/commands.a
+PROGRAMS := $(if $(SERVER_APP_SOURCES),$(BUILD)/bin/foothold-server) \
+            $(if $(CLIENT_APP_SOURCES),$(BUILD)/bin/foothold-client) \
+            $(if $(wildcard tools/main.c),$(BUILD)/bin/foothold)
+
+# ---- Products ----
+
+.PHONY: all server clean always
+all: server
+server: $(LIBRARY) $(TEST_LIBRARY) $(PROGRAMS)
+
+clean:
+	$(RM) -r $(BUILD)
+
+$(LIBRARY): $(call objects_of,$(LIBRARY_SOURCES))
+$(TEST_LIBRARY): $(call objects_of,$(TEST_LIBRARY_SOURCES))
+$(CLI): $(call objects_of,$(CLI_SOURCES))
+$(COMMANDS): $(call objects_of,$(filter-out tools/main.c,$(COMMAND_SOURCES)))
+
+$(BUILD)/bin/foothold-server: $(call objects_of,$(SERVER_APP_SOURCES)) $(CLI) $(LIBRARY)
+$(BUILD)/bin/foothold-client: $(call objects_of,$(CLIENT_APP_SOURCES)) $(CLI) $(LIBRARY)
+$(BUILD)/bin/foothold: $(call objects_of,tools/main.c) $(COMMANDS) $(TEST_LIBRARY) $(LIBRARY)
+$(BUILD)/bin/foothold: LIBS := $(TOOL_LIBS)
+
+# ---- Rules ----
+
+# Each of these files is rewritten only when its text changes, which rebuilds what depends on it.
+remember = @mkdir -p $(@D); echo '$1' | cmp -s - $@ || echo '$1' >$@
+$(BUILD)/obj/flags: always
+	$(call remember,$(subst ',,$(COMPILE) $(LDFLAGS)))
+$(BUILD)/obj/sources: always
+	$(call remember,$(LIBRARY_SOURCES) $(TEST_LIBRARY_SOURCES) $(COMMAND_SOURCES))
+
+$(BUILD)/obj/%.o: %.c $(BUILD)/obj/flags
 	@mkdir -p $(@D)
-	$(COMPILE) -c $< -o $@
+	$(call say,CC,$<) $(COMPILE) $(PRIVATE_FLAGS) -MMD -MP -c $< -o $@
 
-$(BUILD)/lib/libfoothold.a: $(LIBRARY_SOURCES:%.c=$(BUILD)/obj/%.o)
+$(BUILD)/%.a: $(BUILD)/obj/sources
 	@mkdir -p $(@D)
-	$(RM) $@ && $(AR) rcs $@ $^
+	$(call say,AR,$@) $(RM) $@ && $(AR) qcs $@ $(filter %.o,$^)
 
--include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
+$(BUILD)/bin/%:
+	@mkdir -p $(@D)
+	$(call say,LINK,$@) $(LINK) $^ $(LIBS) $(LDLIBS) -o $@
+
+include scripts/make/test.mk
+include scripts/make/lint.mk
+-include $(call files_in,$(BUILD)/obj,*.d)

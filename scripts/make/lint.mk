@@ -1,0 +1,47 @@
+# Checks of the sources. Each can be run alone.
+
+CODE_FOLDERS := shared proto server client nav tools tests docs/examples
+CODE := $(call files_in,$(CODE_FOLDERS),*.[ch])
+PUBLIC_HEADERS := $(wildcard */include/foothold/*.h)
+SCRIPTS = $(shell grep -rlE '^.!.*\b(ba)?sh$$' scripts $(wildcard .ci))
+TIDY_SOURCES = $(if $(FILES),$(call sources_in,$(FILES)),$(filter %.c,$(CODE)))
+
+# The code that runs inside a step. The files left out set things up beforehand.
+STEP_FOLDERS := $(addprefix shared/,math collision modes moves guide mantle mover)
+OUTSIDE_THE_STEP :=
+STEP_SOURCES := $(filter-out $(OUTSIDE_THE_STEP),$(call sources_in,$(STEP_FOLDERS)))
+
+LINTS := lint-format lint-scripts lint-layers lint-headers lint-step lint-tidy
+.PHONY: lint format $(LINTS)
+lint: $(LINTS)
+
+format:
+	@clang-format -i $(CODE)
+
+lint-format:
+	@clang-format --dry-run --Werror $(CODE)
+
+lint-scripts:
+	@shellcheck -x $(SCRIPTS)
+
+lint-layers:
+	@scripts/make/check-layers
+
+lint-headers:
+	@set -e; for header in $(PUBLIC_HEADERS); do \
+	    $(CC) $(PUBLIC_INCLUDES) $(WARNINGS) -Werror -std=c11 -fsyntax-only -x c $$header; \
+	    $(CXX) $(PUBLIC_INCLUDES) -Wall -Wextra -Wpedantic -Werror -std=c++11 -fsyntax-only \
+	        -x c++ $$header; \
+	done
+
+lint-step: $(call objects_of,$(STEP_SOURCES))
+	@scripts/make/check-step $^
+
+lint-tidy: $(TIDY_SOURCES:%.c=$(BUILD)/obj/%.tidy)
+
+TIDY_FLAGS := $(PUBLIC_INCLUDES) $(PRIVATE_FLAGS) $(DEFINES) $(TEST_DEFINES)
+$(BUILD)/obj/%.tidy: %.c $(wildcard .clang-tidy tests/.clang-tidy)
+	@mkdir -p $(@D)
+	$(call say,TIDY,$<) clang-tidy --quiet $< -- $(TIDY_FLAGS) $(WARNINGS) $(FLOAT_FLAGS) \
+	    -fno-caret-diagnostics
+	@$(CC) $(TIDY_FLAGS) -MM -MP -MT $@ -MF $@.d $< && touch $@
