@@ -14,7 +14,23 @@ enum {
     FH_MAX_GUIDE_SHAPES = 256,
     FH_MAX_SPLINE_POINTS = 1024,
     FH_MAX_LABEL_BYTES = 127,
+    FH_MAX_LABEL_TAGS = 32,
+    FH_MAX_PROPERTIES_BYTES = 65535,
+    FH_MAX_STAIR_STEPS = 4096,
+    FH_MAX_WATER = 4095,
+    FH_MAX_VOLUMES = 4095,
+    FH_MAX_SPAWNS = 65535,
+    FH_MAX_MARKERS = 65535,
+    FH_MAX_LEVEL_FILES = 1024,
+    FH_MAX_INCLUDE_DEPTH = 16,
+    FH_MAX_PATH_BYTES = 4095,
+    FH_MAX_COOKED_BYTES = 256 << 20, /* before compression */
+    FH_MAX_SPIN = 3600,
+    FH_MAX_PAUSE = 86400,
 };
+
+/* Files that people type */
+enum { FH_MAX_JSON_DEPTH = 64, FH_MAX_JSON_VALUES = 32000000 };
 
 /* Registered types */
 enum {

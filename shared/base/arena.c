@@ -1,0 +1,69 @@
+#include "shared/base/arena.h"
+
+#include "shared/base/report.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct fh_arena_block {
+    struct fh_arena_block *older;
+    max_align_t data[];
+};
+
+void *fh_arena_take(fh_arena *arena, size_t count, size_t size) {
+    if (size != 0 && count > (SIZE_MAX / 2) / size) {
+        return NULL;
+    }
+    struct fh_arena_block *block = calloc(1, sizeof *block + count * size);
+    if (!block) {
+        return NULL;
+    }
+    block->older = arena->newest;
+    arena->newest = block;
+    return block->data;
+}
+
+void *fh_arena_copy(fh_arena *arena, const void *items, size_t count, size_t size) {
+    void *copy = fh_arena_take(arena, count, size);
+    if (copy && count > 0) {
+        memcpy(copy, items, count * size);
+    }
+    return copy;
+}
+
+char *fh_arena_text(fh_arena *arena, const char *text) {
+    text = text ? text : "";
+    return fh_arena_copy(arena, text, strlen(text) + 1, 1);
+}
+
+void fh_arena_free(fh_arena *arena) {
+    while (arena->newest) {
+        struct fh_arena_block *block = arena->newest;
+        arena->newest = block->older;
+        free(block);
+    }
+}
+
+bool fh_list_add(fh_list *list, const void *items, int count, size_t size, fh_error *error) {
+    if (count == 0) {
+        return true;
+    }
+    if (count > INT_MAX / 2 - list->count) {
+        return fh_fail_memory(error);
+    }
+    int needed = list->count + count;
+    if (needed > list->capacity || !list->items) {
+        int capacity = needed + needed / 2 + 8;
+        bool fits = (size_t)capacity <= SIZE_MAX / size;
+        void *grown = fits ? realloc(list->items, (size_t)capacity * size) : NULL;
+        if (!grown) {
+            return fh_fail_memory(error);
+        }
+        list->items = grown;
+        list->capacity = capacity;
+    }
+    memcpy((char *)list->items + (size_t)list->count * size, items, (size_t)count * size);
+    list->count = needed;
+    return true;
+}

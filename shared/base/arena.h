@@ -1,0 +1,29 @@
+/* Many allocations with one lifetime, and arrays that grow. */
+#ifndef FH_BASE_ARENA_H
+#define FH_BASE_ARENA_H
+
+#include <foothold/base.h>
+
+/* Starts zeroed. */
+typedef struct fh_arena {
+    struct fh_arena_block *newest;
+} fh_arena;
+
+/* Zeroed memory. These are NULL only when memory runs out, even for a count of 0. */
+void *fh_arena_take(fh_arena *arena, size_t count, size_t size);
+void *fh_arena_copy(fh_arena *arena, const void *items, size_t count, size_t size);
+/* NULL is copied as "". */
+char *fh_arena_text(fh_arena *arena, const char *text);
+void fh_arena_free(fh_arena *arena);
+
+/* Starts zeroed; give `items` to free(). */
+typedef struct fh_list {
+    void *items;
+    int count, capacity;
+} fh_list;
+
+/* Appends `count` items of `size` bytes. Earlier ones may move. */
+bool fh_list_add(fh_list *list, const void *items, int count, size_t size, fh_error *error);
+#define fh_list_push(list, item, error) fh_list_add(list, item, 1, sizeof *(item), error)
+
+#endif
