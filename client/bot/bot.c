@@ -1,0 +1,182 @@
+#include "client/bot/bot.h"
+
+#include "shared/mover/state.h"
+
+#include <foothold/parts.h>
+
+#define BOT_STREAM 0xB07000000U
+#define SECONDS_BETWEEN_JUMPS 5.0F /* besides those that a wall or a ledge calls for */
+#define SECONDS_BETWEEN_DASHES 12.0F
+#define SECONDS_BETWEEN_CROUCHES 15.0F
+#define HAND_TURN_RATE 540.0F
+#define DEEPEST_WILLING_DROP 8.0F
+
+fh_bot fh_bot_from(uint64_t seed, uint32_t player) {
+    return (fh_bot){.may_press = true, .random = fh_random_from(seed, BOT_STREAM + player)};
+}
+
+static float draw(fh_bot *bot, float low, float high) {
+    return (float)fh_random_between(&bot->random, low, high);
+}
+
+static bool happens(fh_bot *bot, float seconds, float mean_interval) {
+    return draw(bot, 0, mean_interval) < seconds;
+}
+
+static void begin_errand(fh_bot *bot, const fh_pawn *pawn) {
+    bot->errand = fh_errand_choose(pawn, &bot->random);
+    int hand = fh_random_below(&bot->random, 6);
+    bot->device = hand == 0 ? FH_BOT_MOUSE : FH_BOT_KEYS;
+    if (hand == 1 && bot->errand.kind != FH_ERRAND_GUIDE) {
+        bot->device = FH_BOT_STICK;
+    }
+    bot->stick_tilt = fh_min(draw(bot, 0.4F, 1.4F), 1);
+    bot->view_pitch = pawn->mode == &fh_mode_walking ? 0 : draw(bot, -40, 40);
+}
+
+static void carry_on(fh_bot *bot, fh_errand_kind kind, fh_vec3 direction, float seconds) {
+    bot->errand = (fh_errand){.kind = kind, .direction = direction, .seconds_left = seconds};
+}
+
+/* Returns the way to go, or zero to stand, and turns an errand that has arrived into its sequel. */
+static fh_vec3 pursue(fh_bot *bot, const fh_pawn *pawn, bool *jump) {
+    fh_errand *errand = &bot->errand;
+    fh_solid_info platform;
+    if (errand->kind == FH_ERRAND_PLATFORM &&
+        fh_world_solid(pawn->world, errand->solid, &platform)) {
+        errand->target = platform.position;
+    }
+    fh_vec3 offset = fh_between(pawn->position, errand->target);
+    float distance = fh_length(fh_flat(offset));
+    switch (errand->kind) {
+    case FH_ERRAND_REST:
+    case FH_ERRAND_ROAM:
+        return errand->direction;
+    case FH_ERRAND_LEDGE:
+        /* Some jump early, to catch the ledge from the air. */
+        if (distance < 0.7F || (distance < 2.5F && fh_random_below(&bot->random, 40) == 0)) {
+            *jump = true;
+            carry_on(bot, FH_ERRAND_ROAM, errand->direction, 1.2F);
+        }
+        break;
+    case FH_ERRAND_GUIDE:
+        if (distance < 0.6F) {
+            carry_on(bot, FH_ERRAND_ROAM, errand->direction, draw(bot, 1.5F, 4));
+        }
+        break;
+    case FH_ERRAND_PLATFORM:
+        if (pawn->state->core.base == errand->solid && distance < 1) {
+            carry_on(bot, FH_ERRAND_REST, fh_vec(0, 0, 0), draw(bot, 1, 5));
+        } else if (distance < 3 && offset.y > 1) {
+            return fh_vec(0, 0, 0); /* it has to come down first */
+        }
+        break;
+    case FH_ERRAND_WATER:
+        if (distance < 1 || pawn->mode == &fh_mode_swimming) {
+            bot->view_pitch = draw(bot, -50, 30);
+            carry_on(bot, FH_ERRAND_ROAM, fh_flat(offset), draw(bot, 1, 3));
+        }
+        break;
+    }
+    return fh_flat(offset);
+}
+
+static void take_detour(fh_bot *bot, float least_turn, float most_turn) {
+    float side = fh_random_below(&bot->random, 2) ? 1 : -1;
+    bot->detour_heading = fh_wrap_degrees(bot->heading + side * draw(bot, least_turn, most_turn));
+    bot->detour_time = draw(bot, 0.3F, 1);
+    if (bot->errand.kind == FH_ERRAND_ROAM) {
+        bot->errand.direction = fh_turn(fh_vec(0, 0, -1), bot->detour_heading);
+    }
+}
+
+/* Against an obstacle it tries over, then under, then around. */
+static void handle_obstacle(fh_bot *bot, const fh_pawn *pawn, float seconds, bool *jump) {
+    float moved = fh_length(fh_flat(fh_between(bot->last_position, pawn->position)));
+    bool blocked = moved < 0.8F * seconds && pawn->mode != &fh_mode_mantling;
+    bot->blocked_for = blocked ? bot->blocked_for + seconds : 0;
+    *jump = *jump || bot->blocked_for > 0.15F;
+    if (bot->blocked_for > 0.6F) {
+        bot->blocked_for = 0;
+        if (fh_random_below(&bot->random, 5) == 0) {
+            bot->crouch_time = 1.5F;
+        } else {
+            take_detour(bot, 70, 180);
+        }
+    }
+}
+
+/* It usually turns back from a long fall. */
+static void mind_the_edge(fh_bot *bot, const fh_pawn *pawn) {
+    if (bot->look_time > 0 || pawn->mode != &fh_mode_walking) {
+        return;
+    }
+    bot->look_time = 0.1F;
+    fh_point eye = fh_point_offset(pawn->position, fh_vec(0, pawn->height * 0.9F, 0));
+    fh_vec3 ahead = fh_turn(fh_vec(0, 0, -1.5F), bot->heading);
+    fh_vec3 down = fh_vec(0, -DEEPEST_WILLING_DROP, 0);
+    if (!fh_world_ray(pawn->world, fh_point_offset(eye, ahead), down, FH_ALL_LAYERS, NULL) &&
+        !fh_world_ray(pawn->world, eye, ahead, FH_ALL_LAYERS, NULL) && bot->detour_time <= 0) {
+        take_detour(bot, 110, 180);
+    }
+}
+
+static fh_input steer(fh_bot *bot, float wanted, float seconds) {
+    fh_input input = {.view_pitch = bot->view_pitch};
+    float turn = fh_wrap_degrees(wanted - bot->heading);
+    if (bot->device != FH_BOT_KEYS) {
+        turn = fh_clamp(turn, -HAND_TURN_RATE * seconds, HAND_TURN_RATE * seconds);
+        turn += draw(bot, -20, 20) * seconds; /* no hand is steady */
+    }
+    bot->heading = fh_wrap_degrees(bot->heading + turn);
+    if (bot->device == FH_BOT_MOUSE) {
+        input.view_yaw = bot->heading;
+        input.move = fh_direction_vector(1);
+    } else if (bot->device == FH_BOT_STICK) {
+        input.gamepad = true;
+        input.move = fh_turn(fh_vec(0, 0, -bot->stick_tilt), bot->heading);
+    } else {
+        int key = fh_direction_of_yaw(bot->heading, 0);
+        if (key != bot->key && bot->key_time <= 0) {
+            bot->key = key;
+            bot->key_time = draw(bot, 0.1F, 0.3F);
+        }
+        input.move = fh_direction_vector(bot->key);
+    }
+    return input;
+}
+
+static void count_down(fh_bot *bot, float seconds) {
+    float *timers[] = {&bot->errand.seconds_left, &bot->detour_time, &bot->key_time,
+                       &bot->look_time,           &bot->crouch_time, &bot->jump_rest_time};
+    for (int i = 0; i < FH_COUNT(timers); i++) {
+        *timers[i] = fh_max(*timers[i] - seconds, 0);
+    }
+}
+
+fh_input fh_bot_play(fh_bot *bot, const fh_pawn *pawn, float seconds) {
+    count_down(bot, seconds);
+    if (bot->errand.seconds_left <= 0) {
+        begin_errand(bot, pawn);
+    }
+    bool jump = happens(bot, seconds, SECONDS_BETWEEN_JUMPS);
+    fh_vec3 way = pursue(bot, pawn, &jump);
+    fh_input input = {0};
+    if (!fh_is_zero(way)) {
+        handle_obstacle(bot, pawn, seconds, &jump);
+        mind_the_edge(bot, pawn);
+        input = steer(bot, bot->detour_time > 0 ? bot->detour_heading : fh_yaw_of(way), seconds);
+    }
+    bot->last_position = pawn->position;
+
+    if (happens(bot, seconds, SECONDS_BETWEEN_CROUCHES)) {
+        bot->crouch_time = draw(bot, 0.3F, 1.5F);
+    }
+    input.crouch = bot->crouch_time > 0;
+    input.dash = happens(bot, seconds, SECONDS_BETWEEN_DASHES) && bot->may_press;
+    input.jump = jump && bot->jump_rest_time <= 0 && bot->may_press;
+    if (input.jump) {
+        bot->jump_rest_time = 0.4F;
+    }
+    return input;
+}

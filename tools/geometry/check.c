@@ -1,0 +1,151 @@
+#include "tools/geometry/check.h"
+
+#include "shared/base/report.h"
+#include "shared/world/timeline.h"
+#include "tools/geometry/passage.h"
+
+#include <stdlib.h>
+
+#define RADIANS_PER_DEGREE 0.017453292519943295
+/* A path that slides round a corner is longer than the straight line, but not by more than this. */
+#define LONGEST_DETOUR 1.5
+
+/* Solids that keep their places among themselves, and are judged in their own frame. */
+typedef struct rigid_group {
+    fh_solid_id mover; /* 0 for all that stay put */
+    fh_grid grid;
+} rigid_group;
+
+struct fh_geometry {
+    const fh_cooked *cooked;
+    fh_passage *passage;
+    int group_count;
+    rigid_group groups[];
+};
+
+typedef struct pawn_step {
+    const fh_world *world;
+    const fh_core_state *before, *after;
+    const fh_settings *settings;
+} pawn_step;
+
+fh_geometry *fh_geometry_create(const fh_level *level, fh_error *error) {
+    const fh_cooked *cooked = fh_level_cooked(level);
+    size_t groups = 1;
+    for (int i = 0; i < cooked->solid_count; i++) {
+        groups += fh_grid_solid_moves(&cooked->solids[i]);
+    }
+    fh_geometry *geometry = calloc(1, sizeof(fh_geometry) + groups * sizeof(rigid_group));
+    bool built = geometry != NULL;
+    if (built) {
+        geometry->cooked = cooked;
+        geometry->passage = fh_passage_create();
+        built = geometry->passage != NULL;
+    }
+    for (fh_solid_id id = 0; built && id <= cooked->solid_count; id++) {
+        if (id == 0 || fh_grid_solid_moves(&cooked->solids[id - 1])) {
+            rigid_group *group = &geometry->groups[geometry->group_count++];
+            group->mover = id;
+            built = fh_grid_build(&group->grid, cooked, id);
+        }
+    }
+    if (!built) {
+        fh_geometry_destroy(geometry);
+        fh_error_set(error, FH_ERROR_MEMORY, "out of memory for the geometry check");
+        return NULL;
+    }
+    return geometry;
+}
+
+void fh_geometry_destroy(fh_geometry *geometry) {
+    if (!geometry) {
+        return;
+    }
+    for (int i = 0; i < geometry->group_count; i++) {
+        fh_grid_free(&geometry->groups[i].grid);
+    }
+    fh_passage_destroy(geometry->passage);
+    free(geometry);
+}
+
+/* A pawn's capsule, moved as the group would have to be to put it back where it started. */
+static fh_upright capsule_in_frame(const fh_blockers *blockers, fh_solid_id mover,
+                                   const fh_core_state *pawn, fh_tick tick) {
+    fh_upright capsule = {fh_dvec_of(pawn->position), fh_metres(pawn->radius),
+                          fh_metres(pawn->height)};
+    if (mover) {
+        fh_pose pose = fh_world_pose(blockers->world, mover, tick, 0);
+        fh_dvec offset = fh_dvec_sub(capsule.bottom, fh_dvec_of(pose.position));
+        double sine = pose.yaw == 0 ? 0 : sin(pose.yaw * RADIANS_PER_DEGREE);
+        double cosine = pose.yaw == 0 ? 1 : cos(pose.yaw * RADIANS_PER_DEGREE);
+        fh_dvec turned = {offset.x * cosine - offset.z * sine, offset.y,
+                          offset.x * sine + offset.z * cosine};
+        fh_dvec pivot = fh_dvec_of(blockers->cooked->solids[mover - 1].position);
+        capsule.bottom = fh_dvec_along(pivot, turned, 1);
+    }
+    return capsule;
+}
+
+static double longest_path(const pawn_step *step, double straight) {
+    const int32_t *units = step->before->velocity;
+    double speed = fh_dvec_distance((fh_dvec){units[0], units[1], units[2]}, (fh_dvec){0, 0, 0});
+    double coasting = speed / FH_SPEED_UNITS / fh_world_tick_rate(step->world);
+    return fmax(LONGEST_DETOUR * straight, coasting) + 2.0 * step->settings->step_height;
+}
+
+static fh_geometry_finding check_group(fh_geometry *geometry, const rigid_group *group,
+                                       const pawn_step *step) {
+    fh_blockers blockers = {&group->grid, geometry->cooked, step->world,
+                            (uint32_t)step->settings->layers};
+    fh_tick tick = fh_world_tick(step->world);
+    fh_upright from = capsule_in_frame(&blockers, group->mover, step->before, tick);
+    fh_upright to = capsule_in_frame(&blockers, group->mover, step->after, tick + 1);
+    fh_overlap overlap = fh_blockers_overlap(&blockers, to);
+    fh_geometry_finding finding = {.depth = overlap.depth, .solid = overlap.solid};
+
+    /* To cross a surface and be clear of it at both ends takes about two radii. */
+    double straight = fh_dvec_distance(from.bottom, to.bottom);
+    bool warped = step->before->warps != step->after->warps;
+    bool inside = overlap.depth > FH_GEOMETRY_TOLERANCE;
+    if (!inside && (warped || straight < 1.5 * fmin(from.radius, to.radius))) {
+        return finding;
+    }
+
+    /* A live change of radius plants an overlap too. */
+    from.radius = to.radius;
+    from.height = fmin(from.height, to.height);
+    double began = warped ? 0 : fh_blockers_overlap(&blockers, from).depth;
+    bool axis_in_surface = overlap.depth == to.radius; /* where depth no longer shows progress */
+    finding.clearing =
+        began > FH_GEOMETRY_TOLERANCE &&
+        (overlap.depth < began || (axis_in_surface && began == to.radius && straight > 0));
+    if (!inside && !finding.clearing) {
+        fh_solid_id obstacle = fh_passage_obstacle(geometry->passage, &blockers, from, to.bottom,
+                                                   longest_path(step, straight));
+        finding.passed_through = obstacle != 0;
+        finding.solid = obstacle ? obstacle : finding.solid;
+    }
+    finding.violation = finding.passed_through || (inside && !finding.clearing);
+    return finding;
+}
+
+static bool nav_walks(const fh_world *world, fh_pawn_id pawn, const fh_state *state) {
+    fh_pawn view = fh_state_view(world, pawn, state);
+    return view.mode == &fh_mode_nav_walking || fh_pawn_has_tag(&view, &fh_tag_nav_walking);
+}
+
+fh_geometry_finding fh_geometry_check(fh_geometry *geometry, const fh_world *world, fh_pawn_id pawn,
+                                      const fh_state *before, const fh_state *after) {
+    pawn_step step = {world, &before->core, &after->core, fh_world_settings(world, pawn)};
+    fh_geometry_finding worst = {0};
+    for (int i = 0; i < geometry->group_count && !worst.violation; i++) {
+        fh_geometry_finding finding = check_group(geometry, &geometry->groups[i], &step);
+        if (finding.violation || finding.depth > worst.depth) {
+            worst = finding;
+        }
+    }
+    if (worst.solid && (nav_walks(world, pawn, before) || nav_walks(world, pawn, after))) {
+        return (fh_geometry_finding){0};
+    }
+    return worst;
+}

@@ -1,0 +1,30 @@
+/* Finds a pawn that passed through a surface or ended a tick inside one. It uses neither the
+ * mover's sweeps nor its index. */
+#ifndef FH_GEOMETRY_CHECK_H
+#define FH_GEOMETRY_CHECK_H
+
+#include "shared/mover/state.h"
+
+#define FH_GEOMETRY_TOLERANCE 0.01
+
+typedef struct fh_geometry fh_geometry;
+
+typedef struct fh_geometry_finding {
+    double depth; /* how far inside a solid the pawn ended, in metres */
+    bool passed_through;
+    /* It began the tick past the tolerance, as when a solid is switched on around it, and is on its
+     * way out. */
+    bool clearing;
+    bool violation;    /* it passed through, or is past the tolerance and not clearing */
+    fh_solid_id solid; /* the one concerned, or 0 */
+} fh_geometry_finding;
+
+/* The level must outlive the result. */
+fh_geometry *fh_geometry_create(const fh_level *level, fh_error *error);
+void fh_geometry_destroy(fh_geometry *geometry);
+
+/* Judges one step. Call it while the world is still at the tick that was stepped. */
+fh_geometry_finding fh_geometry_check(fh_geometry *geometry, const fh_world *world, fh_pawn_id pawn,
+                                      const fh_state *before, const fh_state *after);
+
+#endif

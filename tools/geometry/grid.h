@@ -1,0 +1,54 @@
+/* The triangles of some solids, binned into upright columns. */
+#ifndef FH_GEOMETRY_GRID_H
+#define FH_GEOMETRY_GRID_H
+
+#include "shared/level/cooked.h"
+#include "tools/geometry/distance.h"
+
+#include <foothold/world.h>
+
+typedef struct fh_facet {
+    fh_dvec corners[3];
+    fh_dvec low, high;
+    fh_solid_id solid;
+} fh_facet;
+
+typedef struct fh_grid {
+    fh_facet *facets; /* in order of solid */
+    int facet_count;
+    fh_dvec low, high;
+    double cell_size;
+    int columns, rows;
+    int *cell_starts; /* into `entries`, with one more at the end */
+    int *entries;
+} fh_grid;
+
+/* The solids that block one pawn at one tick. */
+typedef struct fh_blockers {
+    const fh_grid *grid;
+    const fh_cooked *cooked;
+    const fh_world *world;
+    uint32_t layers;
+} fh_blockers;
+
+typedef struct fh_upright {
+    fh_dvec bottom;
+    double radius, height;
+} fh_upright;
+
+typedef struct fh_overlap {
+    double depth; /* 0 if there is none */
+    fh_solid_id solid;
+} fh_overlap;
+
+/* Holds one moving solid, or with `mover` 0 all those that stay put. */
+bool fh_grid_build(fh_grid *grid, const fh_cooked *cooked, fh_solid_id mover);
+void fh_grid_free(fh_grid *grid);
+bool fh_grid_solid_moves(const fh_solid *solid);
+
+/* How far the deepest surface reaches into a capsule: its radius at most. */
+fh_overlap fh_blockers_touching(const fh_blockers *blockers, fh_upright capsule);
+/* Likewise, but deeper still for a capsule whose centre is within a filled solid. */
+fh_overlap fh_blockers_overlap(const fh_blockers *blockers, fh_upright capsule);
+
+#endif
