@@ -66,4 +66,38 @@ enum {
 /* One world */
 enum { FH_MAX_PAWNS = 4095, FH_MAX_WORLD_CHANGES = 16384, FH_MAX_UNREAD_EVENTS = 1024 };
 
+/* Sessions */
+enum {
+    FH_MAX_GAME_VERSION_BYTES = 63,
+    FH_MAX_MANIFEST_LINES = 768,
+    FH_MAX_LEVEL_DOWNLOAD_BYTES = 128 << 20,
+    FH_LEVEL_CHUNK_BYTES = 1024,
+    FH_MAX_BACKLOG_BYTES = 48 << 10, /* of level and world changes on their way to one client */
+    FH_SPARE_CONNECTIONS = 32,       /* beyond the players, for those joining or being refused */
+    FH_MAX_MESSAGES_A_TICK = 256,    /* from one client */
+    FH_JOIN_STALL_SECONDS = 40,
+    FH_SERVER_SILENCE_SECONDS = 10,
+    FH_MAX_PROBES = 4,
+};
+
+/* The timeline */
+enum {
+    FH_HISTORY_SECONDS = 2,
+    FH_MAX_CATCH_UP_MS = 250,
+    FH_INPUT_BUFFER_TICKS = 128,
+    FH_MAX_INPUTS_A_MESSAGE = 48,
+    FH_MAX_EXTRAPOLATION_MS = 250,
+};
+
+/* One snapshot */
+enum {
+    FH_MAX_BASELINE_AGE = 63, /* snapshots */
+    FH_MAX_SIGHTINGS = 128,
+    FH_MAX_COMPANIONS = 16,
+    FH_MAX_FEED_TICKS = 256,
+    FH_MAX_FEED_ORDERS = 48,
+    FH_MAX_PAWN_EVENTS = 63,
+    FH_MAX_SNAPSHOT_EVENTS = 384,
+};
+
 #endif

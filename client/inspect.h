@@ -1,0 +1,71 @@
+/* What the tools may see of a client and do to it, beyond what a game needs. */
+#ifndef FH_CLIENT_INSPECT_H
+#define FH_CLIENT_INSPECT_H
+
+#include "shared/mover/step.h"
+
+#include <foothold/client.h>
+
+/* All that led to an unexplained correction. Stepping `confirmed` from `first_tick` through the
+ * commands and outsides that the server used should give `actual`, as the prediction should have.
+ * If it does give `actual`, the prediction was disturbed; if not, the two ends step differently. */
+typedef struct fh_desync {
+    const fh_world *world;
+    fh_pawn_id pawn;
+    fh_tick first_tick;
+    int tick_count;
+    const fh_state *confirmed;
+    const fh_command *commands;
+    const fh_outside *outsides;
+    const fh_state *predicted, *actual; /* at first_tick + tick_count */
+    const fh_correction *correction;
+} fh_desync;
+
+/* Any function may be NULL. */
+typedef struct fh_client_probe {
+    /* Just before the input of a new tick is taken; it may call fh_client_input. */
+    void (*produce)(void *user, fh_tick tick);
+    /* After the own pawn is predicted or resimulated from `tick`. Changing the state plants a bug.
+     */
+    void (*predicted)(void *user, fh_tick tick, fh_state *state);
+    /* `predicted` is NULL if the history was gone. */
+    void (*corrected)(void *user, const fh_correction *correction, const fh_state *predicted,
+                      const fh_state *actual);
+    void (*desynced)(void *user, const fh_desync *desync);
+    void *user;
+} fh_client_probe;
+
+/* Probes are called in the order that they were added. False past FH_MAX_PROBES. */
+bool fh_client_add_probe(fh_client *client, const fh_client_probe *probe);
+
+/* Flips one bit of the next predicted state, again in each resimulation of that tick, so that no
+ * ordinary rollback can wipe it out before it is checked. */
+void fh_client_disturb(fh_client *client);
+
+/* Playing, with a clock that has found its lead and inputs that the server is using. */
+bool fh_client_settled(const fh_client *client);
+/* The last state of the own pawn that the server sent, or NULL. `tick` may be NULL. */
+const fh_state *fh_client_server_state(const fh_client *client, fh_tick *tick);
+
+/* Between state `tick` and the next. */
+typedef struct fh_moment {
+    fh_tick tick;
+    float fraction;
+} fh_moment;
+
+/* When the view shows the own pawn, predicted remotes and every platform. */
+fh_moment fh_client_local_moment(const fh_client *client);
+/* When it shows the other pawns. One that rides is at that moment's place on its platform, which
+ * itself is drawn at the local moment. */
+fh_moment fh_client_remote_moment(const fh_client *client);
+bool fh_client_predicts(const fh_client *client, fh_pawn_id pawn);
+
+/* For showing what each is worth. Without prediction the own pawn is drawn like the others. */
+typedef struct fh_client_switches {
+    bool prediction, smoothing, predict_remotes;
+} fh_client_switches;
+
+fh_client_switches fh_client_switched(const fh_client *client);
+void fh_client_switch(fh_client *client, fh_client_switches switches);
+
+#endif

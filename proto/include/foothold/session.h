@@ -1,0 +1,42 @@
+/* What a server and a client say about the connection between them. */
+#ifndef FOOTHOLD_SESSION_H
+#define FOOTHOLD_SESSION_H
+
+#include <foothold/transport.h>
+
+FH_BEGIN_C
+
+#define FH_MAX_PLAYER_NAME_BYTES 31
+
+/* Why a connection was refused or has ended. The numbers go on the wire, so they never change. */
+typedef enum fh_reason {
+    FH_REASON_NONE,
+    FH_REASON_LEFT,
+    FH_REASON_NO_ANSWER,
+    FH_REASON_TIMED_OUT,
+    FH_REASON_SHUTDOWN,
+    FH_REASON_KICKED,
+    FH_REASON_FULL,
+    FH_REASON_PROTOCOL,
+    FH_REASON_GAME_VERSION,
+    FH_REASON_TYPES,
+    FH_REASON_SIMULATION,
+    FH_REASON_BAD_LEVEL,
+    FH_REASON_BAD_MESSAGE,
+    FH_REASON_REPLACED,
+    FH_REASON_TOO_SLOW,
+    FH_REASON_FAILURE
+} fh_reason;
+
+/* For logs and metrics, such as "server_full". */
+FH_API const char *fh_reason_name(fh_reason reason);
+/* For people, such as "the server is full". */
+FH_API const char *fh_reason_text(fh_reason reason);
+
+/* The secret that gets a player's pawn back after a drop. All zero is no ticket. */
+typedef struct fh_ticket {
+    uint8_t secret[16];
+} fh_ticket;
+
+FH_END_C
+#endif

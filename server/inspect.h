@@ -1,0 +1,41 @@
+/* What the tools may see of a server and do to it, beyond what a game needs. */
+#ifndef FH_SERVER_INSPECT_H
+#define FH_SERVER_INSPECT_H
+
+#include "shared/mover/step.h"
+
+#include <foothold/server.h>
+
+/* One pawn's step from `tick` to the next. */
+typedef struct fh_pawn_step {
+    fh_tick tick;
+    fh_pawn_id pawn;
+    const char *name;
+    const fh_state *before, *after;
+    const fh_command *command;
+    const fh_outside *outside;
+    const fh_step_result *result;
+    bool missed_input;
+} fh_pawn_step;
+
+/* Any function may be NULL. All run on the thread that updates the server. */
+typedef struct fh_server_probe {
+    /* May rewrite the state of a new pawn, or of one that starts afresh in a new level. */
+    void (*spawned)(void *user, fh_pawn_id pawn, const char *name, fh_state *state);
+    void (*removed)(void *user, fh_pawn_id pawn);
+    /* May give orders and input, and change the world, for this very tick. */
+    void (*before_tick)(void *user, fh_world *world, fh_tick tick);
+    /* The world is still at the step's tick. */
+    void (*stepped)(void *user, const fh_world *world, const fh_pawn_step *step);
+    /* Every pawn has stepped from `tick`, and the world is still at it. */
+    void (*after_tick)(void *user, const fh_world *world, fh_tick tick);
+    void (*level_changed)(void *user, const fh_world *world);
+    void *user;
+} fh_server_probe;
+
+/* Probes are called in the order that they were added. False past FH_MAX_PROBES. */
+bool fh_server_add_probe(fh_server *server, const fh_server_probe *probe);
+/* Of the tick and of every pawn's id and state. */
+uint64_t fh_server_hash(const fh_server *server);
+
+#endif
