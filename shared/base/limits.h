@@ -100,4 +100,17 @@ enum {
     FH_MAX_SNAPSHOT_EVENTS = 384,
 };
 
+/* Sockets and the link model */
+enum {
+    FH_MAX_DATAGRAM_BYTES = 1200,
+    FH_SOCKET_BUFFER_BYTES = 4 << 20,
+    FH_MAX_LINK_OUTAGES = 8,
+    FH_LINK_QUEUE_MS = 250, /* behind a capped rate */
+    FH_MAX_TRANSIT_BYTES = 64 << 20,
+    FH_MAX_RELAY_SENDERS = 1023,
+};
+
+/* Programs */
+enum { FH_MAX_TEXT_FILE_BYTES = 256 << 20, FH_MAX_REPEATED_FLAGS = 128 };
+
 #endif

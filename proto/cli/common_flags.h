@@ -1,0 +1,33 @@
+/* Flags that mean the same in every program, as rows for a table. */
+#ifndef FH_CLI_COMMON_FLAGS_H
+#define FH_CLI_COMMON_FLAGS_H
+
+#include "proto/cli/flags.h"
+#include "proto/link/spec.h"
+
+#include <foothold/level.h>
+
+typedef struct fh_link_option {
+    const char *text; /* NULL unless the flag was given */
+    fh_link_spec spec;
+} fh_link_option;
+
+/* Start from zero. */
+typedef struct fh_setting_list {
+    fh_setting items[FH_MAX_REPEATED_FLAGS];
+    int count;
+    char names[FH_MAX_REPEATED_FLAGS][2 * FH_MAX_NAME_BYTES + 2];
+} fh_setting_list;
+
+fh_flag fh_level_flag(const char **path);
+fh_flag fh_link_flag(fh_link_option *link);
+/* Checks each against the built-in settings. */
+fh_flag fh_set_flag(fh_setting_list *settings);
+fh_flag fh_tick_rate_flag(int *tick_rate);
+fh_flag fh_duration_flag(double *seconds, const char *help);
+/* A file to be written at the end of a run. One that cannot be is refused before the run. */
+fh_flag fh_output_flag(const char *name, const char **path, const char *help);
+fh_flag fh_report_flag(const char **path);
+fh_flag fh_predict_remotes_flag(bool *enabled);
+
+#endif

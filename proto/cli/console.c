@@ -1,0 +1,89 @@
+#include "proto/cli/console.h"
+
+#include "proto/platform/platform.h"
+
+#include <errno.h>
+#include <math.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* There is one terminal and one set of signals for each process. */
+static bool bar_is_shown;
+static double bar_due;
+static volatile sig_atomic_t stop_requested;
+
+void fh_progress_show(const char *label, double share) {
+    double now = fh_clock_now();
+    if (now < bar_due) {
+        return;
+    }
+    bar_due = now + 0.1;
+    const char *terminal = getenv("TERM");
+    if (!isatty(STDERR_FILENO) || (terminal && strcmp(terminal, "dumb") == 0)) {
+        return;
+    }
+    static const char full[] = "########################";
+    int width = (int)strlen(full);
+    share = fmin(fmax(share, 0), 1);
+    (void)fprintf(stderr, "\r[%-*.*s] %3.0f%% %.47s\033[K", width, (int)(share * width), full,
+                  floor(share * 100), label);
+    bar_is_shown = true;
+}
+
+void fh_progress_clear(void) {
+    if (bar_is_shown) {
+        (void)fputs("\r\033[K", stderr);
+        bar_is_shown = false;
+    }
+}
+
+static void write_line(void *user, fh_log_level level, const char *message) {
+    static const char *const prefixes[] = {"debug: ", "", "warning: ", "error: "};
+    if (level >= *(const fh_log_level *)user) {
+        fh_progress_clear();
+        (void)fprintf(stderr, "%s%s\n", prefixes[level], message);
+    }
+}
+
+fh_logger fh_console_logger(fh_log_level lowest) {
+    static const fh_log_level levels[] = {FH_LOG_DEBUG, FH_LOG_INFO, FH_LOG_WARNING, FH_LOG_ERROR};
+    return (fh_logger){write_line, (void *)&levels[lowest]};
+}
+
+int fh_console_fail(const char *program, const fh_error *error) {
+    fh_progress_clear();
+    (void)fprintf(stderr, "%s: %s\n", program, error->message);
+    bool run_failed = error->status == FH_ERROR_NETWORK || error->status == FH_ERROR_REFUSED ||
+                      error->status == FH_ERROR_MEMORY;
+    return run_failed ? FH_EXIT_FAILED : FH_EXIT_BAD_INPUT;
+}
+
+int fh_console_finish(const char *program, int status) {
+    fh_progress_clear();
+    if ((fflush(stdout) == 0 && !ferror(stdout)) || errno == EPIPE) {
+        return status;
+    }
+    (void)fprintf(stderr, "%s: cannot write to standard output: %s\n", program, strerror(errno));
+    return status == FH_EXIT_OK ? FH_EXIT_FAILED : status;
+}
+
+static void request_stop(int signal_number) {
+    (void)signal_number;
+    stop_requested = 1;
+}
+
+void fh_catch_signals(void) {
+    struct sigaction stop = {.sa_handler = request_stop,
+                             .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
+    (void)sigaction(SIGINT, &stop, NULL);
+    (void)sigaction(SIGTERM, &stop, NULL);
+    (void)signal(SIGPIPE, SIG_IGN);
+    (void)signal(SIGXFSZ, SIG_IGN);
+}
+
+bool fh_stop_requested(void) {
+    return stop_requested;
+}

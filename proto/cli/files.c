@@ -1,0 +1,122 @@
+#include "proto/cli/files.h"
+
+#include "shared/base/report.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool fail_with_errno(fh_error *error, const char *path, const char *action) {
+    return fh_fail(error, FH_ERROR_IO, "%s: cannot %s: %s", path, action, strerror(errno));
+}
+
+static bool fail_too_large(fh_error *error, const char *path, size_t limit) {
+    return fh_fail(error, FH_ERROR_LIMIT, "%s: larger than the limit of %zu bytes", path, limit);
+}
+
+/* Reads to the end, since a pipe has no size. */
+static bool read_all(FILE *file, const char *path, size_t limit, char **bytes, size_t *size,
+                     fh_error *error) {
+    struct stat info = {0};
+    if (fstat(fileno(file), &info) == 0 && S_ISREG(info.st_mode) && (size_t)info.st_size > limit) {
+        return fail_too_large(error, path, limit);
+    }
+    for (size_t capacity = (size_t)info.st_size + 4096;; capacity *= 2) {
+        capacity = capacity > limit ? limit + 1 : capacity;
+        char *larger = realloc(*bytes, capacity);
+        if (!larger) {
+            return fh_fail_memory(error);
+        }
+        *bytes = larger;
+        *size += fread(larger + *size, 1, capacity - *size, file);
+        if (*size > limit) {
+            return fail_too_large(error, path, limit);
+        }
+        if (*size < capacity) {
+            larger[*size] = '\0';
+            return !ferror(file) || fail_with_errno(error, path, "read");
+        }
+    }
+}
+
+char *fh_read_file(const char *path, size_t limit, size_t *size, fh_error *error) {
+    FILE *file = fopen(path, "rb");
+    if (!file) {
+        (void)fail_with_errno(error, path, "open");
+        return NULL;
+    }
+    char *bytes = NULL;
+    *size = 0;
+    if (!read_all(file, path, limit, &bytes, size, error)) {
+        free(bytes);
+        bytes = NULL;
+    }
+    (void)fclose(file);
+    return bytes;
+}
+
+static bool write_and_close(int file, const char *bytes, size_t size, bool sync) {
+    if (file < 0) {
+        return false;
+    }
+    while (size > 0) {
+        ssize_t written = write(file, bytes, size);
+        if (written < 0) {
+            break;
+        }
+        bytes += written;
+        size -= (size_t)written;
+    }
+    bool is_whole = size == 0 && (!sync || fsync(file) == 0);
+    return close(file) == 0 && is_whole;
+}
+
+/* A name under /dev, such as /dev/stdout, may lead to a regular file that must not be replaced. */
+static bool is_stream(const char *path) {
+    struct stat info;
+    return stat(path, &info) == 0 && (!S_ISREG(info.st_mode) || strncmp(path, "/dev/std", 8) == 0 ||
+                                      strncmp(path, "/dev/fd/", 8) == 0);
+}
+
+bool fh_write_file(const char *path, const void *bytes, size_t size, fh_error *error) {
+    if (is_stream(path)) {
+        (void)fflush(stdout);
+        return write_and_close(open(path, O_WRONLY | O_APPEND | O_CLOEXEC), bytes, size, false) ||
+               fail_with_errno(error, path, "write");
+    }
+    /* A link stays a link, and a file that exists keeps its permissions. */
+    char resolved[PATH_MAX];
+    const char *target = realpath(path, resolved) ? resolved : path;
+    struct stat old;
+    mode_t mode = stat(target, &old) == 0 ? old.st_mode & 0777 : 0666;
+    char draft[PATH_MAX + 32];
+    (void)snprintf(draft, sizeof draft, "%s.%ld.tmp", target, (long)getpid());
+    int file = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+    if (write_and_close(file, bytes, size, true) && rename(draft, target) == 0) {
+        return true;
+    }
+    (void)fail_with_errno(error, path, "write");
+    if (file >= 0) {
+        (void)unlink(draft);
+    }
+    return false;
+}
+
+bool fh_check_writable(const char *path, fh_error *error) {
+    struct stat info;
+    if (stat(path, &info) == 0 && S_ISDIR(info.st_mode)) {
+        return fh_fail(error, FH_ERROR_IO, "%s: cannot write: it is a folder", path);
+    }
+    char copy[PATH_MAX];
+    (void)snprintf(copy, sizeof copy, "%s", path);
+    char folder[PATH_MAX + 2];
+    (void)snprintf(folder, sizeof folder, "%s/.", dirname(copy));
+    return access(is_stream(path) ? path : folder, W_OK) == 0 ||
+           fail_with_errno(error, path, "write");
+}

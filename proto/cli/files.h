@@ -1,0 +1,19 @@
+/* Whole files, for the programs. Errors start with the path. */
+#ifndef FH_CLI_FILES_H
+#define FH_CLI_FILES_H
+
+#include <foothold/level.h>
+
+/* In memory from malloc, with a NUL after the last byte. */
+char *fh_read_file(const char *path, size_t limit, size_t *size, fh_error *error);
+/* Replaces the file all at once, or leaves it as it was. A pipe or device is simply written to. */
+bool fh_write_file(const char *path, const void *bytes, size_t size, fh_error *error);
+/* Whether fh_write_file is likely to work. It creates nothing. */
+bool fh_check_writable(const char *path, fh_error *error);
+
+/* Reads levels and their includes from disk. */
+fh_level_source fh_disk_level_source(void);
+/* NULL for `path` gives the showcase. */
+fh_level *fh_load_level(const char *path, fh_error *error);
+
+#endif

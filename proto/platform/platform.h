@@ -1,0 +1,31 @@
+/* Every call of the library to the operating system, apart from those that ENet makes. */
+#ifndef FH_PLATFORM_PLATFORM_H
+#define FH_PLATFORM_PLATFORM_H
+
+#include <foothold/base.h>
+
+/* Seconds on a steady clock. */
+double fh_clock_now(void);
+/* May end early, on a signal. */
+void fh_sleep(double seconds);
+
+typedef intptr_t fh_socket;
+enum { FH_MAX_WAITED_SOCKETS = 1024 };
+
+/* Blocks until one of the sockets has a datagram, or `seconds` pass, or a signal arrives. */
+void fh_sockets_wait(const fh_socket *sockets, int count, double seconds, bool *readable);
+/* What the system really gave, or -1 if it does not say. */
+int fh_socket_receive_buffer_bytes(fh_socket socket);
+/* Why the last socket call failed, for a person. */
+const char *fh_socket_failure(void);
+
+/* A thread, and one lock for what it shares with its creator. */
+typedef struct fh_thread fh_thread;
+
+fh_thread *fh_thread_start(void (*run)(fh_thread *thread, void *user), void *user, fh_error *error);
+void fh_thread_lock(fh_thread *thread);
+void fh_thread_unlock(fh_thread *thread);
+/* Waits for `run` to return, and frees the thread. */
+void fh_thread_join(fh_thread *thread);
+
+#endif

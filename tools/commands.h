@@ -1,0 +1,7 @@
+/* The subcommands of `foothold`. Each gets its own name as argv[0] and returns the exit status. */
+#ifndef FH_TOOLS_COMMANDS_H
+#define FH_TOOLS_COMMANDS_H
+
+int fh_lag_main(int argc, char **argv);
+
+#endif

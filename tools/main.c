@@ -1,0 +1,18 @@
+#include "proto/cli/flags.h"
+#include "tools/commands.h"
+
+static const fh_subcommand subcommands[] = {
+    {"lag", "Put a bad link in front of any UDP program.", fh_lag_main},
+};
+
+int main(int argc, char **argv) {
+    static const fh_usage usage = {
+        .program = "foothold",
+        .summary = "Tools for testing Foothold's netcode and for making its levels.",
+        .examples = "foothold soak --clients 16 --duration 60 --link wifi\n"
+                    "foothold level check castle.json\n"
+                    "foothold run --help",
+    };
+    int status = fh_dispatch(&usage, subcommands, FH_COUNT(subcommands), argc, argv);
+    return fh_console_finish(usage.program, status);
+}
