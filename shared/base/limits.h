@@ -39,7 +39,7 @@ enum {
     FH_MAX_PARTS_OF_A_KIND = 48,
     FH_MAX_MODES = 31,
     FH_MAX_TAGS = 31,
-    FH_MAX_STATE_WORDS = 256,
+    FH_MAX_STATE_WORDS = 320,
     FH_MAX_STATE_BYTES = 600, /* on the wire at worst: half a datagram */
     FH_MAX_INPUT_WORDS = 48,
     FH_MAX_SETTINGS = 128,
@@ -52,6 +52,8 @@ enum {
 /* One pawn */
 enum {
     FH_MAX_SPEED = 1000,
+    FH_MAX_TURN_RATE = 30000,
+    FH_MAX_ORDER_TICKS = 524287, /* of a delay or a duration: over an hour at any tick rate */
     FH_MAX_ORDERS = 6,
     FH_MAX_ORDERS_A_TICK = 4, /* from outside the step */
     FH_MAX_SCHEDULED_ORDERS = 16,

@@ -19,7 +19,7 @@ typedef struct fh_word {
     fh_word_kind kind;
     float step;
     int32_t min, max; /* every value is in this range, and so is 0 */
-    uint8_t bits;     /* enough for value - min */
+    uint8_t bits;     /* enough for value - min; 0 for a word that is always 0 */
     bool shared;      /* other players see it... */
     uint8_t coarse;   /* ...rounded to a multiple of 2^coarse */
 } fh_word;

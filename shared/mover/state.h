@@ -9,6 +9,7 @@
 enum {
     FH_FULL_TURN = 65536,  /* angles */
     FH_SPEED_UNITS = 4096, /* in 1 m/s */
+    FH_TURN_UNITS = 4,     /* in a degree a second */
     FH_UNIT_LENGTH = 16384 /* directions */
 };
 
@@ -48,6 +49,7 @@ typedef struct fh_core_state {
     int32_t warps;          /* shared; a wrapping count of moves that must not be interpolated */
     int32_t collides;       /* with other pawns */
     int32_t unsupported_ticks;
+    int32_t replaced_mode; /* one more than the mode that `mode` stands in for, or 0 */
     int32_t next_mode, reenter, disabled_modes;
     int32_t random;
     int32_t last_handle;

@@ -15,7 +15,9 @@ typedef enum fh_field_type {
     FH_FIELD_ANGLE, /* float degrees; wraps, in steps of 360 / 65536 */
     FH_FIELD_VEC3,
     FH_FIELD_POINT,
-    FH_FIELD_PART, /* a pointer to something registered, such as a mode or a curve, or NULL */
+    FH_FIELD_MODE, /* these three point to something registered, or are NULL */
+    FH_FIELD_CURVE,
+    FH_FIELD_PRESET,
     /* A bool, in inputs only. Each time it is handed in as true counts as one press, and each press
      * reads as true in exactly one tick. One that reaches the server over 250 ms late is skipped.
      */

@@ -1,0 +1,142 @@
+/* From distances to contacts, and to how far a capsule may move. Each triangle's nearest point
+ * gives a plane that the triangle lies wholly behind, so a move that respects the planes is safe.
+ */
+#include "shared/collision/nearby.h"
+
+/* Corners that are meant to share a plane miss it by a grid step or two. */
+#define FLUSH 0.0003F
+/* An edge must be clearly nearer than a face to count first, or seams would tilt the normal. */
+#define EDGE_HANDICAP 0.0002F
+
+void fh_nearby_measure(fh_nearby *nearby, fh_extent extent, fh_vec3 at) {
+    nearby->extent = extent;
+    nearby->at = at;
+    nearby->is_measured = false;
+    nearby->kernel(nearby->batches, nearby->count, fh_vec(at.x, at.y + extent.radius, at.z),
+                   extent.height - 2 * extent.radius);
+}
+
+static inline bool is_behind(const fh_nearby *nearby, int triangle, const fh_contact *contact) {
+    float limit = fh_dot(contact->normal, contact->point) + FLUSH;
+    return fh_dot(contact->normal, fh_nearby_corner(nearby, triangle, 0)) <= limit &&
+           fh_dot(contact->normal, fh_nearby_corner(nearby, triangle, 1)) <= limit &&
+           fh_dot(contact->normal, fh_nearby_corner(nearby, triangle, 2)) <= limit;
+}
+
+static bool is_hidden(const fh_nearby *nearby, int triangle) {
+    for (int i = 0; i < nearby->contact_count; i++) {
+        const fh_contact *contact = &nearby->contacts[i];
+        if (contact->triangle == triangle || is_behind(nearby, triangle, contact)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static fh_contact contact_with(const fh_nearby *nearby, int triangle) {
+    const fh_batch *batch = fh_nearby_batch(nearby, triangle);
+    int lane = triangle % FH_BATCH;
+    fh_vec3 on_axis = nearby->at;
+    on_axis.y += nearby->extent.radius + batch->height[lane];
+    fh_vec3 normal = fh_nearby_away(nearby, triangle);
+    if (fh_is_zero(normal)) {
+        /* The triangle cuts the capsule's axis. The way out is on the side of its middle. */
+        fh_vec3 middle = fh_add(nearby->at, fh_vec(0, nearby->extent.height / 2, 0));
+        normal = fh_nearby_normal(nearby, triangle);
+        if (fh_dot(normal, fh_sub(middle, on_axis)) < 0 && !fh_nearby_is_filled(nearby, triangle)) {
+            normal = fh_scale(normal, -1);
+        }
+    }
+    return (fh_contact){normal, fh_add_scaled(on_axis, normal, -batch->distance[lane]),
+                        fh_nearby_gap(nearby, triangle), triangle};
+}
+
+static float rank_of(const fh_nearby *nearby, int triangle) {
+    const fh_batch *batch = fh_nearby_batch(nearby, triangle);
+    int lane = triangle % FH_BATCH;
+    return batch->distance[lane] + (batch->on_face[lane] ? 0 : EDGE_HANDICAP);
+}
+
+/* Takes the nearest of the first `open` touching triangles as a contact. Those that it hides are
+ * moved behind the rest, whose number is returned. */
+static int take_contact(fh_nearby *nearby, int open) {
+    uint16_t *touching = nearby->touching;
+    int best = touching[0];
+    for (int i = 1; i < open; i++) {
+        best = rank_of(nearby, touching[i]) < rank_of(nearby, best) ? touching[i] : best;
+    }
+    fh_contact *contact = &nearby->contacts[nearby->contact_count++];
+    *contact = contact_with(nearby, best);
+    for (int i = open - 1; i >= 0; i--) {
+        uint16_t triangle = touching[i];
+        if (triangle == best || is_behind(nearby, triangle, contact)) {
+            touching[i] = touching[--open];
+            touching[open] = triangle;
+        }
+    }
+    return open;
+}
+
+void fh_nearby_touch(fh_nearby *nearby, fh_extent extent, fh_vec3 at) {
+    if (nearby->is_gathered && nearby->is_measured && at.x == nearby->at.x &&
+        at.y == nearby->at.y && at.z == nearby->at.z && extent.radius == nearby->extent.radius &&
+        extent.height == nearby->extent.height) {
+        return;
+    }
+    fh_nearby_cover(nearby, extent, at, at);
+    fh_nearby_measure(nearby, extent, at);
+    int open = 0;
+    for (int i = 0; i < nearby->count; i++) {
+        nearby->touching[open] = (uint16_t)i;
+        open += fh_nearby_gap(nearby, i) < FH_TOUCH;
+    }
+    nearby->touching_count = open;
+    nearby->contact_count = 0;
+    while (open > 0 && nearby->contact_count < FH_MAX_CONTACTS) {
+        open = take_contact(nearby, open);
+    }
+    nearby->is_measured = true;
+}
+
+float fh_nearby_advance(const fh_nearby *nearby, fh_vec3 travel) {
+    if (nearby->is_partial) {
+        return 0;
+    }
+    float share = 1;
+    for (int i = 0; i < nearby->count; i++) {
+        float closing = -fh_dot(fh_nearby_away(nearby, i), travel);
+        float gap = fh_max(fh_nearby_gap(nearby, i), 0);
+        if (gap < share * closing && !is_hidden(nearby, i)) {
+            share = gap / closing;
+        }
+    }
+    return share;
+}
+
+fh_hit fh_nearby_hit(const fh_nearby *nearby, const fh_contact *contact, fh_vec3 cast) {
+    fh_hit hit = {.point = fh_point_offset(nearby->origin, contact->point),
+                  .normal = contact->normal,
+                  .face_normal = contact->normal,
+                  .solid = nearby->solids[contact->triangle]};
+    if (fh_nearby_batch(nearby, contact->triangle)->on_face[contact->triangle % FH_BATCH]) {
+        return hit;
+    }
+    bool is_found = false;
+    for (int i = 0; i < nearby->touching_count; i++) {
+        int triangle = nearby->touching[i];
+        fh_vec3 face = fh_nearby_normal(nearby, triangle);
+        if (fh_dot(face, contact->normal) < 0 && !fh_nearby_is_filled(nearby, triangle)) {
+            face = fh_scale(face, -1);
+        }
+        /* A face seen edge-on is inside a wall or floor, where two pieces of it meet. */
+        bool shows = fh_dot(face, contact->normal) > 0.03F;
+        bool meets_here = fh_dot(fh_nearby_away(nearby, triangle), contact->normal) > 0.9999F;
+        if (shows && meets_here &&
+            (!is_found || fh_dot(face, cast) < fh_dot(hit.face_normal, cast))) {
+            is_found = true;
+            hit.face_normal = face;
+            hit.solid = nearby->solids[triangle];
+        }
+    }
+    return hit;
+}

@@ -1,0 +1,62 @@
+/* The solids of a world as they stand at one tick. */
+#ifndef FH_COLLISION_GEOMETRY_H
+#define FH_COLLISION_GEOMETRY_H
+
+#include "shared/collision/tree.h"
+#include "shared/world/timeline.h"
+
+typedef enum fh_moment { FH_TICK_START, FH_TICK_END } fh_moment;
+
+/* A solid with an index of its own, because it moves or may come to. */
+typedef struct fh_platform {
+    fh_solid_id solid;
+    fh_tree tree;
+    fh_point pivot; /* the solid's position among its own triangles */
+    fh_pose poses[2];
+    fh_box bounds[2];
+    fh_vec3 velocity; /* over this tick, before rounding to the grid */
+    float spin;
+} fh_platform;
+
+typedef struct fh_solid_state {
+    uint32_t fixed_layers;  /* with which its faces in the common index block; often none... */
+    uint32_t moving_layers; /* ...and likewise those of its platform */
+    bool filled;
+    fh_platform *platform; /* or NULL */
+} fh_solid_state;
+
+typedef struct fh_geometry {
+    fh_tree fixed;
+    fh_solid_state *solids; /* by id */
+    fh_platform **platforms;
+    int platform_count;
+} fh_geometry;
+
+/* Which solids a query sees, and when. */
+typedef struct fh_filter {
+    const fh_geometry *geometry;
+    fh_moment moment;
+    uint32_t layers;
+    fh_solid_id skipped;
+    bool fixed_only;
+} fh_filter;
+
+static inline bool fh_filter_sees(const fh_filter *filter, const fh_platform *platform) {
+    return !filter->fixed_only && platform->solid != filter->skipped &&
+           (filter->geometry->solids[platform->solid].moving_layers & filter->layers) != 0;
+}
+
+/* Between the world and the frame of a solid's own triangles. */
+static inline fh_point fh_pose_to_world(fh_pose pose, fh_point pivot, fh_point own) {
+    return fh_point_offset(pose.position, fh_turn(fh_between(pivot, own), pose.yaw));
+}
+
+static inline fh_point fh_pose_to_own(fh_pose pose, fh_point pivot, fh_point point) {
+    return fh_point_offset(pivot, fh_turn(fh_between(pose.position, point), -pose.yaw));
+}
+
+/* Rays pass out of filled solids freely. */
+bool fh_cast_ray(const fh_filter *filter, fh_point from, fh_vec3 travel, fh_hit *hit);
+bool fh_inside_solid(const fh_filter *filter, fh_point point);
+
+#endif

@@ -1,0 +1,147 @@
+/* Rays, and the test for being inside a filled solid. Both work in doubles on the grid. */
+#include "shared/collision/geometry.h"
+#include "shared/math/round.h"
+
+typedef struct triple {
+    double x, y, z;
+} triple;
+
+static triple offset(fh_point from, fh_point to) {
+    return (triple){(double)to.x - from.x, (double)to.y - from.y, (double)to.z - from.z};
+}
+
+static triple cross(triple a, triple b) {
+    return (triple){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+static double dot(triple a, triple b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+typedef struct ray {
+    fh_point from;
+    fh_vec3 travel;
+    double nearest; /* share of the travel */
+    const fh_face *face;
+} ray;
+
+/* Two faces give their common edge the same volume with opposite signs, so nothing slips between.
+ */
+static void test_face(ray *cast, const fh_face *face, bool front_only) {
+    triple along = {cast->travel.x, cast->travel.y, cast->travel.z};
+    triple a = offset(cast->from, face->corners[0]);
+    triple b = offset(cast->from, face->corners[1]);
+    triple c = offset(cast->from, face->corners[2]);
+    triple ab = cross(a, b);
+    double u = dot(along, ab);
+    double v = dot(along, cross(b, c));
+    double w = dot(along, cross(c, a));
+    bool from_front = u <= 0 && v <= 0 && w <= 0;
+    bool from_behind = u >= 0 && v >= 0 && w >= 0;
+    if (from_front == from_behind || (from_behind && front_only)) {
+        return;
+    }
+    double share = dot(ab, c) / ((u + v + w) * FH_GRID);
+    if (share >= 0 && share <= cast->nearest) {
+        cast->nearest = share;
+        cast->face = face;
+    }
+}
+
+/* In stretches, so that a long slanting ray does not search the whole box around it. */
+static void cast_at_tree(ray *cast, const fh_tree *tree, const fh_filter *filter, bool is_fixed) {
+    const fh_vec3 margin = {0.05F, 0.05F, 0.05F};
+    int stretches = 1 + fh_round_within(fh_length(cast->travel) / 4, 0, 1024);
+    for (int i = 0; i < stretches && cast->nearest >= (double)i / stretches; i++) {
+        fh_vec3 near = fh_scale(cast->travel, (float)i / (float)stretches);
+        fh_vec3 far = fh_scale(cast->travel, (float)(i + 1) / (float)stretches);
+        fh_tree_search search;
+        fh_tree_search_begin(&search, tree,
+                             fh_box_union(fh_box_around(fh_point_offset(cast->from, near), margin),
+                                          fh_box_around(fh_point_offset(cast->from, far), margin)));
+        for (const fh_face *face; (face = fh_tree_search_next(&search));) {
+            const fh_solid_state *solid = &filter->geometry->solids[face->solid];
+            if (!is_fixed || (solid->fixed_layers & filter->layers)) {
+                test_face(cast, face, solid->filled);
+            }
+        }
+    }
+}
+
+bool fh_cast_ray(const fh_filter *filter, fh_point from, fh_vec3 travel, fh_hit *hit) {
+    const fh_geometry *geometry = filter->geometry;
+    ray cast = {from, travel, 1, NULL};
+    cast_at_tree(&cast, &geometry->fixed, filter, true);
+    float yaw = 0;
+    fh_point to = fh_point_offset(from, travel);
+    fh_box reach = fh_box_union((fh_box){from, from}, (fh_box){to, to});
+    for (int i = 0; i < geometry->platform_count; i++) {
+        const fh_platform *platform = geometry->platforms[i];
+        if (!fh_boxes_touch(platform->bounds[filter->moment], reach) ||
+            !fh_filter_sees(filter, platform)) {
+            continue;
+        }
+        fh_pose pose = platform->poses[filter->moment];
+        ray own = {fh_pose_to_own(pose, platform->pivot, from), fh_turn(travel, -pose.yaw),
+                   cast.nearest, NULL};
+        cast_at_tree(&own, &platform->tree, filter, false);
+        if (own.face) {
+            cast = own;
+            yaw = pose.yaw;
+        }
+    }
+    if (cast.face && hit) {
+        fh_vec3 normal = fh_turn(cast.face->normal, yaw);
+        normal = fh_scale(normal, fh_dot(normal, travel) > 0 ? -1.0F : 1.0F);
+        float fraction = (float)cast.nearest;
+        *hit = (fh_hit){fraction, fh_point_offset(from, fh_scale(travel, fraction)), normal, normal,
+                        cast.face->solid};
+    }
+    return cast.face != NULL;
+}
+
+/* Which side of an edge the vertical through the origin passes, as if nudged a hair off it. */
+static int side_of(triple a, triple b) {
+    double area = a.z * b.x - a.x * b.z;
+    if (area == 0) {
+        area = a.z != b.z ? b.z - a.z : a.x - b.x;
+    }
+    return (area > 0) - (area < 0);
+}
+
+/* The faces through which a line straight up leaves filled solids, less those where it enters. */
+static int exits_above(const fh_tree *tree, const fh_filter *filter, bool is_fixed,
+                       fh_point point) {
+    int exits = 0;
+    fh_tree_search search;
+    fh_tree_search_begin(&search, tree, (fh_box){point, {point.x, FH_MAX_COORDINATE, point.z}});
+    for (const fh_face *face; (face = fh_tree_search_next(&search));) {
+        const fh_solid_state *solid = &filter->geometry->solids[face->solid];
+        if (!solid->filled || (is_fixed && !(solid->fixed_layers & filter->layers))) {
+            continue;
+        }
+        triple a = offset(point, face->corners[0]);
+        triple b = offset(point, face->corners[1]);
+        triple c = offset(point, face->corners[2]);
+        int side = side_of(a, b);
+        if (side == side_of(b, c) && side == side_of(c, a) && dot(cross(a, b), c) * side > 0) {
+            exits += side;
+        }
+    }
+    return exits;
+}
+
+bool fh_inside_solid(const fh_filter *filter, fh_point point) {
+    const fh_geometry *geometry = filter->geometry;
+    for (int i = 0; i < geometry->platform_count; i++) {
+        const fh_platform *platform = geometry->platforms[i];
+        if (fh_boxes_touch(platform->bounds[filter->moment], (fh_box){point, point}) &&
+            fh_filter_sees(filter, platform)) {
+            fh_point own = fh_pose_to_own(platform->poses[filter->moment], platform->pivot, point);
+            if (exits_above(&platform->tree, filter, false, own) > 0) {
+                return true;
+            }
+        }
+    }
+    return exits_above(&geometry->fixed, filter, true, point) > 0;
+}

@@ -1,0 +1,52 @@
+/* Moving a capsule through the nearby triangles. No move ever passes through one, at any speed. */
+#ifndef FH_COLLISION_SLIDE_H
+#define FH_COLLISION_SLIDE_H
+
+#include "shared/collision/nearby.h"
+
+#include <foothold/mover.h>
+
+/* A capsule on its way. Copy it to try a move. */
+typedef struct fh_probe {
+    fh_nearby *nearby;
+    fh_extent extent;
+    fh_vec3 at;
+    float walkable; /* the least Y of a walkable normal */
+} fh_probe;
+
+/* Sizes that make no capsule are clamped. */
+fh_probe fh_probe_begin(fh_nearby *nearby, const fh_filter *filter, fh_capsule capsule);
+fh_point fh_probe_position(const fh_probe *probe);
+
+typedef enum fh_support { FH_UNSUPPORTED, FH_ON_FACE, FH_ON_EDGE, FH_WEDGED } fh_support;
+
+/* What holds the probe up where it is. If nothing does, `floor` is left alone. */
+fh_support fh_find_support(const fh_probe *probe, fh_hit *floor);
+
+typedef struct fh_slide {
+    fh_slide_style style; /* with FH_SLIDE_WALK it follows rising ground, and takes no steps */
+    fh_vec3 travel;
+    fh_vec3 velocity; /* clipped along with the travel */
+
+    float share_left; /* after landing */
+    bool landed;
+    fh_hit floor;
+    /* Where a wall first turned a walk aside, and the share of the travel that was then left. */
+    bool blocked;
+    fh_vec3 blocked_at, blocked_by;
+    float blocked_share;
+} fh_slide;
+
+void fh_probe_slide(fh_probe *probe, fh_slide *slide);
+/* In a straight line, ignoring what it starts inside. */
+bool fh_probe_sweep(fh_probe *probe, fh_vec3 travel, fh_hit *hit);
+
+/* Deeper than rounding into a surface, or inside a filled solid. */
+bool fh_probe_overlaps(const fh_probe *probe);
+/* Pushes the probe out of surfaces, never through one. False if a moving solid is crushing it. */
+bool fh_probe_clear(fh_probe *probe);
+/* Moves the probe to a place within `reach` where it fits. With `by_open_way`, only to one that it
+ * could get to if the moving solids were not there. */
+bool fh_probe_find_room(fh_probe *probe, float reach, bool by_open_way);
+
+#endif

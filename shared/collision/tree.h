@@ -1,0 +1,96 @@
+/* The spatial index: a tree of integer boxes, four children a node, over triangles. */
+#ifndef FH_COLLISION_TREE_H
+#define FH_COLLISION_TREE_H
+
+#include "shared/level/cooked.h"
+
+#include <foothold/world.h>
+
+enum { FH_TREE_WIDTH = 4, FH_TREE_STACK = 256 };
+
+typedef struct fh_box {
+    fh_point low, high;
+} fh_box;
+
+typedef struct fh_face {
+    fh_point corners[3];
+    fh_vec3 normal;
+    fh_solid_id solid;
+} fh_face;
+
+typedef int32_t fh_tree_lanes __attribute__((vector_size(16), aligned(4)));
+
+/* A child is a node's index, or the complement of a face's. An unused one has an empty box. */
+typedef struct fh_tree_node {
+    fh_tree_lanes low[3], high[3];
+    int32_t children[FH_TREE_WIDTH];
+} fh_tree_node;
+
+typedef struct fh_tree {
+    fh_tree_node *nodes; /* NULL if there are no faces */
+    fh_face *faces;
+    int face_count;
+    fh_box bounds;
+} fh_tree;
+
+/* Hands out the faces whose boxes touch a box, always in the same order. */
+typedef struct fh_tree_search {
+    const fh_tree *tree;
+    fh_box box;
+    int depth;
+    int32_t stack[FH_TREE_STACK];
+} fh_tree_search;
+
+static inline void fh_tree_search_begin(fh_tree_search *search, const fh_tree *tree, fh_box box) {
+    search->tree = tree;
+    search->box = box;
+    search->stack[0] = 0;
+    search->depth = tree->nodes ? 1 : 0;
+}
+
+static inline const fh_face *fh_tree_search_next(fh_tree_search *search) {
+    const fh_box *box = &search->box;
+    int depth = search->depth;
+    while (depth > 0) {
+        int32_t next = search->stack[--depth];
+        if (next < 0) {
+            search->depth = depth;
+            return &search->tree->faces[~next];
+        }
+        const fh_tree_node *node = &search->tree->nodes[next];
+        fh_tree_lanes misses = (node->low[0] > box->high.x) | (node->high[0] < box->low.x) |
+                               (node->low[1] > box->high.y) | (node->high[1] < box->low.y) |
+                               (node->low[2] > box->high.z) | (node->high[2] < box->low.z);
+        /* A miss is -1, so its child is overwritten by the next: no branch to mispredict. */
+#pragma GCC unroll 4
+        for (int i = 0; i < FH_TREE_WIDTH; i++) {
+            search->stack[depth] = node->children[i];
+            depth += 1 + misses[i];
+        }
+    }
+    search->depth = 0;
+    return NULL;
+}
+
+static inline bool fh_boxes_touch(fh_box a, fh_box b) {
+    return a.low.x <= b.high.x && a.high.x >= b.low.x && a.low.y <= b.high.y &&
+           a.high.y >= b.low.y && a.low.z <= b.high.z && a.high.z >= b.low.z;
+}
+
+static inline fh_box fh_box_empty(void) {
+    return (fh_box){{INT32_MAX, INT32_MAX, INT32_MAX}, {INT32_MIN, INT32_MIN, INT32_MIN}};
+}
+
+static inline fh_box fh_box_union(fh_box a, fh_box b) {
+    return (fh_box){{a.low.x < b.low.x ? a.low.x : b.low.x, a.low.y < b.low.y ? a.low.y : b.low.y,
+                     a.low.z < b.low.z ? a.low.z : b.low.z},
+                    {a.high.x > b.high.x ? a.high.x : b.high.x,
+                     a.high.y > b.high.y ? a.high.y : b.high.y,
+                     a.high.z > b.high.z ? a.high.z : b.high.z}};
+}
+
+static inline fh_box fh_box_around(fh_point centre, fh_vec3 reach) {
+    return (fh_box){fh_point_offset(centre, fh_scale(reach, -1)), fh_point_offset(centre, reach)};
+}
+
+#endif

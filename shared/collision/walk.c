@@ -1,0 +1,218 @@
+#include "shared/collision/walk.h"
+
+/* Heights within this of a limit are taken to meet it. */
+#define HEIGHT_SLACK 0.001F
+/* In radii. A longer stride could cross a whole stair, and find the next too high or too low. */
+#define LONGEST_STRIDE 0.85F
+
+enum { MAX_STRIDES = 128 };
+
+static float height_of(const fh_probe *probe, const fh_hit *floor) {
+    return fh_between(probe->nearby->origin, floor->point).y;
+}
+
+static float slope_of(const fh_hit *floor) {
+    fh_vec3 face = floor->face_normal;
+    return fh_length(fh_flat(face)) / fh_max(face.y, 0.1F);
+}
+
+bool fh_probe_settle(fh_probe *probe, float depth, float sideways, fh_hit *floor) {
+    fh_probe lowered = *probe;
+    fh_slide drop = {FH_SLIDE_LAND, .travel = {0, -depth, 0}};
+    fh_probe_slide(&lowered, &drop);
+    if (!drop.landed || fh_length(fh_flat(fh_sub(lowered.at, probe->at))) > sideways + FH_SKIN) {
+        return false;
+    }
+    *probe = lowered;
+    *floor = drop.floor;
+    return true;
+}
+
+/* ---- Up ---- */
+
+/* Spares a pawn that leans on a tall wall from trying to climb it every tick. */
+static bool has_step_nearby(const fh_probe *probe, float highest) {
+    const fh_nearby *nearby = probe->nearby;
+    for (int i = 0; i < nearby->count; i++) {
+        float a = fh_nearby_corner(nearby, i, 0).y;
+        float b = fh_nearby_corner(nearby, i, 1).y;
+        float c = fh_nearby_corner(nearby, i, 2).y;
+        float top = fh_max(a, fh_max(b, c));
+        bool is_walkable = fabsf(fh_nearby_normal(nearby, i).y) >= probe->walkable;
+        if (top > probe->at.y && (is_walkable ? fh_min(a, fh_min(b, c)) : top) <= highest) {
+            return true;
+        }
+    }
+    return false;
+}
+
+typedef struct climb {
+    fh_probe raised;
+    float depth;   /* from there to the lowest landing */
+    float highest; /* that a landing may be */
+    fh_vec3 velocity;
+} climb;
+
+typedef struct landing {
+    enum { LANDED, TOO_HIGH, NO_GROUND } outcome;
+    fh_probe probe;
+    fh_hit floor;
+    fh_vec3 velocity;
+    fh_vec3 crossed_to; /* before coming down */
+} landing;
+
+static climb rise(const fh_probe *probe, const fh_walk *walk) {
+    climb up = {*probe, .velocity = walk->velocity};
+    up.highest = height_of(probe, &walk->floor) + walk->step_height + HEIGHT_SLACK;
+    fh_slide lift = {FH_SLIDE_FREE, .travel = {0, up.highest + FH_SKIN - probe->at.y, 0}};
+    fh_probe_slide(&up.raised, &lift);
+    up.depth = up.raised.at.y - probe->at.y + walk->step_height;
+    return up;
+}
+
+static landing cross(const climb *up, fh_vec3 travel) {
+    landing result = {NO_GROUND, up->raised};
+    fh_slide along = {FH_SLIDE_WALK, travel, up->velocity};
+    fh_probe_slide(&result.probe, &along);
+    result.velocity = fh_flat(along.velocity);
+    result.crossed_to = result.probe.at;
+    if (fh_probe_settle(&result.probe, up->depth, fh_length(travel), &result.floor)) {
+        result.outcome = height_of(&result.probe, &result.floor) <= up->highest ? LANDED : TOO_HIGH;
+    }
+    return result;
+}
+
+static void take(fh_probe *probe, fh_walk *walk, const landing *result) {
+    *probe = result->probe;
+    walk->floor = result->floor;
+    walk->velocity = result->velocity;
+    walk->supported = true;
+}
+
+bool fh_probe_step_up(fh_probe *probe, fh_walk *walk) {
+    if (!fh_find_support(probe, &walk->floor)) {
+        walk->floor = (fh_hit){.point = fh_probe_position(probe)};
+    }
+    climb up = rise(probe, walk);
+    landing result = cross(&up, walk->travel);
+    if (result.outcome != LANDED || fh_dot(fh_sub(result.probe.at, probe->at), walk->travel) <= 0) {
+        return false;
+    }
+    take(probe, walk, &result);
+    return true;
+}
+
+static bool gains(fh_vec3 at, const fh_probe *slid, fh_vec3 travel) {
+    return fh_dot(fh_sub(at, slid->at), travel) > 1e-3F * fh_dot(travel, travel);
+}
+
+/* Replaces a slide that a wall turned aside by a step over that wall, if that gets further. */
+static bool step_instead(fh_probe *slid, fh_walk *walk, const fh_slide *slide) {
+    fh_probe start = *slid;
+    start.at = slide->blocked_at;
+    fh_walk from = *walk;
+    bool is_wedged = fh_find_support(&start, &from.floor) == FH_WEDGED;
+    float highest = height_of(&start, &from.floor) + walk->step_height + HEIGHT_SLACK;
+    if (!is_wedged && !has_step_nearby(&start, highest)) {
+        return false;
+    }
+    fh_vec3 travel = fh_scale(slide->travel, slide->blocked_share);
+    climb up = rise(&start, &from);
+    landing result = cross(&up, travel);
+    if (result.outcome == TOO_HIGH) {
+        /* Treads shorter than the stride. */
+        result = cross(&up, fh_scale(travel, 0.25F));
+    }
+    /* A slow pawn comes down on a bevelled riser or the rim of a thin board, and slips back off. */
+    static const float lunges[] = {0.25F, 0.75F};
+    for (int i = 0; result.outcome != LANDED || !gains(result.probe.at, slid, travel); i++) {
+        if (i == FH_COUNT(lunges) || result.outcome == TOO_HIGH ||
+            !gains(result.crossed_to, slid, travel)) {
+            return false;
+        }
+        float more = lunges[i] * slid->extent.radius + fh_dot(travel, slide->blocked_by);
+        result = cross(&up, fh_add_scaled(travel, slide->blocked_by, -fh_max(more, 0)));
+    }
+    take(slid, walk, &result);
+    return true;
+}
+
+/* ---- Down ---- */
+
+/* A capsule that kept to the ground would roll round the edge of a drop, and dip faster than
+ * anything falls. One that is fast enough to fly clear does so, unless there is a stair below. */
+static bool leaps_off(const fh_probe *probe, const fh_walk *walk, const fh_hit *floor) {
+    if (floor->normal.y >= probe->walkable) {
+        return false;
+    }
+    fh_vec3 outward = fh_unit(fh_flat(floor->normal));
+    float speed = fh_dot(walk->velocity, outward);
+    if (speed <= 0 || speed * speed <= walk->gravity * probe->extent.radius) {
+        return false;
+    }
+    const float beyond = 0.05F;
+    fh_point from = fh_point_offset(floor->point, fh_scale(outward, beyond));
+    return !fh_cast_ray(&probe->nearby->filter, from, fh_vec(0, -walk->step_height - beyond, 0),
+                        NULL);
+}
+
+static bool follow_ground(fh_probe *probe, fh_walk *walk, float stride) {
+    fh_hit floor;
+    if (fh_find_support(probe, &floor)) {
+        walk->floor = floor;
+        return true;
+    }
+    float old_height = height_of(probe, &walk->floor);
+    float depth = probe->at.y - old_height + walk->step_height + stride + probe->extent.radius;
+    fh_probe lowered = *probe;
+    if (depth <= 0 || !fh_probe_settle(&lowered, depth, stride, &floor)) {
+        return false;
+    }
+    float drop = old_height - height_of(probe, &floor) - walk->step_height - HEIGHT_SLACK;
+    if (drop > 0 && drop > stride * fh_max(slope_of(&floor), slope_of(&walk->floor))) {
+        return false;
+    }
+    if (leaps_off(&lowered, walk, &floor)) {
+        return false;
+    }
+    *probe = lowered;
+    walk->floor = floor;
+    return true;
+}
+
+/* ---- The walk ---- */
+
+void fh_walk_prepare(const fh_probe *probe, const fh_walk *walk) {
+    float stride = fh_min(fh_length(walk->travel), 1);
+    float below = walk->step_height + stride + probe->extent.radius;
+    fh_nearby_cover(probe->nearby, probe->extent,
+                    fh_add(probe->at, fh_vec(-stride, -below, -stride)),
+                    fh_add(probe->at, fh_vec(stride, stride, stride)));
+}
+
+void fh_probe_walk(fh_probe *probe, fh_walk *walk) {
+    walk->supported = fh_find_support(probe, &walk->floor) ||
+                      fh_probe_settle(probe, walk->step_height, FH_TOUCH * 20, &walk->floor);
+    walk->share_left = walk->supported ? 0 : 1;
+    if (!walk->supported || fh_is_zero(walk->travel)) {
+        return;
+    }
+    const fh_vec3 velocity = walk->velocity;
+    float length = fh_length(walk->travel);
+    int strides = 1 + (int)fh_min(length / (LONGEST_STRIDE * probe->extent.radius), MAX_STRIDES);
+    fh_vec3 stride = fh_scale(walk->travel, 1 / (float)strides);
+    for (int done = 1; done <= strides; done++) {
+        fh_slide slide = {FH_SLIDE_WALK, stride, velocity};
+        fh_probe_slide(probe, &slide);
+        walk->velocity = velocity;
+        if (slide.blocked && step_instead(probe, walk, &slide)) {
+            continue;
+        }
+        walk->velocity = fh_flat(slide.velocity);
+        walk->supported = follow_ground(probe, walk, length / (float)strides);
+        if (!walk->supported) {
+            walk->share_left = 1 - (float)done / (float)strides;
+            return;
+        }
+    }
+}

@@ -1,0 +1,93 @@
+/* Trigonometry from the basic operations alone, because libm's differs between machines. */
+#include "shared/math/round.h"
+
+#if defined(__FAST_MATH__) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__)
+#error "-ffast-math breaks the promise that every machine computes the same bits"
+#endif
+#if defined(__i386__) && !defined(__SSE2_MATH__)
+#error "x87 floats break the promise that every machine computes the same bits: use -mfpmath=sse"
+#endif
+
+static const float radians_a_degree = 0.017453292519943295F;
+static const float degrees_a_radian = 57.29577951308232F;
+
+float fh_wrap_degrees(float degrees) {
+    if (!(fabsf(degrees) <= 360)) {
+        degrees = fh_is_finite(degrees) ? fmodf(degrees, 360) : 0;
+    }
+    if (degrees > 180) {
+        return degrees - 360;
+    }
+    return degrees <= -180 ? degrees + 360 : degrees;
+}
+
+typedef struct circle_point {
+    float cos, sin;
+} circle_point;
+
+/* Taylor series within 45 degrees of the nearest axis, then a quarter turn at a time. */
+static circle_point on_circle(float degrees) {
+    degrees = fh_wrap_degrees(degrees);
+    int quarters = fh_round(degrees / 90, 2);
+    float x = (degrees - 90 * (float)quarters) * radians_a_degree;
+    float xx = x * x;
+    float sine =
+        x + x * xx * (-1.0F / 6 + xx * (1.0F / 120 + xx * (-1.0F / 5040 + xx * (1.0F / 362880))));
+    float cosine = 1 + xx * (-0.5F + xx * (1.0F / 24 + xx * (-1.0F / 720 + xx * (1.0F / 40320))));
+    switch (quarters) {
+    case 0:
+        return (circle_point){cosine, sine};
+    case 1:
+        return (circle_point){-sine, cosine};
+    case -1:
+        return (circle_point){sine, -cosine};
+    default:
+        return (circle_point){-cosine, -sine};
+    }
+}
+
+float fh_sin(float degrees) {
+    return on_circle(degrees).sin;
+}
+
+float fh_cos(float degrees) {
+    return on_circle(degrees).cos;
+}
+
+/* For a ratio from 0 to 1. Past 22.5 degrees it measures from 45, so the series stays short. */
+static float atan_of_ratio(float ratio) {
+    float start = 0;
+    if (ratio > 0.41421356F) {
+        start = 45;
+        ratio = (ratio - 1) / (ratio + 1);
+    }
+    float xx = ratio * ratio;
+    float tail = 1.0F / 9 + xx * (-1.0F / 11 + xx * (1.0F / 13 + xx * (-1.0F / 15)));
+    float series = 1 + xx * (-1.0F / 3 + xx * (1.0F / 5 + xx * (-1.0F / 7 + xx * tail)));
+    return start + ratio * series * degrees_a_radian;
+}
+
+float fh_atan2(float y, float x) {
+    float across = fabsf(x);
+    float up = fabsf(y);
+    if (across == 0 && up == 0) {
+        return 0;
+    }
+    float angle = up > across ? 90 - atan_of_ratio(across / up) : atan_of_ratio(up / across);
+    if (x < 0) {
+        angle = 180 - angle;
+    }
+    return y < 0 ? -angle : angle;
+}
+
+fh_vec3 fh_turn(fh_vec3 v, float yaw) {
+    if (yaw == 0) {
+        return v;
+    }
+    circle_point turn = on_circle(yaw);
+    return fh_vec(v.x * turn.cos + v.z * turn.sin, v.y, v.z * turn.cos - v.x * turn.sin);
+}
+
+float fh_yaw_of(fh_vec3 v) {
+    return fh_atan2(-v.x, -v.z);
+}
