@@ -79,6 +79,12 @@ void fh_json_blame(fh_json value, const fh_error *cause) {
                  position.column, spelled, *spelled ? ": " : "", cause->message);
 }
 
+void fh_json_adopt(fh_json_file *file, const fh_error *fault) {
+    if (file->fault.status == FH_OK) {
+        file->fault = *fault;
+    }
+}
+
 void fh_json_fail(fh_json value, const char *format, ...) {
     fh_error cause = {.status = FH_ERROR_INVALID};
     va_list arguments;

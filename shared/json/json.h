@@ -46,6 +46,8 @@ bool fh_json_ok(const fh_json_file *file, fh_error *error);
 FH_PRINTF(2, 3) void fh_json_fail(fh_json value, const char *format, ...);
 /* The same, with the status and the message of an error from elsewhere. */
 void fh_json_blame(fh_json value, const fh_error *cause);
+/* The same, for an error that names its own place. */
+void fh_json_adopt(fh_json_file *file, const fh_error *fault);
 /* Zeroed memory that lives as long as the file. NULL, with a fault, if there is none. */
 void *fh_json_memory(fh_json value, size_t count, size_t size);
 

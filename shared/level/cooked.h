@@ -18,8 +18,9 @@ typedef struct fh_solid {
     fh_point position; /* what it spins about */
     fh_solid_motion motion;
     int first_triangle, triangle_count; /* where they are at tick 0 */
-    uint32_t layers, color;
-    bool enabled, mantle;
+    uint32_t layers;                    /* with none, it is decoration */
+    uint32_t color;
+    bool enabled, mantle, visible;
     bool filled; /* closed and wound outward: true of every box, ramp and staircase */
 } fh_solid;
 
@@ -40,6 +41,7 @@ typedef struct fh_guide {
     int region_count;
     const fh_point *spline;
     int spline_count;
+    bool wants_spline; /* it was given one, if only an empty one */
 } fh_guide;
 
 typedef struct fh_volume {
@@ -78,5 +80,7 @@ fh_level *fh_level_retain(const fh_level *level);
  * trusts nothing, and gives back exactly the cooked level that was encoded. */
 uint8_t *fh_level_encode(const fh_level *level, size_t *size, fh_error *error);
 fh_level *fh_level_decode(const uint8_t *bytes, size_t size, fh_error *error);
+/* Whether bytes start as that form does. */
+bool fh_level_is_encoded(const uint8_t *bytes, size_t size);
 
 #endif

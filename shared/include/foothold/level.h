@@ -27,8 +27,8 @@ typedef struct fh_shape_def {
     double rotation[3];
     double size[3];
     double radius;
-    double height; /* a capsule's, caps included */
-    int steps;
+    double height;          /* a capsule's, caps included */
+    int steps;              /* of stairs; 0 picks a rise of about 0.2 */
     const double *vertices; /* x, y and z of each */
     int vertex_count;
     const uint32_t *triangles; /* three vertex indices each */
@@ -59,7 +59,8 @@ typedef struct fh_solid_def {
     uint32_t color;  /* 0xRRGGBB */
     bool enabled;
     bool mantle;
-    bool filled; /* a mesh that is closed and wound outward, with no room inside */
+    bool filled;  /* a mesh that is closed and wound outward, with no room inside */
+    bool visible; /* only a hint for drawing; for decoration that blocks nothing, use no layers */
 } fh_solid_def;
 
 /* Shapes, arrow and spline are in the guide's frame. */

@@ -1,0 +1,201 @@
+#include "shared/base/limits.h"
+#include "shared/base/report.h"
+#include "shared/level/draft.h"
+#include "shared/level/encoding.h"
+#include "shared/level/guide.h"
+#include "shared/level/label.h"
+#include "shared/level/region.h"
+#include "shared/level/shape.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <zlib.h>
+
+/* Deflate cannot do better, so a body that claims to is refused before memory is taken for it. */
+enum { BEST_RATIO = 1032 };
+
+#define EDGE ((int64_t)FH_WORLD_EXTENT * FH_GRID)
+
+typedef struct decoder {
+    fh_byte_reader in;
+    fh_draft draft;
+    fh_recent_corners recent;
+    const char *tags[FH_MAX_LABEL_TAGS]; /* of the label read last */
+    fh_error *error;
+} decoder;
+
+static bool is_intact(const decoder *d) {
+    return !d->in.failed || fh_fail(d->error, FH_ERROR_INVALID, "cut short, or holds a bad value");
+}
+
+static fh_label read_label(decoder *d) {
+    fh_label label = {.name = fh_get_text(&d->in, FH_MAX_LABEL_BYTES), .tags = d->tags};
+    label.tag_count = fh_get_count(&d->in, FH_MAX_LABEL_TAGS);
+    for (int i = 0; i < label.tag_count; i++) {
+        d->tags[i] = fh_get_text(&d->in, FH_MAX_LABEL_BYTES);
+    }
+    label.properties = fh_get_text(&d->in, FH_MAX_PROPERTIES_BYTES);
+    return label;
+}
+
+static int32_t read_coordinate(decoder *d, int32_t base) {
+    return (int32_t)(base + fh_get_int(&d->in, -EDGE - base, EDGE - base));
+}
+
+static fh_point read_corner(decoder *d) {
+    unsigned age = (unsigned)fh_get_uint(&d->in, FH_RECENT_CORNERS);
+    fh_point corner = fh_recent_corner(&d->recent, age > 0 ? age : 1);
+    if (age == 0) {
+        corner.x = read_coordinate(d, corner.x);
+        corner.y = read_coordinate(d, corner.y);
+        corner.z = read_coordinate(d, corner.z);
+        fh_remember_corner(&d->recent, corner);
+    }
+    return corner;
+}
+
+static bool read_triangle(decoder *d) {
+    fh_triangle triangle;
+    for (int k = 0; k < 3; k++) {
+        triangle.corners[k] = read_corner(d);
+    }
+    d->in.failed = d->in.failed || fh_triangle_is_degenerate(&triangle);
+    return is_intact(d) && fh_list_push(&d->draft.triangles, &triangle, d->error);
+}
+
+static bool read_list(decoder *d, const char *name, int limit, bool (*read_item)(decoder *)) {
+    int count = fh_get_count(&d->in, limit);
+    if (!is_intact(d)) {
+        fh_error_prefix(d->error, "%s", name);
+        return false;
+    }
+    for (int i = 0; i < count; i++) {
+        if (!read_item(d)) {
+            fh_error_prefix(d->error, "%s[%d]", name, i);
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool read_setting(decoder *d) {
+    fh_setting setting = {.name = fh_get_text(&d->in, FH_MAX_LABEL_BYTES)};
+    setting.value = fh_get_text(&d->in, FH_MAX_LABEL_BYTES);
+    return is_intact(d) && fh_draft_setting(&d->draft, setting, d->error);
+}
+
+static bool read_solid(decoder *d) {
+    fh_solid solid = {.label = read_label(d), .first_triangle = d->draft.triangles.count};
+    solid.position = fh_get_point(&d->in);
+    solid.motion.to = fh_get_point(&d->in);
+    solid.motion.speed = fh_get_float(&d->in, 0, FH_MAX_SPEED);
+    solid.motion.pause = fh_get_float(&d->in, 0, FH_MAX_PAUSE);
+    solid.motion.spin = fh_get_float(&d->in, -FH_MAX_SPIN, FH_MAX_SPIN);
+    solid.layers = (uint32_t)fh_get_uint(&d->in, FH_ALL_LAYERS);
+    solid.color = (uint32_t)fh_get_uint(&d->in, 0xFFFFFF);
+    uint64_t flags = fh_get_uint(&d->in, 2 * FH_SOLID_VISIBLE - 1);
+    solid.enabled = flags & FH_SOLID_ENABLED;
+    solid.mantle = flags & FH_SOLID_MANTLE;
+    solid.filled = flags & FH_SOLID_FILLED;
+    solid.visible = flags & FH_SOLID_VISIBLE;
+    if (!read_list(d, "triangles", FH_MAX_TRIANGLES - solid.first_triangle, read_triangle)) {
+        return false;
+    }
+    solid.triangle_count = d->draft.triangles.count - solid.first_triangle;
+    return fh_draft_keep_solid(&d->draft, solid, d->error);
+}
+
+static bool read_guide(decoder *d) {
+    fh_guide guide;
+    return fh_guide_read(&d->in, &d->draft.arena, &guide, d->error) &&
+           fh_draft_keep_guide(&d->draft, &guide, d->error);
+}
+
+static bool read_water(decoder *d) {
+    fh_region region = fh_region_read(&d->in);
+    return is_intact(d) && fh_list_push(&d->draft.water, &region, d->error);
+}
+
+static bool read_volume(decoder *d) {
+    fh_volume volume = {.label = read_label(d)};
+    volume.region = fh_region_read(&d->in);
+    return is_intact(d) && fh_label_keep(&d->draft.arena, &volume.label, d->error) &&
+           fh_list_push(&d->draft.volumes, &volume, d->error);
+}
+
+static fh_place_def read_place(decoder *d) {
+    fh_place_def place = {.label = read_label(d)};
+    fh_dvec_store(fh_dvec_at(fh_get_point(&d->in)), place.position);
+    place.yaw = fh_get_float(&d->in, -180, 180);
+    return place;
+}
+
+static bool read_spawn(decoder *d) {
+    fh_place_def place = read_place(d);
+    return is_intact(d) && fh_draft_spawn(&d->draft, &place, d->error);
+}
+
+static bool read_marker(decoder *d) {
+    fh_place_def place = read_place(d);
+    return is_intact(d) && fh_draft_marker(&d->draft, &place, d->error);
+}
+
+static bool read_body(decoder *d) {
+    return fh_draft_name(&d->draft, fh_get_text(&d->in, FH_MAX_LABEL_BYTES), d->error) &&
+           fh_draft_kill_y(&d->draft, fh_metres(read_coordinate(d, 0)), d->error) &&
+           read_list(d, "settings", FH_MAX_SETTINGS, read_setting) &&
+           read_list(d, "solids", FH_MAX_SOLIDS, read_solid) &&
+           read_list(d, "guides", FH_MAX_GUIDES, read_guide) &&
+           read_list(d, "water", FH_MAX_WATER, read_water) &&
+           read_list(d, "volumes", FH_MAX_VOLUMES, read_volume) &&
+           read_list(d, "spawns", FH_MAX_SPAWNS, read_spawn) &&
+           read_list(d, "markers", FH_MAX_MARKERS, read_marker) &&
+           (d->in.left == 0 || fh_fail(d->error, FH_ERROR_INVALID, "more bytes follow its end"));
+}
+
+bool fh_level_is_encoded(const uint8_t *bytes, size_t size) {
+    return size >= FH_LEVEL_MAGIC_BYTES && memcmp(bytes, FH_LEVEL_MAGIC, FH_LEVEL_MAGIC_BYTES) == 0;
+}
+
+/* Sets `body` even if it then fails. */
+static bool unwrap(const uint8_t *bytes, size_t size, uint8_t **body, size_t *body_size,
+                   fh_error *error) {
+    if (!fh_level_is_encoded(bytes, size)) {
+        return fh_fail(error, FH_ERROR_INVALID, "it does not start as one does");
+    }
+    fh_byte_reader in = {bytes + FH_LEVEL_MAGIC_BYTES, size - FH_LEVEL_MAGIC_BYTES};
+    uint64_t version = fh_get_uint(&in, INT32_MAX);
+    if (!in.failed && version != FH_LEVEL_ENCODING) {
+        return fh_fail(error, FH_ERROR_INVALID, "it is version %d, and this build reads version %d",
+                       (int)version, FH_LEVEL_ENCODING);
+    }
+    *body_size = (size_t)fh_get_uint(&in, FH_MAX_COOKED_BYTES);
+    if (in.failed || *body_size / BEST_RATIO > in.left || in.left > compressBound(*body_size)) {
+        return fh_fail(error, FH_ERROR_LIMIT, "its size is wrong, or past the limit of %d MiB",
+                       FH_MAX_COOKED_BYTES >> 20);
+    }
+    *body = malloc(*body_size + 1);
+    if (!*body) {
+        return fh_fail_memory(error);
+    }
+    uLongf unpacked = (uLongf)*body_size;
+    uLong used = (uLong)in.left;
+    return (uncompress2(*body, &unpacked, in.at, &used) == Z_OK && unpacked == *body_size &&
+            used == in.left) ||
+           fh_fail(error, FH_ERROR_INVALID, "its compressed data is cut short or damaged");
+}
+
+fh_level *fh_level_decode(const uint8_t *bytes, size_t size, fh_error *error) {
+    decoder d = {.error = error};
+    uint8_t *body = NULL;
+    bool is_sound = unwrap(bytes, size, &body, &d.in.left, error);
+    d.in.at = body;
+    is_sound = is_sound && read_body(&d);
+    free(body);
+    if (is_sound) {
+        return fh_draft_finish(&d.draft, error);
+    }
+    fh_draft_discard(&d.draft);
+    fh_error_prefix(error, "bad cooked level");
+    return NULL;
+}

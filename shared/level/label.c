@@ -1,0 +1,87 @@
+#include "shared/level/label.h"
+
+#include "shared/base/limits.h"
+#include "shared/base/utf8.h"
+#include "shared/json/json.h"
+
+#include <string.h>
+
+bool fh_check_count(const char *what, const void *items, int count, int limit, fh_error *error) {
+    if (count > limit) {
+        return fh_fail(error, FH_ERROR_LIMIT, "%d %s, but the limit is %d", count, what, limit);
+    }
+    return count == 0 || (count > 0 && items) ||
+           fh_fail(error, FH_ERROR_INVALID, "the count of %s is %d, but they are not there", what,
+                   count);
+}
+
+static bool keep_text(fh_arena *arena, const char *what, const char *text, int limit,
+                      const char **out, fh_error *error) {
+    if (!text || !*text) {
+        *out = "";
+        return true;
+    }
+    if (strlen(text) > (size_t)limit) {
+        return fh_fail(error, FH_ERROR_LIMIT, "%s is longer than the limit of %d bytes", what,
+                       limit);
+    }
+    if (!fh_is_utf8(text)) {
+        return fh_fail(error, FH_ERROR_INVALID, "%s is not UTF-8", what);
+    }
+    *out = fh_arena_text(arena, text);
+    return *out || fh_fail_memory(error);
+}
+
+bool fh_name_keep(fh_arena *arena, const char *what, const char *name, const char **out,
+                  fh_error *error) {
+    return keep_text(arena, what, name, FH_MAX_LABEL_BYTES, out, error);
+}
+
+static bool check_properties(const char *text, fh_error *error) {
+    fh_json_file *file = fh_json_parse("properties", text, strlen(text), error);
+    if (!file) {
+        return false;
+    }
+    (void)fh_json_object(fh_json_root(file));
+    bool is_object = fh_json_ok(file, error);
+    fh_json_destroy(file);
+    return is_object;
+}
+
+static bool keep_tags(fh_arena *arena, fh_label *label, fh_error *error) {
+    if (!fh_check_count("tags", label->tags, label->tag_count, FH_MAX_LABEL_TAGS, error)) {
+        return false;
+    }
+    if (label->tag_count == 0) {
+        label->tags = NULL;
+        return true;
+    }
+    const char **tags = fh_arena_take(arena, (size_t)label->tag_count, sizeof *tags);
+    if (!tags) {
+        return fh_fail_memory(error);
+    }
+    for (int i = 0; i < label->tag_count; i++) {
+        if (!fh_name_keep(arena, "a tag", label->tags[i], &tags[i], error)) {
+            return false;
+        }
+    }
+    label->tags = tags;
+    return true;
+}
+
+bool fh_label_keep(fh_arena *arena, fh_label *label, fh_error *error) {
+    return fh_name_keep(arena, "the name", label->name, &label->name, error) &&
+           keep_tags(arena, label, error) &&
+           keep_text(arena, "the text of the properties", label->properties,
+                     FH_MAX_PROPERTIES_BYTES, &label->properties, error) &&
+           (!*label->properties || check_properties(label->properties, error));
+}
+
+bool fh_label_has_tag(const fh_label *label, const char *tag) {
+    for (int i = 0; i < label->tag_count; i++) {
+        if (strcmp(label->tags[i], tag) == 0) {
+            return true;
+        }
+    }
+    return false;
+}

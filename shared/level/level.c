@@ -1,0 +1,164 @@
+/* The finished level, and making one from definitions. */
+#include "shared/base/limits.h"
+#include "shared/base/report.h"
+#include "shared/level/draft.h"
+#include "shared/level/label.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+
+#define KILL_DEPTH 20
+
+struct fh_level {
+    fh_cooked cooked;
+    fh_draft memory;
+    atomic_int references;
+};
+
+static int32_t lower(int32_t a, int32_t b) {
+    return a < b ? a : b;
+}
+
+static int32_t higher(int32_t a, int32_t b) {
+    return a > b ? a : b;
+}
+
+static void find_bounds(fh_cooked *cooked) {
+    for (int i = 0; i < cooked->triangle_count; i++) {
+        for (int k = 0; k < 3; k++) {
+            fh_point p = cooked->triangles[i].corners[k];
+            fh_point low = i + k == 0 ? p : cooked->low;
+            fh_point high = i + k == 0 ? p : cooked->high;
+            cooked->low = (fh_point){lower(low.x, p.x), lower(low.y, p.y), lower(low.z, p.z)};
+            cooked->high =
+                (fh_point){higher(high.x, p.x), higher(high.y, p.y), higher(high.z, p.z)};
+        }
+    }
+}
+
+/* A lift that goes down counts where it stops. */
+static int32_t usual_kill_y(const fh_cooked *cooked) {
+    double lowest = fh_metres(cooked->low.y);
+    for (int i = 0; i < cooked->solid_count; i++) {
+        const fh_solid *solid = &cooked->solids[i];
+        double descent = fh_metres(solid->position.y) - fh_metres(solid->motion.to.y);
+        for (int k = 0; descent > 0 && k < 3 * solid->triangle_count; k++) {
+            fh_point corner = cooked->triangles[solid->first_triangle + k / 3].corners[k % 3];
+            lowest = fmin(lowest, fh_metres(corner.y) - descent);
+        }
+    }
+    return fh_point_at(0, lowest - KILL_DEPTH, 0).y;
+}
+
+fh_level *fh_draft_finish(fh_draft *draft, fh_error *error) {
+    fh_level *level = malloc(sizeof *level);
+    if (!level) {
+        fh_draft_discard(draft);
+        (void)fh_fail_memory(error);
+        return NULL;
+    }
+    level->cooked = (fh_cooked){
+        .name = draft->name ? draft->name : "",
+        .settings = draft->settings.items,
+        .setting_count = draft->settings.count,
+        .triangles = draft->triangles.items,
+        .triangle_count = draft->triangles.count,
+        .solids = draft->solids.items,
+        .solid_count = draft->solids.count,
+        .guides = draft->guides.items,
+        .guide_count = draft->guides.count,
+        .water = draft->water.items,
+        .water_count = draft->water.count,
+        .volumes = draft->volumes.items,
+        .volume_count = draft->volumes.count,
+        .spawns = draft->spawns.items,
+        .spawn_count = draft->spawns.count,
+        .markers = draft->markers.items,
+        .marker_count = draft->markers.count,
+    };
+    find_bounds(&level->cooked);
+    level->cooked.kill_y = draft->has_kill_y ? draft->kill_y : usual_kill_y(&level->cooked);
+    level->memory = *draft;
+    *draft = (fh_draft){0};
+    atomic_init(&level->references, 1);
+    return level;
+}
+
+static bool check_counts(const fh_level_def *def, fh_error *error) {
+    return fh_check_count("settings", def->settings, def->setting_count, FH_MAX_SETTINGS, error) &&
+           fh_check_count("solids", def->solids, def->solid_count, FH_MAX_SOLIDS, error) &&
+           fh_check_count("guides", def->guides, def->guide_count, FH_MAX_GUIDES, error) &&
+           fh_check_count("bodies of water", def->water, def->water_count, FH_MAX_WATER, error) &&
+           fh_check_count("volumes", def->volumes, def->volume_count, FH_MAX_VOLUMES, error) &&
+           fh_check_count("spawns", def->spawns, def->spawn_count, FH_MAX_SPAWNS, error) &&
+           fh_check_count("markers", def->markers, def->marker_count, FH_MAX_MARKERS, error);
+}
+
+static bool placed(bool ok, const char *list, int index, fh_error *error) {
+    if (!ok) {
+        fh_error_prefix(error, "%s[%d]", list, index);
+    }
+    return ok;
+}
+
+static bool add_lists(fh_draft *draft, const fh_level_def *def, fh_error *error) {
+    bool ok = true;
+    for (int i = 0; ok && i < def->setting_count; i++) {
+        ok = placed(fh_draft_setting(draft, def->settings[i], error), "settings", i, error);
+    }
+    for (int i = 0; ok && i < def->solid_count; i++) {
+        ok = placed(fh_draft_solid(draft, &def->solids[i], error), "solids", i, error);
+    }
+    for (int i = 0; ok && i < def->guide_count; i++) {
+        ok = placed(fh_draft_guide(draft, &def->guides[i], error), "guides", i, error);
+    }
+    for (int i = 0; ok && i < def->water_count; i++) {
+        ok = placed(fh_draft_water(draft, &def->water[i], error), "water", i, error);
+    }
+    for (int i = 0; ok && i < def->volume_count; i++) {
+        ok = placed(fh_draft_volume(draft, &def->volumes[i], error), "volumes", i, error);
+    }
+    for (int i = 0; ok && i < def->spawn_count; i++) {
+        ok = placed(fh_draft_spawn(draft, &def->spawns[i], error), "spawns", i, error);
+    }
+    for (int i = 0; ok && i < def->marker_count; i++) {
+        ok = placed(fh_draft_marker(draft, &def->markers[i], error), "markers", i, error);
+    }
+    return ok;
+}
+
+fh_level *fh_level_create(const fh_level_def *def, fh_error *error) {
+    fh_draft draft = {0};
+    if (check_counts(def, error) && fh_draft_name(&draft, def->name, error) &&
+        (isnan(def->kill_y) || fh_draft_kill_y(&draft, def->kill_y, error)) &&
+        add_lists(&draft, def, error)) {
+        return fh_draft_finish(&draft, error);
+    }
+    fh_draft_discard(&draft);
+    return NULL;
+}
+
+fh_level *fh_level_retain(const fh_level *level) {
+    fh_level *counted = (fh_level *)level;
+    atomic_fetch_add(&counted->references, 1);
+    return counted;
+}
+
+void fh_level_destroy(fh_level *level) {
+    if (level && atomic_fetch_sub(&level->references, 1) == 1) {
+        fh_draft_discard(&level->memory);
+        free(level);
+    }
+}
+
+const fh_cooked *fh_level_cooked(const fh_level *level) {
+    return &level->cooked;
+}
+
+const char *fh_level_name(const fh_level *level) {
+    return level->cooked.name;
+}
+
+const fh_place *fh_level_marker(const fh_level *level, int index) {
+    return index >= 0 && index < level->cooked.marker_count ? &level->cooked.markers[index] : NULL;
+}

@@ -1,0 +1,207 @@
+/* Level files, and the files that they include. */
+#include "shared/base/limits.h"
+#include "shared/level/draft.h"
+#include "shared/level/path.h"
+#include "shared/level/read.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct visit {
+    const char *path; /* tidied */
+    bool is_open;
+} visit;
+
+typedef struct parser {
+    const fh_level_source *source;
+    fh_draft draft;
+    fh_arena paths;
+    fh_list visits;
+    int depth;
+} parser;
+
+static void read_level(parser *p, fh_json object);
+
+static bool add_solid(fh_draft *draft, fh_json item, fh_error *error) {
+    fh_solid_def def = fh_read_solid(item);
+    return !fh_json_has(item) || fh_draft_solid(draft, &def, error);
+}
+
+static bool add_guide(fh_draft *draft, fh_json item, fh_error *error) {
+    fh_guide_def def = fh_read_guide(item);
+    return !fh_json_has(item) || fh_draft_guide(draft, &def, error);
+}
+
+static bool add_water(fh_draft *draft, fh_json item, fh_error *error) {
+    fh_shape_def def = fh_read_region(item);
+    return !fh_json_has(item) || fh_draft_water(draft, &def, error);
+}
+
+static bool add_volume(fh_draft *draft, fh_json item, fh_error *error) {
+    fh_volume_def def = fh_read_volume(item);
+    return !fh_json_has(item) || fh_draft_volume(draft, &def, error);
+}
+
+static bool add_spawn(fh_draft *draft, fh_json item, fh_error *error) {
+    fh_place_def def = fh_read_place(item);
+    return !fh_json_has(item) || fh_draft_spawn(draft, &def, error);
+}
+
+static bool add_marker(fh_draft *draft, fh_json item, fh_error *error) {
+    fh_place_def def = fh_read_place(item);
+    return !fh_json_has(item) || fh_draft_marker(draft, &def, error);
+}
+
+static void read_lists(parser *p, fh_json object) {
+    static const struct {
+        const char *key;
+        int limit;
+        bool (*add)(fh_draft *draft, fh_json item, fh_error *error);
+    } lists[] = {{"solids", FH_MAX_SOLIDS, add_solid}, {"guides", FH_MAX_GUIDES, add_guide},
+                 {"water", FH_MAX_WATER, add_water},   {"volumes", FH_MAX_VOLUMES, add_volume},
+                 {"spawns", FH_MAX_SPAWNS, add_spawn}, {"markers", FH_MAX_MARKERS, add_marker}};
+    for (int i = 0; i < FH_COUNT(lists); i++) {
+        fh_json_each (item, fh_json_list(fh_json_get(object, lists[i].key), 0, lists[i].limit)) {
+            fh_error error;
+            if (!lists[i].add(&p->draft, item, &error)) {
+                fh_json_blame(item, &error);
+            }
+        }
+    }
+}
+
+static bool read_file(parser *p, const char *path, fh_error *error) {
+    if (!p->source || !p->source->read) {
+        return fh_fail(error, FH_ERROR_INVALID, "no way to read \"%s\" was given", path);
+    }
+    size_t size = 0;
+    fh_error cause;
+    fh_error_set(&cause, FH_ERROR_IO, "cannot read \"%s\"", path);
+    char *text = p->source->read(p->source->user, path, &size, &cause);
+    if (!text) {
+        return fh_fail(error, cause.status, "%s", cause.message);
+    }
+    fh_json_file *file = fh_json_parse(path, text, size, error);
+    free(text);
+    if (!file) {
+        return false;
+    }
+    read_level(p, fh_json_root(file));
+    bool is_sound = fh_json_ok(file, error);
+    fh_json_destroy(file);
+    return is_sound;
+}
+
+/* A file that is reached by two routes counts once. */
+static bool visit_file(parser *p, const char *path, fh_error *error) {
+    char *tidied = fh_arena_text(&p->paths, path);
+    if (!tidied) {
+        return fh_fail_memory(error);
+    }
+    fh_path_tidy(tidied);
+    int index = 0;
+    for (const visit *visits = p->visits.items; index < p->visits.count; index++) {
+        if (strcmp(visits[index].path, tidied) == 0) {
+            return !visits[index].is_open ||
+                   fh_fail(error, FH_ERROR_INVALID, "a cycle: \"%s\" includes itself", path);
+        }
+    }
+    if (index == FH_MAX_LEVEL_FILES || p->depth > FH_MAX_INCLUDE_DEPTH) {
+        return fh_fail(error, FH_ERROR_LIMIT, "past the limit of %d files, or of %d includes deep",
+                       FH_MAX_LEVEL_FILES, FH_MAX_INCLUDE_DEPTH);
+    }
+    visit opened = {tidied, true};
+    if (!fh_list_push(&p->visits, &opened, error) || !read_file(p, path, error)) {
+        return false;
+    }
+    ((visit *)p->visits.items)[index].is_open = false;
+    return true;
+}
+
+/* A long chain of includes must not push the cause off the end of the message. */
+static void blame_include(fh_json item, const fh_error *cause) {
+    if (strlen(cause->message) < sizeof cause->message / 2) {
+        fh_json_blame(item, cause);
+    } else {
+        fh_json_adopt(item.file, cause);
+    }
+}
+
+static void read_includes(parser *p, fh_json list) {
+    p->depth++;
+    fh_json_each (item, fh_json_list(list, 0, FH_MAX_LEVEL_FILES)) {
+        const char *relative = fh_json_text(item, FH_MAX_PATH_BYTES, "");
+        const char *path = fh_path_beside(&p->paths, fh_json_name(item.file), relative);
+        fh_error error;
+        if (!*relative) {
+            fh_json_fail(item, "expected the path of a level file");
+        } else if (!(path ? visit_file(p, path, &error) : fh_fail_memory(&error))) {
+            blame_include(item, &error);
+        }
+    }
+    p->depth--;
+}
+
+/* These replace what the includes said. */
+static void read_overrides(parser *p, fh_json object) {
+    fh_json name = fh_json_get(object, "name");
+    const char *text = fh_json_text(name, FH_MAX_LABEL_BYTES, NULL);
+    double kill_y =
+        fh_json_number(fh_json_get(object, "kill_y"), -FH_WORLD_EXTENT, FH_WORLD_EXTENT, NAN);
+    int count = 0;
+    const fh_setting *settings = fh_read_settings(fh_json_get(object, "settings"),
+                                                  p->source ? p->source->rules : NULL, &count);
+    fh_error error;
+    bool ok = (!text || fh_draft_name(&p->draft, text, &error)) &&
+              (isnan(kill_y) || fh_draft_kill_y(&p->draft, kill_y, &error));
+    for (int i = 0; ok && i < count; i++) {
+        ok = fh_draft_setting(&p->draft, settings[i], &error);
+    }
+    if (!ok) {
+        fh_json_blame(object, &error);
+    }
+}
+
+static void read_level(parser *p, fh_json object) {
+    fh_json version = fh_json_get(object, "version");
+    int number = fh_json_int(version, 1, INT32_MAX, FH_LEVEL_VERSION);
+    if (number > FH_LEVEL_VERSION) {
+        fh_json_fail(version, "the level is version %d, and this build reads up to version %d",
+                     number, FH_LEVEL_VERSION);
+    }
+    fh_json_keys(object, FH_JSON_NAMES("version", "name", "include", "kill_y", "settings", "spawns",
+                                       "solids", "guides", "water", "volumes", "markers"));
+    fh_json includes = fh_json_get(object, "include");
+    if (p->depth == 0 && fh_json_count(fh_json_list(includes, 0, FH_MAX_LEVEL_FILES)) == 0) {
+        (void)fh_json_need(object, "solids");
+    }
+    read_includes(p, includes);
+    read_overrides(p, object);
+    read_lists(p, object);
+}
+
+static fh_level *finish(parser *p, bool is_sound, fh_error *error) {
+    fh_arena_free(&p->paths);
+    free(p->visits.items);
+    if (is_sound) {
+        return fh_draft_finish(&p->draft, error);
+    }
+    fh_draft_discard(&p->draft);
+    return NULL;
+}
+
+fh_level *fh_level_parse(const char *path, const fh_level_source *source, fh_error *error) {
+    parser p = {.source = source};
+    return finish(&p, visit_file(&p, path, error), error);
+}
+
+fh_level *fh_level_from_json(fh_json object, const fh_level_source *source) {
+    parser p = {.source = source};
+    read_level(&p, object);
+    fh_error error = {.status = FH_ERROR_INVALID, .message = "expected a level"};
+    fh_level *level = finish(&p, fh_json_has(object), &error);
+    if (!level) {
+        fh_json_blame(object, &error);
+    }
+    return level;
+}

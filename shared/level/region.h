@@ -1,0 +1,20 @@
+/* The shapes of guides, water and volumes. */
+#ifndef FH_LEVEL_REGION_H
+#define FH_LEVEL_REGION_H
+
+#include "shared/base/bytes.h"
+#include "shared/level/cooked.h"
+#include "shared/level/space.h"
+
+bool fh_region_cook(const fh_shape_def *shape, const fh_frame *parent, fh_region *out,
+                    fh_error *error);
+void fh_region_write(fh_byte_writer *writer, const fh_region *region);
+/* Fails the reader unless the region is sound. */
+fh_region fh_region_read(fh_byte_reader *reader);
+
+/* From the centre to the faces of the box, along the world's axes, that holds the region. */
+fh_vec3 fh_region_reach(const fh_region *region);
+/* Whether they share more than a boundary. */
+bool fh_regions_overlap(const fh_region *a, const fh_region *b);
+
+#endif
