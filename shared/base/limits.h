@@ -106,6 +106,8 @@ enum {
 enum {
     FH_MAX_DATAGRAM_BYTES = 1200,
     FH_SOCKET_BUFFER_BYTES = 4 << 20,
+    FH_MAX_WAITING_BYTES_FROM_A_CLIENT = 256 << 10, /* reliable, and not yet delivered */
+    FH_MAX_WAITING_BYTES_FROM_A_SERVER = 16 << 20,
     FH_MAX_LINK_OUTAGES = 8,
     FH_LINK_QUEUE_MS = 250, /* behind a capped rate */
     FH_MAX_TRANSIT_BYTES = 64 << 20,

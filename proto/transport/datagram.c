@@ -1,0 +1,55 @@
+#include "proto/transport/datagram.h"
+
+#include "shared/base/limits.h"
+
+#include <enet/enet.h>
+#include <string.h>
+
+/* The size of the data that follows a command, or -1 if the command is refused. */
+static int data_size_of(const ENetProtocol *command) {
+    switch (command->header.command & ENET_PROTOCOL_COMMAND_MASK) {
+    case ENET_PROTOCOL_COMMAND_SEND_RELIABLE:
+        return ENET_NET_TO_HOST_16(command->sendReliable.dataLength);
+    case ENET_PROTOCOL_COMMAND_SEND_FRAGMENT:
+        return ENET_NET_TO_HOST_16(command->sendFragment.dataLength);
+    case ENET_PROTOCOL_COMMAND_SEND_UNSEQUENCED:
+        return ENET_NET_TO_HOST_16(command->sendUnsequenced.dataLength);
+    case ENET_PROTOCOL_COMMAND_CONNECT:
+        /* The client's MTU rules, and under a smaller one snapshots would turn reliable. */
+        return ENET_NET_TO_HOST_32(command->connect.mtu) < FH_MAX_DATAGRAM_BYTES ? -1 : 0;
+    case ENET_PROTOCOL_COMMAND_SEND_UNRELIABLE:
+    case ENET_PROTOCOL_COMMAND_SEND_UNRELIABLE_FRAGMENT: /* ENet never frees an unfinished one */
+        return -1;
+    default:
+        return 0;
+    }
+}
+
+bool fh_datagram_inspect(const uint8_t *bytes, size_t size, fh_datagram_summary *summary) {
+    if (size < sizeof(ENetProtocolHeader) + 2) {
+        return false;
+    }
+    int header = bytes[0] << 8 | bytes[1];
+    int slot = header & ENET_PROTOCOL_MAXIMUM_PEER_ID;
+    *summary = (fh_datagram_summary){.slot = slot == ENET_PROTOCOL_MAXIMUM_PEER_ID ? -1 : slot};
+    size_t at = header & ENET_PROTOCOL_HEADER_FLAG_SENT_TIME
+                    ? sizeof(ENetProtocolHeader)
+                    : offsetof(ENetProtocolHeader, sentTime);
+    while (at < size) {
+        uint8_t kind = bytes[at] & ENET_PROTOCOL_COMMAND_MASK;
+        size_t length = kind < ENET_PROTOCOL_COMMAND_COUNT ? enet_protocol_command_size(kind) : 0;
+        if (length == 0 || length > size - at ||
+            (summary->slot < 0 && kind != ENET_PROTOCOL_COMMAND_CONNECT)) {
+            return false;
+        }
+        ENetProtocol command = {0};
+        memcpy(&command, bytes + at, length);
+        int data_size = data_size_of(&command);
+        if (data_size < 0) {
+            return false;
+        }
+        summary->hangs_up |= kind == ENET_PROTOCOL_COMMAND_DISCONNECT;
+        at += length + (size_t)data_size;
+    }
+    return at == size && !(header & ENET_PROTOCOL_HEADER_FLAG_COMPRESSED);
+}

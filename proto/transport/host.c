@@ -1,0 +1,302 @@
+#include "proto/transport/host.h"
+
+#include "proto/platform/platform.h"
+#include "proto/transport/datagram.h"
+#include "shared/base/hash.h"
+#include "shared/base/report.h"
+
+#include <stdlib.h>
+
+enum {
+    READS_A_PASS = 256, /* ENet's own limit */
+    TEND_INTERVAL_MS = 100,
+    LONGEST_RETRY_MS = 500, /* unless the round trip is longer */
+    SILENCE_MS = 30000,
+    OPENING_MS = 10000,
+    CROWDED_OPENING_MS = 2000,
+    CLOSING_MS = 5000,
+    FAREWELLS = 3
+};
+
+/* ENet's clock is the wall's, and one for the whole process. Pinning it to the steady clock, not to
+ * a caller's, lets hosts on several threads agree. */
+static void pin_clock(void) {
+    enet_time_set((uint32_t)(uint64_t)(fh_clock_now() * 1000));
+}
+
+/* ENet counts whole datagrams only for the host. It stamps a peer's `lastSendTime`, which it never
+ * reads, with each one that it sends, and goes through the peers in order. Called between every two
+ * datagrams, this finds the stamp and charges that peer. */
+static void meter_sent_bytes(fh_host *host) {
+    ENetHost *enet = host->enet;
+    for (size_t tried = 0; enet->totalSentData > 0 && tried < enet->peerCount; tried++) {
+        ENetPeer *peer = &enet->peers[host->meter_cursor];
+        if (peer->lastSendTime != 0) {
+            peer->lastSendTime = 0;
+            fh_host_slot(host, peer)->bytes_sent += enet->totalSentData;
+            break;
+        }
+        host->meter_cursor = (host->meter_cursor + 1) % enet->peerCount;
+    }
+    enet->totalSentData = 0;
+}
+
+/* A compressor that declines, as the only call that ENet makes before each datagram. */
+static size_t before_datagram(void *context, const ENetBuffer *buffers, size_t count, size_t size,
+                              enet_uint8 *out, /* NOLINT(readability-non-const-parameter) */
+                              size_t room) {
+    (void)buffers;
+    (void)count;
+    (void)size;
+    (void)out;
+    (void)room;
+    meter_sent_bytes(context);
+    return 0;
+}
+
+static void rescue_messages(fh_host *host, ENetPeer *peer) {
+    host->rescued_peer = fh_host_slot(host, peer)->peer;
+    ENetPacket *last = NULL;
+    for (ENetPacket *packet; (packet = enet_peer_receive(peer, NULL)); last = packet) {
+        packet->userData = NULL;
+        if (last) {
+            last->userData = packet;
+        } else {
+            host->rescued = packet;
+        }
+    }
+}
+
+static ENetPeer *peer_at(const ENetHost *enet, int slot, ENetAddress from) {
+    if (slot < 0 || (size_t)slot >= enet->peerCount) {
+        return NULL;
+    }
+    ENetPeer *peer = &enet->peers[slot];
+    bool is_theirs =
+        peer->state != ENET_PEER_STATE_DISCONNECTED && fh_address_equal(peer->address, from);
+    return is_theirs ? peer : NULL;
+}
+
+/* A datagram for ENet to skip makes this return 1. */
+static int screen_datagram(ENetHost *enet, ENetEvent *event) {
+    (void)event;
+    fh_host *host = enet->compressor.context;
+    host->datagrams_received++;
+    fh_datagram_summary summary = {0};
+    bool is_sound = enet->receivedAddress.port != 0 &&
+                    fh_datagram_inspect(enet->receivedData, enet->receivedDataLength, &summary);
+    ENetPeer *peer = is_sound ? peer_at(enet, summary.slot, enet->receivedAddress) : NULL;
+    if (!is_sound || (summary.slot >= 0 && !peer)) {
+        host->datagrams_dropped++;
+        return 1;
+    }
+    if (peer) {
+        meter_sent_bytes(host);
+        fh_host_slot(host, peer)->bytes_received += enet->receivedDataLength;
+        if (summary.hangs_up && !host->rescued && fh_host_slot(host, peer)->peer != FH_NO_PEER) {
+            rescue_messages(host, peer);
+        }
+    }
+    return 0;
+}
+
+static void configure(fh_host *host) {
+    ENetHost *enet = host->enet;
+    enet->mtu = FH_MAX_DATAGRAM_BYTES;
+    enet->maximumPacketSize = FH_MAX_RELIABLE_BYTES;
+    /* ENet's own seed includes a pointer, which would keep a run from repeating. */
+    enet->randomSeed = (uint32_t)fh_scramble(fh_hash_add(enet_time_get(), enet->address.port));
+    enet->intercept = screen_datagram;
+    enet_host_compress(enet, &(ENetCompressor){.context = host, .compress = before_datagram});
+    for (size_t i = 0; i < enet->peerCount; i++) {
+        enet->peers[i].mtu = enet->mtu;
+        host->slots[i].peer = FH_NO_PEER;
+    }
+}
+
+static bool open_host(fh_host *host, ENetAddress address, size_t slot_count, fh_error *error) {
+    host->slots = calloc(slot_count, sizeof *host->slots);
+    host->peers = calloc((size_t)host->max_peers, sizeof(ENetPeer *));
+    if (!host->slots || !host->peers) {
+        return fh_fail_memory(error);
+    }
+    host->enet = enet_host_create(NULL, slot_count, FH_ENET_CHANNELS, 0, 0);
+    if (!host->enet) {
+        return fh_fail(error, FH_ERROR_NETWORK, "cannot open a socket: %s", fh_socket_failure());
+    }
+    if (!fh_socket_bind(host->enet->socket, &address, error)) {
+        return false;
+    }
+    host->enet->address = address;
+    configure(host);
+    return true;
+}
+
+fh_host *fh_host_create(ENetAddress address, int max_peers, int spare_slots, fh_error *error) {
+    fh_host *host = calloc(1, sizeof *host);
+    if (!host || enet_initialize() != 0) {
+        free(host);
+        (void)fh_fail_memory(error);
+        return NULL;
+    }
+    pin_clock();
+    host->max_peers = max_peers;
+    int slots = max_peers + spare_slots;
+    slots = slots < ENET_PROTOCOL_MAXIMUM_PEER_ID ? slots : ENET_PROTOCOL_MAXIMUM_PEER_ID;
+    if (!open_host(host, address, (size_t)slots, error)) {
+        fh_host_destroy(host);
+        return NULL;
+    }
+    return host;
+}
+
+/* Queues a hang-up that needs no answer. */
+static void queue_farewell(fh_host *host, ENetPeer *peer) {
+    ENetProtocol command = {0};
+    command.header.command =
+        ENET_PROTOCOL_COMMAND_DISCONNECT | ENET_PROTOCOL_COMMAND_FLAG_UNSEQUENCED;
+    command.header.channelID = 0xFF;
+    command.disconnect.data = ENET_HOST_TO_NET_32(fh_host_slot(host, peer)->reason);
+    (void)enet_peer_queue_outgoing_command(peer, &command, NULL, 0, 0);
+}
+
+/* Several times over, since nobody will be here to repeat a lost one. */
+static void say_farewell(fh_host *host) {
+    fh_host_flush(host);
+    for (int round = 0; round < FAREWELLS; round++) {
+        for (size_t i = 0; i < host->enet->peerCount; i++) {
+            ENetPeer *peer = &host->enet->peers[i];
+            if (peer->state >= ENET_PEER_STATE_CONNECTED &&
+                peer->state <= ENET_PEER_STATE_DISCONNECTING) {
+                queue_farewell(host, peer);
+            }
+        }
+        fh_host_flush(host);
+    }
+}
+
+void fh_host_destroy(fh_host *host) {
+    if (host->enet) {
+        say_farewell(host);
+        enet_host_destroy(host->enet);
+    }
+    while (host->rescued) {
+        ENetPacket *next = host->rescued->userData;
+        enet_packet_destroy(host->rescued);
+        host->rescued = next;
+    }
+    enet_packet_destroy(host->pending.packet);
+    enet_packet_destroy(host->lent);
+    free(host->slots);
+    free(host->peers);
+    free(host);
+    enet_deinitialize();
+}
+
+bool fh_host_service(fh_host *host) {
+    pin_clock();
+    uint64_t before = host->datagrams_received;
+    int result = enet_host_service(host->enet, &host->pending, 0);
+    meter_sent_bytes(host);
+    bool is_at_limit = host->datagrams_received - before >= READS_A_PASS;
+    if (result < 0 && !is_at_limit) { /* an oversized datagram, which is no reason to stop */
+        host->datagrams_received++;
+        host->datagrams_dropped++;
+    }
+    /* ENet also stops reading at any event but a message. */
+    return result < 0 || is_at_limit ||
+           (result > 0 && host->pending.type != ENET_EVENT_TYPE_RECEIVE);
+}
+
+void fh_host_flush(fh_host *host) {
+    pin_clock();
+    enet_host_flush(host->enet);
+    meter_sent_bytes(host);
+}
+
+/* ENet doubles its wait with each loss, which on a lossy link stalls a join for many seconds. */
+static void hurry_retries(ENetPeer *peer, uint32_t now_ms) {
+    uint32_t longest = peer->roundTripTime + 4 * peer->roundTripTimeVariance;
+    longest = longest > LONGEST_RETRY_MS ? longest : LONGEST_RETRY_MS;
+    for (ENetListIterator node = enet_list_begin(&peer->sentReliableCommands);
+         node != enet_list_end(&peer->sentReliableCommands); node = enet_list_next(node)) {
+        ENetOutgoingCommand *command = (ENetOutgoingCommand *)node;
+        if (command->roundTripTimeout > longest) {
+            command->roundTripTimeout = longest;
+            peer->nextTimeout = now_ms;
+        }
+    }
+}
+
+static void reap_if_overdue(fh_host *host, ENetPeer *peer, uint32_t now_ms, bool is_crowded) {
+    fh_slot *slot = fh_host_slot(host, peer);
+    if (!slot->is_timed) {
+        slot->is_timed = true;
+        slot->since_ms = now_ms;
+    }
+    uint32_t opening_ms = is_crowded ? CROWDED_OPENING_MS : OPENING_MS;
+    bool is_opening = peer->state == ENET_PEER_STATE_ACKNOWLEDGING_CONNECT;
+    if (now_ms - slot->since_ms > (is_opening ? opening_ms : CLOSING_MS)) {
+        enet_peer_disconnect_now(peer, slot->reason);
+        *slot = (fh_slot){.peer = FH_NO_PEER};
+    }
+}
+
+void fh_host_tend(fh_host *host) {
+    ENetHost *enet = host->enet;
+    uint32_t now_ms = enet->serviceTime;
+    if (now_ms - host->tended_ms < TEND_INTERVAL_MS) {
+        return;
+    }
+    host->tended_ms = now_ms;
+    bool is_crowded = true;
+    for (size_t i = 0; i < enet->peerCount; i++) {
+        is_crowded &= enet->peers[i].state != ENET_PEER_STATE_DISCONNECTED;
+    }
+    for (size_t i = 0; i < enet->peerCount; i++) {
+        ENetPeer *peer = &enet->peers[i];
+        bool is_numbered = host->slots[i].peer != FH_NO_PEER;
+        if (peer->state == ENET_PEER_STATE_DISCONNECTED && !is_numbered) {
+            host->slots[i] = (fh_slot){.peer = FH_NO_PEER};
+            continue;
+        }
+        hurry_retries(peer, now_ms);
+        if (!is_numbered) {
+            reap_if_overdue(host, peer, now_ms, is_crowded);
+        }
+    }
+}
+
+int fh_host_admit(fh_host *host, ENetPeer *peer) {
+    peer->mtu = FH_MAX_DATAGRAM_BYTES;
+    enet_peer_timeout(peer, 0, SILENCE_MS, SILENCE_MS);
+    fh_slot *slot = fh_host_slot(host, peer);
+    for (int number = 0; number < host->max_peers && slot->peer == FH_NO_PEER; number++) {
+        if (!host->peers[number]) {
+            host->peers[number] = peer;
+            *slot = (fh_slot){.peer = number};
+        }
+    }
+    return slot->peer;
+}
+
+void fh_host_release(fh_host *host, ENetPeer *peer) {
+    fh_slot *slot = fh_host_slot(host, peer);
+    if (slot->peer != FH_NO_PEER) {
+        host->peers[slot->peer] = NULL;
+    }
+    if (host->rescued_peer == slot->peer) {
+        host->rescued_peer = FH_NO_PEER;
+    }
+    *slot = (fh_slot){.peer = FH_NO_PEER};
+}
+
+void fh_peer_open_throttle(ENetPeer *peer) {
+    peer->packetThrottle = ENET_PEER_PACKET_THROTTLE_SCALE;
+    peer->packetThrottleLimit = ENET_PEER_PACKET_THROTTLE_SCALE;
+    peer->packetThrottleDeceleration = 0;
+    if (peer->incomingBandwidth != 0) {
+        peer->incomingBandwidth = 0;
+        peer->host->bandwidthLimitedPeers--;
+    }
+}
