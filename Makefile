@@ -34,7 +34,7 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
 PUBLIC_INCLUDES := $(addprefix -I,$(wildcard */include))
 PACKAGES := libenet libcjson zlib
 PACKAGE_INCLUDES := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags-only-I $(PACKAGES)))
-PRIVATE_FLAGS := -I. -D_GNU_SOURCE $(PACKAGE_INCLUDES)
+PRIVATE_FLAGS := -I. -I$(BUILD)/obj -D_GNU_SOURCE $(PACKAGE_INCLUDES)
 DEFINES := $(if $(filter 0,$(SIMD)),-DFH_SCALAR)
 
 LIBS := $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -lm -pthread
@@ -106,6 +106,12 @@ $(BUILD)/obj/sources: always
 $(BUILD)/obj/%.o: %.c $(BUILD)/obj/flags
 	@mkdir -p $(@D)
 	$(call say,CC,$<) $(COMPILE) $(PRIVATE_FLAGS) -MMD -MP -c $< -o $@
+
+# A file as the bytes of a C array.
+$(BUILD)/obj/%.inc: %
+	@mkdir -p $(@D)
+	$(call say,GEN,$<) od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' >$@
+$(addprefix $(BUILD)/obj/shared/level/showcase,.o .tidy): $(BUILD)/obj/shared/level/showcase.json.inc
 
 $(BUILD)/%.a: $(BUILD)/obj/sources
 	@mkdir -p $(@D)
