@@ -2,9 +2,6 @@
 
 #include "proto/cli/files.h"
 
-#include <stdio.h>
-#include <string.h>
-
 fh_flag fh_level_flag(const char **path) {
     return (fh_flag){"--level", "FILE", "The level (default: the built-in showcase).",
                      .text = path};
@@ -48,6 +45,17 @@ fh_flag fh_output_flag(const char *name, const char **path, const char *help) {
 
 fh_flag fh_report_flag(const char **path) {
     return fh_output_flag("--report", path, "Write the results as JSON.");
+}
+
+static bool parse_folder(void *custom, const char *text, fh_error *error) {
+    *(const char **)custom = text;
+    return fh_make_folder(text, error);
+}
+
+fh_flag fh_dumps_flag(const char **folder) {
+    return (fh_flag){"--dumps", "DIR",
+                     "Save what led to an unexplained correction, for \"foothold replay verify\".",
+                     .custom = folder, .parse = parse_folder};
 }
 
 fh_flag fh_predict_remotes_flag(bool *enabled) {

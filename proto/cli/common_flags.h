@@ -28,6 +28,8 @@ fh_flag fh_duration_flag(double *seconds, const char *help);
 /* A file to be written at the end of a run. One that cannot be is refused before the run. */
 fh_flag fh_output_flag(const char *name, const char **path, const char *help);
 fh_flag fh_report_flag(const char **path);
+/* The folder for desync dumps, which it creates. */
+fh_flag fh_dumps_flag(const char **folder);
 fh_flag fh_predict_remotes_flag(bool *enabled);
 
 #endif

@@ -57,7 +57,7 @@ int fh_console_fail(const char *program, const fh_error *error) {
     fh_progress_clear();
     (void)fprintf(stderr, "%s: %s\n", program, error->message);
     bool run_failed = error->status == FH_ERROR_NETWORK || error->status == FH_ERROR_REFUSED ||
-                      error->status == FH_ERROR_MEMORY;
+                      error->status == FH_ERROR_MEMORY || error->status == FH_ERROR_CHECK;
     return run_failed ? FH_EXIT_FAILED : FH_EXIT_BAD_INPUT;
 }
 

@@ -120,3 +120,9 @@ bool fh_check_writable(const char *path, fh_error *error) {
     return access(is_stream(path) ? path : folder, W_OK) == 0 ||
            fail_with_errno(error, path, "write");
 }
+
+bool fh_make_folder(const char *path, fh_error *error) {
+    struct stat info;
+    bool exists = stat(path, &info) == 0 && S_ISDIR(info.st_mode);
+    return exists || mkdir(path, 0777) == 0 || fail_with_errno(error, path, "create the folder");
+}

@@ -10,6 +10,8 @@ char *fh_read_file(const char *path, size_t limit, size_t *size, fh_error *error
 bool fh_write_file(const char *path, const void *bytes, size_t size, fh_error *error);
 /* Whether fh_write_file is likely to work. It creates nothing. */
 bool fh_check_writable(const char *path, fh_error *error);
+/* Succeeds if it exists already. */
+bool fh_make_folder(const char *path, fh_error *error);
 
 /* Reads levels and their includes from disk. */
 fh_level_source fh_disk_level_source(void);

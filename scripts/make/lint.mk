@@ -3,7 +3,7 @@
 CODE_FOLDERS := shared proto server client nav tools tests docs/examples
 CODE := $(call files_in,$(CODE_FOLDERS),*.[ch])
 PUBLIC_HEADERS := $(wildcard */include/foothold/*.h)
-SCRIPTS = $(shell grep -rlE '^.!.*\b(ba)?sh$$' scripts $(wildcard .ci))
+SCRIPTS = $(shell grep -rlE '^.!.*\b(ba)?sh$$|shellcheck shell=bash$$' scripts .ci)
 TIDY_SOURCES = $(if $(FILES),$(call sources_in,$(FILES)),$(filter %.c,$(CODE)))
 
 # The code that runs inside a step. The files left out set things up beforehand.

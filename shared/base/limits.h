@@ -114,6 +114,14 @@ enum {
     FH_MAX_RELAY_SENDERS = 1023,
 };
 
+/* Replays */
+enum {
+    FH_MAX_REPLAY_BLOCK_BYTES = 256 << 20,
+    FH_REPLAY_BLOCK_TARGET_BYTES = 256 << 10,
+    FH_MAX_DUMP_TICKS = 4096,
+    FH_MAX_DUMPS_A_CLIENT = 4,
+};
+
 /* Programs */
 enum { FH_MAX_TEXT_FILE_BYTES = 256 << 20, FH_MAX_REPEATED_FLAGS = 128 };
 

@@ -43,7 +43,8 @@ typedef enum fh_status {
     FH_ERROR_MEMORY,
     FH_ERROR_IO,
     FH_ERROR_NETWORK,
-    FH_ERROR_REFUSED /* the other end said no */
+    FH_ERROR_REFUSED, /* the other end said no */
+    FH_ERROR_CHECK    /* a test ran, and failed */
 } fh_status;
 
 typedef struct fh_error {

@@ -1,0 +1,71 @@
+#include "proto/replay/dump.h"
+
+#include "proto/replay/block.h"
+#include "proto/replay/writer.h"
+#include "shared/base/report.h"
+
+#include <stdlib.h>
+
+static const fh_state zeros;
+
+_Static_assert(sizeof zeros >= sizeof(fh_outside) && sizeof zeros >= sizeof(fh_command),
+               "one array of zeros serves as the base of each kind");
+
+static void write_dump(const fh_schema *schema, const fh_dump *dump, fh_byte_writer *writer) {
+    fh_put_uint(writer, dump->pawn);
+    fh_put_uint(writer, (uint64_t)dump->tick_count);
+    fh_put_words(writer, schema->state, zeros.words, dump->confirmed->words);
+    fh_put_words(writer, schema->state, zeros.words, dump->predicted->words);
+    fh_put_words(writer, schema->state, zeros.words, dump->actual->words);
+    for (int i = 0; i < dump->tick_count; i++) {
+        fh_outside_words fed = {dump->outsides[i]};
+        fh_put_words(writer, schema->command, zeros.words, dump->commands[i].words);
+        fh_put_words(writer, schema->outside, zeros.words, fed.words);
+    }
+}
+
+bool fh_dump_save(const char *path, const fh_world *world, const fh_dump *dump, fh_error *error) {
+    fh_replay_writer *writer = fh_replay_writer_create(path, world, error);
+    if (!writer) {
+        return false;
+    }
+    fh_byte_writer content = {0};
+    write_dump(fh_replay_writer_schema(writer), dump, &content);
+    fh_replay_write_block(writer, world, FH_BLOCK_DESYNC, dump->first_tick, &content);
+    free(content.bytes.items);
+    if (!fh_replay_writer_close(writer, error)) {
+        fh_error_prefix(error, "%s", path);
+        (void)remove(path);
+        return false;
+    }
+    return true;
+}
+
+bool fh_dump_load(fh_replay *replay, fh_arena *memory, fh_dump *dump, fh_error *error) {
+    const fh_schema *schema = &fh_replay_about(replay)->schema;
+    fh_byte_reader reader;
+    fh_tick first_tick = 0;
+    if (!fh_replay_read_block(replay, FH_BLOCK_DESYNC, &reader, &first_tick, error)) {
+        return false;
+    }
+    fh_pawn_id pawn = (fh_pawn_id)fh_get_uint(&reader, UINT32_MAX);
+    int count = fh_get_count(&reader, FH_MAX_DUMP_TICKS);
+    fh_state *states = fh_arena_take(memory, 3, sizeof *states);
+    fh_command *commands = fh_arena_take(memory, (size_t)count, sizeof *commands);
+    fh_outside *outsides = fh_arena_take(memory, (size_t)count, sizeof *outsides);
+    if (!states || !commands || !outsides) {
+        return fh_fail_memory(error);
+    }
+    for (int i = 0; i < 3; i++) {
+        fh_get_words(&reader, schema->state, zeros.words, states[i].words);
+    }
+    for (int i = 0; i < count; i++) {
+        fh_outside_words fed = {0};
+        fh_get_words(&reader, schema->command, zeros.words, commands[i].words);
+        fh_get_words(&reader, schema->outside, zeros.words, fed.words);
+        outsides[i] = fed.outside;
+    }
+    *dump = (fh_dump){pawn, first_tick, count, states, commands, outsides, states + 1, states + 2};
+    return !reader.failed ||
+           fh_fail(error, FH_ERROR_INVALID, "its record of the desync is damaged");
+}

@@ -1,0 +1,22 @@
+/* A desync dump: a replay that holds only what led to one unexplained correction. */
+#ifndef FH_REPLAY_DUMP_H
+#define FH_REPLAY_DUMP_H
+
+#include "proto/replay/reader.h"
+
+typedef struct fh_dump {
+    fh_pawn_id pawn;
+    fh_tick first_tick;
+    int tick_count;
+    const fh_state *confirmed; /* at the first tick; both ends agreed on it */
+    const fh_command *commands;
+    const fh_outside *outsides;
+    const fh_state *predicted, *actual; /* the client's and the server's, after those ticks */
+} fh_dump;
+
+/* Refuses a path that exists. */
+bool fh_dump_save(const char *path, const fh_world *world, const fh_dump *dump, fh_error *error);
+/* What the dump points to is kept in `memory`. */
+bool fh_dump_load(fh_replay *replay, fh_arena *memory, fh_dump *dump, fh_error *error);
+
+#endif

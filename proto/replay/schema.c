@@ -1,0 +1,210 @@
+#include "proto/replay/schema.h"
+
+#include "shared/base/hash.h"
+#include "shared/base/report.h"
+#include "shared/mover/rules.h"
+
+#include <float.h>
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    FIRST_ORDER_WORD = offsetof(fh_outside, orders) / sizeof(int32_t),
+    ORDER_WORDS = sizeof(fh_packed_order) / sizeof(int32_t),
+    LONGEST_NAME = sizeof(((fh_word *)NULL)->name) - 1,
+    MOST_NAMES = 256
+};
+
+static bool describe_outside(fh_schema *schema, const fh_rules *rules) {
+    static const char *const names[] = {"push.x",   "push.z",   "has_target", "target.x",
+                                        "target.y", "target.z", "order_count"};
+    _Static_assert(FH_COUNT(names) == FIRST_ORDER_WORD, "every word of fh_outside has a name");
+    fh_word *words = fh_arena_take(&schema->memory, FH_OUTSIDE_WORDS, sizeof *words);
+    const fh_word *order = fh_order_layout(rules).words;
+    for (int i = 0; words && i < FH_OUTSIDE_WORDS; i++) {
+        fh_word *word = &words[i];
+        *word = (fh_word){.step = 1, .min = INT32_MIN, .max = INT32_MAX, .bits = 32};
+        int place = i - FIRST_ORDER_WORD;
+        if (place < 0) {
+            (void)snprintf(word->name, sizeof word->name, "%s", names[i]);
+        } else {
+            (void)snprintf(word->name, sizeof word->name, "order%d.%.48s", place / ORDER_WORDS,
+                           order[place % ORDER_WORDS].name);
+        }
+    }
+    schema->outside = (fh_layout){words, FH_OUTSIDE_WORDS};
+    return words;
+}
+
+static bool describe_names(fh_schema *schema, const fh_rules *rules) {
+    const char **names = fh_arena_take(&schema->memory, 3 * MOST_NAMES, sizeof *names);
+    if (!names) {
+        return false;
+    }
+    fh_names *modes = &schema->modes, *tags = &schema->tags, *events = &schema->events;
+    modes->names = names;
+    tags->names = names + MOST_NAMES;
+    events->names = tags->names + MOST_NAMES;
+    for (const fh_mode *mode; (mode = fh_rules_mode(rules, modes->count));) {
+        modes->names[modes->count++] = mode->name;
+    }
+    for (const fh_tag *tag; (tag = fh_rules_tag(rules, tags->count));) {
+        tags->names[tags->count++] = tag->name;
+    }
+    for (const fh_event_type *type; (type = fh_rules_event(rules, events->count));) {
+        events->names[events->count++] = type->name;
+    }
+    return true;
+}
+
+static uint64_t hash_types(const fh_rules *rules) {
+    uint64_t hash = FH_HASH_START;
+    fh_manifest_line line;
+    for (int i = 0; fh_rules_manifest(rules, i, &line); i++) {
+        hash = fh_hash_add(fh_hash_bytes(hash, line.name, strlen(line.name)), line.hash);
+    }
+    return hash;
+}
+
+static bool copy_layout(fh_schema *schema, fh_layout from, fh_layout *to) {
+    *to = (fh_layout){
+        fh_arena_copy(&schema->memory, from.words, (size_t)from.count, sizeof *from.words),
+        from.count};
+    return to->words;
+}
+
+bool fh_schema_describe(fh_schema *schema, const fh_rules *rules, int tick_rate, fh_error *error) {
+    schema->release = FH_VERSION;
+    schema->types_hash = hash_types(rules);
+    schema->tick_rate = tick_rate;
+    if (!copy_layout(schema, fh_state_layout(rules), &schema->state) ||
+        !copy_layout(schema, fh_command_layout(rules), &schema->command) ||
+        !describe_outside(schema, rules) || !describe_names(schema, rules)) {
+        return fh_fail_memory(error);
+    }
+    return fh_simulation_hash(&schema->simulation_hash, error);
+}
+
+static void write_layout(fh_layout layout, fh_byte_writer *writer) {
+    fh_put_uint(writer, (uint64_t)layout.count);
+    for (const fh_word *word = layout.words; word < layout.words + layout.count; word++) {
+        fh_put_text(writer, word->name);
+        fh_put_uint(writer, word->kind);
+        fh_put_float(writer, word->step);
+        fh_put_int(writer, word->min);
+        fh_put_int(writer, word->max);
+        fh_put_uint(writer, word->bits);
+        fh_put_uint(writer, word->shared);
+        fh_put_uint(writer, word->coarse);
+    }
+}
+
+static fh_layout read_layout(fh_byte_reader *reader, int most, fh_arena *memory) {
+    int count = fh_get_count(reader, most);
+    fh_word *words = fh_arena_take(memory, (size_t)count, sizeof *words);
+    reader->failed |= !words;
+    for (int i = 0; words && i < count; i++) {
+        fh_word *word = &words[i];
+        (void)snprintf(word->name, sizeof word->name, "%s", fh_get_text(reader, LONGEST_NAME));
+        word->kind = (fh_word_kind)fh_get_uint(reader, FH_WORD_FLOAT);
+        word->step = fh_get_float(reader, 0, FLT_MAX / 0x1p31F);
+        word->min = (int32_t)fh_get_int(reader, INT32_MIN, 0);
+        word->max = (int32_t)fh_get_int(reader, 0, INT32_MAX);
+        word->bits = (uint8_t)fh_get_uint(reader, 32);
+        word->shared = fh_get_uint(reader, 1);
+        word->coarse = (uint8_t)fh_get_uint(reader, 31);
+    }
+    return (fh_layout){words, count};
+}
+
+static void write_names(fh_names names, fh_byte_writer *writer) {
+    fh_put_uint(writer, (uint64_t)names.count);
+    for (int i = 0; i < names.count; i++) {
+        fh_put_text(writer, names.names[i]);
+    }
+}
+
+static const char *read_name(fh_byte_reader *reader, fh_arena *memory) {
+    char *name = fh_arena_text(memory, fh_get_text(reader, FH_MAX_NAME_BYTES));
+    reader->failed |= !name;
+    if (name) {
+        fh_make_printable(name);
+    }
+    return name;
+}
+
+static fh_names read_names(fh_byte_reader *reader, fh_arena *memory) {
+    fh_names names = {.count = fh_get_count(reader, MOST_NAMES)};
+    names.names = fh_arena_take(memory, (size_t)names.count, sizeof *names.names);
+    reader->failed |= !names.names;
+    for (int i = 0; names.names && i < names.count; i++) {
+        names.names[i] = read_name(reader, memory);
+    }
+    return names;
+}
+
+void fh_schema_write(const fh_schema *schema, fh_byte_writer *writer) {
+    fh_put_text(writer, schema->release);
+    fh_put_uint(writer, schema->simulation_hash);
+    fh_put_uint(writer, schema->types_hash);
+    fh_put_uint(writer, (uint64_t)schema->tick_rate);
+    write_layout(schema->state, writer);
+    write_layout(schema->command, writer);
+    write_layout(schema->outside, writer);
+    write_names(schema->modes, writer);
+    write_names(schema->tags, writer);
+    write_names(schema->events, writer);
+}
+
+bool fh_schema_read(fh_schema *schema, fh_byte_reader *reader) {
+    schema->release = read_name(reader, &schema->memory);
+    schema->simulation_hash = fh_get_uint(reader, UINT64_MAX);
+    schema->types_hash = fh_get_uint(reader, UINT64_MAX);
+    schema->tick_rate = (int)fh_get_uint(reader, FH_MAX_TICK_RATE);
+    schema->state = read_layout(reader, FH_MAX_STATE_WORDS, &schema->memory);
+    schema->command = read_layout(reader, FH_MAX_INPUT_WORDS, &schema->memory);
+    schema->outside = read_layout(reader, FH_OUTSIDE_WORDS, &schema->memory);
+    schema->modes = read_names(reader, &schema->memory);
+    schema->tags = read_names(reader, &schema->memory);
+    schema->events = read_names(reader, &schema->memory);
+    return !reader->failed && schema->tick_rate >= FH_MIN_TICK_RATE;
+}
+
+void fh_schema_free(fh_schema *schema) {
+    fh_arena_free(&schema->memory);
+}
+
+bool fh_schema_check(const fh_schema *schema, const fh_rules *rules, fh_error *error) {
+    uint64_t simulation_hash = 0;
+    if (!fh_simulation_hash(&simulation_hash, error)) {
+        return false;
+    }
+    const char *difference = NULL;
+    if (simulation_hash != schema->simulation_hash) {
+        difference = "it moves pawns differently from this build";
+    } else if (hash_types(rules) != schema->types_hash ||
+               fh_state_layout(rules).count != schema->state.count) {
+        difference = "it has other modes, moves or fields than this build";
+    }
+    return !difference ||
+           fh_fail(error, FH_ERROR_REFUSED, "another simulation recorded it (Foothold %s): %s",
+                   schema->release, difference);
+}
+
+int fh_layout_find(fh_layout layout, const char *name) {
+    for (int i = 0; i < layout.count; i++) {
+        if (strcmp(layout.words[i].name, name) == 0) {
+            return i;
+        }
+    }
+    return -1;
+}
+
+int fh_names_find(fh_names names, const char *name) {
+    for (int i = 0; i < names.count; i++) {
+        if (strcmp(names.names[i], name) == 0) {
+            return i;
+        }
+    }
+    return -1;
+}

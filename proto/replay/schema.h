@@ -1,0 +1,40 @@
+/* What a replay says of itself: enough to show it without the simulation that recorded it. */
+#ifndef FH_REPLAY_SCHEMA_H
+#define FH_REPLAY_SCHEMA_H
+
+#include "shared/base/bytes.h"
+#include "shared/mover/step.h"
+
+enum { FH_OUTSIDE_WORDS = sizeof(fh_outside) / sizeof(int32_t) };
+
+typedef struct fh_names {
+    const char **names;
+    int count;
+} fh_names;
+
+typedef struct fh_schema {
+    const char *release;
+    uint64_t simulation_hash; /* of the built-in run */
+    uint64_t types_hash;      /* of the registered types */
+    int tick_rate;
+    fh_layout state, command, outside;
+    fh_names modes, tags, events;
+    fh_arena memory;
+} fh_schema;
+
+/* Both fill a zeroed schema, which is to be freed even if they fail. */
+bool fh_schema_describe(fh_schema *schema, const fh_rules *rules, int tick_rate, fh_error *error);
+bool fh_schema_read(fh_schema *schema, fh_byte_reader *reader);
+void fh_schema_write(const fh_schema *schema, fh_byte_writer *writer);
+void fh_schema_free(fh_schema *schema);
+
+/* Fails with FH_ERROR_REFUSED, saying why, unless this build with `rules` steps as the recorder
+ * did.
+ */
+bool fh_schema_check(const fh_schema *schema, const fh_rules *rules, fh_error *error);
+
+/* An index, or -1. */
+int fh_layout_find(fh_layout layout, const char *name);
+int fh_names_find(fh_names names, const char *name);
+
+#endif

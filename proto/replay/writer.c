@@ -1,0 +1,188 @@
+#include "proto/replay/writer.h"
+
+#include "proto/replay/block.h"
+#include "shared/base/report.h"
+#include "shared/level/cooked.h"
+#include "shared/world/timeline.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct fh_replay_writer {
+    FILE *file;
+    fh_error failure;
+    fh_schema schema;
+    uint32_t revision;
+    fh_frame previous, present;
+    /* The blocks that are being filled. */
+    fh_byte_writer changes, ticks;
+    fh_tick first_tick;
+    uint32_t tick_count;
+};
+
+const fh_error *fh_replay_writer_failure(const fh_replay_writer *writer) {
+    return writer->failure.status == FH_OK ? NULL : &writer->failure;
+}
+
+const fh_schema *fh_replay_writer_schema(const fh_replay_writer *writer) {
+    return &writer->schema;
+}
+
+static void append(fh_replay_writer *writer, fh_block_label label, const fh_byte_writer *content) {
+    if (!fh_replay_writer_failure(writer)) {
+        (void)fh_blocks_append(writer->file, label, content, &writer->failure);
+    }
+}
+
+static void flush(fh_replay_writer *writer) {
+    if (writer->changes.bytes.count > 0 || writer->changes.failed) {
+        append(writer, (fh_block_label){FH_BLOCK_CHANGES, writer->first_tick}, &writer->changes);
+    }
+    if (writer->tick_count > 0) {
+        append(writer, (fh_block_label){FH_BLOCK_TICKS, writer->first_tick, writer->tick_count},
+               &writer->ticks);
+    }
+    writer->changes.bytes.count = 0;
+    writer->ticks.bytes.count = 0;
+    writer->tick_count = 0;
+    writer->previous.count = 0;
+}
+
+/* Each is stored with the first tick that was stepped knowing it. */
+static void take_changes(fh_replay_writer *writer, const fh_world *world, fh_tick tick) {
+    size_t size = 0;
+    for (const uint8_t *bytes;
+         (bytes = fh_world_next_change(world, writer->revision, &writer->revision, &size));) {
+        fh_put_uint(&writer->changes, tick);
+        fh_put_uint(&writer->changes, size);
+        fh_put_bytes(&writer->changes, bytes, size);
+    }
+}
+
+void fh_replay_write_level(fh_replay_writer *writer, const fh_world *world) {
+    flush(writer);
+    writer->revision = 0;
+    size_t size = 0;
+    uint8_t *bytes = fh_replay_writer_failure(writer)
+                         ? NULL
+                         : fh_level_encode(fh_world_level(world), &size, &writer->failure);
+    if (bytes) {
+        fh_byte_writer content = {.bytes = {bytes, (int)size, (int)size}};
+        append(writer, (fh_block_label){FH_BLOCK_LEVEL, fh_world_tick(world)}, &content);
+    }
+    free(bytes);
+}
+
+fh_replay_writer *fh_replay_writer_create(const char *path, const fh_world *world,
+                                          fh_error *error) {
+    fh_replay_writer *writer = calloc(1, sizeof *writer);
+    if (!writer) {
+        (void)fh_fail_memory(error);
+        return NULL;
+    }
+    if (fh_schema_describe(&writer->schema, fh_world_rules(world), fh_world_tick_rate(world),
+                           error)) {
+        writer->file = fh_blocks_create(path, error);
+    }
+    if (!writer->file) {
+        fh_error_prefix(error, "%s", path);
+        fh_schema_free(&writer->schema);
+        free(writer);
+        return NULL;
+    }
+    fh_schema_write(&writer->schema, &writer->ticks);
+    append(writer, (fh_block_label){FH_BLOCK_SCHEMA}, &writer->ticks);
+    fh_replay_write_level(writer, world);
+    return writer;
+}
+
+bool fh_replay_writer_close(fh_replay_writer *writer, fh_error *error) {
+    if (!writer) {
+        return true;
+    }
+    flush(writer);
+    append(writer, (fh_block_label){FH_BLOCK_END}, &writer->ticks);
+    if (fclose(writer->file) != 0 && !fh_replay_writer_failure(writer)) {
+        fh_error_set(&writer->failure, FH_ERROR_IO, "cannot write: %s", strerror(errno));
+    }
+    bool is_whole = !fh_replay_writer_failure(writer);
+    if (!is_whole && error) {
+        *error = writer->failure;
+    }
+    fh_schema_free(&writer->schema);
+    free(writer->previous.steps);
+    free(writer->present.steps);
+    free(writer->changes.bytes.items);
+    free(writer->ticks.bytes.items);
+    free(writer);
+    return is_whole;
+}
+
+/* Before the first step, since a change that is made after the steps did not act on them. */
+static void begin_tick(fh_replay_writer *writer, const fh_world *world) {
+    fh_tick tick = fh_world_tick(world);
+    if (tick != writer->first_tick + writer->tick_count) {
+        flush(writer);
+    }
+    if (writer->tick_count == 0) {
+        writer->first_tick = tick;
+    }
+    take_changes(writer, world, tick);
+}
+
+void fh_replay_write_step(fh_replay_writer *writer, const fh_world *world, fh_pawn_id pawn,
+                          const char *name, const fh_state *before, const fh_command *command,
+                          const fh_outside *outside, const fh_state *after,
+                          const fh_step_result *result) {
+    if (fh_replay_writer_failure(writer)) {
+        return;
+    }
+    if (writer->present.count == 0) {
+        begin_tick(writer, world);
+    }
+    fh_replay_step *step = fh_frame_add(&writer->present);
+    if (!step) {
+        (void)fh_fail_memory(&writer->failure);
+        return;
+    }
+    size_t state_bytes = (size_t)writer->schema.state.count * sizeof(int32_t);
+    step->pawn = pawn;
+    size_t name_length = name ? strnlen(name, sizeof step->name - 1) : 0;
+    memcpy(step->name, name ? name : "", name_length);
+    step->name[name_length] = '\0';
+    memcpy(step->before.words, before->words, state_bytes);
+    memcpy(step->after.words, after->words, state_bytes);
+    step->command = *command;
+    step->fed.outside = outside ? *outside : (fh_outside){0};
+    step->event_count = result->event_count;
+    for (int i = 0; i < result->event_count; i++) {
+        fh_event event = fh_event_from_step(world, pawn, fh_world_tick(world), result->events[i]);
+        step->events[i] = (fh_replay_event){result->events[i], event.detail};
+    }
+}
+
+void fh_replay_write_tick(fh_replay_writer *writer, const fh_world *world) {
+    if (fh_replay_writer_failure(writer)) {
+        return;
+    }
+    if (writer->present.count == 0) {
+        begin_tick(writer, world);
+    }
+    fh_frame_write(&writer->schema, &writer->previous, &writer->present, &writer->ticks);
+    fh_frame spare = writer->previous;
+    writer->previous = writer->present;
+    writer->present = spare;
+    writer->present.count = 0;
+    if (++writer->tick_count >= (uint32_t)writer->schema.tick_rate / 2 ||
+        writer->ticks.bytes.count >= FH_REPLAY_BLOCK_TARGET_BYTES) {
+        flush(writer);
+    }
+}
+
+void fh_replay_write_block(fh_replay_writer *writer, const fh_world *world, uint32_t kind,
+                           fh_tick tick, const fh_byte_writer *content) {
+    take_changes(writer, world, tick);
+    flush(writer);
+    append(writer, (fh_block_label){kind, tick}, content);
+}

@@ -1,0 +1,55 @@
+# shellcheck shell=bash
+# Shared by the scripts: goes to the root of the checkout, and installs the packages that they need.
+# shellcheck disable=SC2034 # each script uses only some of the lists
+
+cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
+
+build_packages=(gcc libc6-dev make pkg-config libenet-dev libcglm-dev libcjson-dev libsodium-dev
+    zlib1g-dev libassimp-dev)
+test_packages=(libcriterion-dev)
+lint_packages=(clang clang-format clang-tidy g++ shellcheck)
+
+cores=$(getconf _NPROCESSORS_ONLN)
+
+say() {
+    echo "$*" >&2
+}
+
+is_installed() {
+    dpkg-query --show --showformat='${db:Status-Status}\n' "$1" 2>/dev/null | grep -qx installed
+}
+
+# Elsewhere packages have other names, so ask for the libraries themselves.
+check_without_apt() {
+    local libraries=(libenet cglm libcjson libsodium zlib assimp)
+    [[ " $* " == *" libcriterion-dev "* ]] && libraries+=(criterion)
+    if ! { command -v make && command -v "${CC:-cc}" && pkg-config --exists "${libraries[@]}"; } \
+        >/dev/null 2>&1; then
+        say "Install a C compiler, make, pkg-config and the development files of: ${libraries[*]}."
+        say "On Debian those are: $*"
+        exit 1
+    fi
+}
+
+need_packages() {
+    if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
+        check_without_apt "$@"
+        return
+    fi
+    local missing=() as_root=() package
+    for package in "$@"; do
+        is_installed "$package" || missing+=("$package")
+    done
+    ((${#missing[@]} > 0)) || return 0
+    if ((EUID != 0)); then
+        if ! command -v sudo >/dev/null; then
+            say "Some packages are missing. As root, run: apt-get install ${missing[*]}"
+            exit 1
+        fi
+        as_root=(sudo)
+    fi
+    say "Installing with ${as_root[*]:+sudo }apt-get: ${missing[*]}"
+    "${as_root[@]}" apt-get update -qq >&2 || say "Going on with the package lists as they are."
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -qq -y --no-install-recommends "${missing[@]}" >&2
+}

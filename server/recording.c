@@ -1,0 +1,82 @@
+#include <foothold/recording.h>
+
+#include "proto/replay/writer.h"
+#include "server/inspect.h"
+#include "shared/base/report.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+struct fh_recording {
+    fh_replay_writer *writer; /* NULL once it has ended */
+    fh_logger logger;
+    char path[256]; /* for messages */
+};
+
+static void finish(fh_recording *recording) {
+    fh_error error;
+    if (!fh_replay_writer_close(recording->writer, &error)) {
+        fh_log(recording->logger, FH_LOG_ERROR, "%s: %s; the recording ends here", recording->path,
+               error.message);
+    }
+    recording->writer = NULL;
+}
+
+static void record_step(void *user, const fh_world *world, const fh_pawn_step *step) {
+    fh_recording *recording = user;
+    if (recording->writer) {
+        fh_replay_write_step(recording->writer, world, step->pawn, step->name, step->before,
+                             step->command, step->outside, step->after, step->result);
+    }
+}
+
+static void record_tick(void *user, const fh_world *world, fh_tick tick) {
+    (void)tick;
+    fh_recording *recording = user;
+    if (recording->writer) {
+        fh_replay_write_tick(recording->writer, world);
+        if (fh_replay_writer_failure(recording->writer)) {
+            finish(recording);
+        }
+    }
+}
+
+static void record_level(void *user, const fh_world *world) {
+    fh_recording *recording = user;
+    if (recording->writer) {
+        fh_replay_write_level(recording->writer, world);
+    }
+}
+
+fh_recording *fh_recording_create(fh_server *server, const char *path, fh_logger logger,
+                                  fh_error *error) {
+    fh_recording *recording = calloc(1, sizeof *recording);
+    if (!recording) {
+        (void)fh_fail_memory(error);
+        return NULL;
+    }
+    recording->logger = logger;
+    (void)snprintf(recording->path, sizeof recording->path, "%s", path);
+    recording->writer = fh_replay_writer_create(path, fh_server_world(server), error);
+    fh_server_probe probe = {.stepped = record_step,
+                             .after_tick = record_tick,
+                             .level_changed = record_level,
+                             .user = recording};
+    if (recording->writer && fh_server_add_probe(server, &probe)) {
+        return recording;
+    }
+    if (recording->writer) {
+        fh_error_set(error, FH_ERROR_LIMIT, "a server has at most %d recordings", FH_MAX_PROBES);
+        finish(recording);
+        (void)remove(path);
+    }
+    free(recording);
+    return NULL;
+}
+
+void fh_recording_destroy(fh_recording *recording) {
+    if (recording) {
+        finish(recording);
+        free(recording);
+    }
+}
