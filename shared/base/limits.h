@@ -84,6 +84,7 @@ enum {
 
 /* The timeline */
 enum {
+    FH_MIN_SNAPSHOT_RATE = 5,
     FH_HISTORY_SECONDS = 2,
     FH_MAX_CATCH_UP_MS = 250,
     FH_INPUT_BUFFER_TICKS = 128,
@@ -93,7 +94,6 @@ enum {
 
 /* One snapshot */
 enum {
-    FH_MAX_BASELINE_AGE = 63, /* snapshots */
     FH_MAX_SIGHTINGS = 128,
     FH_MAX_COMPANIONS = 16,
     FH_MAX_FEED_TICKS = 256,

@@ -1,0 +1,131 @@
+#include "proto/codec/delta.h"
+
+#include "shared/mover/rules.h"
+
+#include <string.h>
+
+enum { WHOLE_VALUE = 3, FEW_BITS = 6 };
+
+static const int32_t zeros[FH_MAX_COARSE_WORDS];
+
+static int64_t sign_extend(uint32_t value, int bits) {
+    uint64_t sign = UINT64_C(1) << (bits - 1);
+    return (int64_t)((value & (2 * sign - 1)) ^ sign) - (int64_t)sign;
+}
+
+/* Both count from the word's minimum. Differences wrap, so an angle goes the short way round. */
+static uint32_t code_difference(fh_stream *stream, const fh_delta_code *code, int bits, uint32_t old,
+                                uint32_t value) {
+    int64_t difference = sign_extend(value - old, bits);
+    int needed = 1 + fh_bits_for((uint64_t)(difference < 0 ? ~difference : difference));
+    uint32_t size = 0;
+    while (size < WHOLE_VALUE && code->widths[size] < needed) {
+        size++;
+    }
+    if (size < WHOLE_VALUE && code->widths[size] >= bits) {
+        size = WHOLE_VALUE;
+    }
+    size = fh_code_bits(stream, size, 2);
+    if (size == WHOLE_VALUE) {
+        return fh_code_bits(stream, value, bits);
+    }
+    int width = code->widths[size];
+    difference = sign_extend(fh_code_bits(stream, (uint32_t)difference, width), width);
+    return (uint32_t)((uint64_t)(old + difference) & ((UINT64_C(1) << bits) - 1));
+}
+
+static void code_word(fh_stream *stream, const fh_delta_code *code, int index,
+                      const int32_t *baseline, int32_t *words) {
+    const fh_word *word = &code->layout.words[index];
+    uint32_t old = (uint32_t)baseline[index] - (uint32_t)word->min;
+    uint32_t value = (uint32_t)words[index] - (uint32_t)word->min;
+    if (word->bits == 1) {
+        value = old ^ 1;
+    } else if (word->bits <= FEW_BITS) {
+        value = fh_code_bits(stream, value, word->bits);
+    } else {
+        value = code_difference(stream, code, word->bits, old, value);
+    }
+    if (value > (uint32_t)word->max - (uint32_t)word->min) {
+        stream->failed = true;
+    } else if (stream->reading) {
+        words[index] = (int32_t)(value + (uint32_t)word->min);
+    }
+}
+
+void fh_code_delta(fh_stream *stream, const fh_delta_code *code, const int32_t *baseline,
+                   int32_t *words) {
+    int count = code->layout.count;
+    baseline = baseline ? baseline : zeros;
+    if (stream->reading) {
+        memmove(words, baseline, fh_delta_bytes(code));
+    }
+    if (!fh_code_flag(stream, memcmp(words, baseline, fh_delta_bytes(code)) != 0)) {
+        return;
+    }
+    for (int i = 0; i < code->busy_words; i++) {
+        if (fh_code_flag(stream, words[i] != baseline[i])) {
+            code_word(stream, code, i, baseline, words);
+        }
+    }
+    for (int at = code->busy_words; at < count && !stream->failed; at++) {
+        int next = at;
+        while (!stream->reading && next < count && words[next] == baseline[next]) {
+            next++;
+        }
+        if (!fh_code_flag(stream, next < count)) {
+            return;
+        }
+        at += fh_code_count(stream, next - at, count - 1 - at);
+        code_word(stream, code, at, baseline, words);
+    }
+}
+
+static fh_word coarse_word(const fh_word *exact) {
+    fh_word word = *exact;
+    int64_t unit = INT64_C(1) << exact->coarse;
+    word.min = (int32_t)((exact->min - (unit - 1)) / unit);
+    word.max = (int32_t)((exact->max + (exact->kind == FH_WORD_ANGLE ? 0 : unit - 1)) / unit);
+    word.bits = (uint8_t)fh_bits_for((uint64_t)((int64_t)word.max - word.min));
+    return word;
+}
+
+void fh_codecs_init(fh_codecs *codecs, const fh_rules *rules) {
+    fh_layout state = fh_state_layout(rules);
+    int count = 0;
+    for (int i = 0; i < state.count; i++) {
+        if (state.words[i].shared) {
+            codecs->coarse_sources[count] = (uint8_t)i;
+            codecs->coarse_words[count++] = coarse_word(&state.words[i]);
+        }
+    }
+    codecs->coarse_words[count++] = (fh_word){.name = "pawn", .max = INT32_MAX, .bits = 31};
+
+    codecs->state = (fh_delta_code){state, FH_CORE_WORD(yaw) + 1, {6, 12, 16}};
+    codecs->coarse = (fh_delta_code){{codecs->coarse_words, count}, 4, {6, 8, 10}};
+    codecs->command = (fh_delta_code){fh_command_layout(rules), 0, {4, 8, 11}};
+    codecs->order = (fh_delta_code){fh_order_layout(rules), 0, {6, 16, 22}};
+    codecs->event_types = 0;
+    while (fh_rules_event(rules, codecs->event_types)) {
+        codecs->event_types++;
+    }
+}
+
+void fh_coarsen(const fh_codecs *codecs, fh_pawn_id pawn, const fh_state *state, int32_t *coarse) {
+    int count = codecs->coarse.layout.count - 1;
+    for (int i = 0; i < count; i++) {
+        int source = codecs->coarse_sources[i];
+        int32_t value = fh_word_coarsen(&codecs->state.layout.words[source], state->words[source]);
+        /* Only an angle can round past its top, which is its bottom again. */
+        coarse[i] = value > codecs->coarse_words[i].max ? codecs->coarse_words[i].min : value;
+    }
+    coarse[count] = (int32_t)pawn;
+}
+
+void fh_refine(const fh_codecs *codecs, const int32_t *coarse, fh_state *state) {
+    memset(state->words, 0, fh_delta_bytes(&codecs->state));
+    for (int i = 0; i < codecs->coarse.layout.count - 1; i++) {
+        int source = codecs->coarse_sources[i];
+        state->words[source] = fh_word_refine(&codecs->state.layout.words[source], coarse[i]);
+    }
+}

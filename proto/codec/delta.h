@@ -1,0 +1,44 @@
+/* Arrays of words, coded as their differences from a baseline. A word that has not changed costs
+ * nothing, so neither does a part of the mover that a pawn is not using. */
+#ifndef FH_CODEC_DELTA_H
+#define FH_CODEC_DELTA_H
+
+#include "proto/codec/stream.h"
+#include "shared/mover/state.h"
+
+typedef struct fh_delta_code {
+    fh_layout layout;
+    int busy_words;    /* the first few, which change so often that each has a flag of its own */
+    uint8_t widths[3]; /* the sizes in bits that a difference may take */
+} fh_delta_code;
+
+/* `baseline` may be NULL for zeros. What is read is always within the layout's ranges. */
+void fh_code_delta(fh_stream *stream, const fh_delta_code *code, const int32_t *baseline,
+                   int32_t *words);
+
+enum { FH_MAX_COARSE_WORDS = FH_MAX_STATE_WORDS + 1 };
+
+/* The codes for one set of rules, which must outlive it. It points into itself. */
+typedef struct fh_codecs {
+    fh_delta_code state, command, order;
+    /* What other players see: a state's shared words, rounded, and last the pawn's id. */
+    fh_delta_code coarse;
+    fh_word coarse_words[FH_MAX_COARSE_WORDS];
+    uint8_t coarse_sources[FH_MAX_STATE_WORDS];
+    int event_types;
+} fh_codecs;
+
+void fh_codecs_init(fh_codecs *codecs, const fh_rules *rules);
+void fh_coarsen(const fh_codecs *codecs, fh_pawn_id pawn, const fh_state *state, int32_t *coarse);
+/* Words that are not shared become zero. */
+void fh_refine(const fh_codecs *codecs, const int32_t *coarse, fh_state *state);
+
+static inline fh_pawn_id fh_coarse_pawn(const fh_codecs *codecs, const int32_t *coarse) {
+    return (fh_pawn_id)coarse[codecs->coarse.layout.count - 1];
+}
+
+static inline size_t fh_delta_bytes(const fh_delta_code *code) {
+    return (size_t)code->layout.count * sizeof(int32_t);
+}
+
+#endif

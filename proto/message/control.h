@@ -1,0 +1,62 @@
+/* The reliable messages: joining, the level, and changes to the world. */
+#ifndef FH_MESSAGE_CONTROL_H
+#define FH_MESSAGE_CONTROL_H
+
+#include "shared/base/bytes.h"
+#include "shared/base/limits.h"
+
+#include <foothold/session.h>
+
+enum { FH_PROTOCOL_MAGIC = 0x46484C44, FH_PROTOCOL_VERSION = 1 };
+
+/* Ticks stay below twice this, so sums and differences of them cannot overflow. */
+#define FH_MAX_START_TICK (UINT64_C(1) << 61)
+
+typedef enum fh_control_kind {
+    FH_CONTROL_HELLO,       /* to the server; the same in every version of the protocol */
+    FH_CONTROL_CHALLENGE,   /* to the client */
+    FH_CONTROL_PROOF,       /* to the server */
+    FH_CONTROL_FINGERPRINT, /* to the server */
+    FH_CONTROL_MANIFEST,    /* to a client that is about to be refused */
+    FH_CONTROL_LEVEL,       /* to the client, like the next three */
+    FH_CONTROL_CHUNK,
+    FH_CONTROL_CHANGE,
+    FH_CONTROL_COMPLETE,
+    FH_CONTROL_READY /* to the server */
+} fh_control_kind;
+
+typedef struct fh_fingerprint {
+    char game_version[FH_MAX_GAME_VERSION_BYTES + 1];
+    uint64_t types, simulation;
+} fh_fingerprint;
+
+typedef struct fh_level_offer {
+    uint8_t epoch; /* counts the server's levels */
+    uint64_t hash;
+    size_t size; /* 0 if the client holds it already */
+    int tick_rate, snapshot_rate;
+    fh_tick start_tick; /* when the server's clock read zero */
+    fh_ticket ticket;
+} fh_level_offer;
+
+/* Only the members that its kind names are used. */
+typedef struct fh_control {
+    fh_control_kind kind;
+    uint64_t protocol;                       /* hello */
+    fh_ticket ticket;                        /* proof */
+    char name[FH_MAX_PLAYER_NAME_BYTES + 1]; /* proof */
+    fh_fingerprint fingerprint;              /* fingerprint */
+    uint64_t level_held;                     /* fingerprint: a level's hash, or 0 */
+    fh_level_offer level;                    /* level */
+    uint8_t epoch;                           /* ready */
+    const uint8_t *bytes;                    /* manifest, chunk and change; not copied */
+    size_t size;
+} fh_control;
+
+void fh_control_write(fh_byte_writer *writer, const fh_control *control);
+bool fh_control_read(const uint8_t *bytes, size_t size, fh_control *control);
+
+/* Never 0. */
+uint64_t fh_level_hash(const uint8_t *bytes, size_t size);
+
+#endif

@@ -1,0 +1,141 @@
+/* What a server sends a client for one frame. Frames count the server's snapshots. */
+#ifndef FH_MESSAGE_SNAPSHOT_H
+#define FH_MESSAGE_SNAPSHOT_H
+
+#include "proto/codec/delta.h"
+#include "proto/message/timeline.h"
+#include "shared/mover/schedule.h"
+
+#include <foothold/session.h>
+
+enum { FH_TICK_PARTS = 8 }; /* times go on the wire in eighths of a tick */
+
+/* How the client's inputs are arriving. */
+typedef struct fh_receipt {
+    bool any;           /* if not, the rest is unused */
+    uint8_t generation; /* of the inputs that it is about */
+    bool has_newest;
+    fh_tick newest; /* the newest input that the server holds... */
+    int newest_held; /* ...and since how long */
+    bool has_sample;
+    fh_tick sample;   /* the oldest input that is new since the last snapshot... */
+    int sample_early; /* ...and how long before its tick it came */
+} fh_receipt;
+
+typedef struct fh_timed_event {
+    fh_tick tick;
+    fh_step_event event;
+} fh_timed_event;
+
+/* Some of a snapshot's events, oldest first. */
+typedef struct fh_event_span {
+    int first, count;
+} fh_event_span;
+
+/* What the server fed one step, besides orders. */
+typedef struct fh_fed_tick {
+    union {
+        struct {
+            int32_t push[2];
+            int32_t substituted; /* the command was not the client's own */
+            int32_t has_target;
+            fh_point target;
+        };
+        int32_t words[7];
+    };
+} fh_fed_tick;
+
+/* The last `count` steps before the snapshot's tick. The orders are all those of these steps, and
+ * then some of those that are yet to come. */
+typedef struct fh_feed {
+    int count;
+    fh_fed_tick ticks[FH_MAX_FEED_TICKS];
+    fh_command commands[FH_MAX_FEED_TICKS]; /* where substituted */
+    int order_count;
+    fh_scheduled_order orders[FH_MAX_FEED_ORDERS];
+} fh_feed;
+
+/* A near pawn, sent exactly so that the client can predict it. */
+typedef struct fh_companion {
+    fh_pawn_id pawn;
+    bool in_baseline;
+    fh_state state;
+    fh_command command; /* its last */
+} fh_companion;
+
+/* Another pawn, as everyone sees it. */
+typedef struct fh_sighting {
+    uint16_t slot;
+    uint8_t age; /* frames since its own baseline; 0 for none */
+    bool named;
+    char name[FH_MAX_PLAYER_NAME_BYTES + 1];
+    int32_t *coarse; /* a reader points this at room for the words beforehand */
+    fh_event_span events;
+} fh_sighting;
+
+typedef struct fh_snapshot {
+    uint8_t epoch;
+    uint16_t low_frame;
+    uint8_t age; /* frames since the baseline; 0 for none */
+
+    uint64_t frame;
+    fh_tick tick;
+    uint32_t revision; /* of the world */
+    fh_pawn_id pawn;
+    int interval_ticks; /* between this client's snapshots */
+    fh_receipt receipt;
+    fh_state state;
+    fh_event_span own_events;
+    fh_feed feed;
+
+    int companion_count;
+    fh_companion companions[FH_MAX_COMPANIONS];
+    int gone_count;
+    uint16_t gone[FH_MAX_SIGHTINGS]; /* slots that are no longer in view */
+    /* Those whose age is the snapshot's come first, in the baseline's order. */
+    int sighting_count;
+    fh_sighting sightings[FH_MAX_SIGHTINGS];
+
+    int event_count;
+    fh_timed_event events[FH_MAX_SNAPSHOT_EVENTS];
+} fh_snapshot;
+
+/* What both ends remember of a snapshot, to use it as a baseline. */
+typedef struct fh_snapshot_summary {
+    uint64_t frame;
+    fh_tick tick;
+    uint32_t revision;
+    fh_pawn_id pawn;
+    int slot_count;
+    uint16_t slots[FH_MAX_SIGHTINGS];
+    int companion_count;
+    fh_pawn_id companions[FH_MAX_COMPANIONS];
+} fh_snapshot_summary;
+
+/* Earlier frames. Each function returns a pawn's words as they were sent, or NULL. */
+typedef struct fh_snapshot_past {
+    const fh_codecs *codecs;
+    const fh_snapshot_summary *baseline; /* NULL if the snapshot's age is 0 */
+    const int32_t *(*exact)(void *user, uint64_t frame, fh_pawn_id pawn);
+    const int32_t *(*coarse)(void *user, uint64_t frame, int slot);
+    void *user;
+} fh_snapshot_past;
+
+/* The head names the baseline that the rest needs. Then come the own pawn, and the others. */
+void fh_code_snapshot_head(fh_stream *stream, fh_snapshot *snapshot);
+void fh_code_snapshot_own(fh_stream *stream, const fh_snapshot_past *past, fh_snapshot *snapshot);
+void fh_code_snapshot_others(fh_stream *stream, const fh_snapshot_past *past,
+                             fh_snapshot *snapshot);
+
+/* Pieces of those, for a writer to measure. */
+void fh_code_companion(fh_stream *stream, const fh_snapshot_past *past, fh_companion *companion);
+void fh_code_sighting(fh_stream *stream, const fh_snapshot_past *past, fh_snapshot *snapshot,
+                      fh_sighting *sighting);
+void fh_code_events(fh_stream *stream, const fh_codecs *codecs, fh_snapshot *snapshot,
+                    fh_event_span *span);
+
+void fh_snapshot_summarise(const fh_snapshot *snapshot, fh_snapshot_summary *summary);
+/* The place of a companion in a summary, or -1. */
+int fh_summary_companion(const fh_snapshot_summary *summary, fh_pawn_id pawn);
+
+#endif

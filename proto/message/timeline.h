@@ -1,0 +1,52 @@
+/* What both ends must work out alike, and the start of every unsequenced message. */
+#ifndef FH_MESSAGE_TIMELINE_H
+#define FH_MESSAGE_TIMELINE_H
+
+#include "proto/codec/stream.h"
+#include "shared/base/limits.h"
+
+/* A pawn's id is its slot plus one, under a count of the pawns that had the slot before. */
+enum { FH_SLOT_BITS = 12 };
+
+static inline int fh_slot_of(fh_pawn_id pawn) {
+    return (int)(pawn & ((1U << FH_SLOT_BITS) - 1)) - 1;
+}
+
+/* The ticks that a client can predict beyond its last confirmed state: a power of two. */
+static inline int fh_history_ticks(int tick_rate) {
+    return 1 << fh_bits_for((uint64_t)(FH_HISTORY_SECONDS * tick_rate));
+}
+
+/* A baseline is less than this many frames old: a little over a second. */
+static inline int fh_baseline_frames(int snapshot_rate) {
+    return (snapshot_rate > 30 ? snapshot_rate : 30) + 2;
+}
+
+static inline int fh_ticks_in_ms(int tick_rate, int ms) {
+    return tick_rate * ms / 1000;
+}
+
+static inline int64_t fh_ticks_between(fh_tick from, fh_tick to) {
+    return (int64_t)(to - from);
+}
+
+/* Level epochs and input generations go on the wire as their lowest four bits. */
+enum { FH_NIBBLE_BITS = 4, FH_NIBBLE_MASK = 15 };
+
+typedef enum fh_datagram_kind {
+    FH_DATAGRAM_PING,
+    FH_DATAGRAM_PONG,
+    FH_DATAGRAM_INPUTS,
+    FH_DATAGRAM_SNAPSHOT
+} fh_datagram_kind;
+
+static inline fh_datagram_kind fh_code_kind(fh_stream *stream, fh_datagram_kind kind) {
+    return (fh_datagram_kind)fh_code_bits(stream, kind, 3);
+}
+
+/* A ping holds the client's clock. Its pong repeats that, and adds the server's. */
+static inline double fh_code_seconds(fh_stream *stream, double seconds) {
+    return (double)fh_code_wide(stream, (uint64_t)(seconds * 4096)) / 4096;
+}
+
+#endif

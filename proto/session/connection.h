@@ -1,0 +1,34 @@
+/* One peer of a transport's host, with the channels that seal what passes to and from it. */
+#ifndef FH_SESSION_CONNECTION_H
+#define FH_SESSION_CONNECTION_H
+
+#include "proto/codec/stream.h"
+#include "proto/message/control.h"
+#include "proto/session/seal.h"
+
+typedef struct fh_connection {
+    const fh_transport *transport;
+    void *host;
+    int peer;
+    fh_channel reliable, unsequenced;
+} fh_connection;
+
+/* Room for one unsequenced message. */
+typedef struct fh_datagram {
+    uint8_t bytes[FH_MAX_UNSEQUENCED_BYTES];
+    fh_stream stream;
+} fh_datagram;
+
+/* Empties it, and gives the stream to write its payload to. */
+fh_stream *fh_datagram_begin(fh_datagram *datagram);
+/* Returns the size sent, or 0. */
+size_t fh_connection_send(fh_connection *connection, fh_datagram *datagram);
+bool fh_connection_send_control(fh_connection *connection, const fh_control *control);
+fh_opening fh_connection_open(fh_connection *connection, const fh_net_event *event,
+                              fh_payload *payload);
+fh_peer_info fh_connection_info(const fh_connection *connection);
+
+/* The reason that a peer gave, or `otherwise` if it gave none that is known. */
+fh_reason fh_reason_from_wire(uint32_t number, fh_reason otherwise);
+
+#endif
