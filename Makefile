@@ -32,7 +32,7 @@ endif
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
             -Wmissing-prototypes -Wformat=2 -Wundef -Wvla -Wno-missing-field-initializers
 PUBLIC_INCLUDES := $(addprefix -I,$(wildcard */include))
-PACKAGES := libenet libcjson zlib
+PACKAGES := libsodium libenet libcjson zlib
 PACKAGE_INCLUDES := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags-only-I $(PACKAGES)))
 PRIVATE_FLAGS := -I. -I$(BUILD)/obj -D_GNU_SOURCE $(PACKAGE_INCLUDES)
 DEFINES := $(if $(filter 0,$(SIMD)),-DFH_SCALAR)

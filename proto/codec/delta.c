@@ -14,8 +14,8 @@ static int64_t sign_extend(uint32_t value, int bits) {
 }
 
 /* Both count from the word's minimum. Differences wrap, so an angle goes the short way round. */
-static uint32_t code_difference(fh_stream *stream, const fh_delta_code *code, int bits, uint32_t old,
-                                uint32_t value) {
+static uint32_t code_difference(fh_stream *stream, const fh_delta_code *code, int bits,
+                                uint32_t old, uint32_t value) {
     int64_t difference = sign_extend(value - old, bits);
     int needed = 1 + fh_bits_for((uint64_t)(difference < 0 ? ~difference : difference));
     uint32_t size = 0;
@@ -46,10 +46,10 @@ static void code_word(fh_stream *stream, const fh_delta_code *code, int index,
     } else {
         value = code_difference(stream, code, word->bits, old, value);
     }
-    if (value > (uint32_t)word->max - (uint32_t)word->min) {
-        stream->failed = true;
-    } else if (stream->reading) {
-        words[index] = (int32_t)(value + (uint32_t)word->min);
+    if (stream->reading) {
+        int32_t read = (int32_t)(value + (uint32_t)word->min);
+        stream->failed |= !fh_words_in_range((fh_layout){word, 1}, &read);
+        words[index] = stream->failed ? baseline[index] : read;
     }
 }
 
@@ -95,7 +95,7 @@ void fh_codecs_init(fh_codecs *codecs, const fh_rules *rules) {
     int count = 0;
     for (int i = 0; i < state.count; i++) {
         if (state.words[i].shared) {
-            codecs->coarse_sources[count] = (uint8_t)i;
+            codecs->coarse_sources[count] = (uint16_t)i;
             codecs->coarse_words[count++] = coarse_word(&state.words[i]);
         }
     }
@@ -115,9 +115,7 @@ void fh_coarsen(const fh_codecs *codecs, fh_pawn_id pawn, const fh_state *state,
     int count = codecs->coarse.layout.count - 1;
     for (int i = 0; i < count; i++) {
         int source = codecs->coarse_sources[i];
-        int32_t value = fh_word_coarsen(&codecs->state.layout.words[source], state->words[source]);
-        /* Only an angle can round past its top, which is its bottom again. */
-        coarse[i] = value > codecs->coarse_words[i].max ? codecs->coarse_words[i].min : value;
+        coarse[i] = fh_word_coarsen(&codecs->state.layout.words[source], state->words[source]);
     }
     coarse[count] = (int32_t)pawn;
 }

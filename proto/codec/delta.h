@@ -24,7 +24,7 @@ typedef struct fh_codecs {
     /* What other players see: a state's shared words, rounded, and last the pawn's id. */
     fh_delta_code coarse;
     fh_word coarse_words[FH_MAX_COARSE_WORDS];
-    uint8_t coarse_sources[FH_MAX_STATE_WORDS];
+    uint16_t coarse_sources[FH_MAX_STATE_WORDS];
     int event_types;
 } fh_codecs;
 

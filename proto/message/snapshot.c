@@ -188,7 +188,8 @@ static bool is_listed(const fh_snapshot *snapshot, const fh_sighting *sighting) 
 
 void fh_code_sighting(fh_stream *stream, const fh_snapshot_past *past, fh_snapshot *snapshot,
                       fh_sighting *sighting) {
-    (is_listed(snapshot, sighting) ? code_sighted : code_unlisted)(stream, past, snapshot, sighting);
+    (is_listed(snapshot, sighting) ? code_sighted : code_unlisted)(stream, past, snapshot,
+                                                                   sighting);
 }
 
 /* A pawn that the baseline held costs one bit to name. Returns how many of those there are. */
@@ -215,7 +216,7 @@ void fh_code_snapshot_others(fh_stream *stream, const fh_snapshot_past *past,
     for (int i = 0; i < snapshot->companion_count; i++) {
         fh_code_companion(stream, past, &snapshot->companions[i]);
     }
-    snapshot->gone_count = fh_code_count(stream, snapshot->gone_count, FH_MAX_SIGHTINGS);
+    snapshot->gone_count = fh_code_count(stream, snapshot->gone_count, FH_MAX_GONE);
     for (int i = 0; i < snapshot->gone_count; i++) {
         snapshot->gone[i] = code_slot(stream, snapshot->gone[i]);
     }

@@ -15,7 +15,7 @@ typedef struct fh_receipt {
     bool any;           /* if not, the rest is unused */
     uint8_t generation; /* of the inputs that it is about */
     bool has_newest;
-    fh_tick newest; /* the newest input that the server holds... */
+    fh_tick newest;  /* the newest input that the server holds... */
     int newest_held; /* ...and since how long */
     bool has_sample;
     fh_tick sample;   /* the oldest input that is new since the last snapshot... */
@@ -91,7 +91,7 @@ typedef struct fh_snapshot {
     int companion_count;
     fh_companion companions[FH_MAX_COMPANIONS];
     int gone_count;
-    uint16_t gone[FH_MAX_SIGHTINGS]; /* slots that are no longer in view */
+    uint16_t gone[FH_MAX_GONE]; /* slots that are no longer in view */
     /* Those whose age is the snapshot's come first, in the baseline's order. */
     int sighting_count;
     fh_sighting sightings[FH_MAX_SIGHTINGS];

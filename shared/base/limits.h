@@ -80,6 +80,7 @@ enum {
     FH_JOIN_STALL_SECONDS = 40,
     FH_SERVER_SILENCE_SECONDS = 10,
     FH_MAX_PROBES = 4,
+    FH_MAX_LOGGED_DESYNCS = 16,
 };
 
 /* The timeline */
@@ -90,11 +91,13 @@ enum {
     FH_INPUT_BUFFER_TICKS = 128,
     FH_MAX_INPUTS_A_MESSAGE = 48,
     FH_MAX_EXTRAPOLATION_MS = 250,
+    FH_MAX_OPEN_EVENTS = 256, /* predicted, and not yet confirmed or cancelled */
 };
 
 /* One snapshot */
 enum {
     FH_MAX_SIGHTINGS = 128,
+    FH_MAX_GONE = 16,
     FH_MAX_COMPANIONS = 16,
     FH_MAX_FEED_TICKS = 256,
     FH_MAX_FEED_ORDERS = 48,

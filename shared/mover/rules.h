@@ -6,6 +6,9 @@
 
 #include <foothold/mover.h>
 
+/* NULL gives the built-in ones. */
+fh_rules *fh_rules_copy(const fh_rules *rules, fh_error *error);
+
 fh_layout fh_state_layout(const fh_rules *rules);
 fh_layout fh_command_layout(const fh_rules *rules);
 /* The words of an fh_packed_order. */

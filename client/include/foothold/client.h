@@ -126,7 +126,8 @@ typedef struct fh_client_stats {
     int max_rollback_ticks;
     uint64_t missed_inputs; /* as far as the server has told */
     uint64_t presses;       /* handed in while playing */
-    uint64_t snapshots, snapshots_lost;
+    uint64_t snapshots;
+    uint64_t snapshots_lost; /* this one falls again when a missing one turns up */
     uint64_t malformed, duplicates;
     uint64_t reconnects;
     uint64_t bytes_sent, bytes_received; /* whole datagrams */

@@ -82,7 +82,7 @@ FH_API bool fh_server_change_level(fh_server *server, const fh_level *level, fh_
 /* A pawn with no player, which the game steers through fh_server_input. `name` may be NULL. */
 FH_API fh_pawn_id fh_server_spawn(fh_server *server, const char *name, fh_point position, float yaw,
                                   fh_error *error);
-/* Removing a player's pawn kicks the player. Not to be called from a hook. */
+/* Removing a player's pawn kicks the player. */
 FH_API bool fh_server_remove(fh_server *server, fh_pawn_id pawn, fh_error *error);
 /* For a pawn with no player. Input is held until the next call, and a tap between ticks counts. */
 FH_API bool fh_server_input(fh_server *server, fh_pawn_id pawn, const fh_input *input,
@@ -135,6 +135,7 @@ typedef struct fh_server_stats {
     uint64_t joins, refusals, drops, resumes;
     uint64_t malformed;      /* datagrams and messages that made no sense */
     uint64_t duplicates;     /* messages seen before, or too old to tell */
+    uint64_t flooded;        /* dropped unread, as too many from one client in one tick */
     fh_player_counts counts; /* of all players, past and present */
 } fh_server_stats;
 

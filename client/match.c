@@ -1,0 +1,133 @@
+#include "client/internal.h"
+
+#include "shared/base/report.h"
+
+#include <stdlib.h>
+
+enum {
+    REORDERED_FRAMES = 16,
+    SETTLING_SAMPLES = 20,
+};
+
+fh_match *fh_match_create(const fh_client *client, fh_world *world, const fh_level_offer *offer) {
+    fh_match *match = calloc(1, sizeof *match);
+    if (!match) {
+        fh_world_destroy(world);
+        return NULL;
+    }
+    match->world = world;
+    match->offer = *offer;
+    match->track_samples = 8 + offer->snapshot_rate / 2;
+    match->history_size = fh_history_ticks(offer->tick_rate);
+    match->history = calloc((size_t)match->history_size, sizeof *match->history);
+    match->fed = calloc((size_t)match->history_size, sizeof *match->fed);
+    int size = fh_baseline_frames(offer->snapshot_rate) + REORDERED_FRAMES;
+    match->received = calloc((size_t)size, sizeof *match->received);
+    bool whole = match->history && match->fed && match->received;
+    while (whole && match->received_size < size) {
+        fh_received *received = &match->received[match->received_size++];
+        received->coarse = malloc(FH_MAX_SIGHTINGS * fh_delta_bytes(&client->codecs.coarse));
+        whole = received->coarse != NULL;
+    }
+    if (!whole) {
+        fh_match_destroy(match);
+        return NULL;
+    }
+    return match;
+}
+
+void fh_match_destroy(fh_match *match) {
+    if (!match) {
+        return;
+    }
+    for (int i = 0; i < match->received_size; i++) {
+        free(match->received[i].coarse);
+        free(match->received[i].companions);
+    }
+    fh_tracks_free(match);
+    free(match->observed.items);
+    free(match->received);
+    free(match->history);
+    free(match->fed);
+    fh_world_destroy(match->world);
+    free(match);
+}
+
+static void advance_clock(fh_client *client, double seconds) {
+    fh_match *match = client->match;
+    fh_clock *clock = &client->clock;
+    /* Snapshots that come in a heap say only how long the heap was held up. */
+    if (match->has_news) {
+        double time = fh_clock_reading(match, match->newest_tick) / clock->tick_rate;
+        fh_estimate_add(&clock->downlink, time - client->now);
+    }
+    if (match->running) {
+        fh_clock_advance(clock, client->now, seconds);
+        double delay = client->now + clock->downlink.mean - clock->remote / clock->tick_rate;
+        client->stats.interpolation_ms = delay * 1000;
+        client->interpolation.sum += delay * seconds;
+        client->interpolation.weight += seconds;
+    }
+}
+
+/* Whether the ticks that are due, or the wait for the next, would be too many to make up. */
+static bool has_lost_its_place(const fh_client *client) {
+    const fh_clock *clock = &client->clock;
+    double limit = 1 + fh_ticks_in_ms(clock->tick_rate, FH_MAX_CATCH_UP_MS);
+    return !client->match->running ||
+           clock->local - fh_clock_reading(client->match, client->match->head) > limit ||
+           clock->local - fh_clock_target(clock, client->now) > limit;
+}
+
+static int predict_due_ticks(fh_client *client) {
+    fh_match *match = client->match;
+    int count = 0;
+    while (fh_clock_reading(match, match->head) <= client->clock.local &&
+           match->head - match->confirmed_tick < (fh_tick)match->history_size - 1) {
+        fh_inputs_produce(client);
+        fh_predict_tick(client, (fh_tick_info){.tick = match->head});
+        count++;
+    }
+    client->stats.ticks += (uint64_t)count;
+    return count;
+}
+
+static void note_play(fh_client *client) {
+    fh_match *match = client->match;
+    if (client->reconnecting && match->has_news) {
+        client->reconnecting = false;
+        client->stats.reconnects++;
+        fh_log(client->def.logger, FH_LOG_INFO, "the server at %s is back", client->def.address);
+    }
+    if (!client->counts_traffic) {
+        client->counts_traffic = true;
+        client->traffic_before = fh_connection_info(&client->connection);
+    }
+    client->has_played = true;
+    client->pawn = match->pawn;
+    double error = fh_clock_target(&client->clock, client->now) - client->clock.local;
+    match->settled |= match->timing_samples >= SETTLING_SAMPLES && fabs(error) < 1 &&
+                      match->confirmed_tick >= match->start;
+}
+
+void fh_match_update(fh_client *client, double seconds) {
+    fh_match *match = client->match;
+    advance_clock(client, seconds);
+    bool in_place = !has_lost_its_place(client);
+    if (in_place) {
+        fh_reconcile(client);
+    } else {
+        fh_inputs_discard(client, seconds);
+        in_place = fh_restart(client);
+    }
+    if (in_place) {
+        fh_inputs_send(client, predict_due_ticks(client));
+        note_play(client);
+    }
+    match->has_news = false;
+    if (match->running) {
+        fh_tracks_advance(client, seconds);
+        fh_events_release(client);
+        fh_call_hook(client, client->def.hooks.frame_final, (fh_tick_info){.tick = match->head});
+    }
+}

@@ -1,0 +1,173 @@
+#include "client/internal.h"
+
+#include "shared/base/report.h"
+
+static const double ping_seconds = 0.1;
+static const double worry_seconds = 2;  /* of silence, before the player is told */
+static const double redial_seconds = 5; /* of silence, before it tries from a new port */
+static const double retry_seconds = 1;  /* between two attempts, at the least */
+/* Time in which the client was not listening says nothing about the server. */
+static const double longest_frame_seconds = 0.25;
+
+bool fh_session_dial(fh_client *client, fh_error *error) {
+    fh_host_def def = {.address = client->def.address, .logger = client->def.logger};
+    void *host = client->transport.connect(client->transport.user, &def, error);
+    client->connection = (fh_connection){&client->transport, host};
+    client->spoke_at = -ping_seconds;
+    client->since_dial = 0;
+    return host != NULL;
+}
+
+void fh_session_hang_up(fh_client *client, fh_reason reason) {
+    void *host = client->connection.host;
+    if (host) {
+        fh_count_connection_traffic(client, &client->stats);
+        client->counts_traffic = false;
+        client->transport.disconnect(host, 0, reason);
+        client->transport.close(host);
+        client->connection.host = NULL;
+    }
+    client->stage = FH_SESSION_DIALLING;
+}
+
+void fh_session_close(fh_client *client, fh_reason reason) {
+    fh_session_hang_up(client, FH_REASON_LEFT);
+    fh_download_abandon(&client->download);
+    fh_events_cancel_all(client);
+    client->stage = FH_SESSION_CLOSED;
+    client->reason = reason;
+}
+
+static void lose_contact(fh_client *client) {
+    if (client->has_played && !client->reconnecting) {
+        client->reconnecting = true;
+        fh_log(client->def.logger, FH_LOG_WARNING,
+               "no word from the server at %s; trying to reconnect for %g s", client->def.address,
+               client->def.reconnect_seconds);
+    }
+}
+
+static bool read_pong(fh_client *client, fh_stream *stream) {
+    double sent_at = fh_code_seconds(stream, 0);
+    double server_time = fh_code_seconds(stream, 0);
+    if (!fh_stream_ended(stream) || sent_at > client->now) {
+        return false;
+    }
+    fh_estimate_add(&client->clock.uplink, server_time - sent_at);
+    fh_estimate_add(&client->clock.rtt, client->now - sent_at);
+    return true;
+}
+
+static bool read_datagram(fh_client *client, fh_payload payload) {
+    fh_stream stream = fh_stream_reader(payload.bytes, payload.size);
+    switch (fh_code_kind(&stream, FH_DATAGRAM_PING)) {
+    case FH_DATAGRAM_PONG:
+        return read_pong(client, &stream);
+    case FH_DATAGRAM_SNAPSHOT:
+        /* Those of the last level may still be on their way while the next one loads. */
+        return client->stage != FH_SESSION_PLAY || fh_snapshot_receive(client, &stream);
+    default:
+        return false;
+    }
+}
+
+static void count_loss(fh_client *client, uint64_t newest_before, fh_opening opening) {
+    int64_t missing = opening == FH_OPENED_NEWEST
+                          ? (int64_t)(client->connection.unsequenced.newest - newest_before) - 1
+                          : -1;
+    fh_clock_count_loss(&client->clock, missing);
+    if (client->counts_traffic && (missing > 0 || client->stats.snapshots_lost > 0)) {
+        client->stats.snapshots_lost += (uint64_t)missing;
+    }
+}
+
+static void read_message(fh_client *client, const fh_net_event *event) {
+    uint64_t newest_before = client->connection.unsequenced.newest;
+    fh_payload payload = {0};
+    fh_opening opening = fh_connection_open(&client->connection, event, &payload);
+    if (opening == FH_OPENED_DUPLICATE) {
+        client->stats.duplicates++;
+        return;
+    }
+    bool sound = false;
+    if (opening != FH_OPENED_MALFORMED && event->delivery == FH_RELIABLE) {
+        fh_control control;
+        sound = fh_control_read(payload.bytes, payload.size, &control) &&
+                fh_joining_read(client, &control);
+    } else if (opening != FH_OPENED_MALFORMED) {
+        count_loss(client, newest_before, opening);
+        sound = read_datagram(client, payload);
+    }
+    if (sound) {
+        client->silence = 0;
+        return;
+    }
+    client->stats.malformed++;
+    if (event->delivery == FH_RELIABLE) {
+        fh_session_close(client, FH_REASON_BAD_MESSAGE);
+    }
+}
+
+static void read_event(fh_client *client, const fh_net_event *event) {
+    if (event->kind == FH_NET_CONNECTED) {
+        fh_joining_greet(client);
+    } else if (event->kind == FH_NET_MESSAGE) {
+        read_message(client, event);
+    } else if (event->reason == 0 || event->reason == FH_REASON_TIMED_OUT) {
+        fh_session_hang_up(client, FH_REASON_TIMED_OUT);
+        lose_contact(client);
+    } else {
+        fh_session_close(client, fh_reason_from_wire(event->reason, FH_REASON_PROTOCOL));
+    }
+}
+
+static void mind_silence(fh_client *client) {
+    double patience =
+        client->has_played ? client->def.reconnect_seconds : client->def.connect_seconds;
+    if (client->silence >= patience) {
+        fh_error_set(&client->detail, FH_ERROR_NETWORK, "nothing was heard for %g s", patience);
+        bool answered = client->has_played || client->download.offer.hash != 0;
+        fh_session_close(client, answered ? FH_REASON_TIMED_OUT : FH_REASON_NO_ANSWER);
+        return;
+    }
+    if (client->silence >= worry_seconds) {
+        lose_contact(client);
+    }
+    bool stuck = client->silence >= redial_seconds && client->since_dial >= redial_seconds;
+    if (client->connection.host ? stuck : client->since_dial >= retry_seconds) {
+        fh_session_hang_up(client, FH_REASON_TIMED_OUT);
+        fh_error error;
+        if (!fh_session_dial(client, &error)) {
+            fh_log(client->def.logger, FH_LOG_DEBUG, "%s", error.message);
+        }
+    }
+}
+
+void fh_session_receive(fh_client *client, double seconds) {
+    client->silence += fmin(seconds, longest_frame_seconds);
+    client->since_dial += fmin(seconds, longest_frame_seconds);
+    for (fh_net_event event;
+         client->connection.host &&
+         client->transport.poll(client->connection.host, client->caller_time, &event);) {
+        read_event(client, &event);
+    }
+    if (client->stage != FH_SESSION_CLOSED) {
+        mind_silence(client);
+    }
+}
+
+/* Pings time the link before play, and keep it alive whenever no inputs flow. */
+void fh_session_send(fh_client *client) {
+    if (!client->connection.host) {
+        return;
+    }
+    if (client->stage != FH_SESSION_DIALLING && client->now - client->spoke_at >= ping_seconds) {
+        fh_datagram ping;
+        fh_stream *stream = fh_datagram_begin(&ping);
+        fh_code_kind(stream, FH_DATAGRAM_PING);
+        fh_code_seconds(stream, client->now);
+        fh_connection_send(&client->connection, &ping);
+        client->spoke_at = client->now;
+    }
+    client->transport.flush(client->connection.host);
+}

@@ -1,0 +1,135 @@
+#include "server/inbox.h"
+
+#include "shared/mover/rules.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+bool fh_inbox_init(fh_inbox *inbox, const fh_rules *rules, int tick_rate) {
+    *inbox =
+        (fh_inbox){.rules = rules, .tick_rate = tick_rate, .words = fh_command_layout(rules).count};
+    inbox->commands = calloc((size_t)inbox->words * FH_INPUT_BUFFER_TICKS, sizeof(int32_t));
+    return inbox->commands != NULL;
+}
+
+void fh_inbox_free(fh_inbox *inbox) {
+    free(inbox->commands);
+}
+
+void fh_inbox_clear(fh_inbox *inbox) {
+    memset(inbox->after, 0, sizeof inbox->after);
+    inbox->receipt = (fh_receipt){0};
+}
+
+static int32_t *place_of(const fh_inbox *inbox, fh_tick tick) {
+    return &inbox->commands[tick % FH_INPUT_BUFFER_TICKS * (size_t)inbox->words];
+}
+
+const int32_t *fh_inbox_find(const fh_inbox *inbox, fh_tick tick) {
+    fh_tick after = inbox->after[tick % FH_INPUT_BUFFER_TICKS];
+    return after != 0 && after == tick + 1 ? place_of(inbox, tick) : NULL;
+}
+
+static double ticks_early(fh_tick tick, fh_server_time now) {
+    return (double)fh_ticks_between(now.tick, tick) - now.overdue;
+}
+
+/* The oldest of the new ones is the one that loss or a hitch has delayed most. */
+static void note_arrival(fh_inbox *inbox, fh_tick tick, fh_server_time now) {
+    fh_receipt *receipt = &inbox->receipt;
+    if (!receipt->any) {
+        receipt->any = true;
+        inbox->first = tick;
+    } else if (tick <= inbox->furthest) {
+        return;
+    }
+    inbox->furthest = tick;
+    if (!receipt->has_sample) {
+        receipt->has_sample = true;
+        receipt->sample = tick;
+        receipt->sample_early = (int)lround(ticks_early(tick, now) * FH_TICK_PARTS);
+    }
+}
+
+/* A late command still says best what is held. Its presses wait for one that is on time, since
+ * only that knows how late they are. */
+static void hold_late(fh_inbox *inbox, fh_tick tick, const fh_command *command) {
+    if (tick > inbox->held_tick) {
+        fh_command late = *command;
+        fh_command_copy_presses(inbox->rules, &late, &inbox->held);
+        inbox->held = late;
+        inbox->held_tick = tick;
+    }
+}
+
+static void store(fh_inbox *inbox, fh_tick tick, const fh_command *command, fh_server_time now,
+                  fh_player_counts *counts) {
+    fh_tick *after = &inbox->after[tick % FH_INPUT_BUFFER_TICKS];
+    if (*after > tick) {
+        return;
+    }
+    *after = tick + 1;
+    memcpy(place_of(inbox, tick), command->words, (size_t)inbox->words * sizeof(int32_t));
+    if (!inbox->receipt.has_newest || tick > inbox->receipt.newest) {
+        inbox->receipt.has_newest = true;
+        inbox->receipt.newest = tick;
+        inbox->newest_came = now;
+    }
+    if (tick < now.tick) {
+        counts->late_inputs++;
+        hold_late(inbox, tick, command);
+    } else {
+        counts->inputs++;
+        counts->input_wait_ticks += fmax(0, ticks_early(tick, now));
+    }
+}
+
+void fh_inbox_put(fh_inbox *inbox, const fh_inputs *inputs, fh_tick newest, fh_server_time now,
+                  fh_player_counts *counts) {
+    inbox->receipt.generation = inputs->generation;
+    for (int i = 0; i < inputs->count; i++) {
+        fh_tick tick = newest - (fh_tick)(inputs->count - 1 - i);
+        bool is_news = !inbox->receipt.any || tick > inbox->furthest;
+        note_arrival(inbox, tick, now);
+        if (fh_ticks_between(now.tick, tick) < inbox->tick_rate) {
+            store(inbox, tick, &inputs->commands[i], now, counts);
+        } else if (is_news) {
+            counts->early_inputs++;
+        }
+    }
+}
+
+bool fh_inbox_take(fh_inbox *inbox, fh_tick tick, fh_command *command) {
+    const int32_t *words = fh_inbox_find(inbox, tick);
+    if (words) {
+        memcpy(inbox->held.words, words, (size_t)inbox->words * sizeof(int32_t));
+        inbox->held_tick = tick;
+    } else if (fh_ticks_between(inbox->held_tick, tick) >
+               fh_ticks_in_ms(inbox->tick_rate, FH_LATE_INPUT_MS)) {
+        fh_command_neutralise(inbox->rules, &inbox->held);
+    }
+    *command = inbox->held;
+    return words != NULL;
+}
+
+bool fh_inbox_expects(const fh_inbox *inbox, fh_tick tick) {
+    return inbox->receipt.any && tick >= inbox->first;
+}
+
+int fh_inbox_waiting(const fh_inbox *inbox, fh_tick tick) {
+    int count = 0;
+    for (int i = 0; i < FH_INPUT_BUFFER_TICKS; i++) {
+        count += inbox->after[i] > tick;
+    }
+    return count;
+}
+
+fh_receipt fh_inbox_receipt(fh_inbox *inbox, fh_server_time now) {
+    fh_receipt receipt = inbox->receipt;
+    if (receipt.has_newest) {
+        double held = ticks_early(now.tick, inbox->newest_came) + now.overdue;
+        receipt.newest_held = (int)lround(fmin(fmax(held, 0), UINT16_MAX) * FH_TICK_PARTS);
+    }
+    inbox->receipt.has_sample = false;
+    return receipt;
+}

@@ -1,0 +1,48 @@
+/* One player's commands, from their arrival to the tick that uses them. */
+#ifndef FH_SERVER_INBOX_H
+#define FH_SERVER_INBOX_H
+
+#include "proto/message/inputs.h"
+#include "proto/message/snapshot.h"
+
+#include <foothold/server.h>
+
+/* The tick that is stepped next, and how many ticks ago it fell due: negative until it does. */
+typedef struct fh_server_time {
+    fh_tick tick;
+    double overdue;
+} fh_server_time;
+
+typedef struct fh_inbox {
+    const fh_rules *rules;
+    int tick_rate, words;
+    int32_t *commands;                    /* a ring; used ones stay, as baselines */
+    fh_tick after[FH_INPUT_BUFFER_TICKS]; /* each command's tick plus one, or 0 */
+
+    fh_command held; /* what a missing command is replaced by */
+    fh_tick held_tick;
+
+    fh_receipt receipt;
+    fh_tick first;    /* of this generation */
+    fh_tick furthest; /* heard of, even if refused */
+    fh_server_time newest_came;
+} fh_inbox;
+
+bool fh_inbox_init(fh_inbox *inbox, const fh_rules *rules, int tick_rate);
+void fh_inbox_free(fh_inbox *inbox);
+/* Forgets every command that is waiting. */
+void fh_inbox_clear(fh_inbox *inbox);
+
+/* The words of the command of a tick, or NULL. */
+const int32_t *fh_inbox_find(const fh_inbox *inbox, fh_tick tick);
+void fh_inbox_put(fh_inbox *inbox, const fh_inputs *inputs, fh_tick newest, fh_server_time now,
+                  fh_player_counts *counts);
+/* Gives the command for a tick. False if that is a substitute. */
+bool fh_inbox_take(fh_inbox *inbox, fh_tick tick, fh_command *command);
+/* Whether the player was due to send a command for this tick. */
+bool fh_inbox_expects(const fh_inbox *inbox, fh_tick tick);
+int fh_inbox_waiting(const fh_inbox *inbox, fh_tick tick);
+/* For a snapshot. Each timing sample is given once. */
+fh_receipt fh_inbox_receipt(fh_inbox *inbox, fh_server_time now);
+
+#endif

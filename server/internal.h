@@ -1,0 +1,225 @@
+/* The server's data, and what its files do for each other.
+ *
+ * A guest is a connection. An actor is a pawn. A player ties the two together, and outlives its
+ * guest for the grace period. */
+#ifndef FH_SERVER_INTERNAL_H
+#define FH_SERVER_INTERNAL_H
+
+#include "proto/session/connection.h"
+#include "server/grid.h"
+#include "server/inbox.h"
+#include "server/inspect.h"
+#include "server/interest.h"
+#include "server/ledger.h"
+#include "server/throttle.h"
+#include "shared/mover/outlet.h"
+#include "shared/mover/push.h"
+#include "shared/world/timeline.h"
+
+typedef struct fh_player fh_player;
+
+typedef struct fh_actor {
+    fh_pawn_id id;
+    char name[FH_MAX_PLAYER_NAME_BYTES + 1];
+    bool removed; /* freed as soon as nothing can be pointing at it */
+    fh_state state;
+    fh_command command; /* its last */
+    fh_schedule schedule;
+    fh_player *player;           /* or... */
+    fh_accumulator *accumulator; /* ...the game's input */
+
+    /* Its words in each recent frame, which every player's baselines share. */
+    int32_t *exact, *coarse;
+    fh_timed_event events[FH_MAX_PAWN_EVENTS]; /* a ring */
+    uint64_t event_count;
+    fh_tick shared_events_until; /* one past the tick of the last event that others may see */
+} fh_actor;
+
+typedef enum fh_stage {
+    FH_STAGE_VACANT,
+    FH_STAGE_HELLO,
+    FH_STAGE_PROOF,
+    FH_STAGE_FINGERPRINT,
+    FH_STAGE_DOWNLOAD, /* from here on it counts against max_players */
+    FH_STAGE_LOADING,
+    FH_STAGE_PLAYING
+} fh_stage;
+
+typedef struct fh_guest {
+    fh_stage stage;
+    fh_connection connection;
+    char name[FH_MAX_PLAYER_NAME_BYTES + 1];
+    fh_ticket ticket;
+    fh_player *player;
+    double heard_at, progressed_at;
+    fh_tick counted_tick;
+    int messages; /* in that tick */
+    size_t level_sent;
+    uint32_t revision_sent;
+    bool has_played;
+    fh_peer_info traffic_before; /* as it stood when play began */
+} fh_guest;
+
+typedef struct fh_sent_snapshot {
+    fh_snapshot_summary summary;
+    double at;
+    uint16_t gone[FH_MAX_GONE];
+    int gone_count;
+} fh_sent_snapshot;
+
+struct fh_player {
+    fh_actor *actor;
+    fh_guest *guest; /* NULL during the grace period */
+    double dropped_at;
+    bool leaving;
+    fh_ticket ticket;
+    fh_player_counts counts;
+
+    fh_inbox inbox;
+    fh_ledger ledger;
+    fh_interest interest;
+    fh_throttle throttle;
+    int companions_wanted;
+
+    fh_sent_snapshot *sent; /* a ring, by frame */
+    uint64_t first_frame, sent_frame, acked_frame;
+    fh_tick acked_tick;
+    double interval_frames; /* between its snapshots, lately */
+};
+
+/* A level as it is played and sent. */
+typedef struct fh_hosted_level {
+    fh_world *world;
+    uint8_t *bytes;
+    size_t size;
+    uint64_t hash;
+} fh_hosted_level;
+
+/* Room for the work of one update. */
+typedef struct fh_server_scratch {
+    fh_snapshot snapshot;
+    fh_inputs inputs;
+    fh_body *bodies;
+    fh_neighbour *neighbours;
+    fh_watch **due;
+    uint8_t sighting_places[FH_MAX_PAWNS]; /* by slot; stale ones are harmless */
+} fh_server_scratch;
+
+struct fh_server {
+    fh_server_def def; /* its strings, settings and rules are the server's own copies */
+    fh_arena arena;
+    fh_rules *rules;
+    fh_codecs codecs;
+    fh_fingerprint fingerprint;
+    fh_workspace *workspace;
+    fh_hosted_level level;
+    uint8_t epoch;
+
+    fh_transport transport;
+    void *host;
+    char address[64];
+    int port;
+    fh_guest *guests; /* by peer */
+    int guest_capacity;
+
+    fh_actor **actors; /* in order of arrival */
+    int actor_count;
+    fh_actor **slots;
+    uint32_t *slot_uses;
+    int slot_count;
+    int player_count, npc_count;
+    uint32_t spawns_used;
+
+    bool clock_started, updating;
+    double origin; /* the caller's time when the clock read zero */
+    double clock;  /* in ticks since the start tick; a tick is due once the clock reaches it */
+    fh_tick tick;
+    uint64_t frame;
+    int frame_credit, baseline_frames;
+    fh_pawn_grid grid;
+
+    fh_outlet outlet;
+    fh_server_probe probes[FH_MAX_PROBES];
+    int probe_count;
+    fh_server_stats stats; /* its counts are those of players that have left */
+    fh_server_scratch scratch;
+};
+
+#define FH_PROBE(server, function, ...)                                                            \
+    for (const fh_server_probe *probe = (server)->probes;                                          \
+         probe < (server)->probes + (server)->probe_count; probe++)                                \
+    (probe->function ? probe->function(probe->user, __VA_ARGS__) : (void)0)
+
+static inline double fh_server_seconds(const fh_server *server) {
+    return server->clock / server->def.tick_rate;
+}
+
+static inline fh_server_time fh_server_now(const fh_server *server) {
+    return (fh_server_time){server->tick,
+                            server->clock - (double)(server->tick - server->def.start_tick)};
+}
+
+/* actors.c */
+fh_actor *fh_actor_find(const fh_server *server, fh_pawn_id pawn, fh_error *error);
+/* With a `player`, the actor takes it over, even on failure. */
+fh_actor *fh_actor_add(fh_server *server, const char *name, fh_player *player, fh_place place,
+                       fh_error *error);
+void fh_actor_restart(fh_server *server, fh_actor *actor, fh_place place);
+void fh_actor_remove(fh_server *server, fh_actor *actor);
+void fh_actors_sweep(fh_server *server);
+fh_pawn fh_actor_view(const fh_server *server, const fh_actor *actor);
+fh_place fh_next_spawn(fh_server *server);
+
+/* players.c */
+fh_player *fh_player_with_ticket(const fh_server *server, const fh_ticket *ticket);
+/* The guest has the level: it gets a new pawn, or goes on with the one that it has. */
+void fh_player_begin(fh_server *server, fh_guest *guest);
+/* Its guest is gone. Unless that was meant, its pawn waits for it. */
+void fh_player_part(fh_server *server, fh_player *player, fh_reason reason);
+void fh_players_expire(fh_server *server);
+void fh_player_free(fh_server *server, fh_player *player);
+/* False if it is malformed. */
+bool fh_player_read_inputs(fh_server *server, fh_player *player, fh_stream *stream, bool newest);
+/* How many ticks ahead something must be announced to reach the player in time. */
+int fh_player_notice_ticks(const fh_server *server, const fh_player *player);
+
+/* guests.c */
+void fh_guests_receive(fh_server *server, double now);
+void fh_guests_tend(fh_server *server);
+void fh_guest_dismiss(fh_server *server, fh_guest *guest, fh_reason reason);
+
+/* joining.c. False if the message has no place at the guest's stage. */
+bool fh_guest_read_control(fh_server *server, fh_guest *guest, const fh_control *control);
+void fh_guest_offer_level(fh_server *server, fh_guest *guest, uint64_t level_held);
+void fh_guest_send_world(fh_server *server, fh_guest *guest);
+
+/* tick.c */
+void fh_server_step(fh_server *server);
+
+/* snapshots.c */
+void fh_snapshots_restart(fh_server *server, fh_player *player);
+void fh_snapshots_send(fh_server *server);
+void fh_snapshots_acknowledge(fh_server *server, fh_player *player, const fh_inputs *inputs);
+/* NULL if that frame was not sent to the player, or is too old to be a baseline. */
+const fh_sent_snapshot *fh_snapshot_sent(const fh_server *server, const fh_player *player,
+                                         uint64_t frame);
+int32_t *fh_actor_coarse(const fh_server *server, const fh_actor *actor, uint64_t frame);
+/* Adds to the snapshot at most `limit` of the actor's newest events from a tick on. */
+fh_event_span fh_snapshot_add_events(fh_server *server, const fh_actor *actor, fh_tick from,
+                                     int limit, bool for_owner);
+
+/* others.c: each fills its part of the scratch snapshot. */
+void fh_others_look(fh_server *server, fh_player *player);
+/* Returns the bits that it has used of `room`. */
+int fh_others_add_companions(fh_server *server, const fh_player *player,
+                             const fh_snapshot_past *past, int room);
+/* The most urgent pawn may take `spare` bits more, so that a large one cannot starve. */
+void fh_others_add_sightings(fh_server *server, fh_player *player, const fh_snapshot_past *past,
+                             int room, int spare);
+
+/* statistics.c */
+/* Adds the guest's traffic so far to its player's counts. */
+void fh_count_traffic(const fh_guest *guest, fh_player_counts *counts);
+void fh_add_counts(fh_player_counts *sum, const fh_player_counts *counts);
+
+#endif

@@ -1,0 +1,320 @@
+#include "server/internal.h"
+
+#include "proto/session/fingerprint.h"
+#include "shared/base/report.h"
+#include "shared/level/cooked.h"
+#include "shared/mover/rules.h"
+
+#include <sodium.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/* A pawn stays in view a little beyond the distance at which it came into view. */
+static const float view_margin = 1.1F;
+/* Keeps rounding from making an update at fh_server_next_update fall just short. */
+static const double due_slack = 1e-5;
+
+fh_server_def fh_server_defaults(void) {
+    return (fh_server_def){.address = "127.0.0.1",
+                           .port = FH_DEFAULT_PORT,
+                           .max_players = 64,
+                           .max_npcs = 64,
+                           .tick_rate = FH_DEFAULT_TICK_RATE,
+                           .snapshot_rate = 30,
+                           .view_distance = 150,
+                           .near_distance = 40,
+                           .max_bytes_a_second = 40000,
+                           .grace_seconds = 30};
+}
+
+static bool check_def(const fh_server_def *def, fh_error *error) {
+    const struct {
+        const char *name;
+        double value, min, max;
+    } ranges[] = {
+        {"port", def->port, 0, UINT16_MAX},
+        {"max_players", def->max_players, 1, FH_MAX_PAWNS},
+        {"max_players_per_address", def->max_players_per_address, 0, FH_MAX_PAWNS},
+        {"max_npcs", def->max_npcs, 0, FH_MAX_PAWNS},
+        {"setting_count", def->setting_count, 0, def->settings ? FH_MAX_WORLD_CHANGES : 0},
+        {"tick_rate", def->tick_rate, FH_MIN_TICK_RATE, FH_MAX_TICK_RATE},
+        {"snapshot_rate", def->snapshot_rate, FH_MIN_SNAPSHOT_RATE, FH_MAX_TICK_RATE},
+        {"start_tick", (double)def->start_tick, 0, (double)(FH_MAX_START_TICK / 2)},
+        {"view_distance", def->view_distance, 1, 4 * FH_WORLD_EXTENT},
+        {"near_distance", def->near_distance, 0, 4 * FH_WORLD_EXTENT},
+        {"max_bytes_a_second", def->max_bytes_a_second, 500, INT32_MAX},
+        {"grace_seconds", def->grace_seconds, 0, 86400},
+    };
+    for (int i = 0; i < FH_COUNT(ranges); i++) {
+        if (!(ranges[i].value >= ranges[i].min && ranges[i].value <= ranges[i].max)) {
+            return fh_fail(error, FH_ERROR_INVALID, "%s is %.15g, but must be from %.15g to %.15g",
+                           ranges[i].name, ranges[i].value, ranges[i].min, ranges[i].max);
+        }
+    }
+    return def->address || fh_fail(error, FH_ERROR_INVALID, "the server has no address to bind");
+}
+
+static bool copy_settings(fh_server *server, fh_error *error) {
+    const fh_setting *given = server->def.settings;
+    fh_setting *settings =
+        fh_arena_take(&server->arena, (size_t)server->def.setting_count, sizeof *settings);
+    for (int i = 0; settings && i < server->def.setting_count; i++) {
+        settings[i].name = fh_arena_text(&server->arena, given[i].name);
+        settings[i].value = fh_arena_text(&server->arena, given[i].value);
+        if (!settings[i].name || !settings[i].value) {
+            return fh_fail_memory(error);
+        }
+    }
+    server->def.settings = settings;
+    return settings || fh_fail_memory(error);
+}
+
+static void free_level(fh_hosted_level *hosted) {
+    fh_world_destroy(hosted->world);
+    free(hosted->bytes);
+}
+
+static bool host_level(const fh_server *server, const fh_level *level, fh_hosted_level *hosted,
+                       fh_error *error) {
+    fh_level *showcase = level ? NULL : fh_level_showcase(error);
+    fh_world_def def = {.level = level ? level : showcase,
+                        .rules = server->rules,
+                        .tick_rate = server->def.tick_rate,
+                        .settings = server->def.settings,
+                        .setting_count = server->def.setting_count};
+    fh_hosted_level made = {.world = def.level ? fh_world_create(&def, error) : NULL};
+    made.bytes = made.world ? fh_level_encode(def.level, &made.size, error) : NULL;
+    fh_level_destroy(showcase);
+    if (!made.bytes || made.size > FH_MAX_LEVEL_DOWNLOAD_BYTES) {
+        if (made.bytes) {
+            fh_error_set(error, FH_ERROR_LIMIT, "the level is over %d MiB, too large to send",
+                         FH_MAX_LEVEL_DOWNLOAD_BYTES >> 20);
+        }
+        free_level(&made);
+        return false;
+    }
+    made.hash = fh_level_hash(made.bytes, made.size);
+    fh_world_seek(made.world, server->tick);
+    *hosted = made;
+    return true;
+}
+
+static int at_most(int value, int limit) {
+    return value < limit ? value : limit;
+}
+
+static bool allocate(fh_server *server, fh_error *error) {
+    const fh_server_def *def = &server->def;
+    server->slot_count = at_most(def->max_players + def->max_npcs, FH_MAX_PAWNS);
+    server->guest_capacity = at_most(def->max_players + FH_SPARE_CONNECTIONS, FH_MAX_PAWNS);
+    size_t slots = (size_t)server->slot_count;
+    fh_arena *arena = &server->arena;
+    fh_server_scratch *scratch = &server->scratch;
+    server->guests = fh_arena_take(arena, (size_t)server->guest_capacity, sizeof(fh_guest));
+    server->actors = fh_arena_take(arena, slots, sizeof(fh_actor *));
+    server->slots = fh_arena_take(arena, slots, sizeof(fh_actor *));
+    server->slot_uses = fh_arena_take(arena, slots, sizeof(uint32_t));
+    scratch->bodies = fh_arena_take(arena, slots, sizeof(fh_body));
+    scratch->neighbours = fh_arena_take(arena, slots, sizeof(fh_neighbour));
+    scratch->due = fh_arena_take(arena, slots, sizeof(fh_watch *));
+    return (server->guests && server->actors && server->slots && server->slot_uses &&
+            scratch->bodies && scratch->neighbours && scratch->due &&
+            fh_pawn_grid_init(&server->grid, server->slot_count,
+                              def->view_distance * view_margin)) ||
+           fh_fail_memory(error);
+}
+
+static bool open_host(fh_server *server, fh_error *error) {
+    const fh_server_def *def = &server->def;
+    server->transport = *(def->transport ? def->transport : fh_enet_transport());
+    fh_host_def host = {.address = def->address,
+                        .port = def->port,
+                        .max_peers = server->guest_capacity,
+                        .max_peers_per_address = def->max_players_per_address,
+                        .logger = def->logger};
+    server->host = server->transport.listen(server->transport.user, &host, error);
+    if (!server->host) {
+        return false;
+    }
+    fh_host_info info = {0};
+    server->transport.host_info(server->host, &info);
+    server->port = info.port;
+    (void)snprintf(server->address, sizeof server->address, "%s:%d", info.host, info.port);
+    return true;
+}
+
+static bool prepare(fh_server *server, fh_error *error) {
+    fh_server_def *def = &server->def;
+    def->snapshot_rate = at_most(def->snapshot_rate, def->tick_rate);
+    def->reveal_state |= !def->rules;
+    server->tick = def->start_tick;
+    server->frame = def->start_tick;
+    server->baseline_frames = fh_baseline_frames(def->snapshot_rate);
+    server->outlet.logger = def->logger;
+    if (sodium_init() < 0) {
+        return fh_fail(error, FH_ERROR_IO, "the system has no source of random numbers");
+    }
+    server->rules = fh_rules_copy(def->rules, error);
+    server->workspace = server->rules ? fh_workspace_create(0, error) : NULL;
+    if (!server->workspace) {
+        return false;
+    }
+    fh_codecs_init(&server->codecs, server->rules);
+    return fh_fingerprint_take(&server->fingerprint, server->rules, def->game_version, error) &&
+           copy_settings(server, error) && allocate(server, error) &&
+           host_level(server, def->level, &server->level, error) && open_host(server, error);
+}
+
+fh_server *fh_server_create(const fh_server_def *def, fh_error *error) {
+    if (!check_def(def, error)) {
+        return NULL;
+    }
+    fh_server *server = calloc(1, sizeof *server);
+    if (!server) {
+        (void)fh_fail_memory(error);
+        return NULL;
+    }
+    server->def = *def;
+    if (!prepare(server, error)) {
+        fh_server_destroy(server);
+        return NULL;
+    }
+    return server;
+}
+
+void fh_server_destroy(fh_server *server) {
+    if (!server) {
+        return;
+    }
+    for (int i = 0; server->host && i < server->guest_capacity; i++) {
+        if (server->guests[i].stage != FH_STAGE_VACANT) {
+            server->transport.disconnect(server->host, i, FH_REASON_SHUTDOWN);
+        }
+    }
+    if (server->host) {
+        server->transport.close(server->host);
+    }
+    for (int i = 0; i < server->actor_count; i++) {
+        server->actors[i]->removed = true;
+    }
+    fh_actors_sweep(server);
+    fh_pawn_grid_free(&server->grid);
+    free_level(&server->level);
+    fh_workspace_destroy(server->workspace);
+    fh_rules_destroy(server->rules);
+    fh_arena_free(&server->arena);
+    free(server);
+}
+
+const char *fh_server_address(const fh_server *server) {
+    return server->address;
+}
+
+int fh_server_port(const fh_server *server) {
+    return server->port;
+}
+
+fh_world *fh_server_world(fh_server *server) {
+    return server->level.world;
+}
+
+/* The clock never runs backward, and gives up the time that it cannot catch up. */
+static void read_clock(fh_server *server, double now) {
+    int rate = server->def.tick_rate;
+    double wanted = server->clock_started ? (now - server->origin) * rate : 0;
+    double latest =
+        (double)(server->tick - server->def.start_tick) + fh_ticks_in_ms(rate, FH_MAX_CATCH_UP_MS);
+    double clock = fmax(server->clock, fmin(wanted, latest));
+    if (clock != wanted || !server->clock_started) {
+        server->stats.ticks_dropped += (uint64_t)fmin(fmax(wanted - clock, 0), UINT32_MAX);
+        server->origin = now - clock / rate;
+    }
+    server->clock = clock;
+    server->clock_started = true;
+}
+
+/* Returns whether a snapshot has fallen due. */
+static bool run_ticks(fh_server *server) {
+    bool frame_due = false;
+    while (fh_server_now(server).overdue >= -due_slack) {
+        fh_server_step(server);
+        server->frame_credit += server->def.snapshot_rate;
+        frame_due |= server->frame_credit >= server->def.tick_rate;
+        server->frame_credit %= server->def.tick_rate;
+    }
+    for (int i = 0; server->def.hooks.frame_final && i < server->actor_count; i++) {
+        if (!server->actors[i]->removed) {
+            fh_pawn pawn = fh_actor_view(server, server->actors[i]);
+            server->def.hooks.frame_final(server->def.hooks.user, &pawn,
+                                          (fh_tick_info){.tick = server->tick});
+        }
+    }
+    return frame_due;
+}
+
+void fh_server_update(fh_server *server, double now) {
+    if (server->updating || !isfinite(now)) {
+        return;
+    }
+    server->updating = true;
+    read_clock(server, now);
+    fh_guests_receive(server, now);
+    fh_players_expire(server);
+    fh_actors_sweep(server);
+    bool frame_due = run_ticks(server);
+    fh_guests_tend(server);
+    fh_actors_sweep(server);
+    if (frame_due) {
+        fh_snapshots_send(server);
+    }
+    server->transport.flush(server->host);
+    server->updating = false;
+}
+
+double fh_server_next_update(const fh_server *server) {
+    return server->origin + (double)(server->tick - server->def.start_tick) / server->def.tick_rate;
+}
+
+bool fh_server_wait(fh_server *server, double seconds) {
+    if (server->transport.wait) {
+        server->transport.wait(server->host, seconds);
+    }
+    return server->transport.wait != NULL;
+}
+
+bool fh_server_change_level(fh_server *server, const fh_level *level, fh_error *error) {
+    if (server->updating) {
+        return fh_fail(error, FH_ERROR_INVALID, "the level cannot change during an update");
+    }
+    fh_hosted_level old = server->level;
+    if (!host_level(server, level, &server->level, error)) {
+        return false;
+    }
+    server->epoch++;
+    server->spawns_used = 0;
+    fh_outlet_forget_details(&server->outlet);
+    FH_PROBE(server, level_changed, server->level.world);
+    for (int i = 0; i < server->actor_count; i++) {
+        fh_actor_restart(server, server->actors[i], fh_next_spawn(server));
+    }
+    for (int i = 0; i < server->guest_capacity; i++) {
+        fh_guest *guest = &server->guests[i];
+        if (guest->stage >= FH_STAGE_DOWNLOAD) {
+            fh_guest_offer_level(server, guest, guest->stage == FH_STAGE_PLAYING ? old.hash : 0);
+        }
+    }
+    free_level(&old);
+    return true;
+}
+
+bool fh_server_next_event(fh_server *server, fh_event *event) {
+    return fh_outlet_next(&server->outlet, event);
+}
+
+bool fh_server_add_probe(fh_server *server, const fh_server_probe *probe) {
+    if (server->probe_count == FH_MAX_PROBES) {
+        return false;
+    }
+    server->probes[server->probe_count++] = *probe;
+    return true;
+}

@@ -1,0 +1,79 @@
+#include "server/internal.h"
+
+#include "shared/base/hash.h"
+
+void fh_count_traffic(const fh_guest *guest, fh_player_counts *counts) {
+    if (guest->has_played) {
+        fh_peer_info traffic = fh_connection_info(&guest->connection);
+        if (traffic.bytes_sent >= guest->traffic_before.bytes_sent) {
+            counts->bytes_sent += traffic.bytes_sent - guest->traffic_before.bytes_sent;
+            counts->bytes_received += traffic.bytes_received - guest->traffic_before.bytes_received;
+        }
+    }
+}
+
+void fh_add_counts(fh_player_counts *sum, const fh_player_counts *counts) {
+    sum->ticks += counts->ticks;
+    sum->missed_inputs += counts->missed_inputs;
+    sum->inputs += counts->inputs;
+    sum->input_wait_ticks += counts->input_wait_ticks;
+    sum->late_inputs += counts->late_inputs;
+    sum->early_inputs += counts->early_inputs;
+    sum->presses_applied += counts->presses_applied;
+    sum->presses_skipped += counts->presses_skipped;
+    sum->snapshots += counts->snapshots;
+    sum->remote_updates += counts->remote_updates;
+    sum->remote_update_bits += counts->remote_update_bits;
+    sum->bytes_sent += counts->bytes_sent;
+    sum->bytes_received += counts->bytes_received;
+}
+
+static fh_player_counts counts_of(const fh_player *player) {
+    fh_player_counts counts = player->counts;
+    if (player->guest) {
+        fh_count_traffic(player->guest, &counts);
+    }
+    return counts;
+}
+
+fh_server_stats fh_server_statistics(const fh_server *server) {
+    fh_server_stats stats = server->stats;
+    stats.players = server->player_count;
+    stats.pawns = server->player_count + server->npc_count;
+    for (int i = 0; i < server->actor_count; i++) {
+        if (server->actors[i]->player) {
+            fh_player_counts counts = counts_of(server->actors[i]->player);
+            fh_add_counts(&stats.counts, &counts);
+        }
+    }
+    fh_host_info host = {0};
+    server->transport.host_info(server->host, &host);
+    stats.malformed += host.datagrams_dropped;
+    return stats;
+}
+
+bool fh_server_player(const fh_server *server, fh_pawn_id pawn, fh_player_stats *stats) {
+    const fh_actor *actor = fh_actor_find(server, pawn, NULL);
+    const fh_player *player = actor ? actor->player : NULL;
+    if (player) {
+        *stats =
+            (fh_player_stats){.connected = player->guest && player->guest->has_played,
+                              .rtt_ms = player->throttle.rtt * 1000,
+                              .buffered_inputs = fh_inbox_waiting(&player->inbox, server->tick),
+                              .bytes_a_second = (int)player->throttle.allowance,
+                              .counts = counts_of(player)};
+    }
+    return player != NULL;
+}
+
+uint64_t fh_server_hash(const fh_server *server) {
+    uint64_t hash = fh_hash_add(FH_HASH_START, server->tick);
+    for (int i = 0; i < server->actor_count; i++) {
+        const fh_actor *actor = server->actors[i];
+        if (!actor->removed) {
+            hash = fh_hash_add(fh_hash_add(hash, actor->id),
+                               fh_words_hash(server->codecs.state.layout, actor->state.words));
+        }
+    }
+    return hash;
+}

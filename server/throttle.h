@@ -1,0 +1,32 @@
+/* How much one player's link can carry. A queue on the way shows as a round trip that stays above
+ * the link's lowest; the allowance is then cut until the queue drains, and grows back after. */
+#ifndef FH_SERVER_THROTTLE_H
+#define FH_SERVER_THROTTLE_H
+
+#include <foothold/base.h>
+
+/* Times are seconds of the server's clock, and rates are bytes a second. */
+typedef struct fh_throttle {
+    double ceiling, allowance;
+    double credit, credited_at;
+    double rtt, jitter, last_sample;
+    double lowest_rtt;
+
+    /* The window of samples that is being gathered. */
+    double opened_at, bytes, window_rtt;
+    int samples;
+
+    double queue;    /* the delay that the last window showed */
+    int futile_cuts; /* in a row, that changed nothing */
+    double cut_from; /* the allowance before those */
+    double cut_at;   /* what was sent before this says nothing about the present allowance */
+} fh_throttle;
+
+fh_throttle fh_throttle_start(int ceiling, double now);
+/* The bytes that may be sent now. Below 0, send nothing. */
+int fh_throttle_credit(fh_throttle *throttle, double now);
+void fh_throttle_spend(fh_throttle *throttle, size_t bytes);
+/* A snapshot has been acknowledged. `loss` is the share that the client is missing. */
+void fh_throttle_sample(fh_throttle *throttle, double sent_at, double now, double loss);
+
+#endif
