@@ -55,13 +55,12 @@ static bool has_room(fh_nearby *nearby) {
 }
 
 static void gather_fixed(fh_nearby *nearby, fh_box box) {
-    const fh_geometry *geometry = nearby->filter.geometry;
+    const fh_scene *scene = nearby->filter.scene;
     fh_point origin = nearby->origin;
     fh_tree_search search;
-    fh_tree_search_begin(&search, &geometry->fixed, box);
+    fh_tree_search_begin(&search, &scene->fixed, box);
     for (const fh_face *face; (face = fh_tree_search_next(&search));) {
-        if ((geometry->solids[face->solid].fixed_layers & nearby->filter.layers) &&
-            has_room(nearby)) {
+        if ((scene->solids[face->solid].fixed_layers & nearby->filter.layers) && has_room(nearby)) {
             fh_vec3 corners[3] = {fh_between(origin, face->corners[0]),
                                   fh_between(origin, face->corners[1]),
                                   fh_between(origin, face->corners[2])};
@@ -95,14 +94,14 @@ static void gather_platform(fh_nearby *nearby, const fh_platform *platform) {
 }
 
 static void gather(fh_nearby *nearby) {
-    const fh_geometry *geometry = nearby->filter.geometry;
+    const fh_scene *scene = nearby->filter.scene;
     fh_box box = {fh_point_offset(nearby->origin, nearby->low),
                   fh_point_offset(nearby->origin, nearby->high)};
     nearby->count = 0;
     nearby->is_partial = nearby->is_measured = false;
     gather_fixed(nearby, box);
-    for (int i = 0; i < geometry->platform_count; i++) {
-        const fh_platform *platform = geometry->platforms[i];
+    for (int i = 0; i < scene->platform_count; i++) {
+        const fh_platform *platform = scene->platforms[i];
         if (fh_boxes_touch(platform->bounds[nearby->filter.moment], box) &&
             fh_filter_sees(&nearby->filter, platform)) {
             gather_platform(nearby, platform);

@@ -4,8 +4,8 @@
 #define FH_COLLISION_NEARBY_H
 
 #include "shared/base/limits.h"
-#include "shared/collision/geometry.h"
 #include "shared/collision/kernel.h"
+#include "shared/collision/scene.h"
 
 /* Capsules keep this far from surfaces, which is what absorbs rounding. A gap is counted from it.
  */
@@ -91,7 +91,7 @@ static inline float fh_nearby_gap(const fh_nearby *nearby, int triangle) {
 }
 
 static inline bool fh_nearby_is_filled(const fh_nearby *nearby, int triangle) {
-    return nearby->filter.geometry->solids[nearby->solids[triangle]].filled;
+    return nearby->filter.scene->solids[nearby->solids[triangle]].filled;
 }
 
 /* A contact as a hit. Of the faces that meet at an edge, it names the one most against `cast`. */

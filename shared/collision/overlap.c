@@ -26,7 +26,7 @@ bool fh_probe_overlaps(const fh_probe *probe) {
 }
 
 static bool is_moving(const fh_nearby *nearby, const fh_contact *contact) {
-    return nearby->filter.geometry->solids[nearby->solids[contact->triangle]].moving_layers != 0;
+    return nearby->filter.scene->solids[nearby->solids[contact->triangle]].moving_layers != 0;
 }
 
 /* A push that leaves every contact a gap of at least `least`, if there is one. */

@@ -1,5 +1,5 @@
 /* Rays, and the test for being inside a filled solid. Both work in doubles on the grid. */
-#include "shared/collision/geometry.h"
+#include "shared/collision/scene.h"
 #include "shared/math/round.h"
 
 typedef struct triple {
@@ -60,7 +60,7 @@ static void cast_at_tree(ray *cast, const fh_tree *tree, const fh_filter *filter
                              fh_box_union(fh_box_around(fh_point_offset(cast->from, near), margin),
                                           fh_box_around(fh_point_offset(cast->from, far), margin)));
         for (const fh_face *face; (face = fh_tree_search_next(&search));) {
-            const fh_solid_state *solid = &filter->geometry->solids[face->solid];
+            const fh_solid_state *solid = &filter->scene->solids[face->solid];
             if (!is_fixed || (solid->fixed_layers & filter->layers)) {
                 test_face(cast, face, solid->filled);
             }
@@ -69,14 +69,14 @@ static void cast_at_tree(ray *cast, const fh_tree *tree, const fh_filter *filter
 }
 
 bool fh_cast_ray(const fh_filter *filter, fh_point from, fh_vec3 travel, fh_hit *hit) {
-    const fh_geometry *geometry = filter->geometry;
+    const fh_scene *scene = filter->scene;
     ray cast = {from, travel, 1, NULL};
-    cast_at_tree(&cast, &geometry->fixed, filter, true);
+    cast_at_tree(&cast, &scene->fixed, filter, true);
     float yaw = 0;
     fh_point to = fh_point_offset(from, travel);
     fh_box reach = fh_box_union((fh_box){from, from}, (fh_box){to, to});
-    for (int i = 0; i < geometry->platform_count; i++) {
-        const fh_platform *platform = geometry->platforms[i];
+    for (int i = 0; i < scene->platform_count; i++) {
+        const fh_platform *platform = scene->platforms[i];
         if (!fh_boxes_touch(platform->bounds[filter->moment], reach) ||
             !fh_filter_sees(filter, platform)) {
             continue;
@@ -116,7 +116,7 @@ static int exits_above(const fh_tree *tree, const fh_filter *filter, bool is_fix
     fh_tree_search search;
     fh_tree_search_begin(&search, tree, (fh_box){point, {point.x, FH_MAX_COORDINATE, point.z}});
     for (const fh_face *face; (face = fh_tree_search_next(&search));) {
-        const fh_solid_state *solid = &filter->geometry->solids[face->solid];
+        const fh_solid_state *solid = &filter->scene->solids[face->solid];
         if (!solid->filled || (is_fixed && !(solid->fixed_layers & filter->layers))) {
             continue;
         }
@@ -132,9 +132,9 @@ static int exits_above(const fh_tree *tree, const fh_filter *filter, bool is_fix
 }
 
 bool fh_inside_solid(const fh_filter *filter, fh_point point) {
-    const fh_geometry *geometry = filter->geometry;
-    for (int i = 0; i < geometry->platform_count; i++) {
-        const fh_platform *platform = geometry->platforms[i];
+    const fh_scene *scene = filter->scene;
+    for (int i = 0; i < scene->platform_count; i++) {
+        const fh_platform *platform = scene->platforms[i];
         if (fh_boxes_touch(platform->bounds[filter->moment], (fh_box){point, point}) &&
             fh_filter_sees(filter, platform)) {
             fh_point own = fh_pose_to_own(platform->poses[filter->moment], platform->pivot, point);
@@ -143,5 +143,5 @@ bool fh_inside_solid(const fh_filter *filter, fh_point point) {
             }
         }
     }
-    return exits_above(&geometry->fixed, filter, true, point) > 0;
+    return exits_above(&scene->fixed, filter, true, point) > 0;
 }

@@ -9,9 +9,9 @@
 enum { MAX_STOPS = 24 };
 
 fh_probe fh_probe_begin(fh_nearby *nearby, const fh_filter *filter, fh_capsule capsule) {
-    float radius = fh_clamp(capsule.radius, 0.01F, 16);
+    capsule = fh_sound_capsule(capsule);
     return (fh_probe){nearby,
-                      {radius, fh_clamp(capsule.height, 2 * radius, 64)},
+                      {capsule.radius, capsule.height},
                       fh_nearby_begin(nearby, filter, capsule.position),
                       1};
 }

@@ -14,7 +14,13 @@ typedef struct fh_probe {
     float walkable; /* the least Y of a walkable normal */
 } fh_probe;
 
-/* Sizes that make no capsule are clamped. */
+/* With sizes that make no capsule, a NaN among them, clamped to ones that do. */
+static inline fh_capsule fh_sound_capsule(fh_capsule capsule) {
+    capsule.radius = fh_clamp(capsule.radius, 0.01F, 16);
+    capsule.height = fh_clamp(capsule.height, 2 * capsule.radius, 64);
+    return capsule;
+}
+
 fh_probe fh_probe_begin(fh_nearby *nearby, const fh_filter *filter, fh_capsule capsule);
 fh_point fh_probe_position(const fh_probe *probe);
 

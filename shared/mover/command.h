@@ -21,7 +21,7 @@ void fh_command_neutralise(const fh_rules *rules, fh_command *command);
 /* Gives `command` the press counts of `source`. */
 void fh_command_copy_presses(const fh_rules *rules, fh_command *command, const fh_command *source);
 
-enum { FH_PRESS_HISTORY = FH_MAX_TICK_RATE * FH_LATE_INPUT_MS / 1000 + 1 };
+enum { FH_PRESS_HISTORY = FH_MAX_TICK_RATE * FH_LATE_INPUT_MS / 1000 + 2 };
 
 /* Start from zero. */
 typedef struct fh_accumulator {

@@ -13,14 +13,22 @@ enum {
     FH_UNIT_LENGTH = 16384 /* directions */
 };
 
+/* A guide's angles are finer than the rest, so that they do not decide an input on its boundary. An
+ * axis is a yaw from 1 to FH_AXIS_TURN, or 0 for none. */
+enum { FH_AXIS_TURN = 360 * 4096, FH_GUIDE_ID_BITS = 12, FH_LAST_GUIDE_ENTRY = (1 << 20) - 1 };
+
 typedef struct fh_guide_state {
     int32_t inside[FH_MAX_PAWN_GUIDES]; /* id and generation, oldest first */
     int32_t span;                       /* the blend time, in 256ths of a tick */
     int32_t weight;                     /* out of `span` */
-    int32_t axis[2], snap_angle;        /* in use */
-    int32_t old_axis[2], old_snap_angle;
+    int32_t axis, snap_angle;           /* in use */
+    int32_t old_axis, old_snap_angle;
     int32_t handover; /* how much of the old axis is left, out of `span` */
 } fh_guide_state;
+
+/* Handles above this are given out by the back end, and the rest by the step. */
+enum { FH_LAST_INNER_HANDLE = 0x7FFF, FH_FINISH_UNITS = 64 };
+enum { FH_ORDER_WAITING, FH_ORDER_RUNNING, FH_ORDER_ENDING };
 
 /* An order as it is sent, and as a pawn holds it. All zero is an empty slot. */
 typedef struct fh_packed_order {
@@ -31,9 +39,12 @@ typedef struct fh_packed_order {
     int32_t elapsed;  /* ticks */
     int32_t phase;
     int32_t mix, priority, finish;
-    int32_t finish_velocity[3]; /* a clamp's speed is the first */
+    int32_t finish_velocity[3]; /* in FH_FINISH_UNITS; a clamp's speed is the first */
     int32_t data[FH_MAX_DATA_WORDS];
 } fh_packed_order;
+
+/* A new pawn has yet to activate its mode. The coarse state of another player's has no age. */
+enum { FH_AGE_UNKNOWN, FH_AGE_NEW, FH_AGE_STEPPED };
 
 typedef struct fh_core_state {
     fh_point position; /* shared */
@@ -51,6 +62,7 @@ typedef struct fh_core_state {
     int32_t unsupported_ticks;
     int32_t replaced_mode; /* one more than the mode that `mode` stands in for, or 0 */
     int32_t next_mode, reenter, disabled_modes;
+    int32_t age;
     int32_t random;
     int32_t last_handle;
     fh_guide_state guide;

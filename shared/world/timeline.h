@@ -5,7 +5,7 @@
 #include <foothold/parts.h>
 
 typedef struct fh_world_def {
-    const fh_level *level;
+    const fh_level *level; /* NULL for the showcase */
     const fh_rules *rules; /* NULL for the built-in ones */
     int tick_rate;
     /* On top of the level's. They become changes, so they reach a replica like any other. */
@@ -42,8 +42,8 @@ const uint8_t *fh_world_next_change(const fh_world *world, uint32_t after, uint3
 /* In order of revision. Trusts nothing. */
 bool fh_world_receive_change(fh_world *world, const uint8_t *bytes, size_t size, fh_error *error);
 
-/* Platforms start their motion at this tick and wait until then. It is 0 unless this change says
- * otherwise; a scripted run moves it to where its script begins. */
+/* Platforms start their motion at this tick, and until then they and every pawn hold still. It is 0
+ * unless this change says otherwise; a scripted run moves it to where its script begins. */
 bool fh_world_restart_motion(fh_world *world, fh_tick tick, fh_error *error);
 
 /* Where a solid is at `tick` + `fraction`. Its triangles have turned by `yaw` about its position in

@@ -132,9 +132,11 @@ typedef struct fh_root_motion {
 typedef struct fh_stride {
     int32_t direction;
     float distance; /* 0 for no limit */
+    float speed;    /* filled in when the move starts */
 } fh_stride;
 
-FH_API const fh_move fh_move_linear;      /* fh_linear; a dash is one */
+FH_API const fh_move fh_move_linear;      /* fh_linear */
+FH_API const fh_move fh_move_dash;        /* fh_linear; horizontal, and what the button orders */
 FH_API const fh_move fh_move_jump;        /* fh_jump; holds the upward speed */
 FH_API const fh_move fh_move_jump_to;     /* fh_journey */
 FH_API const fh_move fh_move_to;          /* fh_journey */

@@ -56,7 +56,7 @@ typedef enum fh_mix {
     /* For one tick, an impulse. For longer, a current that carries the pawn and then lets go. */
     FH_MIX_ADD,
     FH_MIX_OVERRIDE_VELOCITY,
-    FH_MIX_OVERRIDE_ALL,       /* turning too */
+    FH_MIX_OVERRIDE_ALL,       /* turning too; the mode is not even asked */
     FH_MIX_OVERRIDE_HORIZONTAL /* all but the vertical velocity */
 } fh_mix;
 

@@ -1,6 +1,6 @@
 /* The solids of a world as they stand at one tick. */
-#ifndef FH_COLLISION_GEOMETRY_H
-#define FH_COLLISION_GEOMETRY_H
+#ifndef FH_COLLISION_SCENE_H
+#define FH_COLLISION_SCENE_H
 
 #include "shared/collision/tree.h"
 #include "shared/world/timeline.h"
@@ -25,16 +25,16 @@ typedef struct fh_solid_state {
     fh_platform *platform; /* or NULL */
 } fh_solid_state;
 
-typedef struct fh_geometry {
+typedef struct fh_scene {
     fh_tree fixed;
     fh_solid_state *solids; /* by id */
     fh_platform **platforms;
     int platform_count;
-} fh_geometry;
+} fh_scene;
 
 /* Which solids a query sees, and when. */
 typedef struct fh_filter {
-    const fh_geometry *geometry;
+    const fh_scene *scene;
     fh_moment moment;
     uint32_t layers;
     fh_solid_id skipped;
@@ -43,7 +43,7 @@ typedef struct fh_filter {
 
 static inline bool fh_filter_sees(const fh_filter *filter, const fh_platform *platform) {
     return !filter->fixed_only && platform->solid != filter->skipped &&
-           (filter->geometry->solids[platform->solid].moving_layers & filter->layers) != 0;
+           (filter->scene->solids[platform->solid].moving_layers & filter->layers) != 0;
 }
 
 /* Between the world and the frame of a solid's own triangles. */

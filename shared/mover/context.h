@@ -1,0 +1,88 @@
+/* The inside of a step, shared by the files that make one up. */
+#ifndef FH_MOVER_CONTEXT_H
+#define FH_MOVER_CONTEXT_H
+
+#include "shared/collision/slide.h"
+#include "shared/mover/step.h"
+#include "shared/mover/table.h"
+#include "shared/world/world.h"
+
+struct fh_step {
+    const fh_world *world;
+    const fh_rules *rules;
+    fh_nearby *nearby;
+    fh_state *state; /* changed in place; what is below is written back when the tick ends */
+    fh_core_state *core;
+    const fh_outside *outside;
+    fh_step_result *result;
+
+    float seconds; /* left */
+    fh_vec3 velocity;
+    fh_vec3 intent;
+    const fh_block_memory *settings; /* the world's, until a part asks to change them */
+    float max_slope, walkable;       /* one and its cosine */
+
+    const fh_part *mode;
+    uint32_t switches; /* of mode, so far */
+    uint32_t order_tags, tick_tags;
+    uint64_t fired;       /* transitions */
+    uint64_t open_blocks; /* state blocks that have been unpacked */
+    uint32_t replaced;    /* modes that have a substitute */
+    fh_solid_id
+        left_base; /* the base that the tick began on, if its velocity is still the pawn's */
+    fh_point carried_to;
+    int effect_count, effects_done;
+
+    /* Not cleared for each tick: each is written before it is read. */
+    const fh_part *substitutes[FH_MAX_MODES];
+    fh_packed_order effects[FH_MAX_EFFECTS_A_TICK];
+    fh_data_memory order_data[FH_MAX_ORDERS];
+    fh_block_memory inputs, blocks, own_settings, discard;
+};
+
+struct fh_workspace {
+    fh_step step;
+    fh_nearby nearby;
+};
+
+/* Records a mistake. Both texts must outlive the step. */
+void fh_step_fault(fh_step *step, const char *fault, const char *subject);
+/* The part that `def` is registered as; or, with a fault, NULL if it is not of that kind. */
+const fh_part *fh_step_part(fh_step *step, const void *def, fh_kind kind);
+/* True if finite; otherwise a fault that names `subject`. */
+bool fh_step_accepts(fh_step *step, fh_vec3 v, const char *subject);
+uint32_t fh_step_tags(const fh_step *step);
+fh_filter fh_step_filter(const fh_step *step, uint32_t layers);
+/* The pawn itself, against the layers that it collides with. */
+fh_probe fh_step_probe(fh_step *step);
+
+/* input.c */
+void fh_read_command(fh_step *step, const fh_command *command);
+void fh_form_intent(fh_step *step);
+
+/* mode.c */
+void fh_settle_mode(fh_step *step);
+/* Whether the mode changed or a transition fired, so that the substep must start again. */
+bool fh_run_transitions(fh_step *step, const fh_wish *wish);
+
+/* orders.c */
+void fh_open_orders(fh_step *step);
+void fh_modifiers_before(fh_step *step);
+/* Applies queued effects, and starts the moves and modifiers that are due. */
+void fh_run_effects(fh_step *step);
+void fh_modifiers_after(fh_step *step);
+void fh_close_orders(fh_step *step);
+void fh_cancel_moves(fh_step *step);
+fh_instance fh_instance_in(fh_step *step, int slot);
+
+/* mixer.c */
+fh_wish fh_mix_wishes(fh_step *step);
+
+/* riding.c */
+void fh_ride_base(fh_step *step);
+void fh_leave_or_keep_base(fh_step *step, fh_solid_id first_base);
+
+/* motion.c */
+void fh_take_push(fh_step *step);
+
+#endif

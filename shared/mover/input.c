@@ -1,0 +1,81 @@
+/* From a command to what the pawn is told to do. */
+#include "shared/guide/filter.h"
+#include "shared/math/round.h"
+#include "shared/mover/context.h"
+
+static void consume_press(fh_step *step, const fh_press *press, const fh_command *command) {
+    int32_t *consumed = &step->state->words[press->consumed_word];
+    uint32_t count = (uint32_t)command->words[press->count_word];
+    uint8_t waiting = (uint8_t)(count - (uint32_t)*consumed);
+    uint8_t fresh = (uint8_t)(count - (uint32_t)command->words[press->count_word + 1]);
+    if (waiting > fresh) {
+        step->result->presses_skipped += waiting - fresh;
+        waiting = fresh;
+    }
+    if (waiting > 0) {
+        *(bool *)&step->inputs.bytes[press->offset] = true;
+        step->result->presses_applied++;
+        waiting--;
+    }
+    *consumed = (uint8_t)(count - waiting);
+}
+
+void fh_read_command(fh_step *step, const fh_command *command) {
+    const fh_rules *rules = step->rules;
+    for (int i = 0; i < rules->kind_count[FH_KIND_INPUT]; i++) {
+        const fh_part *block = fh_part_at(rules, FH_KIND_INPUT, i);
+        fh_table_unpack(rules, block->table, &command->words[block->first],
+                        &step->inputs.bytes[block->offset]);
+    }
+    for (int i = 0; i < rules->press_count; i++) {
+        consume_press(step, &rules->presses[i], command);
+    }
+}
+
+void fh_form_intent(fh_step *step) {
+    fh_input *input = &step->inputs.input;
+    fh_solid_info base;
+    if (input->move_on_platform && fh_step_solid(step, step->core->base, &base)) {
+        input->view_yaw = fh_wrap_degrees(input->view_yaw + base.yaw);
+    }
+    fh_vec3 move = fh_step_accepts(step, input->move, "input.move") ? input->move : fh_vec(0, 0, 0);
+    move = fh_turn(input->move_is_velocity ? move : fh_limit(move, 1), input->view_yaw);
+    step->intent = fh_guide_filter(step, &step->core->guide, move);
+    fh_pack_vec(fh_limit(step->intent, 1), FH_UNIT_LENGTH, FH_UNIT_LENGTH, step->core->intent);
+    if (!fh_is_zero(fh_flat(step->intent))) {
+        step->core->last_yaw = fh_angle_word(fh_yaw_of(step->intent));
+    }
+}
+
+fh_input *fh_step_input(fh_step *step) {
+    return &step->inputs.input;
+}
+
+fh_vec3 fh_step_intent(const fh_step *step) {
+    return step->intent;
+}
+
+fh_vec3 fh_step_wanted_velocity(const fh_step *step, float top_speed) {
+    return step->inputs.input.move_is_velocity ? fh_limit(step->intent, top_speed)
+                                               : fh_scale(step->intent, top_speed);
+}
+
+fh_vec3 fh_step_wanted_turn(const fh_step *step) {
+    const fh_input *input = &step->inputs.input;
+    if ((!input->face && fh_is_zero(fh_flat(step->intent))) || step->seconds <= 0) {
+        return fh_vec(0, 0, 0);
+    }
+    float wanted = input->face ? input->face_yaw : fh_angle_degrees(step->core->last_yaw);
+    float off = fh_wrap_degrees(wanted - fh_angle_degrees(step->core->yaw));
+    float rate = fh_step_settings(step)->turn_rate;
+    return fh_vec(0, fh_clamp(off / step->seconds, -rate, rate), 0);
+}
+
+fh_vec3 fh_step_last_direction(const fh_step *step) {
+    return fh_turn(fh_vec(0, 0, -1), fh_angle_degrees(step->core->last_yaw));
+}
+
+bool fh_step_target(const fh_step *step, fh_point *target) {
+    *target = step->outside->target;
+    return step->outside->has_target != 0;
+}

@@ -1,0 +1,153 @@
+/* Which mode the pawn is in, and the transitions that change it. */
+#include "shared/mover/context.h"
+
+/* The mode that the pawn was put in, whatever is standing in for it. */
+static const fh_part *nominal_mode(const fh_step *step) {
+    int32_t replaced = step->core->replaced_mode;
+    const fh_part *part = fh_part_at(step->rules, FH_KIND_MODE, replaced > 0 ? replaced - 1 : -1);
+    return part->def ? part : step->mode;
+}
+
+static const fh_part *running_for(const fh_step *step, const fh_part *nominal) {
+    return step->replaced >> nominal->index & 1 ? step->substitutes[nominal->index] : nominal;
+}
+
+static bool is_enabled(const fh_step *step, const fh_part *mode) {
+    return !(step->core->disabled_modes >> mode->index & 1);
+}
+
+static void enter(fh_step *step, const fh_part *nominal) {
+    /* Modes that hand the pawn back and forth as they start would never end. */
+    if (++step->switches > FH_MAX_SUBSTEPS) {
+        fh_step_fault(step, "too many changes of mode in one tick", nominal->name);
+        return;
+    }
+    const fh_mode *old = step->mode->def;
+    if (old->deactivate) {
+        old->deactivate(step);
+    }
+    step->mode = running_for(step, nominal);
+    step->core->mode = step->mode->index;
+    step->core->replaced_mode = step->mode == nominal ? 0 : nominal->index + 1;
+    step->core->base = 0;
+    fh_step_emit(step, &fh_event_mode, step->mode->index);
+    const fh_mode *entered = step->mode->def;
+    if (entered->activate) {
+        entered->activate(step);
+    }
+}
+
+static bool switch_to(fh_step *step, const fh_part *mode, bool reenter) {
+    if (!mode || !is_enabled(step, mode)) {
+        return false;
+    }
+    if (reenter || running_for(step, mode) != step->mode) {
+        enter(step, mode);
+    } else {
+        step->core->replaced_mode = step->mode == mode ? 0 : mode->index + 1;
+    }
+    return true;
+}
+
+const fh_mode *fh_step_mode(const fh_step *step) {
+    return step->mode->def;
+}
+
+const fh_mode *fh_step_next_mode(const fh_step *step) {
+    int32_t next = step->core->next_mode;
+    const fh_mode *queued = next > 0 ? fh_part_at(step->rules, FH_KIND_MODE, next - 1)->def : NULL;
+    return queued ? queued : step->mode->def;
+}
+
+bool fh_step_switch_mode(fh_step *step, const fh_mode *mode) {
+    return switch_to(step, fh_step_part(step, mode, FH_KIND_MODE), false);
+}
+
+void fh_step_queue_mode(fh_step *step, const fh_mode *mode, bool reenter) {
+    const fh_part *part = fh_step_part(step, mode, FH_KIND_MODE);
+    if (part) {
+        step->core->next_mode = part->index + 1;
+        step->core->reenter = reenter;
+    }
+}
+
+void fh_step_enable_mode(fh_step *step, const fh_mode *mode, bool enabled) {
+    const fh_part *part = fh_step_part(step, mode, FH_KIND_MODE);
+    if (part) {
+        int32_t bit = (int32_t)(1U << part->index);
+        int32_t *disabled = &step->core->disabled_modes;
+        *disabled = enabled ? *disabled & ~bit : *disabled | bit;
+    }
+}
+
+void fh_step_substitute_mode(fh_step *step, const fh_mode *mode, const fh_mode *substitute) {
+    const fh_part *nominal = fh_step_part(step, mode, FH_KIND_MODE);
+    const fh_part *running = fh_step_part(step, substitute, FH_KIND_MODE);
+    if (nominal && running) {
+        step->replaced |= 1U << nominal->index;
+        step->substitutes[nominal->index] = running;
+    }
+}
+
+void fh_settle_mode(fh_step *step) {
+    fh_core_state *core = step->core;
+    const fh_mode *starting = step->mode->def;
+    if (core->age == FH_AGE_NEW && starting->activate) {
+        starting->activate(step);
+    }
+    core->age = FH_AGE_STEPPED;
+    if (core->next_mode) {
+        const fh_part *queued = fh_part_of(step->rules, fh_step_next_mode(step));
+        bool reenter = core->reenter;
+        core->next_mode = core->reenter = 0;
+        switch_to(step, queued, reenter);
+    }
+    const fh_mode *suggested = step->inputs.input.mode;
+    if (suggested && suggested->open_to_input) {
+        fh_step_switch_mode(step, suggested);
+    }
+    const fh_part *nominal = nominal_mode(step);
+    if (running_for(step, nominal) != step->mode) {
+        enter(step, nominal);
+    }
+}
+
+static bool may_fire(const fh_step *step, const fh_transition *transition) {
+    if (transition->from && transition->from != step->mode->def) {
+        return false;
+    }
+    if (transition->first_substep_only && step->seconds < step->world->tick_seconds) {
+        return false;
+    }
+    if (!transition->to) {
+        return true;
+    }
+    const fh_part *to = fh_part_of(step->rules, transition->to);
+    return is_enabled(step, to) && (transition->reenter || running_for(step, to) != step->mode);
+}
+
+bool fh_run_transitions(fh_step *step, const fh_wish *wish) {
+    const fh_rules *rules = step->rules;
+    uint32_t switches = step->switches;
+    if (wish->mode && fh_step_switch_mode(step, wish->mode) && step->switches != switches) {
+        return true;
+    }
+    for (int i = 0; i < rules->kind_count[FH_KIND_TRANSITION]; i++) {
+        const fh_part *part = &rules->parts[rules->transition_order[i]];
+        const fh_transition *transition = part->def;
+        if ((step->fired >> part->index & 1) || !may_fire(step, transition) ||
+            (transition->test && !transition->test(step, wish))) {
+            continue;
+        }
+        step->fired |= UINT64_C(1) << part->index;
+        fh_step_emit(step, &fh_event_transition, part->index);
+        if (transition->trigger) {
+            transition->trigger(step);
+        }
+        if (transition->to) {
+            switch_to(step, fh_part_of(rules, transition->to), transition->reenter);
+        }
+        return true;
+    }
+    return false;
+}

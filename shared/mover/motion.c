@@ -1,0 +1,148 @@
+/* Moving the pawn through the world. */
+#include "shared/collision/walk.h"
+#include "shared/math/round.h"
+#include "shared/mover/context.h"
+
+/* A slope of exactly max_slope is walkable, however its corners were rounded. */
+#define SLOPE_SLACK 0.03F
+#define LEAST_IMPACT_SPEED 1.0F
+/* How far a pawn that a moving solid is crushing may be squeezed out. */
+#define ESCAPE_REACH 4.0F
+
+static float least_walkable_normal(float max_slope) {
+    return fh_cos(fh_clamp(max_slope, 0, 85) + SLOPE_SLACK);
+}
+
+bool fh_step_walkable(const fh_step *step, fh_vec3 normal) {
+    return normal.y >= least_walkable_normal(fh_step_settings(step)->max_slope);
+}
+
+fh_filter fh_step_filter(const fh_step *step, uint32_t layers) {
+    return (fh_filter){&step->world->scene, FH_TICK_END, layers};
+}
+
+static fh_probe probe_against(fh_step *step, uint32_t layers) {
+    float max_slope = fh_step_settings(step)->max_slope;
+    if (step->walkable < 0 || step->max_slope != max_slope) {
+        step->max_slope = max_slope;
+        step->walkable = least_walkable_normal(max_slope);
+    }
+    fh_filter filter = fh_step_filter(step, layers);
+    fh_probe probe = fh_probe_begin(step->nearby, &filter, fh_step_capsule(step));
+    probe.walkable = step->walkable;
+    return probe;
+}
+
+fh_probe fh_step_probe(fh_step *step) {
+    return probe_against(step, (uint32_t)fh_step_settings(step)->layers);
+}
+
+static void clear_overlap(fh_step *step, fh_probe *probe) {
+    if (!fh_probe_clear(probe) && fh_probe_find_room(probe, ESCAPE_REACH, true)) {
+        fh_step_warp(step, fh_probe_position(probe));
+    }
+}
+
+static fh_walk walk_of(const fh_step *step, fh_vec3 travel, fh_vec3 velocity) {
+    const fh_settings *settings = fh_step_settings(step);
+    return (fh_walk){fh_clamp(settings->step_height, 0, 8), settings->gravity, fh_flat(travel),
+                     fh_flat(velocity)};
+}
+
+static fh_motion walk(fh_step *step, fh_probe *probe, fh_vec3 travel, fh_vec3 velocity) {
+    fh_walk over = walk_of(step, travel, velocity);
+    fh_walk_prepare(probe, &over);
+    clear_overlap(step, probe);
+    fh_probe_walk(probe, &over);
+    return (fh_motion){over.velocity, over.share_left * step->seconds, over.supported, over.floor};
+}
+
+/* A rising pawn does not land, unless the ground is rising faster. */
+static bool is_overtaken(fh_step *step, const fh_probe *probe, float rise, fh_hit *floor) {
+    return fh_find_support(probe, floor) && floor->solid != step->left_base &&
+           fh_step_solid_velocity(step, floor->solid, floor->point).y >= rise;
+}
+
+static fh_motion slide(fh_step *step, fh_probe *probe, fh_slide move) {
+    fh_nearby_cover(probe->nearby, probe->extent, probe->at,
+                    fh_add(probe->at, fh_limit(move.travel, 1)));
+    clear_overlap(step, probe);
+    if (move.style == FH_SLIDE_LAND && move.travel.y > 0) {
+        if (is_overtaken(step, probe, move.travel.y / step->seconds, &move.floor)) {
+            return (fh_motion){move.velocity, step->seconds, true, move.floor};
+        }
+        move.style = FH_SLIDE_FALL;
+    }
+    fh_probe_slide(probe, &move);
+    return (fh_motion){move.velocity, move.share_left * step->seconds, move.landed, move.floor};
+}
+
+/* Only speed that the pawn already had counts, so leaning on a wall is no impact. */
+static void note_impact(fh_step *step, fh_vec3 wished, fh_vec3 left) {
+    fh_vec3 lost = fh_sub(wished, left);
+    if (fh_dot(lost, lost) > LEAST_IMPACT_SPEED * LEAST_IMPACT_SPEED) {
+        float speed = fh_min(fh_dot(step->velocity, fh_unit(lost)), fh_length(lost));
+        if (speed > LEAST_IMPACT_SPEED) {
+            fh_step_emit(step, &fh_event_impact, fh_round(speed * 100, INT32_MAX));
+        }
+    }
+}
+
+fh_motion fh_step_slide(fh_step *step, const fh_wish *wish, fh_slide_style style) {
+    if (!fh_step_accepts(step, fh_add(wish->velocity, wish->drift), step->mode->name)) {
+        return (fh_motion){.velocity = step->velocity};
+    }
+    fh_vec3 velocity = fh_limit(wish->velocity, FH_MAX_SPEED);
+    fh_vec3 travel = fh_scale(fh_limit(fh_add(velocity, wish->drift), FH_MAX_SPEED), step->seconds);
+    if (style == FH_SLIDE_WALK || style == FH_SLIDE_FLAT) {
+        velocity.y = travel.y = 0;
+    }
+    fh_probe probe = fh_step_probe(step);
+    fh_motion motion = style == FH_SLIDE_WALK
+                           ? walk(step, &probe, travel, velocity)
+                           : slide(step, &probe, (fh_slide){style, travel, velocity});
+    step->core->position = fh_probe_position(&probe);
+    note_impact(step, velocity, motion.velocity);
+    step->velocity = motion.velocity;
+    return motion;
+}
+
+bool fh_step_up(fh_step *step, fh_vec3 travel, uint32_t layers) {
+    if (!fh_step_accepts(step, travel, "step up")) {
+        return false;
+    }
+    fh_probe probe = probe_against(step, layers);
+    fh_walk over = walk_of(step, fh_limit(travel, FH_MAX_SPEED), step->velocity);
+    if (!fh_probe_step_up(&probe, &over)) {
+        return false;
+    }
+    step->core->position = fh_probe_position(&probe);
+    return true;
+}
+
+bool fh_step_floor(fh_step *step, float depth, fh_hit *hit) {
+    fh_probe probe = fh_step_probe(step);
+    float from = probe.at.y;
+    depth = fh_clamp(depth, 0, FH_MAX_SPEED);
+    fh_hit floor;
+    if (!fh_probe_settle(&probe, depth, probe.extent.radius, &floor)) {
+        return false;
+    }
+    floor.fraction = depth > 0 ? (from - probe.at.y) / depth : 0;
+    if (hit) {
+        *hit = floor;
+    }
+    return true;
+}
+
+void fh_take_push(fh_step *step) {
+    const int32_t *push = step->outside->push;
+    if ((push[0] == 0 && push[1] == 0) || fh_step_mode(step)->ignores_push) {
+        return;
+    }
+    fh_probe probe = fh_step_probe(step);
+    fh_vec3 travel = fh_scale(fh_vec((float)push[0], 0, (float)push[1]), 1.0F / FH_GRID);
+    fh_slide aside = {FH_SLIDE_WALK, fh_limit(travel, FH_MAX_SPEED * step->seconds)};
+    fh_probe_slide(&probe, &aside);
+    step->core->position = fh_probe_position(&probe);
+}

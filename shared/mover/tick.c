@@ -1,0 +1,149 @@
+/* One tick of one pawn, from top to bottom. */
+#include "shared/math/round.h"
+#include "shared/mover/context.h"
+
+#include <string.h>
+
+/* Less than this is not worth a substep. */
+#define LEAST_SECONDS 1e-5F
+
+static void open_step(fh_step *step, const fh_world *world, fh_pawn_id pawn, fh_state *state) {
+    const fh_rules *rules = &world->rules;
+    fh_core_state *core = &state->core;
+    memset(step, 0, offsetof(fh_step, substitutes));
+    step->world = world;
+    step->rules = rules;
+    step->state = state;
+    step->core = core;
+    step->seconds = world->tick_seconds;
+    step->velocity = fh_unpack_vec(core->velocity, FH_SPEED_UNITS);
+    step->settings = fh_settings_of(world, pawn);
+    step->walkable = -1;
+    core->mode = fh_clamp_int(core->mode, 0, rules->kind_count[FH_KIND_MODE] - 1);
+    step->mode = fh_part_at(rules, FH_KIND_MODE, core->mode);
+    for (int i = 0; i < rules->transient_count; i++) {
+        state->words[rules->transient_words[i]] = 0;
+    }
+}
+
+static float carry_out(fh_step *step, const fh_wish *wish) {
+    const fh_mode *mode = step->mode->def;
+    if (!mode->execute) {
+        fh_step_slide(step, wish, FH_SLIDE_FREE);
+        return 0;
+    }
+    uint32_t switches = step->switches;
+    float unused = mode->execute(step, wish);
+    if (!fh_step_accepts(step, fh_vec(unused, 0, 0), mode->name) || step->switches == switches) {
+        return 0;
+    }
+    return fh_clamp(unused, 0, step->seconds);
+}
+
+static void turn(fh_step *step, fh_vec3 rate, float seconds) {
+    if (!fh_is_zero(rate)) {
+        fh_step_set_orientation(step, fh_add_scaled(fh_step_orientation(step), rate, seconds));
+    }
+    fh_pack_vec(rate, FH_TURN_UNITS, FH_MAX_TURN_RATE * FH_TURN_UNITS,
+                step->core->angular_velocity);
+}
+
+static void run_substeps(fh_step *step) {
+    for (int i = 0; i < FH_MAX_SUBSTEPS && step->seconds > LEAST_SECONDS; i++) {
+        fh_run_effects(step);
+        fh_wish wish = fh_mix_wishes(step);
+        if (!fh_run_transitions(step, &wish)) {
+            float unused = carry_out(step, &wish);
+            turn(step, wish.turn, step->seconds - unused);
+            step->seconds = unused;
+        }
+    }
+    step->seconds = 0;
+    fh_run_effects(step);
+}
+
+static void respawn(fh_step *step) {
+    fh_place spawn = fh_world_spawn(step->world, (uint32_t)(fh_step_random(step) * 65536));
+    const fh_mode *mode = fh_step_settings(step)->starting_mode;
+    fh_cancel_moves(step);
+    fh_step_switch_mode(step, mode ? mode : &fh_mode_walking);
+    fh_step_warp(step, spawn.position);
+    fh_capsule capsule = fh_step_capsule(step);
+    if (fh_step_find_room(step, &capsule, 2, (uint32_t)fh_step_settings(step)->layers)) {
+        fh_step_set_position(step, capsule.position);
+    }
+    fh_step_set_velocity(step, fh_vec(0, 0, 0));
+    fh_step_set_orientation(step, fh_vec(0, spawn.yaw, 0));
+    step->core->last_yaw = step->core->yaw;
+    fh_step_emit(step, &fh_event_respawn, 0);
+}
+
+static void close_blocks(fh_step *step) {
+    for (int index = 0; step->open_blocks >> index; index++) {
+        if (step->open_blocks >> index & 1) {
+            const fh_part *block = fh_part_at(step->rules, FH_KIND_STATE, index);
+            const fh_field *refused =
+                fh_table_pack(step->rules, block->table, &step->blocks.bytes[block->offset],
+                              &step->state->words[block->first]);
+            if (refused) {
+                fh_step_fault(step, "a state field is not finite, or not registered",
+                              refused->name);
+            }
+        }
+    }
+}
+
+static void close_step(fh_step *step) {
+    fh_core_state *core = step->core;
+    fh_pack_vec(step->velocity, FH_SPEED_UNITS, FH_MAX_SPEED * FH_SPEED_UNITS, core->velocity);
+    fh_capsule capsule = fh_step_capsule(step);
+    core->radius = fh_round(capsule.radius * FH_GRID, INT32_MAX);
+    core->height = fh_round(capsule.height * FH_GRID, INT32_MAX);
+    core->collides = fh_step_settings(step)->pawn_collision;
+    core->unsupported_ticks =
+        fh_step_has_tag(step, &fh_tag_on_ground)
+            ? 0
+            : fh_clamp_int((int64_t)core->unsupported_ticks + 1, 0, UINT8_MAX);
+    int32_t tags = (int32_t)fh_step_tags(step);
+    if (tags != core->tags) {
+        core->tags = tags;
+        fh_step_emit(step, &fh_event_tags, 0);
+    }
+    close_blocks(step);
+    if (step->nearby->overflowed) {
+        fh_step_fault(step, "too many triangles lie around the pawn", "level");
+    }
+}
+
+void fh_step_pawn(const fh_world *world, fh_workspace *workspace, fh_pawn_id pawn, fh_state *state,
+                  const fh_command *command, const fh_outside *outside, fh_step_result *result) {
+    static const fh_outside nothing;
+    result->event_count = result->presses_applied = result->presses_skipped = 0;
+    result->fault = result->fault_subject = NULL;
+    if (world->tick < world->start_tick) {
+        return;
+    }
+    fh_step *step = &workspace->step;
+    open_step(step, world, pawn, state);
+    step->outside = outside ? outside : &nothing;
+    step->result = result;
+    step->nearby = &workspace->nearby;
+    fh_nearby_reset(step->nearby, state->core.position);
+    fh_solid_id first_base = state->core.base;
+
+    fh_read_command(step, command);
+    fh_open_orders(step);
+    fh_modifiers_before(step);
+    fh_form_intent(step);
+    fh_ride_base(step);
+    fh_settle_mode(step);
+    fh_take_push(step);
+    run_substeps(step);
+    fh_modifiers_after(step);
+    if (state->core.position.y < world->cooked->kill_y) {
+        respawn(step);
+    }
+    fh_close_orders(step);
+    fh_leave_or_keep_base(step, first_base);
+    close_step(step);
+}

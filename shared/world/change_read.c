@@ -1,0 +1,96 @@
+/* A change from its bytes: revision, tick, kind, target, and then what its kind needs. The end that
+ * makes a change reads it back like any other, so all ends hold the same thing. */
+#include "shared/base/report.h"
+#include "shared/level/guide.h"
+#include "shared/world/change.h"
+
+#include <stdio.h>
+
+static bool malformed(fh_error *error) {
+    return fh_fail(error, FH_ERROR_INVALID, "a change to the world is malformed or out of order");
+}
+
+static bool is_whole(const fh_byte_reader *reader, fh_error *error) {
+    return (!reader->failed && reader->left == 0) || malformed(error);
+}
+
+static bool read_setting(fh_world *world, fh_byte_reader *reader, fh_change *change,
+                         fh_error *error) {
+    change->key.slot = (int)fh_get_uint(reader, (uint64_t)world->rules.setting_count - 1);
+    change->value.setting.is_set = fh_get_uint(reader, 1);
+    change->value.setting.word = (int32_t)fh_get_int(reader, INT32_MIN, INT32_MAX);
+    change->is_removal = !change->value.setting.is_set;
+    reader->failed |= change->is_removal && change->key.target == 0;
+    return is_whole(reader, error) && fh_layer_ensure(world, change->key.target, error);
+}
+
+static bool ensure_guide_slot(fh_world *world, uint32_t id, fh_error *error) {
+    if (id < 1 || id > FH_MAX_GUIDES) {
+        return malformed(error);
+    }
+    const fh_guide_slot empty = {NULL};
+    while ((uint32_t)world->guides.count < id) {
+        if (!fh_list_push(&world->guides, &empty, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool read_guide_form(fh_world *world, fh_byte_reader *reader, fh_change *change,
+                            fh_error *error) {
+    if (fh_get_uint(reader, 1) == 0) {
+        /* The removal of one of the level's own guides must reach every later player too. */
+        change->is_removal = change->key.target > (uint32_t)world->cooked->guide_count;
+        return is_whole(reader, error) && ensure_guide_slot(world, change->key.target, error);
+    }
+    uint8_t generation = (uint8_t)fh_get_uint(reader, UINT8_MAX);
+    fh_guide guide;
+    if (!fh_guide_read(reader, &change->arena, &guide, error) || !is_whole(reader, error) ||
+        !ensure_guide_slot(world, change->key.target, error)) {
+        return false;
+    }
+    fh_guide_form form = fh_guide_form_of(&guide, generation);
+    change->value.form = fh_arena_copy(&change->arena, &form, 1, sizeof form);
+    fh_guide_slot *slot = fh_guide_slot_of(world, change->key.target);
+    slot->last_generation = generation;
+    (void)snprintf(slot->name, sizeof slot->name, "%s", guide.name);
+    return change->value.form || fh_fail_memory(error);
+}
+
+static bool read_value(fh_world *world, fh_byte_reader *reader, fh_change *change,
+                       fh_error *error) {
+    uint32_t target = change->key.target;
+    switch (change->key.kind) {
+    case FH_CHANGE_SETTING:
+        return read_setting(world, reader, change, error);
+    case FH_CHANGE_GUIDE_FORM:
+        return read_guide_form(world, reader, change, error);
+    case FH_CHANGE_GUIDE_SWITCH:
+        change->value.enabled = fh_get_uint(reader, 1);
+        return is_whole(reader, error) && ensure_guide_slot(world, target, error);
+    case FH_CHANGE_SOLID_SWITCH:
+        change->value.enabled = fh_get_uint(reader, 1);
+        reader->failed |= target < 1 || target > (uint32_t)world->cooked->solid_count;
+        return is_whole(reader, error);
+    default:
+        change->value.start_tick = fh_get_uint(reader, UINT64_MAX);
+        reader->failed |= target != 0;
+        return is_whole(reader, error);
+    }
+}
+
+bool fh_change_read(fh_world *world, const uint8_t *bytes, size_t size, fh_change *change,
+                    fh_error *error) {
+    fh_byte_reader reader = {bytes, size};
+    change->revision = (uint32_t)fh_get_uint(&reader, UINT32_MAX);
+    change->tick = fh_get_uint(&reader, UINT64_MAX);
+    change->key.kind = (fh_change_kind)fh_get_uint(&reader, FH_CHANGE_KINDS - 1);
+    change->key.target = (uint32_t)fh_get_uint(&reader, UINT32_MAX);
+    if (reader.failed || change->revision <= world->revision) {
+        return malformed(error);
+    }
+    change->bytes = fh_arena_copy(&change->arena, bytes, size, 1);
+    change->size = size;
+    return change->bytes ? read_value(world, &reader, change, error) : fh_fail_memory(error);
+}

@@ -1,0 +1,208 @@
+/* The log of changes, and moving a world along it. */
+#include "shared/base/hash.h"
+#include "shared/base/report.h"
+#include "shared/world/change.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A removal is kept this long, for the ends that have yet to hear of it. */
+enum { REMOVAL_LIFE_SECONDS = 120 };
+
+static void exchange(fh_world *world, fh_change *change) {
+    fh_change_key key = change->key;
+    fh_guide_slot *guide = fh_guide_slot_of(world, key.target);
+    const fh_change given = *change;
+    switch (key.kind) {
+    case FH_CHANGE_SETTING:
+        fh_layer_swap(world, key.target, key.slot, &change->value.setting);
+        break;
+    case FH_CHANGE_GUIDE_FORM:
+        change->value.form = guide->form;
+        guide->form = given.value.form;
+        break;
+    case FH_CHANGE_GUIDE_SWITCH:
+        change->value.enabled = guide->enabled;
+        guide->enabled = given.value.enabled;
+        break;
+    case FH_CHANGE_SOLID_SWITCH:
+        change->value.enabled = world->solid_enabled[key.target];
+        fh_solid_switch(world, (fh_solid_id)key.target, given.value.enabled);
+        break;
+    default:
+        change->value.start_tick = world->start_tick;
+        world->start_tick = given.value.start_tick;
+    }
+}
+
+static void apply_first(fh_world *world, int count) {
+    while (world->applied < count) {
+        exchange(world, fh_change_at(world, world->applied++));
+    }
+    while (world->applied > count) {
+        exchange(world, fh_change_at(world, --world->applied));
+    }
+}
+
+/* How many changes take effect at `tick` or before. */
+static int count_through(const fh_world *world, fh_tick tick) {
+    int low = 0;
+    int high = world->changes.count;
+    while (low < high) {
+        int middle = (low + high) / 2;
+        if (fh_change_at(world, middle)->tick <= tick) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+static int count_in_force(const fh_world *world, fh_tick tick) {
+    return count_through(world, tick > world->forgotten_tick ? tick : world->forgotten_tick);
+}
+
+void fh_world_seek(fh_world *world, fh_tick tick) {
+    world->tick = tick;
+    apply_first(world, count_in_force(world, tick));
+    fh_solids_place(world);
+}
+
+uint64_t fh_world_stamp(const fh_world *world, fh_tick tick) {
+    int count = count_in_force(world, tick);
+    return count > 0 ? fh_change_at(world, count - 1)->stamp : world->forgotten_stamp;
+}
+
+static void restamp(fh_world *world) {
+    uint64_t stamp = world->forgotten_stamp;
+    for (int i = 0; i < world->changes.count; i++) {
+        stamp += fh_scramble(fh_change_at(world, i)->revision);
+        fh_change_at(world, i)->stamp = stamp;
+    }
+}
+
+bool fh_changes_insert(fh_world *world, fh_change *change, fh_error *error) {
+    int place = count_through(world, change->tick);
+    if (!fh_list_push(&world->changes, change, error)) {
+        fh_arena_free(&change->arena);
+        return false;
+    }
+    apply_first(world, place < world->applied ? place : world->applied);
+    memmove(fh_change_at(world, place + 1), fh_change_at(world, place),
+            (size_t)(world->changes.count - 1 - place) * sizeof *change);
+    *fh_change_at(world, place) = *change;
+    world->revision = change->revision;
+    restamp(world);
+    fh_world_seek(world, world->tick);
+    return true;
+}
+
+void fh_changes_destroy(fh_world *world) {
+    for (int i = 0; i < world->changes.count; i++) {
+        fh_arena_free(&fh_change_at(world, i)->arena);
+    }
+    free(world->changes.items);
+}
+
+/* ---- Forgetting ---- */
+
+static bool same_key(fh_change_key a, fh_change_key b) {
+    return a.kind == b.kind && a.target == b.target && a.slot == b.slot;
+}
+
+static bool is_mentioned(const fh_world *world, fh_change_kind kind, uint32_t target) {
+    for (int i = 0; i < world->changes.count; i++) {
+        fh_change_key key = fh_change_at(world, i)->key;
+        if (key.kind == kind && key.target == target) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Only for a change that is in force for good. */
+static void drop(fh_world *world, int index) {
+    fh_change *change = fh_change_at(world, index);
+    fh_change_key key = change->key;
+    world->forgotten_stamp += fh_scramble(change->revision);
+    fh_arena_free(&change->arena);
+    memmove(change, change + 1, (size_t)(--world->changes.count - index) * sizeof *change);
+    world->applied--;
+    if (key.kind == FH_CHANGE_SETTING && key.target != 0 &&
+        !is_mentioned(world, key.kind, key.target)) {
+        fh_layer_remove(world, key.target);
+    }
+}
+
+/* The newest revision stays, so that an end can always catch up to it. */
+static bool is_spent(const fh_world *world, int index, int old_count) {
+    const fh_change *change = fh_change_at(world, index);
+    if (change->revision == world->revision) {
+        return false;
+    }
+    for (int i = index + 1; i < old_count; i++) {
+        if (same_key(fh_change_at(world, i)->key, change->key)) {
+            return true;
+        }
+    }
+    fh_tick life = (fh_tick)world->tick_rate * REMOVAL_LIFE_SECONDS;
+    return change->is_removal && change->tick + life <= world->forgotten_tick;
+}
+
+void fh_world_forget(fh_world *world, fh_tick tick) {
+    tick = tick < world->tick ? tick : world->tick;
+    world->forgotten_tick = tick > world->forgotten_tick ? tick : world->forgotten_tick;
+    int old_count = count_through(world, world->forgotten_tick);
+    /* Sweeping the whole log is quadratic, so it waits for enough new old changes to pay for it. */
+    if (old_count < world->swept_count + world->swept_count / 4 + 1) {
+        return;
+    }
+    for (int i = 0; i < old_count;) {
+        if (is_spent(world, i, old_count)) {
+            drop(world, i);
+            old_count--;
+        } else {
+            i++;
+        }
+    }
+    world->swept_count = old_count;
+    restamp(world);
+}
+
+/* ---- Copying changes to other ends ---- */
+
+uint32_t fh_world_revision(const fh_world *world) {
+    return world->revision;
+}
+
+const uint8_t *fh_world_next_change(const fh_world *world, uint32_t after, uint32_t *revision,
+                                    size_t *size) {
+    const fh_change *next = NULL;
+    for (int i = 0; after < world->revision && i < world->changes.count; i++) {
+        const fh_change *change = fh_change_at(world, i);
+        if (change->revision > after && (!next || change->revision < next->revision)) {
+            next = change;
+        }
+    }
+    if (!next) {
+        return NULL;
+    }
+    *revision = next->revision;
+    *size = next->size;
+    return next->bytes;
+}
+
+bool fh_world_receive_change(fh_world *world, const uint8_t *bytes, size_t size, fh_error *error) {
+    /* An end that forgets later than the authority holds more than it does. */
+    if (world->changes.count >= 2 * FH_MAX_WORLD_CHANGES) {
+        return fh_fail(error, FH_ERROR_LIMIT, "more than %d changes to the world are in force",
+                       FH_MAX_WORLD_CHANGES);
+    }
+    fh_change change = {0};
+    if (!fh_change_read(world, bytes, size, &change, error)) {
+        fh_arena_free(&change.arena);
+        return false;
+    }
+    return fh_changes_insert(world, &change, error);
+}

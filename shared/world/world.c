@@ -1,0 +1,125 @@
+/* Making and ending a world. */
+#include "shared/world/world.h"
+
+#include "shared/base/report.h"
+#include "shared/collision/region.h"
+#include "shared/mover/step.h"
+#include "shared/world/change.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+fh_guide_form fh_guide_form_of(const fh_guide *guide, uint8_t generation) {
+    fh_guide_form form = {*guide, fh_box_empty(), generation};
+    for (int i = 0; i < guide->region_count; i++) {
+        form.bounds = fh_box_union(form.bounds, fh_region_bounds(&guide->regions[i]));
+    }
+    return form;
+}
+
+static bool create_regions(fh_world *world, fh_error *error) {
+    const fh_cooked *cooked = world->cooked;
+    fh_arena *arena = &world->arena;
+    fh_guide_form *forms = fh_arena_take(arena, (size_t)cooked->guide_count, sizeof *forms);
+    world->volume_bounds = fh_arena_take(arena, (size_t)cooked->volume_count, sizeof(fh_box));
+    world->water_bounds = fh_arena_take(arena, (size_t)cooked->water_count, sizeof(fh_box));
+    if (!forms || !world->volume_bounds || !world->water_bounds) {
+        return fh_fail_memory(error);
+    }
+    for (int i = 0; i < cooked->volume_count; i++) {
+        world->volume_bounds[i] = fh_region_bounds(&cooked->volumes[i].region);
+    }
+    for (int i = 0; i < cooked->water_count; i++) {
+        world->water_bounds[i] = fh_region_bounds(&cooked->water[i]);
+    }
+    for (int i = 0; i < cooked->guide_count; i++) {
+        forms[i] = fh_guide_form_of(&cooked->guides[i], 0);
+        fh_guide_slot slot = {&forms[i], cooked->guides[i].enabled};
+        (void)snprintf(slot.name, sizeof slot.name, "%s", cooked->guides[i].name);
+        if (!fh_list_push(&world->guides, &slot, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool copy_rules(fh_world *world, const fh_rules *rules, fh_error *error) {
+    fh_rules *built_in = rules ? NULL : fh_rules_create(error);
+    if (!rules && !built_in) {
+        return false;
+    }
+    world->rules = rules ? *rules : *built_in;
+    fh_rules_destroy(built_in);
+    return true;
+}
+
+static bool fill(fh_world *world, const fh_world_def *def, fh_error *error) {
+    world->level = def->level ? fh_level_retain(def->level) : fh_level_showcase(error);
+    world->workspace = world->level ? fh_workspace_create(0, error) : NULL;
+    if (!world->workspace) {
+        return false;
+    }
+    world->cooked = fh_level_cooked(world->level);
+    world->tick_rate = def->tick_rate;
+    world->tick_seconds = 1 / (float)def->tick_rate;
+    if (!copy_rules(world, def->rules, error) || !fh_settings_create(world, error) ||
+        !fh_solids_create(world, error) || !create_regions(world, error)) {
+        return false;
+    }
+    fh_spawns_find(world);
+    for (int i = 0; i < def->setting_count; i++) {
+        if (!fh_world_set(world, 0, 0, def->settings[i], error)) {
+            return false;
+        }
+    }
+    world->is_replica = def->replica;
+    return true;
+}
+
+fh_world *fh_world_create(const fh_world_def *def, fh_error *error) {
+    if (def->tick_rate < FH_MIN_TICK_RATE || def->tick_rate > FH_MAX_TICK_RATE) {
+        fh_error_set(error, FH_ERROR_INVALID, "the tick rate must be from %d to %d, not %d",
+                     FH_MIN_TICK_RATE, FH_MAX_TICK_RATE, def->tick_rate);
+        return NULL;
+    }
+    fh_world *world = calloc(1, sizeof *world);
+    if (!world) {
+        (void)fh_fail_memory(error);
+        return NULL;
+    }
+    if (!fill(world, def, error)) {
+        fh_world_destroy(world);
+        return NULL;
+    }
+    return world;
+}
+
+void fh_world_destroy(fh_world *world) {
+    if (!world) {
+        return;
+    }
+    fh_changes_destroy(world);
+    fh_settings_destroy(world);
+    fh_solids_destroy(world);
+    free(world->guides.items);
+    fh_arena_free(&world->arena);
+    fh_workspace_destroy(world->workspace);
+    fh_level_destroy(world->level);
+    free(world);
+}
+
+const fh_rules *fh_world_rules(const fh_world *world) {
+    return &world->rules;
+}
+
+const fh_level *fh_world_level(const fh_world *world) {
+    return world->level;
+}
+
+fh_tick fh_world_tick(const fh_world *world) {
+    return world->tick;
+}
+
+int fh_world_tick_rate(const fh_world *world) {
+    return world->tick_rate;
+}

@@ -1,0 +1,105 @@
+/* The inside of a world, as it stands at its present tick. */
+#ifndef FH_WORLD_WORLD_H
+#define FH_WORLD_WORLD_H
+
+#include "shared/base/arena.h"
+#include "shared/collision/scene.h"
+#include "shared/mover/registry.h"
+
+typedef struct fh_workspace fh_workspace;
+
+/* One shape that a guide has had. */
+typedef struct fh_guide_form {
+    fh_guide guide;
+    fh_box bounds;
+    uint8_t generation; /* changes with the shape, so that those inside leave */
+} fh_guide_form;
+
+/* A guide's id is its slot's index plus one. */
+typedef struct fh_guide_slot {
+    const fh_guide_form *form; /* NULL if it is removed, or not added yet */
+    bool enabled;
+    uint8_t last_generation;
+    char name[FH_MAX_LABEL_BYTES + 1];
+} fh_guide_slot;
+
+typedef struct fh_setting_word {
+    bool is_set;
+    int32_t word;
+} fh_setting_word;
+
+/* The values that one pawn, or every pawn, has been given. */
+typedef struct fh_setting_layer {
+    fh_pawn_id pawn;
+    fh_setting_word own[FH_MAX_SETTINGS];
+    fh_block_memory resolved;
+} fh_setting_layer;
+
+enum { FH_MAX_FOUND_SPAWNS = 64 };
+
+struct fh_world {
+    fh_level *level;
+    const fh_cooked *cooked;
+    fh_rules rules;
+    int tick_rate;
+    float tick_seconds;
+    bool is_replica;
+    fh_workspace *workspace; /* for queries from outside a step */
+    fh_arena arena;          /* what lives as long as the world */
+
+    fh_tick tick;
+    fh_tick start_tick; /* before which nothing moves */
+    fh_scene scene;
+    bool *solid_enabled; /* by id */
+    fh_box *volume_bounds, *water_bounds;
+    fh_list guides; /* of fh_guide_slot */
+    fh_setting_layer common;
+    fh_list pawn_layers; /* of fh_setting_layer *, by pawn */
+    fh_place found_spawns[FH_MAX_FOUND_SPAWNS];
+    int found_spawn_count;
+
+    fh_list changes; /* of fh_change, by tick and then revision */
+    int applied;     /* how many of them are in force */
+    uint32_t revision;
+    int swept_count; /* how many the last fh_world_forget that did any work kept */
+    fh_tick forgotten_tick;
+    uint64_t forgotten_stamp;
+};
+
+static inline fh_guide_slot *fh_guide_slot_of(const fh_world *world, int64_t id) {
+    return id >= 1 && id <= world->guides.count ? (fh_guide_slot *)world->guides.items + id - 1
+                                                : NULL;
+}
+
+/* NULL unless the solid exists and moves. */
+static inline const fh_platform *fh_moving_platform(const fh_world *world, fh_solid_id solid) {
+    return solid >= 1 && solid <= world->cooked->solid_count ? world->scene.solids[solid].platform
+                                                             : NULL;
+}
+
+/* solids.c */
+bool fh_solids_create(fh_world *world, fh_error *error);
+void fh_solids_destroy(fh_world *world);
+/* Brings every platform to the world's tick. */
+void fh_solids_place(fh_world *world);
+void fh_solid_switch(fh_world *world, fh_solid_id solid, bool enabled);
+bool fh_solid_info_at(const fh_world *world, fh_solid_id solid, fh_moment moment,
+                      fh_solid_info *info);
+
+/* settings.c */
+bool fh_settings_create(fh_world *world, fh_error *error);
+void fh_settings_destroy(fh_world *world);
+const fh_block_memory *fh_settings_of(const fh_world *world, fh_pawn_id pawn);
+/* NULL if the pawn has never been given a value. Pawn 0 has the common layer. */
+fh_setting_layer *fh_layer_find(const fh_world *world, fh_pawn_id pawn);
+bool fh_layer_ensure(fh_world *world, fh_pawn_id pawn, fh_error *error);
+void fh_layer_remove(fh_world *world, fh_pawn_id pawn);
+/* Exchanges a layer's value for `value`. */
+void fh_layer_swap(fh_world *world, fh_pawn_id pawn, int slot, fh_setting_word *value);
+
+/* spawns.c */
+void fh_spawns_find(fh_world *world);
+
+fh_guide_form fh_guide_form_of(const fh_guide *guide, uint8_t generation);
+
+#endif
