@@ -3,5 +3,6 @@
 #define FH_TOOLS_COMMANDS_H
 
 int fh_lag_main(int argc, char **argv);
+int fh_level_main(int argc, char **argv);
 
 #endif

@@ -3,6 +3,7 @@
 
 static const fh_subcommand subcommands[] = {
     {"lag", "Put a bad link in front of any UDP program.", fh_lag_main},
+    {"level", "Check a level, import one from an editor, or suggest guides.", fh_level_main},
 };
 
 int main(int argc, char **argv) {

@@ -45,18 +45,23 @@ static bool read_all(FILE *file, const char *path, size_t limit, char **bytes, s
     }
 }
 
-char *fh_read_file(const char *path, size_t limit, size_t *size, fh_error *error) {
-    FILE *file = fopen(path, "rb");
-    if (!file) {
-        (void)fail_with_errno(error, path, "open");
-        return NULL;
-    }
+char *fh_read_stream(FILE *file, const char *path, size_t limit, size_t *size, fh_error *error) {
     char *bytes = NULL;
     *size = 0;
     if (!read_all(file, path, limit, &bytes, size, error)) {
         free(bytes);
         bytes = NULL;
     }
+    return bytes;
+}
+
+char *fh_read_file(const char *path, size_t limit, size_t *size, fh_error *error) {
+    FILE *file = fopen(path, "rb");
+    if (!file) {
+        (void)fail_with_errno(error, path, "open");
+        return NULL;
+    }
+    char *bytes = fh_read_stream(file, path, limit, size, error);
     (void)fclose(file);
     return bytes;
 }

@@ -3,9 +3,12 @@
 #define FH_CLI_FILES_H
 
 #include <foothold/level.h>
+#include <stdio.h>
 
 /* In memory from malloc, with a NUL after the last byte. */
 char *fh_read_file(const char *path, size_t limit, size_t *size, fh_error *error);
+/* The same, of a stream that is open. `path` is only for messages. */
+char *fh_read_stream(FILE *file, const char *path, size_t limit, size_t *size, fh_error *error);
 /* Replaces the file all at once, or leaves it as it was. A pipe or device is simply written to. */
 bool fh_write_file(const char *path, const void *bytes, size_t size, fh_error *error);
 /* Whether fh_write_file is likely to work. It creates nothing. */
@@ -15,7 +18,7 @@ bool fh_make_folder(const char *path, fh_error *error);
 
 /* Reads levels and their includes from disk. */
 fh_level_source fh_disk_level_source(void);
-/* NULL for `path` gives the showcase. */
+/* A level file, a cooked level or an editor's file. NULL for `path` gives the showcase. */
 fh_level *fh_load_level(const char *path, fh_error *error);
 
 #endif

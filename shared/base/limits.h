@@ -29,6 +29,16 @@ enum {
     FH_MAX_PAUSE = 86400,
 };
 
+/* Importing levels */
+enum {
+    FH_MAX_IMPORT_BYTES = 1 << 30,
+    FH_MAX_FACE_CORNERS = 4096,
+    FH_MAX_BRUSH_FACES = 256,
+    FH_MAX_PATCH_SIDE = 99,
+    FH_MAX_THING_PROPERTIES = 256,
+    FH_MAX_NODE_DEPTH = 256,
+};
+
 /* Files that people type */
 enum { FH_MAX_JSON_DEPTH = 64, FH_MAX_JSON_VALUES = 32000000 };
 

@@ -18,6 +18,7 @@ typedef struct parser {
     fh_arena paths;
     fh_list visits;
     int depth;
+    fh_level *cooked; /* in place of the draft, if the file was cooked already */
 } parser;
 
 static void read_level(parser *p, fh_json object);
@@ -70,6 +71,18 @@ static void read_lists(parser *p, fh_json object) {
     }
 }
 
+static bool read_cooked(parser *p, const char *path, const char *bytes, size_t size,
+                        fh_error *error) {
+    if (p->depth > 0) {
+        return fh_fail(error, FH_ERROR_INVALID, "%s: a cooked level cannot be included", path);
+    }
+    p->cooked = fh_level_decode((const uint8_t *)bytes, size, error);
+    if (!p->cooked) {
+        fh_error_prefix(error, "%s", path);
+    }
+    return p->cooked != NULL;
+}
+
 static bool read_file(parser *p, const char *path, fh_error *error) {
     if (!p->source || !p->source->read) {
         return fh_fail(error, FH_ERROR_INVALID, "no way to read \"%s\" was given", path);
@@ -80,6 +93,11 @@ static bool read_file(parser *p, const char *path, fh_error *error) {
     char *text = p->source->read(p->source->user, path, &size, &cause);
     if (!text) {
         return fh_fail(error, cause.status, "%s", cause.message);
+    }
+    if (fh_level_is_encoded((const uint8_t *)text, size)) {
+        bool is_read = read_cooked(p, path, text, size, error);
+        free(text);
+        return is_read;
     }
     fh_json_file *file = fh_json_parse(path, text, size, error);
     free(text);
@@ -183,11 +201,11 @@ static void read_level(parser *p, fh_json object) {
 static fh_level *finish(parser *p, bool is_sound, fh_error *error) {
     fh_arena_free(&p->paths);
     free(p->visits.items);
-    if (is_sound) {
+    if (is_sound && !p->cooked) {
         return fh_draft_finish(&p->draft, error);
     }
     fh_draft_discard(&p->draft);
-    return NULL;
+    return p->cooked;
 }
 
 fh_level *fh_level_parse(const char *path, const fh_level_source *source, fh_error *error) {

@@ -45,11 +45,16 @@ void fh_wind_outward(fh_triangle *triangles, int count) {
     }
 }
 
+bool fh_triangle_place(const fh_frame *frame, fh_dvec a, fh_dvec b, fh_dvec c, fh_triangle *out,
+                       fh_error *error) {
+    return fh_frame_place(frame, a, "a corner", &out->corners[0], error) &&
+           fh_frame_place(frame, b, "a corner", &out->corners[1], error) &&
+           fh_frame_place(frame, c, "a corner", &out->corners[2], error);
+}
+
 static bool add_triangle(const mesher *out, fh_dvec a, fh_dvec b, fh_dvec c) {
     fh_triangle triangle;
-    if (!fh_frame_place(out->frame, a, "a corner", &triangle.corners[0], out->error) ||
-        !fh_frame_place(out->frame, b, "a corner", &triangle.corners[1], out->error) ||
-        !fh_frame_place(out->frame, c, "a corner", &triangle.corners[2], out->error)) {
+    if (!fh_triangle_place(out->frame, a, b, c, &triangle, out->error)) {
         return false;
     }
     if (fh_triangle_is_degenerate(&triangle)) {

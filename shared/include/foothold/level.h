@@ -128,6 +128,7 @@ typedef struct fh_level_source {
 } fh_level_source;
 
 FH_API fh_level *fh_level_create(const fh_level_def *def, fh_error *error);
+/* A level file, or one that `foothold level import --cooked` wrote. */
 FH_API fh_level *fh_level_parse(const char *path, const fh_level_source *source, fh_error *error);
 /* The built-in level. */
 FH_API fh_level *fh_level_showcase(fh_error *error);

@@ -1,0 +1,234 @@
+/* What the entities and brushes of a Quake .map mean in a level. */
+#include "shared/base/limits.h"
+#include "shared/base/suggest.h"
+#include "tools/level/brush.h"
+#include "tools/level/map_contents.h"
+#include "tools/level/thing.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+#define UNITS_A_METRE 48
+/* A Quake player's origin is this many units above its feet. */
+#define PLAYER_ORIGIN 24
+
+typedef struct entity_class {
+    const char *pattern;
+    fh_role role;
+    unsigned traits;
+    bool is_plain; /* its class says nothing more, so it is not kept as a tag */
+    const char *note;
+} entity_class;
+
+/* The first match counts. */
+static const entity_class classes[] = {
+    {"foothold_solid", FH_ROLE_SOLID, .is_plain = true},
+    {"foothold_visual", FH_ROLE_SOLID, FH_VISUAL_ONLY, .is_plain = true},
+    {"foothold_collision", FH_ROLE_SOLID, FH_COLLISION_ONLY, .is_plain = true},
+    {"foothold_platform", FH_ROLE_PLATFORM, .is_plain = true},
+    {"foothold_guide", FH_ROLE_GUIDE, .is_plain = true},
+    {"foothold_water", FH_ROLE_WATER, .is_plain = true},
+    {"foothold_volume", FH_ROLE_VOLUME, .is_plain = true},
+    {"foothold_spawn", FH_ROLE_SPAWN, .is_plain = true},
+    {"foothold_marker", FH_ROLE_MARKER, .is_plain = true},
+    {"foothold_ignore", FH_ROLE_IGNORED, .note = "brushes marked as ignored, skipped"},
+    {"worldspawn", FH_ROLE_SOLID, .is_plain = true},
+    {"func_*illusionary*", FH_ROLE_SOLID, FH_VISUAL_ONLY,
+     .note = "illusionary brushes, kept as visual only"},
+    {"func_group", FH_ROLE_SOLID, .is_plain = true},
+    {"func_detail*", FH_ROLE_SOLID, .is_plain = true},
+    {"func_water", FH_ROLE_WATER},
+    {"func_ladder", FH_ROLE_VOLUME},
+    {"func_areaportal", FH_ROLE_IGNORED, .note = "compiler tool brushes, skipped"},
+    {"trigger_*", FH_ROLE_VOLUME, .note = "trigger brushes, kept as volumes"},
+    {"info_player_intermission", FH_ROLE_MARKER},
+    {"info_player_*", FH_ROLE_SPAWN},
+    {"*", FH_ROLE_SOLID, .note = "brushes of doors, lifts and the like, kept as still solids"},
+};
+
+typedef struct converter {
+    fh_import *import;
+    const fh_map *map;
+    const char *path;
+    fh_error *error;
+} converter;
+
+static const entity_class *class_named(const converter *c, const char *name, int line) {
+    fh_suggestion nearest = fh_suggest_for(name);
+    bool is_ours = strncmp(name, "foothold_", strlen("foothold_")) == 0;
+    const entity_class *found = classes;
+    for (; fnmatch(found->pattern, name, FNM_CASEFOLD) != 0; found++) {
+        if (is_ours) {
+            fh_suggest(&nearest, found->pattern);
+        }
+    }
+    if (is_ours && strcmp(found->pattern, "*") == 0) {
+        fh_log(c->import->logger, FH_LOG_WARNING, "%s:%d: unknown class \"%s\"%s", c->path, line,
+               name, nearest.hint);
+    }
+    return found;
+}
+
+static bool read_properties(const converter *c, const fh_map_entity *entity, fh_thing *thing) {
+    const fh_map_pair *pairs = c->map->pairs.items;
+    thing->properties =
+        fh_arena_take(&c->import->arena, (size_t)entity->pair_count, sizeof *thing->properties);
+    for (int i = 0; thing->properties && i < entity->pair_count; i++) {
+        fh_map_pair pair = pairs[entity->first_pair + i];
+        fh_property property = {
+            fh_import_text(c->import, pair.key.start, pair.key.length, SIZE_MAX),
+            fh_import_text(c->import, pair.value.start, pair.value.length, SIZE_MAX)};
+        if (!property.key || !property.value) {
+            return fh_fail_memory(c->error);
+        }
+        property.is_used = strncmp(property.key, "_tb_", strlen("_tb_")) == 0;
+        thing->properties[thing->property_count++] = property;
+    }
+    return thing->properties || fh_fail_memory(c->error);
+}
+
+/* An angle of 0 faces +X. The angles -1 and -2 mean up and down, and stay for the game to read. */
+static bool read_placement(const converter *c, fh_thing *thing, bool is_player) {
+    double origin[3] = {0};
+    double angles[3] = {0, NAN, 0};
+    bool is_place = thing->role == FH_ROLE_SPAWN || thing->role == FH_ROLE_MARKER;
+    if ((is_place && !fh_thing_numbers(thing, "origin", 3, origin, c->error)) ||
+        ((is_place || thing->role == FH_ROLE_GUIDE) &&
+         (!fh_thing_numbers(thing, "angles", 3, angles, c->error) ||
+          !fh_thing_numbers(thing, "angle", 1, &angles[1], c->error)))) {
+        return false;
+    }
+    thing->position = fh_import_point(c->import, fh_dvec_of(origin));
+    thing->position.y -= is_player ? PLAYER_ORIGIN * c->import->scale : 0;
+    thing->has_yaw = !isnan(angles[1]);
+    thing->yaw = (thing->has_yaw ? angles[1] : 0) - 90;
+    for (int i = 0; i < thing->property_count; i++) {
+        fh_property *property = &thing->properties[i];
+        if (strcmp(property->key, "angle") == 0 && (angles[1] == -1 || angles[1] == -2)) {
+            property->is_used = false;
+        }
+    }
+    return true;
+}
+
+static bool add_aside(const converter *c, const fh_thing *owner, fh_role role, const char *tag,
+                      const fh_welder *welder) {
+    fh_thing *thing = fh_thing_add(c->import, c->error, "%s", owner->place);
+    if (!thing) {
+        return false;
+    }
+    thing->role = role;
+    thing->tag = tag;
+    return fh_thing_add_piece(c->import, thing, welder, 0, 0, c->error);
+}
+
+static bool place_brush(const converter *c, fh_thing *thing, const entity_class *class,
+                        const fh_map_brush *brush, const fh_welder *welder) {
+    static const struct {
+        unsigned traits;
+        bool is_water, is_open;
+        const char *volume_tag, *note;
+    } meanings[] = {
+        [FH_CONTENTS_UNDRAWN] = {FH_COLLISION_ONLY,
+                                 .note = "undrawn brushes, kept as collision only"},
+        [FH_CONTENTS_SKY] = {FH_COLLISION_ONLY | FH_NO_MANTLE,
+                             .note = "sky brushes, kept as collision only"},
+        [FH_CONTENTS_MIST] = {FH_VISUAL_ONLY, .note = "mist brushes, kept as visual only"},
+        [FH_CONTENTS_CLIP] = {FH_COLLISION_ONLY, .note = "clip brushes, kept as collision only"},
+        [FH_CONTENTS_WATER] = {0, true, true, NULL, "liquid brushes, kept as water"},
+        [FH_CONTENTS_SLIME] = {0, true, true, "slime", "liquid brushes, kept as water"},
+        [FH_CONTENTS_LAVA] = {0, true, true, "lava", "liquid brushes, kept as water"},
+        [FH_CONTENTS_TELEPORTER] = {FH_VISUAL_ONLY,
+                                    .note = "teleporter surfaces, kept as visual only"},
+        [FH_CONTENTS_TRIGGER] = {0, false, true, "trigger", "trigger brushes, kept as volumes"},
+        [FH_CONTENTS_TOOL] = {0, false, true, NULL, "compiler tool brushes, skipped"},
+    };
+    bool is_solid = thing->role == FH_ROLE_SOLID || thing->role == FH_ROLE_PLATFORM;
+    fh_contents contents = is_solid ? fh_brush_contents(c->map, brush) : FH_CONTENTS_SOLID;
+    const char *note = meanings[contents].note ? meanings[contents].note : class->note;
+    const char *tag = meanings[contents].volume_tag;
+    unsigned traits = class->traits | meanings[contents].traits | (brush->rows ? 0U : FH_FILLED);
+    return (!note || fh_import_tally(c->import, note, 1, c->error)) &&
+           (!meanings[contents].is_water || add_aside(c, thing, FH_ROLE_WATER, NULL, welder)) &&
+           (!tag || add_aside(c, thing, FH_ROLE_VOLUME, tag, welder)) &&
+           (meanings[contents].is_open ||
+            fh_thing_add_piece(c->import, thing, welder, fh_brush_color(c->map, brush), traits,
+                               c->error));
+}
+
+static bool add_brush(const converter *c, fh_thing *thing, const entity_class *class,
+                      const fh_map_brush *brush) {
+    fh_welder welder = {0};
+    bool ok = fh_brush_triangulate(c->import, c->map, brush, &welder, c->error);
+    if (ok && welder.indices.count == 0) {
+        fh_log(c->import->logger, FH_LOG_WARNING, "%s:%d: skipped a brush that encloses no space",
+               c->path, brush->line);
+        ok = fh_import_tally(c->import, "brushes that enclose no space, skipped", 1, c->error);
+    } else {
+        ok = ok && place_brush(c, thing, class, brush, &welder);
+    }
+    fh_welder_free(&welder);
+    if (!ok) {
+        fh_error_prefix(c->error, "%s:%d", c->path, brush->line);
+    }
+    return ok;
+}
+
+static const char *short_text(const converter *c, fh_thing *thing, const char *key) {
+    const char *text = fh_thing_text(thing, key);
+    return text ? fh_import_text(c->import, text, strlen(text), FH_MAX_LABEL_BYTES) : "";
+}
+
+static const entity_class *describe(const converter *c, const fh_map_entity *entity,
+                                    fh_thing *thing) {
+    const char *class_name = short_text(c, thing, "classname");
+    thing->name = short_text(c, thing, "targetname");
+    if (!class_name || !thing->name) {
+        (void)fh_fail_memory(c->error);
+        return NULL;
+    }
+    const entity_class *class = class_named(c, class_name, entity->line);
+    bool is_point = entity->brush_count == 0;
+    bool is_unknown = !class->is_plain && class->role != FH_ROLE_SPAWN;
+    thing->role = is_point && is_unknown ? FH_ROLE_MARKER : class->role;
+    thing->tag = class->is_plain || !*class_name ? NULL : class_name;
+    /* The world's keys are for the map compiler, and would be repeated on every brush. */
+    for (int i = 0; strcmp(class->pattern, "worldspawn") == 0 && i < thing->property_count; i++) {
+        thing->properties[i].is_used = true;
+    }
+    bool is_player = class->role == FH_ROLE_SPAWN && !class->is_plain;
+    return read_placement(c, thing, is_player) ? class : NULL;
+}
+
+static bool add_entity(const converter *c, const fh_map_entity *entity) {
+    fh_thing *thing = fh_thing_add(c->import, c->error, "%.200s:%d", c->path, entity->line);
+    const entity_class *class =
+        thing && read_properties(c, entity, thing) ? describe(c, entity, thing) : NULL;
+    if (!class) {
+        fh_error_prefix(c->error, "%s:%d", c->path, entity->line);
+        return false;
+    }
+    const fh_map_brush *brushes = c->map->brushes.items;
+    for (int i = 0; i < entity->brush_count; i++) {
+        if (!add_brush(c, thing, class, &brushes[entity->first_brush + i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool fh_import_map(fh_import *import, const char *path, const char *text, size_t size,
+                   fh_error *error) {
+    fh_import_assume(import, 1.0 / UNITS_A_METRE, FH_UP_Z);
+    fh_map map = {0};
+    fh_error cause;
+    bool ok = fh_map_parse(text, size, &map, &cause) ||
+              fh_fail(error, cause.status, "%s:%s", path, cause.message);
+    converter c = {import, &map, path, error};
+    const fh_map_entity *entities = map.entities.items;
+    for (int i = 0; ok && i < map.entities.count; i++) {
+        ok = add_entity(&c, &entities[i]);
+    }
+    fh_map_free(&map);
+    return ok && fh_author_things(import, error);
+}

@@ -1,0 +1,28 @@
+/* Triangles in the level's space, with corners on the grid and equal ones joined. */
+#ifndef FH_TOOLS_LEVEL_MESH_H
+#define FH_TOOLS_LEVEL_MESH_H
+
+#include "shared/base/arena.h"
+#include "shared/level/space.h"
+
+typedef struct fh_mesh {
+    const fh_point *vertices;
+    int vertex_count;
+    const uint32_t *triangles;
+    int triangle_count;
+} fh_mesh;
+
+/* Starts zeroed. */
+typedef struct fh_welder {
+    fh_list vertices, indices;
+    uint32_t *slots; /* a hash table of vertex indices, from 1 */
+    size_t slot_count;
+    int degenerate_count; /* of the triangles left out */
+} fh_welder;
+
+bool fh_weld_triangle(fh_welder *welder, fh_dvec a, fh_dvec b, fh_dvec c, fh_error *error);
+/* Copies the mesh so far into the arena. */
+bool fh_welder_mesh(const fh_welder *welder, fh_arena *arena, fh_mesh *out, fh_error *error);
+void fh_welder_free(fh_welder *welder);
+
+#endif

@@ -1,0 +1,123 @@
+#include "tools/level/model_source.h"
+
+#include "proto/cli/files.h"
+#include "proto/cli/importer.h"
+#include "shared/base/limits.h"
+
+#include <assimp/cfileio.h>
+#include <assimp/cimport.h>
+#include <assimp/scene.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+/* Assimp reads through these, so that it sees the prepared bytes, and so that a file which names a
+ * device or a pipe cannot hang it. */
+typedef struct library {
+    const char *path;
+    char *bytes;
+    size_t size;
+    fh_error missing; /* the first file that could not be read */
+} library;
+
+typedef struct open_file {
+    struct aiFile handle;
+    char *bytes;
+    size_t size, at;
+    bool owns_bytes;
+} open_file;
+
+static size_t read_bytes(struct aiFile *handle, char *out, size_t size, size_t count) {
+    open_file *file = (open_file *)handle;
+    size_t whole = size > 0 ? (file->size - file->at) / size : 0;
+    count = count < whole ? count : whole;
+    memcpy(out, file->bytes + file->at, size * count);
+    file->at += size * count;
+    return count;
+}
+
+static size_t tell(struct aiFile *handle) {
+    return ((open_file *)handle)->at;
+}
+
+static size_t size_of(struct aiFile *handle) {
+    return ((open_file *)handle)->size;
+}
+
+static enum aiReturn seek(struct aiFile *handle, size_t offset, enum aiOrigin origin) {
+    open_file *file = (open_file *)handle;
+    size_t to = origin == aiOrigin_END ? file->size - offset : offset;
+    to += origin == aiOrigin_CUR ? file->at : 0;
+    if (to > file->size) {
+        return aiReturn_FAILURE;
+    }
+    file->at = to;
+    return aiReturn_SUCCESS;
+}
+
+static char *read_companion(library *files, const char *path, size_t *size) {
+    struct stat status;
+    fh_error error;
+    bool is_special = stat(path, &status) == 0 && !S_ISREG(status.st_mode);
+    fh_error_set(&error, FH_ERROR_IO, "%s: not an ordinary file", path);
+    char *bytes = is_special ? NULL : fh_read_file(path, FH_MAX_IMPORT_BYTES, size, &error);
+    if (!bytes && files->missing.status == FH_OK) {
+        files->missing = error;
+    }
+    return bytes;
+}
+
+static struct aiFile *open_by_name(struct aiFileIO *system, const char *path, const char *mode) {
+    (void)mode;
+    library *files = (library *)(void *)system->UserData;
+    open_file *file = malloc(sizeof *file);
+    if (!file) {
+        return NULL;
+    }
+    *file = (open_file){
+        {.ReadProc = read_bytes, .TellProc = tell, .FileSizeProc = size_of, .SeekProc = seek},
+        files->bytes,
+        files->size,
+        .owns_bytes = strcmp(path, files->path) != 0};
+    file->bytes = file->owns_bytes ? read_companion(files, path, &file->size) : file->bytes;
+    if (!file->bytes) {
+        free(file);
+        return NULL;
+    }
+    return &file->handle;
+}
+
+static void close_file(struct aiFileIO *system, struct aiFile *handle) {
+    (void)system;
+    open_file *file = (open_file *)handle;
+    if (file->owns_bytes) {
+        free(file->bytes);
+    }
+    free(file);
+}
+
+bool fh_model_open(fh_model *model, const char *path, char *bytes, size_t size, fh_logger logger,
+                   fh_error *error) {
+    bool is_obj = fh_editor_format_of(path) == FH_FORMAT_OBJ;
+    if (is_obj ? !fh_obj_prepare(path, bytes, &size, error)
+               : !fh_gltf_prepare(model, path, bytes, size, error)) {
+        return false;
+    }
+    library files = {path, bytes, size};
+    struct aiFileIO system = {open_by_name, close_file, (char *)&files};
+    model->scene = aiImportFileEx(path, 0, &system);
+    bool lacks_a_file = files.missing.status != FH_OK;
+    if (!model->scene || !model->scene->mRootNode) {
+        return fh_fail(error, FH_ERROR_INVALID, "%s: %s", path,
+                       lacks_a_file && !is_obj ? files.missing.message : aiGetErrorString());
+    }
+    if (lacks_a_file) {
+        fh_log(logger, FH_LOG_INFO, "going on without %s", files.missing.message);
+    }
+    return true;
+}
+
+void fh_model_close(fh_model *model) {
+    aiReleaseImport(model->scene);
+    fh_json_destroy(model->json);
+}

@@ -1,0 +1,283 @@
+#include "tools/level/survey.h"
+
+#include "shared/world/timeline.h"
+
+#define STRIDE 0.05F
+#define LEVEL 0.03F      /* heights closer than this are the same */
+#define WIDEST_GAP 0.16F /* between planks or open treads */
+#define WIDEST_KERB 0.7F
+#define NARROWEST 0.45F
+#define WIDEST 12.0F
+#define WIDEST_BRIDGE 3.0F
+#define LONGEST 500.0F
+#define LONGEST_TREAD 1.3F
+#define FEWEST_RISERS 3
+
+typedef struct surveyor {
+    const fh_world *world;
+    uint32_t layers;
+    float step_height;
+    float steepest; /* the least Y of a walkable normal */
+} surveyor;
+
+static fh_point moved(fh_point from, fh_vec3 direction, float distance) {
+    return fh_point_offset(from, fh_scale(direction, distance));
+}
+
+static fh_point raised(fh_point from, float height) {
+    return fh_point_offset(from, fh_vec(0, height, 0));
+}
+
+static float rise_between(fh_point from, fh_point to) {
+    return fh_between(from, to).y;
+}
+
+/* Walkable ground within a step, up or down. */
+static bool ground_at(const surveyor *s, fh_point near, fh_hit *hit) {
+    float reach = s->step_height + LEVEL;
+    return fh_world_ray(s->world, raised(near, reach), fh_vec(0, -2 * reach, 0), s->layers, hit) &&
+           fabsf(hit->face_normal.y) >= s->steepest;
+}
+
+static bool is_blocked(const surveyor *s, fh_point from, fh_vec3 direction, float distance) {
+    return fh_world_ray(s->world, raised(from, s->step_height + 2 * LEVEL),
+                        fh_scale(direction, distance), s->layers, NULL);
+}
+
+static bool is_drop(const surveyor *s, fh_point near) {
+    float reach = s->step_height + LEVEL;
+    fh_capsule pebble = {raised(near, -reach), LEVEL, 2 * reach};
+    return !fh_world_overlaps(s->world, pebble, s->layers);
+}
+
+typedef enum side_kind { SIDE_OPEN, SIDE_WALL, SIDE_DROP } side_kind;
+
+typedef struct side {
+    side_kind kind; /* a railing or a kerb with a drop behind it is a drop */
+    float distance;
+} side;
+
+static side find_side(const surveyor *s, fh_point from, fh_vec3 out, float limit) {
+    int steps = 0;
+    bool is_walled = false;
+    for (fh_hit hit; (float)steps * STRIDE < limit; steps++) {
+        fh_point here = moved(from, out, (float)steps * STRIDE);
+        is_walled = is_blocked(s, here, out, STRIDE);
+        if (is_walled || !ground_at(s, moved(here, out, STRIDE), &hit) ||
+            fabsf(rise_between(from, hit.point)) > LEVEL) {
+            break;
+        }
+    }
+    side found = {SIDE_OPEN, ((float)steps + 0.5F) * STRIDE};
+    if (found.distance > limit) {
+        return found;
+    }
+    fh_point edge = moved(from, out, (float)steps * STRIDE);
+    if (is_drop(s, moved(edge, out, 3 * STRIDE)) || is_drop(s, moved(edge, out, WIDEST_KERB))) {
+        found.kind = SIDE_DROP;
+    } else if (is_walled || is_blocked(s, edge, out, WIDEST_KERB)) {
+        found.kind = SIDE_WALL;
+    }
+    return found;
+}
+
+typedef struct section {
+    fh_point middle;
+    float width;
+    int drops; /* of its two sides */
+} section;
+
+static bool find_section(const surveyor *s, fh_point at, fh_vec3 axis, float widest, section *out) {
+    fh_vec3 right = fh_vec(-axis.z, 0, axis.x);
+    side a = find_side(s, at, right, widest);
+    if (a.kind == SIDE_OPEN) {
+        return false;
+    }
+    side b = find_side(s, at, fh_scale(right, -1), widest - a.distance + STRIDE);
+    *out = (section){moved(at, right, (a.distance - b.distance) / 2), a.distance + b.distance,
+                     (a.kind == SIDE_DROP) + (b.kind == SIDE_DROP)};
+    return b.kind != SIDE_OPEN && out->width >= NARROWEST;
+}
+
+/* A walk in a straight line, a stride at a time. */
+typedef struct walk {
+    fh_point start, at;
+    fh_vec3 direction, normal;
+    float distance;
+    float rise; /* of the last stride */
+} walk;
+
+static bool walk_on(const surveyor *s, walk *w) {
+    for (int strides = 1; w->distance < LONGEST && (float)strides * STRIDE < WIDEST_GAP;
+         strides++) {
+        float stride = (float)strides * STRIDE;
+        fh_point next = moved(w->start, w->direction, w->distance + stride);
+        next.y = w->at.y;
+        fh_hit hit;
+        if (is_blocked(s, w->at, w->direction, stride)) {
+            return false;
+        }
+        if (ground_at(s, next, &hit)) {
+            w->rise = rise_between(w->at, hit.point);
+            w->at = hit.point;
+            w->normal = hit.face_normal;
+            w->distance += stride;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Where a walkway ends, seen from inside it. */
+typedef struct end {
+    fh_point at;
+    int risers;
+    bool leads_on;
+} end;
+
+/* Follows risers that all go one way: up if `sense` is 1, down if it is -1. */
+static end follow_stairs(const surveyor *s, walk w, float sense) {
+    end last = {w.start};
+    float last_distance = 0;
+    while (w.distance - last_distance < LONGEST_TREAD && walk_on(s, &w) &&
+           fabsf(w.normal.y) > 0.99F && w.rise * sense > -LEVEL) {
+        if (w.rise * sense > LEVEL) {
+            last = (end){w.at, last.risers + 1};
+            last_distance = w.distance;
+        }
+    }
+    return last;
+}
+
+static end follow_ramp(const surveyor *s, walk w) {
+    fh_hit hit;
+    end last = {w.start};
+    if (!ground_at(s, w.start, &hit)) {
+        return last;
+    }
+    while (walk_on(s, &w) && fabsf(fh_dot(w.normal, hit.face_normal)) > 0.9995F &&
+           fabsf(fh_dot(fh_between(hit.point, w.at), hit.face_normal)) < 2 * LEVEL) {
+        last.at = w.at;
+    }
+    return last;
+}
+
+/* Posts and lamps beside a deck interrupt the drop, so it may be missing for a short way. */
+static end follow_bridge(const surveyor *s, walk w, float width) {
+    fh_vec3 right = fh_vec(-w.direction.z, 0, w.direction.x);
+    end last = {w.start};
+    float last_distance = 0;
+    while (!last.leads_on && walk_on(s, &w)) {
+        int drops = 0;
+        for (int sense = -1; sense <= 1; sense += 2) {
+            fh_point edge = moved(w.at, right, (float)sense * width / 2);
+            drops += is_drop(s, moved(edge, right, (float)sense * 3 * STRIDE)) ||
+                     is_drop(s, moved(edge, right, (float)sense * WIDEST_KERB));
+        }
+        if (drops == 2) {
+            last.at = w.at;
+            last_distance = w.distance;
+        }
+        last.leads_on = w.distance - last_distance > 2 * NARROWEST;
+    }
+    return last;
+}
+
+static walk walk_from(fh_point start, fh_vec3 axis, float sense) {
+    return (walk){start, start, fh_scale(axis, sense)};
+}
+
+static fh_walkway walkway_between(fh_walkway_kind kind, fh_point a, fh_point b, fh_vec3 axis) {
+    bool is_reversed = a.y > b.y;
+    fh_walkway found = {kind, {is_reversed ? b : a, is_reversed ? a : b}, axis};
+    if (fh_dot(fh_between(found.ends[0], found.ends[1]), axis) < 0) {
+        found.axis = fh_scale(axis, -1);
+    }
+    return found;
+}
+
+static bool trace_slope(const surveyor *s, fh_walkway_kind kind, fh_point start, fh_vec3 axis,
+                        fh_walkway *out) {
+    if (kind == FH_WALKWAY_RAMP) {
+        *out = walkway_between(kind, follow_ramp(s, walk_from(start, axis, -1)).at,
+                               follow_ramp(s, walk_from(start, axis, 1)).at, axis);
+        fh_vec3 span = fh_between(out->ends[0], out->ends[1]);
+        return span.y > s->step_height + 2 * LEVEL && fh_length(fh_flat(span)) > 1.2F;
+    }
+    for (int sense = -1; sense <= 1; sense += 2) {
+        end top = follow_stairs(s, walk_from(start, axis, (float)sense), 1);
+        end foot = follow_stairs(s, walk_from(start, axis, (float)-sense), -1);
+        if (top.risers + foot.risers >= FEWEST_RISERS) {
+            *out = walkway_between(kind, foot.at, top.at, axis);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The section at a share of the way up. */
+static bool section_at(const surveyor *s, const fh_walkway *way, float share, section *out) {
+    fh_vec3 span = fh_between(way->ends[0], way->ends[1]);
+    fh_hit hit;
+    return ground_at(s, moved(way->ends[0], span, share), &hit) &&
+           find_section(s, hit.point, way->axis, WIDEST, out);
+}
+
+/* Near the foot of a slope the ground beside it is within a step, so it is measured higher up. It
+ * is then traced again along its middle, where no post or corner is in the way. */
+static bool survey_slope(const surveyor *s, fh_walkway_kind kind, fh_point start, fh_vec3 axis,
+                         fh_walkway *out) {
+    if (!trace_slope(s, kind, start, axis, out)) {
+        return false;
+    }
+    static const float shares[] = {0.65F, 0.8F, 0.92F, 0.5F};
+    for (int i = 0; i < FH_COUNT(shares); i++) {
+        section across;
+        if (section_at(s, out, shares[i], &across)) {
+            bool is_traced = trace_slope(s, kind, across.middle, axis, out);
+            out->width = across.width;
+            return is_traced;
+        }
+    }
+    return false;
+}
+
+/* The top of a wall is narrow too, but it leads nowhere and has no space under it. */
+static bool survey_bridge(const surveyor *s, fh_point start, fh_vec3 axis, fh_walkway *out) {
+    section across;
+    if (!find_section(s, start, axis, WIDEST_BRIDGE + 2 * STRIDE, &across) || across.drops < 2) {
+        return false;
+    }
+    end back = follow_bridge(s, walk_from(across.middle, axis, -1), across.width);
+    end front = follow_bridge(s, walk_from(across.middle, axis, 1), across.width);
+    *out = walkway_between(FH_WALKWAY_BRIDGE, back.at, front.at, axis);
+    out->width = across.width;
+    fh_vec3 span = fh_between(back.at, front.at);
+    fh_capsule under = {raised(moved(back.at, span, 0.45F), -1.2F), LEVEL, 0};
+    bool is_span =
+        fh_length(span) > 4 * across.width && !fh_world_overlaps(s->world, under, s->layers);
+    return fh_length(span) > fh_max(2, 1.5F * across.width) &&
+           ((back.leads_on && front.leads_on) || is_span);
+}
+
+static bool has_room(const surveyor *s, const fh_walkway *way) {
+    const fh_settings *pawn = fh_world_settings(s->world, 0);
+    fh_vec3 span = fh_between(way->ends[0], way->ends[1]);
+    fh_capsule body = {raised(moved(way->ends[0], span, 0.5F), s->step_height + LEVEL),
+                       pawn->radius / 2, pawn->crouch_height - s->step_height};
+    return !fh_world_overlaps(s->world, body, s->layers);
+}
+
+bool fh_survey(const fh_world *world, fh_walkway_kind kind, fh_point start, fh_vec3 axis,
+               fh_walkway *out) {
+    const fh_settings *pawn = fh_world_settings(world, 0);
+    surveyor s = {world, (uint32_t)pawn->layers, pawn->step_height,
+                  fh_cos(pawn->max_slope) - 1e-3F};
+    fh_hit hit;
+    if (!ground_at(&s, start, &hit) || fabsf(rise_between(start, hit.point)) > LEVEL) {
+        return false;
+    }
+    bool is_found = kind == FH_WALKWAY_BRIDGE ? survey_bridge(&s, hit.point, axis, out)
+                                              : survey_slope(&s, kind, hit.point, axis, out);
+    return is_found && has_room(&s, out);
+}
