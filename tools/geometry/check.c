@@ -125,6 +125,7 @@ static fh_geometry_finding check_group(fh_geometry *geometry, const rigid_group 
         finding.passed_through = obstacle != 0;
         finding.solid = obstacle ? obstacle : finding.solid;
     }
+    finding.imposed = inside && (began > FH_GEOMETRY_TOLERANCE || group->mover != 0);
     finding.violation = finding.passed_through || (inside && !finding.clearing);
     return finding;
 }

@@ -15,6 +15,7 @@ typedef struct fh_geometry_finding {
     /* It began the tick past the tolerance, as when a solid is switched on around it, and is on its
      * way out. */
     bool clearing;
+    bool imposed;      /* the overlap is an earlier one, or a moving solid's doing */
     bool violation;    /* it passed through, or is past the tolerance and not clearing */
     fh_solid_id solid; /* the one concerned, or 0 */
 } fh_geometry_finding;

@@ -1,0 +1,117 @@
+#include "tools/audit/audit.h"
+
+#include "shared/level/cooked.h"
+#include "shared/mover/rules.h"
+#include "shared/world/timeline.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+/* A stuck pawn must not crowd other failures out of the report. */
+enum { LISTED_VIOLATIONS = 20 };
+
+bool fh_audit_check_geometry(fh_audit *audit, const fh_level *level, fh_error *error) {
+    audit->geometry = fh_geometry_create(level, error);
+    return audit->geometry != NULL;
+}
+
+void fh_audit_free(fh_audit *audit) {
+    fh_geometry_destroy(audit->geometry);
+    audit->geometry = NULL;
+}
+
+uint64_t fh_hash_add_state(uint64_t hash, const fh_world *world, const fh_state *state) {
+    return fh_hash_add(hash, fh_words_hash(fh_state_layout(fh_world_rules(world)), state->words));
+}
+
+void fh_failure_locate(cJSON *failure, int client, fh_tick tick, const char *field) {
+    fh_report_number(failure, "client", client);
+    fh_report_large(failure, "tick", tick);
+    fh_report_text(failure, "field", field);
+}
+
+static void add_point(cJSON *failure, const char *key, fh_point point) {
+    double metres[] = {fh_metres(point.x), fh_metres(point.y), fh_metres(point.z)};
+    if (failure) {
+        (void)cJSON_AddItemToObject(failure, key, cJSON_CreateDoubleArray(metres, 3));
+    }
+}
+
+static void describe(char *text, size_t size, const fh_world *world, fh_geometry_finding finding,
+                     const fh_core_state *pawn) {
+    char deed[48] = "passed through";
+    if (!finding.passed_through) {
+        (void)snprintf(deed, sizeof deed, "ended %.1f cm inside", finding.depth * 100);
+    }
+    const fh_solid *solid = &fh_level_cooked(fh_world_level(world))->solids[finding.solid - 1];
+    const char *name = solid->label.name;
+    const fh_mode *mode = fh_rules_mode(fh_world_rules(world), pawn->mode);
+    (void)snprintf(text, size, "%s solids[%d]%s%s%s, %s at [%.3f, %.3f, %.3f]", deed,
+                   finding.solid - 1, *name ? " \"" : "", name, *name ? "\"" : "", mode->name,
+                   fh_metres(pawn->position.x), fh_metres(pawn->position.y),
+                   fh_metres(pawn->position.z));
+}
+
+bool fh_audit_geometry(fh_audit *audit, const fh_world *world, int client, fh_pawn_id pawn,
+                       const fh_state *before, const fh_state *after) {
+    if (!audit->geometry) {
+        return false;
+    }
+    fh_geometry_finding finding = fh_geometry_check(audit->geometry, world, pawn, before, after);
+    if (!finding.clearing) {
+        audit->deepest = fmax(audit->deepest, finding.depth);
+    }
+    bool excused = finding.imposed && audit->excuse_imposed;
+    if (!finding.violation || (excused && audit->warned_of_overlap)) {
+        return false;
+    }
+    fh_tick tick = fh_world_tick(world) + 1 - audit->first_tick;
+    char text[400];
+    describe(text, sizeof text, world, finding, &after->core);
+    if (excused) {
+        audit->warned_of_overlap = true;
+        fh_log(audit->logger, FH_LOG_WARNING, "pawn %d, tick %" PRIu64 ": %s", client, tick, text);
+        return false;
+    }
+    if (++audit->violations <= LISTED_VIOLATIONS) {
+        cJSON *failure = fh_report_failure(audit->report, "geometry",
+                                           "pawn %d, tick %" PRIu64 ": %s", client, tick, text);
+        fh_failure_locate(failure, client, tick, "position");
+        add_point(failure, "from", before->core.position);
+        add_point(failure, "to", after->core.position);
+        fh_report_number(failure, "depth", finding.depth);
+    }
+    return true;
+}
+
+void fh_audit_count(fh_audit *audit, const fh_pawn_step *step) {
+    const fh_step_result *result = step->result;
+    for (int i = 0; i < result->event_count; i++) {
+        audit->events[result->events[i].type]++;
+    }
+    audit->presses_applied += (uint64_t)result->presses_applied;
+    audit->presses_skipped += (uint64_t)result->presses_skipped;
+    audit->faults += result->fault != NULL;
+}
+
+void fh_audit_count_event(fh_audit *audit, const fh_rules *rules, const fh_event_type *type) {
+    for (int i = 0; fh_rules_event(rules, i); i++) {
+        audit->events[i] += fh_rules_event(rules, i) == type;
+    }
+}
+
+void fh_audit_report(const fh_audit *audit, const fh_rules *rules) {
+    for (int i = 0; fh_rules_event(rules, i); i++) {
+        char path[FH_MAX_NAME_BYTES + sizeof "events."];
+        (void)snprintf(path, sizeof path, "events.%s", fh_rules_event(rules, i)->name);
+        fh_report_large(audit->report, path, audit->events[i]);
+    }
+    fh_report_large(audit->report, "geometry_violations", audit->violations);
+    fh_report_number(audit->report, "max_penetration_mm", audit->deepest * 1000);
+}
+
+void fh_audit_report_steps(const fh_audit *audit) {
+    fh_report_large(audit->report, "presses.applied", audit->presses_applied);
+    fh_report_large(audit->report, "presses.skipped", audit->presses_skipped);
+    fh_report_large(audit->report, "step_faults", audit->faults);
+}

@@ -1,0 +1,46 @@
+/* Watches every step of the authority: checks its geometry and counts what happened. */
+#ifndef FH_AUDIT_AUDIT_H
+#define FH_AUDIT_AUDIT_H
+
+#include "proto/cli/report.h"
+#include "server/inspect.h"
+#include "shared/base/hash.h"
+#include "tools/geometry/check.h"
+
+/* Start from zero, with `report` set. */
+typedef struct fh_audit {
+    cJSON *report;
+    fh_logger logger;
+    fh_tick first_tick; /* what the ticks of failures count from */
+    /* An overlap that is not the mover's doing, as of a pawn placed in a wall, only gets a warning.
+     */
+    bool excuse_imposed;
+    bool warned_of_overlap;
+
+    fh_geometry *geometry; /* NULL if it is not checked */
+    uint64_t violations;
+    double deepest;
+    uint64_t events[UINT8_MAX + 1];
+    uint64_t presses_applied, presses_skipped, faults;
+} fh_audit;
+
+bool fh_audit_check_geometry(fh_audit *audit, const fh_level *level, fh_error *error);
+void fh_audit_free(fh_audit *audit);
+
+/* Returns whether the step was a violation. */
+bool fh_audit_geometry(fh_audit *audit, const fh_world *world, int client, fh_pawn_id pawn,
+                       const fh_state *before, const fh_state *after);
+void fh_audit_count(fh_audit *audit, const fh_pawn_step *step);
+void fh_audit_count_event(fh_audit *audit, const fh_rules *rules, const fh_event_type *type);
+
+/* Events and geometry. */
+void fh_audit_report(const fh_audit *audit, const fh_rules *rules);
+/* What only fh_audit_count can know. */
+void fh_audit_report_steps(const fh_audit *audit);
+
+/* For a report's final hash: start from FH_HASH_START, and add each pawn's state in turn. */
+uint64_t fh_hash_add_state(uint64_t hash, const fh_world *world, const fh_state *state);
+/* Says where a failure from fh_report_failure happened. */
+void fh_failure_locate(cJSON *failure, int client, fh_tick tick, const char *field);
+
+#endif

@@ -1,0 +1,15 @@
+/* Budgets on a report's fields, such as "corrections.total<10". */
+#ifndef FH_AUDIT_REQUIRE_H
+#define FH_AUDIT_REQUIRE_H
+
+#include "proto/cli/report.h"
+
+/* The list is NULL, or ends with NULL. `blank` has every field that the run will report. */
+bool fh_require_validate(const char *const *budgets, const cJSON *blank, fh_error *error);
+/* Adds a failure for each one that is missed. It passes over a field that the report lacks. */
+void fh_require_judge(const char *const *budgets, cJSON *report);
+
+/* 0 if there is no such number. */
+double fh_report_value(const cJSON *report, const char *path);
+
+#endif

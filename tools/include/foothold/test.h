@@ -1,0 +1,90 @@
+/* The sync test and the soak, on a game's own rules, level and bot. Link libfoothold-test ahead of
+ * libfoothold, with -ldl. Linux only.
+ *
+ *     fh_test_def def = fh_test_defaults();
+ *     def.rules = rules;
+ *     def.level = level;
+ *     def.bot = climb_ladders;
+ *     def.require = (const char *const[]){"events.ladder_grab>0", NULL};
+ *     if (!fh_synctest(&def, &error) || !fh_soak(&def, &error)) {
+ *         fprintf(stderr, "%s\n", error.message);
+ *         return 1;
+ *     }
+ */
+#ifndef FOOTHOLD_TEST_H
+#define FOOTHOLD_TEST_H
+
+#include <foothold/world.h>
+
+FH_BEGIN_C
+
+/* One of a test's bots. */
+typedef struct fh_test_player fh_test_player;
+
+/* What may befall a soak, besides its link. */
+enum {
+    FH_CHAOS_JOINS = 1,  /* players leave, and others join */
+    FH_CHAOS_STALLS = 2, /* a client's or the server's loop stops for a while */
+    FH_CHAOS_OUTAGES = 4 /* one client's link drops everything for a while */
+};
+
+typedef struct fh_test_def {
+    const fh_level *level; /* NULL means the showcase */
+    const fh_rules *rules;
+    const fh_setting *settings; /* on top of the level's */
+    int setting_count;
+    int tick_rate;
+    int players;
+    double duration; /* of game time, which passes as fast as the CPU allows */
+    uint64_t seed;   /* the same seed gives the same run */
+    fh_tick start_tick;
+
+    /* Called once for each new tick of each player. `input` arrives holding the built-in bot's
+     * choice. NULL leaves it at that. */
+    void (*bot)(void *user, fh_test_player *player, const fh_pawn *pawn, fh_input *input);
+    void *user;
+
+    bool surprises;      /* launches, teleports, and changes of settings and guides */
+    bool check_geometry; /* clear it if a mode of yours passes through walls on purpose */
+    /* Budgets on the report's fields, such as "events.jump>=10", ending with NULL. The sync test
+     * passes over those that only a soak can know. */
+    const char *const *require;
+    const char *report_path; /* for the JSON report, or NULL */
+    fh_logger logger;        /* gets warnings, and the summary as FH_LOG_INFO */
+
+    /* The soak's alone. */
+    const char *link; /* such as "wifi" or "rtt=150,jitter=20,loss=5"; NULL is a perfect one */
+    bool predict_remotes;
+    unsigned chaos;
+    const char *html_path; /* for the page of plots, or NULL */
+} fh_test_def;
+
+/* Four players for a minute on "wifi", with surprises and the geometry check. */
+FH_API fh_test_def fh_test_defaults(void);
+
+/* Both give FH_ERROR_CHECK, with the first failure as the message, if the test ran and failed. */
+
+/* With no network: rolls back and resimulates at every tick, through the wire encoding. A failure
+ * names the first tick and field that differ. */
+FH_API bool fh_synctest(const fh_test_def *def, fh_error *error);
+/* A real server and clients on a virtual clock and network. It fails on an unexplained correction,
+ * a geometry violation, a disconnect or a missed budget. */
+FH_API bool fh_soak(const fh_test_def *def, fh_error *error);
+
+/* ---- For a bot, during its call ---- */
+
+/* From 0, and below `players`. */
+FH_API int fh_test_player_index(const fh_test_player *player);
+/* From 0 up to but not including 1, from the test's seed. */
+FH_API float fh_test_player_random(fh_test_player *player);
+/* False near the end, when a press might no longer arrive. */
+FH_API bool fh_test_player_may_press(const fh_test_player *player);
+/* Hands in one of the game's own input blocks. It is held until the next. */
+FH_API bool fh_test_player_input(fh_test_player *player, const fh_block *block, const void *data);
+/* Has the server give the player's pawn an order: at once as a surprise, or else at the first tick
+ * that the player can hear of in time. */
+FH_API fh_handle fh_test_player_order(fh_test_player *player, const fh_order *order, bool surprise,
+                                      fh_error *error);
+
+FH_END_C
+#endif

@@ -1,0 +1,29 @@
+/* A test's bot, the same with a network and without. */
+#ifndef FH_PLAYERS_PLAYER_H
+#define FH_PLAYERS_PLAYER_H
+
+#include "client/bot/bot.h"
+
+#include <foothold/test.h>
+
+/* How players reach whatever runs them. */
+typedef struct fh_test_backend {
+    bool (*input)(void *user, int player, const fh_block *block, const void *data);
+    fh_handle (*order)(void *user, int player, const fh_order *order, bool surprise,
+                       fh_error *error);
+    void *user;
+} fh_test_backend;
+
+struct fh_test_player {
+    int index;
+    fh_bot bot;
+    fh_random random;
+    fh_test_backend backend;
+};
+
+/* `def->players` of them, in memory from malloc. */
+fh_test_player *fh_test_players_create(const fh_test_def *def, fh_test_backend backend);
+/* Hands in the input for one tick. */
+void fh_test_player_play(fh_test_player *player, const fh_test_def *def, const fh_pawn *pawn);
+
+#endif

@@ -1,0 +1,90 @@
+#include "proto/cli/common_flags.h"
+#include "tools/commands.h"
+#include "tools/run/play.h"
+
+#include <stdlib.h>
+
+#define PROGRAM "foothold run"
+
+typedef struct options {
+    const char *scenario, *report;
+    fh_link_option link;
+    uint64_t seed;
+    bool predict_remotes, synctest;
+} options;
+
+static bool parse(options *chosen, int argc, char **argv, int *status) {
+    const fh_flag flags[] = {
+        {"SCENARIO", NULL, "A JSON file with a level, pawns and their scripts.", .required = true,
+         .text = &chosen->scenario},
+        fh_link_flag(&chosen->link),
+        fh_predict_remotes_flag(&chosen->predict_remotes),
+        {"--seed", "N", "Decides which datagrams suffer (default 1).", .large = &chosen->seed},
+        {"--synctest", NULL,
+         "Roll back and resimulate at every tick, through the wire encoding, and name the first "
+         "tick and field that differ.",
+         .given = &chosen->synctest},
+        fh_report_flag(&chosen->report),
+    };
+    const fh_usage usage = {
+        PROGRAM,
+        "Plays scripted pawns through a level, and prints a line of JSON for each pawn at each "
+        "tick. With --link, each pawn is a predicting client of a server on a virtual network.",
+        flags, FH_COUNT(flags),
+        "foothold run route.json\n"
+        "foothold run route.json --synctest\n"
+        "foothold run route.json --link rtt=200 --report report.json"};
+    return fh_parse_flags(&usage, argc, argv, status);
+}
+
+static bool perform(fh_play *play, const options *chosen, fh_error *error) {
+    if (!chosen->link.text && !chosen->predict_remotes) {
+        return fh_play_offline(play, chosen->synctest, error);
+    }
+    /* The sync test has no use for a network, so it goes first, unseen. */
+    fh_play unseen = {.scenario = play->scenario,
+                      .audit = {.report = play->audit.report},
+                      .unobserved = true,
+                      .pawns = play->pawns};
+    return (!chosen->synctest || fh_play_offline(&unseen, true, error)) &&
+           fh_play_linked(play, &chosen->link.spec, chosen->seed, chosen->predict_remotes, error);
+}
+
+static int run(const fh_scenario *scenario, const options *chosen) {
+    fh_logger logger = fh_console_logger(FH_LOG_WARNING);
+    cJSON *report = fh_report_create();
+    fh_play play = {.scenario = scenario,
+                    .audit = {.report = report, .logger = logger, .excuse_imposed = true},
+                    .pawns = calloc((size_t)scenario->role_count, sizeof(fh_pawn_id))};
+    fh_level_warn(scenario->level, logger);
+    fh_error error;
+    bool played = (play.pawns || fh_fail_memory(&error)) &&
+                  fh_audit_check_geometry(&play.audit, scenario->level, &error) &&
+                  perform(&play, chosen, &error) && fh_report_write(report, chosen->report, &error);
+    const cJSON *failure = NULL;
+    cJSON_ArrayForEach (failure, fh_report_find(report, "failures")) {
+        fh_log(logger, FH_LOG_ERROR, "%s: %s", chosen->scenario,
+               cJSON_GetStringValue(fh_report_find(failure, "message")));
+    }
+    int status = fh_report_ok(report) ? FH_EXIT_OK : FH_EXIT_FAILED;
+    fh_audit_free(&play.audit);
+    free(play.pawns);
+    cJSON_Delete(report);
+    return played ? status : fh_console_fail(PROGRAM, &error);
+}
+
+int fh_run_main(int argc, char **argv) {
+    options chosen = {.seed = 1};
+    int status = FH_EXIT_OK;
+    if (!parse(&chosen, argc, argv, &status)) {
+        return status;
+    }
+    fh_error error;
+    fh_scenario scenario;
+    if (!fh_scenario_load(&scenario, chosen.scenario, &error)) {
+        return fh_console_fail(PROGRAM, &error);
+    }
+    status = run(&scenario, &chosen);
+    fh_scenario_free(&scenario);
+    return status;
+}

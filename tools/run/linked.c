@@ -1,0 +1,155 @@
+#include "shared/world/timeline.h"
+#include "tools/rig/report.h"
+#include "tools/run/play.h"
+
+#include <stdlib.h>
+
+#define JOIN_PATIENCE_SECONDS 300
+#define SECONDS_TO_HEAR_OF_THE_START 4
+
+/* The server steps its pawns in an order of its own, so a tick is traced once it is whole. */
+typedef struct outcome {
+    fh_state state;
+    fh_step_result result;
+} outcome;
+
+typedef struct linked {
+    fh_play *play;
+    fh_rig *rig;
+    outcome *outcomes;
+    uint64_t final_hash;
+} linked;
+
+/* Clamped to just outside the script and its notice. */
+static int script_tick(const linked *run, fh_tick tick) {
+    double offset = (double)tick - (double)run->play->start;
+    return (int)fmax(fmin(offset, run->play->scenario->ticks), -FH_MAX_SCENARIO_TICKS);
+}
+
+static bool in_script(const linked *run, fh_tick tick) {
+    return tick >= run->play->start && script_tick(run, tick) < run->play->scenario->ticks;
+}
+
+static fh_handle give_order(void *backend, int role, fh_tick tick, const fh_order *order,
+                            fh_error *error) {
+    fh_rig *rig = backend;
+    return fh_server_order(rig->server, rig->seats[role].pawn, tick, order, error);
+}
+
+static void spawned(void *user, const fh_seat *seat, fh_state *state) {
+    linked *run = user;
+    fh_play_spawn(run->play, fh_server_world(seat->rig->server), seat->index, seat->pawn, state);
+    run->outcomes[seat->index].state = *state;
+}
+
+static void before_tick(void *user, fh_world *world, fh_tick tick) {
+    linked *run = user;
+    const fh_scenario *scenario = run->play->scenario;
+    int at = script_tick(run, tick);
+    if (at >= -FH_PLAY_NOTICE_SECONDS * scenario->tick_rate && at < scenario->ticks) {
+        fh_play_direct(run->play, world, at);
+    }
+}
+
+static void stepped(void *user, const fh_world *world, const fh_seat *seat,
+                    const fh_pawn_step *step) {
+    linked *run = user;
+    if (in_script(run, step->tick)) {
+        run->outcomes[seat->index] = (outcome){*step->after, *step->result};
+        fh_audit_count(&run->play->audit, step);
+        fh_audit_geometry(&run->play->audit, world, seat->index, step->pawn, step->before,
+                          step->after);
+    }
+}
+
+static void after_tick(void *user, const fh_world *world, fh_tick tick) {
+    linked *run = user;
+    if (!in_script(run, tick)) {
+        return;
+    }
+    run->final_hash = FH_HASH_START;
+    for (int role = 0; role < run->play->scenario->role_count; role++) {
+        const outcome *last = &run->outcomes[role];
+        fh_play_observe(run->play, world, role, &last->state, &last->result);
+        run->final_hash = fh_hash_add_state(run->final_hash, world, &last->state);
+    }
+}
+
+static void produce(void *user, fh_seat *seat, fh_tick tick) {
+    linked *run = user;
+    int at = script_tick(run, tick);
+    fh_input input = fh_role_input(&run->play->scenario->roles[seat->index], at);
+    if (!in_script(run, tick)) {
+        input.jump = input.dash = false;
+    }
+    fh_client_input(seat->client, &input);
+}
+
+static void run_until(fh_rig *rig, fh_tick tick) {
+    while (fh_world_tick(fh_server_world(rig->server)) < tick) {
+        fh_rig_advance(rig);
+    }
+}
+
+/* Until the tick that this names, platforms and pawns stand still. */
+static bool start_at(linked *run, fh_tick tick, fh_error *error) {
+    run->play->start = run->play->audit.first_tick = run->rig->first_tick = tick;
+    return fh_world_restart_motion(fh_server_world(run->rig->server), tick, error);
+}
+
+static bool perform(linked *run, fh_error *error) {
+    const fh_scenario *scenario = run->play->scenario;
+    fh_rig *rig = run->rig;
+    fh_world *world = fh_server_world(rig->server);
+    if (!start_at(run, INT32_MAX, error)) {
+        return false;
+    }
+    if (!fh_rig_settle(rig, JOIN_PATIENCE_SECONDS)) {
+        return true;
+    }
+    fh_tick start = fh_server_safe_tick(rig->server, 0) +
+                    (fh_tick)(SECONDS_TO_HEAR_OF_THE_START * scenario->tick_rate);
+    if (!start_at(run, start, error)) {
+        return false;
+    }
+    run_until(rig, start);
+    for (int role = 0; role < scenario->role_count; role++) {
+        fh_play_expect(run->play, world, role, 0, &run->outcomes[role].state);
+    }
+    fh_rig_start_counting(rig);
+    run_until(rig, start + (fh_tick)scenario->ticks);
+    return true;
+}
+
+bool fh_play_linked(fh_play *play, const fh_link_spec *link, uint64_t seed, bool predict_remotes,
+                    fh_error *error) {
+    const fh_scenario *scenario = play->scenario;
+    linked run = {.play = play, .outcomes = calloc((size_t)scenario->role_count, sizeof(outcome))};
+    if (!run.outcomes) {
+        return fh_fail_memory(error);
+    }
+    fh_rig_def def = fh_rig_defaults(scenario->role_count, link);
+    def.seed = seed;
+    def.report = play->audit.report;
+    def.server.level = scenario->level;
+    def.server.tick_rate = scenario->tick_rate;
+    def.server.settings = scenario->settings;
+    def.server.setting_count = scenario->setting_count;
+    def.server.logger = play->audit.logger;
+    def.client.predict_remotes = predict_remotes;
+    def.observer =
+        (fh_rig_observer){spawned, before_tick, stepped, after_tick, produce, .user = &run};
+    run.rig = fh_rig_create(&def, error);
+    play->order = give_order;
+    play->backend = run.rig;
+    bool played = run.rig && perform(&run, error);
+    if (played) {
+        fh_rig_report(run.rig);
+        fh_audit_report_steps(&play->audit);
+        fh_audit_report(&play->audit, NULL);
+        fh_report_hash(def.report, "final_hash", run.final_hash);
+    }
+    fh_rig_destroy(run.rig);
+    free(run.outcomes);
+    return played;
+}

@@ -1,0 +1,43 @@
+/* Playing a scenario. The trace goes to stdout, and all else into the audit's report. */
+#ifndef FH_RUN_PLAY_H
+#define FH_RUN_PLAY_H
+
+#include "proto/link/spec.h"
+#include "tools/audit/audit.h"
+#include "tools/run/scenario.h"
+
+typedef struct fh_play {
+    const fh_scenario *scenario;
+    fh_audit audit;
+    bool unobserved;   /* no trace, and no expectations */
+    fh_tick start;     /* the world's tick at which the script's 0 falls */
+    fh_pawn_id *pawns; /* by role */
+    /* Gives an order to a role's pawn. */
+    fh_handle (*order)(void *backend, int role, fh_tick tick, const fh_order *order,
+                       fh_error *error);
+    void *backend;
+    int next_world_cue;
+} fh_play;
+
+/* These are false only if the scenario could not be played. */
+bool fh_play_offline(fh_play *play, bool synctest, fh_error *error);
+bool fh_play_linked(fh_play *play, const fh_link_spec *link, uint64_t seed, bool predict_remotes,
+                    fh_error *error);
+
+/* ---- What both share ---- */
+
+/* How long before its tick the server hears of an order that is no surprise. */
+enum { FH_PLAY_NOTICE_SECONDS = 1 };
+
+void fh_play_spawn(fh_play *play, const fh_world *world, int role, fh_pawn_id pawn,
+                   fh_state *state);
+/* Before each of the world's ticks, from FH_PLAY_NOTICE_SECONDS ahead of the start. */
+void fh_play_direct(fh_play *play, fh_world *world, int script_tick);
+/* Checks what is expected of a role's state at a tick of the script. */
+void fh_play_expect(fh_play *play, const fh_world *world, int role, int tick,
+                    const fh_state *state);
+/* Traces a step and checks its outcome. */
+void fh_play_observe(fh_play *play, const fh_world *world, int role, const fh_state *after,
+                     const fh_step_result *result);
+
+#endif

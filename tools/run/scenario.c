@@ -1,0 +1,163 @@
+#include "tools/run/scenario.h"
+
+#include "proto/cli/files.h"
+#include "shared/level/read.h"
+#include "shared/world/timeline.h"
+#include "tools/run/script.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { SCENARIO_VERSION = 1 };
+
+static fh_level *load_level_beside(fh_json value, fh_error *error) {
+    const char *name = fh_json_text(value, PATH_MAX, "");
+    const char *scenario_path = fh_json_name(value.file);
+    const char *slash = strrchr(scenario_path, '/');
+    int folder_length = slash && name[0] != '/' ? (int)(slash + 1 - scenario_path) : 0;
+    char path[2 * PATH_MAX + 1];
+    (void)snprintf(path, sizeof path, "%.*s%s", folder_length, scenario_path, name);
+    return fh_load_level(path, error);
+}
+
+static fh_level *read_level(fh_json value) {
+    fh_error error;
+    fh_level *level = NULL;
+    fh_level_source disk = fh_disk_level_source();
+    switch (fh_json_type_of(value)) {
+    case FH_JSON_OBJECT:
+        return fh_level_from_json(value, &disk);
+    case FH_JSON_TEXT:
+        level = load_level_beside(value, &error);
+        break;
+    case FH_JSON_ABSENT:
+        level = fh_level_showcase(&error);
+        break;
+    default:
+        fh_error_set(&error, FH_ERROR_INVALID, "expected a path or a level object");
+    }
+    if (!level) {
+        fh_json_blame(value, &error);
+    }
+    return level;
+}
+
+static void read_roles(fh_scenario *scenario, fh_json list) {
+    int count = fh_json_count(fh_json_list(list, 1, FH_MAX_TEST_PLAYERS));
+    fh_role *roles = fh_json_memory(list, (size_t)count, sizeof *roles);
+    scenario->roles = roles;
+    for (fh_json pawn = fh_json_first(list); roles && fh_json_has(pawn);
+         pawn = fh_json_next(pawn)) {
+        roles[scenario->role_count++] = fh_read_role(pawn, scenario->ticks);
+    }
+}
+
+/* Makes every change to a spare world, so that a bad one is refused before anything is played. */
+static void rehearse_world_cues(const fh_scenario *scenario) {
+    fh_error error;
+    fh_world_def def = {.level = scenario->level, .tick_rate = scenario->tick_rate};
+    fh_world *world = fh_world_create(&def, &error);
+    if (!world) {
+        fh_json_blame(fh_json_root(scenario->file), &error);
+        return;
+    }
+    for (int i = 0; i < scenario->world_cue_count; i++) {
+        const fh_world_cue *cue = &scenario->world_cues[i];
+        if (!fh_world_cue_apply(cue, world, (fh_tick)cue->tick, (fh_pawn_id)(cue->role + 1),
+                                &error)) {
+            fh_json_blame(cue->source, &error);
+        }
+    }
+    fh_world_destroy(world);
+}
+
+static void read_scenario(fh_scenario *scenario, fh_json root) {
+    fh_json version = fh_json_get(fh_json_object(root), "version");
+    if (fh_json_int(version, 1, INT_MAX, SCENARIO_VERSION) > SCENARIO_VERSION) {
+        fh_json_fail(version, "this release reads scenarios up to version %d", SCENARIO_VERSION);
+    }
+    fh_json_keys(root, FH_JSON_NAMES("version", "level", "ticks", "tick_rate", "settings", "pawns",
+                                     "world"));
+    scenario->ticks = fh_json_int(fh_json_need(root, "ticks"), 1, FH_MAX_SCENARIO_TICKS, 1);
+    scenario->tick_rate = fh_json_int(fh_json_get(root, "tick_rate"), FH_MIN_TICK_RATE,
+                                      FH_MAX_TICK_RATE, FH_DEFAULT_TICK_RATE);
+    scenario->settings =
+        fh_read_settings(fh_json_get(root, "settings"), NULL, &scenario->setting_count);
+    read_roles(scenario, fh_json_need(root, "pawns"));
+    scenario->world_cues = fh_read_world_cues(fh_json_get(root, "world"), scenario->role_count,
+                                              &scenario->world_cue_count);
+    if (fh_json_ok(scenario->file, NULL)) {
+        scenario->level = read_level(fh_json_get(root, "level"));
+    }
+    if (scenario->level && scenario->world_cue_count > 0) {
+        rehearse_world_cues(scenario);
+    }
+}
+
+bool fh_scenario_load(fh_scenario *scenario, const char *path, fh_error *error) {
+    size_t size = 0;
+    char *text = fh_read_file(path, FH_MAX_SCENARIO_BYTES, &size, error);
+    *scenario = (fh_scenario){.file = text ? fh_json_parse(path, text, size, error) : NULL};
+    free(text);
+    if (!scenario->file) {
+        return false;
+    }
+    read_scenario(scenario, fh_json_root(scenario->file));
+    if (!fh_json_ok(scenario->file, error)) {
+        fh_scenario_free(scenario);
+        return false;
+    }
+    return true;
+}
+
+void fh_scenario_free(fh_scenario *scenario) {
+    fh_level_destroy(scenario->level);
+    fh_json_destroy(scenario->file);
+    *scenario = (fh_scenario){0};
+}
+
+int fh_role_cue_from(const fh_role *role, int tick) {
+    int low = 0;
+    for (int high = role->cue_count; low < high;) {
+        int middle = low + (high - low) / 2;
+        if (role->cues[middle].tick < tick) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+fh_input fh_role_input(const fh_role *role, int tick) {
+    int latest = fh_role_cue_from(role, tick + 1) - 1;
+    if (latest < 0) {
+        return (fh_input){0};
+    }
+    fh_input input = role->cues[latest].input;
+    if (role->cues[latest].tick != tick) {
+        input.jump = input.dash = false;
+    }
+    return input;
+}
+
+bool fh_world_cue_apply(const fh_world_cue *cue, fh_world *world, fh_tick tick, fh_pawn_id pawn,
+                        fh_error *error) {
+    if (cue->new_guide) {
+        return fh_world_put_guide(world, tick, cue->new_guide, error);
+    }
+    if (cue->guide) {
+        return cue->remove ? fh_world_remove_guide(world, tick, cue->guide, error)
+                           : fh_world_switch_guide(world, tick, cue->guide, cue->enabled, error);
+    }
+    if (cue->solid) {
+        return fh_world_switch_solid(world, tick, cue->solid, cue->enabled, error);
+    }
+    bool applied = true;
+    for (int i = 0; applied && i < cue->setting_count; i++) {
+        applied = fh_world_set(world, tick, pawn, cue->settings[i], error);
+    }
+    return applied;
+}

@@ -1,0 +1,76 @@
+/* A scenario file, read and checked. */
+#ifndef FH_RUN_SCENARIO_H
+#define FH_RUN_SCENARIO_H
+
+#include "shared/json/json.h"
+
+#include <foothold/mover.h>
+
+typedef struct fh_expectation {
+    bool has_near, has_crouched;
+    double near[3];
+    double within;
+    const fh_mode *mode; /* NULL for any */
+    bool crouched;
+} fh_expectation;
+
+typedef struct fh_cue_order {
+    fh_order order;
+    bool surprise; /* the server keeps it to itself until its tick */
+} fh_cue_order;
+
+enum { FH_CUE_ORDERS = 4 };
+
+/* One entry of a script. */
+typedef struct fh_cue {
+    int tick;
+    fh_json source;
+    fh_input input; /* all that is held from this tick on, and this tick's presses */
+    fh_cue_order orders[FH_CUE_ORDERS];
+    int order_count;
+    const fh_expectation *expect; /* or NULL */
+} fh_cue;
+
+typedef struct fh_role {
+    fh_point position;
+    float yaw;
+    const fh_cue *cues; /* by tick */
+    int cue_count;
+} fh_role;
+
+/* One entry of the `world` list. Exactly one of the pointers is set. */
+typedef struct fh_world_cue {
+    int tick;
+    fh_json source;
+    bool surprise;
+    const char *guide, *solid;
+    const fh_guide_def *new_guide;
+    const fh_setting *settings;
+    int setting_count;
+    int role; /* whose settings, or -1 for everyone's */
+    bool enabled, remove;
+} fh_world_cue;
+
+typedef struct fh_scenario {
+    fh_json_file *file; /* owns the memory of all but the level */
+    fh_level *level;
+    int ticks, tick_rate;
+    const fh_setting *settings;
+    int setting_count;
+    const fh_role *roles;
+    int role_count;
+    const fh_world_cue *world_cues; /* by tick */
+    int world_cue_count;
+} fh_scenario;
+
+bool fh_scenario_load(fh_scenario *scenario, const char *path, fh_error *error);
+void fh_scenario_free(fh_scenario *scenario);
+
+/* The index of a role's first cue at or after a tick; `cue_count` if there is none. */
+int fh_role_cue_from(const fh_role *role, int tick);
+fh_input fh_role_input(const fh_role *role, int tick);
+/* Makes a change at `tick` of a world. `pawn` plays the cue's role, or is 0. */
+bool fh_world_cue_apply(const fh_world_cue *cue, fh_world *world, fh_tick tick, fh_pawn_id pawn,
+                        fh_error *error);
+
+#endif

@@ -1,0 +1,10 @@
+/* Reading a scenario's timed lists. Faults stick to the file. */
+#ifndef FH_RUN_SCRIPT_H
+#define FH_RUN_SCRIPT_H
+
+#include "tools/run/scenario.h"
+
+fh_role fh_read_role(fh_json pawn, int ticks);
+const fh_world_cue *fh_read_world_cues(fh_json list, int role_count, int *count);
+
+#endif

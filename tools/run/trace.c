@@ -1,0 +1,107 @@
+#include "tools/run/trace.h"
+
+#include "shared/mover/rules.h"
+#include "shared/world/timeline.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+/* To six decimals, without the zeros that would end them. */
+static void write_number(FILE *out, const char *before, double value) {
+    char digits[64];
+    double shown = fabs(value) > 5e-7 && fabs(value) < 1e40 ? value : 0;
+    int length = snprintf(digits, sizeof digits, "%.6f", shown);
+    while (digits[length - 1] == '0') {
+        length--;
+    }
+    length -= digits[length - 1] == '.';
+    (void)fprintf(out, "%s%.*s", before, length, digits);
+}
+
+static void write_numbers(FILE *out, const char *before, const double *values, int count) {
+    (void)fputs(before, out);
+    for (int i = 0; i < count; i++) {
+        write_number(out, i == 0 ? "[" : ",", values[i]);
+    }
+    (void)fputc(']', out);
+}
+
+static void write_text(FILE *out, const char *before, const char *text) {
+    (void)fprintf(out, "%s\"", before);
+    for (; *text; text++) {
+        if ((unsigned char)*text < ' ') {
+            (void)fprintf(out, "\\u%04x", *text);
+        } else {
+            (void)fprintf(out, "%s%c", *text == '"' || *text == '\\' ? "\\" : "", *text);
+        }
+    }
+    (void)fputc('"', out);
+}
+
+static bool is(const fh_trace_event *event, const fh_event_type *type) {
+    return strcmp(event->type, type->name) == 0;
+}
+
+static void write_event(FILE *out, const fh_trace_event *event) {
+    const char *truth = event->value ? "true" : "false";
+    write_text(out, "{\"type\":", event->type);
+    if (is(event, &fh_event_guide_enter) || is(event, &fh_event_guide_exit)) {
+        write_text(out, ",\"guide\":", event->detail);
+    } else if (is(event, &fh_event_mantle_start)) {
+        write_text(out, ",\"kind\":", event->detail);
+    } else if (is(event, &fh_event_teleport) || is(event, &fh_event_mantle_end)) {
+        (void)fprintf(out, ",\"ok\":%s", truth);
+    } else if (is(event, &fh_event_stance)) {
+        (void)fprintf(out, ",\"crouched\":%s", truth);
+    } else if (is(event, &fh_event_land) || is(event, &fh_event_impact)) {
+        write_number(out, ",\"speed\":", event->value / 100.0);
+    } else if (*event->detail) {
+        write_text(out, ",\"name\":", event->detail);
+    } else if (event->value != 0) {
+        (void)fprintf(out, ",\"value\":%" PRId32, event->value);
+    }
+    (void)fputc('}', out);
+}
+
+void fh_trace_write(FILE *out, const fh_trace_line *line) {
+    (void)fprintf(out, "{\"tick\":%" PRIu64 ",\"pawn\":%" PRId64, line->tick, line->pawn);
+    if (line->name) {
+        write_text(out, ",\"name\":", line->name);
+    }
+    write_numbers(out, ",\"position\":", line->position, 3);
+    write_numbers(out, ",\"velocity\":", line->velocity, 3);
+    write_number(out, ",\"yaw\":", line->yaw);
+    write_numbers(out, ",\"move\":", line->move, 2);
+    write_text(out, ",\"mode\":", line->mode);
+    (void)fprintf(out, ",\"crouched\":%s,\"events\":[", line->crouched ? "true" : "false");
+    for (int i = 0; i < line->event_count; i++) {
+        (void)fputs(i > 0 ? "," : "", out);
+        write_event(out, &line->events[i]);
+    }
+    (void)fprintf(out, "],\"hash\":\"%016" PRIx64 "\"}\n", line->hash);
+}
+
+void fh_trace_print(FILE *out, const fh_world *world, fh_tick tick, int index, fh_pawn_id pawn,
+                    const fh_state *state, const fh_step_result *result) {
+    fh_trace_event events[FH_MAX_EVENTS_A_TICK];
+    for (int i = 0; i < result->event_count; i++) {
+        fh_event event = fh_event_from_step(world, pawn, fh_world_tick(world), result->events[i]);
+        events[i] = (fh_trace_event){event.type->name, event.detail, event.value};
+    }
+    fh_pawn view = fh_state_view(world, pawn, state);
+    const int32_t *intent = state->core.intent;
+    fh_trace_line line = {
+        .tick = tick,
+        .pawn = index,
+        .position = {fh_metres(view.position.x), fh_metres(view.position.y),
+                     fh_metres(view.position.z)},
+        .velocity = {view.velocity.x, view.velocity.y, view.velocity.z},
+        .yaw = view.yaw,
+        .move = {(double)intent[0] / FH_UNIT_LENGTH, (double)intent[2] / FH_UNIT_LENGTH},
+        .mode = view.mode->name,
+        .crouched = fh_pawn_has_tag(&view, &fh_tag_crouching),
+        .events = events,
+        .event_count = result->event_count,
+        .hash = fh_words_hash(fh_state_layout(fh_world_rules(world)), state->words)};
+    fh_trace_write(out, &line);
+}

@@ -1,0 +1,31 @@
+/* The trace: one line of JSON for each pawn at each tick. */
+#ifndef FH_RUN_TRACE_H
+#define FH_RUN_TRACE_H
+
+#include "shared/mover/step.h"
+
+#include <stdio.h>
+
+typedef struct fh_trace_event {
+    const char *type, *detail;
+    int32_t value;
+} fh_trace_event;
+
+typedef struct fh_trace_line {
+    fh_tick tick;
+    int64_t pawn;
+    const char *name; /* NULL leaves it out */
+    double position[3], velocity[3], yaw, move[2];
+    const char *mode;
+    bool crouched;
+    const fh_trace_event *events;
+    int event_count;
+    uint64_t hash;
+} fh_trace_line;
+
+void fh_trace_write(FILE *out, const fh_trace_line *line);
+/* Writes the state that a step left, as tick `tick` of pawn `index`. */
+void fh_trace_print(FILE *out, const fh_world *world, fh_tick tick, int index, fh_pawn_id pawn,
+                    const fh_state *state, const fh_step_result *result);
+
+#endif
