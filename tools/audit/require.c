@@ -90,6 +90,11 @@ double fh_report_value(const cJSON *report, const char *path) {
     return cJSON_IsNumber(member) ? member->valuedouble : 0;
 }
 
+const char *fh_report_string(const cJSON *report, const char *path) {
+    const char *text = cJSON_GetStringValue(fh_report_find(report, path));
+    return text ? text : "";
+}
+
 void fh_require_judge(const char *const *budgets, cJSON *report) {
     for (; budgets && *budgets; budgets++) {
         budget parsed;

@@ -56,7 +56,9 @@ static int run(const fh_scenario *scenario, const options *chosen) {
     fh_play play = {.scenario = scenario,
                     .audit = {.report = report, .logger = logger, .excuse_imposed = true},
                     .pawns = calloc((size_t)scenario->role_count, sizeof(fh_pawn_id))};
-    fh_level_warn(scenario->level, logger);
+    if (fh_json_has(fh_json_get(fh_json_root(scenario->file), "level"))) {
+        fh_level_warn(scenario->level, logger);
+    }
     fh_error error;
     bool played = (play.pawns || fh_fail_memory(&error)) &&
                   fh_audit_check_geometry(&play.audit, scenario->level, &error) &&

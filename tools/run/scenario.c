@@ -1,6 +1,7 @@
 #include "tools/run/scenario.h"
 
 #include "proto/cli/files.h"
+#include "shared/base/limits.h"
 #include "shared/level/read.h"
 #include "shared/world/timeline.h"
 #include "tools/run/script.h"

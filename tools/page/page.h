@@ -1,0 +1,15 @@
+/* A soak as one page that needs nothing else: the verdict, plots over time, and a map. */
+#ifndef FH_PAGE_PAGE_H
+#define FH_PAGE_PAGE_H
+
+#include "tools/soak/chronicle.h"
+
+typedef struct fh_page {
+    const cJSON *report;
+    const fh_chronicle *chronicle;
+    const fh_level *level; /* NULL if none ever arrived */
+} fh_page;
+
+bool fh_page_write(const fh_page *page, const char *path, fh_error *error);
+
+#endif

@@ -1,0 +1,22 @@
+/* Mishaps at seeded times: players who leave and join, stalled loops, and outages. */
+#ifndef FH_SOAK_CHAOS_H
+#define FH_SOAK_CHAOS_H
+
+#include "tools/rig/rig.h"
+
+enum { FH_CHAOS_SPARE_PLACES = 16 };
+
+typedef struct fh_chaos {
+    unsigned kinds;
+    fh_random random;
+    double next_mishap;
+    fh_seat *vacant; /* the seat that was left, if any */
+    double rejoin_at;
+    int leaves, stalls, outages;
+} fh_chaos;
+
+fh_chaos fh_chaos_from(unsigned kinds, const fh_rig *rig);
+/* Call it between advances. No mishap lasts beyond `seconds_left`. False if a join fails. */
+bool fh_chaos_update(fh_chaos *chaos, fh_rig *rig, double seconds_left, fh_error *error);
+
+#endif

@@ -1,0 +1,145 @@
+#include "tools/soak/feel.h"
+
+#include "shared/world/timeline.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { TRUTH_TICKS = 512, WATCHERS = 4, MOST_DRAWN = 256 };
+
+#define SECONDS_A_TURN 5
+#define CLOSE_ENOUGH 0.05F
+#define MOVING_SPEED 1.0F /* a slower pawn may stand still on screen through rounding alone */
+
+typedef struct truth {
+    fh_tick tick;
+    fh_pawn_id pawn;
+    fh_point from, to;
+    bool warped;
+} truth;
+
+/* A pawn in a watcher's last frame. */
+typedef struct sighting {
+    uint64_t frame;
+    fh_point position;
+    bool moving;
+} sighting;
+
+typedef struct subject {
+    truth steps[TRUTH_TICKS];
+    sighting seen_by[WATCHERS];
+} subject;
+
+typedef struct tally {
+    fh_histogram error_cm;
+    uint64_t close, frames, frozen_frames;
+} tally;
+
+struct fh_feel {
+    const fh_rig *rig;
+    tally tally;
+    int watchers[WATCHERS];
+    uint64_t frames[WATCHERS];
+    fh_pawn drawn[MOST_DRAWN];
+    subject subjects[];
+};
+
+fh_feel *fh_feel_create(const fh_rig *rig) {
+    size_t subjects = rig->server ? (size_t)rig->def.seat_count : 0;
+    fh_feel *feel = calloc(1, sizeof(fh_feel) + subjects * sizeof(subject));
+    if (feel) {
+        feel->rig = rig;
+    }
+    return feel;
+}
+
+void fh_feel_destroy(fh_feel *feel) {
+    free(feel);
+}
+
+void fh_feel_record(fh_feel *feel, const fh_seat *seat, const fh_pawn_step *step) {
+    const fh_core_state *before = &step->before->core;
+    const fh_core_state *after = &step->after->core;
+    feel->subjects[seat->index].steps[step->tick % TRUTH_TICKS] = (truth){
+        step->tick, step->pawn, before->position, after->position, before->warps != after->warps};
+}
+
+/* A rider is drawn on its platform where that is now. This puts it back where the platform was. */
+static fh_point at_remote_moment(const fh_client *client, const fh_pawn *pawn) {
+    fh_solid_id base = pawn->state->core.base;
+    if (!base) {
+        return pawn->position;
+    }
+    fh_moment local = fh_client_local_moment(client);
+    fh_moment remote = fh_client_remote_moment(client);
+    fh_pose now = fh_world_pose(pawn->world, base, local.tick, local.fraction);
+    fh_pose then = fh_world_pose(pawn->world, base, remote.tick, remote.fraction);
+    fh_vec3 arm = fh_between(now.position, pawn->position);
+    return fh_point_offset(then.position, fh_turn(arm, then.yaw - now.yaw));
+}
+
+static float distance_from_truth(const truth *step, float fraction, fh_point drawn) {
+    fh_vec3 to_start = fh_between(drawn, step->from);
+    fh_vec3 to_end = fh_between(drawn, step->to);
+    return step->warped ? fh_min(fh_length(to_start), fh_length(to_end))
+                        : fh_length(fh_lerp(to_start, to_end, fraction));
+}
+
+/* Returns whether the pawn froze. */
+static bool judge(fh_feel *feel, const fh_seat *seat, int watcher, const fh_pawn *pawn) {
+    const fh_server_def *server = &feel->rig->def.server;
+    const fh_seat *other = fh_rig_seat_of(feel->rig, pawn->id);
+    if (!other || fh_client_predicts(seat->client, pawn->id)) {
+        return false;
+    }
+    fh_moment moment = fh_client_remote_moment(seat->client);
+    const truth *step = &feel->subjects[other->index].steps[moment.tick % TRUTH_TICKS];
+    if (step->tick != moment.tick || step->pawn != pawn->id ||
+        fh_length(fh_between(feel->drawn[0].position, step->from)) > server->near_distance) {
+        return false;
+    }
+    float error = distance_from_truth(step, moment.fraction, at_remote_moment(seat->client, pawn));
+    fh_histogram_add(&feel->tally.error_cm, error * 100);
+    feel->tally.close += error <= CLOSE_ENOUGH;
+
+    float speed = fh_length(fh_between(step->from, step->to)) * (float)server->tick_rate;
+    sighting now = {feel->frames[watcher], pawn->position, !step->warped && speed >= MOVING_SPEED};
+    sighting *last = &feel->subjects[other->index].seen_by[watcher];
+    bool froze = last->frame + 1 == now.frame && last->moving && now.moving &&
+                 memcmp(&last->position, &now.position, sizeof(fh_point)) == 0;
+    *last = now;
+    return froze;
+}
+
+void fh_feel_frame(fh_feel *feel, const fh_seat *seat) {
+    const fh_rig *rig = feel->rig;
+    int turns = (rig->def.seat_count + WATCHERS - 1) / WATCHERS;
+    if (!rig->server || seat->index / WATCHERS != (int)(rig->now / SECONDS_A_TURN) % turns) {
+        return;
+    }
+    int watcher = seat->index % WATCHERS;
+    feel->frames[watcher] += feel->watchers[watcher] == seat->index ? 1 : 2;
+    feel->watchers[watcher] = seat->index;
+
+    int count = fh_client_view(seat->client, feel->drawn, MOST_DRAWN);
+    bool froze = false;
+    for (int i = 1; i < count; i++) {
+        froze |= judge(feel, seat, watcher, &feel->drawn[i]);
+    }
+    feel->tally.frames++;
+    feel->tally.frozen_frames += froze;
+}
+
+void fh_feel_report(const fh_feel *feel, cJSON *report) {
+    static const tally blank;
+    const tally *seen = feel ? &feel->tally : &blank;
+    double samples = (double)seen->error_cm.count;
+    fh_report_number(report, "feel.drawn_positions", samples);
+    fh_histogram_report(&seen->error_cm, report, "feel.drawn_error_cm");
+    fh_report_number(report, "feel.within_5cm_percent",
+                     100 * (double)seen->close / fmax(samples, 1));
+    fh_report_large(report, "feel.frames", seen->frames);
+    fh_report_large(report, "feel.frozen_frames", seen->frozen_frames);
+    fh_report_number(report, "feel.frozen_percent",
+                     100 * (double)seen->frozen_frames / fmax((double)seen->frames, 1));
+}

@@ -1,0 +1,200 @@
+#include "tools/soak/soak.h"
+
+#include "shared/level/cooked.h"
+#include "tools/audit/require.h"
+#include "tools/page/page.h"
+#include "tools/players/def.h"
+#include "tools/rig/report.h"
+#include "tools/soak/session.h"
+#include "tools/soak/summary.h"
+
+#include <malloc.h>
+
+#define VIRTUAL_PATIENCE_SECONDS 300
+#define REAL_PATIENCE_SECONDS 60
+#define FOREIGN_PATIENCE_SECONDS 5 /* at the end, for a server that may simply have gone */
+#define CALM_SECONDS 2             /* before the end, without mishaps */
+
+/* Bytes that the C library has handed out; 0 where it does not say. */
+static double heap_in_use(void) {
+#if defined(__GLIBC__) && (__GLIBC__ > 2 || __GLIBC_MINOR__ >= 33)
+    struct mallinfo2 heap = mallinfo2();
+    return (double)(heap.uordblks + heap.hblkhd);
+#else
+    return 0;
+#endif
+}
+
+static void report_session(const fh_soak_session *session, const fh_rig *rig) {
+    const fh_soak_plan *plan = session->plan;
+    cJSON *report = session->audit.report;
+    fh_report_text(report, "level", session->level ? fh_level_name(session->level) : "");
+    fh_report_number(report, "tick_rate", session->tick_rate);
+    fh_rig_report(rig);
+    fh_report_large(report, "rollbacks.mid_mantle", session->mid_mantle);
+    fh_report_large(report, "rollbacks.mid_blend", session->mid_blend);
+    fh_audit_report(&session->audit, plan->test.rules);
+    fh_histogram_report(&session->correction_cm, report, "feel.correction_cm");
+    fh_report_number(report, "chaos.leaves", session->chaos.leaves);
+    fh_report_number(report, "chaos.stalls", session->chaos.stalls);
+    fh_report_number(report, "chaos.outages", session->chaos.outages);
+    fh_report_number(report, "heap_growth_bytes", session->heap_growth);
+    if (!plan->connect) {
+        fh_audit_report_steps(&session->audit);
+        fh_feel_report(session->feel, report);
+        fh_report_large(report, "surprises", fh_surprises_count(session->surprises));
+        fh_report_hash(report, "final_hash", rig->server ? fh_server_hash(rig->server) : 0);
+    }
+}
+
+bool fh_soak_validate_budgets(const fh_soak_plan *plan, fh_error *error) {
+    fh_soak_session blank = {.plan = plan, .audit = {.report = fh_report_create()}};
+    fh_rig unused = {.def = fh_soak_session_rig(&blank, &(fh_link_spec){0})};
+    report_session(&blank, &unused);
+    bool valid = fh_require_validate(plan->test.require, blank.audit.report, error);
+    cJSON_Delete(blank.audit.report);
+    return valid;
+}
+
+static bool start_checking_geometry(fh_soak_session *session, fh_error *error) {
+    return !session->plan->test.check_geometry ||
+           fh_audit_check_geometry(&session->audit, session->level, error);
+}
+
+/* The level and the tick rate are the server's to say. */
+static bool adopt_servers_world(fh_soak_session *session, fh_error *error) {
+    const fh_world *world = fh_client_world(session->rig->seats[0].client);
+    session->level = fh_level_retain(fh_world_level(world));
+    session->tick_rate = fh_world_tick_rate(world);
+    return start_checking_geometry(session, error);
+}
+
+/* Game time, which on the rig's own server stands still during a stall. */
+static double seconds_played(const fh_soak_session *session, fh_tick first_tick) {
+    const fh_rig *rig = session->rig;
+    if (!rig->server) {
+        return rig->now - rig->at_start.of[FH_TOTAL_SECONDS];
+    }
+    return (double)(fh_world_tick(fh_server_world(rig->server)) - first_tick) / session->tick_rate;
+}
+
+static void stop_pressing(fh_soak_session *session) {
+    for (int i = 0; i < session->plan->test.players; i++) {
+        session->players[i].bot.may_press = false;
+    }
+}
+
+static bool inject_desync(const fh_rig *rig) {
+    for (int i = 0; i < rig->def.seat_count; i++) {
+        if (rig->seats[i].client && fh_client_settled(rig->seats[i].client)) {
+            fh_client_disturb(rig->seats[i].client);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Returns whether it played to the end. */
+static bool play(fh_soak_session *session) {
+    const fh_soak_plan *plan = session->plan;
+    fh_rig *rig = session->rig;
+    const fh_link_spec *link = &rig->def.link;
+    double duration = (double)fh_test_ticks(&plan->test) / plan->test.tick_rate;
+    double press_travel_seconds = 0.75 + (link->rtt_ms + 4 * link->jitter_ms) / 1000;
+    fh_tick first_tick = rig->server ? fh_world_tick(fh_server_world(rig->server)) : 0;
+    bool desync_is_due = plan->inject_desync;
+    double played = 0;
+    while (played < duration) {
+        if (rig->disconnects >= (uint64_t)rig->def.seat_count ||
+            (plan->progress && !plan->progress("soaking", played / duration))) {
+            return false;
+        }
+        fh_error error;
+        if (!fh_chaos_update(&session->chaos, rig, duration - played - CALM_SECONDS, &error)) {
+            fh_report_failure(rig->def.report, "disconnect", "cannot join: %s", error.message);
+        }
+        if (played >= duration - press_travel_seconds) {
+            stop_pressing(session);
+        }
+        if (desync_is_due && played >= duration / 4) {
+            desync_is_due = !inject_desync(rig);
+        }
+        fh_rig_advance(rig);
+        fh_chronicle_update(session->chronicle, rig, false);
+        played = seconds_played(session, first_tick);
+    }
+    return true;
+}
+
+static bool run(fh_soak_session *session, fh_error *error) {
+    fh_rig *rig = session->rig;
+    double patience = rig->network ? VIRTUAL_PATIENCE_SECONDS : REAL_PATIENCE_SECONDS;
+    bool finished = fh_rig_settle(rig, patience);
+    if (finished) {
+        if (session->plan->connect && !adopt_servers_world(session, error)) {
+            return false;
+        }
+        session->chaos = fh_chaos_from(session->plan->test.chaos, rig);
+        session->heap_growth = -heap_in_use();
+        fh_rig_start_counting(rig);
+        session->playing = true;
+        finished = play(session);
+        session->playing = false;
+        session->heap_growth += heap_in_use();
+        fh_chronicle_update(session->chronicle, rig, true);
+    }
+    report_session(session, rig);
+    if (finished) {
+        /* A client that is cut off at the end has to show that it can come back. */
+        fh_rig_settle(rig, rig->server ? patience : FOREIGN_PATIENCE_SECONDS);
+        fh_rig_report_failures(rig);
+        fh_audit_report(&session->audit, session->plan->test.rules);
+        fh_require_judge(session->plan->test.require, rig->def.report);
+    } else if (rig->disconnects == 0) {
+        fh_report_failure(rig->def.report, "interrupted", "stopped before the end");
+    }
+    return true;
+}
+
+static bool publish(const fh_soak_session *session, fh_error *error) {
+    const fh_soak_plan *plan = session->plan;
+    cJSON *report = session->audit.report;
+    if (plan->command) {
+        fh_report_text(report, "command", plan->command);
+    }
+    fh_soak_summarise(report, plan->summary);
+    fh_page page = {report, session->chronicle, session->level};
+    return (!plan->test.html_path || fh_page_write(&page, plan->test.html_path, error)) &&
+           fh_test_conclude(&plan->test, report, error);
+}
+
+static bool parse_link(const char *text, fh_link_spec *link, fh_error *error) {
+    if (text && !fh_link_parse(text, link, error)) {
+        fh_error_prefix(error, "link");
+        return false;
+    }
+    return true;
+}
+
+bool fh_soak_run(const fh_soak_plan *plan, fh_error *error) {
+    fh_soak_session session = {
+        .plan = plan,
+        .tick_rate = plan->test.tick_rate,
+        .audit = {.report = fh_report_create(), .logger = plan->test.logger}};
+    fh_link_spec link = {0};
+    bool passed = fh_test_check(&plan->test, error) && parse_link(plan->test.link, &link, error) &&
+                  fh_soak_validate_budgets(plan, error);
+    if (passed && !plan->connect) {
+        session.level = fh_test_level(&plan->test, error);
+        passed = session.level && start_checking_geometry(&session, error);
+    }
+    passed = passed && fh_soak_session_open(&session, &link, error) && run(&session, error) &&
+             publish(&session, error);
+    fh_soak_session_close(&session);
+    cJSON_Delete(session.audit.report);
+    return passed;
+}
+
+bool fh_soak(const fh_test_def *def, fh_error *error) {
+    return fh_soak_run(&(fh_soak_plan){.test = *def, .summary = def->logger}, error);
+}
