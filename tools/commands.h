@@ -2,6 +2,8 @@
 #ifndef FH_TOOLS_COMMANDS_H
 #define FH_TOOLS_COMMANDS_H
 
+int fh_soak_main(int argc, char **argv);
+int fh_run_main(int argc, char **argv);
 int fh_lag_main(int argc, char **argv);
 int fh_level_main(int argc, char **argv);
 

@@ -2,6 +2,9 @@
 #include "tools/commands.h"
 
 static const fh_subcommand subcommands[] = {
+    {"soak", "Play bots against a server over a bad link, and check every correction.",
+     fh_soak_main},
+    {"run", "Play scripted pawns through a level, and print what happened.", fh_run_main},
     {"lag", "Put a bad link in front of any UDP program.", fh_lag_main},
     {"level", "Check a level, import one from an editor, or suggest guides.", fh_level_main},
 };

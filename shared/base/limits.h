@@ -133,6 +133,8 @@ enum {
     FH_REPLAY_BLOCK_TARGET_BYTES = 256 << 10,
     FH_MAX_DUMP_TICKS = 4096,
     FH_MAX_DUMPS_A_CLIENT = 4,
+};
+
 /* Scenarios and soaks */
 enum {
     FH_MAX_TEST_PLAYERS = 1024,

@@ -9,6 +9,8 @@
 #include "tools/rig/totals.h"
 #include "tools/virtual/network.h"
 
+#include <foothold/desync.h>
+
 typedef struct fh_rig fh_rig;
 
 /* The place of one client. A new client may take it after one has left. */
@@ -20,6 +22,7 @@ typedef struct fh_seat {
     fh_pawn_id pawn;   /* on the rig's own server */
     double next_frame; /* put it off to stall the client */
     fh_client_stats counted;
+    fh_desync_saver *saver;
     fh_machine *machine; /* on the virtual network */
     fh_relay *relay;     /* on real sockets, if the link needs one */
 } fh_seat;
@@ -48,7 +51,8 @@ typedef struct fh_rig_def {
     int seat_count;
     uint64_t seed;
     fh_link_spec link;
-    bool may_block; /* fh_seat_block will be called */
+    bool may_block;          /* fh_seat_block will be called */
+    const char *dump_folder; /* for desync dumps, or NULL */
     fh_server_def server;
     fh_client_def client; /* its hooks get the seat as their user */
     fh_rig_observer observer;

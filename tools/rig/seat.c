@@ -106,12 +106,19 @@ bool fh_seat_join(fh_seat *seat, fh_error *error) {
     seat->client = fh_client_create(&def, error);
     seat->counted = (fh_client_stats){0};
     fh_client_probe probe = {.produce = produce, .corrected = corrected, .user = seat};
-    return seat->client && fh_client_add_probe(seat->client, &probe);
+    const char *folder = seat->rig->def.dump_folder;
+    if (seat->client && folder) {
+        seat->saver =
+            fh_desync_saver_create(seat->client, folder, seat->rig->def.server.logger, error);
+    }
+    return seat->client && (seat->saver || !folder) && fh_client_add_probe(seat->client, &probe);
 }
 
 void fh_seat_leave(fh_seat *seat) {
     fh_client_destroy(seat->client);
+    fh_desync_saver_destroy(seat->saver);
     seat->client = NULL;
+    seat->saver = NULL;
     seat->pawn = 0;
 }
 

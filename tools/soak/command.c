@@ -87,6 +87,7 @@ static bool parse(options *chosen, int argc, char **argv, int *status) {
         {"--require", "'FIELD<N'", "Fail unless a field of the report is < <= > >= == or != N.",
          .texts = &chosen->budgets},
         fh_report_flag(&test->report_path),
+        fh_dumps_flag(&test->dump_folder),
         fh_output_flag("--html", &test->html_path, "Write a page with plots and a map."),
     };
     const fh_usage usage = {

@@ -108,6 +108,7 @@ fh_rig_def fh_soak_session_rig(fh_soak_session *session, const fh_link_spec *lin
     def.connect = plan->connect;
     def.seed = test->seed;
     def.may_block = test->chaos & FH_CHAOS_OUTAGES;
+    def.dump_folder = test->dump_folder;
     def.report = session->audit.report;
     def.server.level = session->level;
     def.server.rules = def.client.rules = test->rules;

@@ -56,7 +56,8 @@ typedef struct fh_test_def {
     const char *link; /* such as "wifi" or "rtt=150,jitter=20,loss=5"; NULL is a perfect one */
     bool predict_remotes;
     unsigned chaos;
-    const char *html_path; /* for the page of plots, or NULL */
+    const char *html_path;   /* for the page of plots, or NULL */
+    const char *dump_folder; /* for what led to an unexplained correction, or NULL */
 } fh_test_def;
 
 /* Four players for a minute on "wifi", with surprises and the geometry check. */
