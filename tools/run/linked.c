@@ -146,7 +146,7 @@ bool fh_play_linked(fh_play *play, const fh_link_spec *link, uint64_t seed, bool
     if (played) {
         fh_rig_report(run.rig);
         fh_audit_report_steps(&play->audit);
-        fh_audit_report(&play->audit, NULL);
+        fh_audit_report(&play->audit, scenario->rules);
         fh_report_hash(def.report, "final_hash", run.final_hash);
     }
     fh_rig_destroy(run.rig);

@@ -51,7 +51,7 @@ static void read_roles(fh_scenario *scenario, fh_json list) {
     scenario->roles = roles;
     for (fh_json pawn = fh_json_first(list); roles && fh_json_has(pawn);
          pawn = fh_json_next(pawn)) {
-        roles[scenario->role_count++] = fh_read_role(pawn, scenario->ticks);
+        roles[scenario->role_count++] = fh_read_role(pawn, scenario);
     }
 }
 
@@ -85,10 +85,10 @@ static void read_scenario(fh_scenario *scenario, fh_json root) {
     scenario->tick_rate = fh_json_int(fh_json_get(root, "tick_rate"), FH_MIN_TICK_RATE,
                                       FH_MAX_TICK_RATE, FH_DEFAULT_TICK_RATE);
     scenario->settings =
-        fh_read_settings(fh_json_get(root, "settings"), NULL, &scenario->setting_count);
+        fh_read_settings(fh_json_get(root, "settings"), scenario->rules, &scenario->setting_count);
     read_roles(scenario, fh_json_need(root, "pawns"));
-    scenario->world_cues = fh_read_world_cues(fh_json_get(root, "world"), scenario->role_count,
-                                              &scenario->world_cue_count);
+    scenario->world_cues =
+        fh_read_world_cues(fh_json_get(root, "world"), scenario, &scenario->world_cue_count);
     if (fh_json_ok(scenario->file, NULL)) {
         scenario->level = read_level(fh_json_get(root, "level"));
     }
@@ -105,8 +105,11 @@ bool fh_scenario_load(fh_scenario *scenario, const char *path, fh_error *error) 
     if (!scenario->file) {
         return false;
     }
-    read_scenario(scenario, fh_json_root(scenario->file));
-    if (!fh_json_ok(scenario->file, error)) {
+    scenario->rules = fh_rules_create(error);
+    if (scenario->rules) {
+        read_scenario(scenario, fh_json_root(scenario->file));
+    }
+    if (!scenario->rules || !fh_json_ok(scenario->file, error)) {
         fh_scenario_free(scenario);
         return false;
     }
@@ -115,6 +118,7 @@ bool fh_scenario_load(fh_scenario *scenario, const char *path, fh_error *error) 
 
 void fh_scenario_free(fh_scenario *scenario) {
     fh_level_destroy(scenario->level);
+    fh_rules_destroy(scenario->rules);
     fh_json_destroy(scenario->file);
     *scenario = (fh_scenario){0};
 }

@@ -52,8 +52,9 @@ typedef struct fh_world_cue {
 } fh_world_cue;
 
 typedef struct fh_scenario {
-    fh_json_file *file; /* owns the memory of all but the level */
+    fh_json_file *file; /* owns the memory of all but the level and the rules */
     fh_level *level;
+    fh_rules *rules;
     int ticks, tick_rate;
     const fh_setting *settings;
     int setting_count;

@@ -59,16 +59,16 @@ static float read_angle(fh_json value, double most, float fallback) {
     return (float)fh_json_number(value, -most, most, fallback);
 }
 
-static const fh_mode *read_mode(fh_json value) {
+static const fh_mode *read_mode(fh_json value, const fh_rules *rules) {
     const char *names[FH_MAX_MODES + 1] = {0};
-    for (int i = 0; fh_rules_mode(NULL, i); i++) {
-        names[i] = fh_rules_mode(NULL, i)->name;
+    for (int i = 0; fh_rules_mode(rules, i); i++) {
+        names[i] = fh_rules_mode(rules, i)->name;
     }
     int index = fh_json_choice(value, names, -1);
-    return index < 0 ? NULL : fh_rules_mode(NULL, index);
+    return index < 0 ? NULL : fh_rules_mode(rules, index);
 }
 
-static const fh_expectation *read_expectation(fh_json value) {
+static const fh_expectation *read_expectation(fh_json value, const fh_rules *rules) {
     fh_expectation *expect = fh_json_has(value) ? fh_json_memory(value, 1, sizeof *expect) : NULL;
     if (!expect) {
         return NULL;
@@ -81,7 +81,7 @@ static const fh_expectation *read_expectation(fh_json value) {
     *expect = (fh_expectation){
         .has_near = has(value, "near"),
         .within = fh_json_number(fh_json_get(value, "within"), 0, FH_WORLD_EXTENT, DEFAULT_WITHIN),
-        .mode = read_mode(fh_json_get(value, "mode")),
+        .mode = read_mode(fh_json_get(value, "mode"), rules),
         .has_crouched = has(value, "crouched"),
         .crouched = fh_json_bool(fh_json_get(value, "crouched"), false)};
     fh_json_numbers(fh_json_get(value, "near"), 3, -FH_WORLD_EXTENT, FH_WORLD_EXTENT, expect->near);
@@ -96,7 +96,7 @@ static void add_order(fh_cue *cue, fh_order order, size_t data_size, bool surpri
     }
 }
 
-static void read_effects(fh_cue *cue) {
+static void read_effects(fh_cue *cue, const fh_rules *rules) {
     fh_json entry = cue->source;
     if (has(entry, "teleport")) {
         fh_teleport teleport = {.position = read_point(fh_json_get(entry, "teleport"))};
@@ -111,7 +111,7 @@ static void read_effects(fh_cue *cue) {
                   true);
     }
     if (has(entry, "mode")) {
-        fh_mode_choice choice = {.mode = read_mode(fh_json_get(entry, "mode"))};
+        fh_mode_choice choice = {.mode = read_mode(fh_json_get(entry, "mode"), rules)};
         add_order(cue, (fh_order){.effect = &fh_effect_queue_mode, .data = &choice}, sizeof choice,
                   false);
     }
@@ -160,7 +160,7 @@ static void read_input(fh_cue *cue) {
     input->dash = fh_json_bool(fh_json_get(entry, "dash"), false) || input->dash;
 }
 
-fh_role fh_read_role(fh_json pawn, int ticks) {
+fh_role fh_read_role(fh_json pawn, const fh_scenario *scenario) {
     fh_json_keys(pawn, FH_JSON_NAMES("position", "yaw", "script"));
     fh_role role = {.position = read_point(fh_json_get(pawn, "position")),
                     .yaw = read_angle(fh_json_get(pawn, "yaw"), MOST_DEGREES, 0)};
@@ -177,11 +177,11 @@ fh_role fh_read_role(fh_json pawn, int ticks) {
         fh_cue *cue = &cues[i];
         *cue = (fh_cue){entries[i].tick, entries[i].value, fh_role_input(&role, entries[i].tick)};
         read_input(cue);
-        read_effects(cue);
-        cue->expect = read_expectation(fh_json_get(cue->source, "expect"));
-        if (cue->expect && cue->tick > ticks) {
+        read_effects(cue, scenario->rules);
+        cue->expect = read_expectation(fh_json_get(cue->source, "expect"), scenario->rules);
+        if (cue->expect && cue->tick > scenario->ticks) {
             fh_json_fail(cue->source, "tick %d would never be checked: the run ends at %d",
-                         cue->tick, ticks);
+                         cue->tick, scenario->ticks);
         }
         bool same_tick = i > 0 && cues[i - 1].tick == cue->tick;
         orders_this_tick = (same_tick ? orders_this_tick : 0) + cue->order_count;
@@ -214,11 +214,11 @@ static void read_guide_change(fh_world_cue *cue) {
     }
 }
 
-static fh_world_cue read_world_cue(timed_entry timed, int role_count) {
+static fh_world_cue read_world_cue(timed_entry timed, const fh_scenario *scenario) {
     fh_json entry = timed.value;
     fh_world_cue cue = {.tick = timed.tick, .source = entry};
     cue.surprise = fh_json_bool(fh_json_get(entry, "surprise"), false);
-    cue.role = fh_json_int(fh_json_get(entry, "pawn"), 0, role_count - 1, -1);
+    cue.role = fh_json_int(fh_json_get(entry, "pawn"), 0, scenario->role_count - 1, -1);
     refuse_alone(entry, "pawn", "settings");
     refuse_alone(entry, "remove", "guide");
     if (has(entry, "guide") + has(entry, "solid") + has(entry, "settings") != 1) {
@@ -230,12 +230,13 @@ static fh_world_cue read_world_cue(timed_entry timed, int role_count) {
         cue.enabled = fh_json_bool(fh_json_need(entry, "enabled"), false);
     } else {
         fh_json_keys(entry, FH_JSON_NAMES("tick", "surprise", "settings", "pawn"));
-        cue.settings = fh_read_settings(fh_json_get(entry, "settings"), NULL, &cue.setting_count);
+        cue.settings =
+            fh_read_settings(fh_json_get(entry, "settings"), scenario->rules, &cue.setting_count);
     }
     return cue;
 }
 
-const fh_world_cue *fh_read_world_cues(fh_json list, int role_count, int *count) {
+const fh_world_cue *fh_read_world_cues(fh_json list, const fh_scenario *scenario, int *count) {
     const timed_entry *entries = read_timed(list, FH_MAX_WORLD_ENTRIES,
                                             FH_JSON_NAMES("tick", "guide", "solid", "settings",
                                                           "enabled", "remove", "pawn", "surprise"),
@@ -243,7 +244,7 @@ const fh_world_cue *fh_read_world_cues(fh_json list, int role_count, int *count)
     fh_world_cue *cues = fh_json_memory(list, (size_t)*count, sizeof *cues);
     *count = cues ? *count : 0;
     for (int i = 0; i < *count; i++) {
-        cues[i] = read_world_cue(entries[i], role_count);
+        cues[i] = read_world_cue(entries[i], scenario);
     }
     return cues;
 }

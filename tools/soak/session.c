@@ -75,7 +75,7 @@ static void frame(void *user, fh_seat *seat) {
         bool happened = event.certainty == FH_EVENT_FINAL || event.certainty == FH_EVENT_CONFIRMED;
         if (session->playing && session->plan->connect && happened &&
             event.pawn == fh_client_state(seat->client).pawn) {
-            fh_audit_count_event(&session->audit, session->plan->test.rules, event.type);
+            fh_audit_count_event(&session->audit, session->rules, event.type);
         }
     }
     if (session->playing) {
@@ -158,5 +158,6 @@ void fh_soak_session_close(fh_soak_session *session) {
     fh_surprises_destroy(session->surprises);
     free(session->players);
     fh_audit_free(&session->audit);
+    fh_rules_destroy(session->rules);
     fh_level_destroy(session->level);
 }

@@ -9,10 +9,11 @@
 #include "tools/soak/feel.h"
 #include "tools/soak/soak.h"
 
-/* Start from zero, with `plan` and the audit's report set. */
+/* Start from zero, with `plan`, `rules` and the audit's report set. */
 typedef struct fh_soak_session {
     const fh_soak_plan *plan;
     fh_level *level; /* a reference; from the first client if the server is somebody else's */
+    fh_rules *rules; /* a copy of the game's, or the built-in ones */
     int tick_rate;
     fh_audit audit;
     fh_rig *rig;

@@ -1,6 +1,7 @@
 #include "tools/soak/soak.h"
 
 #include "shared/level/cooked.h"
+#include "shared/mover/rules.h"
 #include "tools/audit/require.h"
 #include "tools/page/page.h"
 #include "tools/players/def.h"
@@ -33,7 +34,7 @@ static void report_session(const fh_soak_session *session, const fh_rig *rig) {
     fh_rig_report(rig);
     fh_report_large(report, "rollbacks.mid_mantle", session->mid_mantle);
     fh_report_large(report, "rollbacks.mid_blend", session->mid_blend);
-    fh_audit_report(&session->audit, plan->test.rules);
+    fh_audit_report(&session->audit, session->rules);
     fh_histogram_report(&session->correction_cm, report, "feel.correction_cm");
     fh_report_number(report, "chaos.leaves", session->chaos.leaves);
     fh_report_number(report, "chaos.stalls", session->chaos.stalls);
@@ -48,11 +49,16 @@ static void report_session(const fh_soak_session *session, const fh_rig *rig) {
 }
 
 bool fh_soak_validate_budgets(const fh_soak_plan *plan, fh_error *error) {
-    fh_soak_session blank = {.plan = plan, .audit = {.report = fh_report_create()}};
+    fh_soak_session blank = {.plan = plan, .rules = fh_rules_copy(plan->test.rules, error)};
+    if (!blank.rules) {
+        return false;
+    }
+    blank.audit.report = fh_report_create();
     fh_rig unused = {.def = fh_soak_session_rig(&blank, &(fh_link_spec){0})};
     report_session(&blank, &unused);
     bool valid = fh_require_validate(plan->test.require, blank.audit.report, error);
     cJSON_Delete(blank.audit.report);
+    fh_rules_destroy(blank.rules);
     return valid;
 }
 
@@ -148,7 +154,7 @@ static bool run(fh_soak_session *session, fh_error *error) {
         /* A client that is cut off at the end has to show that it can come back. */
         fh_rig_settle(rig, rig->server ? patience : FOREIGN_PATIENCE_SECONDS);
         fh_rig_report_failures(rig);
-        fh_audit_report(&session->audit, session->plan->test.rules);
+        fh_audit_report(&session->audit, session->rules);
         fh_require_judge(session->plan->test.require, rig->def.report);
     } else if (rig->disconnects == 0) {
         fh_report_failure(rig->def.report, "interrupted", "stopped before the end");
@@ -179,10 +185,12 @@ static bool parse_link(const char *text, fh_link_spec *link, fh_error *error) {
 bool fh_soak_run(const fh_soak_plan *plan, fh_error *error) {
     fh_soak_session session = {
         .plan = plan,
+        .rules = fh_rules_copy(plan->test.rules, error),
         .tick_rate = plan->test.tick_rate,
         .audit = {.report = fh_report_create(), .logger = plan->test.logger}};
     fh_link_spec link = {0};
-    bool passed = fh_test_check(&plan->test, error) && parse_link(plan->test.link, &link, error) &&
+    bool passed = session.rules && fh_test_check(&plan->test, error) &&
+                  parse_link(plan->test.link, &link, error) &&
                   fh_soak_validate_budgets(plan, error);
     if (passed && !plan->connect) {
         session.level = fh_test_level(&plan->test, error);
