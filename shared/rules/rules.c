@@ -20,6 +20,19 @@ fh_rules *fh_rules_create(fh_error *error) {
     return rules;
 }
 
+fh_rules *fh_rules_copy(const fh_rules *rules, fh_error *error) {
+    if (!rules) {
+        return fh_rules_create(error);
+    }
+    fh_rules *copy = malloc(sizeof *copy);
+    if (!copy) {
+        (void)fh_fail_memory(error);
+        return NULL;
+    }
+    *copy = *rules;
+    return copy;
+}
+
 void fh_rules_destroy(fh_rules *rules) {
     free(rules);
 }
