@@ -6,6 +6,7 @@
 #define LEVEL 0.03F      /* heights closer than this are the same */
 #define WIDEST_GAP 0.16F /* between planks or open treads */
 #define WIDEST_KERB 0.7F
+#define UPRIGHT 0.2F /* the most Y that a wall's normal has */
 #define NARROWEST 0.45F
 #define WIDEST 12.0F
 #define WIDEST_BRIDGE 3.0F
@@ -50,6 +51,20 @@ static bool is_drop(const surveyor *s, fh_point near) {
     return !fh_world_overlaps(s->world, pebble, s->layers);
 }
 
+static bool meets_upright(const surveyor *s, fh_point from, fh_vec3 travel, fh_hit *hit) {
+    return fh_world_ray(s->world, from, travel, s->layers, hit) &&
+           fabsf(hit->face_normal.y) < UPRIGHT;
+}
+
+/* A sheer drop, perhaps behind a kerb or a railing. A hillside falls away too gently to count. */
+static bool drops_beyond(const surveyor *s, fh_point edge, fh_vec3 out) {
+    fh_hit hit;
+    fh_point inside = raised(moved(edge, out, -2 * STRIDE), 2 * LEVEL);
+    return is_drop(s, moved(edge, out, 2.5F * STRIDE)) ||
+           (meets_upright(s, inside, fh_scale(out, WIDEST_KERB), &hit) &&
+            is_drop(s, moved(edge, out, WIDEST_KERB)));
+}
+
 typedef enum side_kind { SIDE_OPEN, SIDE_WALL, SIDE_DROP } side_kind;
 
 typedef struct side {
@@ -59,11 +74,10 @@ typedef struct side {
 
 static side find_side(const surveyor *s, fh_point from, fh_vec3 out, float limit) {
     int steps = 0;
-    bool is_walled = false;
-    for (fh_hit hit; (float)steps * STRIDE < limit; steps++) {
+    fh_hit hit;
+    for (; (float)steps * STRIDE < limit; steps++) {
         fh_point here = moved(from, out, (float)steps * STRIDE);
-        is_walled = is_blocked(s, here, out, STRIDE);
-        if (is_walled || !ground_at(s, moved(here, out, STRIDE), &hit) ||
+        if (is_blocked(s, here, out, STRIDE) || !ground_at(s, moved(here, out, STRIDE), &hit) ||
             fabsf(rise_between(from, hit.point)) > LEVEL) {
             break;
         }
@@ -73,9 +87,10 @@ static side find_side(const surveyor *s, fh_point from, fh_vec3 out, float limit
         return found;
     }
     fh_point edge = moved(from, out, (float)steps * STRIDE);
-    if (is_drop(s, moved(edge, out, 3 * STRIDE)) || is_drop(s, moved(edge, out, WIDEST_KERB))) {
+    if (drops_beyond(s, edge, out)) {
         found.kind = SIDE_DROP;
-    } else if (is_walled || is_blocked(s, edge, out, WIDEST_KERB)) {
+    } else if (meets_upright(s, raised(edge, s->step_height + 2 * LEVEL),
+                             fh_scale(out, WIDEST_KERB), &hit)) {
         found.kind = SIDE_WALL;
     }
     return found;
@@ -135,6 +150,15 @@ typedef struct end {
     bool leads_on;
 } end;
 
+/* The risers of a winding stair are not square to any one direction. Open stairs have none. */
+static bool is_square_riser(const surveyor *s, const walk *w) {
+    fh_vec3 upstairs = fh_scale(w->direction, w->rise > 0 ? 1 : -1);
+    fh_point before = raised(moved(w->at, upstairs, -WIDEST_GAP), fh_max(-w->rise, 0) - LEVEL / 2);
+    fh_hit hit;
+    return !meets_upright(s, before, fh_scale(upstairs, 2 * WIDEST_GAP), &hit) ||
+           fabsf(fh_dot(fh_unit(fh_flat(hit.face_normal)), upstairs)) > 0.9994F;
+}
+
 /* Follows risers that all go one way: up if `sense` is 1, down if it is -1. */
 static end follow_stairs(const surveyor *s, walk w, float sense) {
     end last = {w.start};
@@ -142,6 +166,9 @@ static end follow_stairs(const surveyor *s, walk w, float sense) {
     while (w.distance - last_distance < LONGEST_TREAD && walk_on(s, &w) &&
            fabsf(w.normal.y) > 0.99F && w.rise * sense > -LEVEL) {
         if (w.rise * sense > LEVEL) {
+            if (!is_square_riser(s, &w)) {
+                break;
+            }
             last = (end){w.at, last.risers + 1};
             last_distance = w.distance;
         }
@@ -170,9 +197,8 @@ static end follow_bridge(const surveyor *s, walk w, float width) {
     while (!last.leads_on && walk_on(s, &w)) {
         int drops = 0;
         for (int sense = -1; sense <= 1; sense += 2) {
-            fh_point edge = moved(w.at, right, (float)sense * width / 2);
-            drops += is_drop(s, moved(edge, right, (float)sense * 3 * STRIDE)) ||
-                     is_drop(s, moved(edge, right, (float)sense * WIDEST_KERB));
+            fh_vec3 out = fh_scale(right, (float)sense);
+            drops += drops_beyond(s, moved(w.at, out, width / 2), out);
         }
         if (drops == 2) {
             last.at = w.at;

@@ -15,6 +15,7 @@
 #define HARMLESS_DRIFT 0.08F
 #define LEAST_SKEW 0.2F /* degrees */
 #define SHORTEST_EDGE 0.15F
+#define SMALLEST_AREA 0.01F
 #define INSET 0.04F
 #define FLAT 0.9976F /* the Y of a normal that leans 4 degrees */
 /* A guide starts this far before its walkway, so that the turn is over by then. */
@@ -133,7 +134,8 @@ static bool try_triangle(finder *f, int solid, const fh_triangle *triangle) {
     fh_vec3 v = fh_between(p[0], p[2]);
     fh_vec3 area = fh_cross(u, v);
     fh_vec3 normal = fh_unit(area);
-    if (fabsf(normal.y) < fh_cos(fh_world_settings(f->world, 0)->max_slope) - 1e-3F) {
+    if (fh_length(area) < 2 * SMALLEST_AREA ||
+        fabsf(normal.y) < fh_cos(fh_world_settings(f->world, 0)->max_slope) - 1e-3F) {
         return true;
     }
     fh_point centre = fh_point_offset(p[0], fh_scale(fh_add(u, v), 1.0F / 3));
@@ -146,7 +148,9 @@ static bool try_triangle(finder *f, int solid, const fh_triangle *triangle) {
         return true;
     }
     if (fabsf(normal.y) < FLAT) {
-        return try_walkway(f, FH_WALKWAY_RAMP, centre, fh_unit(fh_flat(normal)));
+        fh_vec3 downhill = fh_unit(fh_flat(normal));
+        return try_walkway(f, FH_WALKWAY_RAMP, centre, downhill) &&
+               try_walkway(f, FH_WALKWAY_BRIDGE, centre, downhill);
     }
     return try_edge(f, p[0], p[1], p[2]) && try_edge(f, p[1], p[2], p[0]) &&
            try_edge(f, p[2], p[0], p[1]);
