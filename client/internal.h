@@ -185,9 +185,7 @@ struct fh_client {
     fh_outlet outlet;
     fh_client_probe probes[FH_MAX_PROBES];
     int probe_count;
-    fh_client_stats stats; /* its bytes are those of earlier connections */
-    bool counts_traffic;
-    fh_peer_info traffic_before;
+    fh_client_stats stats;
     fh_mean rtt, input_wait, interpolation;
 
     fh_snapshot snapshot; /* scratch, like the next */
@@ -293,6 +291,5 @@ void fh_track_absorb(const fh_client *client, fh_track *track);
 
 /* status.c */
 void fh_status_describe(fh_client *client);
-void fh_count_connection_traffic(const fh_client *client, fh_client_stats *stats);
 
 #endif

@@ -99,9 +99,8 @@ static void note_play(fh_client *client) {
         client->stats.reconnects++;
         fh_log(client->def.logger, FH_LOG_INFO, "the server at %s is back", client->def.address);
     }
-    if (!client->counts_traffic) {
-        client->counts_traffic = true;
-        client->traffic_before = fh_connection_info(&client->connection);
+    if (match->has_news) {
+        fh_connection_meter(&client->connection, &client->stats.bytes_sent, &client->stats.bytes_received);
     }
     client->has_played = true;
     client->pawn = match->pawn;

@@ -21,8 +21,6 @@ bool fh_session_dial(fh_client *client, fh_error *error) {
 void fh_session_hang_up(fh_client *client, fh_reason reason) {
     void *host = client->connection.host;
     if (host) {
-        fh_count_connection_traffic(client, &client->stats);
-        client->counts_traffic = false;
         client->transport.disconnect(host, 0, reason);
         client->transport.close(host);
         client->connection.host = NULL;
@@ -76,7 +74,7 @@ static void count_loss(fh_client *client, uint64_t newest_before, fh_opening ope
                           ? (int64_t)(client->connection.unsequenced.newest - newest_before) - 1
                           : -1;
     fh_clock_count_loss(&client->clock, missing);
-    if (client->counts_traffic && (missing > 0 || client->stats.snapshots_lost > 0)) {
+    if (client->connection.metered && (missing > 0 || client->stats.snapshots_lost > 0)) {
         client->stats.snapshots_lost += (uint64_t)missing;
     }
 }

@@ -61,17 +61,6 @@ fh_client_status fh_client_state(const fh_client *client) {
     return status;
 }
 
-void fh_count_connection_traffic(const fh_client *client, fh_client_stats *stats) {
-    if (!client->counts_traffic) {
-        return;
-    }
-    fh_peer_info traffic = fh_connection_info(&client->connection);
-    if (traffic.bytes_sent >= client->traffic_before.bytes_sent) {
-        stats->bytes_sent += traffic.bytes_sent - client->traffic_before.bytes_sent;
-        stats->bytes_received += traffic.bytes_received - client->traffic_before.bytes_received;
-    }
-}
-
 static double mean_of(fh_mean mean) {
     return mean.weight > 0 ? mean.sum / mean.weight : 0;
 }
@@ -79,7 +68,6 @@ static double mean_of(fh_mean mean) {
 fh_client_stats fh_client_statistics(const fh_client *client) {
     const fh_clock *clock = &client->clock;
     fh_client_stats stats = client->stats;
-    fh_count_connection_traffic(client, &stats);
     stats.rtt_ms = clock->rtt.mean * 1000;
     stats.jitter_ms = fh_estimate_deviation(&clock->rtt) * 1000;
     stats.loss = clock->loss;

@@ -10,9 +10,7 @@ static void vacate(fh_server *server, fh_guest *guest, fh_reason reason) {
 }
 
 void fh_guest_dismiss(fh_server *server, fh_guest *guest, fh_reason reason) {
-    if (guest->player) {
-        fh_count_traffic(guest, &guest->player->counts);
-    } else {
+    if (!guest->player) {
         fh_peer_info peer = fh_connection_info(&guest->connection);
         server->stats.refusals++;
         fh_log(server->def.logger, FH_LOG_INFO, "refused %s:%d: %s", peer.host, peer.port,
@@ -100,9 +98,6 @@ void fh_guests_receive(fh_server *server, double now) {
         } else if (event.kind == FH_NET_MESSAGE) {
             read_message(server, guest, &event);
         } else {
-            if (guest->player) {
-                fh_count_traffic(guest, &guest->player->counts);
-            }
             /* A client chooses only between leaving and meaning to come back. */
             bool returns = event.reason == 0 || event.reason == FH_REASON_TIMED_OUT;
             vacate(server, guest, returns ? FH_REASON_TIMED_OUT : FH_REASON_LEFT);

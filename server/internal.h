@@ -57,7 +57,6 @@ typedef struct fh_guest {
     size_t level_sent;
     uint32_t revision_sent;
     bool has_played;
-    fh_peer_info traffic_before; /* as it stood when play began */
 } fh_guest;
 
 typedef struct fh_sent_snapshot {
@@ -218,8 +217,6 @@ void fh_others_add_sightings(fh_server *server, fh_player *player, const fh_snap
                              int room, int spare);
 
 /* statistics.c */
-/* Adds the guest's traffic so far to its player's counts. */
-void fh_count_traffic(const fh_guest *guest, fh_player_counts *counts);
 void fh_add_counts(fh_player_counts *sum, const fh_player_counts *counts);
 
 #endif

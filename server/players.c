@@ -76,7 +76,6 @@ void fh_player_begin(fh_server *server, fh_guest *guest) {
         return;
     }
     guest->has_played = true;
-    guest->traffic_before = fh_connection_info(&guest->connection);
     player->throttle = fh_throttle_start(server->def.max_bytes_a_second, fh_server_seconds(server));
     *(is_new ? &server->stats.joins : &server->stats.resumes) += 1;
     announce(server, player, is_new ? FH_PLAYER_JOINED : FH_PLAYER_RESUMED, FH_REASON_NONE);

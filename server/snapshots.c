@@ -183,6 +183,7 @@ static void remember(fh_server *server, fh_player *player, size_t size) {
     player->sent_frame = server->frame;
     player->counts.snapshots++;
     fh_throttle_spend(&player->throttle, size);
+    fh_connection_meter(&player->guest->connection, &player->counts.bytes_sent, &player->counts.bytes_received);
 }
 
 static void send_snapshot(fh_server *server, fh_player *player) {

@@ -2,16 +2,6 @@
 
 #include "shared/base/hash.h"
 
-void fh_count_traffic(const fh_guest *guest, fh_player_counts *counts) {
-    if (guest->has_played) {
-        fh_peer_info traffic = fh_connection_info(&guest->connection);
-        if (traffic.bytes_sent >= guest->traffic_before.bytes_sent) {
-            counts->bytes_sent += traffic.bytes_sent - guest->traffic_before.bytes_sent;
-            counts->bytes_received += traffic.bytes_received - guest->traffic_before.bytes_received;
-        }
-    }
-}
-
 void fh_add_counts(fh_player_counts *sum, const fh_player_counts *counts) {
     sum->ticks += counts->ticks;
     sum->missed_inputs += counts->missed_inputs;
@@ -28,22 +18,13 @@ void fh_add_counts(fh_player_counts *sum, const fh_player_counts *counts) {
     sum->bytes_received += counts->bytes_received;
 }
 
-static fh_player_counts counts_of(const fh_player *player) {
-    fh_player_counts counts = player->counts;
-    if (player->guest) {
-        fh_count_traffic(player->guest, &counts);
-    }
-    return counts;
-}
-
 fh_server_stats fh_server_statistics(const fh_server *server) {
     fh_server_stats stats = server->stats;
     stats.players = server->player_count;
     stats.pawns = server->player_count + server->npc_count;
     for (int i = 0; i < server->actor_count; i++) {
         if (server->actors[i]->player) {
-            fh_player_counts counts = counts_of(server->actors[i]->player);
-            fh_add_counts(&stats.counts, &counts);
+            fh_add_counts(&stats.counts, &server->actors[i]->player->counts);
         }
     }
     fh_host_info host = {0};
@@ -61,7 +42,7 @@ bool fh_server_player(const fh_server *server, fh_pawn_id pawn, fh_player_stats 
                               .rtt_ms = player->throttle.rtt * 1000,
                               .buffered_inputs = fh_inbox_waiting(&player->inbox, server->tick),
                               .bytes_a_second = (int)player->throttle.allowance,
-                              .counts = counts_of(player)};
+                              .counts = player->counts};
     }
     return player != NULL;
 }

@@ -49,3 +49,17 @@ fh_peer_info fh_connection_info(const fh_connection *connection) {
     connection->transport->peer_info(connection->host, connection->peer, &info);
     return info;
 }
+
+void fh_connection_meter(fh_connection *connection, uint64_t *sent, uint64_t *received) {
+    fh_peer_info info = fh_connection_info(connection);
+    if (info.bytes_sent < connection->metered_sent) {
+        return; /* the transport has forgotten the peer */
+    }
+    if (connection->metered) {
+        *sent += info.bytes_sent - connection->metered_sent;
+        *received += info.bytes_received - connection->metered_received;
+    }
+    connection->metered = true;
+    connection->metered_sent = info.bytes_sent;
+    connection->metered_received = info.bytes_received;
+}

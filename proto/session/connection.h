@@ -11,6 +11,8 @@ typedef struct fh_connection {
     void *host;
     int peer;
     fh_channel reliable, unsequenced;
+    bool metered;
+    uint64_t metered_sent, metered_received;
 } fh_connection;
 
 /* Room for one unsequenced message. */
@@ -27,6 +29,8 @@ bool fh_connection_send_control(fh_connection *connection, const fh_control *con
 fh_opening fh_connection_open(fh_connection *connection, const fh_net_event *event,
                               fh_payload *payload);
 fh_peer_info fh_connection_info(const fh_connection *connection);
+/* Adds the bytes since the last call to two totals. The first call adds none. */
+void fh_connection_meter(fh_connection *connection, uint64_t *sent, uint64_t *received);
 
 /* The reason that a peer gave, or `otherwise` if it gave none that is known. */
 fh_reason fh_reason_from_wire(uint32_t number, fh_reason otherwise);

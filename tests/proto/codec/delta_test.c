@@ -1,0 +1,102 @@
+#include "proto/codec/delta.h"
+
+#include "proto/session/seal.h"
+#include "shared/base/hash.h"
+#include "shared/mover/rules.h"
+
+#include <criterion/criterion.h>
+
+static fh_rules *rules;
+static fh_codecs codecs;
+
+static void set_up(void) {
+    rules = fh_rules_create(NULL);
+    fh_codecs_init(&codecs, rules);
+}
+
+static void tear_down(void) {
+    fh_rules_destroy(rules);
+}
+
+TestSuite(delta, .init = set_up, .fini = tear_down);
+
+/* Changes about one word in `one_in`: a little, or to anything that it may hold. */
+static void disturb(fh_layout layout, fh_random *random, int one_in, int32_t *words) {
+    for (int i = 0; i < layout.count; i++) {
+        const fh_word *word = &layout.words[i];
+        uint64_t span = (uint64_t)((int64_t)word->max - word->min) + 1;
+        uint64_t step = fh_random_next(random) >> fh_random_below(random, 64);
+        step = step & 1 ? step : span - step % span;
+        uint64_t place = ((uint64_t)((int64_t)words[i] - word->min) + step % span) % span;
+        int32_t value = (int32_t)(word->min + (int64_t)place);
+        if (fh_random_below(random, one_in) == 0 && fh_words_in_range((fh_layout){word, 1}, &value)) {
+            words[i] = value;
+        }
+    }
+}
+
+Test(delta, every_layout_survives_any_change) {
+    const fh_delta_code *codes[] = {&codecs.state, &codecs.coarse, &codecs.command, &codecs.order};
+    fh_random random = fh_random_from(1, 0);
+    for (int round = 0; round < 800; round++) {
+        const fh_delta_code *code = codes[round % FH_COUNT(codes)];
+        fh_state baseline = {0}, read;
+        disturb(code->layout, &random, 2, baseline.words);
+        fh_state state = baseline;
+        disturb(code->layout, &random, 1 + round % 23, state.words);
+        uint8_t bytes[FH_MAX_PAYLOAD_BYTES];
+        fh_stream writer = fh_stream_writer(bytes, sizeof bytes);
+        fh_code_delta(&writer, code, baseline.words, state.words);
+        fh_stream reader = fh_stream_reader(bytes, fh_stream_finish(&writer));
+        fh_code_delta(&reader, code, baseline.words, read.words);
+        cr_assert(fh_stream_ended(&reader));
+        cr_assert_eq(fh_words_differ(code->layout, state.words, read.words), -1);
+    }
+}
+
+static size_t bits_between(fh_state *from, fh_state *to) {
+    fh_stream measure = fh_stream_writer(NULL, 0);
+    fh_code_delta(&measure, &codecs.state, from->words, to->words);
+    return fh_stream_bits_written(&measure);
+}
+
+Test(delta, words_that_do_not_change_cost_nothing_and_angles_go_the_short_way) {
+    fh_state from = {.core = {.yaw = FH_FULL_TURN - 2}}, to = from;
+    cr_assert_eq(bits_between(&from, &to), 1);
+    to.core.yaw = 3;
+    cr_assert_eq(bits_between(&from, &to), 1 + 7 + 2 + 6 + 1);
+}
+
+Test(delta, garbage_is_never_read_as_a_word_out_of_range) {
+    fh_random random = fh_random_from(2, 0);
+    int accepted = 0;
+    for (int round = 0; round < 5000; round++) {
+        uint8_t bytes[48];
+        for (int i = 0; i < FH_COUNT(bytes); i++) {
+            bytes[i] = (uint8_t)fh_random_next(&random);
+        }
+        fh_state read;
+        fh_stream reader = fh_stream_reader(bytes, sizeof bytes);
+        fh_code_delta(&reader, &codecs.state, NULL, read.words);
+        accepted += !reader.failed;
+        if (!fh_words_in_range(codecs.state.layout, read.words)) {
+            cr_assert_fail("round %d", round);
+        }
+    }
+    cr_assert(accepted > 0 && accepted < 5000);
+}
+
+Test(delta, others_see_a_position_to_half_a_centimetre_and_nothing_private) {
+    fh_random random = fh_random_from(3, 0);
+    for (int round = 0; round < 200; round++) {
+        fh_state state = {0}, seen;
+        disturb(codecs.state.layout, &random, 1, state.words);
+        int32_t coarse[FH_MAX_COARSE_WORDS];
+        fh_coarsen(&codecs, 77, &state, coarse);
+        cr_assert(fh_words_in_range(codecs.coarse.layout, coarse));
+        fh_refine(&codecs, coarse, &seen);
+        cr_assert_eq(fh_coarse_pawn(&codecs, coarse), 77);
+        cr_assert_leq(fabsf(fh_between(seen.core.position, state.core.position).x), 0.005);
+        cr_assert(seen.core.mode == state.core.mode && seen.core.random == 0);
+    }
+}

@@ -1,0 +1,209 @@
+/* Each decoder reads what was written, refuses every truncation, and survives damage. */
+#include "proto/message/control.h"
+#include "proto/message/inputs.h"
+#include "proto/message/snapshot.h"
+#include "proto/session/seal.h"
+#include "shared/base/hash.h"
+
+#include <criterion/criterion.h>
+#include <foothold/mover.h>
+#include <stdlib.h>
+#include <string.h>
+
+static fh_rules *rules;
+static fh_codecs codecs;
+static fh_control control;
+static fh_inputs inputs;
+static fh_snapshot snapshot;
+static int32_t coarse[FH_MAX_SIGHTINGS][FH_MAX_COARSE_WORDS];
+
+static void forget_snapshot(void) {
+    memset(&snapshot, 0, sizeof snapshot);
+    memset(coarse, 0, sizeof coarse);
+    for (int i = 0; i < FH_MAX_SIGHTINGS; i++) {
+        snapshot.sightings[i].coarse = coarse[i];
+    }
+}
+
+static void set_up(void) {
+    rules = fh_rules_create(NULL);
+    fh_codecs_init(&codecs, rules);
+    forget_snapshot();
+}
+
+static void tear_down(void) {
+    fh_rules_destroy(rules);
+}
+
+TestSuite(messages, .init = set_up, .fini = tear_down);
+
+typedef bool decoder(const uint8_t *bytes, size_t size);
+
+/* From memory of exactly that size, so that the sanitiser sees any overrun. */
+static bool decode_copy(decoder *decode, const uint8_t *bytes, size_t size, int flipped_bit) {
+    uint8_t *copy = malloc(size + (size == 0));
+    if (!copy) {
+        abort();
+    }
+    memcpy(copy, bytes, size);
+    if (flipped_bit >= 0) {
+        copy[flipped_bit / 8] ^= (uint8_t)(1 << flipped_bit % 8);
+    }
+    bool accepted = decode(copy, size);
+    free(copy);
+    return accepted;
+}
+
+/* Ends by decoding the message as it is. */
+static void torment(decoder *decode, const uint8_t *bytes, size_t size) {
+    for (size_t cut = 0; cut < size; cut++) {
+        cr_assert_not(decode_copy(decode, bytes, cut, -1), "cut at %zu of %zu", cut, size);
+    }
+    for (int bit = 0; bit < (int)size * 8; bit++) {
+        decode_copy(decode, bytes, size, bit);
+    }
+    fh_random random = fh_random_from(size, 0);
+    for (int round = 0; round < 2000; round++) {
+        uint8_t garbage[FH_MAX_PAYLOAD_BYTES];
+        size_t kept = (size_t)fh_random_below(&random, (int)size);
+        size_t length = kept + (size_t)fh_random_below(&random, 100);
+        for (size_t i = 0; i < length; i++) {
+            garbage[i] = i < kept ? bytes[i] : (uint8_t)fh_random_next(&random);
+        }
+        decode_copy(decode, garbage, length, -1);
+    }
+    cr_assert(decode(bytes, size));
+}
+
+static bool decode_control(const uint8_t *bytes, size_t size) {
+    return fh_control_read(bytes, size, &control);
+}
+
+static void torment_control(fh_control written) {
+    fh_byte_writer writer = {0}, again = {0};
+    fh_control_write(&writer, &written);
+    torment(decode_control, writer.bytes.items, (size_t)writer.bytes.count);
+    fh_control_write(&again, &control);
+    cr_assert_eq(again.bytes.count, writer.bytes.count);
+    cr_assert_arr_eq(again.bytes.items, writer.bytes.items, (size_t)writer.bytes.count);
+    free(writer.bytes.items);
+    free(again.bytes.items);
+}
+
+Test(messages, control) {
+    torment_control((fh_control){FH_CONTROL_HELLO, .protocol = FH_PROTOCOL_VERSION});
+    torment_control((fh_control){FH_CONTROL_CHALLENGE});
+    torment_control((fh_control){FH_CONTROL_PROOF, .ticket = {{1, 2, 3}}, .name = "ada"});
+    torment_control(
+        (fh_control){FH_CONTROL_FINGERPRINT, .fingerprint = {"1.2", 3, UINT64_MAX}, .level_held = 5});
+    torment_control((fh_control){FH_CONTROL_LEVEL, .level = {9, 77, 5000, 60, 30, 1 << 30, {{4}}}});
+    torment_control((fh_control){FH_CONTROL_CHUNK, .bytes = (const uint8_t *)"x", .size = 1});
+    torment_control((fh_control){FH_CONTROL_COMPLETE});
+    torment_control((fh_control){FH_CONTROL_READY, .epoch = 200});
+}
+
+Test(messages, a_hello_keeps_its_bytes_for_ever) {
+    const uint8_t hello[] = {0x00, 0xC4, 0x98, 0xA1, 0xB2, 0x04, 0x01};
+    cr_assert(fh_control_read(hello, sizeof hello, &control));
+    cr_assert(control.kind == FH_CONTROL_HELLO && control.protocol == 1);
+}
+
+static void code_inputs(fh_stream *stream) {
+    fh_code_inputs_head(stream, &inputs);
+    fh_code_inputs_body(stream, &codecs, NULL, &inputs);
+}
+
+static bool decode_inputs(const uint8_t *bytes, size_t size) {
+    fh_stream reader = fh_stream_reader(bytes, size);
+    code_inputs(&reader);
+    return fh_stream_ended(&reader);
+}
+
+Test(messages, inputs) {
+    inputs = (fh_inputs){3, 15, 40000, 16, 8, 65535, 12, 5};
+    for (int i = 0; i < inputs.count; i++) {
+        inputs.commands[i].words[0] = 100 * (i / 2) - 50;
+    }
+    uint8_t bytes[FH_MAX_PAYLOAD_BYTES];
+    fh_stream writer = fh_stream_writer(bytes, sizeof bytes);
+    code_inputs(&writer);
+    torment(decode_inputs, bytes, fh_stream_finish(&writer));
+    cr_assert(inputs.epoch == 3 && inputs.generation == 15 && inputs.acked_frame == 40000);
+    cr_assert(inputs.newest_tick == 65535 && inputs.count == 5);
+    cr_assert(inputs.commands[1].words[0] == -50 && inputs.commands[4].words[0] == 150);
+}
+
+static const int32_t *exact_at_rest(void *user, uint64_t frame, fh_pawn_id pawn) {
+    (void)user;
+    static const fh_state rest;
+    return frame == 100 && pawn == 1 ? rest.words : NULL;
+}
+
+static const int32_t *coarse_at_rest(void *user, uint64_t frame, int slot) {
+    int32_t *words = user;
+    fh_coarsen(&codecs, (fh_pawn_id)slot + 1, &(fh_state){0}, words);
+    return frame >= 98 && frame <= 100 ? words : NULL;
+}
+
+static void code_snapshot(fh_stream *stream) {
+    static const fh_snapshot_summary baseline = {100, 5000, 7, 1, 3, {4, 9, 2}};
+    int32_t words[FH_MAX_COARSE_WORDS];
+    fh_code_snapshot_head(stream, &snapshot);
+    fh_snapshot_past past = {&codecs, snapshot.age ? &baseline : NULL, exact_at_rest,
+                             coarse_at_rest, words};
+    fh_code_snapshot_own(stream, &past, &snapshot);
+    fh_code_snapshot_others(stream, &past, &snapshot);
+}
+
+static bool decode_snapshot(const uint8_t *bytes, size_t size) {
+    fh_stream reader = fh_stream_reader(bytes, size);
+    code_snapshot(&reader);
+    return fh_stream_ended(&reader);
+}
+
+static void fill_snapshot(void) {
+    snapshot.frame = snapshot.low_frame = 104;
+    snapshot.age = 4;
+    snapshot.tick = 5008;
+    snapshot.revision = 9;
+    snapshot.pawn = 1;
+    snapshot.receipt = (fh_receipt){true, 2, true, 5011, 5, true, 5001, -9};
+    snapshot.state.core.position = fh_point_at(1, 2, 3);
+    snapshot.events[0] = (fh_timed_event){5003, {1, 200, -7}};
+    snapshot.own_events = (fh_event_span){0, 1};
+    snapshot.feed.count = 8;
+    snapshot.feed.ticks[2] = (fh_fed_tick){.push = {30, -4}, .substituted = 1};
+    snapshot.feed.commands[2].words[0] = 11;
+    snapshot.feed.orders[snapshot.feed.order_count++] = (fh_scheduled_order){5040, {.handle = 3}};
+    snapshot.companions[snapshot.companion_count++] =
+        (fh_companion){.pawn = 4096 + 5, .state = snapshot.state};
+    snapshot.gone[snapshot.gone_count++] = 9;
+    const fh_sighting sightings[] = {{4, 4}, {2, 4}, {30, 6}, {31, 0, true, "newcomer"}};
+    for (int i = 0; i < FH_COUNT(sightings); i++) {
+        snapshot.sightings[i] = sightings[i];
+        snapshot.sightings[i].coarse = coarse[i];
+        fh_coarsen(&codecs, sightings[i].slot + 1U, &snapshot.state, coarse[i]);
+    }
+    snapshot.sighting_count = FH_COUNT(sightings);
+}
+
+Test(messages, snapshot) {
+    fill_snapshot();
+    uint8_t bytes[FH_MAX_PAYLOAD_BYTES], again[FH_MAX_PAYLOAD_BYTES];
+    fh_stream writer = fh_stream_writer(bytes, sizeof bytes);
+    code_snapshot(&writer);
+    size_t size = fh_stream_finish(&writer);
+    forget_snapshot();
+    torment(decode_snapshot, bytes, size);
+
+    cr_assert(snapshot.tick == 5008 && snapshot.revision == 9 && snapshot.receipt.sample == 5001);
+    cr_assert(snapshot.events[0].tick == 5003 && snapshot.events[0].event.value == -7);
+    cr_assert(snapshot.feed.ticks[2].push[1] == -4 && snapshot.feed.ticks[3].push[1] == 0);
+    cr_assert(snapshot.feed.orders[0].tick == 5040 && snapshot.companions[0].pawn == 4096 + 5);
+    cr_assert(snapshot.sighting_count == 4 && snapshot.sightings[1].slot == 2);
+    cr_assert_str_eq(snapshot.sightings[3].name, "newcomer");
+    writer = fh_stream_writer(again, sizeof again);
+    code_snapshot(&writer);
+    cr_assert_eq(fh_stream_finish(&writer), size);
+    cr_assert_arr_eq(again, bytes, size);
+}
