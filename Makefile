@@ -122,5 +122,6 @@ $(BUILD)/bin/%:
 	$(call say,LINK,$@) $(LINK) $^ $(LIBS) $(LDLIBS) -o $@
 
 include scripts/make/test.mk
+include $(filter-out %/test.mk %/lint.mk,$(sort $(wildcard scripts/make/*.mk)))
 include scripts/make/lint.mk
 -include $(call files_in,$(BUILD)/obj,*.d)
