@@ -27,7 +27,7 @@ bool fh_test_check(const fh_test_def *def, fh_error *error) {
            (!def->html_path || fh_check_writable(def->html_path, error));
 }
 
-fh_level *fh_test_level(const fh_test_def *def, fh_error *error) {
+fh_level *fh_test_def_level(const fh_test_def *def, fh_error *error) {
     return def->level ? fh_level_retain(def->level) : fh_level_showcase(error);
 }
 

@@ -8,7 +8,7 @@
 
 bool fh_test_check(const fh_test_def *def, fh_error *error);
 /* A reference, for fh_level_destroy. */
-fh_level *fh_test_level(const fh_test_def *def, fh_error *error);
+fh_level *fh_test_def_level(const fh_test_def *def, fh_error *error);
 /* At least one. */
 fh_tick fh_test_ticks(const fh_test_def *def);
 /* Writes the report. False if that fails, or with FH_ERROR_CHECK if the report lists a failure. */

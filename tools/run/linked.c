@@ -1,5 +1,5 @@
 #include "shared/world/timeline.h"
-#include "tools/rig/report.h"
+#include "tools/lab/report.h"
 #include "tools/run/play.h"
 
 #include <stdlib.h>
@@ -15,7 +15,7 @@ typedef struct outcome {
 
 typedef struct linked {
     fh_play *play;
-    fh_rig *rig;
+    fh_lab *lab;
     outcome *outcomes;
     uint64_t final_hash;
 } linked;
@@ -32,14 +32,15 @@ static bool in_script(const linked *run, fh_tick tick) {
 
 static fh_handle give_order(void *backend, int role, fh_tick tick, const fh_order *order,
                             fh_error *error) {
-    fh_rig *rig = backend;
-    return fh_server_order(rig->server, rig->seats[role].pawn, tick, order, error);
+    fh_lab *lab = backend;
+    return fh_server_order(lab->server, lab->stations[role].pawn, tick, order, error);
 }
 
-static void spawned(void *user, const fh_seat *seat, fh_state *state) {
+static void spawned(void *user, const fh_station *station, fh_state *state) {
     linked *run = user;
-    fh_play_spawn(run->play, fh_server_world(seat->rig->server), seat->index, seat->pawn, state);
-    run->outcomes[seat->index].state = *state;
+    fh_play_spawn(run->play, fh_server_world(station->lab->server), station->index, station->pawn,
+                  state);
+    run->outcomes[station->index].state = *state;
 }
 
 static void before_tick(void *user, fh_world *world, fh_tick tick) {
@@ -51,13 +52,13 @@ static void before_tick(void *user, fh_world *world, fh_tick tick) {
     }
 }
 
-static void stepped(void *user, const fh_world *world, const fh_seat *seat,
+static void stepped(void *user, const fh_world *world, const fh_station *station,
                     const fh_pawn_step *step) {
     linked *run = user;
     if (in_script(run, step->tick)) {
-        run->outcomes[seat->index] = (outcome){*step->after, *step->result};
+        run->outcomes[station->index] = (outcome){*step->after, *step->result};
         fh_audit_count(&run->play->audit, step);
-        fh_audit_geometry(&run->play->audit, world, seat->index, step->pawn, step->before,
+        fh_audit_geometry(&run->play->audit, world, station->index, step->pawn, step->before,
                           step->after);
     }
 }
@@ -75,49 +76,49 @@ static void after_tick(void *user, const fh_world *world, fh_tick tick) {
     }
 }
 
-static void produce(void *user, fh_seat *seat, fh_tick tick) {
+static void produce(void *user, fh_station *station, fh_tick tick) {
     linked *run = user;
     int at = script_tick(run, tick);
-    fh_input input = fh_role_input(&run->play->scenario->roles[seat->index], at);
+    fh_input input = fh_role_input(&run->play->scenario->roles[station->index], at);
     if (!in_script(run, tick)) {
         input.jump = input.dash = false;
     }
-    fh_client_input(seat->client, &input);
+    fh_client_input(station->client, &input);
 }
 
-static void run_until(fh_rig *rig, fh_tick tick) {
-    while (fh_world_tick(fh_server_world(rig->server)) < tick) {
-        fh_rig_advance(rig);
+static void run_until(fh_lab *lab, fh_tick tick) {
+    while (fh_world_tick(fh_server_world(lab->server)) < tick) {
+        fh_lab_advance(lab);
     }
 }
 
 /* Until the tick that this names, platforms and pawns stand still. */
 static bool start_at(linked *run, fh_tick tick, fh_error *error) {
-    run->play->start = run->play->audit.first_tick = run->rig->first_tick = tick;
-    return fh_world_restart_motion(fh_server_world(run->rig->server), tick, error);
+    run->play->start = run->play->audit.first_tick = run->lab->first_tick = tick;
+    return fh_world_restart_motion(fh_server_world(run->lab->server), tick, error);
 }
 
 static bool perform(linked *run, fh_error *error) {
     const fh_scenario *scenario = run->play->scenario;
-    fh_rig *rig = run->rig;
-    fh_world *world = fh_server_world(rig->server);
+    fh_lab *lab = run->lab;
+    fh_world *world = fh_server_world(lab->server);
     if (!start_at(run, INT32_MAX, error)) {
         return false;
     }
-    if (!fh_rig_settle(rig, JOIN_PATIENCE_SECONDS)) {
+    if (!fh_lab_settle(lab, JOIN_PATIENCE_SECONDS)) {
         return true;
     }
-    fh_tick start = fh_server_safe_tick(rig->server, 0) +
+    fh_tick start = fh_server_safe_tick(lab->server, 0) +
                     (fh_tick)(SECONDS_TO_HEAR_OF_THE_START * scenario->tick_rate);
     if (!start_at(run, start, error)) {
         return false;
     }
-    run_until(rig, start);
+    run_until(lab, start);
     for (int role = 0; role < scenario->role_count; role++) {
         fh_play_expect(run->play, world, role, 0, &run->outcomes[role].state);
     }
-    fh_rig_start_counting(rig);
-    run_until(rig, start + (fh_tick)scenario->ticks);
+    fh_lab_start_counting(lab);
+    run_until(lab, start + (fh_tick)scenario->ticks);
     return true;
 }
 
@@ -128,7 +129,7 @@ bool fh_play_linked(fh_play *play, const fh_link_spec *link, uint64_t seed, bool
     if (!run.outcomes) {
         return fh_fail_memory(error);
     }
-    fh_rig_def def = fh_rig_defaults(scenario->role_count, link);
+    fh_lab_def def = fh_lab_defaults(scenario->role_count, link);
     def.seed = seed;
     def.report = play->audit.report;
     def.server.level = scenario->level;
@@ -138,18 +139,18 @@ bool fh_play_linked(fh_play *play, const fh_link_spec *link, uint64_t seed, bool
     def.server.logger = play->audit.logger;
     def.client.predict_remotes = predict_remotes;
     def.observer =
-        (fh_rig_observer){spawned, before_tick, stepped, after_tick, produce, .user = &run};
-    run.rig = fh_rig_create(&def, error);
+        (fh_lab_observer){spawned, before_tick, stepped, after_tick, produce, .user = &run};
+    run.lab = fh_lab_create(&def, error);
     play->order = give_order;
-    play->backend = run.rig;
-    bool played = run.rig && perform(&run, error);
+    play->backend = run.lab;
+    bool played = run.lab && perform(&run, error);
     if (played) {
-        fh_rig_report(run.rig);
+        fh_lab_report(run.lab);
         fh_audit_report_steps(&play->audit);
         fh_audit_report(&play->audit, scenario->rules);
         fh_report_hash(def.report, "final_hash", run.final_hash);
     }
-    fh_rig_destroy(run.rig);
+    fh_lab_destroy(run.lab);
     free(run.outcomes);
     return played;
 }

@@ -12,12 +12,12 @@ fh_chronicle *fh_chronicle_create(double duration) {
     return chronicle;
 }
 
-static void extend_paths(fh_chronicle *chronicle, const fh_rig *rig) {
+static void extend_paths(fh_chronicle *chronicle, const fh_lab *lab) {
     chronicle->path_samples++;
-    for (int i = 0; i < rig->def.seat_count && i < FH_CHRONICLE_PATHS; i++) {
+    for (int i = 0; i < lab->def.station_count && i < FH_CHRONICLE_PATHS; i++) {
         fh_bot_path *path = &chronicle->paths[i];
         fh_pawn pawn;
-        if (rig->seats[i].client && fh_client_pawn(rig->seats[i].client, &pawn)) {
+        if (lab->stations[i].client && fh_client_pawn(lab->stations[i].client, &pawn)) {
             bool joined = path->pawn == pawn.id && path->warps == pawn.state->core.warps;
             path->points[path->count++] = (fh_path_point){pawn.position, joined};
             path->pawn = pawn.id;
@@ -26,15 +26,15 @@ static void extend_paths(fh_chronicle *chronicle, const fh_rig *rig) {
     }
 }
 
-void fh_chronicle_update(fh_chronicle *chronicle, const fh_rig *rig, bool ending) {
-    double seconds = rig->now - rig->at_start.of[FH_TOTAL_SECONDS];
+void fh_chronicle_update(fh_chronicle *chronicle, const fh_lab *lab, bool ending) {
+    double seconds = lab->now - lab->at_start.of[FH_TOTAL_SECONDS];
     if (chronicle->path_samples < FH_CHRONICLE_PATH_POINTS &&
         seconds * FH_CHRONICLE_POINTS_A_SECOND >= chronicle->path_samples) {
-        extend_paths(chronicle, rig);
+        extend_paths(chronicle, lab);
     }
     double share = (seconds - chronicle->counted.of[FH_TOTAL_SECONDS]) / chronicle->period_seconds;
     if (ending ? share > 0.25 : share >= 1 && chronicle->period_count < FH_CHRONICLE_PERIODS) {
-        fh_totals totals = fh_rig_totals(rig);
+        fh_totals totals = fh_lab_totals(lab);
         fh_period *period = &chronicle->periods[chronicle->period_count++];
         period->end = seconds;
         period->totals = fh_totals_since(totals, &chronicle->counted);
@@ -42,19 +42,19 @@ void fh_chronicle_update(fh_chronicle *chronicle, const fh_rig *rig, bool ending
     }
 }
 
-void fh_chronicle_correction(fh_chronicle *chronicle, const fh_seat *seat,
+void fh_chronicle_correction(fh_chronicle *chronicle, const fh_station *station,
                              const fh_correction *correction) {
     int *deepest = &chronicle->periods[chronicle->period_count].deepest_rollback;
     *deepest = correction->rollback_ticks > *deepest ? correction->rollback_ticks : *deepest;
-    fh_chronicle_mark(chronicle, (int)correction->cause, seat, correction->tick,
+    fh_chronicle_mark(chronicle, (int)correction->cause, station, correction->tick,
                       correction->position);
 }
 
-void fh_chronicle_mark(fh_chronicle *chronicle, int kind, const fh_seat *seat, fh_tick tick,
+void fh_chronicle_mark(fh_chronicle *chronicle, int kind, const fh_station *station, fh_tick tick,
                        fh_point position) {
     uint64_t earlier = chronicle->mark_counts[kind]++;
     uint64_t slot = earlier < FH_CHRONICLE_MARKS ? earlier : fh_scramble(earlier) % (earlier + 1);
     if (slot < FH_CHRONICLE_MARKS) {
-        chronicle->marks[kind][slot] = (fh_mark){seat->index, tick, position};
+        chronicle->marks[kind][slot] = (fh_mark){station->index, tick, position};
     }
 }

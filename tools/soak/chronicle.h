@@ -2,7 +2,7 @@
 #ifndef FH_SOAK_CHRONICLE_H
 #define FH_SOAK_CHRONICLE_H
 
-#include "tools/rig/rig.h"
+#include "tools/lab/lab.h"
 
 enum {
     FH_CHRONICLE_PERIODS = 120,
@@ -53,10 +53,10 @@ typedef struct fh_chronicle {
 /* In memory from malloc. */
 fh_chronicle *fh_chronicle_create(double duration);
 /* Call it between advances, and once more at the end with `ending` set. */
-void fh_chronicle_update(fh_chronicle *chronicle, const fh_rig *rig, bool ending);
-void fh_chronicle_correction(fh_chronicle *chronicle, const fh_seat *seat,
+void fh_chronicle_update(fh_chronicle *chronicle, const fh_lab *lab, bool ending);
+void fh_chronicle_correction(fh_chronicle *chronicle, const fh_station *station,
                              const fh_correction *correction);
-void fh_chronicle_mark(fh_chronicle *chronicle, int kind, const fh_seat *seat, fh_tick tick,
+void fh_chronicle_mark(fh_chronicle *chronicle, int kind, const fh_station *station, fh_tick tick,
                        fh_point position);
 
 #endif

@@ -36,7 +36,7 @@ typedef struct tally {
 } tally;
 
 struct fh_feel {
-    const fh_rig *rig;
+    const fh_lab *lab;
     tally tally;
     int watchers[WATCHERS];
     uint64_t frames[WATCHERS];
@@ -44,11 +44,11 @@ struct fh_feel {
     subject subjects[];
 };
 
-fh_feel *fh_feel_create(const fh_rig *rig) {
-    size_t subjects = rig->server ? (size_t)rig->def.seat_count : 0;
+fh_feel *fh_feel_create(const fh_lab *lab) {
+    size_t subjects = lab->server ? (size_t)lab->def.station_count : 0;
     fh_feel *feel = calloc(1, sizeof(fh_feel) + subjects * sizeof(subject));
     if (feel) {
-        feel->rig = rig;
+        feel->lab = lab;
     }
     return feel;
 }
@@ -57,10 +57,10 @@ void fh_feel_destroy(fh_feel *feel) {
     free(feel);
 }
 
-void fh_feel_record(fh_feel *feel, const fh_seat *seat, const fh_pawn_step *step) {
+void fh_feel_record(fh_feel *feel, const fh_station *station, const fh_pawn_step *step) {
     const fh_core_state *before = &step->before->core;
     const fh_core_state *after = &step->after->core;
-    feel->subjects[seat->index].steps[step->tick % TRUTH_TICKS] = (truth){
+    feel->subjects[station->index].steps[step->tick % TRUTH_TICKS] = (truth){
         step->tick, step->pawn, before->position, after->position, before->warps != after->warps};
 }
 
@@ -86,19 +86,20 @@ static float distance_from_truth(const truth *step, float fraction, fh_point dra
 }
 
 /* Returns whether the pawn froze. */
-static bool judge(fh_feel *feel, const fh_seat *seat, int watcher, const fh_pawn *pawn) {
-    const fh_server_def *server = &feel->rig->def.server;
-    const fh_seat *other = fh_rig_seat_of(feel->rig, pawn->id);
-    if (!other || fh_client_predicts(seat->client, pawn->id)) {
+static bool judge(fh_feel *feel, const fh_station *station, int watcher, const fh_pawn *pawn) {
+    const fh_server_def *server = &feel->lab->def.server;
+    const fh_station *other = fh_lab_station_of(feel->lab, pawn->id);
+    if (!other || fh_client_predicts(station->client, pawn->id)) {
         return false;
     }
-    fh_moment moment = fh_client_remote_moment(seat->client);
+    fh_moment moment = fh_client_remote_moment(station->client);
     const truth *step = &feel->subjects[other->index].steps[moment.tick % TRUTH_TICKS];
     if (step->tick != moment.tick || step->pawn != pawn->id ||
         fh_length(fh_between(feel->drawn[0].position, step->from)) > server->near_distance) {
         return false;
     }
-    float error = distance_from_truth(step, moment.fraction, at_remote_moment(seat->client, pawn));
+    float error =
+        distance_from_truth(step, moment.fraction, at_remote_moment(station->client, pawn));
     fh_histogram_add(&feel->tally.error_cm, error * 100);
     feel->tally.close += error <= CLOSE_ENOUGH;
 
@@ -111,20 +112,20 @@ static bool judge(fh_feel *feel, const fh_seat *seat, int watcher, const fh_pawn
     return froze;
 }
 
-void fh_feel_frame(fh_feel *feel, const fh_seat *seat) {
-    const fh_rig *rig = feel->rig;
-    int turns = (rig->def.seat_count + WATCHERS - 1) / WATCHERS;
-    if (!rig->server || seat->index / WATCHERS != (int)(rig->now / SECONDS_A_TURN) % turns) {
+void fh_feel_frame(fh_feel *feel, const fh_station *station) {
+    const fh_lab *lab = feel->lab;
+    int turns = (lab->def.station_count + WATCHERS - 1) / WATCHERS;
+    if (!lab->server || station->index / WATCHERS != (int)(lab->now / SECONDS_A_TURN) % turns) {
         return;
     }
-    int watcher = seat->index % WATCHERS;
-    feel->frames[watcher] += feel->watchers[watcher] == seat->index ? 1 : 2;
-    feel->watchers[watcher] = seat->index;
+    int watcher = station->index % WATCHERS;
+    feel->frames[watcher] += feel->watchers[watcher] == station->index ? 1 : 2;
+    feel->watchers[watcher] = station->index;
 
-    int count = fh_client_view(seat->client, feel->drawn, MOST_DRAWN);
+    int count = fh_client_view(station->client, feel->drawn, MOST_DRAWN);
     bool froze = false;
     for (int i = 1; i < count; i++) {
-        froze |= judge(feel, seat, watcher, &feel->drawn[i]);
+        froze |= judge(feel, station, watcher, &feel->drawn[i]);
     }
     feel->tally.frames++;
     feel->tally.frozen_frames += froze;

@@ -4,15 +4,15 @@
 
 static bool hand_in(void *user, int player, const fh_block *block, const void *data) {
     const fh_soak_session *session = user;
-    return fh_client_input_block(session->rig->seats[player].client, block, data);
+    return fh_client_input_block(session->lab->stations[player].client, block, data);
 }
 
 static fh_handle give_order(void *user, int player, const fh_order *order, bool surprise,
                             fh_error *error) {
-    const fh_rig *rig = ((const fh_soak_session *)user)->rig;
-    fh_pawn_id pawn = rig->seats[player].pawn;
-    fh_tick tick = surprise ? 0 : fh_server_safe_tick(rig->server, pawn);
-    return fh_server_order(rig->server, pawn, tick, order, error);
+    const fh_lab *lab = ((const fh_soak_session *)user)->lab;
+    fh_pawn_id pawn = lab->stations[player].pawn;
+    fh_tick tick = surprise ? 0 : fh_server_safe_tick(lab->server, pawn);
+    return fh_server_order(lab->server, pawn, tick, order, error);
 }
 
 static void before_tick(void *user, fh_world *world, fh_tick tick) {
@@ -20,79 +20,81 @@ static void before_tick(void *user, fh_world *world, fh_tick tick) {
     fh_soak_session *session = user;
     if (session->playing && session->plan->test.surprises) {
         fh_surprises_spring(session->surprises, world,
-                            fh_server_safe_tick(session->rig->server, 0));
+                            fh_server_safe_tick(session->lab->server, 0));
     }
 }
 
-static void check_geometry(fh_soak_session *session, const fh_world *world, const fh_seat *seat,
-                           fh_pawn_id pawn, const fh_state *before, const fh_state *after) {
-    if (fh_audit_geometry(&session->audit, world, seat->index, pawn, before, after)) {
-        fh_chronicle_mark(session->chronicle, FH_MARK_VIOLATION, seat, fh_world_tick(world) + 1,
+static void check_geometry(fh_soak_session *session, const fh_world *world,
+                           const fh_station *station, fh_pawn_id pawn, const fh_state *before,
+                           const fh_state *after) {
+    if (fh_audit_geometry(&session->audit, world, station->index, pawn, before, after)) {
+        fh_chronicle_mark(session->chronicle, FH_MARK_VIOLATION, station, fh_world_tick(world) + 1,
                           after->core.position);
     }
 }
 
-static void stepped(void *user, const fh_world *world, const fh_seat *seat,
+static void stepped(void *user, const fh_world *world, const fh_station *station,
                     const fh_pawn_step *step) {
     fh_soak_session *session = user;
-    fh_feel_record(session->feel, seat, step);
-    check_geometry(session, world, seat, step->pawn, step->before, step->after);
+    fh_feel_record(session->feel, station, step);
+    check_geometry(session, world, station, step->pawn, step->before, step->after);
     if (session->playing) {
         fh_audit_count(&session->audit, step);
-        fh_surprises_note(session->surprises, world, seat->index, step);
+        fh_surprises_note(session->surprises, world, station->index, step);
     }
 }
 
 /* With somebody else's server, the steps that can be checked are the clients' own. */
 static void before_prediction(void *user, const fh_pawn *pawn, fh_tick_info info) {
-    fh_soak_session *session = ((const fh_seat *)user)->rig->def.observer.user;
+    fh_soak_session *session = ((const fh_station *)user)->lab->def.observer.user;
     if (pawn->is_local && !info.resimulating) {
         session->before_prediction.core = pawn->state->core;
     }
 }
 
 static void after_prediction(void *user, const fh_pawn *pawn, fh_tick_info info) {
-    const fh_seat *seat = user;
-    fh_soak_session *session = seat->rig->def.observer.user;
-    if (pawn->is_local && !info.resimulating && fh_client_state(seat->client).levels_loaded == 1) {
-        check_geometry(session, pawn->world, seat, pawn->id, &session->before_prediction,
+    const fh_station *station = user;
+    fh_soak_session *session = station->lab->def.observer.user;
+    if (pawn->is_local && !info.resimulating &&
+        fh_client_state(station->client).levels_loaded == 1) {
+        check_geometry(session, pawn->world, station, pawn->id, &session->before_prediction,
                        pawn->state);
     }
 }
 
-static void produce(void *user, fh_seat *seat, fh_tick tick) {
+static void produce(void *user, fh_station *station, fh_tick tick) {
     (void)tick;
     fh_soak_session *session = user;
     fh_pawn pawn;
-    if (session->playing && fh_client_pawn(seat->client, &pawn)) {
-        fh_test_player_play(&session->players[seat->index], &session->plan->test, &pawn);
+    if (session->playing && fh_client_pawn(station->client, &pawn)) {
+        fh_test_player_play(&session->players[station->index], &session->plan->test, &pawn);
     }
 }
 
-static void frame(void *user, fh_seat *seat) {
+static void frame(void *user, fh_station *station) {
     fh_soak_session *session = user;
-    for (fh_event event; fh_client_next_event(seat->client, &event);) {
+    for (fh_event event; fh_client_next_event(station->client, &event);) {
         bool happened = event.certainty == FH_EVENT_FINAL || event.certainty == FH_EVENT_CONFIRMED;
         if (session->playing && session->plan->connect && happened &&
-            event.pawn == fh_client_state(seat->client).pawn) {
+            event.pawn == fh_client_state(station->client).pawn) {
             fh_audit_count_event(&session->audit, session->rules, event.type);
         }
     }
     if (session->playing) {
-        fh_feel_frame(session->feel, seat);
+        fh_feel_frame(session->feel, station);
     }
 }
 
-static void corrected(void *user, const fh_seat *seat, const fh_correction *correction,
+static void corrected(void *user, const fh_station *station, const fh_correction *correction,
                       const fh_state *actual) {
     fh_soak_session *session = user;
     if (!session->playing) {
         return;
     }
-    session->mid_mantle += fh_state_in_mantle(fh_client_world(seat->client), actual);
+    session->mid_mantle += fh_state_in_mantle(fh_client_world(station->client), actual);
     session->mid_blend += fh_state_in_blend(actual);
     fh_histogram_add(&session->correction_cm, correction->distance * 100);
-    fh_chronicle_correction(session->chronicle, seat, correction);
+    fh_chronicle_correction(session->chronicle, station, correction);
 }
 
 static bool waiting(void *user, double share_ready) {
@@ -100,10 +102,10 @@ static bool waiting(void *user, double share_ready) {
     return !plan->progress || plan->progress("waiting for clients", share_ready);
 }
 
-fh_rig_def fh_soak_session_rig(fh_soak_session *session, const fh_link_spec *link) {
+fh_lab_def fh_soak_session_lab(fh_soak_session *session, const fh_link_spec *link) {
     const fh_soak_plan *plan = session->plan;
     const fh_test_def *test = &plan->test;
-    fh_rig_def def = fh_rig_defaults(test->players, link);
+    fh_lab_def def = fh_lab_defaults(test->players, link);
     def.real_sockets = plan->real_sockets;
     def.connect = plan->connect;
     def.seed = test->seed;
@@ -123,7 +125,7 @@ fh_rig_def fh_soak_session_rig(fh_soak_session *session, const fh_link_spec *lin
     if (plan->connect) {
         def.client.hooks = (fh_hooks){before_prediction, after_prediction};
     }
-    def.observer = (fh_rig_observer){.before_tick = before_tick,
+    def.observer = (fh_lab_observer){.before_tick = before_tick,
                                      .stepped = stepped,
                                      .produce = produce,
                                      .frame = frame,
@@ -135,15 +137,15 @@ fh_rig_def fh_soak_session_rig(fh_soak_session *session, const fh_link_spec *lin
 
 bool fh_soak_session_open(fh_soak_session *session, const fh_link_spec *link, fh_error *error) {
     const fh_test_def *test = &session->plan->test;
-    fh_rig_def def = fh_soak_session_rig(session, link);
-    session->rig = fh_rig_create(&def, error);
-    if (!session->rig) {
+    fh_lab_def def = fh_soak_session_lab(session, link);
+    session->lab = fh_lab_create(&def, error);
+    if (!session->lab) {
         return false;
     }
     session->players =
         fh_test_players_create(test, (fh_test_backend){hand_in, give_order, session});
     session->surprises = fh_surprises_create(test, session->players);
-    session->feel = fh_feel_create(session->rig);
+    session->feel = fh_feel_create(session->lab);
     session->chronicle = fh_chronicle_create(test->duration);
     if (!session->players || !session->surprises || !session->feel || !session->chronicle) {
         return fh_fail_memory(error);
@@ -152,7 +154,7 @@ bool fh_soak_session_open(fh_soak_session *session, const fh_link_spec *link, fh
 }
 
 void fh_soak_session_close(fh_soak_session *session) {
-    fh_rig_destroy(session->rig);
+    fh_lab_destroy(session->lab);
     free(session->chronicle);
     fh_feel_destroy(session->feel);
     fh_surprises_destroy(session->surprises);

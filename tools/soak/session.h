@@ -16,7 +16,7 @@ typedef struct fh_soak_session {
     fh_rules *rules; /* a copy of the game's, or the built-in ones */
     int tick_rate;
     fh_audit audit;
-    fh_rig *rig;
+    fh_lab *lab;
     fh_test_player *players;
     fh_surprises *surprises;
     fh_feel *feel;
@@ -30,7 +30,7 @@ typedef struct fh_soak_session {
     double heap_growth;
 } fh_soak_session;
 
-fh_rig_def fh_soak_session_rig(fh_soak_session *session, const fh_link_spec *link);
+fh_lab_def fh_soak_session_lab(fh_soak_session *session, const fh_link_spec *link);
 /* Close it even if this fails. */
 bool fh_soak_session_open(fh_soak_session *session, const fh_link_spec *link, fh_error *error);
 void fh_soak_session_close(fh_soak_session *session);

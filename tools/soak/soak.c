@@ -3,9 +3,9 @@
 #include "shared/level/cooked.h"
 #include "shared/mover/rules.h"
 #include "tools/audit/require.h"
+#include "tools/lab/report.h"
 #include "tools/page/page.h"
 #include "tools/players/def.h"
-#include "tools/rig/report.h"
 #include "tools/soak/session.h"
 #include "tools/soak/summary.h"
 
@@ -26,12 +26,12 @@ static double heap_in_use(void) {
 #endif
 }
 
-static void report_session(const fh_soak_session *session, const fh_rig *rig) {
+static void report_session(const fh_soak_session *session, const fh_lab *lab) {
     const fh_soak_plan *plan = session->plan;
     cJSON *report = session->audit.report;
     fh_report_text(report, "level", session->level ? fh_level_name(session->level) : "");
     fh_report_number(report, "tick_rate", session->tick_rate);
-    fh_rig_report(rig);
+    fh_lab_report(lab);
     fh_report_large(report, "rollbacks.mid_mantle", session->mid_mantle);
     fh_report_large(report, "rollbacks.mid_blend", session->mid_blend);
     fh_audit_report(&session->audit, session->rules);
@@ -44,7 +44,7 @@ static void report_session(const fh_soak_session *session, const fh_rig *rig) {
         fh_audit_report_steps(&session->audit);
         fh_feel_report(session->feel, report);
         fh_report_large(report, "surprises", fh_surprises_count(session->surprises));
-        fh_report_hash(report, "final_hash", rig->server ? fh_server_hash(rig->server) : 0);
+        fh_report_hash(report, "final_hash", lab->server ? fh_server_hash(lab->server) : 0);
     }
 }
 
@@ -54,7 +54,7 @@ bool fh_soak_validate_budgets(const fh_soak_plan *plan, fh_error *error) {
         return false;
     }
     blank.audit.report = fh_report_create();
-    fh_rig unused = {.def = fh_soak_session_rig(&blank, &(fh_link_spec){0})};
+    fh_lab unused = {.def = fh_soak_session_lab(&blank, &(fh_link_spec){0})};
     report_session(&blank, &unused);
     bool valid = fh_require_validate(plan->test.require, blank.audit.report, error);
     cJSON_Delete(blank.audit.report);
@@ -69,19 +69,19 @@ static bool start_checking_geometry(fh_soak_session *session, fh_error *error) {
 
 /* The level and the tick rate are the server's to say. */
 static bool adopt_servers_world(fh_soak_session *session, fh_error *error) {
-    const fh_world *world = fh_client_world(session->rig->seats[0].client);
+    const fh_world *world = fh_client_world(session->lab->stations[0].client);
     session->level = fh_level_retain(fh_world_level(world));
     session->tick_rate = fh_world_tick_rate(world);
     return start_checking_geometry(session, error);
 }
 
-/* Game time, which on the rig's own server stands still during a stall. */
+/* Game time, which on the lab's own server stands still during a stall. */
 static double seconds_played(const fh_soak_session *session, fh_tick first_tick) {
-    const fh_rig *rig = session->rig;
-    if (!rig->server) {
-        return rig->now - rig->at_start.of[FH_TOTAL_SECONDS];
+    const fh_lab *lab = session->lab;
+    if (!lab->server) {
+        return lab->now - lab->at_start.of[FH_TOTAL_SECONDS];
     }
-    return (double)(fh_world_tick(fh_server_world(rig->server)) - first_tick) / session->tick_rate;
+    return (double)(fh_world_tick(fh_server_world(lab->server)) - first_tick) / session->tick_rate;
 }
 
 static void stop_pressing(fh_soak_session *session) {
@@ -90,10 +90,10 @@ static void stop_pressing(fh_soak_session *session) {
     }
 }
 
-static bool inject_desync(const fh_rig *rig) {
-    for (int i = 0; i < rig->def.seat_count; i++) {
-        if (rig->seats[i].client && fh_client_settled(rig->seats[i].client)) {
-            fh_client_disturb(rig->seats[i].client);
+static bool inject_desync(const fh_lab *lab) {
+    for (int i = 0; i < lab->def.station_count; i++) {
+        if (lab->stations[i].client && fh_client_settled(lab->stations[i].client)) {
+            fh_client_disturb(lab->stations[i].client);
             return true;
         }
     }
@@ -103,61 +103,61 @@ static bool inject_desync(const fh_rig *rig) {
 /* Returns whether it played to the end. */
 static bool play(fh_soak_session *session) {
     const fh_soak_plan *plan = session->plan;
-    fh_rig *rig = session->rig;
-    const fh_link_spec *link = &rig->def.link;
+    fh_lab *lab = session->lab;
+    const fh_link_spec *link = &lab->def.link;
     double duration = (double)fh_test_ticks(&plan->test) / plan->test.tick_rate;
     double press_travel_seconds = 0.75 + (link->rtt_ms + 4 * link->jitter_ms) / 1000;
-    fh_tick first_tick = rig->server ? fh_world_tick(fh_server_world(rig->server)) : 0;
+    fh_tick first_tick = lab->server ? fh_world_tick(fh_server_world(lab->server)) : 0;
     bool desync_is_due = plan->inject_desync;
     double played = 0;
     while (played < duration) {
-        if (rig->disconnects >= (uint64_t)rig->def.seat_count ||
+        if (lab->disconnects >= (uint64_t)lab->def.station_count ||
             (plan->progress && !plan->progress("soaking", played / duration))) {
             return false;
         }
         fh_error error;
-        if (!fh_chaos_update(&session->chaos, rig, duration - played - CALM_SECONDS, &error)) {
-            fh_report_failure(rig->def.report, "disconnect", "cannot join: %s", error.message);
+        if (!fh_chaos_update(&session->chaos, lab, duration - played - CALM_SECONDS, &error)) {
+            fh_report_failure(lab->def.report, "disconnect", "cannot join: %s", error.message);
         }
         if (played >= duration - press_travel_seconds) {
             stop_pressing(session);
         }
         if (desync_is_due && played >= duration / 4) {
-            desync_is_due = !inject_desync(rig);
+            desync_is_due = !inject_desync(lab);
         }
-        fh_rig_advance(rig);
-        fh_chronicle_update(session->chronicle, rig, false);
+        fh_lab_advance(lab);
+        fh_chronicle_update(session->chronicle, lab, false);
         played = seconds_played(session, first_tick);
     }
     return true;
 }
 
 static bool run(fh_soak_session *session, fh_error *error) {
-    fh_rig *rig = session->rig;
-    double patience = rig->network ? VIRTUAL_PATIENCE_SECONDS : REAL_PATIENCE_SECONDS;
-    bool finished = fh_rig_settle(rig, patience);
+    fh_lab *lab = session->lab;
+    double patience = lab->network ? VIRTUAL_PATIENCE_SECONDS : REAL_PATIENCE_SECONDS;
+    bool finished = fh_lab_settle(lab, patience);
     if (finished) {
         if (session->plan->connect && !adopt_servers_world(session, error)) {
             return false;
         }
-        session->chaos = fh_chaos_from(session->plan->test.chaos, rig);
+        session->chaos = fh_chaos_from(session->plan->test.chaos, lab);
         session->heap_growth = -heap_in_use();
-        fh_rig_start_counting(rig);
+        fh_lab_start_counting(lab);
         session->playing = true;
         finished = play(session);
         session->playing = false;
         session->heap_growth += heap_in_use();
-        fh_chronicle_update(session->chronicle, rig, true);
+        fh_chronicle_update(session->chronicle, lab, true);
     }
-    report_session(session, rig);
+    report_session(session, lab);
     if (finished) {
         /* A client that is cut off at the end has to show that it can come back. */
-        fh_rig_settle(rig, rig->server ? patience : FOREIGN_PATIENCE_SECONDS);
-        fh_rig_report_failures(rig);
+        fh_lab_settle(lab, lab->server ? patience : FOREIGN_PATIENCE_SECONDS);
+        fh_lab_report_failures(lab);
         fh_audit_report(&session->audit, session->rules);
-        fh_require_judge(session->plan->test.require, rig->def.report);
-    } else if (rig->disconnects == 0) {
-        fh_report_failure(rig->def.report, "interrupted", "stopped before the end");
+        fh_require_judge(session->plan->test.require, lab->def.report);
+    } else if (lab->disconnects == 0) {
+        fh_report_failure(lab->def.report, "interrupted", "stopped before the end");
     }
     return true;
 }
@@ -193,7 +193,7 @@ bool fh_soak_run(const fh_soak_plan *plan, fh_error *error) {
                   parse_link(plan->test.link, &link, error) &&
                   fh_soak_validate_budgets(plan, error);
     if (passed && !plan->connect) {
-        session.level = fh_test_level(&plan->test, error);
+        session.level = fh_test_def_level(&plan->test, error);
         passed = session.level && start_checking_geometry(&session, error);
     }
     passed = passed && fh_soak_session_open(&session, &link, error) && run(&session, error) &&

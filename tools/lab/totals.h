@@ -1,6 +1,6 @@
-/* The running sums of a rig. */
-#ifndef FH_RIG_TOTALS_H
-#define FH_RIG_TOTALS_H
+/* The running sums of a lab. */
+#ifndef FH_LAB_TOTALS_H
+#define FH_LAB_TOTALS_H
 
 #include <foothold/client.h>
 

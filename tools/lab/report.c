@@ -1,4 +1,4 @@
-#include "tools/rig/report.h"
+#include "tools/lab/report.h"
 
 #include "tools/audit/require.h"
 
@@ -14,42 +14,44 @@ static void report_corrections(cJSON *report, const fh_totals *totals) {
     }
 }
 
-void fh_rig_report_failures(const fh_rig *rig) {
-    cJSON *report = rig->def.report;
+void fh_lab_report_failures(const fh_lab *lab) {
+    cJSON *report = lab->def.report;
     double counted = fh_report_value(report, "corrections.unexplained");
-    fh_report_add(report, "corrections.total", (double)rig->unexplained - counted);
-    fh_report_large(report, "corrections.unexplained", rig->unexplained);
-    fh_report_large(report, "disconnects", rig->disconnects);
+    fh_report_add(report, "corrections.total", (double)lab->unexplained - counted);
+    fh_report_large(report, "corrections.unexplained", lab->unexplained);
+    fh_report_large(report, "disconnects", lab->disconnects);
 }
 
-static void report_traffic(const fh_rig *rig, const fh_totals *totals) {
-    cJSON *report = rig->def.report;
-    double seats = rig->def.seat_count;
-    fh_report_number(report, "bytes_up_per_client_s",
-                     round(fh_totals_ratio(totals, FH_TOTAL_BYTES_UP, FH_TOTAL_SECONDS) / seats));
-    fh_report_number(report, "bytes_down_per_client_s",
-                     round(fh_totals_ratio(totals, FH_TOTAL_BYTES_DOWN, FH_TOTAL_SECONDS) / seats));
-    if (!rig->def.connect) {
+static void report_traffic(const fh_lab *lab, const fh_totals *totals) {
+    cJSON *report = lab->def.report;
+    double stations = lab->def.station_count;
+    fh_report_number(
+        report, "bytes_up_per_client_s",
+        round(fh_totals_ratio(totals, FH_TOTAL_BYTES_UP, FH_TOTAL_SECONDS) / stations));
+    fh_report_number(
+        report, "bytes_down_per_client_s",
+        round(fh_totals_ratio(totals, FH_TOTAL_BYTES_DOWN, FH_TOTAL_SECONDS) / stations));
+    if (!lab->def.connect) {
         fh_report_number(
             report, "bytes_per_remote_update",
             fh_totals_ratio(totals, FH_TOTAL_REMOTE_UPDATE_BITS, FH_TOTAL_REMOTE_UPDATES) / 8);
-        fh_histogram_report(&rig->tick_us, report, "server_tick_us");
+        fh_histogram_report(&lab->tick_us, report, "server_tick_us");
     }
 }
 
-void fh_rig_report(const fh_rig *rig) {
-    cJSON *report = rig->def.report;
-    fh_totals totals = fh_rig_totals(rig);
+void fh_lab_report(const fh_lab *lab) {
+    cJSON *report = lab->def.report;
+    fh_totals totals = fh_lab_totals(lab);
     const double *of = totals.of;
-    fh_report_large(report, "seed", rig->def.seed);
-    fh_report_text(report, "net", rig->def.real_sockets ? "udp" : "virtual");
-    fh_report_text(report, "link", fh_link_describe(&rig->def.link).text);
-    fh_report_number(report, "clients", rig->def.seat_count);
+    fh_report_large(report, "seed", lab->def.seed);
+    fh_report_text(report, "net", lab->def.real_sockets ? "udp" : "virtual");
+    fh_report_text(report, "link", fh_link_describe(&lab->def.link).text);
+    fh_report_number(report, "clients", lab->def.station_count);
     fh_report_number(report, "ticks", of[FH_TOTAL_SERVER_TICKS]);
     fh_report_number(report, "client_ticks", of[FH_TOTAL_CLIENT_TICKS]);
     report_corrections(report, &totals);
     fh_report_number(report, "resimulated_ticks", of[FH_TOTAL_RESIMULATED]);
-    fh_report_number(report, "max_rollback_ticks", rig->max_rollback_ticks);
+    fh_report_number(report, "max_rollback_ticks", lab->max_rollback_ticks);
     fh_report_number(report, "missed_inputs", of[FH_TOTAL_MISSED_INPUTS]);
     fh_report_number(report, "missed_input_percent",
                      100 * fh_totals_ratio(&totals, FH_TOTAL_MISSED_INPUTS, FH_TOTAL_CLIENT_TICKS));
@@ -62,6 +64,6 @@ void fh_rig_report(const fh_rig *rig) {
                      fh_totals_ratio(&totals, FH_TOTAL_INTERPOLATION_MS, FH_TOTAL_PREDICTED_TICKS));
     fh_report_number(report, "presses.sent", of[FH_TOTAL_PRESSES]);
     fh_report_number(report, "reconnects", of[FH_TOTAL_RECONNECTS]);
-    fh_rig_report_failures(rig);
-    report_traffic(rig, &totals);
+    fh_lab_report_failures(lab);
+    report_traffic(lab, &totals);
 }

@@ -1,4 +1,4 @@
-#include "tools/rig/totals.h"
+#include "tools/lab/totals.h"
 
 void fh_totals_add_client(fh_totals *totals, const fh_client_stats *earlier,
                           const fh_client_stats *later) {
