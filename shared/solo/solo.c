@@ -2,6 +2,7 @@
 
 #include "shared/base/arena.h"
 #include "shared/base/report.h"
+#include "shared/mover/outlet.h"
 #include "shared/mover/push.h"
 #include "shared/mover/rules.h"
 #include "shared/mover/schedule.h"
@@ -17,23 +18,19 @@ typedef struct solo_pawn {
     fh_state state, previous, drawn;
     fh_accumulator input;
     fh_schedule schedule;
-    const char *last_fault;
 } solo_pawn;
 
 struct fh_solo {
     fh_world *world;
     fh_workspace *workspace;
     fh_hooks hooks;
-    fh_logger logger;
+    fh_outlet outlet;
     fh_list pawns;  /* of solo_pawn *, by id */
     fh_list bodies; /* of fh_body, one for each pawn */
     fh_pawn_id last_id;
 
     bool has_time;
     double now, ticks_owed;
-
-    fh_event events[FH_MAX_UNREAD_EVENTS];
-    uint32_t events_written, events_read;
 };
 
 fh_solo_def fh_solo_defaults(void) {
@@ -47,7 +44,7 @@ fh_solo *fh_solo_create(const fh_solo_def *def, fh_error *error) {
         return NULL;
     }
     solo->hooks = def->hooks;
-    solo->logger = def->logger;
+    solo->outlet.logger = def->logger;
     solo->world = fh_world_create(
         &(fh_world_def){def->level, def->rules, def->tick_rate, def->settings, def->setting_count},
         error);
@@ -181,18 +178,13 @@ static void call_hook(const fh_solo *solo, void (*hook)(void *, const fh_pawn *,
     }
 }
 
-static void take_result(fh_solo *solo, solo_pawn *pawn, const fh_step_result *result) {
+static void take_result(fh_solo *solo, fh_pawn_id pawn, const fh_step_result *result) {
+    fh_tick tick = fh_world_tick(solo->world);
     for (int i = 0; i < result->event_count; i++) {
-        solo->events_read += solo->events_written - solo->events_read == FH_MAX_UNREAD_EVENTS;
-        solo->events[solo->events_written++ % FH_MAX_UNREAD_EVENTS] = fh_event_from_step(
-            solo->world, pawn->id, fh_world_tick(solo->world), result->events[i]);
+        fh_outlet_push(&solo->outlet,
+                       fh_event_from_step(solo->world, pawn, tick, result->events[i]));
     }
-    /* A fault that repeats on every tick is logged once. */
-    if (result->fault && result->fault != pawn->last_fault) {
-        fh_log(solo->logger, FH_LOG_ERROR, "pawn %u: %s: %s", pawn->id, result->fault_subject,
-               result->fault);
-    }
-    pawn->last_fault = result->fault;
+    fh_outlet_fault(&solo->outlet, pawn, tick, result);
 }
 
 static void step(fh_solo *solo, solo_pawn *pawn, const fh_body *body) {
@@ -206,7 +198,7 @@ static void step(fh_solo *solo, solo_pawn *pawn, const fh_body *body) {
     memcpy(outside.push, body->push, sizeof outside.push);
     pawn->previous = pawn->state;
     fh_step_pawn(world, solo->workspace, pawn->id, &pawn->state, &command, &outside, &result);
-    take_result(solo, pawn, &result);
+    take_result(solo, pawn->id, &result);
 }
 
 void fh_solo_tick(fh_solo *solo) {
@@ -243,11 +235,7 @@ void fh_solo_update(fh_solo *solo, double now) {
 }
 
 bool fh_solo_next_event(fh_solo *solo, fh_event *event) {
-    if (solo->events_read == solo->events_written) {
-        return false;
-    }
-    *event = solo->events[solo->events_read++ % FH_MAX_UNREAD_EVENTS];
-    return true;
+    return fh_outlet_next(&solo->outlet, event);
 }
 
 int fh_solo_view(fh_solo *solo, fh_pawn *pawns, int capacity) {

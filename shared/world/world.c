@@ -44,12 +44,12 @@ static bool create_regions(fh_world *world, fh_error *error) {
 }
 
 static bool copy_rules(fh_world *world, const fh_rules *rules, fh_error *error) {
-    fh_rules *built_in = rules ? NULL : fh_rules_create(error);
-    if (!rules && !built_in) {
+    fh_rules *copy = fh_rules_copy(rules, error);
+    if (!copy) {
         return false;
     }
-    world->rules = rules ? *rules : *built_in;
-    fh_rules_destroy(built_in);
+    world->rules = *copy;
+    fh_rules_destroy(copy);
     return true;
 }
 
