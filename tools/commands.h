@@ -6,5 +6,6 @@ int fh_soak_main(int argc, char **argv);
 int fh_run_main(int argc, char **argv);
 int fh_lag_main(int argc, char **argv);
 int fh_level_main(int argc, char **argv);
+int fh_replay_main(int argc, char **argv);
 
 #endif

@@ -1,0 +1,50 @@
+#include "proto/cli/flags.h"
+#include "tools/commands.h"
+#include "tools/replay/commands.h"
+
+#include <foothold/replay.h>
+#include <stdio.h>
+
+/* What was covered is the result, and a warning is a remark on it. */
+static void print_finding(void *user, fh_log_level level, const char *message) {
+    (void)user;
+    if (level < FH_LOG_WARNING) {
+        (void)puts(message);
+        (void)fflush(stdout);
+    } else {
+        fh_log(fh_console_logger(FH_LOG_WARNING), level, "%s", message);
+    }
+}
+
+static int verify_main(int argc, char **argv) {
+    const char *path = NULL;
+    const fh_flag flags[] = {
+        {"FILE", NULL, "A recorded match or a desync dump.", .required = true, .text = &path}};
+    const fh_usage usage = {
+        "foothold replay verify",
+        "Simulates every recorded step again. It exits 1 with the first tick and field that "
+        "differ, or if another simulation recorded the file.",
+        flags, FH_COUNT(flags),
+        "foothold replay verify match.replay\n"
+        "foothold replay verify dumps/desync-1-1200.replay"};
+    int status = FH_EXIT_OK;
+    if (!fh_parse_flags(&usage, argc, argv, &status)) {
+        return status;
+    }
+    fh_error error;
+    bool holds = fh_replay_verify(path, NULL, (fh_logger){print_finding}, &error);
+    return holds ? FH_EXIT_OK : fh_console_fail(usage.program, &error);
+}
+
+int fh_replay_main(int argc, char **argv) {
+    static const fh_subcommand subcommands[] = {
+        {"verify", "Simulate a replay or a desync dump again, and compare.", verify_main},
+        {"trace", "Print a replay, one line of JSON for each pawn and tick.", fh_replay_trace_main},
+    };
+    static const fh_usage usage = {
+        .program = "foothold replay",
+        .summary = "Reads what foothold-server --record wrote, and clients' desync dumps.",
+        .examples = "foothold replay verify match.replay\n"
+                    "foothold replay trace match.replay --pawn 1"};
+    return fh_dispatch(&usage, subcommands, FH_COUNT(subcommands), argc, argv);
+}

@@ -1,0 +1,7 @@
+/* The subcommands of `foothold replay`. */
+#ifndef FH_REPLAY_COMMANDS_H
+#define FH_REPLAY_COMMANDS_H
+
+int fh_replay_trace_main(int argc, char **argv);
+
+#endif

@@ -1,0 +1,122 @@
+#include "proto/cli/flags.h"
+#include "proto/replay/dump.h"
+#include "proto/replay/figure.h"
+#include "tools/replay/commands.h"
+#include "tools/run/trace.h"
+
+#include <string.h>
+
+#define PROGRAM "foothold replay trace"
+
+typedef struct options {
+    const char *path;
+    uint64_t from, to, pawn;
+} options;
+
+static bool parse(options *chosen, int argc, char **argv, int *status) {
+    const fh_flag flags[] = {
+        {"FILE", NULL, "A recorded match or a desync dump.", .required = true,
+         .text = &chosen->path},
+        {"--from", "TICK", "The first tick to print.", .large = &chosen->from},
+        {"--to", "TICK", "The last tick to print.", .large = &chosen->to},
+        {"--pawn", "ID", "Print only this pawn.", .large = &chosen->pawn, .max = UINT32_MAX},
+    };
+    const fh_usage usage = {
+        PROGRAM,
+        "Prints the recorded states in the format of \"foothold run\". It simulates nothing, so it "
+        "also reads the replays of other releases and games.",
+        flags, FH_COUNT(flags),
+        "foothold replay trace match.replay\n"
+        "foothold replay trace match.replay --pawn 2 --from 600 --to 660"};
+    return fh_parse_flags(&usage, argc, argv, status);
+}
+
+/* Adds the state to a line that has its tick, pawn, name and events. */
+static void print_state(const options *chosen, const fh_figure_map *map, fh_trace_line line,
+                        const fh_state *state) {
+    if (line.tick < chosen->from || line.tick > chosen->to ||
+        (chosen->pawn && chosen->pawn != (uint64_t)line.pawn)) {
+        return;
+    }
+    fh_figure figure = fh_figure_of(map, state);
+    memcpy(line.position, figure.position, sizeof line.position);
+    memcpy(line.velocity, figure.velocity, sizeof line.velocity);
+    line.yaw = figure.yaw;
+    line.move[0] = figure.intent[0];
+    line.move[1] = figure.intent[2];
+    line.mode = figure.mode;
+    line.crouched = figure.crouched;
+    line.hash = fh_words_hash(map->schema->state, state->words);
+    fh_trace_write(stdout, &line);
+}
+
+static void print_step(const options *chosen, const fh_figure_map *map, fh_tick tick,
+                       const fh_replay_step *step) {
+    fh_trace_event events[FH_MAX_EVENTS_A_TICK];
+    for (int i = 0; i < step->event_count; i++) {
+        const fh_replay_event *event = &step->events[i];
+        events[i] = (fh_trace_event){map->schema->events.names[event->step.type], event->detail,
+                                     event->step.value};
+    }
+    fh_trace_line line = {.tick = tick + 1,
+                          .pawn = step->pawn,
+                          .name = step->name,
+                          .events = events,
+                          .event_count = step->event_count};
+    print_state(chosen, map, line, &step->after);
+}
+
+static bool print_match(const options *chosen, fh_replay *replay, const fh_figure_map *map,
+                        fh_error *error) {
+    fh_replay_seek(replay, chosen->from ? chosen->from - 1 : 0);
+    for (const fh_frame *frame; (frame = fh_replay_next(replay, error));) {
+        if (frame->tick >= chosen->to || ferror(stdout)) {
+            return true;
+        }
+        for (int i = 0; i < frame->count; i++) {
+            print_step(chosen, map, frame->tick, &frame->steps[i]);
+        }
+    }
+    return error->status == FH_OK;
+}
+
+static bool print_dump(const options *chosen, fh_replay *replay, const fh_figure_map *map,
+                       fh_error *error) {
+    fh_arena memory = {0};
+    fh_dump dump;
+    bool is_loaded = fh_dump_load(replay, &memory, &dump, error);
+    if (is_loaded) {
+        fh_tick end = dump.first_tick + (fh_tick)dump.tick_count;
+        print_state(chosen, map, (fh_trace_line){dump.first_tick, dump.pawn, "confirmed"},
+                    dump.confirmed);
+        print_state(chosen, map, (fh_trace_line){end, dump.pawn, "client"}, dump.predicted);
+        print_state(chosen, map, (fh_trace_line){end, dump.pawn, "server"}, dump.actual);
+    }
+    fh_arena_free(&memory);
+    return is_loaded;
+}
+
+int fh_replay_trace_main(int argc, char **argv) {
+    options chosen = {.to = UINT64_MAX};
+    int status = FH_EXIT_OK;
+    if (!parse(&chosen, argc, argv, &status)) {
+        return status;
+    }
+    if (chosen.from > chosen.to) {
+        return fh_usage_error(PROGRAM, "--from is after --to");
+    }
+    fh_error error;
+    fh_replay *replay = fh_replay_open(chosen.path, &error);
+    bool is_printed = false;
+    if (replay) {
+        const fh_replay_info *info = fh_replay_about(replay);
+        fh_figure_map map = fh_figure_map_of(&info->schema);
+        is_printed = (info->is_desync ? print_dump : print_match)(&chosen, replay, &map, &error);
+    }
+    fh_replay_close(replay);
+    if (!is_printed) {
+        fh_error_prefix(&error, "%s", chosen.path);
+        return fh_console_fail(PROGRAM, &error);
+    }
+    return FH_EXIT_OK;
+}
