@@ -53,12 +53,16 @@ fh_logger fh_console_logger(fh_log_level lowest) {
     return (fh_logger){write_line, (void *)&levels[lowest]};
 }
 
-int fh_console_fail(const char *program, const fh_error *error) {
-    fh_progress_clear();
-    (void)fprintf(stderr, "%s: %s\n", program, error->message);
+int fh_exit_status_of(const fh_error *error) {
     bool run_failed = error->status == FH_ERROR_NETWORK || error->status == FH_ERROR_REFUSED ||
                       error->status == FH_ERROR_MEMORY || error->status == FH_ERROR_CHECK;
     return run_failed ? FH_EXIT_FAILED : FH_EXIT_BAD_INPUT;
+}
+
+int fh_console_fail(const char *program, const fh_error *error) {
+    fh_progress_clear();
+    (void)fprintf(stderr, "%s: %s\n", program, error->message);
+    return fh_exit_status_of(error);
 }
 
 int fh_console_finish(const char *program, int status) {

@@ -9,8 +9,9 @@ enum { FH_EXIT_OK, FH_EXIT_FAILED, FH_EXIT_BAD_INPUT };
 
 /* Writes to stderr whatever is at least as serious as `lowest`. */
 fh_logger fh_console_logger(fh_log_level lowest);
-/* Prints "program: message", and returns the status for it: 1 if the network or memory or a check
- * failed or the other end refused, and otherwise 2. */
+/* 1 if the network or memory or a check failed or the other end refused, and otherwise 2. */
+int fh_exit_status_of(const fh_error *error);
+/* Prints "program: message", and returns the exit status for it. */
 int fh_console_fail(const char *program, const fh_error *error);
 /* Flushes stdout. Returns `status`, or 1 with a message if the results could not be written. */
 int fh_console_finish(const char *program, int status);

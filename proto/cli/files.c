@@ -102,6 +102,8 @@ bool fh_write_file(const char *path, const void *bytes, size_t size, fh_error *e
     mode_t mode = stat(target, &old) == 0 ? old.st_mode & 0777 : 0666;
     char draft[PATH_MAX + 32];
     (void)snprintf(draft, sizeof draft, "%s.%ld.tmp", target, (long)getpid());
+    /* In a container every run has the same process id, so a killed one's draft may be there. */
+    (void)unlink(draft);
     int file = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
     if (write_and_close(file, bytes, size, true) && rename(draft, target) == 0) {
         return true;

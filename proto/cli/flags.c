@@ -70,7 +70,7 @@ static bool store_choice(const fh_flag *flag, const char *text, fh_error *error)
     return fh_fail(error, FH_ERROR_INVALID, "expected %s, not \"%s\"%s", known, text, nearest.hint);
 }
 
-static bool store(const fh_flag *flag, const char *text, fh_error *error) {
+bool fh_flag_store(const fh_flag *flag, const char *text, fh_error *error) {
     if (!*text) {
         return fh_fail(error, FH_ERROR_INVALID, "the value is empty");
     }
@@ -112,7 +112,7 @@ static bool accept(parser *self, int index, const char *text) {
     if (flag->given) {
         *flag->given = true;
     }
-    if (text && !store(flag, text, &self->error)) {
+    if (text && !fh_flag_store(flag, text, &self->error)) {
         fh_error_prefix(&self->error, "%s", flag->name);
         return false;
     }

@@ -33,6 +33,9 @@ typedef struct fh_flag {
     bool repeats; /* `parse` may be called many times */
 } fh_flag;
 
+/* Checks a value and stores it in the flag's target. The error does not name the flag. */
+bool fh_flag_store(const fh_flag *flag, const char *text, fh_error *error);
+
 typedef struct fh_usage {
     const char *program; /* "foothold level check" */
     const char *summary;

@@ -8,9 +8,11 @@
 #include <fcntl.h>
 #include <libgen.h>
 #include <limits.h>
+#include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -42,8 +44,23 @@ static void find_tool(char *out, size_t capacity) {
     }
 }
 
-/* Returns 0 or an errno. */
-static int start_tool(const char *path, bool cooked, int output, pid_t *child) {
+/* Returns 0 or an errno. The calling thread may have every signal blocked, but the tool must not.
+ */
+static int spawn(char **arguments, const posix_spawn_file_actions_t *actions, pid_t *child) {
+    posix_spawnattr_t attributes;
+    int fault = posix_spawnattr_init(&attributes);
+    if (fault == 0) {
+        sigset_t none;
+        (void)sigemptyset(&none);
+        (void)posix_spawnattr_setsigmask(&attributes, &none);
+        (void)posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+        fault = posix_spawnp(child, arguments[0], actions, &attributes, arguments, environ);
+        (void)posix_spawnattr_destroy(&attributes);
+    }
+    return fault;
+}
+
+static int start_tool(const char *path, bool cooked, int output, int remarks, pid_t *child) {
     char tool[PATH_MAX + sizeof TOOL];
     find_tool(tool, sizeof tool);
     char file[PATH_MAX + 2];
@@ -55,25 +72,47 @@ static int start_tool(const char *path, bool cooked, int output, pid_t *child) {
     int fault = posix_spawn_file_actions_init(&actions);
     if (fault == 0) {
         fault = posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
-        fault = fault ? fault : posix_spawnp(child, tool, &actions, NULL, arguments, environ);
+        fault = fault ? fault : posix_spawn_file_actions_adddup2(&actions, remarks, STDERR_FILENO);
+        fault = fault ? fault : spawn(arguments, &actions, child);
         (void)posix_spawn_file_actions_destroy(&actions);
     }
     return fault;
 }
 
-static bool await_success(pid_t child, const char *path, fh_error *error) {
+static const char *after_prefix(const char *text, const char *prefix) {
+    return strncmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : NULL;
+}
+
+/* The line in which the tool says why it failed replaces `failure`. */
+static void relay_remarks(FILE *remarks, fh_logger logger, fh_error *failure) {
+    rewind(remarks);
+    for (char line[1024]; fgets(line, sizeof line, remarks);) {
+        line[strcspn(line, "\n")] = '\0';
+        const char *reason = after_prefix(line, TOOL " level import: ");
+        const char *warning = after_prefix(line, "warning: ");
+        if (reason) {
+            fh_error_set(failure, FH_ERROR_INVALID, "%s", reason);
+        } else {
+            fh_log(logger, FH_LOG_WARNING, "%s", warning ? warning : line);
+        }
+    }
+}
+
+static bool await_success(pid_t child, const char *path, FILE *remarks, fh_logger logger,
+                          fh_error *error) {
     int status = 0;
     while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
     }
-    if (WIFSIGNALED(status)) {
-        return fh_fail(error, FH_ERROR_INVALID, "%s: the import tool was stopped: %s", path,
-                       strsignal(WTERMSIG(status)));
-    }
-    return WEXITSTATUS(status) == 0 ||
-           fh_fail(error, FH_ERROR_INVALID, "%s: the import failed, for the reason above", path);
+    fh_error failure;
+    fh_error_set(&failure, FH_ERROR_INVALID, "%s: the import tool failed%s%s", path,
+                 WIFSIGNALED(status) ? ": " : "",
+                 WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "");
+    relay_remarks(remarks, logger, &failure);
+    return status == 0 || fh_fail(error, failure.status, "%s", failure.message);
 }
 
-char *fh_run_importer(const char *path, bool cooked, size_t *size, fh_error *error) {
+static char *import(const char *path, bool cooked, FILE *remarks, fh_logger logger, size_t *size,
+                    fh_error *error) {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0) {
         fh_error_set(error, FH_ERROR_IO, "%s: cannot make a pipe: %s", path, strerror(errno));
@@ -81,7 +120,7 @@ char *fh_run_importer(const char *path, bool cooked, size_t *size, fh_error *err
     }
     pid_t child = 0;
     FILE *output = fdopen(ends[0], "rb");
-    int fault = output ? start_tool(path, cooked, ends[1], &child) : ENOMEM;
+    int fault = output ? start_tool(path, cooked, ends[1], fileno(remarks), &child) : ENOMEM;
     (void)close(ends[1]);
     char *bytes = fault ? NULL : fh_read_stream(output, path, FH_MAX_TEXT_FILE_BYTES, size, error);
     (void)(output ? fclose(output) : close(ends[0]));
@@ -90,9 +129,22 @@ char *fh_run_importer(const char *path, bool cooked, size_t *size, fh_error *err
                      "%s: cannot run `" TOOL "` to import it: %s; put that beside this program or "
                      "on PATH, or import the file beforehand",
                      path, strerror(fault));
-    } else if (!await_success(child, path, bytes ? error : NULL)) {
+    } else if (!await_success(child, path, remarks, logger, bytes ? error : NULL)) {
         free(bytes);
         bytes = NULL;
     }
+    return bytes;
+}
+
+char *fh_run_importer(const char *path, bool cooked, fh_logger logger, size_t *size,
+                      fh_error *error) {
+    /* In memory, because a server may have no folder that it can write to. */
+    FILE *remarks = fdopen(memfd_create("remarks", MFD_CLOEXEC), "r");
+    if (!remarks) {
+        fh_error_set(error, FH_ERROR_IO, "%s: cannot start the import: %s", path, strerror(errno));
+        return NULL;
+    }
+    char *bytes = import(path, cooked, remarks, logger, size, error);
+    (void)fclose(remarks);
     return bytes;
 }

@@ -16,7 +16,8 @@ typedef enum fh_editor_format {
 fh_editor_format fh_editor_format_of(const char *path);
 
 /* The level as JSON or cooked, in memory from malloc. The tool is the one beside this program, or
- * else on PATH. What it has to say goes to stderr. */
-char *fh_run_importer(const char *path, bool cooked, size_t *size, fh_error *error);
+ * else on PATH. Its warnings are logged, and the reason that it gives for failing is the error. */
+char *fh_run_importer(const char *path, bool cooked, fh_logger logger, size_t *size,
+                      fh_error *error);
 
 #endif
