@@ -58,11 +58,28 @@ static bool make_setting(fh_world *world, fh_tick tick, fh_pawn_id pawn, int slo
     return commit(world, &writer, error);
 }
 
+/* What the world began with: the level's value, or else the default. */
+static int32_t first_word(const fh_world *world, int slot) {
+    int32_t word = world->rules.default_settings[slot];
+    for (int i = 0; i < world->cooked->setting_count; i++) {
+        fh_setting_value value;
+        if (fh_setting_parse(&world->rules, world->cooked->settings[i], &value, NULL) &&
+            value.slot == slot) {
+            word = value.word;
+        }
+    }
+    return word;
+}
+
 bool fh_world_set(fh_world *world, fh_tick tick, fh_pawn_id pawn, fh_setting setting,
                   fh_error *error) {
-    if (pawn != 0 && !setting.value) {
+    if (!setting.value) {
         int slot = fh_setting_slot_of(&world->rules, setting.name, error);
-        return slot >= 0 && make_setting(world, tick, pawn, slot, (fh_setting_word){false}, error);
+        if (slot < 0) {
+            return false;
+        }
+        fh_setting_word word = {pawn == 0, pawn == 0 ? first_word(world, slot) : 0};
+        return make_setting(world, tick, pawn, slot, word, error);
     }
     fh_setting_value value;
     return fh_setting_parse(&world->rules, setting, &value, error) &&

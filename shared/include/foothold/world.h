@@ -65,7 +65,7 @@ FH_API bool fh_world_in_water(const fh_world *world, fh_point point);
 /* ---- Changes ---- */
 
 /* Changes a setting for one pawn, or with `pawn` 0 for every pawn that has no value of its own. A
- * NULL value takes a pawn's own value away. */
+ * NULL value takes a pawn's own value away, or with `pawn` 0 goes back to the level's. */
 FH_API bool fh_world_set(fh_world *world, fh_tick tick, fh_pawn_id pawn, fh_setting setting,
                          fh_error *error);
 /* Adds a guide, or reshapes the one that has its name. */
