@@ -115,6 +115,23 @@ enum {
     FH_MAX_SNAPSHOT_EVENTS = 384,
 };
 
+/* A game's objects, messages and aims */
+enum {
+    FH_MAX_OBJECTS = 16384,
+    FH_MAX_RECORD_WORDS = 32, /* of one object or message */
+    FH_MAX_RECORD_BYTES = 256,
+    FH_MAX_OBJECT_SAMPLES = 32,     /* that a client keeps of each, as baselines and to draw */
+    FH_MAX_WAITING_MESSAGES = 4096, /* reliable, from one end to another */
+    FH_MAX_WAITING_MESSAGE_BYTES = 256 << 10,
+    FH_MAX_UNREAD_MESSAGES = 256, /* of those, sent and not yet acknowledged */
+    FH_MAX_UNREAD_MESSAGE_BYTES = 24 << 10,
+    FH_MAX_GAME_MESSAGES_A_TICK = 8,       /* from one client, of each delivery */
+    FH_MAX_MESSAGE_BYTES_A_SECOND = 16000, /* from one client */
+    FH_MAX_REWIND_MS = 1000,
+    FH_MAX_AIMED_PAWNS = 4,
+    FH_MAX_ADDED_SOLID_BYTES = 48 << 10,
+};
+
 /* Sockets and the link model */
 enum {
     FH_MAX_DATAGRAM_BYTES = 1200,

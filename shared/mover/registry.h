@@ -20,6 +20,8 @@ typedef enum fh_kind {
     FH_KIND_ADJUSTER,
     FH_KIND_CURVE,
     FH_KIND_PRESET,
+    FH_KIND_OBJECT,
+    FH_KIND_MESSAGE,
     FH_KINDS
 } fh_kind;
 

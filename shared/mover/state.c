@@ -39,6 +39,7 @@ fh_pawn fh_state_view(const fh_world *world, fh_pawn_id pawn, const fh_state *st
                      .radius = (float)core->radius / FH_GRID,
                      .height = (float)core->height / FH_GRID,
                      .mode = mode ? mode : &fh_mode_walking,
+                     .watching = (fh_pawn_id)core->watching,
                      .world = world,
                      .state = state};
 }

@@ -65,6 +65,7 @@ typedef struct fh_core_state {
     int32_t age;
     int32_t random;
     int32_t last_handle;
+    int32_t watching; /* 0 in play; otherwise the pawn that its player follows, or its own id */
     fh_guide_state guide;
     fh_packed_order orders[FH_MAX_ORDERS];
 } fh_core_state;

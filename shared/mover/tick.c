@@ -1,6 +1,7 @@
 /* One tick of one pawn, from top to bottom. */
 #include "shared/math/round.h"
 #include "shared/mover/context.h"
+#include "shared/mover/presence.h"
 
 #include <string.h>
 
@@ -123,6 +124,8 @@ void fh_step_pawn(const fh_world *world, fh_workspace *workspace, fh_pawn_id paw
     if (world->tick < world->start_tick) {
         return;
     }
+    bool is_fresh =
+        outside && outside->order_count > 0 && fh_take_presence(world, pawn, outside, state);
     fh_step *step = &workspace->step;
     open_step(step, world, pawn, state);
     step->outside = outside ? outside : &nothing;
@@ -132,6 +135,12 @@ void fh_step_pawn(const fh_world *world, fh_workspace *workspace, fh_pawn_id paw
     fh_solid_id first_base = state->core.base;
 
     fh_read_command(step, command);
+    if (state->core.watching) {
+        return;
+    }
+    if (is_fresh) {
+        fh_step_emit(step, &fh_event_respawn, 0);
+    }
     fh_open_orders(step);
     fh_modifiers_before(step);
     fh_form_intent(step);

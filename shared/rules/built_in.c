@@ -4,6 +4,7 @@
 #include "shared/mantle/mantle.h"
 #include "shared/modes/modes.h"
 #include "shared/mover/command.h"
+#include "shared/mover/presence.h"
 #include "shared/rules/register.h"
 
 static const void *const tags[] = {&fh_tag_on_ground,
@@ -59,10 +60,11 @@ static const void *const moves[] = {&fh_move_linear,      &fh_move_dash,       &
 static const void *const modifiers[] = {&fh_modifier_stance, &fh_modifier_settings_swap,
                                         &fh_modifier_stand_in, NULL};
 
-static const void *const effects[] = {
-    &fh_effect_teleport,     &fh_effect_launch,     &fh_effect_velocity,
-    &fh_effect_jump,         &fh_effect_queue_mode, &fh_effect_enable_mode,
-    &fh_effect_disable_mode, &fh_effect_cancel,     NULL};
+static const void *const effects[] = {&fh_effect_teleport,     &fh_effect_launch,
+                                      &fh_effect_velocity,     &fh_effect_jump,
+                                      &fh_effect_queue_mode,   &fh_effect_enable_mode,
+                                      &fh_effect_disable_mode, &fh_effect_cancel,
+                                      &fh_effect_presence,     NULL};
 
 static const void *const states[] = {&fh_mantle_block, &fh_mantle_plan_block, &fh_spring_block,
                                      NULL};

@@ -2,6 +2,7 @@
 #include "shared/base/hash.h"
 #include "shared/mover/table.h"
 
+#include <foothold/game.h>
 #include <string.h>
 
 static uint64_t add_int(uint64_t hash, int64_t value) {
@@ -58,6 +59,7 @@ static uint64_t add_curve(uint64_t hash, const fh_curve *curve) {
 
 static uint64_t add_particulars(uint64_t hash, const fh_rules *rules, const fh_part *part) {
     const fh_mode *mode = part->def;
+    const fh_message_type *message = part->def;
     switch (part->kind) {
     case FH_KIND_STATE:
         return add_words(hash, &rules->spawn_words[part->first], part->count);
@@ -73,6 +75,9 @@ static uint64_t add_particulars(uint64_t hash, const fh_rules *rules, const fh_p
         return add_int(hash, ((const fh_move *)part->def)->mix);
     case FH_KIND_CURVE:
         return add_curve(hash, part->def);
+    case FH_KIND_MESSAGE:
+        hash = add_int(hash, (int64_t)message->max_bytes);
+        return add_int(add_int(hash, message->unreliable), message->from_players);
     case FH_KIND_PRESET:
         for (int i = part->first; i < part->first + part->count; i++) {
             const fh_setting_value *value = &rules->preset_values[i];

@@ -6,6 +6,7 @@
 #include "shared/rules/settings.h"
 #include "shared/rules/words.h"
 
+#include <foothold/game.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -138,6 +139,31 @@ static bool enter_data(fh_rules *rules, fh_part *part, const fh_table *data, fh_
     return true;
 }
 
+static bool enter_record(fh_part *part, const fh_table *table, fh_error *error) {
+    part->table = table;
+    return fh_table_check(table, part->kind, &part->count, error) &&
+           ((part->count <= FH_MAX_RECORD_WORDS && table->size <= FH_MAX_RECORD_BYTES) ||
+            fh_fail(error, FH_ERROR_LIMIT, "it may hold %d numbers in %d bytes at most",
+                    FH_MAX_RECORD_WORDS, FH_MAX_RECORD_BYTES));
+}
+
+static bool enter_object(fh_part *part, fh_error *error) {
+    const fh_object_type *type = part->def;
+    if (!(type->view_distance >= 0 && type->priority >= 0 &&
+          fh_is_finite(type->view_distance + type->priority))) {
+        return fh_fail(error, FH_ERROR_INVALID, "view_distance and priority must be 0 or more");
+    }
+    return enter_record(part, &type->table, error);
+}
+
+static bool enter_message(fh_part *part, fh_error *error) {
+    const fh_message_type *type = part->def;
+    if (type->max_bytes > FH_MAX_MESSAGE_BYTES) {
+        return fh_fail(error, FH_ERROR_LIMIT, "max_bytes may be %d at most", FH_MAX_MESSAGE_BYTES);
+    }
+    return enter_record(part, &type->table, error);
+}
+
 static bool enter_event(fh_rules *rules, fh_part *part, fh_error *error) {
     if (!take_state_words(rules, 1, &part->first, error)) {
         return false;
@@ -218,6 +244,10 @@ static bool enter_by_kind(fh_rules *rules, fh_part *part, fh_error *error) {
         return check_curve(part->def, error);
     case FH_KIND_PRESET:
         return enter_preset(rules, part, error);
+    case FH_KIND_OBJECT:
+        return enter_object(part, error);
+    case FH_KIND_MESSAGE:
+        return enter_message(part, error);
     default:
         return true;
     }

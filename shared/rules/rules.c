@@ -4,6 +4,7 @@
 #include "shared/rules/register.h"
 #include "shared/rules/words.h"
 
+#include <foothold/game.h>
 #include <stdlib.h>
 
 fh_rules *fh_rules_create(fh_error *error) {
@@ -108,11 +109,19 @@ bool fh_rules_add_preset(fh_rules *rules, const fh_preset *preset, fh_error *err
     return add(rules, FH_KIND_PRESET, preset, error);
 }
 
+bool fh_rules_add_object(fh_rules *rules, const fh_object_type *type, fh_error *error) {
+    return add(rules, FH_KIND_OBJECT, type, error);
+}
+
+bool fh_rules_add_message(fh_rules *rules, const fh_message_type *type, fh_error *error) {
+    return add(rules, FH_KIND_MESSAGE, type, error);
+}
+
 const char *fh_kind_name(fh_kind kind) {
     static const char *const names[FH_KINDS] = {
-        "part",   "state block", "input block", "settings block", "tag",
-        "event",  "mode",        "transition",  "move",           "modifier",
-        "effect", "adjuster",    "curve",       "preset"};
+        "part",  "state block", "input block", "settings block", "tag",    "event",
+        "mode",  "transition",  "move",        "modifier",       "effect", "adjuster",
+        "curve", "preset",      "object",      "message"};
     return names[kind];
 }
 

@@ -44,6 +44,9 @@ static const char *flaw_of(const fh_field *field, const fh_table *table, fh_kind
     if (field->type == FH_FIELD_PRESS && kind != FH_KIND_INPUT) {
         return "is a press, which only an input can hold";
     }
+    if ((field->flags & FH_FIELD_AIMED) && kind != FH_KIND_INPUT) {
+        return "is aimed, which only an input can be";
+    }
     if (kind == FH_KIND_SETTINGS && fh_field_word_count(field) != 1) {
         return "is not a single value, as a setting must be";
     }
@@ -163,6 +166,7 @@ static const fh_field core_fields[] = {
     {CORE(age, INT), .max = FH_AGE_STEPPED},
     {CORE(random, INT)},
     {CORE(last_handle, INT), .max = FH_LAST_INNER_HANDLE},
+    {CORE(watching, INT), .max = ALL_BITS},
     {CORE(guide.span, INT), .max = BLEND_UNITS},
     {CORE(guide.weight, INT), .max = BLEND_UNITS},
     {CORE(guide.axis, INT), .max = FH_AXIS_TURN},

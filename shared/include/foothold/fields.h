@@ -25,8 +25,10 @@ typedef enum fh_field_type {
 } fh_field_type;
 
 enum {
-    FH_FIELD_SHARED = 1,   /* state that every player sees; otherwise only the pawn's owner does */
-    FH_FIELD_TRANSIENT = 2 /* state that is zero again at the start of each tick */
+    FH_FIELD_SHARED = 1,    /* state that every player sees; otherwise only the pawn's owner does */
+    FH_FIELD_TRANSIENT = 2, /* state that is zero again at the start of each tick */
+    FH_FIELD_AIMED =
+        4 /* input, such as a trigger, that lets fh_server_aim tell what its player saw */
 };
 
 typedef struct fh_field {

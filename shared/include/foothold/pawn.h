@@ -117,6 +117,8 @@ typedef struct fh_pawn {
     float yaw, pitch, roll;
     float radius, height;
     const fh_mode *mode;
+    /* 0 while it is in play. For a spectator's, the pawn that it follows, or else its own id. */
+    fh_pawn_id watching;
     const fh_world *world;
     const fh_state *state; /* opaque: read it through the functions below */
 } fh_pawn;
