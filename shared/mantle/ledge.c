@@ -1,6 +1,8 @@
 /* Looking for a ledge: a wall in front, a top on it, and room to get there. */
 #include "shared/mantle/mantle.h"
 
+#include "shared/mover/context.h"
+
 /* Sweeps stop this short of a surface, so a standing pawn's feet are this far above the ground. */
 #define HOVER 0.002F
 /* A ledge exactly on a limit counts, however it was rounded. */
@@ -31,6 +33,22 @@ static fh_point at_height_of(fh_point point, fh_point level) {
     return (fh_point){point.x, level.y, point.z};
 }
 
+static void note(const search *ledge, fh_ledge_stage stage, fh_capsule capsule, fh_vec3 travel,
+                 const fh_hit *hit) {
+    fh_ledge_notes *notes = ledge->step->ledge_notes;
+    if (notes && notes->sweep_count < FH_COUNT(notes->sweeps)) {
+        notes->sweeps[notes->sweep_count++] =
+            (fh_ledge_sweep){stage, capsule, travel, hit != NULL, hit ? *hit : (fh_hit){1}};
+    }
+}
+
+static bool sweep(const search *ledge, fh_ledge_stage stage, fh_capsule capsule, fh_vec3 travel,
+                  fh_hit *hit) {
+    bool has_hit = fh_step_sweep(ledge->step, capsule, travel, ledge->layers, hit);
+    note(ledge, stage, capsule, travel, has_hit ? hit : NULL);
+    return has_hit;
+}
+
 static const char *judge_solid(const search *ledge, const fh_hit *hit) {
     fh_solid_info solid;
     if (!fh_step_solid(ledge->step, hit->solid, &solid) || !solid.mantle) {
@@ -49,7 +67,7 @@ static const char *find_wall(search *ledge) {
         ledge->highest - ledge->lowest};
     fh_vec3 travel = fh_scale(facing, ledge->reach + HOVER);
     for (int i = 0; i < MOST_GLANCES; i++) {
-        if (!fh_step_sweep(ledge->step, probe, travel, ledge->layers, &ledge->wall)) {
+        if (!sweep(ledge, FH_LEDGE_WALL, probe, travel, &ledge->wall)) {
             break;
         }
         if (fh_step_walkable(ledge->step, ledge->wall.face_normal)) {
@@ -74,7 +92,7 @@ static const char *find_top(search *ledge) {
     /* Slimmer by the hover, so that it passes a side wall that the pawn is leaning on. */
     fh_capsule ball = {fh_point_offset(at_height_of(ledge->wall.point, ledge->feet), offset),
                        ledge->pawn.radius - HOVER};
-    if (!fh_step_sweep(ledge->step, ball, up(-start), ledge->layers, &ledge->top)) {
+    if (!sweep(ledge, FH_LEDGE_TOP, ball, up(-start), &ledge->top)) {
         return "the wall has no top within range";
     }
     ledge->landing = fh_point_offset(ball.position, up(-start * ledge->top.fraction));
@@ -113,6 +131,7 @@ static bool gets_to(const search *ledge, fh_capsule *capsule, fh_point goal) {
 static const char *find_room(const search *ledge) {
     fh_capsule standing = ledge->pawn;
     standing.position = fh_point_offset(ledge->landing, up(FH_MANTLE_CLEARANCE));
+    note(ledge, FH_LEDGE_ROOM, standing, up(0), NULL);
     if (fh_step_overlaps(ledge->step, standing, ledge->layers)) {
         return "there is no room on top";
     }
@@ -143,6 +162,11 @@ const char *fh_find_ledge(fh_step *step, fh_ledge *ledge) {
     if (!failure) {
         *ledge = (fh_ledge){found.landing, fh_between(found.feet, found.top.point).y,
                             fh_yaw_of(found.inward), found.top.solid};
+    }
+    if (step->ledge_notes) {
+        step->ledge_notes->failure = failure;
+        step->ledge_notes->height = failure ? 0 : ledge->height;
+        step->ledge_notes->was_checked = true;
     }
     return failure;
 }

@@ -35,6 +35,7 @@ struct fh_step {
 
     /* Not cleared for each tick: each is written before it is read. */
     const fh_part *substitutes[FH_MAX_MODES];
+    struct fh_ledge_notes *ledge_notes; /* NULL but in a debugger's workspace */
     fh_packed_order effects[FH_MAX_EFFECTS_A_TICK];
     fh_data_memory order_data[FH_MAX_ORDERS];
     fh_block_memory inputs, blocks, own_settings, discard;

@@ -1,0 +1,49 @@
+/* Seeing inside the mover, in your own renderer. Nothing here changes the simulation, and it does
+ * its work only when you call it. net_debug.h adds the netcode. */
+#ifndef FOOTHOLD_DEBUG_H
+#define FOOTHOLD_DEBUG_H
+
+#include <foothold/pawn.h>
+
+FH_BEGIN_C
+
+typedef struct fh_debug_plot {
+    const char *name;
+    const char *reading;  /* the present value, with its unit */
+    const float *samples; /* evenly spaced in time, the oldest first */
+    int count;
+    float top; /* no sample is above it, or below 0 */
+    uint32_t color;
+} fh_debug_plot;
+
+/* Any function may be NULL. Colours are 0xRRGGBBAA, and pointers last only for the call. */
+typedef struct fh_debug_draw {
+    /* In the world. */
+    void (*line)(void *user, fh_point from, fh_point to, uint32_t color);
+    void (*triangle)(void *user, const fh_point corners[3], uint32_t color);
+    void (*label)(void *user, fh_point at, const char *text, uint32_t color);
+    /* The rows of a panel, from the top. */
+    void (*fact)(void *user, const char *name, const char *value, uint32_t color);
+    void (*plot)(void *user, const fh_debug_plot *plot);
+    void *user;
+} fh_debug_draw;
+
+/* Remembers the recent past of one pawn. */
+typedef struct fh_debugger fh_debugger;
+
+FH_API fh_debugger *fh_debugger_create(fh_error *error);
+FH_API void fh_debugger_destroy(fh_debugger *debugger);
+/* Call it from the after_tick hook, for one pawn. Given another pawn or level, it starts afresh. */
+FH_API void fh_debugger_watch(fh_debugger *debugger, const fh_pawn *pawn, fh_tick_info info);
+
+/* Mode, tags, layered moves and modifiers; the trail, and the predicted trajectory. */
+FH_API void fh_debug_mover(const fh_debugger *debugger, const fh_pawn *pawn,
+                           const fh_debug_draw *draw);
+/* The volumes, axes and splines of the guides within 60 m; and at the pawn the snap cones, the
+ * input before and after them, and the blend weight. `input` is the pawn's latest, or NULL. */
+FH_API void fh_debug_guides(const fh_pawn *pawn, const fh_input *input, const fh_debug_draw *draw);
+/* The sweeps of the last mantle check, and its verdict. */
+FH_API void fh_debug_mantle(const fh_debugger *debugger, const fh_debug_draw *draw);
+
+FH_END_C
+#endif
