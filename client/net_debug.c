@@ -3,6 +3,7 @@
 #include "client/inspect.h"
 #include "shared/debug/pen.h"
 
+#include <foothold/mover.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
