@@ -1,4 +1,4 @@
-# Tests, examples and benchmarks.
+# Tests and examples.
 
 SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all \
               -fno-omit-frame-pointer
@@ -11,7 +11,6 @@ chosen = $(if $(ONLY),$(filter $(foreach name,$(ONLY:%/=%),$(name:tests/%=%) $(n
 SUITE_PROGRAMS := $(patsubst %,$(BUILD)/suites/%/run,$(call chosen,$(SUITES)))
 EXAMPLES := $(patsubst docs/%.c,$(BUILD)/%,$(wildcard docs/examples/*.c))
 CHOSEN_EXAMPLES := $(if $(FILTER),,$(if $(call chosen,examples),$(EXAMPLES)))
-BENCHMARKS := $(patsubst tests/%.c,$(BUILD)/%,$(wildcard tests/bench/*.c))
 
 SUPPORT := $(BUILD)/obj/support.a
 $(SUPPORT): $(call objects_of,$(call sources_in,tests/support))
@@ -29,11 +28,7 @@ $(BUILD)/examples/%: docs/examples/%.c $(wildcard docs/examples/*.h) $(TEST_LIBR
 	@mkdir -p $(@D)
 	$(call say,CC,$<) $(COMPILE) $(LDFLAGS) $(filter-out %.h,$^) $(TEST_LIBS) $(LDLIBS) -o $@
 
-$(BUILD)/bench/%: $(BUILD)/obj/tests/bench/%.o $(TEST_LIBRARY) $(LIBRARY)
-	@mkdir -p $(@D)
-	$(call say,LINK,$@) $(LINK) $^ $(TEST_LIBS) $(LDLIBS) -o $@
-
-.PHONY: test suites run-suites examples benchmarks bench
+.PHONY: test suites run-suites examples
 test:
 	@$(MAKE) run-suites BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g' SANITIZE='$(SANITIZERS)'
 
@@ -42,6 +37,3 @@ run-suites: suites
 	@FILTER='$(FILTER)' scripts/make/run-suites $(SUITE_PROGRAMS) $(CHOSEN_EXAMPLES)
 
 examples: $(EXAMPLES)
-benchmarks: $(BENCHMARKS)
-bench: benchmarks
-	@set -e; for benchmark in $(BENCHMARKS); do $$benchmark $(LEVELS); done
