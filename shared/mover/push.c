@@ -35,7 +35,7 @@ static float touching_distance(const fh_body *body, const fh_body *other, float 
 
 /* A soft part undoes overlap. A firm part takes back each pawn's own share of the approach that
  * would bring them too close this tick, so that runners cannot pass through each other. */
-static void add_push(fh_body *body, const fh_body *other, float seconds) {
+static void add_push(const fh_body *body, const fh_body *other, float seconds, int32_t sum[2]) {
     fh_vec3 offset = fh_between(other->position, body->position);
     float touch = touching_distance(body, other, offset.y);
     float distance = fh_length(fh_flat(offset));
@@ -58,8 +58,8 @@ static void add_push(fh_body *body, const fh_body *other, float seconds) {
     if (own > 0 && excess > 0 && !would_miss) {
         push += excess * own / (own + fh_max(theirs, 0));
     }
-    body->push[0] += fh_round(away.x * push * FH_GRID, MOST_PUSH);
-    body->push[1] += fh_round(away.z * push * FH_GRID, MOST_PUSH);
+    sum[0] += fh_round(away.x * push * FH_GRID, MOST_PUSH);
+    sum[1] += fh_round(away.z * push * FH_GRID, MOST_PUSH);
 }
 
 typedef struct cell {
@@ -88,30 +88,35 @@ static int cell_shift(const fh_body *bodies, int count, float seconds) {
     return shift;
 }
 
-static void push_from_neighbours(fh_body *bodies, int count, int index, int shift, float seconds) {
-    fh_body *body = &bodies[index];
-    cell home = cell_of(body, shift);
+void fh_crowd_push(const fh_crowd *crowd, int index, int32_t push[2]) {
+    const fh_body *bodies = crowd->bodies, *body = &bodies[index];
+    push[0] = push[1] = 0;
+    if (body->radius <= 0 || crowd->count == 1) {
+        return;
+    }
+    cell home = cell_of(body, crowd->shift);
     for (int i = 0; i < 9; i++) {
         cell place = {home.x + i % 3 - 1, home.z + i / 3 - 1};
-        for (int j = bodies[bucket_of(place, count)].first; j >= 0; j = bodies[j].next) {
-            cell other = cell_of(&bodies[j], shift);
+        for (int j = bodies[bucket_of(place, crowd->count)].first; j >= 0; j = bodies[j].next) {
+            cell other = cell_of(&bodies[j], crowd->shift);
             if (j != index && other.x == place.x && other.z == place.z) {
-                add_push(body, &bodies[j], seconds);
+                add_push(body, &bodies[j], crowd->seconds, push);
             }
         }
     }
-    /* In a crowd the sum could fling a pawn, though no pair would. */
-    float most = body->radius + fh_length(stride_of(body, seconds));
-    fh_vec3 sum = fh_limit(fh_vec((float)body->push[0], 0, (float)body->push[1]), most * FH_GRID);
-    body->push[0] = fh_round(sum.x, MOST_PUSH);
-    body->push[1] = fh_round(sum.z, MOST_PUSH);
+    if (push[0] != 0 || push[1] != 0) {
+        /* In a crowd the sum could fling a pawn, though no pair would. */
+        float most = body->radius + fh_length(stride_of(body, crowd->seconds));
+        fh_vec3 sum = fh_limit(fh_vec((float)push[0], 0, (float)push[1]), most * FH_GRID);
+        push[0] = fh_round(sum.x, MOST_PUSH);
+        push[1] = fh_round(sum.z, MOST_PUSH);
+    }
 }
 
-void fh_bodies_push(fh_body *bodies, int count, int tick_rate) {
+fh_crowd fh_crowd_of(fh_body *bodies, int count, int tick_rate) {
     float seconds = 1 / (float)tick_rate;
     int shift = cell_shift(bodies, count, seconds);
     for (int i = 0; i < count; i++) {
-        bodies[i].push[0] = bodies[i].push[1] = 0;
         bodies[i].first = -1;
     }
     for (int i = 0; i < count; i++) {
@@ -121,9 +126,12 @@ void fh_bodies_push(fh_body *bodies, int count, int tick_rate) {
             head->first = i;
         }
     }
+    return (fh_crowd){bodies, count, shift, seconds};
+}
+
+void fh_bodies_push(fh_body *bodies, int count, int tick_rate) {
+    fh_crowd crowd = fh_crowd_of(bodies, count, tick_rate);
     for (int i = 0; i < count; i++) {
-        if (bodies[i].radius > 0) {
-            push_from_neighbours(bodies, count, i, shift, seconds);
-        }
+        fh_crowd_push(&crowd, i, bodies[i].push);
     }
 }

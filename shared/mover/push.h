@@ -18,4 +18,14 @@ fh_body fh_body_of(fh_pawn_id pawn, const fh_state *state);
 /* Sets every body's `push`, in time linear in their number when they are spread out. */
 void fh_bodies_push(fh_body *bodies, int count, int tick_rate);
 
+/* The same in two halves, of which the second only reads, so that threads can share it out. */
+typedef struct fh_crowd {
+    const fh_body *bodies;
+    int count, shift;
+    float seconds;
+} fh_crowd;
+
+fh_crowd fh_crowd_of(fh_body *bodies, int count, int tick_rate);
+void fh_crowd_push(const fh_crowd *crowd, int index, int32_t push[2]);
+
 #endif
