@@ -2,6 +2,8 @@
 #include "proto/transport/host.h"
 #include "shared/base/report.h"
 
+#include <string.h>
+
 enum {
     PASSES_A_POLL = 256,
     DATAGRAMS_A_POLL = 2048,
@@ -194,10 +196,11 @@ static void describe_peer(void *host, int number, fh_peer_info *info) {
     *info = (fh_peer_info){0};
     ENetPeer *peer = peer_numbered(host, number);
     if (peer) {
-        (void)enet_address_get_host_ip(&peer->address, info->host, sizeof info->host);
+        const fh_slot *slot = fh_host_slot(host, peer);
+        memcpy(info->host, slot->address, sizeof slot->address);
         info->port = peer->address.port;
-        info->bytes_sent = fh_host_slot(host, peer)->bytes_sent;
-        info->bytes_received = fh_host_slot(host, peer)->bytes_received;
+        info->bytes_sent = slot->bytes_sent;
+        info->bytes_received = slot->bytes_received;
         info->reliable_backlog_bytes = reliable_bytes_in(&peer->outgoingCommands) +
                                        reliable_bytes_in(&peer->sentReliableCommands);
     }

@@ -275,6 +275,7 @@ int fh_host_admit(fh_host *host, ENetPeer *peer) {
         if (!host->peers[number]) {
             host->peers[number] = peer;
             *slot = (fh_slot){.peer = number};
+            (void)enet_address_get_host_ip(&peer->address, slot->address, sizeof slot->address);
         }
     }
     return slot->peer;

@@ -14,6 +14,7 @@ typedef struct fh_slot {
     bool is_timed; /* it has been without a number since `since_ms` */
     uint32_t since_ms;
     uint64_t bytes_sent, bytes_received;
+    char address[16]; /* as text, which is too slow to make for every snapshot */
 } fh_slot;
 
 typedef struct fh_host {
