@@ -45,7 +45,7 @@ static bool perform(fh_play *play, const options *chosen, fh_error *error) {
     fh_play unseen = {.scenario = play->scenario,
                       .audit = {.report = play->audit.report},
                       .unobserved = true,
-                      .pawns = play->pawns};
+                      .cast = play->cast};
     return (!chosen->synctest || fh_play_offline(&unseen, true, error)) &&
            fh_play_linked(play, &chosen->link.spec, chosen->seed, chosen->predict_remotes, error);
 }
@@ -55,12 +55,12 @@ static int run(const fh_scenario *scenario, const options *chosen) {
     cJSON *report = fh_report_create();
     fh_play play = {.scenario = scenario,
                     .audit = {.report = report, .logger = logger, .excuse_imposed = true},
-                    .pawns = calloc((size_t)scenario->role_count, sizeof(fh_pawn_id))};
+                    .cast = calloc((size_t)scenario->role_count, sizeof(fh_performer))};
     if (fh_json_has(fh_json_get(fh_json_root(scenario->file), "level"))) {
         fh_level_warn(scenario->level, logger);
     }
     fh_error error;
-    bool played = (play.pawns || fh_fail_memory(&error)) &&
+    bool played = (play.cast || fh_fail_memory(&error)) &&
                   fh_audit_check_geometry(&play.audit, scenario->level, &error) &&
                   perform(&play, chosen, &error) && fh_report_write(report, chosen->report, &error);
     const cJSON *failure = NULL;
@@ -70,7 +70,7 @@ static int run(const fh_scenario *scenario, const options *chosen) {
     }
     int status = fh_report_ok(report) ? FH_EXIT_OK : FH_EXIT_FAILED;
     fh_audit_free(&play.audit);
-    free(play.pawns);
+    free(play.cast);
     cJSON_Delete(report);
     return played ? status : fh_console_fail(PROGRAM, &error);
 }

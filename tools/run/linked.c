@@ -36,6 +36,11 @@ static fh_handle give_order(void *backend, int role, fh_tick tick, const fh_orde
     return fh_server_order(lab->server, lab->stations[role].pawn, tick, order, error);
 }
 
+static void aim(void *backend, int role, const fh_point *target) {
+    fh_lab *lab = backend;
+    fh_server_target(lab->server, lab->stations[role].pawn, target, NULL);
+}
+
 static void spawned(void *user, const fh_station *station, fh_state *state) {
     linked *run = user;
     fh_play_spawn(run->play, fh_server_world(station->lab->server), station->index, station->pawn,
@@ -133,6 +138,7 @@ bool fh_play_linked(fh_play *play, const fh_link_spec *link, uint64_t seed, bool
     def.seed = seed;
     def.report = play->audit.report;
     def.server.level = scenario->level;
+    def.server.rules = def.client.rules = scenario->rules;
     def.server.tick_rate = scenario->tick_rate;
     def.server.settings = scenario->settings;
     def.server.setting_count = scenario->setting_count;
@@ -142,6 +148,7 @@ bool fh_play_linked(fh_play *play, const fh_link_spec *link, uint64_t seed, bool
         (fh_lab_observer){spawned, before_tick, stepped, after_tick, produce, .user = &run};
     run.lab = fh_lab_create(&def, error);
     play->order = give_order;
+    play->aim = aim;
     play->backend = run.lab;
     bool played = run.lab && perform(&run, error);
     if (played) {

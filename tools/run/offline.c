@@ -6,6 +6,10 @@ static fh_handle give_order(void *backend, int role, fh_tick tick, const fh_orde
     return fh_stage_order(backend, role, tick, order, error);
 }
 
+static void aim(void *backend, int role, const fh_point *target) {
+    fh_stage_aim(backend, role, target);
+}
+
 static void stepped(void *user, const fh_world *world, int role, const fh_pawn_step *step) {
     fh_play_observe(user, world, role, step->after, step->result);
 }
@@ -37,6 +41,7 @@ static void perform(fh_play *play, fh_stage *stage) {
 bool fh_play_offline(fh_play *play, bool synctest, fh_error *error) {
     const fh_scenario *scenario = play->scenario;
     fh_stage_def def = {.world = {.level = scenario->level,
+                                  .rules = scenario->rules,
                                   .tick_rate = scenario->tick_rate,
                                   .settings = scenario->settings,
                                   .setting_count = scenario->setting_count},
@@ -49,6 +54,7 @@ bool fh_play_offline(fh_play *play, bool synctest, fh_error *error) {
     bool opened = fh_stage_open(&stage, &def, error);
     if (opened) {
         play->order = give_order;
+        play->aim = aim;
         play->backend = &stage;
         perform(play, &stage);
         play->backend = NULL;

@@ -2,26 +2,47 @@
 
 #include "tools/run/trace.h"
 
-static void fail_at(fh_play *play, const char *kind, int role, int tick, const char *field,
-                    const char *message) {
-    cJSON *failure =
-        fh_report_failure(play->audit.report, kind, "pawn %d, tick %d: %s", role, tick, message);
+static void fail_at(fh_play *play, int role, int tick, const char *field, const fh_error *error) {
+    cJSON *failure = fh_report_failure(play->audit.report, "script", "pawn %d, tick %d: %s", role,
+                                       tick, error->message);
     fh_failure_locate(failure, role, (fh_tick)tick, field);
 }
 
-void fh_play_spawn(fh_play *play, const fh_world *world, int role, fh_pawn_id pawn,
-                   fh_state *state) {
+void fh_play_spawn(fh_play *play, fh_world *world, int role, fh_pawn_id pawn, fh_state *state) {
     const fh_role *part = &play->scenario->roles[role];
-    play->pawns[role] = pawn;
+    play->cast[role] = (fh_performer){pawn, part->position};
+    for (int i = 0; i < part->setting_count; i++) {
+        fh_error error;
+        if (!fh_world_set(world, fh_world_tick(world), pawn, part->settings[i], &error)) {
+            fail_at(play, role, 0, "settings", &error);
+        }
+    }
     fh_state_spawn(world, pawn, part->position, part->yaw, (uint32_t)role, state);
 }
 
 static void change_world(fh_play *play, fh_world *world, const fh_world_cue *cue) {
     fh_error error;
-    fh_pawn_id pawn = cue->role < 0 ? 0 : play->pawns[cue->role];
+    fh_pawn_id pawn = cue->role < 0 ? 0 : play->cast[cue->role].pawn;
     if (!fh_world_cue_apply(cue, world, play->start + (fh_tick)cue->tick, pawn, &error)) {
         fh_report_failure(play->audit.report, "script", "world, tick %d: %s", cue->tick,
                           error.message);
+    }
+}
+
+static void give_order(fh_play *play, int role, int tick, const fh_cue_order *given) {
+    fh_handle *named = &play->cast[role].handles[given->name_index];
+    fh_cancel cancel = {(int32_t)*named};
+    fh_order order = given->order;
+    if (order.effect == &fh_effect_cancel) {
+        order.data = &cancel;
+    }
+    fh_error error;
+    fh_handle handle =
+        play->order(play->backend, role, play->start + (fh_tick)tick, &order, &error);
+    if (!handle) {
+        fail_at(play, role, tick, "orders", &error);
+    } else if (given->name) {
+        *named = handle;
     }
 }
 
@@ -29,15 +50,17 @@ static void give_orders(fh_play *play, int role, int tick, bool surprises) {
     const fh_role *part = &play->scenario->roles[role];
     for (int i = fh_role_cue_from(part, tick); i < fh_role_cue_from(part, tick + 1); i++) {
         for (int k = 0; k < part->cues[i].order_count; k++) {
-            const fh_cue_order *given = &part->cues[i].orders[k];
-            fh_error error;
-            if (given->surprise == surprises &&
-                !play->order(play->backend, role, play->start + (fh_tick)tick, &given->order,
-                             &error)) {
-                fail_at(play, "script", role, tick, "orders", error.message);
+            if (part->cues[i].orders[k].surprise == surprises) {
+                give_order(play, role, tick, &part->cues[i].orders[k]);
             }
         }
     }
+}
+
+static void take_aim(fh_play *play, int role, int tick) {
+    fh_aim aim = fh_role_aim(&play->scenario->roles[role], tick);
+    fh_point target = aim.kind == FH_AIM_PAWN ? play->cast[aim.role].position : aim.point;
+    play->aim(play->backend, role, aim.kind == FH_AIM_NOWHERE ? NULL : &target);
 }
 
 void fh_play_direct(fh_play *play, fh_world *world, int script_tick) {
@@ -54,32 +77,7 @@ void fh_play_direct(fh_play *play, fh_world *world, int script_tick) {
     for (int role = 0; role < scenario->role_count; role++) {
         give_orders(play, role, noticed_tick, false);
         give_orders(play, role, script_tick, true);
-    }
-}
-
-static void check(fh_play *play, const fh_expectation *expect, const fh_pawn *pawn, int role,
-                  int tick) {
-    char message[256];
-    fh_point near = fh_point_at(expect->near[0], expect->near[1], expect->near[2]);
-    double distance = fh_length(fh_between(pawn->position, near));
-    if (expect->has_near && distance > expect->within) {
-        (void)snprintf(message, sizeof message,
-                       "expected within %g m of [%.6g, %.6g, %.6g], but it is %.3f m away at "
-                       "[%.3f, %.3f, %.3f]",
-                       expect->within, expect->near[0], expect->near[1], expect->near[2], distance,
-                       fh_metres(pawn->position.x), fh_metres(pawn->position.y),
-                       fh_metres(pawn->position.z));
-        fail_at(play, "expect", role, tick, "position", message);
-    }
-    if (expect->mode && expect->mode != pawn->mode) {
-        (void)snprintf(message, sizeof message, "expected mode %s, but it is %s",
-                       expect->mode->name, pawn->mode->name);
-        fail_at(play, "expect", role, tick, "mode", message);
-    }
-    if (expect->has_crouched && expect->crouched != fh_pawn_has_tag(pawn, &fh_tag_crouching)) {
-        fail_at(play, "expect", role, tick, "crouched",
-                expect->crouched ? "expected it to crouch, but it stands"
-                                 : "expected it to stand, but it crouches");
+        take_aim(play, role, script_tick);
     }
 }
 
@@ -88,8 +86,10 @@ void fh_play_expect(fh_play *play, const fh_world *world, int role, int tick,
     const fh_role *part = &play->scenario->roles[role];
     for (int i = fh_role_cue_from(part, tick); i < fh_role_cue_from(part, tick + 1); i++) {
         if (part->cues[i].expect && !play->unobserved) {
-            fh_pawn pawn = fh_state_view(world, play->pawns[role], state);
-            check(play, part->cues[i].expect, &pawn, role, tick);
+            const fh_performer *performer = &play->cast[role];
+            fh_examinee examinee = {role, tick, fh_state_view(world, performer->pawn, state),
+                                    performer->event_counts};
+            fh_expectation_check(part->cues[i].expect, &examinee, play->audit.report);
         }
     }
 }
@@ -97,8 +97,13 @@ void fh_play_expect(fh_play *play, const fh_world *world, int role, int tick,
 void fh_play_observe(fh_play *play, const fh_world *world, int role, const fh_state *after,
                      const fh_step_result *result) {
     fh_tick tick = fh_world_tick(world) + 1 - play->start;
+    fh_performer *performer = &play->cast[role];
+    performer->position = after->core.position;
+    for (int i = 0; i < result->event_count; i++) {
+        performer->event_counts[result->events[i].type]++;
+    }
     if (!play->unobserved) {
-        fh_trace_print(stdout, world, tick, role, play->pawns[role], after, result);
+        fh_trace_print(stdout, world, tick, role, performer->pawn, after, result);
     }
     fh_play_expect(play, world, role, (int)tick, after);
 }

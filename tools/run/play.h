@@ -6,15 +6,25 @@
 #include "tools/audit/audit.h"
 #include "tools/run/scenario.h"
 
+/* The pawn that plays a role. */
+typedef struct fh_performer {
+    fh_pawn_id pawn;
+    fh_point position;
+    fh_handle handles[FH_MAX_ORDER_NAMES];
+    int event_counts[FH_MAX_PARTS_OF_A_KIND];
+} fh_performer;
+
 typedef struct fh_play {
     const fh_scenario *scenario;
     fh_audit audit;
-    bool unobserved;   /* no trace, and no expectations */
-    fh_tick start;     /* the world's tick at which the script's 0 falls */
-    fh_pawn_id *pawns; /* by role */
+    bool unobserved;    /* no trace, and no expectations */
+    fh_tick start;      /* the world's tick at which the script's 0 falls */
+    fh_performer *cast; /* by role */
     /* Gives an order to a role's pawn. */
     fh_handle (*order)(void *backend, int role, fh_tick tick, const fh_order *order,
                        fh_error *error);
+    /* NULL takes its moving target away. */
+    void (*aim)(void *backend, int role, const fh_point *target);
     void *backend;
     int next_world_cue;
 } fh_play;
@@ -29,8 +39,7 @@ bool fh_play_linked(fh_play *play, const fh_link_spec *link, uint64_t seed, bool
 /* How long before its tick the server hears of an order that is no surprise. */
 enum { FH_PLAY_NOTICE_SECONDS = 1 };
 
-void fh_play_spawn(fh_play *play, const fh_world *world, int role, fh_pawn_id pawn,
-                   fh_state *state);
+void fh_play_spawn(fh_play *play, fh_world *world, int role, fh_pawn_id pawn, fh_state *state);
 /* Before each of the world's ticks, from FH_PLAY_NOTICE_SECONDS ahead of the start. */
 void fh_play_direct(fh_play *play, fh_world *world, int script_tick);
 /* Checks what is expected of a role's state at a tick of the script. */

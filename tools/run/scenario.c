@@ -4,6 +4,7 @@
 #include "shared/base/limits.h"
 #include "shared/level/read.h"
 #include "shared/world/timeline.h"
+#include "tools/run/orders.h"
 #include "tools/run/script.h"
 
 #include <limits.h>
@@ -23,10 +24,11 @@ static fh_level *load_level_beside(fh_json value, fh_error *error) {
     return fh_load_level(path, error);
 }
 
-static fh_level *read_level(fh_json value) {
+static fh_level *read_level(fh_json value, const fh_rules *rules) {
     fh_error error;
     fh_level *level = NULL;
     fh_level_source disk = fh_disk_level_source();
+    disk.rules = rules;
     switch (fh_json_type_of(value)) {
     case FH_JSON_OBJECT:
         return fh_level_from_json(value, &disk);
@@ -49,16 +51,17 @@ static void read_roles(fh_scenario *scenario, fh_json list) {
     int count = fh_json_count(fh_json_list(list, 1, FH_MAX_TEST_PLAYERS));
     fh_role *roles = fh_json_memory(list, (size_t)count, sizeof *roles);
     scenario->roles = roles;
-    for (fh_json pawn = fh_json_first(list); roles && fh_json_has(pawn);
-         pawn = fh_json_next(pawn)) {
-        roles[scenario->role_count++] = fh_read_role(pawn, scenario);
+    scenario->role_count = count;
+    fh_json_each (pawn, list) {
+        *roles++ = fh_read_role(pawn, scenario);
     }
 }
 
 /* Makes every change to a spare world, so that a bad one is refused before anything is played. */
 static void rehearse_world_cues(const fh_scenario *scenario) {
     fh_error error;
-    fh_world_def def = {.level = scenario->level, .tick_rate = scenario->tick_rate};
+    fh_world_def def = {
+        .level = scenario->level, .rules = scenario->rules, .tick_rate = scenario->tick_rate};
     fh_world *world = fh_world_create(&def, &error);
     if (!world) {
         fh_json_blame(fh_json_root(scenario->file), &error);
@@ -80,7 +83,9 @@ static void read_scenario(fh_scenario *scenario, fh_json root) {
         fh_json_fail(version, "this release reads scenarios up to version %d", SCENARIO_VERSION);
     }
     fh_json_keys(root, FH_JSON_NAMES("version", "level", "ticks", "tick_rate", "settings", "pawns",
-                                     "world"));
+                                     "world", "curves", "presets"));
+    fh_read_curves(fh_json_get(root, "curves"), scenario->rules);
+    fh_read_presets(fh_json_get(root, "presets"), scenario->rules);
     scenario->ticks = fh_json_int(fh_json_need(root, "ticks"), 1, FH_MAX_SCENARIO_TICKS, 1);
     scenario->tick_rate = fh_json_int(fh_json_get(root, "tick_rate"), FH_MIN_TICK_RATE,
                                       FH_MAX_TICK_RATE, FH_DEFAULT_TICK_RATE);
@@ -90,7 +95,7 @@ static void read_scenario(fh_scenario *scenario, fh_json root) {
     scenario->world_cues =
         fh_read_world_cues(fh_json_get(root, "world"), scenario, &scenario->world_cue_count);
     if (fh_json_ok(scenario->file, NULL)) {
-        scenario->level = read_level(fh_json_get(root, "level"));
+        scenario->level = read_level(fh_json_get(root, "level"), scenario->rules);
     }
     if (scenario->level && scenario->world_cue_count > 0) {
         rehearse_world_cues(scenario);
@@ -146,6 +151,11 @@ fh_input fh_role_input(const fh_role *role, int tick) {
         input.jump = input.dash = false;
     }
     return input;
+}
+
+fh_aim fh_role_aim(const fh_role *role, int tick) {
+    int latest = fh_role_cue_from(role, tick + 1) - 1;
+    return latest < 0 ? (fh_aim){0} : role->cues[latest].aim;
 }
 
 bool fh_world_cue_apply(const fh_world_cue *cue, fh_world *world, fh_tick tick, fh_pawn_id pawn,

@@ -2,31 +2,34 @@
 #ifndef FH_RUN_SCENARIO_H
 #define FH_RUN_SCENARIO_H
 
-#include "shared/json/json.h"
+#include "tools/run/expect.h"
 
 #include <foothold/mover.h>
 
-typedef struct fh_expectation {
-    bool has_near, has_crouched;
-    double near[3];
-    double within;
-    const fh_mode *mode; /* NULL for any */
-    bool crouched;
-} fh_expectation;
-
 typedef struct fh_cue_order {
     fh_order order;
-    bool surprise; /* the server keeps it to itself until its tick */
+    bool surprise;    /* the server keeps it to itself until its tick */
+    const char *name; /* or NULL */
+    /* Among its role's names: where its handle is kept, or that of the order that it cancels. */
+    int name_index;
 } fh_cue_order;
 
-enum { FH_CUE_ORDERS = 4 };
+/* Where a pawn's moving target is. */
+typedef struct fh_aim {
+    enum { FH_AIM_NOWHERE, FH_AIM_POINT, FH_AIM_PAWN } kind;
+    fh_point point;
+    int role;
+} fh_aim;
+
+enum { FH_MAX_ORDER_NAMES = 64 }; /* in one script */
 
 /* One entry of a script. */
 typedef struct fh_cue {
     int tick;
     fh_json source;
     fh_input input; /* all that is held from this tick on, and this tick's presses */
-    fh_cue_order orders[FH_CUE_ORDERS];
+    fh_aim aim;     /* held too */
+    fh_cue_order *orders;
     int order_count;
     const fh_expectation *expect; /* or NULL */
 } fh_cue;
@@ -34,6 +37,8 @@ typedef struct fh_cue {
 typedef struct fh_role {
     fh_point position;
     float yaw;
+    const fh_setting *settings; /* its own */
+    int setting_count;
     const fh_cue *cues; /* by tick */
     int cue_count;
 } fh_role;
@@ -70,6 +75,7 @@ void fh_scenario_free(fh_scenario *scenario);
 /* The index of a role's first cue at or after a tick; `cue_count` if there is none. */
 int fh_role_cue_from(const fh_role *role, int tick);
 fh_input fh_role_input(const fh_role *role, int tick);
+fh_aim fh_role_aim(const fh_role *role, int tick);
 /* Makes a change at `tick` of a world. `pawn` plays the cue's role, or is 0. */
 bool fh_world_cue_apply(const fh_world_cue *cue, fh_world *world, fh_tick tick, fh_pawn_id pawn,
                         fh_error *error);

@@ -1,14 +1,22 @@
 #include "tools/run/script.h"
 
-#include "shared/base/limits.h"
 #include "shared/level/read.h"
-#include "shared/mover/rules.h"
+#include "tools/run/orders.h"
+#include "tools/run/values.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#define MOST_DEGREES 3600
-#define DEFAULT_WITHIN 0.5
+/* One role, as far as it has been read. */
+typedef struct reader {
+    const fh_scenario *scenario;
+    fh_role role;
+    fh_cue *cue;
+    fh_cue_order given[FH_MAX_ORDERS_A_TICK]; /* in the cue's tick */
+    int given_count;
+    fh_cue_order named[FH_MAX_ORDER_NAMES]; /* the latest order of each name */
+    int name_count;
+} reader;
 
 typedef struct timed_entry {
     int tick, place;
@@ -39,89 +47,108 @@ static const timed_entry *read_timed(fh_json list, int most, const char *const *
     return entries;
 }
 
-static bool has(fh_json object, const char *key) {
-    return fh_json_has(fh_json_get(object, key));
-}
-
-static void refuse_alone(fh_json object, const char *key, const char *partner) {
-    if (has(object, key) && !has(object, partner)) {
-        fh_json_fail(fh_json_get(object, key), "needs \"%s\" beside it", partner);
+/* The index of a name, or `name_count` if no order has had it. */
+static int find_name(const reader *in, const char *name) {
+    int index = 0;
+    while (index < in->name_count && strcmp(in->named[index].name, name) != 0) {
+        index++;
     }
+    return index;
 }
 
-static fh_point read_point(fh_json value) {
-    double metres[3] = {0};
-    fh_json_numbers(value, 3, -FH_WORLD_EXTENT, FH_WORLD_EXTENT, metres);
-    return fh_point_at(metres[0], metres[1], metres[2]);
-}
-
-static float read_angle(fh_json value, double most, float fallback) {
-    return (float)fh_json_number(value, -most, most, fallback);
-}
-
-static const fh_mode *read_mode(fh_json value, const fh_rules *rules) {
-    const char *names[FH_MAX_MODES + 1] = {0};
-    for (int i = 0; fh_rules_mode(rules, i); i++) {
-        names[i] = fh_rules_mode(rules, i)->name;
+static void add_order(reader *in, fh_cue_order order) {
+    if (in->given_count == FH_MAX_ORDERS_A_TICK) {
+        fh_json_fail(in->cue->source, "a pawn takes at most %d orders in one tick",
+                     FH_MAX_ORDERS_A_TICK);
+        return;
     }
-    int index = fh_json_choice(value, names, -1);
-    return index < 0 ? NULL : fh_rules_mode(rules, index);
+    in->given[in->given_count++] = order;
+    in->cue->order_count++;
 }
 
-static const fh_expectation *read_expectation(fh_json value, const fh_rules *rules) {
-    fh_expectation *expect = fh_json_has(value) ? fh_json_memory(value, 1, sizeof *expect) : NULL;
-    if (!expect) {
-        return NULL;
-    }
-    fh_json_keys(value, FH_JSON_NAMES("near", "within", "mode", "crouched"));
-    if (fh_json_count(value) == 0) {
-        fh_json_fail(value, "expects nothing; give \"near\", \"mode\" or \"crouched\"");
-    }
-    refuse_alone(value, "within", "near");
-    *expect = (fh_expectation){
-        .has_near = has(value, "near"),
-        .within = fh_json_number(fh_json_get(value, "within"), 0, FH_WORLD_EXTENT, DEFAULT_WITHIN),
-        .mode = read_mode(fh_json_get(value, "mode"), rules),
-        .has_crouched = has(value, "crouched"),
-        .crouched = fh_json_bool(fh_json_get(value, "crouched"), false)};
-    fh_json_numbers(fh_json_get(value, "near"), 3, -FH_WORLD_EXTENT, FH_WORLD_EXTENT, expect->near);
-    return expect;
-}
-
-static void add_order(fh_cue *cue, fh_order order, size_t data_size, bool surprise) {
-    void *data = fh_json_memory(cue->source, 1, data_size);
+/* Copies the order's data. */
+static void add_plain_order(reader *in, fh_order order, size_t data_size, bool surprise) {
+    void *data = fh_json_memory(in->cue->source, 1, data_size);
     if (data) {
         order.data = memcpy(data, order.data, data_size);
-        cue->orders[cue->order_count++] = (fh_cue_order){order, surprise};
+        add_order(in, (fh_cue_order){order, surprise});
     }
 }
 
-static void read_effects(fh_cue *cue, const fh_rules *rules) {
-    fh_json entry = cue->source;
-    if (has(entry, "teleport")) {
-        fh_teleport teleport = {.position = read_point(fh_json_get(entry, "teleport"))};
-        add_order(cue, (fh_order){.effect = &fh_effect_teleport, .data = &teleport},
-                  sizeof teleport, true);
+static void read_order(reader *in, fh_json object) {
+    fh_cue_order read = {fh_read_order(object, in->scenario->rules, in->scenario->tick_rate)};
+    read.surprise = fh_json_bool(fh_json_get(object, "surprise"), false);
+    read.name = fh_json_text(fh_json_get(object, "name"), FH_MAX_LABEL_BYTES, NULL);
+    if (read.name) {
+        read.name_index = find_name(in, read.name);
+        if (read.name_index == FH_MAX_ORDER_NAMES) {
+            fh_json_fail(object, "a script has at most %d names for orders, but may reuse them",
+                         FH_MAX_ORDER_NAMES);
+            return;
+        }
+        in->named[read.name_index] = read;
+        in->name_count += read.name_index == in->name_count;
     }
-    if (has(entry, "launch")) {
-        double speed[3] = {0};
-        fh_json_numbers(fh_json_get(entry, "launch"), 3, -FH_MAX_SPEED, FH_MAX_SPEED, speed);
-        fh_impulse launch = {fh_vec((float)speed[0], (float)speed[1], (float)speed[2])};
-        add_order(cue, (fh_order){.effect = &fh_effect_launch, .data = &launch}, sizeof launch,
-                  true);
+    add_order(in, read);
+}
+
+/* It is as much of a surprise as its order was, so that it cannot be given first. */
+static void read_cancel(reader *in, fh_json value) {
+    const char *name = fh_json_text(value, FH_MAX_LABEL_BYTES, "");
+    int index = find_name(in, name);
+    if (index == in->name_count) {
+        fh_json_fail(value, "no earlier order of this pawn is named \"%s\"", name);
+        return;
     }
-    if (has(entry, "mode")) {
-        fh_mode_choice choice = {.mode = read_mode(fh_json_get(entry, "mode"), rules)};
-        add_order(cue, (fh_order){.effect = &fh_effect_queue_mode, .data = &choice}, sizeof choice,
-                  false);
+    add_order(in, (fh_cue_order){{&fh_effect_cancel}, in->named[index].surprise, NULL, index});
+}
+
+static void read_orders(reader *in) {
+    fh_json entry = in->cue->source;
+    if (fh_has_key(entry, "teleport")) {
+        fh_teleport teleport = {.position = fh_read_point(fh_json_get(entry, "teleport"))};
+        add_plain_order(in, (fh_order){&fh_effect_teleport, .data = &teleport}, sizeof teleport,
+                        true);
+    }
+    if (fh_has_key(entry, "launch")) {
+        fh_impulse launch = {
+            fh_read_vector(fh_json_get(entry, "launch"), -FH_MAX_SPEED, FH_MAX_SPEED)};
+        add_plain_order(in, (fh_order){&fh_effect_launch, .data = &launch}, sizeof launch, true);
+    }
+    if (fh_has_key(entry, "mode")) {
+        fh_mode_choice choice = {
+            fh_read_part(fh_json_get(entry, "mode"), in->scenario->rules, FH_KIND_MODE)};
+        add_plain_order(in, (fh_order){&fh_effect_queue_mode, .data = &choice}, sizeof choice,
+                        false);
+    }
+    if (fh_has_key(entry, "cancel")) {
+        read_cancel(in, fh_json_get(entry, "cancel"));
+    }
+    if (fh_has_key(entry, "order")) {
+        read_order(in, fh_json_get(entry, "order"));
     }
 }
 
-static void read_direction(fh_cue *cue) {
+static fh_aim read_aim(const reader *in, fh_json value) {
+    switch (fh_json_type_of(value)) {
+    case FH_JSON_ABSENT:
+        return fh_role_aim(&in->role, in->cue->tick);
+    case FH_JSON_NULL:
+        return (fh_aim){FH_AIM_NOWHERE};
+    case FH_JSON_OBJECT:
+        fh_json_keys(value, FH_JSON_NAMES("pawn"));
+        return (fh_aim){FH_AIM_PAWN, .role = fh_json_int(fh_json_need(value, "pawn"), 0,
+                                                         in->scenario->role_count - 1, 0)};
+    default:
+        return (fh_aim){FH_AIM_POINT, fh_read_point(value)};
+    }
+}
+
+static void read_direction(reader *in) {
+    fh_cue *cue = in->cue;
     fh_json entry = cue->source;
     int direction = fh_json_int(fh_json_get(entry, "direction"), 0, 8, 0);
-    bool measured = has(entry, "seconds") || has(entry, "distance");
-    cue->input.gamepad = false;
+    bool measured = fh_has_key(entry, "seconds") || fh_has_key(entry, "distance");
     cue->input.move = fh_direction_vector(measured ? 0 : direction);
     if (!measured) {
         return;
@@ -133,65 +160,99 @@ static void read_direction(fh_cue *cue) {
                                                          FH_MAX_STRIDE_METRES, 0)};
     float seconds = (float)fh_json_number(fh_json_get(entry, "seconds"), 0.001,
                                           FH_MAX_STRIDE_SECONDS, FH_UNTIL_CANCELLED);
-    add_order(cue, (fh_order){.move = &fh_move_stride, .data = &stride, .duration = seconds},
-              sizeof stride, false);
+    add_plain_order(in, (fh_order){.move = &fh_move_stride, .data = &stride, .duration = seconds},
+                    sizeof stride, false);
 }
 
-/* `cue->input` arrives holding what earlier entries left. */
-static void read_input(fh_cue *cue) {
-    fh_json entry = cue->source;
-    fh_input *input = &cue->input;
-    refuse_alone(entry, "seconds", "direction");
-    refuse_alone(entry, "distance", "direction");
-    if (has(entry, "direction") && has(entry, "stick")) {
-        fh_json_fail(entry, "give \"direction\" or \"stick\", not both");
-    } else if (has(entry, "direction")) {
-        read_direction(cue);
-    } else if (has(entry, "stick")) {
+static void read_move(reader *in) {
+    fh_json entry = in->cue->source;
+    fh_input *input = &in->cue->input;
+    fh_refuse_alone(entry, "seconds", "direction");
+    fh_refuse_alone(entry, "distance", "direction");
+    int given =
+        fh_has_key(entry, "direction") + fh_has_key(entry, "stick") + fh_has_key(entry, "velocity");
+    if (given == 0) {
+        return;
+    }
+    if (given > 1) {
+        fh_json_fail(entry, "give only one of \"direction\", \"stick\" and \"velocity\"");
+    }
+    input->gamepad = !fh_has_key(entry, "direction");
+    input->move_is_velocity = fh_has_key(entry, "velocity");
+    if (fh_has_key(entry, "direction")) {
+        read_direction(in);
+    } else if (fh_has_key(entry, "stick")) {
         double stick[2] = {0};
         fh_json_numbers(fh_json_get(entry, "stick"), 2, -1, 1, stick);
         input->move = fh_limit(fh_vec((float)stick[0], 0, (float)-stick[1]), 1);
-        input->gamepad = true;
+    } else {
+        input->move = fh_read_vector(fh_json_get(entry, "velocity"), -FH_MAX_SPEED, FH_MAX_SPEED);
     }
-    input->view_yaw = read_angle(fh_json_get(entry, "view_yaw"), MOST_DEGREES, input->view_yaw);
-    input->view_pitch = read_angle(fh_json_get(entry, "view_pitch"), 90, input->view_pitch);
+}
+
+/* The cue's input arrives holding what earlier entries left. */
+static void read_input(reader *in) {
+    fh_json entry = in->cue->source;
+    fh_input *input = &in->cue->input;
+    read_move(in);
+    fh_json face = fh_json_get(entry, "face_yaw");
+    if (fh_json_has(face)) {
+        input->face = fh_json_type_of(face) != FH_JSON_NULL;
+        input->face_yaw = input->face ? fh_read_angle(face, FH_MOST_DEGREES, 0) : 0;
+    }
+    input->move_on_platform =
+        fh_json_bool(fh_json_get(entry, "on_platform"), input->move_on_platform);
+    input->view_yaw =
+        fh_read_angle(fh_json_get(entry, "view_yaw"), FH_MOST_DEGREES, input->view_yaw);
+    input->view_pitch = fh_read_angle(fh_json_get(entry, "view_pitch"), 90, input->view_pitch);
     input->crouch = fh_json_bool(fh_json_get(entry, "crouch"), input->crouch);
     input->jump = fh_json_bool(fh_json_get(entry, "jump"), false) || input->jump;
     input->dash = fh_json_bool(fh_json_get(entry, "dash"), false) || input->dash;
 }
 
+static void read_cue(reader *in, timed_entry entry, fh_cue *cue) {
+    const fh_scenario *scenario = in->scenario;
+    if (!in->cue || in->cue->tick != entry.tick) {
+        in->given_count = 0;
+    }
+    *cue = (fh_cue){entry.tick, entry.value, fh_role_input(&in->role, entry.tick)};
+    in->cue = cue;
+    read_input(in);
+    cue->aim = read_aim(in, fh_json_get(entry.value, "target"));
+    read_orders(in);
+    size_t count = (size_t)cue->order_count;
+    cue->orders = count > 0 ? fh_json_memory(entry.value, count, sizeof *cue->orders) : NULL;
+    if (cue->orders) {
+        memcpy(cue->orders, in->given + in->given_count - count, count * sizeof *cue->orders);
+    }
+    cue->expect = fh_read_expectation(fh_json_get(entry.value, "expect"), scenario->rules);
+    if (cue->expect && cue->tick > scenario->ticks) {
+        fh_json_fail(entry.value, "tick %d would never be checked: the run ends at %d", cue->tick,
+                     scenario->ticks);
+    }
+    in->role.cue_count++;
+}
+
 fh_role fh_read_role(fh_json pawn, const fh_scenario *scenario) {
-    fh_json_keys(pawn, FH_JSON_NAMES("position", "yaw", "script"));
-    fh_role role = {.position = read_point(fh_json_get(pawn, "position")),
-                    .yaw = read_angle(fh_json_get(pawn, "yaw"), MOST_DEGREES, 0)};
+    fh_json_keys(pawn, FH_JSON_NAMES("position", "yaw", "settings", "script"));
+    reader in = {scenario};
+    in.role.position = fh_read_point(fh_json_get(pawn, "position"));
+    in.role.yaw = fh_read_angle(fh_json_get(pawn, "yaw"), FH_MOST_DEGREES, 0);
+    in.role.settings =
+        fh_read_settings(fh_json_get(pawn, "settings"), scenario->rules, &in.role.setting_count);
     int count = 0;
     const timed_entry *entries = read_timed(
         fh_json_get(pawn, "script"), FH_MAX_SCRIPT_ENTRIES,
-        FH_JSON_NAMES("tick", "direction", "seconds", "distance", "stick", "view_yaw", "view_pitch",
-                      "crouch", "jump", "dash", "teleport", "launch", "mode", "expect"),
+        FH_JSON_NAMES("tick", "direction", "seconds", "distance", "stick", "velocity",
+                      "on_platform", "view_yaw", "view_pitch", "face_yaw", "crouch", "jump", "dash",
+                      "teleport", "launch", "mode", "order", "cancel", "target", "expect"),
         &count);
     fh_cue *cues = fh_json_memory(pawn, (size_t)count, sizeof *cues);
-    role.cues = cues;
-    int orders_this_tick = 0;
+    in.role.cues = cues;
     for (int i = 0; cues && i < count; i++) {
-        fh_cue *cue = &cues[i];
-        *cue = (fh_cue){entries[i].tick, entries[i].value, fh_role_input(&role, entries[i].tick)};
-        read_input(cue);
-        read_effects(cue, scenario->rules);
-        cue->expect = read_expectation(fh_json_get(cue->source, "expect"), scenario->rules);
-        if (cue->expect && cue->tick > scenario->ticks) {
-            fh_json_fail(cue->source, "tick %d would never be checked: the run ends at %d",
-                         cue->tick, scenario->ticks);
-        }
-        bool same_tick = i > 0 && cues[i - 1].tick == cue->tick;
-        orders_this_tick = (same_tick ? orders_this_tick : 0) + cue->order_count;
-        if (orders_this_tick > FH_MAX_ORDERS_A_TICK) {
-            fh_json_fail(cue->source, "a pawn takes at most %d orders in one tick",
-                         FH_MAX_ORDERS_A_TICK);
-        }
-        role.cue_count++;
+        read_cue(&in, entries[i], &cues[i]);
     }
-    return role;
+    return in.role;
 }
 
 static void read_guide_change(fh_world_cue *cue) {
@@ -219,13 +280,14 @@ static fh_world_cue read_world_cue(timed_entry timed, const fh_scenario *scenari
     fh_world_cue cue = {.tick = timed.tick, .source = entry};
     cue.surprise = fh_json_bool(fh_json_get(entry, "surprise"), false);
     cue.role = fh_json_int(fh_json_get(entry, "pawn"), 0, scenario->role_count - 1, -1);
-    refuse_alone(entry, "pawn", "settings");
-    refuse_alone(entry, "remove", "guide");
-    if (has(entry, "guide") + has(entry, "solid") + has(entry, "settings") != 1) {
+    fh_refuse_alone(entry, "pawn", "settings");
+    fh_refuse_alone(entry, "remove", "guide");
+    if (fh_has_key(entry, "guide") + fh_has_key(entry, "solid") + fh_has_key(entry, "settings") !=
+        1) {
         fh_json_fail(entry, "give one of \"guide\", \"solid\" and \"settings\"");
-    } else if (has(entry, "guide")) {
+    } else if (fh_has_key(entry, "guide")) {
         read_guide_change(&cue);
-    } else if (has(entry, "solid")) {
+    } else if (fh_has_key(entry, "solid")) {
         cue.solid = fh_json_text(fh_json_get(entry, "solid"), FH_MAX_LABEL_BYTES, "");
         cue.enabled = fh_json_bool(fh_json_need(entry, "enabled"), false);
     } else {

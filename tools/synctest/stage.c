@@ -40,6 +40,12 @@ fh_handle fh_stage_order(fh_stage *stage, int actor, fh_tick tick, const fh_orde
     return fh_schedule_add(&ordered->schedule, stage->world, &ordered->state, tick, order, error);
 }
 
+void fh_stage_aim(fh_stage *stage, int actor, const fh_point *target) {
+    fh_schedule *schedule = &stage->actors[actor].schedule;
+    schedule->has_target = target != NULL;
+    schedule->target = target ? *target : (fh_point){0};
+}
+
 static void step_actor(fh_stage *stage, int index) {
     const fh_world *world = stage->world;
     fh_audit *audit = stage->def.audit;

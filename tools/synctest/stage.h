@@ -39,6 +39,8 @@ bool fh_stage_open(fh_stage *stage, const fh_stage_def *def, fh_error *error);
 void fh_stage_close(fh_stage *stage);
 fh_handle fh_stage_order(fh_stage *stage, int actor, fh_tick tick, const fh_order *order,
                          fh_error *error);
+/* Where an actor's moving target is; NULL for nowhere. */
+void fh_stage_aim(fh_stage *stage, int actor, const fh_point *target);
 /* False, with a failure in the audit's report, if the sync test found a difference. */
 bool fh_stage_tick(fh_stage *stage);
 /* Fills in the report: ticks, presses, the final hash and all that the audit knows. */
