@@ -71,6 +71,7 @@ LIBRARY := $(BUILD)/lib/libfoothold.a
 TEST_LIBRARY := $(BUILD)/lib/libfoothold-test.a
 CLI := $(BUILD)/obj/cli.a
 COMMANDS := $(BUILD)/obj/commands.a
+CLIENT_APP := $(BUILD)/obj/client-app.a
 PROGRAMS := $(if $(SERVER_APP_SOURCES),$(BUILD)/bin/foothold-server) \
             $(if $(CLIENT_APP_SOURCES),$(BUILD)/bin/foothold-client) \
             $(if $(wildcard tools/main.c),$(BUILD)/bin/foothold)
@@ -90,7 +91,7 @@ $(CLI): $(call objects_of,$(CLI_SOURCES))
 $(COMMANDS): $(call objects_of,$(filter-out tools/main.c,$(COMMAND_SOURCES)))
 
 $(BUILD)/bin/foothold-server: $(call objects_of,$(SERVER_APP_SOURCES)) $(CLI) $(LIBRARY)
-$(BUILD)/bin/foothold-client: $(call objects_of,$(CLIENT_APP_SOURCES)) $(CLI) $(LIBRARY)
+$(BUILD)/bin/foothold-client: $(call objects_of,client/app/main.c) $(CLIENT_APP) $(CLI) $(LIBRARY)
 $(BUILD)/bin/foothold: $(call objects_of,tools/main.c) $(COMMANDS) $(TEST_LIBRARY) $(LIBRARY)
 $(BUILD)/bin/foothold: LIBS := $(TOOL_LIBS)
 

@@ -6,7 +6,9 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 
 build_packages=(gcc libc6-dev make pkg-config libenet-dev libcglm-dev libcjson-dev libsodium-dev
     zlib1g-dev libassimp-dev)
-test_packages=(libcriterion-dev)
+window_packages=(libsdl2-dev libfontconfig-dev libfreetype-dev libpng-dev libgl1-mesa-dri
+    fonts-dejavu-core)
+test_packages=(libcriterion-dev "${window_packages[@]}" xvfb xdotool)
 lint_packages=(clang clang-format clang-tidy g++ shellcheck)
 
 cores=$(getconf _NPROCESSORS_ONLN)
@@ -23,6 +25,7 @@ is_installed() {
 check_without_apt() {
     local libraries=(libenet cglm libcjson libsodium zlib assimp)
     [[ " $* " == *" libcriterion-dev "* ]] && libraries+=(criterion)
+    [[ " $* " == *" libsdl2-dev "* ]] && libraries+=(sdl2 fontconfig freetype2 libpng)
     if ! { command -v make && command -v "${CC:-cc}" && pkg-config --exists "${libraries[@]}"; } \
         >/dev/null 2>&1; then
         say "Install a C compiler, make, pkg-config and the development files of: ${libraries[*]}."

@@ -238,9 +238,25 @@ bool fh_solo_next_event(fh_solo *solo, fh_event *event) {
     return fh_outlet_next(&solo->outlet, event);
 }
 
+/* How far the view is from the last state but one, to the last. */
+static float view_share(const fh_solo *solo) {
+    return solo->has_time ? fh_clamp((float)solo->ticks_owed, 0, 1) : 1;
+}
+
+bool fh_solo_solid(const fh_solo *solo, fh_solid_id solid, fh_solid_info *info) {
+    if (!fh_world_solid(solo->world, solid, info)) {
+        return false;
+    }
+    fh_tick tick = fh_world_tick(solo->world);
+    fh_pose pose = fh_world_pose(solo->world, solid, tick - (tick > 0), view_share(solo));
+    info->position = pose.position;
+    info->yaw = pose.yaw;
+    return true;
+}
+
 int fh_solo_view(fh_solo *solo, fh_pawn *pawns, int capacity) {
     fh_tick tick = fh_world_tick(solo->world);
-    float share = solo->has_time ? fh_clamp((float)solo->ticks_owed, 0, 1) : 1;
+    float share = view_share(solo);
     int count = 0;
     for (; count < solo->pawns.count && count < capacity; count++) {
         solo_pawn *pawn = pawns_of(solo)[count];

@@ -47,6 +47,8 @@ FH_API void fh_solo_tick(fh_solo *solo);
 FH_API bool fh_solo_next_event(fh_solo *solo, fh_event *event);
 /* The pawns to draw, between the last two ticks. Returns how many were stored. */
 FH_API int fh_solo_view(fh_solo *solo, fh_pawn *pawns, int capacity);
+/* A solid, posed where it belongs in that view. */
+FH_API bool fh_solo_solid(const fh_solo *solo, fh_solid_id solid, fh_solid_info *info);
 /* A pawn exactly as the last tick left it. */
 FH_API bool fh_solo_pawn(const fh_solo *solo, fh_pawn_id id, fh_pawn *pawn);
 

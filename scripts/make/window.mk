@@ -1,0 +1,35 @@
+# foothold-client has a window if the graphics packages are there, except under `make server`.
+# WINDOW=1 insists on it, and WINDOW=0 leaves it out.
+
+WINDOW_PACKAGES := sdl2 cglm fontconfig freetype2 libpng
+ifneq ($(filter server,$(MAKECMDGOALS)),)
+WINDOW ?= 0
+endif
+ifndef WINDOW
+WINDOW := $(if $(shell $(PKG_CONFIG) --exists $(WINDOW_PACKAGES) && echo found),1,0)
+WINDOW_NOTE := foothold-client has no window, for want of one of: $(WINDOW_PACKAGES)
+endif
+
+WINDOW_SOURCES := $(call sources_in,client/app/window)
+LEFT_OUT_OF_CLIENT := client/app/main.c $(WINDOW_SOURCES)
+
+ifeq ($(WINDOW),1)
+LEFT_OUT_OF_CLIENT := client/app/main.c client/app/no_window.c
+WINDOW_INCLUDES := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags-only-I $(WINDOW_PACKAGES)))
+# OpenGL is loaded when the window opens, and cglm is used through its headers.
+WINDOW_LIBS := $(shell $(PKG_CONFIG) --libs $(filter-out cglm,$(WINDOW_PACKAGES)))
+endif
+
+CLIENT_APP_OBJECTS := $(call objects_of,$(filter-out $(LEFT_OUT_OF_CLIENT),$(CLIENT_APP_SOURCES)))
+$(CLIENT_APP): $(CLIENT_APP_OBJECTS) $(BUILD)/obj/window
+$(BUILD)/obj/window: always
+	$(call remember,$(CLIENT_APP_OBJECTS))
+	$(if $(filter 0,$(WINDOW)),$(if $(WINDOW_NOTE),@echo '$(WINDOW_NOTE)' >&2))
+
+$(BUILD)/bin/foothold-client $(BUILD)/suites/client/window/run: private LDLIBS += $(WINDOW_LIBS)
+
+WINDOW_OUTPUTS := $(BUILD)/obj/client/app/window/% $(BUILD)/obj/tests/client/window/%
+$(WINDOW_OUTPUTS): private PRIVATE_FLAGS += $(WINDOW_INCLUDES)
+$(WINDOW_OUTPUTS): private TIDY_FLAGS += $(WINDOW_INCLUDES)
+$(addprefix $(BUILD)/obj/client/app/window/shaders,.o .tidy): \
+    $(patsubst %,$(BUILD)/obj/%.inc,$(wildcard client/app/window/glsl/*.glsl))
