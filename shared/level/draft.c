@@ -56,7 +56,7 @@ bool fh_draft_setting(fh_draft *draft, fh_setting setting, fh_error *error) {
            fh_list_push(&draft->settings, &setting, error);
 }
 
-static bool cook_motion(const fh_motion_def *def, fh_solid *solid, fh_error *error) {
+bool fh_motion_cook(const fh_motion_def *def, fh_solid *solid, fh_error *error) {
     fh_frame world = fh_world_frame();
     fh_point to = solid->position;
     if (!fh_check_range("speed", def->speed, 0, FH_MAX_SPEED, error) ||
@@ -106,7 +106,7 @@ bool fh_draft_solid(fh_draft *draft, const fh_solid_def *def, fh_error *error) {
     if (def->filled && solid.triangle_count > 0) {
         fh_wind_outward((fh_triangle *)draft->triangles.items + first, solid.triangle_count);
     }
-    return cook_motion(&def->motion, &solid, error) && fh_draft_keep_solid(draft, solid, error);
+    return fh_motion_cook(&def->motion, &solid, error) && fh_draft_keep_solid(draft, solid, error);
 }
 
 bool fh_draft_keep_guide(fh_draft *draft, const fh_guide *guide, fh_error *error) {

@@ -24,6 +24,8 @@ bool fh_draft_name(fh_draft *draft, const char *name, fh_error *error);
 bool fh_draft_kill_y(fh_draft *draft, double kill_y, fh_error *error);
 bool fh_draft_setting(fh_draft *draft, fh_setting setting, fh_error *error);
 
+/* Checks a motion, and gives it to a solid that has its position. */
+bool fh_motion_cook(const fh_motion_def *def, fh_solid *solid, fh_error *error);
 bool fh_draft_solid(fh_draft *draft, const fh_solid_def *def, fh_error *error);
 /* A guide without a name gets one. */
 bool fh_draft_guide(fh_draft *draft, const fh_guide_def *def, fh_error *error);

@@ -12,6 +12,8 @@ typedef enum fh_change_kind {
     FH_CHANGE_GUIDE_SWITCH,
     FH_CHANGE_SOLID_SWITCH,
     FH_CHANGE_START,
+    FH_CHANGE_SOLID_FORM,
+    FH_CHANGE_SOLID_DRIVE,
     FH_CHANGE_KINDS
 } fh_change_kind;
 
@@ -34,15 +36,24 @@ typedef struct fh_change {
     } value;
     /* It takes away a guide or a pawn's own setting, so in the end it can be dropped itself. */
     bool is_removal;
-    uint64_t stamp; /* summed over it and all before it */
+    fh_drive *drive; /* in its solid's list for as long as the change is in the log */
+    uint64_t stamp;  /* summed over it and all before it */
     const uint8_t *bytes;
     size_t size;
-    fh_arena arena; /* holds its bytes and its form */
+    fh_arena arena; /* holds its bytes, and its form or drive */
 } fh_change;
 
 static inline fh_change *fh_change_at(const fh_world *world, int index) {
     return (fh_change *)world->changes.items + index;
 }
+
+/* change_make.c. A tick that has passed means the next. Committing frees the writer. */
+bool fh_changes_allow(const fh_world *world, int count, fh_error *error);
+fh_byte_writer fh_change_begin(const fh_world *world, fh_tick tick, fh_change_kind kind,
+                               uint32_t target);
+bool fh_change_commit(fh_world *world, fh_byte_writer *writer, fh_error *error);
+bool fh_change_make_number(fh_world *world, fh_tick tick, fh_change_kind kind, uint32_t target,
+                           uint64_t number, fh_error *error);
 
 /* Reads a change, and makes room in the world for what it names. */
 bool fh_change_read(fh_world *world, const uint8_t *bytes, size_t size, fh_change *change,

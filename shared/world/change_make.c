@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool may_make(const fh_world *world, int count, fh_error *error) {
+bool fh_changes_allow(const fh_world *world, int count, fh_error *error) {
     if (world->is_replica) {
         return fh_fail(error, FH_ERROR_INVALID, "only the server can change a client's world");
     }
@@ -17,8 +17,8 @@ static bool may_make(const fh_world *world, int count, fh_error *error) {
                    FH_MAX_WORLD_CHANGES);
 }
 
-static fh_byte_writer begin(const fh_world *world, fh_tick tick, fh_change_kind kind,
-                            uint32_t target) {
+fh_byte_writer fh_change_begin(const fh_world *world, fh_tick tick, fh_change_kind kind,
+                               uint32_t target) {
     fh_byte_writer writer = {{NULL}};
     fh_put_uint(&writer, world->revision + 1);
     fh_put_uint(&writer, tick > world->tick ? tick : world->tick);
@@ -27,35 +27,35 @@ static fh_byte_writer begin(const fh_world *world, fh_tick tick, fh_change_kind 
     return writer;
 }
 
-static bool commit(fh_world *world, fh_byte_writer *writer, fh_error *error) {
+bool fh_change_commit(fh_world *world, fh_byte_writer *writer, fh_error *error) {
     bool is_made = writer->failed ? fh_fail_memory(error)
-                                  : may_make(world, 1, error) &&
+                                  : fh_changes_allow(world, 1, error) &&
                                         fh_world_receive_change(world, writer->bytes.items,
                                                                 (size_t)writer->bytes.count, error);
     free(writer->bytes.items);
     return is_made;
 }
 
-static bool make_number(fh_world *world, fh_tick tick, fh_change_kind kind, uint32_t target,
-                        uint64_t number, fh_error *error) {
-    fh_byte_writer writer = begin(world, tick, kind, target);
+bool fh_change_make_number(fh_world *world, fh_tick tick, fh_change_kind kind, uint32_t target,
+                           uint64_t number, fh_error *error) {
+    fh_byte_writer writer = fh_change_begin(world, tick, kind, target);
     fh_put_uint(&writer, number);
-    return commit(world, &writer, error);
+    return fh_change_commit(world, &writer, error);
 }
 
 bool fh_world_restart_motion(fh_world *world, fh_tick tick, fh_error *error) {
-    return make_number(world, world->tick, FH_CHANGE_START, 0, tick, error);
+    return fh_change_make_number(world, world->tick, FH_CHANGE_START, 0, tick, error);
 }
 
 /* ---- Settings ---- */
 
 static bool make_setting(fh_world *world, fh_tick tick, fh_pawn_id pawn, int slot,
                          fh_setting_word value, fh_error *error) {
-    fh_byte_writer writer = begin(world, tick, FH_CHANGE_SETTING, pawn);
+    fh_byte_writer writer = fh_change_begin(world, tick, FH_CHANGE_SETTING, pawn);
     fh_put_uint(&writer, (uint64_t)slot);
     fh_put_uint(&writer, value.is_set);
     fh_put_int(&writer, value.word);
-    return commit(world, &writer, error);
+    return fh_change_commit(world, &writer, error);
 }
 
 /* What the world began with: the level's value, or else the default. */
@@ -157,18 +157,19 @@ static bool put_cooked_guide(fh_world *world, fh_tick tick, const fh_guide *guid
         return fh_fail(error, FH_ERROR_LIMIT, "a world holds %d guides at most", FH_MAX_GUIDES);
     }
     const fh_guide_slot *slot = fh_guide_slot_of(world, id);
-    fh_byte_writer writer = begin(world, tick, FH_CHANGE_GUIDE_FORM, id);
+    fh_byte_writer writer = fh_change_begin(world, tick, FH_CHANGE_GUIDE_FORM, id);
     fh_put_uint(&writer, 1);
     fh_put_uint(&writer, slot ? (uint8_t)(slot->last_generation + 1) : 0);
     fh_guide_write(&writer, guide);
-    return commit(world, &writer, error) &&
-           make_number(world, tick, FH_CHANGE_GUIDE_SWITCH, id, guide->enabled, error);
+    return fh_change_commit(world, &writer, error) &&
+           fh_change_make_number(world, tick, FH_CHANGE_GUIDE_SWITCH, id, guide->enabled, error);
 }
 
 bool fh_world_put_guide(fh_world *world, fh_tick tick, const fh_guide_def *guide, fh_error *error) {
     fh_arena arena = {NULL};
     fh_guide cooked;
-    bool is_made = may_make(world, 2, error) && fh_guide_cook(guide, &arena, &cooked, error) &&
+    bool is_made = fh_changes_allow(world, 2, error) &&
+                   fh_guide_cook(guide, &arena, &cooked, error) &&
                    put_cooked_guide(world, tick, &cooked, error);
     fh_arena_free(&arena);
     return is_made;
@@ -177,41 +178,10 @@ bool fh_world_put_guide(fh_world *world, fh_tick tick, const fh_guide_def *guide
 bool fh_world_switch_guide(fh_world *world, fh_tick tick, const char *name, bool enabled,
                            fh_error *error) {
     uint32_t id = find_guide(world, name, tick, error);
-    return id && make_number(world, tick, FH_CHANGE_GUIDE_SWITCH, id, enabled, error);
+    return id && fh_change_make_number(world, tick, FH_CHANGE_GUIDE_SWITCH, id, enabled, error);
 }
 
 bool fh_world_remove_guide(fh_world *world, fh_tick tick, const char *name, fh_error *error) {
     uint32_t id = find_guide(world, name, tick, error);
-    return id && make_number(world, tick, FH_CHANGE_GUIDE_FORM, id, 0, error);
-}
-
-/* ---- Solids ---- */
-
-static bool is_named(const fh_solid *solid, const char *name) {
-    return *name && strcmp(solid->label.name, name) == 0;
-}
-
-bool fh_world_switch_solid(fh_world *world, fh_tick tick, const char *name, bool enabled,
-                           fh_error *error) {
-    const fh_cooked *cooked = world->cooked;
-    fh_suggestion nearest = fh_suggest_for(name ? name : "");
-    int count = 0;
-    for (int i = 0; i < cooked->solid_count; i++) {
-        count += is_named(&cooked->solids[i], nearest.typed);
-    }
-    for (int i = 0; count == 0 && i < cooked->solid_count; i++) {
-        if (*cooked->solids[i].label.name) {
-            fh_suggest(&nearest, cooked->solids[i].label.name);
-        }
-    }
-    if (count == 0) {
-        return fh_fail(error, FH_ERROR_NOT_FOUND, "no solid is named \"%.130s\"%s", nearest.typed,
-                       nearest.hint);
-    }
-    bool is_made = may_make(world, count, error);
-    for (int i = 0; is_made && i < cooked->solid_count; i++) {
-        is_made = !is_named(&cooked->solids[i], nearest.typed) ||
-                  make_number(world, tick, FH_CHANGE_SOLID_SWITCH, (uint32_t)i + 1, enabled, error);
-    }
-    return is_made;
+    return id && fh_change_make_number(world, tick, FH_CHANGE_GUIDE_FORM, id, 0, error);
 }

@@ -58,6 +58,39 @@ static bool read_guide_form(fh_world *world, fh_byte_reader *reader, fh_change *
     return change->value.form || fh_fail_memory(error);
 }
 
+static bool read_solid_form(fh_world *world, const fh_byte_reader *reader, const fh_change *change,
+                            fh_error *error) {
+    if (change->key.target != (uint32_t)world->solid_count + 1 ||
+        reader->left > FH_MAX_ADDED_SOLID_BYTES) {
+        return malformed(error);
+    }
+    fh_level *level = fh_level_decode(reader->at, reader->left, error);
+    bool is_added = level && (fh_level_cooked(level)->solid_count == 1 || malformed(error)) &&
+                    fh_solid_add(world, level, error);
+    fh_level_destroy(level);
+    return is_added;
+}
+
+static bool read_drive(fh_world *world, fh_byte_reader *reader, fh_change *change,
+                       fh_error *error) {
+    fh_drive drive = {change->tick};
+    drive.from.position = fh_get_point(reader);
+    drive.from.yaw = fh_get_float(reader, -180, 180);
+    drive.motion.to = fh_get_point(reader);
+    drive.motion.speed = fh_get_float(reader, 0, FH_MAX_SPEED);
+    drive.motion.pause = fh_get_float(reader, 0, FH_MAX_PAUSE);
+    drive.motion.spin = fh_get_float(reader, -FH_MAX_SPIN, FH_MAX_SPIN);
+    drive.one_way = fh_get_uint(reader, 1);
+    reader->failed |= change->key.target < 1 || change->key.target > (uint32_t)world->solid_count;
+    if (!is_whole(reader, error) ||
+        !fh_solid_ensure_platform(world, (fh_solid_id)change->key.target, error)) {
+        return false;
+    }
+    change->value.enabled = true;
+    change->drive = fh_arena_copy(&change->arena, &drive, 1, sizeof drive);
+    return change->drive || fh_fail_memory(error);
+}
+
 static bool read_value(fh_world *world, fh_byte_reader *reader, fh_change *change,
                        fh_error *error) {
     uint32_t target = change->key.target;
@@ -71,8 +104,12 @@ static bool read_value(fh_world *world, fh_byte_reader *reader, fh_change *chang
         return is_whole(reader, error) && ensure_guide_slot(world, target, error);
     case FH_CHANGE_SOLID_SWITCH:
         change->value.enabled = fh_get_uint(reader, 1);
-        reader->failed |= target < 1 || target > (uint32_t)world->cooked->solid_count;
+        reader->failed |= target < 1 || target > (uint32_t)world->solid_count;
         return is_whole(reader, error);
+    case FH_CHANGE_SOLID_FORM:
+        return read_solid_form(world, reader, change, error);
+    case FH_CHANGE_SOLID_DRIVE:
+        return read_drive(world, reader, change, error);
     default:
         change->value.start_tick = fh_get_uint(reader, UINT64_MAX);
         reader->failed |= target != 0;

@@ -1,56 +1,48 @@
 /* A world's solids: their indexes, and where the moving ones are at a tick. */
 #include "shared/base/report.h"
 #include "shared/index/tree_build.h"
-#include "shared/math/round.h"
 #include "shared/world/world.h"
 
 #include <stdlib.h>
 
-static const fh_solid *solid_of(const fh_world *world, fh_solid_id solid) {
-    return solid >= 1 && solid <= world->cooked->solid_count ? &world->cooked->solids[solid - 1]
-                                                             : NULL;
-}
-
-static bool travels(const fh_solid *solid) {
-    return solid->motion.speed > 0 && !fh_same_point(solid->motion.to, solid->position);
-}
-
-/* ---- Motion. In doubles, so that it stays smooth after years of ticks. ---- */
-
-/* How much of the way to `to` the solid is. */
-static double share_at(const fh_solid *solid, double seconds) {
-    if (!travels(solid)) {
-        return 0;
+const fh_solid *fh_world_form(const fh_world *world, fh_solid_id solid,
+                              const fh_triangle **triangles) {
+    if (solid < 1 || solid > world->solid_count) {
+        return NULL;
     }
-    double way = fh_length(fh_between(solid->position, solid->motion.to)) / solid->motion.speed;
-    double leg = way + solid->motion.pause;
-    double phase = fmod(seconds, 2 * leg);
-    double along = (phase < leg ? phase : phase - leg) / way;
-    along = along < 1 ? along : 1;
-    return phase < leg ? along : 1 - along;
+    const fh_level *source = world->solids[solid].source;
+    const fh_cooked *cooked = source ? fh_level_cooked(source) : world->cooked;
+    const fh_solid *form = &cooked->solids[source ? 0 : solid - 1];
+    if (triangles) {
+        *triangles = form->triangle_count > 0 ? cooked->triangles + form->first_triangle : NULL;
+    }
+    return form;
 }
 
-static double seconds_at(const fh_world *world, fh_tick tick, float fraction) {
-    double ticks = tick < world->start_tick ? 0 : (double)(tick - world->start_tick) + fraction;
-    return ticks > 0 ? ticks / world->tick_rate : 0;
+/* ---- Motion ---- */
+
+/* The latest drive that starts before `limit`; at first, the one that the level gives. */
+static fh_drive drive_before(const fh_world *world, fh_solid_id solid, fh_tick limit) {
+    for (const fh_drive *drive = world->solids[solid].drives; drive; drive = drive->earlier) {
+        if (drive->tick < limit) {
+            return *drive;
+        }
+    }
+    const fh_solid *form = fh_world_form(world, solid, NULL);
+    return (fh_drive){world->start_tick, {form->position, 0}, form->motion};
 }
 
-static int32_t part_way(int32_t from, int32_t to, double share) {
-    return from + fh_round(((double)to - from) * share, INT32_MAX);
-}
-
-static fh_pose pose_at(const fh_solid *solid, double seconds) {
-    double share = share_at(solid, seconds);
-    fh_point from = solid->position;
-    fh_point to = solid->motion.to;
-    return (fh_pose){{part_way(from.x, to.x, share), part_way(from.y, to.y, share),
-                      part_way(from.z, to.z, share)},
-                     fh_wrap_degrees((float)fmod(solid->motion.spin * seconds, 360))};
+fh_pose fh_solid_pose_before(const fh_world *world, fh_solid_id solid, fh_tick tick) {
+    fh_drive drive = drive_before(world, solid, tick);
+    return fh_drive_pose(&drive, fh_drive_seconds(&drive, world->tick_rate, tick, 0));
 }
 
 fh_pose fh_world_pose(const fh_world *world, fh_solid_id solid, fh_tick tick, float fraction) {
-    const fh_solid *def = solid_of(world, solid);
-    return def ? pose_at(def, seconds_at(world, tick, fraction)) : (fh_pose){{0, 0, 0}, 0};
+    if (solid < 1 || solid > world->solid_count) {
+        return (fh_pose){{0, 0, 0}, 0};
+    }
+    fh_drive drive = drive_before(world, solid, tick + 1);
+    return fh_drive_pose(&drive, fh_drive_seconds(&drive, world->tick_rate, tick, fraction));
 }
 
 static fh_box bounds_at(const fh_platform *platform, fh_pose pose) {
@@ -65,77 +57,114 @@ static fh_box bounds_at(const fh_platform *platform, fh_pose pose) {
 }
 
 void fh_solids_place(fh_world *world) {
-    double seconds[2] = {seconds_at(world, world->tick, 0), seconds_at(world, world->tick + 1, 0)};
     for (int i = 0; i < world->scene.platform_count; i++) {
         fh_platform *platform = world->scene.platforms[i];
-        const fh_solid *solid = solid_of(world, platform->solid);
+        fh_drive drive = drive_before(world, platform->solid, world->tick + 1);
+        double seconds[2];
         for (int moment = FH_TICK_START; moment <= FH_TICK_END; moment++) {
-            platform->poses[moment] = pose_at(solid, seconds[moment]);
+            seconds[moment] =
+                fh_drive_seconds(&drive, world->tick_rate, world->tick + (fh_tick)moment, 0);
+            platform->poses[moment] = fh_drive_pose(&drive, seconds[moment]);
             platform->bounds[moment] = bounds_at(platform, platform->poses[moment]);
         }
-        double rate =
-            (share_at(solid, seconds[1]) - share_at(solid, seconds[0])) * world->tick_rate;
-        platform->velocity = fh_scale(fh_between(solid->position, solid->motion.to), (float)rate);
-        platform->spin = seconds[1] > 0 ? solid->motion.spin : 0;
+        double rate = (fh_drive_share(&drive, seconds[1]) - fh_drive_share(&drive, seconds[0])) *
+                      world->tick_rate;
+        platform->velocity =
+            fh_scale(fh_between(drive.from.position, drive.motion.to), (float)rate);
+        platform->spin = seconds[1] > 0 ? drive.motion.spin : 0;
     }
 }
 
 /* ---- Indexes ---- */
 
-void fh_solid_switch(fh_world *world, fh_solid_id solid, bool enabled) {
+void fh_solid_refresh(fh_world *world, fh_solid_id solid) {
+    const fh_solid_slot *slot = &world->solids[solid];
+    const fh_solid *form = fh_world_form(world, solid, NULL);
+    uint32_t layers = slot->enabled ? form->layers : 0;
     fh_solid_state *state = &world->scene.solids[solid];
-    uint32_t layers = enabled ? solid_of(world, solid)->layers : 0;
-    world->solid_enabled[solid] = enabled;
+    state->filled = form->filled;
+    state->platform = slot->is_platform ? slot->platform : NULL;
     state->fixed_layers = state->platform ? 0 : layers;
     state->moving_layers = state->platform ? layers : 0;
 }
 
 static bool add_faces(fh_tree_builder *builder, const fh_world *world, fh_solid_id id,
                       fh_error *error) {
-    const fh_solid *solid = solid_of(world, id);
-    return solid->layers == 0 ||
-           fh_tree_add(builder, world->cooked->triangles + solid->first_triangle,
-                       solid->triangle_count, id, error);
+    const fh_triangle *triangles = NULL;
+    const fh_solid *solid = fh_world_form(world, id, &triangles);
+    return solid->layers == 0 || fh_tree_add(builder, triangles, solid->triangle_count, id, error);
 }
 
-static bool add_platform(fh_world *world, fh_solid_id id, fh_error *error) {
-    fh_scene *scene = &world->scene;
-    if (scene->platform_count == FH_MAX_MOVING_SOLIDS) {
-        return fh_fail(error, FH_ERROR_LIMIT, "more than %d solids move", FH_MAX_MOVING_SOLIDS);
+bool fh_solids_allow(const fh_world *world, int platforms, fh_error *error) {
+    return platforms <= FH_MAX_MOVING_SOLIDS - world->scene.platform_count ||
+           fh_fail(error, FH_ERROR_LIMIT, "at most %d solids may move or be added",
+                   FH_MAX_MOVING_SOLIDS);
+}
+
+/* Platforms are kept in order of id, which every end agrees on whatever it has been told. */
+bool fh_solid_ensure_platform(fh_world *world, fh_solid_id solid, fh_error *error) {
+    if (world->solids[solid].platform) {
+        return true;
     }
-    fh_platform *platform = fh_arena_take(&world->arena, 1, sizeof *platform);
-    if (!platform) {
-        return fh_fail_memory(error);
-    }
-    *platform = (fh_platform){id, .pivot = solid_of(world, id)->position};
-    scene->solids[id].platform = scene->platforms[scene->platform_count++] = platform;
+    fh_platform made = {solid, .pivot = fh_world_form(world, solid, NULL)->position};
     fh_tree_builder builder = {0};
-    if (!add_faces(&builder, world, id, error)) {
+    if (!fh_solids_allow(world, 1, error) || !add_faces(&builder, world, solid, error)) {
         free(builder.faces);
         return false;
     }
-    return fh_tree_build(&builder, &platform->tree, error);
+    fh_platform *platform = NULL;
+    if (!fh_tree_build(&builder, &made.tree, error) ||
+        !(platform = fh_arena_copy(&world->arena, &made, 1, sizeof made))) {
+        fh_tree_free(&made.tree);
+        return fh_fail_memory(error);
+    }
+    fh_platform **platforms = world->scene.platforms;
+    int place = world->scene.platform_count++;
+    for (; place > 0 && platforms[place - 1]->solid > solid; place--) {
+        platforms[place] = platforms[place - 1];
+    }
+    world->solids[solid].platform = platforms[place] = platform;
+    return true;
+}
+
+bool fh_solid_add(fh_world *world, const fh_level *source, fh_error *error) {
+    if (world->solid_count == FH_MAX_SOLIDS) {
+        return fh_fail(error, FH_ERROR_LIMIT, "a world holds %d solids at most", FH_MAX_SOLIDS);
+    }
+    if (!fh_solids_allow(world, 1, error)) {
+        return false;
+    }
+    fh_solid_id id = ++world->solid_count;
+    world->solids[id] = (fh_solid_slot){.is_platform = true, .source = fh_level_retain(source)};
+    if (!fh_solid_ensure_platform(world, id, error)) {
+        fh_level_destroy(world->solids[world->solid_count--].source);
+        return false;
+    }
+    fh_solid_refresh(world, id);
+    return true;
 }
 
 bool fh_solids_create(fh_world *world, fh_error *error) {
     fh_scene *scene = &world->scene;
-    size_t ids = (size_t)world->cooked->solid_count + 1;
+    size_t ids = (size_t)world->cooked->solid_count + 1 + FH_MAX_MOVING_SOLIDS;
     scene->solids = fh_arena_take(&world->arena, ids, sizeof *scene->solids);
     scene->platforms = fh_arena_take(&world->arena, FH_MAX_MOVING_SOLIDS, sizeof(fh_platform *));
-    world->solid_enabled = fh_arena_take(&world->arena, ids, sizeof(bool));
-    if (!scene->solids || !scene->platforms || !world->solid_enabled) {
+    world->solids = fh_arena_take(&world->arena, ids, sizeof *world->solids);
+    if (!scene->solids || !scene->platforms || !world->solids) {
         return fh_fail_memory(error);
     }
+    world->solid_count = world->cooked->solid_count;
     fh_tree_builder fixed = {0};
-    for (fh_solid_id id = 1; id <= world->cooked->solid_count; id++) {
-        const fh_solid *solid = solid_of(world, id);
-        bool moves = travels(solid) || solid->motion.spin != 0;
-        if (!(moves ? add_platform(world, id, error) : add_faces(&fixed, world, id, error))) {
+    for (fh_solid_id id = 1; id <= world->solid_count; id++) {
+        const fh_solid *solid = fh_world_form(world, id, NULL);
+        bool moves = solid->motion.speed > 0 || solid->motion.spin != 0;
+        world->solids[id] = (fh_solid_slot){solid->enabled, moves};
+        if (!(moves ? fh_solid_ensure_platform(world, id, error)
+                    : add_faces(&fixed, world, id, error))) {
             free(fixed.faces);
             return false;
         }
-        scene->solids[id].filled = solid->filled;
-        fh_solid_switch(world, id, solid->enabled);
+        fh_solid_refresh(world, id);
     }
     fh_solids_place(world);
     return fh_tree_build(&fixed, &scene->fixed, error);
@@ -144,19 +173,20 @@ bool fh_solids_create(fh_world *world, fh_error *error) {
 void fh_solids_destroy(fh_world *world) {
     for (int i = 0; i < world->scene.platform_count; i++) {
         fh_tree_free(&world->scene.platforms[i]->tree);
+        fh_level_destroy(world->solids[world->scene.platforms[i]->solid].source);
     }
     fh_tree_free(&world->scene.fixed);
 }
 
 bool fh_solid_info_at(const fh_world *world, fh_solid_id solid, fh_moment moment,
                       fh_solid_info *info) {
-    const fh_solid *def = solid_of(world, solid);
+    const fh_solid *def = fh_world_form(world, solid, NULL);
     if (!def) {
         return false;
     }
     const fh_platform *platform = world->scene.solids[solid].platform;
     fh_pose pose = platform ? platform->poses[moment] : (fh_pose){def->position, 0};
-    *info = (fh_solid_info){&def->label,   world->solid_enabled[solid],
+    *info = (fh_solid_info){&def->label,   world->solids[solid].enabled,
                             def->mantle,   platform != NULL,
                             pose.position, pose.yaw};
     return true;

@@ -26,8 +26,16 @@ static void exchange(fh_world *world, fh_change *change) {
         guide->enabled = given.value.enabled;
         break;
     case FH_CHANGE_SOLID_SWITCH:
-        change->value.enabled = world->solid_enabled[key.target];
-        fh_solid_switch(world, (fh_solid_id)key.target, given.value.enabled);
+        change->value.enabled = world->solids[key.target].enabled;
+        world->solids[key.target].enabled = given.value.enabled;
+        fh_solid_refresh(world, (fh_solid_id)key.target);
+        break;
+    case FH_CHANGE_SOLID_DRIVE:
+        change->value.enabled = world->solids[key.target].is_platform;
+        world->solids[key.target].is_platform = given.value.enabled;
+        fh_solid_refresh(world, (fh_solid_id)key.target);
+        break;
+    case FH_CHANGE_SOLID_FORM:
         break;
     default:
         change->value.start_tick = world->start_tick;
@@ -92,6 +100,9 @@ bool fh_changes_insert(fh_world *world, fh_change *change, fh_error *error) {
     memmove(fh_change_at(world, place + 1), fh_change_at(world, place),
             (size_t)(world->changes.count - 1 - place) * sizeof *change);
     *fh_change_at(world, place) = *change;
+    if (change->drive) {
+        fh_drives_add(&world->solids[change->key.target].drives, change->drive);
+    }
     world->revision = change->revision;
     restamp(world);
     fh_world_seek(world, world->tick);
@@ -126,6 +137,9 @@ static void drop(fh_world *world, int index) {
     fh_change *change = fh_change_at(world, index);
     fh_change_key key = change->key;
     world->forgotten_stamp += fh_scramble(change->revision);
+    if (change->drive) {
+        fh_drives_remove(&world->solids[key.target].drives, change->drive);
+    }
     fh_arena_free(&change->arena);
     memmove(change, change + 1, (size_t)(--world->changes.count - index) * sizeof *change);
     world->applied--;
@@ -143,7 +157,9 @@ static bool is_spent(const fh_world *world, int index, int old_count) {
     }
     for (int i = index + 1; i < old_count; i++) {
         if (same_key(fh_change_at(world, i)->key, change->key)) {
-            return true;
+            /* A client draws other pawns, and so their platforms, before its oldest tick. */
+            fh_tick drawn = change->drive ? (fh_tick)world->tick_rate * FH_HISTORY_SECONDS : 0;
+            return fh_change_at(world, i)->tick + drawn <= world->forgotten_tick;
         }
     }
     fh_tick life = (fh_tick)world->tick_rate * REMOVAL_LIFE_SECONDS;

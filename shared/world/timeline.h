@@ -2,6 +2,8 @@
 #ifndef FH_WORLD_TIMELINE_H
 #define FH_WORLD_TIMELINE_H
 
+#include "shared/level/cooked.h"
+
 #include <foothold/parts.h>
 
 typedef struct fh_world_def {
@@ -54,5 +56,9 @@ typedef struct fh_pose {
 } fh_pose;
 
 fh_pose fh_world_pose(const fh_world *world, fh_solid_id solid, fh_tick tick, float fraction);
+/* A solid as it was cooked, for the level or when it was added; NULL past the last. `triangles`, if
+ * not NULL, is pointed at the first of its own. */
+const fh_solid *fh_world_form(const fh_world *world, fh_solid_id solid,
+                              const fh_triangle **triangles);
 
 #endif

@@ -5,6 +5,7 @@
 #include "shared/base/arena.h"
 #include "shared/collision/scene.h"
 #include "shared/mover/registry.h"
+#include "shared/world/drive.h"
 
 typedef struct fh_workspace fh_workspace;
 
@@ -35,6 +36,16 @@ typedef struct fh_setting_layer {
     fh_block_memory resolved;
 } fh_setting_layer;
 
+typedef struct fh_solid_slot {
+    bool enabled;
+    /* A solid of the level that stood still counts as a platform only from its first drive on,
+     * since the two collide alike but not to the last bit. */
+    bool is_platform;
+    fh_platform *platform; /* NULL until it is needed */
+    fh_drive *drives;
+    fh_level *source; /* of one that was added */
+} fh_solid_slot;
+
 enum { FH_MAX_FOUND_SPAWNS = 64 };
 
 struct fh_world {
@@ -50,7 +61,8 @@ struct fh_world {
     fh_tick tick;
     fh_tick start_tick; /* before which nothing moves */
     fh_scene scene;
-    bool *solid_enabled; /* by id */
+    fh_solid_slot *solids; /* by id */
+    int solid_count;
     fh_box *volume_bounds, *water_bounds;
     fh_list guides; /* of fh_guide_slot */
     fh_setting_layer common;
@@ -73,8 +85,7 @@ static inline fh_guide_slot *fh_guide_slot_of(const fh_world *world, int64_t id)
 
 /* NULL unless the solid exists and moves. */
 static inline const fh_platform *fh_moving_platform(const fh_world *world, fh_solid_id solid) {
-    return solid >= 1 && solid <= world->cooked->solid_count ? world->scene.solids[solid].platform
-                                                             : NULL;
+    return solid >= 1 && solid <= world->solid_count ? world->scene.solids[solid].platform : NULL;
 }
 
 /* solids.c */
@@ -82,7 +93,15 @@ bool fh_solids_create(fh_world *world, fh_error *error);
 void fh_solids_destroy(fh_world *world);
 /* Brings every platform to the world's tick. */
 void fh_solids_place(fh_world *world);
-void fh_solid_switch(fh_world *world, fh_solid_id solid, bool enabled);
+/* Passes a change of its slot on to the scene. */
+void fh_solid_refresh(fh_world *world, fh_solid_id solid);
+/* Whether that many more solids may have an index of their own. */
+bool fh_solids_allow(const fh_world *world, int platforms, fh_error *error);
+bool fh_solid_ensure_platform(fh_world *world, fh_solid_id solid, fh_error *error);
+/* The only solid of a level, switched off. */
+bool fh_solid_add(fh_world *world, const fh_level *source, fh_error *error);
+/* Where the drives before a tick have brought it by then. */
+fh_pose fh_solid_pose_before(const fh_world *world, fh_solid_id solid, fh_tick tick);
 bool fh_solid_info_at(const fh_world *world, fh_solid_id solid, fh_moment moment,
                       fh_solid_info *info);
 

@@ -11,7 +11,7 @@
 
 FH_BEGIN_C
 
-/* A solid's place in its level, counted from 1. 0 is none. */
+/* A solid's place in its level, counted from 1; those that are added come after. 0 is none. */
 typedef int32_t fh_solid_id;
 
 typedef struct fh_hit {
@@ -33,7 +33,7 @@ typedef struct fh_solid_info {
     const fh_label *label;
     bool enabled;
     bool mantle;
-    bool moves;
+    bool moves; /* or may: it has been added, or given a motion */
     fh_point position;
     float yaw; /* how far it has spun */
 } fh_solid_info;
@@ -46,6 +46,8 @@ FH_API int fh_world_tick_rate(const fh_world *world);
 /* Any index is good: they repeat. A level without spawns gets standing places found for it. */
 FH_API fh_place fh_world_spawn(const fh_world *world, uint32_t index);
 FH_API bool fh_world_solid(const fh_world *world, fh_solid_id solid, fh_solid_info *info);
+/* The first of that name, or 0. */
+FH_API fh_solid_id fh_world_find_solid(const fh_world *world, const char *name);
 
 /* ---- Queries. Inside a step, use their twins in mover.h. `hit` may be NULL. ---- */
 
@@ -74,8 +76,21 @@ FH_API bool fh_world_put_guide(fh_world *world, fh_tick tick, const fh_guide_def
 FH_API bool fh_world_switch_guide(fh_world *world, fh_tick tick, const char *name, bool enabled,
                                   fh_error *error);
 FH_API bool fh_world_remove_guide(fh_world *world, fh_tick tick, const char *name, fh_error *error);
+
+/* A solid is changed by name, together with any others of that name. */
 FH_API bool fh_world_switch_solid(fh_world *world, fh_tick tick, const char *name, bool enabled,
                                   fh_error *error);
+/* From wherever it is at that tick, it goes back and forth and spins as a level's solids do. With
+ * no speed and no spin it stops. Others of the name keep their offsets from the first. */
+FH_API bool fh_world_move_solid(fh_world *world, fh_tick tick, const char *name,
+                                const fh_motion_def *motion, fh_error *error);
+/* Likewise, but it stays at `to`, as a door or a lift does. With no speed it is there at once. */
+FH_API bool fh_world_send_solid(fh_world *world, fh_tick tick, const char *name, fh_point to,
+                                double speed, fh_error *error);
+/* It needs a name of its own, and is there until the level changes: to be rid of it, switch it off.
+ * Its motion starts at the tick. */
+FH_API fh_solid_id fh_world_add_solid(fh_world *world, fh_tick tick, const fh_solid_def *solid,
+                                      fh_error *error);
 
 FH_END_C
 #endif
