@@ -77,6 +77,11 @@ static fh_vec3 pursue(fh_bot *bot, const fh_pawn *pawn, bool *jump) {
             carry_on(bot, FH_ERRAND_ROAM, fh_flat(offset), draw(bot, 1, 3));
         }
         break;
+    case FH_ERRAND_VOLUME:
+        if (distance < 0.5F) {
+            carry_on(bot, FH_ERRAND_ROAM, fh_flat(offset), draw(bot, 0.5F, 2));
+        }
+        break;
     }
     return fh_flat(offset);
 }

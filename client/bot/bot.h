@@ -1,5 +1,5 @@
 /* A seeded player for any level. It walks with keys, a stick or a mouse, jumps, dashes and
- * crouches, and seeks out guides, ledges, platforms and water. */
+ * crouches, and seeks out guides, ledges, platforms, water and tagged volumes. */
 #ifndef FH_BOT_BOT_H
 #define FH_BOT_BOT_H
 

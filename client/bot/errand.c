@@ -121,6 +121,17 @@ static bool find_water(const fh_pawn *pawn, fh_random *random, fh_errand *errand
     return true;
 }
 
+/* Whatever a game has put there, such as a ladder, gets tried. */
+static bool find_volume(const fh_pawn *pawn, fh_random *random, fh_errand *errand) {
+    const fh_cooked *cooked = fh_level_cooked(fh_world_level(pawn->world));
+    if (cooked->volume_count == 0) {
+        return false;
+    }
+    const fh_volume *volume = &cooked->volumes[fh_random_below(random, cooked->volume_count)];
+    *errand = journey(pawn, FH_ERRAND_VOLUME, volume->region.centre);
+    return true;
+}
+
 typedef bool finder(const fh_pawn *pawn, fh_random *random, fh_errand *errand);
 
 /* The nearest of a few, so that a bot in a large level sometimes arrives. */
@@ -138,8 +149,9 @@ static bool find_near(finder *find, const fh_pawn *pawn, fh_random *random, fh_e
 }
 
 fh_errand fh_errand_choose(const fh_pawn *pawn, fh_random *random) {
-    static finder *const finders[] = {find_ledge, find_ledge,    find_ledge, find_ledge, find_guide,
-                                      find_guide, find_platform, find_guide, find_water};
+    static finder *const finders[] = {find_ledge, find_ledge, find_ledge,    find_ledge,
+                                      find_guide, find_guide, find_platform, find_guide,
+                                      find_water, find_volume};
     int choice = fh_random_below(random, FH_COUNT(finders) + 3);
     fh_errand errand = {.kind = FH_ERRAND_REST};
     if (choice < FH_COUNT(finders) && find_near(finders[choice], pawn, random, &errand)) {

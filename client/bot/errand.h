@@ -12,7 +12,8 @@ typedef enum fh_errand_kind {
     FH_ERRAND_LEDGE,    /* to the wall at `target`, and up it */
     FH_ERRAND_GUIDE,    /* to `target`, and then along `direction` */
     FH_ERRAND_PLATFORM, /* onto `solid` */
-    FH_ERRAND_WATER     /* to `target` */
+    FH_ERRAND_WATER,    /* to `target` */
+    FH_ERRAND_VOLUME    /* to `target`, and on through it */
 } fh_errand_kind;
 
 typedef struct fh_errand {

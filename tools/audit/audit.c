@@ -3,6 +3,7 @@
 #include "shared/level/cooked.h"
 #include "shared/mover/rules.h"
 #include "shared/world/timeline.h"
+#include "tools/audit/require.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -89,6 +90,8 @@ void fh_audit_count(fh_audit *audit, const fh_pawn_step *step) {
     for (int i = 0; i < result->event_count; i++) {
         audit->events[result->events[i].type]++;
     }
+    audit->mode_ticks[step->after->core.mode]++;
+    audit->riding_ticks += step->after->core.base != 0;
     audit->presses_applied += (uint64_t)result->presses_applied;
     audit->presses_skipped += (uint64_t)result->presses_skipped;
     audit->faults += result->fault != NULL;
@@ -110,8 +113,17 @@ void fh_audit_report(const fh_audit *audit, const fh_rules *rules) {
     fh_report_number(audit->report, "max_penetration_mm", audit->deepest * 1000);
 }
 
-void fh_audit_report_steps(const fh_audit *audit) {
+void fh_audit_report_steps(const fh_audit *audit, const fh_rules *rules) {
+    for (int i = 0; fh_rules_mode(rules, i); i++) {
+        char path[FH_MAX_NAME_BYTES + sizeof "mode_ticks."];
+        (void)snprintf(path, sizeof path, "mode_ticks.%s", fh_rules_mode(rules, i)->name);
+        fh_report_large(audit->report, path, audit->mode_ticks[i]);
+    }
+    fh_report_large(audit->report, "riding_ticks", audit->riding_ticks);
     fh_report_large(audit->report, "presses.applied", audit->presses_applied);
+    fh_report_number(audit->report, "presses.lost",
+                     fh_report_value(audit->report, "presses.sent") -
+                         (double)audit->presses_applied);
     fh_report_large(audit->report, "presses.skipped", audit->presses_skipped);
     fh_report_large(audit->report, "step_faults", audit->faults);
 }

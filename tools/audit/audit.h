@@ -21,6 +21,7 @@ typedef struct fh_audit {
     uint64_t violations;
     double deepest;
     uint64_t events[UINT8_MAX + 1];
+    uint64_t mode_ticks[FH_MAX_MODES], riding_ticks;
     uint64_t presses_applied, presses_skipped, faults;
 } fh_audit;
 
@@ -35,8 +36,8 @@ void fh_audit_count_event(fh_audit *audit, const fh_rules *rules, const fh_event
 
 /* Events and geometry. */
 void fh_audit_report(const fh_audit *audit, const fh_rules *rules);
-/* What only fh_audit_count can know. */
-void fh_audit_report_steps(const fh_audit *audit);
+/* What only fh_audit_count can know. The report must already have the presses sent. */
+void fh_audit_report_steps(const fh_audit *audit, const fh_rules *rules);
 
 /* For a report's final hash: start from FH_HASH_START, and add each pawn's state in turn. */
 uint64_t fh_hash_add_state(uint64_t hash, const fh_world *world, const fh_state *state);

@@ -1,5 +1,6 @@
 #include "tools/lab/lab.h"
 
+#include "proto/message/timeline.h"
 #include "proto/platform/platform.h"
 #include "tools/lab/station.h"
 
@@ -9,12 +10,8 @@
 #define SLICE_SECONDS 0.001
 
 const fh_station *fh_lab_station_of(const fh_lab *lab, fh_pawn_id pawn) {
-    for (int i = 0; i < lab->def.station_count; i++) {
-        if (lab->stations[i].pawn == pawn) {
-            return &lab->stations[i];
-        }
-    }
-    return NULL;
+    const fh_station *station = lab->station_of_slot[fh_slot_of(pawn)];
+    return station && station->pawn == pawn ? station : NULL;
 }
 
 static void spawned(void *user, fh_pawn_id pawn, const char *name, fh_state *state) {
@@ -23,6 +20,7 @@ static void spawned(void *user, fh_pawn_id pawn, const char *name, fh_state *sta
         fh_station *station = &lab->stations[i];
         if (station->client && strcmp(station->name, name) == 0) {
             station->pawn = pawn;
+            lab->station_of_slot[fh_slot_of(pawn)] = station;
             if (lab->def.observer.spawned) {
                 lab->def.observer.spawned(lab->def.observer.user, station, state);
             }

@@ -39,7 +39,7 @@ typedef struct fh_lab_observer {
     void (*produce)(void *user, fh_station *station, fh_tick tick);
     void (*frame)(void *user, fh_station *station);
     void (*corrected)(void *user, const fh_station *station, const fh_correction *correction,
-                      const fh_state *actual);
+                      const fh_state *predicted, const fh_state *actual);
     /* Asked now and then while waiting for clients. False gives up. */
     bool (*waiting)(void *user, double share_ready);
     void *user;
@@ -74,6 +74,7 @@ struct fh_lab {
     double observer_seconds;
     fh_histogram tick_us;
     fh_station *stations;
+    const fh_station *station_of_slot[FH_MAX_PAWNS]; /* stale ones are harmless */
 };
 
 /* With room and patience enough for that many clients on that link. */

@@ -77,7 +77,7 @@ static void report_desync(const fh_station *station, const fh_correction *correc
     fh_tick tick = correction->tick > lab->first_tick ? correction->tick - lab->first_tick : 0;
     cJSON *failure = fh_report_failure(
         lab->def.report, "unexplained",
-        "client %d, tick %" PRIu64 ": %s was predicted as %.9g, but the server has %.9g",
+        "client %d, tick %" PRIu64 ": %s was predicted as %.10g, but the server has %.10g",
         station->index, tick, correction->field, correction->predicted, correction->actual);
     fh_failure_locate(failure, station->index, tick, correction->field);
     fh_report_number(failure, "predicted", correction->predicted);
@@ -86,7 +86,6 @@ static void report_desync(const fh_station *station, const fh_correction *correc
 
 static void corrected(void *user, const fh_correction *correction, const fh_state *predicted,
                       const fh_state *actual) {
-    (void)predicted;
     const fh_station *station = user;
     const fh_lab_observer *observer = &station->lab->def.observer;
     if (correction->cause == FH_CAUSE_UNEXPLAINED &&
@@ -94,7 +93,7 @@ static void corrected(void *user, const fh_correction *correction, const fh_stat
         report_desync(station, correction);
     }
     if (observer->corrected) {
-        observer->corrected(observer->user, station, correction, actual);
+        observer->corrected(observer->user, station, correction, predicted, actual);
     }
 }
 

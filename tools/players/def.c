@@ -4,6 +4,8 @@
 #include "shared/base/limits.h"
 #include "shared/level/cooked.h"
 
+#include <foothold/server.h>
+
 fh_test_def fh_test_defaults(void) {
     return (fh_test_def){.tick_rate = FH_DEFAULT_TICK_RATE,
                          .players = 4,
@@ -11,7 +13,8 @@ fh_test_def fh_test_defaults(void) {
                          .seed = 1,
                          .surprises = true,
                          .check_geometry = true,
-                         .link = "wifi"};
+                         .link = "wifi",
+                         .snapshot_rate = fh_server_defaults().snapshot_rate};
 }
 
 bool fh_test_check(const fh_test_def *def, fh_error *error) {

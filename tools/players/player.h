@@ -11,6 +11,8 @@ typedef struct fh_test_backend {
     bool (*input)(void *user, int player, const fh_block *block, const void *data);
     fh_handle (*order)(void *user, int player, const fh_order *order, bool surprise,
                        fh_error *error);
+    /* Where the moving target of the player's pawn is; NULL for nowhere. */
+    void (*aim)(void *user, int player, const fh_point *target);
     void *user;
 } fh_test_backend;
 
@@ -19,6 +21,12 @@ struct fh_test_player {
     fh_bot bot;
     fh_random random;
     fh_test_backend backend;
+
+    /* As the server has it. */
+    fh_pawn_id pawn; /* 0 unless it was stepped in the last tick */
+    fh_point position;
+    const fh_test_player *quarry; /* that its moving target follows, or NULL */
+    fh_tick chase_until;
 };
 
 /* `def->players` of them, in memory from malloc. */

@@ -2,11 +2,13 @@
 
 #include "shared/mover/rules.h"
 #include "shared/world/timeline.h"
+#include "tools/players/medley.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
 #define SURPRISE_STREAM 0x5A9000000U
+#define MEDLEY_STREAM 0x3ED100000U
 #define SECONDS_BETWEEN_IDLE_SURPRISES 25.0 /* for each player */
 #define SECONDS_BETWEEN_GRAVITY_CHANGES 30.0
 #define SECONDS_BETWEEN_GUIDE_SWITCHES 8.0 /* at least */
@@ -14,19 +16,18 @@
 #define CHANGE_SECONDS 2.0                 /* until a change is undone */
 
 typedef struct target {
-    fh_pawn_id pawn; /* 0 unless it was stepped in the last tick */
-    fh_point position;
     bool in_mantle, in_blend;
     fh_tick rest_until;
 } target;
 
 struct fh_surprises {
+    const fh_test_def *def;
+    fh_medley medley;
     fh_random random;
     fh_test_player *players;
     uint64_t count;
     fh_tick gravity_rests_until, guides_rest_until;
     char entered_guide[FH_MAX_LABEL_BYTES + 1]; /* in the last tick, or "" */
-    int target_count;
     target targets[];
 };
 
@@ -36,7 +37,9 @@ fh_surprises *fh_surprises_create(const fh_test_def *def, fh_test_player *player
     if (surprises) {
         surprises->random = fh_random_from(def->seed, SURPRISE_STREAM);
         surprises->players = players;
-        surprises->target_count = def->players;
+        surprises->def = def;
+        surprises->medley =
+            (fh_medley){fh_random_from(def->seed, MEDLEY_STREAM), players, def->players};
     }
     return surprises;
 }
@@ -46,7 +49,7 @@ void fh_surprises_destroy(fh_surprises *surprises) {
 }
 
 uint64_t fh_surprises_count(const fh_surprises *surprises) {
-    return surprises ? surprises->count : 0;
+    return surprises ? surprises->count + surprises->medley.count : 0;
 }
 
 bool fh_state_in_mantle(const fh_world *world, const fh_state *state) {
@@ -61,8 +64,8 @@ bool fh_state_in_blend(const fh_state *state) {
 void fh_surprises_note(fh_surprises *surprises, const fh_world *world, int player,
                        const fh_pawn_step *step) {
     target *noted = &surprises->targets[player];
-    noted->pawn = step->pawn;
-    noted->position = step->after->core.position;
+    surprises->players[player].pawn = step->pawn;
+    surprises->players[player].position = step->after->core.position;
     noted->in_mantle = fh_state_in_mantle(world, step->after);
     noted->in_blend = fh_state_in_blend(step->after);
     for (int i = 0; i < step->result->event_count; i++) {
@@ -107,7 +110,7 @@ static void teleport(fh_surprises *surprises, const fh_world *world, int player)
         move.position = fh_world_spawn(world, spawn).position;
     } else {
         fh_vec3 hop = fh_turn(fh_vec(0, 0.2F, 1), draw(surprises, -180, 180));
-        move.position = fh_point_offset(surprises->targets[player].position, hop);
+        move.position = fh_point_offset(surprises->players[player].position, hop);
     }
     give(surprises, player, (fh_order){.effect = &fh_effect_teleport, .data = &move});
 }
@@ -127,7 +130,7 @@ static bool set(fh_world *world, fh_tick tick, fh_pawn_id pawn, const char *name
 
 static void slow_down(fh_surprises *surprises, fh_world *world, int player) {
     fh_tick now = fh_world_tick(world);
-    fh_pawn_id pawn = surprises->targets[player].pawn;
+    fh_pawn_id pawn = surprises->players[player].pawn;
     if (set(world, now, pawn, "max_speed", fh_world_settings(world, pawn)->max_speed * 0.75F)) {
         fh_world_set(world, later(world, now, CHANGE_SECONDS), pawn,
                      (fh_setting){"max_speed", NULL}, NULL);
@@ -142,7 +145,8 @@ static void surprise_player(fh_surprises *surprises, fh_world *world, int player
     double mean_seconds = victim->in_blend    ? 0.3
                           : victim->in_mantle ? 1.5
                                               : SECONDS_BETWEEN_IDLE_SURPRISES;
-    if (!victim->pawn || now < victim->rest_until || !happens(surprises, world, mean_seconds)) {
+    if (!surprises->players[player].pawn || now < victim->rest_until ||
+        !happens(surprises, world, mean_seconds)) {
         return;
     }
     victim->rest_until = later(world, now, REST_SECONDS);
@@ -193,11 +197,19 @@ static void switch_guide(fh_surprises *surprises, fh_world *world, fh_tick safe_
 }
 
 void fh_surprises_spring(fh_surprises *surprises, fh_world *world, fh_tick safe_tick) {
-    for (int i = 0; i < surprises->target_count; i++) {
-        surprise_player(surprises, world, i);
-        surprises->targets[i].pawn = 0;
+    const fh_test_def *def = surprises->def;
+    if (def->chaos & FH_CHAOS_PARTS) {
+        fh_medley_play(&surprises->medley, world, safe_tick);
     }
-    change_gravity(surprises, world, safe_tick);
-    switch_guide(surprises, world, safe_tick);
+    if (def->surprises) {
+        for (int i = 0; i < def->players; i++) {
+            surprise_player(surprises, world, i);
+        }
+        change_gravity(surprises, world, safe_tick);
+        switch_guide(surprises, world, safe_tick);
+    }
+    for (int i = 0; i < def->players; i++) {
+        surprises->players[i].pawn = 0;
+    }
     surprises->entered_guide[0] = 0;
 }

@@ -9,7 +9,7 @@
 
 typedef struct fh_surprises fh_surprises;
 
-/* NULL if memory runs out. */
+/* It springs what `def` asks for, which must outlive it. NULL if memory runs out. */
 fh_surprises *fh_surprises_create(const fh_test_def *def, fh_test_player *players);
 void fh_surprises_destroy(fh_surprises *surprises);
 

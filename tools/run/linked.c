@@ -153,7 +153,7 @@ bool fh_play_linked(fh_play *play, const fh_link_spec *link, uint64_t seed, bool
     bool played = run.lab && perform(&run, error);
     if (played) {
         fh_lab_report(run.lab);
-        fh_audit_report_steps(&play->audit);
+        fh_audit_report_steps(&play->audit, scenario->rules);
         fh_audit_report(&play->audit, scenario->rules);
         fh_report_hash(def.report, "final_hash", run.final_hash);
     }

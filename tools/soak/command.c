@@ -23,7 +23,7 @@ typedef struct options {
     fh_text_list budgets;
     int net;
     bool no_surprises;
-    bool seed_given, net_given, tick_rate_given, start_tick_given;
+    bool seed_given, net_given, tick_rate_given, snapshot_rate_given, start_tick_given;
 } options;
 
 static bool parse_chaos(void *custom, const char *text, fh_error *error) {
@@ -33,7 +33,8 @@ static bool parse_chaos(void *custom, const char *text, fh_error *error) {
     } known[] = {{"joins", FH_CHAOS_JOINS},
                  {"stalls", FH_CHAOS_STALLS},
                  {"outages", FH_CHAOS_OUTAGES},
-                 {"all", FH_CHAOS_JOINS | FH_CHAOS_STALLS | FH_CHAOS_OUTAGES}};
+                 {"parts", FH_CHAOS_PARTS},
+                 {"all", FH_CHAOS_JOINS | FH_CHAOS_STALLS | FH_CHAOS_OUTAGES | FH_CHAOS_PARTS}};
     do {
         int length = (int)strcspn(text, ",");
         char word[64];
@@ -45,8 +46,9 @@ static bool parse_chaos(void *custom, const char *text, fh_error *error) {
             fh_suggest(&suggestion, known[i].name);
         }
         if (!kinds) {
-            return fh_fail(error, FH_ERROR_INVALID, "\"%s\" is not joins, stalls, outages or all%s",
-                           word, suggestion.hint);
+            return fh_fail(error, FH_ERROR_INVALID,
+                           "\"%s\" is not joins, stalls, outages, parts or all%s", word,
+                           suggestion.hint);
         }
         *(unsigned *)custom |= kinds;
         text += length;
@@ -75,12 +77,17 @@ static bool parse(options *chosen, int argc, char **argv, int *status) {
          .large = &test->seed},
         fh_set_flag(&chosen->settings),
         tick_rate,
+        {"--snapshot-rate", "HZ", "Snapshots a second (default 30).",
+         .given = &chosen->snapshot_rate_given, .integer = &test->snapshot_rate,
+         .min = FH_MIN_SNAPSHOT_RATE, .max = FH_MAX_TICK_RATE},
         {"--start-tick", "N", "The server's first tick, to run across a counter's wrap.",
          .given = &chosen->start_tick_given, .large = &test->start_tick, .max = MOST_START_TICK},
         fh_predict_remotes_flag(&test->predict_remotes),
         {"--no-surprises", NULL, "The server launches, teleports and changes nothing.",
          .given = &chosen->no_surprises},
-        {"--chaos", "KINDS", "Mishaps: any of joins, stalls and outages, joined by commas, or all.",
+        {"--chaos", "KINDS",
+         "Mishaps: all, or any of joins, stalls, outages and parts (random moves, modes and "
+         "settings), joined by commas.",
          .custom = &test->chaos, .parse = parse_chaos},
         {"--inject-desync", NULL, "Disturb one client's simulation, to prove that the soak fails.",
          .given = &chosen->plan.inject_desync},
@@ -110,6 +117,7 @@ static const char *servers_flag(const options *chosen) {
     } flags[] = {{"--level", chosen->level != NULL},
                  {"--set", chosen->settings.count > 0},
                  {"--tick-rate", chosen->tick_rate_given},
+                 {"--snapshot-rate", chosen->snapshot_rate_given},
                  {"--start-tick", chosen->start_tick_given},
                  {"--net virtual", chosen->net_given && chosen->net == NET_VIRTUAL}};
     for (int i = 0; i < FH_COUNT(flags); i++) {

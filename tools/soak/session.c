@@ -1,5 +1,6 @@
 #include "tools/soak/session.h"
 
+#include <foothold/mover.h>
 #include <stdlib.h>
 
 static bool hand_in(void *user, int player, const fh_block *block, const void *data) {
@@ -15,10 +16,15 @@ static fh_handle give_order(void *user, int player, const fh_order *order, bool 
     return fh_server_order(lab->server, pawn, tick, order, error);
 }
 
+static void aim(void *user, int player, const fh_point *target) {
+    const fh_lab *lab = ((const fh_soak_session *)user)->lab;
+    fh_server_target(lab->server, lab->stations[player].pawn, target, NULL);
+}
+
 static void before_tick(void *user, fh_world *world, fh_tick tick) {
     (void)tick;
     fh_soak_session *session = user;
-    if (session->playing && session->plan->test.surprises) {
+    if (session->playing) {
         fh_surprises_spring(session->surprises, world,
                             fh_server_safe_tick(session->lab->server, 0));
     }
@@ -86,14 +92,17 @@ static void frame(void *user, fh_station *station) {
 }
 
 static void corrected(void *user, const fh_station *station, const fh_correction *correction,
-                      const fh_state *actual) {
+                      const fh_state *predicted, const fh_state *actual) {
     fh_soak_session *session = user;
     if (!session->playing) {
         return;
     }
     session->mid_mantle += fh_state_in_mantle(fh_client_world(station->client), actual);
     session->mid_blend += fh_state_in_blend(actual);
-    fh_histogram_add(&session->correction_cm, correction->distance * 100);
+    /* A teleport is meant to be seen, so it is not felt as a correction. */
+    if (!predicted || predicted->core.warps == actual->core.warps) {
+        fh_histogram_add(&session->correction_cm, correction->distance * 100);
+    }
     fh_chronicle_correction(session->chronicle, station, correction);
 }
 
@@ -117,10 +126,11 @@ fh_lab_def fh_soak_session_lab(fh_soak_session *session, const fh_link_spec *lin
     def.server.settings = test->settings;
     def.server.setting_count = test->setting_count;
     def.server.tick_rate = test->tick_rate;
+    def.server.snapshot_rate = test->snapshot_rate;
     def.server.start_tick = test->start_tick;
     def.server.logger = test->logger;
     /* A player whose goodbye is lost keeps a place until the grace period ends. */
-    def.server.max_players += test->chaos ? FH_CHAOS_SPARE_PLACES : 0;
+    def.server.max_players += test->chaos & FH_CHAOS_JOINS ? FH_CHAOS_SPARE_PLACES : 0;
     def.client.predict_remotes = test->predict_remotes;
     if (plan->connect) {
         def.client.hooks = (fh_hooks){before_prediction, after_prediction};
@@ -143,7 +153,7 @@ bool fh_soak_session_open(fh_soak_session *session, const fh_link_spec *link, fh
         return false;
     }
     session->players =
-        fh_test_players_create(test, (fh_test_backend){hand_in, give_order, session});
+        fh_test_players_create(test, (fh_test_backend){hand_in, give_order, aim, session});
     session->surprises = fh_surprises_create(test, session->players);
     session->feel = fh_feel_create(session->lab);
     session->chronicle = fh_chronicle_create(test->duration);

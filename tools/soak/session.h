@@ -7,6 +7,7 @@
 #include "tools/soak/chaos.h"
 #include "tools/soak/chronicle.h"
 #include "tools/soak/feel.h"
+#include "tools/soak/heap.h"
 #include "tools/soak/soak.h"
 
 /* Start from zero, with `plan`, `rules` and the audit's report set. */
@@ -27,7 +28,7 @@ typedef struct fh_soak_session {
     fh_state before_prediction;
     fh_histogram correction_cm;
     uint64_t mid_mantle, mid_blend;
-    double heap_growth;
+    fh_heap_watch heap;
 } fh_soak_session;
 
 fh_lab_def fh_soak_session_lab(fh_soak_session *session, const fh_link_spec *link);

@@ -9,22 +9,10 @@
 #include "tools/soak/session.h"
 #include "tools/soak/summary.h"
 
-#include <malloc.h>
-
 #define VIRTUAL_PATIENCE_SECONDS 300
 #define REAL_PATIENCE_SECONDS 60
 #define FOREIGN_PATIENCE_SECONDS 5 /* at the end, for a server that may simply have gone */
 #define CALM_SECONDS 2             /* before the end, without mishaps */
-
-/* Bytes that the C library has handed out; 0 where it does not say. */
-static double heap_in_use(void) {
-#if defined(__GLIBC__) && (__GLIBC__ > 2 || __GLIBC_MINOR__ >= 33)
-    struct mallinfo2 heap = mallinfo2();
-    return (double)(heap.uordblks + heap.hblkhd);
-#else
-    return 0;
-#endif
-}
 
 static void report_session(const fh_soak_session *session, const fh_lab *lab) {
     const fh_soak_plan *plan = session->plan;
@@ -39,9 +27,9 @@ static void report_session(const fh_soak_session *session, const fh_lab *lab) {
     fh_report_number(report, "chaos.leaves", session->chaos.leaves);
     fh_report_number(report, "chaos.stalls", session->chaos.stalls);
     fh_report_number(report, "chaos.outages", session->chaos.outages);
-    fh_report_number(report, "heap_growth_bytes", session->heap_growth);
+    fh_report_number(report, "heap_growth_bytes", fh_heap_growth(&session->heap));
     if (!plan->connect) {
-        fh_audit_report_steps(&session->audit);
+        fh_audit_report_steps(&session->audit, session->rules);
         fh_feel_report(session->feel, report);
         fh_report_large(report, "surprises", fh_surprises_count(session->surprises));
         fh_report_hash(report, "final_hash", lab->server ? fh_server_hash(lab->server) : 0);
@@ -127,6 +115,7 @@ static bool play(fh_soak_session *session) {
         }
         fh_lab_advance(lab);
         fh_chronicle_update(session->chronicle, lab, false);
+        fh_heap_watch_update(&session->heap, played / duration);
         played = seconds_played(session, first_tick);
     }
     return true;
@@ -141,12 +130,10 @@ static bool run(fh_soak_session *session, fh_error *error) {
             return false;
         }
         session->chaos = fh_chaos_from(session->plan->test.chaos, lab);
-        session->heap_growth = -heap_in_use();
         fh_lab_start_counting(lab);
         session->playing = true;
         finished = play(session);
         session->playing = false;
-        session->heap_growth += heap_in_use();
         fh_chronicle_update(session->chronicle, lab, true);
     }
     report_session(session, lab);

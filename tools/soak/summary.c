@@ -44,6 +44,9 @@ static void tell_run(writer out) {
         say(out, " on \"%s\"", level);
     }
     say(out, ", %s network", fh_report_string(out.report, "net"));
+    if (at(out, "surprises") > 0) {
+        say(out, ", %.0f surprise%s", at(out, "surprises"), plural(out, "surprises"));
+    }
 }
 
 static void tell_corrections(writer out) {
@@ -96,8 +99,10 @@ static void tell_play(writer out) {
     begin(out, "Bots");
     say(out, "%.0f jumps, %.0f mantles, %.0f guide entries, %.0f dashes", at(out, "events.jump"),
         at(out, "events.mantle_start"), at(out, "events.guide_enter"), at(out, "events.dash"));
-    if (at(out, "surprises") > 0) {
-        say(out, "; %.0f surprise%s", at(out, "surprises"), plural(out, "surprises"));
+    if (fh_report_find(out.report, "riding_ticks")) {
+        say(out, ", %.0f s swimming, %.0f s riding",
+            at(out, "mode_ticks.swimming") / at(out, "tick_rate"),
+            at(out, "riding_ticks") / at(out, "tick_rate"));
     }
     if (at(out, "chaos.leaves") + at(out, "chaos.stalls") + at(out, "chaos.outages") > 0) {
         begin(out, "Chaos");

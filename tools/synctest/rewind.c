@@ -132,11 +132,12 @@ static bool roll_back(fh_rewind *rewind, fh_world *world, fh_tick from, fh_tick 
         for (int i = 0; i < rewind->count; i++) {
             difference found = resimulate(rewind, world, &rewind->tracks[i], tick == from);
             if (found.field) {
-                cJSON *failure = fh_report_failure(
-                    report, "synctest",
-                    "pawn %d, tick %" PRIu64 ": %s was %.9g, but is %.9g after a rollback to tick "
-                    "%" PRIu64,
-                    i, tick + 1, found.field, found.first, found.again, from);
+                cJSON *failure =
+                    fh_report_failure(report, "synctest",
+                                      "pawn %d, tick %" PRIu64
+                                      ": %s was %.10g, but is %.10g after a rollback to tick "
+                                      "%" PRIu64,
+                                      i, tick + 1, found.field, found.first, found.again, from);
                 fh_failure_locate(failure, i, tick + 1, found.field);
                 fh_report_number(failure, "predicted", found.again);
                 fh_report_number(failure, "actual", found.first);

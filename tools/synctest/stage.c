@@ -107,7 +107,7 @@ void fh_stage_report(const fh_stage *stage) {
     }
     fh_report_large(report, "ticks", fh_world_tick(stage->world) - stage->def.start_tick);
     fh_report_large(report, "presses.sent", presses);
-    fh_audit_report_steps(stage->def.audit);
+    fh_audit_report_steps(stage->def.audit, rules);
     fh_audit_report(stage->def.audit, rules);
     if (stage->rewind) {
         fh_report_large(report, "resimulated_ticks", fh_rewind_resimulated(stage->rewind));

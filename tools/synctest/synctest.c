@@ -30,6 +30,10 @@ static fh_handle give_order(void *user, int player, const fh_order *order, bool 
     return fh_stage_order(stage, player, tick, order, error);
 }
 
+static void aim(void *user, int player, const fh_point *target) {
+    fh_stage_aim(user, player, target);
+}
+
 static void stepped(void *user, const fh_world *world, int player, const fh_pawn_step *step) {
     fh_surprises_note(((synctest *)user)->surprises, world, player, step);
 }
@@ -49,7 +53,7 @@ static bool set_up(synctest *test, const fh_level *level, fh_error *error) {
         return false;
     }
     test->players =
-        fh_test_players_create(def, (fh_test_backend){hand_in, give_order, &test->stage});
+        fh_test_players_create(def, (fh_test_backend){hand_in, give_order, aim, &test->stage});
     test->surprises = fh_surprises_create(def, test->players);
     if (!test->players || !test->surprises) {
         return fh_fail_memory(error);
@@ -74,9 +78,7 @@ static void play(synctest *test) {
             pawn.is_local = true;
             fh_test_player_play(&test->players[i], def, &pawn);
         }
-        if (def->surprises) {
-            fh_surprises_spring(test->surprises, world, fh_world_tick(world) + NOTICE_TICKS);
-        }
+        fh_surprises_spring(test->surprises, world, fh_world_tick(world) + NOTICE_TICKS);
         same = fh_stage_tick(&test->stage);
     }
     cJSON *report = test->audit.report;

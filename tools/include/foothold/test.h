@@ -21,11 +21,12 @@ FH_BEGIN_C
 /* One of a test's bots. */
 typedef struct fh_test_player fh_test_player;
 
-/* What may befall a soak, besides its link. */
+/* What may befall a test. The sync test knows only FH_CHAOS_PARTS. */
 enum {
-    FH_CHAOS_JOINS = 1,  /* players leave, and others join */
-    FH_CHAOS_STALLS = 2, /* a client's or the server's loop stops for a while */
-    FH_CHAOS_OUTAGES = 4 /* one client's link drops everything for a while */
+    FH_CHAOS_JOINS = 1,   /* players leave, and others join */
+    FH_CHAOS_STALLS = 2,  /* a client's or the server's loop stops for a while */
+    FH_CHAOS_OUTAGES = 4, /* one client's link drops everything for a while */
+    FH_CHAOS_PARTS = 8    /* orders of every built-in kind; guides, doors and settings change */
 };
 
 typedef struct fh_test_def {
@@ -44,7 +45,8 @@ typedef struct fh_test_def {
     void (*bot)(void *user, fh_test_player *player, const fh_pawn *pawn, fh_input *input);
     void *user;
 
-    bool surprises;      /* launches, teleports, and changes of settings and guides */
+    bool surprises; /* launches, teleports, and changes of settings and guides */
+    unsigned chaos;
     bool check_geometry; /* clear it if a mode of yours passes through walls on purpose */
     /* Budgets on the report's fields, such as "events.jump>=10", ending with NULL. The sync test
      * passes over those that only a soak can know. */
@@ -55,7 +57,7 @@ typedef struct fh_test_def {
     /* The soak's alone. */
     const char *link; /* such as "wifi" or "rtt=150,jitter=20,loss=5"; NULL is a perfect one */
     bool predict_remotes;
-    unsigned chaos;
+    int snapshot_rate;
     const char *html_path;   /* for the page of plots, or NULL */
     const char *dump_folder; /* for what led to an unexplained correction, or NULL */
 } fh_test_def;
