@@ -4,6 +4,7 @@
 #include "shared/base/report.h"
 #include "shared/mover/rules.h"
 
+#include <sodium.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -36,6 +37,18 @@ static bool check_def(const fh_client_def *def, fh_error *error) {
                    "connect_seconds and reconnect_seconds must be above 0");
 }
 
+static bool take_secrets(fh_client *client, fh_error *error) {
+    if (!fh_wallet_init(&client->wallet, &client->def.credentials, error)) {
+        return false;
+    }
+    client->def.credentials = (fh_credentials){0};
+    client->ticket = client->def.ticket;
+    if (sodium_is_zero(client->ticket.secret, sizeof client->ticket)) {
+        randombytes_buf(&client->ticket, sizeof client->ticket);
+    }
+    return true;
+}
+
 static bool prepare(fh_client *client, fh_error *error) {
     fh_client_def *def = &client->def;
     client->rules = fh_rules_copy(def->rules, error);
@@ -57,10 +70,9 @@ static bool prepare(fh_client *client, fh_error *error) {
     }
     client->switches = (fh_client_switches){true, true, def->predict_remotes};
     client->transport = *(def->transport ? def->transport : fh_enet_transport());
-    client->ticket = def->ticket;
     client->outlet.logger = def->logger;
     fh_status_describe(client);
-    return fh_session_dial(client, error);
+    return take_secrets(client, error) && fh_session_dial(client, error);
 }
 
 fh_client *fh_client_create(const fh_client_def *def, fh_error *error) {
@@ -85,6 +97,7 @@ void fh_client_destroy(fh_client *client) {
     fh_level_destroy(client->download.level);
     fh_workspace_destroy(client->workspace);
     fh_rules_destroy(client->rules);
+    fh_wallet_wipe(&client->wallet);
     fh_arena_free(&client->arena);
     free(client);
 }
@@ -149,6 +162,10 @@ bool fh_client_next_event(fh_client *client, fh_event *event) {
 
 fh_ticket fh_client_ticket(const fh_client *client) {
     return client->ticket;
+}
+
+fh_identity fh_client_server_identity(const fh_client *client) {
+    return client->wallet.server;
 }
 
 const fh_world *fh_client_world(const fh_client *client) {

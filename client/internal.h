@@ -3,6 +3,7 @@
 #define FH_CLIENT_INTERNAL_H
 
 #include "client/clock.h"
+#include "client/credentials.h"
 #include "client/inspect.h"
 #include "proto/message/inputs.h"
 #include "proto/message/snapshot.h"
@@ -162,6 +163,9 @@ struct fh_client {
     fh_connection connection; /* its host is NULL between two attempts */
     fh_session_stage stage;
     fh_ticket ticket;
+    fh_wallet wallet;
+    fh_greeting greeting;
+    fh_reason setback; /* the last refusal that was worth another attempt */
     bool has_played, reconnecting;
     double silence, since_dial; /* seconds, not counting the client's own hitches */
     double spoke_at;
@@ -188,8 +192,9 @@ struct fh_client {
     fh_client_stats stats;
     fh_mean rtt, input_wait, interpolation;
 
-    fh_snapshot snapshot; /* scratch, like the next */
+    fh_snapshot snapshot; /* scratch, like the rest */
     fh_inputs inputs;
+    uint8_t opened[FH_MAX_RELIABLE_BYTES];
 };
 
 #define FH_PROBE(client, function, ...)                                                            \

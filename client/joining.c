@@ -4,6 +4,7 @@
 #include "shared/base/report.h"
 #include "shared/level/cooked.h"
 
+#include <sodium.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -17,17 +18,41 @@ static void tell(fh_client *client, fh_control control) {
 void fh_joining_greet(fh_client *client) {
     client->clock.uplink = client->clock.downlink = client->clock.rtt = (fh_estimate){0};
     client->stage = FH_SESSION_CHALLENGE;
-    tell(client, (fh_control){.kind = FH_CONTROL_HELLO, .protocol = FH_PROTOCOL_VERSION});
+    client->greeting = fh_handshake_greet();
+    tell(client, (fh_control){.kind = FH_CONTROL_HELLO,
+                              .protocol = FH_PROTOCOL_VERSION,
+                              .offer_key = client->greeting.key});
 }
 
-static void answer_challenge(fh_client *client) {
-    fh_control proof = {.kind = FH_CONTROL_PROOF, .ticket = client->ticket};
-    (void)snprintf(proof.name, sizeof proof.name, "%s", client->def.name);
+static void send_proof(fh_client *client, const fh_challenge *challenge) {
+    fh_control control = {.kind = FH_CONTROL_PROOF,
+                          .proof = {.ticket = fh_ticket_for(&client->ticket, challenge->identity),
+                                    .fingerprint = client->fingerprint,
+                                    .level_held = client->download.level_hash}};
+    (void)snprintf(control.proof.name, sizeof control.proof.name, "%s", client->def.name);
+    if (!fh_wallet_prove(&client->wallet, challenge, &client->connection.agreement.transcript,
+                         &control.proof, &client->detail)) {
+        fh_session_close(client, FH_REASON_FAILURE);
+        return;
+    }
     client->stage = FH_SESSION_OFFER;
-    tell(client, proof);
-    tell(client, (fh_control){.kind = FH_CONTROL_FINGERPRINT,
-                              .fingerprint = client->fingerprint,
-                              .level_held = client->download.level_hash});
+    tell(client, control);
+}
+
+static bool answer_challenge(fh_client *client, const fh_challenge *challenge) {
+    fh_agreement agreement;
+    bool is_genuine = fh_handshake_finish(&client->greeting, challenge, &agreement);
+    if (is_genuine) {
+        fh_connection_key(&client->connection, &agreement);
+        if (fh_wallet_trusts(&client->wallet, challenge->identity, client->def.logger,
+                             &client->detail)) {
+            send_proof(client, challenge);
+        } else {
+            fh_session_close(client, FH_REASON_IDENTITY);
+        }
+    }
+    sodium_memzero(&agreement, sizeof agreement);
+    return is_genuine;
 }
 
 void fh_download_abandon(fh_download *download) {
@@ -57,7 +82,7 @@ static bool take_offer(fh_client *client, const fh_level_offer *offer) {
     }
     fh_download_abandon(download);
     download->offer = *offer;
-    client->ticket = offer->ticket;
+    client->setback = FH_REASON_NONE;
     client->stage = FH_SESSION_LEVEL;
     if (offer->size == 0) {
         build_world(client);
@@ -117,8 +142,9 @@ static bool take_change(fh_client *client, const fh_control *change) {
 bool fh_joining_read(fh_client *client, const fh_control *control) {
     fh_session_stage stage = client->stage;
     if (control->kind == FH_CONTROL_CHALLENGE && stage == FH_SESSION_CHALLENGE) {
-        answer_challenge(client);
-    } else if (control->kind == FH_CONTROL_MANIFEST && stage == FH_SESSION_OFFER) {
+        return answer_challenge(client, &control->challenge);
+    }
+    if (control->kind == FH_CONTROL_MANIFEST && stage == FH_SESSION_OFFER) {
         fh_manifest_explain(control->bytes, control->size, &client->fingerprint, client->rules,
                             &client->detail);
     } else if (control->kind == FH_CONTROL_COMPLETE && stage == FH_SESSION_CHANGES) {

@@ -21,7 +21,7 @@ bool fh_session_dial(fh_client *client, fh_error *error) {
 void fh_session_hang_up(fh_client *client, fh_reason reason) {
     void *host = client->connection.host;
     if (host) {
-        client->transport.disconnect(host, 0, reason);
+        fh_connection_hang_up(&client->connection, reason);
         client->transport.close(host);
         client->connection.host = NULL;
     }
@@ -79,30 +79,60 @@ static void count_loss(fh_client *client, uint64_t newest_before, fh_opening ope
     }
 }
 
+/* Ends this attempt. Anybody on the path could have caused that, so the client tries again. */
+static void suffer_setback(fh_client *client, fh_reason reason) {
+    client->setback = reason == FH_REASON_TIMED_OUT ? client->setback : reason;
+    fh_session_hang_up(client, FH_REASON_TIMED_OUT);
+    lose_contact(client);
+}
+
+static bool read_payload(fh_client *client, fh_delivery delivery, fh_payload payload) {
+    fh_control control;
+    return delivery == FH_RELIABLE ? fh_control_read(payload.bytes, payload.size, &control) &&
+                                         fh_joining_read(client, &control)
+                                   : read_datagram(client, payload);
+}
+
 static void read_message(fh_client *client, const fh_net_event *event) {
     uint64_t newest_before = client->connection.unsequenced.newest;
+    bool is_sealed = client->connection.is_keyed;
     fh_payload payload = {0};
-    fh_opening opening = fh_connection_open(&client->connection, event, &payload);
+    fh_opening opening = fh_connection_open(&client->connection, event, client->opened, &payload);
     if (opening == FH_OPENED_DUPLICATE) {
         client->stats.duplicates++;
         return;
     }
-    bool sound = false;
-    if (opening != FH_OPENED_MALFORMED && event->delivery == FH_RELIABLE) {
-        fh_control control;
-        sound = fh_control_read(payload.bytes, payload.size, &control) &&
-                fh_joining_read(client, &control);
-    } else if (opening != FH_OPENED_MALFORMED) {
+    bool is_forged = opening == FH_OPENED_FORGED;
+    if (!is_forged && event->delivery == FH_UNSEQUENCED) {
         count_loss(client, newest_before, opening);
-        sound = read_datagram(client, payload);
     }
-    if (sound) {
-        client->silence = 0;
-        return;
+    if (!is_forged && read_payload(client, event->delivery, payload)) {
+        /* A server that shakes hands and then turns the client away must not keep it trying. */
+        client->silence =
+            client->stage >= FH_SESSION_LEVEL || !client->setback ? 0 : client->silence;
+    } else if (is_forged || !is_sealed) {
+        client->stats.forged++;
+        if (event->delivery == FH_RELIABLE) {
+            suffer_setback(client, FH_REASON_FORGED);
+        }
+    } else {
+        client->stats.malformed++;
+        if (event->delivery == FH_RELIABLE) {
+            fh_session_close(client, FH_REASON_BAD_MESSAGE);
+        }
     }
-    client->stats.malformed++;
-    if (event->delivery == FH_RELIABLE) {
-        fh_session_close(client, FH_REASON_BAD_MESSAGE);
+}
+
+/* A player does not give up its pawn on a word that no key vouches for. */
+static void read_hang_up(fh_client *client, const fh_net_event *event) {
+    uint32_t number = fh_connection_parting(&client->connection, event);
+    fh_reason reason =
+        number ? fh_reason_from_wire(number, FH_REASON_PROTOCOL) : FH_REASON_TIMED_OUT;
+    if (reason == FH_REASON_TIMED_OUT || reason == FH_REASON_BUSY || reason == FH_REASON_FORGED ||
+        (client->has_played && !client->connection.is_keyed)) {
+        suffer_setback(client, reason);
+    } else {
+        fh_session_close(client, reason);
     }
 }
 
@@ -111,17 +141,18 @@ static void read_event(fh_client *client, const fh_net_event *event) {
         fh_joining_greet(client);
     } else if (event->kind == FH_NET_MESSAGE) {
         read_message(client, event);
-    } else if (event->reason == 0 || event->reason == FH_REASON_TIMED_OUT) {
-        fh_session_hang_up(client, FH_REASON_TIMED_OUT);
-        lose_contact(client);
     } else {
-        fh_session_close(client, fh_reason_from_wire(event->reason, FH_REASON_PROTOCOL));
+        read_hang_up(client, event);
     }
 }
 
 static void mind_silence(fh_client *client) {
     double patience =
         client->has_played ? client->def.reconnect_seconds : client->def.connect_seconds;
+    if (client->silence >= patience && client->setback) {
+        fh_session_close(client, client->setback);
+        return;
+    }
     if (client->silence >= patience) {
         fh_error_set(&client->detail, FH_ERROR_NETWORK, "nothing was heard for %g s", patience);
         bool answered = client->has_played || client->download.offer.hash != 0;
@@ -159,7 +190,7 @@ void fh_session_send(fh_client *client) {
     if (!client->connection.host) {
         return;
     }
-    if (client->stage != FH_SESSION_DIALLING && client->now - client->spoke_at >= ping_seconds) {
+    if (client->connection.is_keyed && client->now - client->spoke_at >= ping_seconds) {
         fh_datagram ping;
         fh_stream *stream = fh_datagram_begin(&ping);
         fh_code_kind(stream, FH_DATAGRAM_PING);

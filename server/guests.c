@@ -4,20 +4,29 @@
 
 static void vacate(fh_server *server, fh_guest *guest, fh_reason reason) {
     guest->stage = FH_STAGE_VACANT;
+    fh_connection_wipe(&guest->connection);
     if (guest->player) {
         fh_player_part(server, guest->player, reason);
     }
 }
 
 void fh_guest_dismiss(fh_server *server, fh_guest *guest, fh_reason reason) {
-    if (!guest->player) {
-        fh_peer_info peer = fh_connection_info(&guest->connection);
+    if (!guest->player && guest->stage != FH_STAGE_QUERIED) {
         server->stats.refusals++;
-        fh_log(server->def.logger, FH_LOG_INFO, "refused %s:%d: %s", peer.host, peer.port,
-               fh_reason_text(reason));
+        server->stats.refusals_by_reason[reason]++;
+        fh_log(server->def.logger, FH_LOG_INFO, "refused %s:%d: %s", guest->origin.host,
+               guest->origin.port, fh_reason_text(reason));
     }
-    server->transport.disconnect(server->host, guest->connection.peer, reason);
+    fh_connection_hang_up(&guest->connection, reason);
     vacate(server, guest, reason);
+}
+
+bool fh_guest_tell(fh_server *server, fh_guest *guest, const fh_control *control) {
+    bool sent = fh_connection_send_control(&guest->connection, control);
+    if (!sent) {
+        fh_guest_dismiss(server, guest, FH_REASON_TIMED_OUT);
+    }
+    return sent;
 }
 
 static bool answer_ping(fh_server *server, fh_guest *guest, fh_stream *stream) {
@@ -49,39 +58,47 @@ static bool read_datagram(fh_server *server, fh_guest *guest, fh_payload payload
     }
 }
 
-static bool floods(const fh_server *server, fh_guest *guest) {
-    if (guest->counted_tick != server->tick) {
-        guest->counted_tick = server->tick;
-        guest->messages = 0;
-    }
-    return ++guest->messages > FH_MAX_MESSAGES_A_TICK;
+static bool is_within_ration(const fh_server *server, fh_guest *guest, fh_delivery delivery) {
+    fh_rate rate = {FH_MESSAGES_A_SECOND, FH_MESSAGES_AT_ONCE};
+    return fh_ration_take(delivery == FH_RELIABLE ? &guest->controls : &guest->datagrams, rate,
+                          fh_server_seconds(server));
 }
 
 /* A bad datagram is only dropped. A reliable stream with a hole in it cannot go on. */
-static void read_message(fh_server *server, fh_guest *guest, const fh_net_event *event) {
-    if (floods(server, guest) && event->delivery == FH_UNSEQUENCED) {
-        server->stats.flooded++;
-        return;
+static void reject(fh_server *server, fh_guest *guest, fh_delivery delivery, uint64_t *counter,
+                   fh_reason reason) {
+    ++*counter;
+    if (delivery == FH_RELIABLE) {
+        fh_guest_dismiss(server, guest, reason);
     }
+}
+
+/* Only what is genuine counts against the ration, so that nobody can use up another's. */
+static void read_message(fh_server *server, fh_guest *guest, const fh_net_event *event) {
     fh_payload payload = {0};
-    fh_opening opening = fh_connection_open(&guest->connection, event, &payload);
+    fh_opening opening =
+        fh_connection_open(&guest->connection, event, server->scratch.opened, &payload);
     if (opening == FH_OPENED_DUPLICATE) {
         server->stats.duplicates++;
         return;
     }
-    fh_control control;
-    bool sound = opening != FH_OPENED_MALFORMED &&
-                 (event->delivery == FH_RELIABLE
-                      ? fh_control_read(payload.bytes, payload.size, &control) &&
-                            fh_guest_read_control(server, guest, &control)
-                      : read_datagram(server, guest, payload, opening == FH_OPENED_NEWEST));
-    if (sound) {
-        guest->heard_at = fh_server_seconds(server);
+    if (opening == FH_OPENED_FORGED) {
+        reject(server, guest, event->delivery, &server->stats.forged, FH_REASON_FORGED);
         return;
     }
-    server->stats.malformed++;
-    if (event->delivery == FH_RELIABLE) {
-        fh_guest_dismiss(server, guest, FH_REASON_BAD_MESSAGE);
+    if (!is_within_ration(server, guest, event->delivery)) {
+        reject(server, guest, event->delivery, &server->stats.flooded, FH_REASON_FLOODING);
+        return;
+    }
+    fh_control control;
+    bool sound = event->delivery == FH_RELIABLE
+                     ? fh_control_read(payload.bytes, payload.size, &control) &&
+                           fh_guest_read_control(server, guest, &control)
+                     : read_datagram(server, guest, payload, opening == FH_OPENED_NEWEST);
+    if (sound) {
+        guest->heard_at = fh_server_seconds(server);
+    } else {
+        reject(server, guest, event->delivery, &server->stats.malformed, FH_REASON_BAD_MESSAGE);
     }
 }
 
@@ -89,20 +106,18 @@ void fh_guests_receive(fh_server *server, double now) {
     for (fh_net_event event; server->transport.poll(server->host, now, &event);) {
         fh_guest *guest = &server->guests[event.peer];
         if (event.kind == FH_NET_CONNECTED) {
-            *guest = (fh_guest){.stage = FH_STAGE_HELLO,
-                                .connection = {&server->transport, server->host, event.peer},
-                                .heard_at = fh_server_seconds(server),
-                                .progressed_at = fh_server_seconds(server)};
+            fh_guest_arrive(server, event.peer);
         } else if (guest->stage == FH_STAGE_VACANT) {
             continue;
         } else if (event.kind == FH_NET_MESSAGE) {
             read_message(server, guest, &event);
         } else {
             /* A client chooses only between leaving and meaning to come back. */
-            bool returns = event.reason == 0 || event.reason == FH_REASON_TIMED_OUT;
-            vacate(server, guest, returns ? FH_REASON_TIMED_OUT : FH_REASON_LEFT);
+            bool leaves = fh_connection_parting(&guest->connection, &event) == FH_REASON_LEFT;
+            vacate(server, guest, leaves ? FH_REASON_LEFT : FH_REASON_TIMED_OUT);
         }
     }
+    fh_guests_challenge(server);
 }
 
 void fh_guests_tend(fh_server *server) {
@@ -112,13 +127,39 @@ void fh_guests_tend(fh_server *server) {
         if (guest->stage == FH_STAGE_VACANT) {
             continue;
         }
+        int patience =
+            guest->stage < FH_STAGE_DOWNLOAD ? FH_HANDSHAKE_SECONDS : FH_JOIN_STALL_SECONDS;
         if (now - guest->heard_at > FH_SERVER_SILENCE_SECONDS) {
             fh_guest_dismiss(server, guest, FH_REASON_TIMED_OUT);
-        } else if (guest->stage < FH_STAGE_PLAYING &&
-                   now - guest->progressed_at > FH_JOIN_STALL_SECONDS) {
+        } else if (guest->stage < FH_STAGE_PLAYING && now - guest->progressed_at > patience) {
             fh_guest_dismiss(server, guest, FH_REASON_TOO_SLOW);
         } else if (guest->stage >= FH_STAGE_DOWNLOAD) {
             fh_guest_send_world(server, guest);
         }
     }
+}
+
+bool fh_server_kick(fh_server *server, fh_pawn_id pawn, fh_reason reason, fh_error *error) {
+    if (!fh_reason_from_wire((uint32_t)reason, FH_REASON_NONE) || fh_reason_keeps_pawn(reason)) {
+        return fh_fail(error, FH_ERROR_INVALID, "\"%s\" is no reason to kick a player",
+                       fh_reason_name(reason));
+    }
+    fh_actor *actor = fh_actor_find(server, pawn, error);
+    if (!actor) {
+        return false;
+    }
+    bool updating = server->updating;
+    server->updating = true;
+    if (!actor->player) {
+        fh_actor_remove(server, actor);
+    } else if (actor->player->guest) {
+        fh_guest_dismiss(server, actor->player->guest, reason);
+    } else {
+        fh_player_part(server, actor->player, reason);
+    }
+    server->updating = updating;
+    if (!updating) {
+        fh_actors_sweep(server);
+    }
+    return true;
 }

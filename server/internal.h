@@ -6,11 +6,13 @@
 #define FH_SERVER_INTERNAL_H
 
 #include "proto/session/connection.h"
+#include "server/gate.h"
 #include "server/grid.h"
 #include "server/inbox.h"
 #include "server/inspect.h"
 #include "server/interest.h"
 #include "server/ledger.h"
+#include "server/rations.h"
 #include "server/throttle.h"
 #include "shared/mover/outlet.h"
 #include "shared/mover/push.h"
@@ -38,9 +40,10 @@ typedef struct fh_actor {
 typedef enum fh_stage {
     FH_STAGE_VACANT,
     FH_STAGE_HELLO,
+    FH_STAGE_QUEUED, /* for its challenge */
     FH_STAGE_PROOF,
-    FH_STAGE_FINGERPRINT,
-    FH_STAGE_DOWNLOAD, /* from here on it counts against max_players */
+    FH_STAGE_QUERIED,  /* it came only to ask */
+    FH_STAGE_DOWNLOAD, /* from here on it is no stranger, and counts against max_players */
     FH_STAGE_LOADING,
     FH_STAGE_PLAYING
 } fh_stage;
@@ -48,12 +51,14 @@ typedef enum fh_stage {
 typedef struct fh_guest {
     fh_stage stage;
     fh_connection connection;
+    fh_origin origin;
+    uint64_t address; /* stands for the origin's host */
+    fh_offer_key offer_key;
     char name[FH_MAX_PLAYER_NAME_BYTES + 1];
     fh_ticket ticket;
     fh_player *player;
     double heard_at, progressed_at;
-    fh_tick counted_tick;
-    int messages; /* in that tick */
+    fh_ration datagrams, controls;
     size_t level_sent;
     uint32_t revision_sent;
     bool has_played;
@@ -72,6 +77,7 @@ struct fh_player {
     double dropped_at;
     bool leaving;
     fh_ticket ticket;
+    fh_origin origin;
     fh_player_counts counts;
 
     fh_inbox inbox;
@@ -98,6 +104,7 @@ typedef struct fh_hosted_level {
 typedef struct fh_server_scratch {
     fh_snapshot snapshot;
     fh_inputs inputs;
+    uint8_t opened[FH_MAX_RELIABLE_BYTES];
     fh_body *bodies;
     fh_neighbour *neighbours;
     fh_watch **due;
@@ -120,6 +127,10 @@ struct fh_server {
     int port;
     fh_guest *guests; /* by peer */
     int guest_capacity;
+    fh_gate gate;
+    fh_callers callers;
+    fh_ration handshakes;
+    int next_challenged;
 
     fh_actor **actors; /* in order of arrival */
     int actor_count;
@@ -158,6 +169,11 @@ static inline fh_server_time fh_server_now(const fh_server *server) {
                             server->clock - (double)(server->tick - server->def.start_tick)};
 }
 
+static inline bool fh_reason_keeps_pawn(fh_reason reason) {
+    return reason == FH_REASON_TIMED_OUT || reason == FH_REASON_REPLACED ||
+           reason == FH_REASON_TOO_SLOW || reason == FH_REASON_FORGED;
+}
+
 /* actors.c */
 fh_actor *fh_actor_find(const fh_server *server, fh_pawn_id pawn, fh_error *error);
 /* With a `player`, the actor takes it over, even on failure. */
@@ -186,6 +202,14 @@ int fh_player_notice_ticks(const fh_server *server, const fh_player *player);
 void fh_guests_receive(fh_server *server, double now);
 void fh_guests_tend(fh_server *server);
 void fh_guest_dismiss(fh_server *server, fh_guest *guest, fh_reason reason);
+/* If it fails, the guest is gone. */
+bool fh_guest_tell(fh_server *server, fh_guest *guest, const fh_control *control);
+
+/* admission.c */
+void fh_guest_arrive(fh_server *server, int peer);
+void fh_guests_challenge(fh_server *server);
+/* False if the message has no place at the guest's stage. */
+bool fh_stranger_read_control(fh_server *server, fh_guest *guest, const fh_control *control);
 
 /* joining.c. False if the message has no place at the guest's stage. */
 bool fh_guest_read_control(fh_server *server, fh_guest *guest, const fh_control *control);

@@ -47,6 +47,7 @@ static fh_player *new_player(fh_server *server, const fh_guest *guest) {
         return NULL;
     }
     player->ticket = guest->ticket;
+    player->origin = guest->origin;
     player->sent = calloc((size_t)server->baseline_frames, sizeof *player->sent);
     if (!player->sent || !fh_inbox_init(&player->inbox, server->rules, server->def.tick_rate) ||
         !fh_ledger_init(&player->ledger, server->rules, server->def.tick_rate) ||
@@ -76,6 +77,7 @@ void fh_player_begin(fh_server *server, fh_guest *guest) {
         return;
     }
     guest->has_played = true;
+    fh_gate_seat(&server->gate, &guest->ticket);
     player->throttle = fh_throttle_start(server->def.max_bytes_a_second, fh_server_seconds(server));
     *(is_new ? &server->stats.joins : &server->stats.resumes) += 1;
     announce(server, player, is_new ? FH_PLAYER_JOINED : FH_PLAYER_RESUMED, FH_REASON_NONE);
@@ -93,8 +95,7 @@ void fh_player_part(fh_server *server, fh_player *player, fh_reason reason) {
     bool was_playing = player->guest && player->guest->has_played;
     player->guest = NULL;
     fh_inbox_clear(&player->inbox);
-    if (reason != FH_REASON_TIMED_OUT && reason != FH_REASON_REPLACED &&
-        reason != FH_REASON_TOO_SLOW) {
+    if (!fh_reason_keeps_pawn(reason)) {
         leave(server, player, reason);
     } else if (was_playing) {
         player->dropped_at = fh_server_seconds(server);

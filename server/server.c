@@ -1,5 +1,6 @@
 #include "server/internal.h"
 
+#include "proto/platform/platform.h"
 #include "proto/session/fingerprint.h"
 #include "shared/base/report.h"
 #include "shared/level/cooked.h"
@@ -8,6 +9,7 @@
 #include <sodium.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* A pawn stays in view a little beyond the distance at which it came into view. */
 static const float view_margin = 1.1F;
@@ -50,6 +52,10 @@ static bool check_def(const fh_server_def *def, fh_error *error) {
             return fh_fail(error, FH_ERROR_INVALID, "%s is %.15g, but must be from %.15g to %.15g",
                            ranges[i].name, ranges[i].value, ranges[i].min, ranges[i].max);
         }
+    }
+    if (def->name && strlen(def->name) > FH_MAX_SERVER_NAME_BYTES) {
+        return fh_fail(error, FH_ERROR_LIMIT, "a server's name has %d bytes at most",
+                       FH_MAX_SERVER_NAME_BYTES);
     }
     return def->address || fh_fail(error, FH_ERROR_INVALID, "the server has no address to bind");
 }
@@ -127,10 +133,12 @@ static bool allocate(fh_server *server, fh_error *error) {
 static bool open_host(fh_server *server, fh_error *error) {
     const fh_server_def *def = &server->def;
     server->transport = *(def->transport ? def->transport : fh_enet_transport());
+    int per_address = def->max_players_per_address;
     fh_host_def host = {.address = def->address,
                         .port = def->port,
                         .max_peers = server->guest_capacity,
-                        .max_peers_per_address = def->max_players_per_address,
+                        .max_peers_per_address =
+                            per_address ? per_address + FH_SPARE_CONNECTIONS_AN_ADDRESS : 0,
                         .logger = def->logger};
     server->host = server->transport.listen(server->transport.user, &host, error);
     if (!server->host) {
@@ -143,6 +151,16 @@ static bool open_host(fh_server *server, fh_error *error) {
     return true;
 }
 
+static bool open_gate(fh_server *server, fh_error *error) {
+    fh_server_def *def = &server->def;
+    bool is_open = fh_gate_init(&server->gate, &def->secret_key, fh_calendar_now(), error) &&
+                   fh_gate_set_access(&server->gate, &def->access, error);
+    sodium_memzero(&def->secret_key, sizeof def->secret_key);
+    def->access = (fh_access){0};
+    def->name = fh_arena_text(&server->arena, def->name);
+    return is_open && (def->name || fh_fail_memory(error));
+}
+
 static bool prepare(fh_server *server, fh_error *error) {
     fh_server_def *def = &server->def;
     def->snapshot_rate = at_most(def->snapshot_rate, def->tick_rate);
@@ -151,8 +169,8 @@ static bool prepare(fh_server *server, fh_error *error) {
     server->frame = def->start_tick;
     server->baseline_frames = fh_baseline_frames(def->snapshot_rate);
     server->outlet.logger = def->logger;
-    if (sodium_init() < 0) {
-        return fh_fail(error, FH_ERROR_IO, "the system has no source of random numbers");
+    if (!open_gate(server, error)) {
+        return false;
     }
     server->rules = fh_rules_copy(def->rules, error);
     server->workspace = server->rules ? fh_workspace_create(0, error) : NULL;
@@ -188,7 +206,7 @@ void fh_server_destroy(fh_server *server) {
     }
     for (int i = 0; server->host && i < server->guest_capacity; i++) {
         if (server->guests[i].stage != FH_STAGE_VACANT) {
-            server->transport.disconnect(server->host, i, FH_REASON_SHUTDOWN);
+            fh_connection_hang_up(&server->guests[i].connection, FH_REASON_SHUTDOWN);
         }
     }
     if (server->host) {
@@ -202,6 +220,7 @@ void fh_server_destroy(fh_server *server) {
     free_level(&server->level);
     fh_workspace_destroy(server->workspace);
     fh_rules_destroy(server->rules);
+    fh_gate_free(&server->gate);
     fh_arena_free(&server->arena);
     free(server);
 }

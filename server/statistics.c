@@ -30,6 +30,8 @@ fh_server_stats fh_server_statistics(const fh_server *server) {
     fh_host_info host = {0};
     server->transport.host_info(server->host, &host);
     stats.malformed += host.datagrams_dropped;
+    stats.half_open = host.half_open;
+    stats.turned_away = host.turned_away;
     return stats;
 }
 
@@ -39,6 +41,7 @@ bool fh_server_player(const fh_server *server, fh_pawn_id pawn, fh_player_stats 
     if (player) {
         *stats =
             (fh_player_stats){.connected = player->guest && player->guest->has_played,
+                              .origin = player->origin,
                               .rtt_ms = player->throttle.rtt * 1000,
                               .buffered_inputs = fh_inbox_waiting(&player->inbox, server->tick),
                               .bytes_a_second = (int)player->throttle.allowance,

@@ -2,6 +2,7 @@
 #ifndef FH_MESSAGE_CONTROL_H
 #define FH_MESSAGE_CONTROL_H
 
+#include "proto/session/handshake.h"
 #include "shared/base/bytes.h"
 #include "shared/base/limits.h"
 
@@ -13,12 +14,13 @@ enum { FH_PROTOCOL_MAGIC = 0x46484C44, FH_PROTOCOL_VERSION = 1 };
 #define FH_MAX_START_TICK (UINT64_C(1) << 61)
 
 typedef enum fh_control_kind {
-    FH_CONTROL_HELLO,       /* to the server; the same in every version of the protocol */
-    FH_CONTROL_CHALLENGE,   /* to the client */
-    FH_CONTROL_PROOF,       /* to the server */
-    FH_CONTROL_FINGERPRINT, /* to the server */
-    FH_CONTROL_MANIFEST,    /* to a client that is about to be refused */
-    FH_CONTROL_LEVEL,       /* to the client, like the next three */
+    FH_CONTROL_HELLO,     /* to the server; it starts alike in every version of the protocol */
+    FH_CONTROL_CHALLENGE, /* to the client, and the last that is not sealed */
+    FH_CONTROL_PROOF,     /* to the server */
+    FH_CONTROL_QUERY,     /* to the server, in place of a proof */
+    FH_CONTROL_ABOUT,     /* the answer to that */
+    FH_CONTROL_MANIFEST,  /* to a client that is about to be refused */
+    FH_CONTROL_LEVEL,     /* to the client, like the next three */
     FH_CONTROL_CHUNK,
     FH_CONTROL_CHANGE,
     FH_CONTROL_COMPLETE,
@@ -36,20 +38,35 @@ typedef struct fh_level_offer {
     size_t size; /* 0 if the client holds it already */
     int tick_rate, snapshot_rate;
     fh_tick start_tick; /* when the server's clock read zero */
-    fh_ticket ticket;
 } fh_level_offer;
+
+typedef struct fh_proof {
+    fh_ticket ticket;   /* as this server knows it */
+    fh_digest password; /* zero for none */
+    fh_token token;
+    char name[FH_MAX_PLAYER_NAME_BYTES + 1];
+    fh_fingerprint fingerprint;
+    uint64_t level_held; /* a level's hash, or 0 */
+} fh_proof;
+
+typedef struct fh_about {
+    char name[FH_MAX_SERVER_NAME_BYTES + 1];
+    char level[FH_MAX_LABEL_BYTES + 1];
+    char game_version[FH_MAX_GAME_VERSION_BYTES + 1];
+    int players, max_players, tick_rate;
+} fh_about;
 
 /* Only the members that its kind names are used. */
 typedef struct fh_control {
     fh_control_kind kind;
-    uint64_t protocol;                       /* hello */
-    fh_ticket ticket;                        /* proof */
-    char name[FH_MAX_PLAYER_NAME_BYTES + 1]; /* proof */
-    fh_fingerprint fingerprint;              /* fingerprint */
-    uint64_t level_held;                     /* fingerprint: a level's hash, or 0 */
-    fh_level_offer level;                    /* level */
-    uint8_t epoch;                           /* ready */
-    const uint8_t *bytes;                    /* manifest, chunk and change; not copied */
+    uint64_t protocol;      /* hello */
+    fh_offer_key offer_key; /* hello */
+    fh_challenge challenge;
+    fh_proof proof;
+    fh_about about;
+    fh_level_offer level; /* level */
+    uint8_t epoch;        /* ready */
+    const uint8_t *bytes; /* manifest, chunk and change; not copied */
     size_t size;
 } fh_control;
 

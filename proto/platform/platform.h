@@ -6,6 +6,8 @@
 
 /* Seconds on a steady clock. */
 double fh_clock_now(void);
+/* Seconds since 1970. */
+int64_t fh_calendar_now(void);
 /* May end early, on a signal. */
 void fh_sleep(double seconds);
 

@@ -24,6 +24,12 @@ double fh_clock_now(void) {
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
+int64_t fh_calendar_now(void) {
+    struct timespec now;
+    (void)clock_gettime(CLOCK_REALTIME, &now);
+    return now.tv_sec;
+}
+
 void fh_sleep(double seconds) {
     struct timespec span = timespec_of(seconds);
     (void)nanosleep(&span, NULL);

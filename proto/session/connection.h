@@ -10,6 +10,8 @@ typedef struct fh_connection {
     const fh_transport *transport;
     void *host;
     int peer;
+    bool is_keyed; /* until then, only the handshake passes, in the clear */
+    fh_agreement agreement;
     fh_channel reliable, unsequenced;
     bool metered;
     uint64_t metered_sent, metered_received;
@@ -21,13 +23,28 @@ typedef struct fh_datagram {
     fh_stream stream;
 } fh_datagram;
 
+void fh_connection_key(fh_connection *connection, const fh_agreement *agreement);
+void fh_connection_confine(fh_connection *connection, bool confined);
+
 /* Empties it, and gives the stream to write its payload to. */
 fh_stream *fh_datagram_begin(fh_datagram *datagram);
 /* Returns the size sent, or 0. */
 size_t fh_connection_send(fh_connection *connection, fh_datagram *datagram);
+/* The same in two halves. Sealing touches only its arguments, so any thread may do it. */
+size_t fh_connection_seal(fh_connection *connection, fh_datagram *datagram);
+bool fh_connection_post(fh_connection *connection, const fh_datagram *datagram, size_t size);
 bool fh_connection_send_control(fh_connection *connection, const fh_control *control);
-fh_opening fh_connection_open(fh_connection *connection, const fh_net_event *event,
+/* `payload` points into the event or into `room`, which has FH_MAX_RELIABLE_BYTES. */
+fh_opening fh_connection_open(fh_connection *connection, const fh_net_event *event, uint8_t *room,
                               fh_payload *payload);
+
+/* Tells the peer why, and wipes the keys. */
+void fh_connection_hang_up(fh_connection *connection, fh_reason reason);
+/* The number of the reason in a FH_NET_DISCONNECTED, or 0 if the peer's key does not vouch for it.
+ */
+uint32_t fh_connection_parting(const fh_connection *connection, const fh_net_event *event);
+void fh_connection_wipe(fh_connection *connection);
+
 fh_peer_info fh_connection_info(const fh_connection *connection);
 /* Adds the bytes since the last call to two totals. The first call adds none. */
 void fh_connection_meter(fh_connection *connection, uint64_t *sent, uint64_t *received);

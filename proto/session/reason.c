@@ -21,6 +21,26 @@ static const struct {
     [FH_REASON_REPLACED] = {"replaced", "another connection took over the pawn"},
     [FH_REASON_TOO_SLOW] = {"too_slow", "joining or loading made no progress"},
     [FH_REASON_FAILURE] = {"failure", "one end ran out of memory"},
+    [FH_REASON_BANNED] = {"banned", "the player is banned from this server"},
+    [FH_REASON_DRAINING] = {"draining",
+                            "the server is about to shut down, and takes no new players"},
+    [FH_REASON_IDENTITY] = {"other_identity", "the server's identity is not the one expected"},
+    [FH_REASON_PASSWORD_NEEDED] = {"password_needed", "the server needs a password"},
+    [FH_REASON_WRONG_PASSWORD] = {"wrong_password", "the password is wrong"},
+    [FH_REASON_TOKEN_NEEDED] = {"token_needed", "the server needs a join token"},
+    [FH_REASON_BAD_TOKEN] = {"bad_token", "the join token was not made for this server"},
+    [FH_REASON_TOKEN_EXPIRED] = {"token_expired",
+                                 "the join token has expired, or the clocks disagree"},
+    [FH_REASON_TOKEN_USED] = {"token_used", "the join token has been used"},
+    [FH_REASON_TOKEN_TOO_OLD] = {"token_too_old", "the join token is older than the server's "
+                                                  "record of used ones, which begins at its start"},
+    [FH_REASON_ADDRESS_FULL] = {"address_full",
+                                "the server has too many players from this address"},
+    [FH_REASON_RATE_LIMITED] = {"rate_limited",
+                                "too many attempts have come from this address; wait a minute"},
+    [FH_REASON_BUSY] = {"busy", "too many are connecting at once"},
+    [FH_REASON_FLOODING] = {"flooding", "the client sent too many messages"},
+    [FH_REASON_FORGED] = {"forged", "a message was damaged or forged on its way"},
 };
 
 fh_reason fh_reason_from_wire(uint32_t number, fh_reason otherwise) {

@@ -1,5 +1,5 @@
-/* Every payload passes through here. Sealing numbers it within its channel; opening refuses one
- * that has been seen before, or is too old to tell. Nothing is encrypted or authenticated. */
+/* Every payload after the handshake passes through here. Sealing numbers and encrypts it; opening
+ * refuses one that was changed, has been seen before, or is too old to tell. */
 #ifndef FH_SESSION_SEAL_H
 #define FH_SESSION_SEAL_H
 
@@ -7,10 +7,15 @@
 
 enum {
     FH_SEAL_HEADER_BYTES = 2,
-    FH_SEAL_TAG_BYTES = 16, /* left free in every datagram, for an authentication tag */
+    FH_SEAL_TAG_BYTES = 16,
     FH_REPLAY_WINDOW = 64,
     FH_MAX_PAYLOAD_BYTES = FH_MAX_UNSEQUENCED_BYTES - FH_SEAL_HEADER_BYTES - FH_SEAL_TAG_BYTES,
 };
+
+/* Of one direction of one connection. */
+typedef struct fh_session_key {
+    uint8_t bytes[32];
+} fh_session_key;
 
 /* Both directions of one kind of delivery. Start from zero. */
 typedef struct fh_channel {
@@ -23,7 +28,7 @@ typedef enum fh_opening {
     FH_OPENED_NEWEST,
     FH_OPENED_OVERTAKEN, /* good, but a later one came first */
     FH_OPENED_DUPLICATE,
-    FH_OPENED_MALFORMED
+    FH_OPENED_FORGED /* or damaged, or a reliable one whose predecessor is missing */
 } fh_opening;
 
 typedef struct fh_payload {
@@ -31,10 +36,16 @@ typedef struct fh_payload {
     size_t size;
 } fh_payload;
 
-/* In place: `message` starts with FH_SEAL_HEADER_BYTES of room, which `size` includes. Returns the
- * sealed size. */
-size_t fh_seal(fh_channel *channel, uint8_t *message, size_t size);
-/* `payload` points into `message`. */
-fh_opening fh_open(fh_channel *channel, const uint8_t *message, size_t size, fh_payload *payload);
+/* In place: `message` starts with FH_SEAL_HEADER_BYTES of room, which `size` includes, and has
+ * FH_SEAL_TAG_BYTES more after that. Returns the sealed size. */
+size_t fh_seal(fh_channel *channel, const fh_session_key *key, fh_delivery delivery,
+               uint8_t *message, size_t size);
+/* Decrypts into `room`, which is as large as the message. One that is refused changes nothing. */
+fh_opening fh_open(fh_channel *channel, const fh_session_key *key, const fh_net_event *message,
+                   uint8_t *room, fh_payload *payload);
+
+/* A transport's hang-up carries 32 bits and no payload. These are a reason's 8, and 24 that show
+ * that it came from the holder of the key. */
+uint32_t fh_seal_reason(const fh_session_key *key, uint8_t reason);
 
 #endif

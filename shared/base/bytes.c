@@ -119,3 +119,14 @@ const char *fh_get_text(fh_byte_reader *reader, size_t max_length) {
     reader->at = end + 1;
     return text;
 }
+
+void fh_copy_text(fh_byte_reader *reader, char *out, size_t capacity) {
+    const char *text = fh_get_text(reader, capacity - 1);
+    memcpy(out, text, strlen(text) + 1);
+}
+
+void fh_get_bytes(fh_byte_reader *reader, void *out, size_t size) {
+    for (size_t i = 0; i < size; i++) {
+        ((uint8_t *)out)[i] = get_byte(reader);
+    }
+}

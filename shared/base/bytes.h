@@ -40,5 +40,8 @@ fh_vec3 fh_get_vec3(fh_byte_reader *reader, float min, float max);
 fh_point fh_get_point(fh_byte_reader *reader);
 /* Points into the bytes being read. */
 const char *fh_get_text(fh_byte_reader *reader, size_t max_length);
+/* `capacity` counts the terminator. */
+void fh_copy_text(fh_byte_reader *reader, char *out, size_t capacity);
+void fh_get_bytes(fh_byte_reader *reader, void *out, size_t size);
 
 #endif

@@ -3,6 +3,7 @@
 #include <criterion/criterion.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -21,6 +22,8 @@ fh_process fh_test_start_list(const char *const *arguments) {
     const char *path = fh_test_format("%s/%s", FH_TEST_PROGRAMS, arguments[0]);
     fh_process process = {.out_path = fh_test_write(fh_test_format("%d.out", started), ""),
                           .err_path = fh_test_write(fh_test_format("%d.err", started), "")};
+    /* Keys and known servers stay out of the user's own folder. */
+    (void)setenv("XDG_STATE_HOME", fh_test_path("state"), true);
     process.id = fork();
     if (process.id == 0) {
         (void)prctl(PR_SET_PDEATHSIG, SIGKILL);

@@ -50,6 +50,7 @@ typedef struct fh_client_def {
     const fh_rules *rules;
     const char *game_version;
     fh_ticket ticket; /* from an earlier client, to take over its pawn */
+    fh_credentials credentials;
 
     /* Predict the nearest pawns too, so that bumping into one is foreseen. */
     bool predict_remotes;
@@ -90,6 +91,8 @@ FH_API fh_client *fh_client_create(const fh_client_def *def, fh_error *error);
 FH_API void fh_client_destroy(fh_client *client);
 FH_API fh_client_status fh_client_state(const fh_client *client);
 FH_API fh_ticket fh_client_ticket(const fh_client *client);
+/* Zero until the server has proved it. */
+FH_API fh_identity fh_client_server_identity(const fh_client *client);
 
 /* Input is held until the next call. Call as often as you like: even a tap between two ticks
  * counts. When the window loses focus, hand in an input that holds nothing. False for a value that
@@ -128,7 +131,7 @@ typedef struct fh_client_stats {
     uint64_t presses;       /* handed in while playing */
     uint64_t snapshots;
     uint64_t snapshots_lost; /* this one falls again when a missing one turns up */
-    uint64_t malformed, duplicates;
+    uint64_t malformed, duplicates, forged;
     uint64_t reconnects;
     uint64_t bytes_sent, bytes_received; /* whole datagrams */
 

@@ -59,6 +59,8 @@ typedef struct fh_host_info {
     int port;
     uint64_t datagrams_received;
     uint64_t datagrams_dropped; /* malformed, oversized, or from no known peer */
+    uint64_t half_open;         /* connections that were begun and never completed */
+    uint64_t turned_away;       /* requests to connect, from an address at its limit */
 } fh_host_info;
 
 typedef struct fh_transport {
@@ -84,6 +86,9 @@ typedef struct fh_transport {
      */
     void (*wait)(void *host, double seconds);
     void *user;
+    /* While confined, a peer has not shown who it is, and may send only a few reliable messages,
+     * each of one datagram. Spend no memory on more. May be NULL. */
+    void (*confine)(void *host, int peer, bool confined);
 } fh_transport;
 
 /* IPv4 only. It gives up on a silent peer after 30 s, so measure silence yourself. */

@@ -23,12 +23,29 @@ typedef struct fh_player_notice {
     fh_reason reason; /* for dropping and leaving */
 } fh_player_notice;
 
+/* Where a player last connected from. */
+typedef struct fh_origin {
+    char host[48];
+    int port;
+    char account[FH_MAX_ACCOUNT_BYTES + 1]; /* as its token said, or "" */
+} fh_origin;
+
+typedef struct fh_applicant {
+    fh_origin origin;
+    const char *name;
+    bool resumes; /* it has a pawn to come back to */
+} fh_applicant;
+
 typedef struct fh_server_def {
     const char *address; /* to bind: "127.0.0.1" by default, "0.0.0.0" for everyone */
     int port;            /* 0 picks a free one */
     int max_players;
     int max_players_per_address; /* 0 means no limit */
     int max_npcs;                /* pawns from fh_server_spawn; with players, 4,095 at most */
+
+    const char *name;         /* shown to anyone who asks; up to FH_MAX_SERVER_NAME_BYTES */
+    fh_secret_key secret_key; /* keep it, and clients can recognise the server; zero makes one up */
+    fh_access access;
 
     const fh_level *level; /* NULL means the showcase */
     const fh_rules *rules;
@@ -50,6 +67,8 @@ typedef struct fh_server_def {
 
     /* Called from fh_server_update. It may give orders and change the world. */
     void (*on_player)(void *user, const fh_player_notice *notice);
+    /* Called likewise, for each client that has passed `access`. Any reason but none refuses it. */
+    fh_reason (*admit)(void *user, const fh_applicant *applicant);
     void *user;
     fh_hooks hooks;
     fh_logger logger;
@@ -63,6 +82,9 @@ FH_API void fh_server_destroy(fh_server *server);
 /* As bound, such as "127.0.0.1:7777". */
 FH_API const char *fh_server_address(const fh_server *server);
 FH_API int fh_server_port(const fh_server *server);
+FH_API fh_identity fh_server_identity(const fh_server *server);
+/* Players who have joined stay, and can still resume. A password takes some tens of ms to set. */
+FH_API bool fh_server_set_access(fh_server *server, const fh_access *access, fh_error *error);
 
 /* Reads the network, runs the ticks that are due and sends. `now` is seconds on any steady clock.
  * After a hitch it catches up a quarter of a second at most. */
@@ -84,6 +106,8 @@ FH_API fh_pawn_id fh_server_spawn(fh_server *server, const char *name, fh_point 
                                   fh_error *error);
 /* Removing a player's pawn kicks the player. */
 FH_API bool fh_server_remove(fh_server *server, fh_pawn_id pawn, fh_error *error);
+/* The same, with the reason that a player is given, such as FH_REASON_BANNED. */
+FH_API bool fh_server_kick(fh_server *server, fh_pawn_id pawn, fh_reason reason, fh_error *error);
 /* For a pawn with no player. Input is held until the next call, and a tap between ticks counts. */
 FH_API bool fh_server_input(fh_server *server, fh_pawn_id pawn, const fh_input *input,
                             fh_error *error);
@@ -121,6 +145,7 @@ typedef struct fh_player_counts {
 
 typedef struct fh_player_stats {
     bool connected;
+    fh_origin origin;
     double rtt_ms;
     int buffered_inputs;
     int bytes_a_second; /* the present allowance */
@@ -133,9 +158,14 @@ typedef struct fh_server_stats {
     uint64_t ticks;
     uint64_t ticks_dropped; /* given up after hitches */
     uint64_t joins, refusals, drops, resumes;
+    uint64_t refusals_by_reason[FH_REASON_LIMIT];
+    uint64_t queries;        /* answered, such as those of `foothold ping` */
+    uint64_t half_open;      /* connections that were begun and never completed */
+    uint64_t turned_away;    /* requests to connect, ignored since their address has too many */
+    uint64_t forged;         /* messages that did not come from their session's key */
     uint64_t malformed;      /* datagrams and messages that made no sense */
     uint64_t duplicates;     /* messages seen before, or too old to tell */
-    uint64_t flooded;        /* dropped unread, as too many from one client in one tick */
+    uint64_t flooded;        /* dropped unread, as too many from one client */
     fh_player_counts counts; /* of all players, past and present */
 } fh_server_stats;
 
