@@ -15,6 +15,7 @@ typedef struct fh_nav fh_nav;
 typedef struct fh_nav_def {
     float cell_size; /* how finely the level is sampled; 0 picks one from its size */
     bool links;      /* ledges that a pawn can mantle or drop from */
+    float max_drop;
     bool avoidance;
     int searches_an_update; /* walkers beyond these wait for the next update */
     /* A walker that may be cheap moves fully within `near_distance` of a pawn that is not a walker,
@@ -43,7 +44,8 @@ typedef struct fh_nav_waypoint {
 
 /* The place on the mesh that is nearest to a point. False if there is none within 2 m. */
 FH_API bool fh_nav_nearest(fh_nav *nav, fh_point point, fh_point *place);
-/* A place, chosen evenly by area, that can be reached from `from` and has a way back. */
+/* A place that can be reached from `from`, chosen evenly over the largest such area whose places
+ * all lead to each other. So it is never in a pit with no way out, unless `from` is. */
 FH_API bool fh_nav_random_place(fh_nav *nav, fh_point from, fh_point *place);
 /* Stores up to `capacity` waypoints, `from` first. Returns how many, or 0 if there is no way. */
 FH_API int fh_nav_find_path(fh_nav *nav, fh_point from, fh_point to, fh_nav_waypoint *waypoints,

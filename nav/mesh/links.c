@@ -1,0 +1,138 @@
+/* Finding the ledges that join the mesh's edges. Each is tried by a real pawn, so a link exists
+ * exactly where the mover can do it, whatever the settings and the game's own rules are. */
+#include "nav/mesh/mesh.h"
+
+#include "shared/base/report.h"
+#include "shared/mover/step.h"
+#include "shared/world/world.h"
+
+#define SPACING 2.0F /* along an edge */
+#define CLOSEST 1.0F /* to a link of the same kind */
+#define INSET 0.05F
+#define RUN_UP_SECONDS 0.6F
+#define LONGEST_SECONDS 4
+
+enum { RECENT_LINKS = 64 };
+
+typedef struct trial {
+    fh_navmesh *mesh;
+    const fh_world *world;
+    float max_drop;
+    fh_state state;
+    fh_accumulator input;
+    fh_tick tick;
+    fh_pawn pawn;
+} trial;
+
+static void step(trial *t, fh_input input) {
+    const fh_world *world = t->world;
+    fh_command command;
+    fh_step_result result;
+    (void)fh_accumulator_add(&t->input, &world->rules, &fh_input_block, &input, NULL);
+    fh_accumulator_take(&t->input, &world->rules, world->tick_rate, t->tick++, &command);
+    fh_step_pawn(world, world->workspace, 0, &t->state, &command, NULL, &result);
+    t->pawn = fh_state_view(world, 0, &t->state);
+}
+
+static float seconds_of(const trial *t) {
+    return (float)t->tick * t->world->tick_seconds;
+}
+
+/* The mesh only roughly follows the ground, so the pawn is lowered onto that. */
+static bool stand(trial *t, const fh_link *link) {
+    const fh_settings *settings = fh_world_settings(t->world, 0);
+    float lift = settings->step_height + 0.1F;
+    fh_capsule ball = {fh_navmesh_point(t->mesh, fh_add(link->from, fh_vec(0, lift, 0))),
+                       settings->radius};
+    fh_hit ground;
+    if (!fh_world_sweep(t->world, ball, fh_vec(0, -2 * lift, 0), (uint32_t)settings->layers,
+                        &ground)) {
+        return false;
+    }
+    fh_point feet = fh_point_offset(ball.position, fh_vec(0, -2 * lift * ground.fraction, 0));
+    fh_state_spawn(t->world, 0, feet, fh_yaw_of(link->heading), 0, &t->state);
+    t->input = (fh_accumulator){0};
+    t->tick = 0;
+    step(t, (fh_input){0});
+    return !fh_pawn_has_tag(&t->pawn, &fh_tag_falling);
+}
+
+static bool mantles(trial *t, fh_vec3 heading) {
+    step(t, (fh_input){heading, .gamepad = true, .jump = true});
+    return fh_pawn_has_tag(&t->pawn, &fh_tag_mantling);
+}
+
+static bool drops(trial *t, const fh_link *link) {
+    while (!fh_pawn_has_tag(&t->pawn, &fh_tag_falling)) {
+        step(t, (fh_input){link->heading, .gamepad = true});
+        fh_vec3 gone = fh_flat(fh_sub(fh_navmesh_local(t->mesh, t->pawn.position), link->from));
+        bool is_turned_aside = fabsf(fh_cross(gone, link->heading).y) > t->mesh->radius / 2;
+        if (seconds_of(t) > RUN_UP_SECONDS || is_turned_aside ||
+            fh_length(gone) > 4 * t->mesh->radius) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool lands(trial *t, fh_link *link) {
+    while (fh_pawn_has_tag(&t->pawn, &fh_tag_falling) ||
+           fh_pawn_has_tag(&t->pawn, &fh_tag_mantling)) {
+        step(t, (fh_input){0});
+        float fallen = link->from.y - fh_navmesh_local(t->mesh, t->pawn.position).y;
+        if (seconds_of(t) > LONGEST_SECONDS || fallen > t->max_drop || t->state.core.warps != 0) {
+            return false;
+        }
+    }
+    fh_spot end = fh_navmesh_spot_at(t->mesh, fh_navmesh_footing(t->mesh, &t->pawn));
+    link->to = end.at;
+    float rise = end.at.y - link->from.y;
+    return end.polygon && t->state.core.base == 0 &&
+           (link->passage == FH_NAV_MANTLE ? rise : -rise) > t->mesh->step_height * 0.9F;
+}
+
+static bool is_crowded(const fh_navmesh *mesh, const fh_link *link) {
+    for (int i = mesh->links.count - 1; i >= 0 && i >= mesh->links.count - RECENT_LINKS; i--) {
+        const fh_link *other = fh_navmesh_link(mesh, i);
+        if (other->passage == link->passage && fh_dot(other->heading, link->heading) > 0.5F &&
+            fh_length(fh_sub(other->from, link->from)) < CLOSEST) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Along one of the eight directions, so that a link serves both ways of steering. */
+static bool try_edge(trial *t, uint32_t polygon, fh_vec3 from, fh_vec3 to, fh_error *error) {
+    fh_vec3 along = fh_flat(fh_sub(to, from));
+    fh_vec3 out = fh_unit(fh_vec(-along.z, 0, along.x));
+    int count = fh_length(along) < INSET ? 0 : (int)ceilf(fh_length(along) / SPACING);
+    for (int i = 0; i < 2 * count; i++) {
+        int place = i / 2;
+        fh_vec3 at = fh_lerp(from, to, ((float)place + 0.5F) / (float)count);
+        fh_link link = {fh_graph_settle(t->mesh->graph, polygon, fh_add_scaled(at, out, -INSET)).at,
+                        .heading = fh_direction_vector(fh_direction_of(out)),
+                        .passage = i % 2 ? FH_NAV_DROP : FH_NAV_MANTLE};
+        if (!is_crowded(t->mesh, &link) && stand(t, &link) &&
+            (i % 2 ? drops(t, &link) : mantles(t, link.heading)) && lands(t, &link) &&
+            !fh_list_push(&t->mesh->links, &link, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool fh_find_links(fh_navmesh *mesh, const fh_world *world, float max_drop, fh_error *error) {
+    trial t = {mesh, world, max_drop};
+    for (int i = 0; i < fh_graph_node_count(mesh->graph); i++) {
+        fh_node node = fh_graph_node(mesh->graph, i);
+        fh_vec3 ends[2 * FH_MOST_WALLS];
+        int count = node.corner_count ? fh_graph_walls(mesh->graph, node.middle.polygon, ends) : 0;
+        for (int k = 0; k < count; k++) {
+            if (!try_edge(&t, node.middle.polygon, ends[2 * k], ends[2 * k + 1], error)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}

@@ -1,0 +1,70 @@
+/* A baked navigation mesh. */
+#ifndef FH_NAV_MESH_MESH_H
+#define FH_NAV_MESH_MESH_H
+
+#include "nav/shim/detour.h"
+#include "shared/base/arena.h"
+#include "shared/base/hash.h"
+
+/* Nodes that can all be reached from each other. */
+typedef struct fh_island {
+    int first, count; /* among `members` */
+    float area;
+    int home; /* the largest island that it leads to, which may be itself */
+} fh_island;
+
+typedef struct fh_navmesh {
+    fh_point origin; /* what the graph's places are measured from */
+    float radius, step_height;
+    fh_graph *graph;
+    fh_list links; /* of fh_link */
+
+    fh_arena arena;
+    fh_island *islands;
+    int *island_of;     /* by node */
+    int *members;       /* nodes, island by island */
+    float *area_so_far; /* by member, within its island */
+} fh_navmesh;
+
+static inline fh_vec3 fh_navmesh_local(const fh_navmesh *mesh, fh_point point) {
+    return fh_between(mesh->origin, point);
+}
+
+static inline fh_point fh_navmesh_point(const fh_navmesh *mesh, fh_vec3 local) {
+    return fh_point_offset(mesh->origin, local);
+}
+
+static inline const fh_link *fh_navmesh_link(const fh_navmesh *mesh, int index) {
+    return (const fh_link *)mesh->links.items + index;
+}
+
+static inline float fh_flat_distance(fh_vec3 a, fh_vec3 b) {
+    return fh_length(fh_flat(fh_sub(a, b)));
+}
+
+/* bake.c. Free the mesh either way. */
+bool fh_navmesh_bake(fh_navmesh *mesh, const fh_world *world, const fh_nav_def *def,
+                     fh_error *error);
+void fh_navmesh_free(fh_navmesh *mesh);
+
+/* tiles.c. Fills in all but the links of `layout`, whose tiles are those of the list. */
+bool fh_bake_tiles(const fh_world *world, fh_point origin, float cell_size, fh_list *tiles,
+                   fh_graph_def *layout, fh_error *error);
+
+/* links.c. Fills `links`, from a graph that has none yet. */
+bool fh_find_links(fh_navmesh *mesh, const fh_world *world, float max_drop, fh_error *error);
+
+/* islands.c */
+bool fh_find_islands(fh_navmesh *mesh, fh_error *error);
+/* In the home island of `from`. */
+fh_spot fh_navmesh_random_spot(const fh_navmesh *mesh, fh_spot from, fh_random *random);
+
+/* places.c */
+fh_spot fh_navmesh_nearest(const fh_navmesh *mesh, fh_vec3 point);
+/* Like the nearest, but nowhere unless a pawn there would be at the point. */
+fh_spot fh_navmesh_spot_at(const fh_navmesh *mesh, fh_vec3 point);
+/* Where a pawn's feet are; for a swimmer, the bed below it. */
+fh_vec3 fh_navmesh_footing(const fh_navmesh *mesh, const fh_pawn *pawn);
+void fh_navmesh_draw(const fh_navmesh *mesh, const fh_nav_drawer *drawer);
+
+#endif

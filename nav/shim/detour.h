@@ -1,0 +1,98 @@
+/* Detour, as C: a graph of polygons and links, and searches in it. Places are floats, measured from
+ * the middle of the level. */
+#ifndef FH_NAV_SHIM_DETOUR_H
+#define FH_NAV_SHIM_DETOUR_H
+
+#include "nav/shim/recast.h"
+
+#include <foothold/nav.h>
+
+FH_BEGIN_C
+
+typedef struct fh_graph fh_graph;
+/* A chain of polygons that leads from a walker to its goal. */
+typedef struct fh_route fh_route;
+
+typedef struct fh_spot {
+    uint32_t polygon; /* 0 for nowhere */
+    fh_vec3 at;
+} fh_spot;
+
+typedef struct fh_link {
+    fh_vec3 from, to;
+    fh_vec3 heading; /* the way to push at `from` */
+    fh_nav_passage passage;
+} fh_link;
+
+typedef struct fh_graph_def {
+    const fh_tile *tiles;
+    int tile_count;
+    fh_vec3 origin; /* the corner of tile 0, 0 */
+    float tile_width;
+    float radius, height, step_height;
+    const fh_link *links;
+    int link_count;
+} fh_graph_def;
+
+/* NULL if memory runs out, or if the tiles and polygons are too many for Detour to number. */
+fh_graph *fh_graph_create(const fh_graph_def *def);
+void fh_graph_destroy(fh_graph *graph);
+
+/* ---- Nodes: every polygon and every link, numbered from 0 ---- */
+
+enum { FH_MOST_WALLS = 18 };
+
+typedef struct fh_node {
+    fh_spot middle;
+    fh_vec3 corners[6];
+    int corner_count; /* 0 for a link, and for a polygon that was removed */
+} fh_node;
+
+int fh_graph_node_count(const fh_graph *graph);
+int fh_graph_index(const fh_graph *graph, uint32_t polygon);
+fh_node fh_graph_node(const fh_graph *graph, int index);
+void fh_graph_remove(fh_graph *graph, uint32_t polygon);
+/* Gives the nodes that one leads to, then -1. `cursor` starts at 0. */
+int fh_graph_next_neighbour(const fh_graph *graph, int index, uint32_t *cursor);
+/* The edges that lead nowhere, as pairs of ends. Returns how many. */
+int fh_graph_walls(const fh_graph *graph, uint32_t polygon, fh_vec3 ends[2 * FH_MOST_WALLS]);
+/* One of the triangles that follow the ground under a polygon. False past the last. */
+bool fh_graph_triangle(const fh_graph *graph, uint32_t polygon, int index, fh_vec3 corners[3]);
+
+/* ---- Queries ---- */
+
+fh_spot fh_graph_nearest(const fh_graph *graph, fh_vec3 point, fh_vec3 reach);
+/* The point of a polygon that is nearest from above, at the ground's height. */
+fh_spot fh_graph_settle(const fh_graph *graph, uint32_t polygon, fh_vec3 point);
+/* A short move that slides along the mesh's edge. It keeps the height of `from`. */
+fh_spot fh_graph_slide(const fh_graph *graph, fh_spot from, fh_vec3 to);
+/* The share of a straight walk that stays on the mesh. `end` may be NULL. */
+float fh_graph_ray(const fh_graph *graph, fh_spot from, fh_vec3 to, fh_spot *end);
+
+/* ---- Routes ---- */
+
+typedef enum fh_search {
+    FH_SEARCH_FOUND,
+    FH_SEARCH_NO_WAY,  /* the route ends as near as it can */
+    FH_SEARCH_TOO_FAR, /* the route is only a start */
+    FH_SEARCH_NO_MEMORY
+} fh_search;
+
+typedef struct fh_corner {
+    fh_vec3 at;
+    int link;    /* the one that starts here, or -1 */
+    bool is_end; /* of the route */
+} fh_corner;
+
+/* `*route` starts as NULL, and may be replaced. It can be used with this graph only. */
+fh_search fh_route_find(fh_route **route, fh_graph *graph, fh_spot from, fh_spot to);
+void fh_route_destroy(fh_route *route);
+/* Slides the route's start toward a point, and returns where that leaves it. */
+fh_spot fh_route_follow(fh_route *route, fh_graph *graph, fh_vec3 point);
+/* Cuts straight to a point of the route, if the mesh is clear that far. */
+void fh_route_shorten(fh_route *route, fh_graph *graph, fh_vec3 point);
+/* The route pulled tight, from its start. Returns how many were stored. */
+int fh_route_corners(const fh_route *route, fh_graph *graph, fh_corner *corners, int capacity);
+
+FH_END_C
+#endif

@@ -1,0 +1,321 @@
+/* Taking one walker from its search to its goal. */
+#include "nav/walk/walker.h"
+
+#define ON_GOAL 0.1F
+#define NEAR_GOAL 0.3F
+#define ARRIVED 0.45F
+#define AT_REST 0.05F
+#define LINK_PATIENCE 1.2F /* seconds */
+#define SQUARE_TO_LEDGE 12 /* degrees */
+#define WRIGGLE_SECONDS 0.25F
+#define CHECK_SECONDS 0.75F
+#define LEAST_GAIN 0.05F /* of what full speed would cover between two checks */
+
+enum { MOST_IDLE_CHECKS = 6, MOST_SETBACKS = 6 };
+
+static void enter(fh_walker *walker, fh_phase phase) {
+    walker->phase = phase;
+    walker->phase_seconds = 0;
+    walker->leg.key = 0;
+}
+
+void fh_walker_restart(fh_walker *walker) {
+    enter(walker, FH_PHASE_SEARCH);
+    walker->progress = (fh_progress){CHECK_SECONDS, INFINITY, INFINITY};
+    walker->has_place = false;
+    walker->steering.status = FH_NAV_WALKING;
+}
+
+static void wriggle(const fh_steerer *s) {
+    enter(s->walker, FH_PHASE_WRIGGLE);
+    s->walker->heading = fh_direction_vector(1 + fh_random_below(&s->nav->random, 8));
+}
+
+/* A wanderer tells of the outcome for one update, and goes on. */
+static void finish(const fh_steerer *s, fh_nav_status status) {
+    fh_walker *walker = s->walker;
+    enter(walker, FH_PHASE_DONE);
+    if (walker->goal.wander) {
+        fh_walker_restart(walker);
+        if (status != FH_NAV_ARRIVED) {
+            wriggle(s);
+        }
+    }
+    walker->steering.status = status;
+}
+
+/* It fell, was pushed off its route, or failed at a ledge. */
+static void set_back(const fh_steerer *s) {
+    enter(s->walker, FH_PHASE_SEARCH);
+    s->walker->progress.least_left = INFINITY;
+    if (++s->walker->progress.setbacks > MOST_SETBACKS) {
+        finish(s, FH_NAV_STUCK);
+    }
+}
+
+static bool is_aloft(const fh_steerer *s) {
+    return fh_pawn_has_tag(s->pawn, &fh_tag_falling) || fh_pawn_has_tag(s->pawn, &fh_tag_mantling);
+}
+
+static void press(const fh_steerer *s, int key) {
+    s->walker->held_key = key;
+    s->walker->steering.input.move = fh_scale(fh_direction_vector(key), fh_walker_pace(s->walker));
+}
+
+/* Free steering counts as a gamepad, so that guides leave it alone. */
+static void push(const fh_steerer *s, fh_vec3 move) {
+    fh_walker *walker = s->walker;
+    if (walker->goal.eight_way) {
+        press(s, fh_nearest_key(walker, move));
+    } else {
+        walker->steering.input.move =
+            fh_scale(fh_turn(move, -walker->goal.view_yaw), fh_walker_pace(walker));
+        walker->steering.input.gamepad = true;
+    }
+}
+
+static void search(const fh_steerer *s) {
+    fh_nav *nav = s->nav;
+    fh_walker *walker = s->walker;
+    if (is_aloft(s) || nav->searches_left == 0) {
+        return;
+    }
+    nav->searches_left--;
+    fh_spot from = fh_navmesh_nearest(&nav->mesh, s->at);
+    if (from.polygon && walker->goal.wander && !walker->has_place) {
+        fh_spot place = fh_navmesh_random_spot(&nav->mesh, from, &nav->random);
+        walker->goal.position = fh_navmesh_point(&nav->mesh, place.at);
+        walker->has_place = true;
+    }
+    fh_vec3 goal = fh_navmesh_local(&nav->mesh, walker->goal.position);
+    fh_spot to = fh_navmesh_spot_at(&nav->mesh, goal);
+    bool is_on_mesh = to.polygon != 0;
+    if (!is_on_mesh && walker->goal.approach) {
+        float reach = fh_length(fh_sub(goal, from.at)) + 1;
+        to = fh_graph_nearest(nav->mesh.graph, goal, fh_vec(reach, reach, reach));
+    }
+    walker->outcome = from.polygon && to.polygon
+                          ? fh_route_find(&walker->route, nav->mesh.graph, from, to)
+                          : FH_SEARCH_NO_MEMORY;
+    if (walker->outcome == FH_SEARCH_FOUND && !is_on_mesh) {
+        walker->outcome = FH_SEARCH_NO_WAY;
+    }
+    if (walker->outcome == FH_SEARCH_NO_MEMORY ||
+        (walker->outcome == FH_SEARCH_NO_WAY && !walker->goal.approach)) {
+        finish(s, FH_NAV_UNREACHABLE);
+        return;
+    }
+    walker->leeway = fh_length(fh_sub(from.at, s->at));
+    enter(walker, FH_PHASE_FOLLOW);
+}
+
+/* Where the pawn would come to rest if it let go now. */
+static fh_vec3 resting_place(const fh_steerer *s) {
+    float seconds = fh_length(s->velocity) / (2 * fh_max(s->settings->deceleration, 0.1F));
+    return fh_add_scaled(s->at, s->velocity, seconds);
+}
+
+/* At the goal or at a link, it is time to let go once that gets no better. */
+static bool has_reached(const fh_steerer *s, const fh_way *way) {
+    const fh_corner *last = &way->corners[way->count - 1];
+    fh_vec3 off = fh_flat(fh_sub(last->at, resting_place(s)));
+    bool is_passing = fh_dot(off, s->velocity) <= fh_dot(s->velocity, s->velocity) * s->seconds / 2;
+    bool is_near = fh_length(off) < (is_passing ? NEAR_GOAL + s->speed * s->seconds / 4 : ON_GOAL);
+    fh_spot end;
+    return way->stops && is_near &&
+           (way->count == 1 ||
+            (fh_graph_ray(s->nav->mesh.graph, s->spot, last->at, &end) > 0.9F &&
+             fabsf(end.at.y - last->at.y) < s->settings->height / 2));
+}
+
+static void steer_freely(const fh_steerer *s, const fh_way *way) {
+    fh_walker *walker = s->walker;
+    const fh_corner *next = &way->corners[0];
+    float turning = s->speed * s->speed / (4 * fh_max(s->settings->acceleration, 1));
+    if (way->count > 1 && fh_flat_distance(next->at, s->at) < fh_min(turning, s->pawn->radius)) {
+        next++;
+    }
+    /* Aiming from a little ahead cancels the drift that would make it circle its goal. */
+    bool is_last = way->stops && next == &way->corners[way->count - 1];
+    fh_vec3 off = fh_flat(fh_sub(next->at, is_last ? resting_place(s) : s->at));
+    fh_vec3 direction = fh_unit(off);
+    (void)fh_dodge(s, direction, is_last ? fh_length(off) : INFINITY);
+    push(s, fh_scale(fh_turn(direction, walker->dodge_turn), 1 - walker->dodge_slowing));
+}
+
+static void steer_by_keys(const fh_steerer *s, const fh_way *way) {
+    fh_walker *walker = s->walker;
+    if (fh_leg_is_over(s)) {
+        fh_way further;
+        fh_way_ahead(s, FH_CORNERS_AHEAD, &further);
+        fh_plan_leg(s, &further);
+    }
+    float left = way->stops ? fh_flat_distance(way->corners[way->count - 1].at, s->at) : INFINITY;
+    if (fh_dodge(s, walker->leg.direction, left) && walker->dodge_turn != 0) {
+        fh_vec3 aside = fh_turn(fh_key_direction(walker, walker->leg.key), walker->dodge_turn);
+        fh_start_leg(s, fh_nearest_key(walker, aside), 4 * s->pawn->radius);
+    }
+    press(s, walker->leg.key);
+}
+
+/* A swimmer goes where it looks. It keeps a little above the bed, and rises with it. */
+static void dive_toward(const fh_steerer *s, fh_vec3 target) {
+    fh_input *input = &s->walker->steering.input;
+    fh_vec3 off = fh_sub(target, fh_navmesh_local(&s->nav->mesh, s->pawn->position));
+    float pitch = fh_atan2(off.y + 0.1F, fh_max(fh_length(fh_flat(off)), 0.5F));
+    input->view_pitch = fh_clamp(pitch, -45, 45) * (input->move.z > 0 ? -1.0F : 1.0F);
+}
+
+static void check_progress(const fh_steerer *s, const fh_way *way) {
+    fh_progress *progress = &s->walker->progress;
+    progress->check_in -= s->seconds;
+    if (progress->check_in > 0) {
+        return;
+    }
+    progress->check_in = CHECK_SECONDS;
+    if (way->count > 1) {
+        fh_route_shorten(s->walker->route, s->nav->mesh.graph, way->corners[1].at);
+    }
+    float left = fh_way_left(s);
+    float gain = LEAST_GAIN * s->speed * CHECK_SECONDS;
+    if (left < progress->best_left - 1) {
+        progress->best_left = left;
+        progress->setbacks = 0;
+    }
+    if (left < progress->least_left - gain) {
+        progress->idle_checks = isinf(progress->least_left) ? progress->idle_checks : 0;
+        progress->least_left = left;
+    } else if (++progress->idle_checks > MOST_IDLE_CHECKS) {
+        finish(s, FH_NAV_STUCK);
+    } else {
+        wriggle(s);
+    }
+}
+
+static bool has_strayed(const fh_steerer *s) {
+    fh_vec3 off = fh_sub(s->at, s->spot.at);
+    s->walker->leeway = fh_min(s->walker->leeway, fh_length(off));
+    return !is_aloft(s) &&
+           (fh_length(fh_flat(off)) > s->walker->leeway + 2.5F * s->pawn->radius ||
+            fabsf(off.y) > s->walker->leeway + s->settings->step_height + s->pawn->radius);
+}
+
+static void follow(fh_steerer *s) {
+    fh_walker *walker = s->walker;
+    s->spot = fh_route_follow(walker->route, s->nav->mesh.graph, s->at);
+    if (has_strayed(s)) {
+        set_back(s);
+        return;
+    }
+    fh_way way;
+    fh_way_ahead(s, 2, &way);
+    const fh_corner *last = &way.corners[way.count - 1];
+    if (has_reached(s, &way)) {
+        enter(walker, last->link < 0 ? FH_PHASE_BRAKE : FH_PHASE_ENTER_LINK);
+        if (last->link >= 0) {
+            walker->heading = fh_navmesh_link(&s->nav->mesh, last->link)->heading;
+            walker->passage = fh_navmesh_link(&s->nav->mesh, last->link)->passage;
+        }
+        return;
+    }
+    if (fh_flat_distance(s->at, s->spot.at) > 1.5F * s->pawn->radius) {
+        push(s, fh_unit(fh_flat(fh_sub(s->spot.at, s->at))));
+    } else if (walker->goal.eight_way) {
+        steer_by_keys(s, &way);
+    } else {
+        steer_freely(s, &way);
+    }
+    if (s->pawn->mode == &fh_mode_swimming) {
+        dive_toward(s, way.corners[0].at);
+    }
+    check_progress(s, &way);
+}
+
+/* The link was tried from rest, so speed across it is shed first. */
+static void enter_link(const fh_steerer *s) {
+    fh_walker *walker = s->walker;
+    fh_input *input = &walker->steering.input;
+    bool is_mantle = walker->passage == FH_NAV_MANTLE;
+    if (is_aloft(s)) {
+        enter(walker, FH_PHASE_RIDE_LINK);
+        return;
+    }
+    if (walker->phase_seconds > LINK_PATIENCE / fh_walker_pace(walker)) {
+        set_back(s);
+        return;
+    }
+    if (fabsf(fh_cross(s->velocity, walker->heading).y) < 0.75F * s->speed || !is_mantle) {
+        push(s, walker->heading);
+    }
+    if (is_mantle) {
+        input->face = true;
+        input->face_yaw = fh_yaw_of(walker->heading);
+        bool is_square = fabsf(fh_wrap_degrees(s->pawn->yaw - input->face_yaw)) < SQUARE_TO_LEDGE;
+        bool is_at_wall = fh_dot(s->velocity, walker->heading) < s->speed / 2;
+        input->jump = is_square && is_at_wall && walker->phase_seconds > 0.1F;
+    }
+}
+
+/* Wherever it lands, it searches afresh. One that keeps landing no nearer gives up. */
+static void ride_link(const fh_steerer *s) {
+    if (!is_aloft(s)) {
+        s->walker->progress.check_in = 0;
+        set_back(s);
+    }
+}
+
+static void brake(fh_steerer *s) {
+    fh_walker *walker = s->walker;
+    if (fh_length(s->velocity) > AT_REST && walker->phase_seconds < LINK_PATIENCE) {
+        return;
+    }
+    s->spot = fh_route_follow(walker->route, s->nav->mesh.graph, s->at);
+    if (walker->outcome == FH_SEARCH_TOO_FAR || fh_way_left(s) > ARRIVED ||
+        fabsf(s->at.y - s->spot.at.y) > s->pawn->height / 2) {
+        set_back(s);
+    } else {
+        finish(s, walker->outcome == FH_SEARCH_FOUND ? FH_NAV_ARRIVED : FH_NAV_UNREACHABLE);
+    }
+}
+
+/* A step aside stops short of the mesh's edge, beyond which there may be a drop. */
+static void step_aside(const fh_steerer *s) {
+    fh_walker *walker = s->walker;
+    fh_spot here = fh_navmesh_spot_at(&s->nav->mesh, s->at);
+    fh_vec3 ahead = fh_add_scaled(resting_place(s), walker->heading, s->pawn->radius);
+    bool is_safe = !here.polygon ||
+                   fh_flat_distance(fh_graph_slide(s->nav->mesh.graph, here, ahead).at, ahead) <
+                       s->pawn->radius;
+    if (walker->phase_seconds > WRIGGLE_SECONDS || !is_safe) {
+        enter(walker, FH_PHASE_SEARCH);
+    } else {
+        push(s, walker->heading);
+    }
+}
+
+/* The phases are tried in the order in which they follow, so that no update is spent between. */
+void fh_walker_steer(fh_steerer *s) {
+    fh_walker *walker = s->walker;
+    fh_nav_status status = walker->phase == FH_PHASE_DONE ? walker->steering.status : FH_NAV_WALKING;
+    walker->steering = (fh_nav_steering){status, {.view_yaw = walker->goal.view_yaw}};
+    walker->phase_seconds += s->seconds;
+    if (walker->phase == FH_PHASE_WRIGGLE) {
+        step_aside(s);
+    } else if (walker->phase == FH_PHASE_RIDE_LINK) {
+        ride_link(s);
+    } else if (walker->phase == FH_PHASE_BRAKE) {
+        brake(s);
+    }
+    if (walker->phase == FH_PHASE_SEARCH && walker->steering.status == FH_NAV_WALKING) {
+        search(s);
+    }
+    if (walker->phase == FH_PHASE_FOLLOW) {
+        follow(s);
+    }
+    if (walker->phase == FH_PHASE_ENTER_LINK) {
+        enter_link(s);
+    }
+    if (walker->steering.status != FH_NAV_WALKING) {
+        walker->steering.input = (fh_input){.view_yaw = walker->goal.view_yaw};
+    }
+}
