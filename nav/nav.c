@@ -99,8 +99,9 @@ static int store_route(fh_nav *nav, const fh_route *route, fh_nav_waypoint *out,
     int count = capacity > 0 ? fh_route_corners(route, nav->mesh.graph, nav->corners, capacity) : 0;
     for (int i = 0; i < count; i++) {
         int link = i > 0 ? corners[i - 1].link : -1;
-        out[i] = (fh_nav_waypoint){fh_navmesh_point(&nav->mesh, corners[i].at),
-                                   link < 0 ? FH_NAV_WALK : fh_navmesh_link(&nav->mesh, link)->passage};
+        out[i] =
+            (fh_nav_waypoint){fh_navmesh_point(&nav->mesh, corners[i].at),
+                              link < 0 ? FH_NAV_WALK : fh_navmesh_link(&nav->mesh, link)->passage};
     }
     return count;
 }
@@ -143,7 +144,8 @@ static fh_walker *walker_of(const fh_nav *nav, fh_pawn_id pawn) {
 }
 
 static fh_walker *add_walker(fh_nav *nav, fh_pawn_id pawn, fh_error *error) {
-    fh_walker fresh = {pawn, .dodge_in = (float)fh_random_between(&nav->random, 0, STAGGER_SECONDS)};
+    fh_walker fresh = {pawn,
+                       .dodge_in = (float)fh_random_between(&nav->random, 0, STAGGER_SECONDS)};
     int at = place_of(nav, pawn);
     if (nav->walkers.count == FH_MAX_PAWNS) {
         fh_error_set(error, FH_ERROR_LIMIT, "past the limit of %d walkers", FH_MAX_PAWNS);
@@ -188,7 +190,8 @@ static void find_watchers(fh_nav *nav, const fh_pawn *pawns, int count) {
     nav->watchers.count = 0;
     for (int i = 0; i < count; i++) {
         if (!walker_of(nav, pawns[i].id)) {
-            fh_point eyes = fh_point_offset(pawns[i].position, fh_vec(0, 0.9F * pawns[i].height, 0));
+            fh_point eyes =
+                fh_point_offset(pawns[i].position, fh_vec(0, 0.9F * pawns[i].height, 0));
             (void)fh_list_push(&nav->watchers, &eyes, NULL);
         }
     }
@@ -197,9 +200,9 @@ static void find_watchers(fh_nav *nav, const fh_pawn *pawns, int count) {
 static void update_walker(fh_nav *nav, fh_walker *walker, const fh_pawn *pawn, int index,
                           float seconds) {
     const fh_settings *settings = fh_world_settings(pawn->world, pawn->id);
-    float top_speed = pawn->mode == &fh_mode_swimming              ? settings->swim_speed
+    float top_speed = pawn->mode == &fh_mode_swimming            ? settings->swim_speed
                       : fh_pawn_has_tag(pawn, &fh_tag_crouching) ? settings->crouch_speed
-                                                                   : settings->max_speed;
+                                                                 : settings->max_speed;
     fh_steerer s = {nav,
                     walker,
                     pawn,

@@ -97,8 +97,8 @@ bool fh_find_islands(fh_navmesh *mesh, fh_error *error) {
     mesh->island_of = fh_arena_take(&mesh->arena, count, sizeof *mesh->island_of);
     mesh->members = fh_arena_take(&mesh->arena, count, sizeof *mesh->members);
     mesh->area_so_far = fh_arena_take(&mesh->arena, count, sizeof *mesh->area_so_far);
-    bool ok =
-        s.visits && s.open && mesh->islands && mesh->island_of && mesh->members && mesh->area_so_far;
+    bool ok = s.visits && s.open && mesh->islands && mesh->island_of && mesh->members &&
+              mesh->area_so_far;
     for (int i = 0; ok && i < (int)count; i++) {
         if (s.visits[i].order == 0) {
             explore(&s, i);

@@ -16,8 +16,9 @@ fh_spot fh_navmesh_nearest(const fh_navmesh *mesh, fh_vec3 point) {
     float fringe = fringe_of(mesh);
     fh_spot spot =
         fh_graph_nearest(mesh->graph, point, fh_vec(fringe, mesh->step_height + 0.05F, fringe));
-    return spot.polygon ? spot
-                        : fh_graph_nearest(mesh->graph, point, fh_vec(FURTHEST, FURTHEST, FURTHEST));
+    return spot.polygon
+               ? spot
+               : fh_graph_nearest(mesh->graph, point, fh_vec(FURTHEST, FURTHEST, FURTHEST));
 }
 
 fh_spot fh_navmesh_spot_at(const fh_navmesh *mesh, fh_vec3 point) {

@@ -173,10 +173,10 @@ bool fh_graph_triangle(const fh_graph *graph, uint32_t polygon, int index, fh_ve
     for (unsigned i = 0; i < 3 && index < detail.triCount; i++) {
         const unsigned vertex =
             tile->detailTris[4 * (detail.triBase + static_cast<unsigned>(index)) + i];
-        corners[i] =
-            fh_vec_of(vertex < outline->vertCount
-                          ? &tile->verts[3 * outline->verts[vertex]]
-                          : &tile->detailVerts[3 * (detail.vertBase + vertex - outline->vertCount)]);
+        corners[i] = fh_vec_of(
+            vertex < outline->vertCount
+                ? &tile->verts[3 * outline->verts[vertex]]
+                : &tile->detailVerts[3 * (detail.vertBase + vertex - outline->vertCount)]);
     }
     return index < detail.triCount;
 }

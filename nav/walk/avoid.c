@@ -58,14 +58,15 @@ static int keep_nearest(threat *threats, int count, threat next) {
 
 /* `threats` has one spare place at its end. Those behind look out for themselves. */
 static int find_threats(const fh_steerer *s, fh_vec3 direction, threat *threats) {
-    static const int8_t cells[][2] = {{0, 0},  {1, 0},  {-1, 0}, {0, 1},  {0, -1},
+    static const int8_t cells[][2] = {{0, 0}, {1, 0},  {-1, 0}, {0, 1},  {0, -1},
                                       {1, 1}, {-1, 1}, {1, -1}, {-1, -1}};
     const fh_neighbour *all = s->nav->neighbours.items;
     const fh_neighbour *self = &all[s->index];
     int count = 0;
     int looked_at = 0;
     for (int k = 0; k < FH_COUNT(cells) && looked_at < MOST_LOOKED_AT; k++) {
-        int bucket = bucket_of(cell_of(self->at.x) + cells[k][0], cell_of(self->at.z) + cells[k][1]);
+        int bucket =
+            bucket_of(cell_of(self->at.x) + cells[k][0], cell_of(self->at.z) + cells[k][1]);
         for (int i = s->nav->buckets[bucket]; i >= 0; i = all[i].next, looked_at++) {
             fh_vec3 offset = fh_sub(all[i].at, self->at);
             threat next = {fh_flat(offset), all[i].velocity,
@@ -101,8 +102,8 @@ static bool has_room(const fh_steerer *s, fh_vec3 direction) {
 }
 
 bool fh_dodge(const fh_steerer *s, fh_vec3 direction, float distance) {
-    static const dodge free_dodges[] = {{0},   {-15}, {15}, {-30},     {30},      {-50},
-                                        {50},  {-75}, {75}, {0, 0.3F}, {0, 0.6F}};
+    static const dodge free_dodges[] = {{0},  {-15}, {15}, {-30},     {30},     {-50},
+                                        {50}, {-75}, {75}, {0, 0.3F}, {0, 0.6F}};
     static const dodge key_dodges[] = {{0}, {-45}, {45}};
     fh_walker *walker = s->walker;
     walker->dodge_in -= s->seconds;

@@ -125,7 +125,8 @@ static float reach_of(planner *p, int key) {
 /* The distance by which a leg ends early, for the turn into the next. */
 static float turn_lead(const planner *p, const option *way) {
     fh_vec3 velocity = fh_scale(p->lines[way->key].direction, p->s->speed);
-    fh_vec3 next = way->then_key ? p->lines[way->then_key].direction : fh_turn(fh_unit(velocity), 45);
+    fh_vec3 next =
+        way->then_key ? p->lines[way->then_key].direction : fh_turn(fh_unit(velocity), 45);
     return way->then_key || !way->corner->is_end ? fh_length(overrun(p->s, velocity, next)) : 0;
 }
 
@@ -134,7 +135,8 @@ static void offer(planner *p, option way) {
     bool is_held = way.key == s->walker->held_key;
     float shortest = turn_lead(p, &way) + (is_held ? s->speed * s->seconds : 0);
     bool is_last = !way.then_key && (way.corner->is_end || way.corner->link >= 0);
-    if (p->option_count < MOST_OPTIONS && (is_last || way.length > fh_max(shortest, SHORTEST_LEG))) {
+    if (p->option_count < MOST_OPTIONS &&
+        (is_last || way.length > fh_max(shortest, SHORTEST_LEG))) {
         way.cost += fh_flat_distance(s->at, p->lines[way.key].start) + way.length +
                     TURN_COST * (float)(!is_held + (way.then_key != 0));
         p->options[p->option_count++] = way;

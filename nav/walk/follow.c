@@ -123,9 +123,8 @@ static bool has_reached(const fh_steerer *s, const fh_way *way) {
     bool is_near = fh_length(off) < (is_passing ? NEAR_GOAL + s->speed * s->seconds / 4 : ON_GOAL);
     fh_spot end;
     return way->stops && is_near &&
-           (way->count == 1 ||
-            (fh_graph_ray(s->nav->mesh.graph, s->spot, last->at, &end) > 0.9F &&
-             fabsf(end.at.y - last->at.y) < s->settings->height / 2));
+           (way->count == 1 || (fh_graph_ray(s->nav->mesh.graph, s->spot, last->at, &end) > 0.9F &&
+                                fabsf(end.at.y - last->at.y) < s->settings->height / 2));
 }
 
 static void steer_freely(const fh_steerer *s, const fh_way *way) {
@@ -296,7 +295,8 @@ static void step_aside(const fh_steerer *s) {
 /* The phases are tried in the order in which they follow, so that no update is spent between. */
 void fh_walker_steer(fh_steerer *s) {
     fh_walker *walker = s->walker;
-    fh_nav_status status = walker->phase == FH_PHASE_DONE ? walker->steering.status : FH_NAV_WALKING;
+    fh_nav_status status =
+        walker->phase == FH_PHASE_DONE ? walker->steering.status : FH_NAV_WALKING;
     walker->steering = (fh_nav_steering){status, {.view_yaw = walker->goal.view_yaw}};
     walker->phase_seconds += s->seconds;
     if (walker->phase == FH_PHASE_WRIGGLE) {

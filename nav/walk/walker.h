@@ -26,7 +26,7 @@ typedef struct fh_leg {
 
 /* How a walker is getting on. */
 typedef struct fh_progress {
-    float check_in;             /* seconds */
+    float check_in;              /* seconds */
     float least_left, best_left; /* metres of path: since the last setback, and ever */
     int idle_checks, setbacks;
 } fh_progress;
@@ -41,7 +41,7 @@ typedef struct fh_walker {
     float phase_seconds;
     fh_route *route;
     fh_search outcome;
-    float leeway; /* how far from its route it may be */
+    float leeway;    /* how far from its route it may be */
     fh_vec3 heading; /* into a link, or of a wriggle */
     fh_nav_passage passage;
     fh_progress progress;

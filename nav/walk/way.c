@@ -33,7 +33,8 @@ void fh_way_ahead(const fh_steerer *s, int most, fh_way *way) {
 
 float fh_way_left(const fh_steerer *s) {
     fh_corner *corners = s->nav->corners;
-    int count = fh_route_corners(s->walker->route, s->nav->mesh.graph, corners, FH_MAX_PATH_CORNERS);
+    int count =
+        fh_route_corners(s->walker->route, s->nav->mesh.graph, corners, FH_MAX_PATH_CORNERS);
     float length = fh_flat_distance(s->at, s->spot.at);
     for (int i = 1; i < count; i++) {
         length += fh_length(fh_sub(corners[i].at, corners[i - 1].at));
