@@ -21,15 +21,25 @@ static const int32_t *past_exact(void *user, uint64_t frame, fh_pawn_id pawn) {
     return at >= 0 ? received->companions[at].state.words : NULL;
 }
 
-static const int32_t *past_coarse(void *user, uint64_t frame, int slot) {
-    const fh_client *client = user;
+/* A slot's words in a frame, and the age that they were sent with; or NULL. */
+static const int32_t *past_coarse(const fh_client *client, uint64_t frame, int slot, uint8_t *age) {
     const fh_received *received = find_frame(client->match, frame);
-    for (int i = 0; received && i < received->summary.slot_count; i++) {
-        if (received->summary.slots[i] == slot) {
-            return received->coarse + i * client->codecs.coarse.layout.count;
-        }
+    int at = received ? fh_summary_slot(&received->summary, slot) : -1;
+    if (at < 0) {
+        return NULL;
     }
-    return NULL;
+    *age = received->summary.sighted[at].age;
+    return received->coarse + at * client->codecs.coarse.layout.count;
+}
+
+static bool past_trend(void *user, uint64_t frame, int slot, fh_trend *trend) {
+    const fh_client *client = user;
+    uint8_t gap = 0, unused = 0;
+    trend->baseline = past_coarse(client, frame - trend->age, slot, &gap);
+    trend->gap =
+        fh_usable_gap(trend->age, gap, fh_baseline_frames(client->match->offer.snapshot_rate));
+    trend->older = past_coarse(client, frame - trend->age - trend->gap, slot, &unused);
+    return trend->baseline && trend->older;
 }
 
 static bool keep(fh_client *client, const fh_snapshot *snapshot) {
@@ -173,7 +183,7 @@ bool fh_snapshot_receive(fh_client *client, fh_stream *stream) {
         return false;
     }
     fh_snapshot_past past = {&client->codecs, baseline ? &baseline->summary : NULL, past_exact,
-                             past_coarse, client};
+                             past_trend, client};
     fh_code_snapshot_own(stream, &past, snapshot);
     fh_code_snapshot_others(stream, &past, snapshot);
     if (!fh_stream_ended(stream) || !is_consistent(match, snapshot) ||

@@ -41,7 +41,6 @@ static void free_actor(fh_server *server, fh_actor *actor) {
     fh_player_free(server, actor->player);
     free(actor->accumulator);
     free(actor->exact);
-    free(actor->coarse);
     free(actor);
 }
 
@@ -55,8 +54,7 @@ static fh_actor *new_actor(fh_server *server, fh_player *player) {
     actor->player = player;
     actor->accumulator = player ? NULL : calloc(1, sizeof *actor->accumulator);
     actor->exact = calloc(frames, fh_delta_bytes(&server->codecs.state));
-    actor->coarse = calloc(frames, fh_delta_bytes(&server->codecs.coarse));
-    if (!actor->exact || !actor->coarse || (!player && !actor->accumulator)) {
+    if (!actor->exact || (!player && !actor->accumulator)) {
         free_actor(server, actor);
         return NULL;
     }

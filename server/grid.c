@@ -1,56 +1,67 @@
 #include "server/grid.h"
 
-#include "proto/codec/stream.h"
-
 #include <stdlib.h>
 #include <string.h>
 
 bool fh_pawn_grid_init(fh_pawn_grid *grid, int slots, float reach) {
-    grid->reach = reach;
-    grid->bucket_count = 1 << fh_bits_for((uint64_t)slots);
-    grid->buckets = calloc((size_t)grid->bucket_count, sizeof *grid->buckets);
-    grid->entries = calloc((size_t)slots, sizeof *grid->entries);
-    return grid->buckets && grid->entries;
+    *grid = (fh_pawn_grid){.reach = reach, .side = 4};
+    while (grid->side * grid->side < slots) {
+        grid->side *= 2;
+    }
+    grid->added = calloc((size_t)slots, sizeof *grid->added);
+    grid->sorted = calloc((size_t)slots, sizeof *grid->sorted);
+    grid->starts = calloc((size_t)grid->side * (size_t)grid->side + 1, sizeof *grid->starts);
+    return grid->added && grid->sorted && grid->starts;
 }
 
 void fh_pawn_grid_free(fh_pawn_grid *grid) {
-    free(grid->buckets);
-    free(grid->entries);
+    free(grid->added);
+    free(grid->sorted);
+    free(grid->starts);
 }
 
-void fh_pawn_grid_clear(fh_pawn_grid *grid) {
-    memset(grid->buckets, -1, (size_t)grid->bucket_count * sizeof *grid->buckets);
+static int line_of(const fh_pawn_grid *grid, int32_t coordinate) {
+    return (int)((fh_metres(coordinate) + 4.0 * FH_WORLD_EXTENT) / grid->reach);
 }
 
-static int *bucket_of(const fh_pawn_grid *grid, int32_t column, int32_t row) {
-    uint32_t hash = (uint32_t)column * 0x9E3779B1U + (uint32_t)row * 0x85EBCA77U;
-    return &grid->buckets[hash >> 16 & (uint32_t)(grid->bucket_count - 1)];
+static int cell_at(const fh_pawn_grid *grid, int column, int row) {
+    return (row & (grid->side - 1)) * grid->side + (column & (grid->side - 1));
 }
 
-void fh_pawn_grid_add(fh_pawn_grid *grid, int slot, fh_point position) {
-    int32_t column = (int32_t)floor(fh_metres(position.x) / grid->reach);
-    int32_t row = (int32_t)floor(fh_metres(position.z) / grid->reach);
-    int *bucket = bucket_of(grid, column, row);
-    grid->entries[slot] = (fh_grid_entry){position, column, row, *bucket};
-    *bucket = slot;
+static int cell_of(const fh_pawn_grid *grid, fh_point position) {
+    return cell_at(grid, line_of(grid, position.x), line_of(grid, position.z));
 }
 
-int fh_pawn_grid_near(const fh_pawn_grid *grid, int slot, fh_neighbour *found) {
-    const fh_grid_entry *centre = &grid->entries[slot];
+void fh_pawn_grid_sort(fh_pawn_grid *grid, int count) {
+    int cells = grid->side * grid->side;
+    memset(grid->starts, 0, ((size_t)cells + 1) * sizeof *grid->starts);
+    for (int i = 0; i < count; i++) {
+        grid->starts[cell_of(grid, grid->added[i].position)]++;
+    }
+    for (int cell = 1; cell <= cells; cell++) {
+        grid->starts[cell] += grid->starts[cell - 1];
+    }
+    for (int i = count - 1; i >= 0; i--) {
+        grid->sorted[--grid->starts[cell_of(grid, grid->added[i].position)]] = grid->added[i];
+    }
+}
+
+int fh_pawn_grid_near(const fh_pawn_grid *grid, fh_point centre, fh_neighbour *found) {
+    int column = line_of(grid, centre.x), row = line_of(grid, centre.z);
+    float limit = grid->reach * grid->reach;
     int count = 0;
-    for (int cell = 0; cell < 9; cell++) {
-        int32_t column = centre->column + cell % 3 - 1;
-        int32_t row = centre->row + cell / 3 - 1;
-        for (int at = *bucket_of(grid, column, row); at >= 0; at = grid->entries[at].next) {
-            const fh_grid_entry *entry = &grid->entries[at];
-            if (at == slot || entry->column != column || entry->row != row) {
-                continue;
-            }
-            float distance = fh_length(fh_between(centre->position, entry->position));
-            if (distance <= grid->reach) {
-                found[count++] = (fh_neighbour){at, distance};
-            }
+    for (int i = 0; i < 9; i++) {
+        int cell = cell_at(grid, column + i % 3 - 1, row + i / 3 - 1);
+        for (int at = grid->starts[cell], end = grid->starts[cell + 1]; at < end; at++) {
+            fh_vec3 offset = fh_between(centre, grid->sorted[at].position);
+            float square = fh_dot(offset, offset);
+            /* Written either way, since a branch here would be guessed wrong every third time. */
+            found[count] = (fh_neighbour){grid->sorted[at].slot, square};
+            count += square <= limit;
         }
+    }
+    for (int i = 0; i < count; i++) {
+        found[i].distance = sqrtf(found[i].distance);
     }
     return count;
 }

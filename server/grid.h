@@ -6,15 +6,15 @@
 
 typedef struct fh_grid_entry {
     fh_point position;
-    int32_t column, row;
-    int next; /* in its bucket, or -1 */
+    int slot;
 } fh_grid_entry;
 
+/* A square of cells, each as wide as the reach, that repeats over the whole world. */
 typedef struct fh_pawn_grid {
     float reach;
-    int bucket_count;
-    int *buckets;
-    fh_grid_entry *entries; /* by slot */
+    int side; /* a power of two */
+    fh_grid_entry *added, *sorted;
+    int *starts; /* of each cell's entries in `sorted`, and one more */
 } fh_pawn_grid;
 
 typedef struct fh_neighbour {
@@ -24,9 +24,9 @@ typedef struct fh_neighbour {
 
 bool fh_pawn_grid_init(fh_pawn_grid *grid, int slots, float reach);
 void fh_pawn_grid_free(fh_pawn_grid *grid);
-void fh_pawn_grid_clear(fh_pawn_grid *grid);
-void fh_pawn_grid_add(fh_pawn_grid *grid, int slot, fh_point position);
-/* The others within reach of a slot that was added. `found` has room for every slot. */
-int fh_pawn_grid_near(const fh_pawn_grid *grid, int slot, fh_neighbour *found);
+/* Fill in `added` first. */
+void fh_pawn_grid_sort(fh_pawn_grid *grid, int count);
+/* Those within reach of a point. `found` has room for every slot. */
+int fh_pawn_grid_near(const fh_pawn_grid *grid, fh_point centre, fh_neighbour *found);
 
 #endif

@@ -5,6 +5,7 @@
 #ifndef FH_SERVER_INTERNAL_H
 #define FH_SERVER_INTERNAL_H
 
+#include "proto/platform/crew.h"
 #include "proto/session/connection.h"
 #include "server/gate.h"
 #include "server/grid.h"
@@ -19,6 +20,7 @@
 #include "shared/world/timeline.h"
 
 typedef struct fh_player fh_player;
+typedef struct fh_composer fh_composer;
 
 typedef struct fh_actor {
     fh_pawn_id id;
@@ -30,8 +32,7 @@ typedef struct fh_actor {
     fh_player *player;           /* or... */
     fh_accumulator *accumulator; /* ...the game's input */
 
-    /* Its words in each recent frame, which every player's baselines share. */
-    int32_t *exact, *coarse;
+    int32_t *exact; /* its words in each recent frame, which every player's baselines share */
     fh_timed_event events[FH_MAX_PAWN_EVENTS]; /* a ring */
     uint64_t event_count;
     fh_tick shared_events_until; /* one past the tick of the last event that others may see */
@@ -64,13 +65,6 @@ typedef struct fh_guest {
     bool has_played;
 } fh_guest;
 
-typedef struct fh_sent_snapshot {
-    fh_snapshot_summary summary;
-    double at;
-    uint16_t gone[FH_MAX_GONE];
-    int gone_count;
-} fh_sent_snapshot;
-
 struct fh_player {
     fh_actor *actor;
     fh_guest *guest; /* NULL during the grace period */
@@ -88,8 +82,12 @@ struct fh_player {
 
     fh_sent_snapshot *sent; /* a ring, by frame */
     uint64_t first_frame, sent_frame, acked_frame;
+    uint64_t absorbed_frame; /* the watches reflect the acknowledgements up to here */
     fh_tick acked_tick;
     double interval_frames; /* between its snapshots, lately */
+    float bits_a_sighting;  /* in its last one */
+    size_t outgoing_size;   /* 0 unless one has been sealed and not yet sent */
+    fh_datagram outgoing;
 };
 
 /* A level as it is played and sent. */
@@ -100,16 +98,34 @@ typedef struct fh_hosted_level {
     uint64_t hash;
 } fh_hosted_level;
 
-/* Room for the work of one update. */
+/* One pawn's step, kept until all have stepped. */
+typedef struct fh_outcome {
+    bool missed_input;
+    fh_step_result result;
+    fh_outside outside;
+    fh_state before; /* only if there are probes */
+} fh_outcome;
+
+/* Room for the work of one update. Its arrays run beside `actors`. */
 typedef struct fh_server_scratch {
-    fh_snapshot snapshot;
     fh_inputs inputs;
-    uint8_t opened[FH_MAX_RELIABLE_BYTES];
     fh_body *bodies;
-    fh_neighbour *neighbours;
-    fh_watch **due;
-    uint8_t sighting_places[FH_MAX_PAWNS]; /* by slot; stale ones are harmless */
+    fh_crowd crowd;
+    fh_outcome *outcomes;
+    uint8_t opened[FH_MAX_RELIABLE_BYTES];
 } fh_server_scratch;
+
+/* What each thread has to itself. */
+typedef struct fh_hand {
+    fh_workspace *workspace;
+    fh_composer *composer;
+} fh_hand;
+
+/* A slot in the newest frame. A snapshot reads these, which lie together, rather than actors. */
+typedef struct fh_sight {
+    fh_pawn_id pawn;
+    fh_tick events_until;
+} fh_sight;
 
 struct fh_server {
     fh_server_def def; /* its strings, settings and rules are the server's own copies */
@@ -117,7 +133,8 @@ struct fh_server {
     fh_rules *rules;
     fh_codecs codecs;
     fh_fingerprint fingerprint;
-    fh_workspace *workspace;
+    fh_crew *crew;
+    fh_hand hands[FH_MAX_THREADS]; /* the first is of the thread that updates */
     fh_hosted_level level;
     uint8_t epoch;
 
@@ -147,6 +164,8 @@ struct fh_server {
     uint64_t frame;
     int frame_credit, baseline_frames;
     fh_pawn_grid grid;
+    fh_sight *sights;
+    int32_t *coarse; /* every slot's words in each recent frame */
 
     fh_outlet outlet;
     fh_server_probe probes[FH_MAX_PROBES];
@@ -172,6 +191,11 @@ static inline fh_server_time fh_server_now(const fh_server *server) {
 static inline bool fh_reason_keeps_pawn(fh_reason reason) {
     return reason == FH_REASON_TIMED_OUT || reason == FH_REASON_REPLACED ||
            reason == FH_REASON_TOO_SLOW || reason == FH_REASON_FORGED;
+}
+
+/* Of a frame in the rings that hold the recent ones. */
+static inline size_t fh_frame_place(const fh_server *server, uint64_t frame) {
+    return (size_t)(frame & (uint64_t)(server->baseline_frames - 1));
 }
 
 /* actors.c */
@@ -224,21 +248,8 @@ void fh_snapshots_restart(fh_server *server, fh_player *player);
 void fh_snapshots_send(fh_server *server);
 void fh_snapshots_acknowledge(fh_server *server, fh_player *player, const fh_inputs *inputs);
 /* NULL if that frame was not sent to the player, or is too old to be a baseline. */
-const fh_sent_snapshot *fh_snapshot_sent(const fh_server *server, const fh_player *player,
-                                         uint64_t frame);
-int32_t *fh_actor_coarse(const fh_server *server, const fh_actor *actor, uint64_t frame);
-/* Adds to the snapshot at most `limit` of the actor's newest events from a tick on. */
-fh_event_span fh_snapshot_add_events(fh_server *server, const fh_actor *actor, fh_tick from,
-                                     int limit, bool for_owner);
-
-/* others.c: each fills its part of the scratch snapshot. */
-void fh_others_look(fh_server *server, fh_player *player);
-/* Returns the bits that it has used of `room`. */
-int fh_others_add_companions(fh_server *server, const fh_player *player,
-                             const fh_snapshot_past *past, int room);
-/* The most urgent pawn may take `spare` bits more, so that a large one cannot starve. */
-void fh_others_add_sightings(fh_server *server, fh_player *player, const fh_snapshot_past *past,
-                             int room, int spare);
+fh_sent_snapshot *fh_snapshot_sent(const fh_server *server, const fh_player *player,
+                                   uint64_t frame);
 
 /* statistics.c */
 void fh_add_counts(fh_player_counts *sum, const fh_player_counts *counts);

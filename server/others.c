@@ -1,166 +1,183 @@
-/* Which other pawns go into a player's snapshot. */
-#include "server/internal.h"
+/* Which of the pawns in view go into a snapshot. Each part is written in the hope that it fits,
+ * and again with fewer pawns if it does not. */
+#include "server/composer.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-enum { EVENTS_A_SIGHTING = 16 };
+enum { EVENTS_A_SIGHTING = 16, INDEX_BITS = 16 };
 
-/* A pawn's priority grows by this much a frame at the least and at the most. */
-static const float least_weight = 0.2F, most_weight = 4;
 /* A pawn becomes a companion within the first distance, and stays one within the second. */
 static const float companion_reach = 8, companion_leash = 10;
 
-void fh_others_look(fh_server *server, fh_player *player) {
-    fh_neighbour *neighbours = server->scratch.neighbours;
-    int count = fh_pawn_grid_near(&server->grid, fh_slot_of(player->actor->id), neighbours);
-    float frames = (float)(server->frame - player->sent_frame);
-    for (int i = 0; i < count; i++) {
-        const fh_actor *actor = server->slots[neighbours[i].slot];
-        float distance = neighbours[i].distance;
-        fh_watch *watch = fh_interest_find(&player->interest, neighbours[i].slot);
-        if (distance > server->def.view_distance && (!watch || watch->leaving)) {
-            continue;
+static int bits_in(const fh_stream *stream) {
+    return (int)fh_stream_bits_written(stream);
+}
+
+/* Orders by a number that is not negative, whose bits sort as it does, and then by index. */
+static uint64_t rank_of(float number, int index) {
+    uint32_t bits = 0;
+    memcpy(&bits, &number, sizeof bits);
+    return (uint64_t)bits << INDEX_BITS | (uint64_t)index;
+}
+
+/* The rank that would be at `place` if they were sorted. It reorders them. */
+static uint64_t select_rank(uint64_t *ranks, int count, int place) {
+    for (int low = 0, high = count - 1; low < high;) {
+        uint64_t pivot = ranks[(low + high) / 2];
+        ranks[(low + high) / 2] = ranks[high];
+        int below = low;
+        for (int i = low; i < high; i++) {
+            uint64_t rank = ranks[i];
+            ranks[i] = ranks[below];
+            ranks[below] = rank;
+            below += rank < pivot;
         }
-        watch = fh_interest_see(&player->interest, actor->id, server->frame, server->tick);
-        if (watch) {
-            float weight = server->def.near_distance / fh_max(distance, 0.01F);
-            bool has_news = actor->shared_events_until > watch->events_from;
-            watch->priority += frames * fh_clamp(weight, has_news ? 1 : least_weight, most_weight);
-            watch->distance = distance;
-        }
+        ranks[high] = ranks[below];
+        ranks[below] = pivot;
+        low = below <= place ? below + 1 : low;
+        high = below >= place ? below - 1 : high;
     }
-    fh_interest_close_frame(&player->interest, server->frame);
+    return ranks[place];
 }
 
-static int compare(float a, float b, const fh_watch *first, const fh_watch *second) {
-    if (a != b) {
-        return a < b ? -1 : 1;
-    }
-    return first->slot - second->slot;
-}
-
-static int nearest_first(const void *a, const void *b) {
-    const fh_watch *first = *(fh_watch *const *)a, *second = *(fh_watch *const *)b;
-    return compare(first->distance, second->distance, first, second);
-}
-
-static int most_urgent_first(const void *a, const void *b) {
-    const fh_watch *first = *(fh_watch *const *)a, *second = *(fh_watch *const *)b;
-    return compare(second->priority, first->priority, first, second);
-}
-
-static int find_candidates(fh_server *server, const fh_player *player) {
-    const fh_sent_snapshot *last = fh_snapshot_sent(server, player, player->sent_frame);
-    fh_watch *watches = player->interest.watches.items;
+/* Ranks the pawns that are near enough by their distance, and returns how many there are. */
+static int rank_candidates(fh_composer *composer) {
+    const fh_player *player = composer->player;
+    const fh_sent_snapshot *last = fh_snapshot_sent(composer->server, player, player->sent_frame);
+    const fh_watch *watches = player->interest.watches.items;
     int count = 0;
     for (int i = 0; player->companions_wanted > 0 && i < player->interest.watches.count; i++) {
-        bool was = last && fh_summary_companion(&last->summary, watches[i].pawn) >= 0;
-        if (!watches[i].leaving &&
-            watches[i].distance <= (was ? companion_leash : companion_reach)) {
-            server->scratch.due[count++] = &watches[i];
+        if (!watches[i].leaving && watches[i].distance <= companion_leash &&
+            (watches[i].distance <= companion_reach ||
+             (last && fh_summary_companion(&last->summary, watches[i].pawn) >= 0))) {
+            composer->ranks[count++] = rank_of(watches[i].distance, watches[i].slot);
         }
     }
-    qsort(server->scratch.due, (size_t)count, sizeof(fh_watch *), nearest_first);
-    return count < player->companions_wanted ? count : player->companions_wanted;
-}
-
-int fh_others_add_companions(fh_server *server, const fh_player *player,
-                             const fh_snapshot_past *past, int room) {
-    fh_snapshot *snapshot = &server->scratch.snapshot;
-    int count = find_candidates(server, player);
-    int used = 0;
-    fh_stream measure = fh_stream_writer(NULL, 0);
-    for (snapshot->companion_count = 0; snapshot->companion_count < count;
-         snapshot->companion_count++) {
-        const fh_actor *actor = server->slots[server->scratch.due[snapshot->companion_count]->slot];
-        fh_companion *companion = &snapshot->companions[snapshot->companion_count];
-        companion->pawn = actor->id;
-        companion->in_baseline =
-            past->baseline && fh_summary_companion(past->baseline, actor->id) >= 0;
-        companion->state = actor->state;
-        companion->command = actor->command;
-        fh_code_companion(&measure, past, companion);
-        if ((int)fh_stream_bits_written(&measure) > room) {
-            break;
-        }
-        used = (int)fh_stream_bits_written(&measure);
-    }
-    return used;
-}
-
-/* Lists those that are gone, and returns how many of the rest are due. */
-static int find_due(fh_server *server, const fh_player *player) {
-    fh_snapshot *snapshot = &server->scratch.snapshot;
-    fh_watch *watches = player->interest.watches.items;
-    int count = 0;
-    snapshot->gone_count = 0;
-    for (int i = 0; i < player->interest.watches.count; i++) {
-        if (!watches[i].leaving && watches[i].priority >= 1) {
-            server->scratch.due[count++] = &watches[i];
-        } else if (watches[i].leaving && snapshot->gone_count < FH_MAX_GONE) {
-            snapshot->gone[snapshot->gone_count++] = watches[i].slot;
-        }
-    }
-    qsort(server->scratch.due, (size_t)count, sizeof(fh_watch *), most_urgent_first);
     return count;
 }
 
-static void describe(fh_server *server, const fh_watch *watch, fh_sighting *sighting) {
-    const fh_actor *actor = server->slots[watch->slot];
+void fh_compose_companions(fh_composer *composer, fh_stream *stream, int limit) {
+    fh_snapshot *snapshot = &composer->snapshot;
+    const fh_snapshot_summary *baseline = composer->past.baseline;
+    int candidates = rank_candidates(composer);
+    int wanted = composer->player->companions_wanted;
+    snapshot->companion_count = candidates < wanted ? candidates : wanted;
+    for (int i = 0; i < snapshot->companion_count; i++) {
+        uint64_t nearest = select_rank(composer->ranks + i, candidates - i, 0);
+        const fh_actor *actor = composer->server->slots[(uint16_t)nearest];
+        fh_companion *companion = &snapshot->companions[i];
+        companion->pawn = actor->id;
+        companion->in_baseline = baseline && fh_summary_companion(baseline, actor->id) >= 0;
+        companion->state = actor->state;
+        companion->command = actor->command;
+    }
+    for (fh_stream start = *stream;; snapshot->companion_count--, *stream = start) {
+        fh_code_companions(stream, &composer->past, snapshot);
+        if (bits_in(stream) <= limit || snapshot->companion_count == 0) {
+            return;
+        }
+    }
+}
+
+/* Lists those that are gone, and returns how many of the rest are due. */
+static int find_due(fh_composer *composer) {
+    fh_snapshot *snapshot = &composer->snapshot;
+    const fh_list *all = &composer->player->interest.watches;
+    fh_watch *watches = all->items;
+    int count = 0;
+    snapshot->gone_count = 0;
+    for (int i = 0; i < all->count; i++) {
+        composer->due[count] = &watches[i];
+        count += !watches[i].leaving && watches[i].priority >= 1;
+        if (watches[i].leaving && snapshot->gone_count < FH_MAX_GONE) {
+            snapshot->gone[snapshot->gone_count++] = watches[i].slot;
+        }
+    }
+    return count;
+}
+
+/* The most urgent `count` of those that are due, in order of their slots. */
+static void choose(fh_composer *composer, int due, int count) {
+    uint64_t least = 0;
+    if (count > 0 && count < due) {
+        for (int i = 0; i < due; i++) {
+            composer->ranks[i] = rank_of(composer->due[i]->priority, i);
+        }
+        least = select_rank(composer->ranks, due, due - count);
+    }
+    for (int i = 0, chosen = 0; chosen < count; i++) {
+        composer->chosen[chosen] = composer->due[i];
+        chosen += rank_of(composer->due[i]->priority, i) >= least;
+    }
+}
+
+static void describe(fh_composer *composer, const fh_watch *watch, fh_sighting *sighting) {
+    const fh_server *server = composer->server;
+    int slot = watch->slot;
     uint64_t age = server->frame - watch->acked;
     sighting->slot = watch->slot;
-    sighting->age = watch->acked && age < (uint64_t)server->baseline_frames ? (uint8_t)age : 0;
+    sighting->coarse = fh_coarse_at(server, server->frame, slot);
+    sighting->trend = (fh_trend){0};
+    if (watch->acked && age < (uint64_t)server->baseline_frames) {
+        uint8_t gap = fh_usable_gap((int)age, watch->acked_age, server->baseline_frames);
+        sighting->trend = (fh_trend){(uint8_t)age, gap, fh_coarse_at(server, watch->acked, slot),
+                                     fh_coarse_at(server, watch->acked - gap, slot)};
+    }
     sighting->named = !watch->acked;
-    memcpy(sighting->name, actor->name, sizeof sighting->name);
-    sighting->coarse = fh_actor_coarse(server, actor, server->frame);
-    sighting->events =
-        fh_snapshot_add_events(server, actor, watch->events_from, EVENTS_A_SIGHTING, false);
-}
-
-/* Moves those that the baseline lists to the front, in its order. */
-static void order_for_wire(fh_server *server, const fh_snapshot_summary *baseline) {
-    fh_snapshot *snapshot = &server->scratch.snapshot;
-    uint8_t *places = server->scratch.sighting_places;
-    for (int i = 0; i < snapshot->sighting_count; i++) {
-        places[snapshot->sightings[i].slot] = (uint8_t)i;
+    if (sighting->named) {
+        memcpy(sighting->name, server->slots[slot]->name, sizeof sighting->name);
     }
-    for (int i = 0, front = 0; baseline && i < baseline->slot_count; i++) {
-        int at = places[baseline->slots[i]];
-        fh_sighting listed = snapshot->sightings[at];
-        if (at < snapshot->sighting_count && listed.slot == baseline->slots[i] &&
-            listed.age == snapshot->age) {
-            snapshot->sightings[at] = snapshot->sightings[front];
-            places[snapshot->sightings[at].slot] = (uint8_t)at;
-            snapshot->sightings[front++] = listed;
-        }
+    sighting->events = (fh_event_span){0};
+    if (server->sights[slot].events_until > watch->events_from) {
+        sighting->events = fh_compose_events(composer, server->slots[slot], watch->events_from,
+                                             EVENTS_A_SIGHTING, false);
     }
 }
 
-void fh_others_add_sightings(fh_server *server, fh_player *player, const fh_snapshot_past *past,
-                             int room, int spare) {
-    fh_snapshot *snapshot = &server->scratch.snapshot;
-    int due = find_due(server, player);
-    room -= snapshot->gone_count * FH_SLOT_BITS;
-    snapshot->sighting_count = 0;
-    player->counts.remote_update_bits += past->baseline ? (uint64_t)past->baseline->slot_count : 0;
-    for (int i = 0; i < due && i < FH_MAX_SIGHTINGS; i++) {
-        fh_watch *watch = server->scratch.due[i];
-        fh_sighting *sighting = &snapshot->sightings[i];
-        describe(server, watch, sighting);
-        fh_stream whole = fh_stream_writer(NULL, 0), events = whole;
-        fh_code_sighting(&whole, past, snapshot, sighting);
-        fh_code_events(&events, past->codecs, snapshot, &sighting->events);
-        room -= (int)fh_stream_bits_written(&whole);
-        if (room < (i == 0 ? -spare : 0)) {
+/* Returns the bits that they took without their events. */
+static int write_sightings(fh_composer *composer, fh_stream *stream, int due, int count) {
+    fh_snapshot *snapshot = &composer->snapshot;
+    choose(composer, due, count);
+    snapshot->event_count = snapshot->own_events.count;
+    snapshot->sighting_count = count;
+    for (int i = 0; i < count; i++) {
+        describe(composer, composer->chosen[i], &snapshot->sightings[i]);
+    }
+    int start = bits_in(stream);
+    fh_code_sightings(stream, &composer->past, snapshot);
+    int bits = bits_in(stream) - start;
+    fh_code_sighted_events(stream, composer->past.codecs, snapshot);
+    return bits;
+}
+
+/* How many are likely to fit, with a little to spare since a second try costs as much again. */
+static int likely_to_fit(const fh_player *player, int room, int most) {
+    int count = (int)(0.92F * (float)room / fh_max(player->bits_a_sighting, 1));
+    count = count < 1 ? 1 : count;
+    return count < most ? count : most;
+}
+
+void fh_compose_sightings(fh_composer *composer, fh_stream *stream, int limit, int hard_limit) {
+    fh_player *player = composer->player;
+    int due = find_due(composer);
+    fh_code_gone(stream, &composer->snapshot);
+    const fh_stream start = *stream;
+    int room = limit - bits_in(&start);
+    int count = likely_to_fit(player, room, due < FH_MAX_SIGHTINGS ? due : FH_MAX_SIGHTINGS);
+    int bits = write_sightings(composer, stream, due, count);
+    while (count > 0) {
+        player->bits_a_sighting = (float)(bits_in(stream) - bits_in(&start)) / (float)count;
+        if (bits_in(stream) <= (count == 1 ? hard_limit : limit)) {
+            player->counts.remote_updates += (uint64_t)count;
+            player->counts.remote_update_bits += (uint64_t)bits;
             break;
         }
-        snapshot->sighting_count++;
-        watch->priority = 0;
-        watch->told = true;
-        player->counts.remote_updates++;
-        player->counts.remote_update_bits +=
-            fh_stream_bits_written(&whole) - fh_stream_bits_written(&events) + 1;
+        count = likely_to_fit(player, room, count - 1);
+        *stream = start;
+        bits = write_sightings(composer, stream, due, count);
     }
-    order_for_wire(server, past->baseline);
+    for (int i = 0; i < count; i++) {
+        composer->chosen[i]->priority = 0;
+        composer->chosen[i]->told = true;
+    }
 }

@@ -50,8 +50,7 @@ static fh_player *new_player(fh_server *server, const fh_guest *guest) {
     player->origin = guest->origin;
     player->sent = calloc((size_t)server->baseline_frames, sizeof *player->sent);
     if (!player->sent || !fh_inbox_init(&player->inbox, server->rules, server->def.tick_rate) ||
-        !fh_ledger_init(&player->ledger, server->rules, server->def.tick_rate) ||
-        !fh_interest_init(&player->interest, server->slot_count)) {
+        !fh_ledger_init(&player->ledger, server->rules, server->def.tick_rate)) {
         fh_player_free(server, player);
         return NULL;
     }

@@ -1,4 +1,4 @@
-#include "server/internal.h"
+#include "server/composer.h"
 
 #include "proto/platform/platform.h"
 #include "proto/session/fingerprint.h"
@@ -23,6 +23,7 @@ fh_server_def fh_server_defaults(void) {
                            .max_npcs = 64,
                            .tick_rate = FH_DEFAULT_TICK_RATE,
                            .snapshot_rate = 30,
+                           .threads = 1,
                            .view_distance = 150,
                            .near_distance = 40,
                            .max_bytes_a_second = 40000,
@@ -41,6 +42,7 @@ static bool check_def(const fh_server_def *def, fh_error *error) {
         {"setting_count", def->setting_count, 0, def->settings ? FH_MAX_WORLD_CHANGES : 0},
         {"tick_rate", def->tick_rate, FH_MIN_TICK_RATE, FH_MAX_TICK_RATE},
         {"snapshot_rate", def->snapshot_rate, FH_MIN_SNAPSHOT_RATE, FH_MAX_TICK_RATE},
+        {"threads", def->threads, 1, FH_MAX_THREADS},
         {"start_tick", (double)def->start_tick, 0, (double)(FH_MAX_START_TICK / 2)},
         {"view_distance", def->view_distance, 1, 4 * FH_WORLD_EXTENT},
         {"near_distance", def->near_distance, 0, 4 * FH_WORLD_EXTENT},
@@ -121,13 +123,28 @@ static bool allocate(fh_server *server, fh_error *error) {
     server->slots = fh_arena_take(arena, slots, sizeof(fh_actor *));
     server->slot_uses = fh_arena_take(arena, slots, sizeof(uint32_t));
     scratch->bodies = fh_arena_take(arena, slots, sizeof(fh_body));
-    scratch->neighbours = fh_arena_take(arena, slots, sizeof(fh_neighbour));
-    scratch->due = fh_arena_take(arena, slots, sizeof(fh_watch *));
+    scratch->outcomes = fh_arena_take(arena, slots, sizeof(fh_outcome));
+    server->sights = fh_arena_take(arena, slots, sizeof(fh_sight));
+    server->coarse = fh_arena_take(arena, slots * (size_t)server->baseline_frames,
+                                   fh_delta_bytes(&server->codecs.coarse));
     return (server->guests && server->actors && server->slots && server->slot_uses &&
-            scratch->bodies && scratch->neighbours && scratch->due &&
+            scratch->bodies && scratch->outcomes && server->sights && server->coarse &&
             fh_pawn_grid_init(&server->grid, server->slot_count,
                               def->view_distance * view_margin)) ||
            fh_fail_memory(error);
+}
+
+static bool hire_hands(fh_server *server, fh_error *error) {
+    for (fh_hand *hand = server->hands; hand < server->hands + server->def.threads; hand++) {
+        hand->composer = fh_arena_take(&server->arena, 1, sizeof *hand->composer);
+        hand->workspace = fh_workspace_create(0, NULL);
+        if (!hand->composer || !hand->workspace) {
+            return fh_fail_memory(error);
+        }
+        hand->composer->server = server;
+    }
+    server->crew = fh_crew_create(server->def.threads, error);
+    return server->crew != NULL;
 }
 
 static bool open_host(fh_server *server, fh_error *error) {
@@ -173,8 +190,7 @@ static bool prepare(fh_server *server, fh_error *error) {
         return false;
     }
     server->rules = fh_rules_copy(def->rules, error);
-    server->workspace = server->rules ? fh_workspace_create(0, error) : NULL;
-    if (!server->workspace) {
+    if (!server->rules || !hire_hands(server, error)) {
         return false;
     }
     fh_codecs_init(&server->codecs, server->rules);
@@ -218,7 +234,10 @@ void fh_server_destroy(fh_server *server) {
     fh_actors_sweep(server);
     fh_pawn_grid_free(&server->grid);
     free_level(&server->level);
-    fh_workspace_destroy(server->workspace);
+    fh_crew_destroy(server->crew);
+    for (int i = 0; i < FH_MAX_THREADS; i++) {
+        fh_workspace_destroy(server->hands[i].workspace);
+    }
     fh_rules_destroy(server->rules);
     fh_gate_free(&server->gate);
     fh_arena_free(&server->arena);

@@ -1,42 +1,27 @@
-#include "server/internal.h"
+#include "server/composer.h"
 
 #include "shared/mover/rules.h"
 
 #include <string.h>
 
 enum {
-    /* For the counts and presence bits that an empty list of others still takes. */
-    LIST_BITS = FH_MAX_SIGHTINGS + 48,
     /* However thin the link, a snapshot has this much room for others. */
     LEAST_OTHER_BITS = 80 * 8,
-    MAX_BITS = FH_MAX_PAYLOAD_BYTES * 8 - LIST_BITS,
+    MAX_BITS = FH_MAX_PAYLOAD_BYTES * 8,
 };
 
-static size_t place_of(const fh_server *server, uint64_t frame) {
-    return (size_t)(frame % (uint64_t)server->baseline_frames);
-}
-
 static int32_t *exact_words(const fh_server *server, const fh_actor *actor, uint64_t frame) {
-    return actor->exact + place_of(server, frame) * (size_t)server->codecs.state.layout.count;
-}
-
-int32_t *fh_actor_coarse(const fh_server *server, const fh_actor *actor, uint64_t frame) {
-    return actor->coarse + place_of(server, frame) * (size_t)server->codecs.coarse.layout.count;
+    return actor->exact + fh_frame_place(server, frame) * (size_t)server->codecs.state.layout.count;
 }
 
 static const int32_t *past_exact(void *user, uint64_t frame, fh_pawn_id pawn) {
-    const fh_server *server = user;
+    const fh_server *server = ((const fh_composer *)user)->server;
     return exact_words(server, server->slots[fh_slot_of(pawn)], frame);
 }
 
-static const int32_t *past_coarse(void *user, uint64_t frame, int slot) {
-    const fh_server *server = user;
-    return fh_actor_coarse(server, server->slots[slot], frame);
-}
-
-const fh_sent_snapshot *fh_snapshot_sent(const fh_server *server, const fh_player *player,
-                                         uint64_t frame) {
-    const fh_sent_snapshot *sent = &player->sent[place_of(server, frame)];
+fh_sent_snapshot *fh_snapshot_sent(const fh_server *server, const fh_player *player,
+                                   uint64_t frame) {
+    fh_sent_snapshot *sent = &player->sent[fh_frame_place(server, frame)];
     bool held = frame >= player->first_frame && sent->summary.frame == frame &&
                 server->frame - frame < (uint64_t)server->baseline_frames;
     return held ? sent : NULL;
@@ -44,12 +29,12 @@ const fh_sent_snapshot *fh_snapshot_sent(const fh_server *server, const fh_playe
 
 void fh_snapshots_restart(fh_server *server, fh_player *player) {
     player->first_frame = server->frame + 1;
-    player->sent_frame = server->frame;
+    player->sent_frame = player->absorbed_frame = server->frame;
     player->acked_frame = 0;
     player->acked_tick = server->tick;
     player->ledger.from = server->tick;
     player->interval_frames = 1;
-    fh_interest_clear(&player->interest);
+    player->interest.watches.count = 0;
 }
 
 void fh_snapshots_acknowledge(fh_server *server, fh_player *player, const fh_inputs *inputs) {
@@ -58,27 +43,31 @@ void fh_snapshots_acknowledge(fh_server *server, fh_player *player, const fh_inp
         return;
     }
     player->acked_frame = frame;
-    const fh_sent_snapshot *sent = fh_snapshot_sent(server, player, frame);
+    fh_sent_snapshot *sent = fh_snapshot_sent(server, player, frame);
     double now = fh_server_seconds(server);
     double sent_at =
         sent ? sent->at : now - (double)(server->frame - frame) / server->def.snapshot_rate;
     fh_throttle_sample(&player->throttle, sent_at, now, inputs->loss / 16.0);
-    if (!sent) {
-        return;
-    }
-    const fh_snapshot_summary *summary = &sent->summary;
-    player->acked_tick = summary->tick;
-    for (int i = 0; i < summary->slot_count; i++) {
-        fh_interest_acknowledge(&player->interest, summary->slots[i], frame, summary->tick);
-    }
-    for (int i = 0; i < sent->gone_count; i++) {
-        fh_interest_acknowledge(&player->interest, sent->gone[i], frame, summary->tick);
+    if (sent) {
+        sent->acked = true;
+        player->acked_tick = sent->summary.tick;
     }
 }
 
-fh_event_span fh_snapshot_add_events(fh_server *server, const fh_actor *actor, fh_tick from,
-                                     int limit, bool for_owner) {
-    fh_snapshot *snapshot = &server->scratch.snapshot;
+/* Put off until the watches are about to be read anyway. */
+static void absorb_acknowledgements(const fh_server *server, fh_player *player) {
+    while (player->absorbed_frame < player->acked_frame) {
+        const fh_sent_snapshot *sent = fh_snapshot_sent(server, player, ++player->absorbed_frame);
+        if (sent && sent->acked) {
+            fh_interest_acknowledge(&player->interest, sent);
+        }
+    }
+}
+
+fh_event_span fh_compose_events(fh_composer *composer, const fh_actor *actor, fh_tick from,
+                                int limit, bool for_owner) {
+    const fh_server *server = composer->server;
+    fh_snapshot *snapshot = &composer->snapshot;
     int room = FH_MAX_SNAPSHOT_EVENTS - snapshot->event_count;
     limit = limit < room ? limit : room;
     const fh_timed_event *found[FH_MAX_PAWN_EVENTS];
@@ -102,12 +91,15 @@ fh_event_span fh_snapshot_add_events(fh_server *server, const fh_actor *actor, f
     return span;
 }
 
-static void fill_head(fh_server *server, fh_player *player, const fh_snapshot_past *past) {
-    fh_snapshot *snapshot = &server->scratch.snapshot;
+static void fill_head(fh_composer *composer) {
+    const fh_server *server = composer->server;
+    fh_player *player = composer->player;
+    const fh_snapshot_summary *baseline = composer->past.baseline;
+    fh_snapshot *snapshot = &composer->snapshot;
     snapshot->epoch = server->epoch;
     snapshot->frame = server->frame;
     snapshot->low_frame = (uint16_t)server->frame;
-    snapshot->age = past->baseline ? (uint8_t)(server->frame - past->baseline->frame) : 0;
+    snapshot->age = baseline ? (uint8_t)(server->frame - baseline->frame) : 0;
     snapshot->tick = server->tick;
     snapshot->revision = fh_world_revision(server->level.world);
     snapshot->pawn = player->actor->id;
@@ -125,11 +117,13 @@ typedef struct detail {
     int feed_ticks, events, coming_orders;
 } detail;
 
-static void fill_own(fh_server *server, const fh_player *player, detail wanted) {
-    fh_snapshot *snapshot = &server->scratch.snapshot;
+static void fill_own(fh_composer *composer, detail wanted) {
+    const fh_server *server = composer->server;
+    const fh_player *player = composer->player;
+    fh_snapshot *snapshot = &composer->snapshot;
     snapshot->event_count = 0;
     snapshot->own_events =
-        fh_snapshot_add_events(server, player->actor, player->acked_tick, wanted.events, true);
+        fh_compose_events(composer, player->actor, player->acked_tick, wanted.events, true);
 
     fh_feed *feed = &snapshot->feed;
     bool all = server->tick - player->acked_tick <= (fh_tick)wanted.feed_ticks;
@@ -150,16 +144,15 @@ static void fill_own(fh_server *server, const fh_player *player, detail wanted) 
 
 /* The state always fits. Of the rest, what the client needs least gives way first: it loses at
  * worst the notice of an order, then the proof of a cause, then old events. */
-static fh_stream *write_own(fh_server *server, const fh_player *player,
-                            const fh_snapshot_past *past, fh_datagram *datagram) {
-    fh_snapshot *snapshot = &server->scratch.snapshot;
+static fh_stream *write_own(fh_composer *composer, fh_datagram *datagram) {
+    fh_snapshot *snapshot = &composer->snapshot;
     detail wanted = {FH_MAX_FEED_TICKS, FH_MAX_PAWN_EVENTS, FH_MAX_SCHEDULED_ORDERS};
     for (;;) {
-        fill_own(server, player, wanted);
+        fill_own(composer, wanted);
         fh_stream *stream = fh_datagram_begin(datagram);
         fh_code_kind(stream, FH_DATAGRAM_SNAPSHOT);
         fh_code_snapshot_head(stream, snapshot);
-        fh_code_snapshot_own(stream, past, snapshot);
+        fh_code_snapshot_own(stream, &composer->past, snapshot);
         if (fh_stream_bits_written(stream) <= MAX_BITS - LEAST_OTHER_BITS || wanted.events == 0) {
             return stream;
         }
@@ -173,56 +166,87 @@ static fh_stream *write_own(fh_server *server, const fh_player *player,
     }
 }
 
-static void remember(fh_server *server, fh_player *player, size_t size) {
-    const fh_snapshot *snapshot = &server->scratch.snapshot;
-    fh_sent_snapshot *sent = &player->sent[place_of(server, server->frame)];
+static void remember(const fh_composer *composer) {
+    const fh_server *server = composer->server;
+    fh_player *player = composer->player;
+    const fh_snapshot *snapshot = &composer->snapshot;
+    fh_sent_snapshot *sent = &player->sent[fh_frame_place(server, server->frame)];
     fh_snapshot_summarise(snapshot, &sent->summary);
     sent->at = fh_server_seconds(server);
+    sent->acked = false;
     sent->gone_count = snapshot->gone_count;
     memcpy(sent->gone, snapshot->gone, sizeof sent->gone);
     player->sent_frame = server->frame;
     player->counts.snapshots++;
-    fh_throttle_spend(&player->throttle, size);
-    fh_connection_meter(&player->guest->connection, &player->counts.bytes_sent, &player->counts.bytes_received);
+    fh_throttle_spend(&player->throttle, player->outgoing_size);
 }
 
-static void send_snapshot(fh_server *server, fh_player *player) {
+/* Leaves the snapshot sealed in the player's `outgoing`, unless its link has no room for one. */
+static void compose(fh_composer *composer, fh_player *player) {
+    const fh_server *server = composer->server;
     int credit = fh_throttle_credit(&player->throttle, fh_server_seconds(server));
     if (credit < 0) {
         return;
     }
     const fh_sent_snapshot *baseline = fh_snapshot_sent(server, player, player->acked_frame);
-    fh_snapshot_past past = {&server->codecs, baseline ? &baseline->summary : NULL, past_exact,
-                             past_coarse, server};
-    fill_head(server, player, &past);
-    fh_datagram datagram;
-    fh_stream *stream = write_own(server, player, &past, &datagram);
+    composer->player = player;
+    composer->past = (fh_snapshot_past){.codecs = &server->codecs,
+                                        .baseline = baseline ? &baseline->summary : NULL,
+                                        .exact = past_exact,
+                                        .user = composer};
+    fill_head(composer);
+    fh_stream *stream = write_own(composer, &player->outgoing);
 
-    int used = (int)fh_stream_bits_written(stream);
-    int room = (int)fmin(MAX_BITS - used, fmax(credit * 8 - used, LEAST_OTHER_BITS));
-    int spare = MAX_BITS - used - room;
-    fh_others_look(server, player);
-    room -= fh_others_add_companions(server, player, &past, room - LEAST_OTHER_BITS);
-    fh_others_add_sightings(server, player, &past, room, spare);
-    fh_code_snapshot_others(stream, &past, &server->scratch.snapshot);
-    remember(server, player, fh_connection_send(&player->guest->connection, &datagram));
+    int least = (int)fh_stream_bits_written(stream) + LEAST_OTHER_BITS;
+    int limit = credit * 8 > least ? credit * 8 : least;
+    limit = limit < MAX_BITS ? limit : MAX_BITS;
+    absorb_acknowledgements(server, player);
+    fh_compose_look(composer);
+    fh_compose_companions(composer, stream, limit - LEAST_OTHER_BITS);
+    fh_compose_sightings(composer, stream, limit, MAX_BITS);
+    player->outgoing_size = fh_connection_seal(&player->guest->connection, &player->outgoing);
+    remember(composer);
+}
+
+static void compose_some(void *user, int hand, int first, int end) {
+    const fh_server *server = user;
+    for (int i = first; i < end; i++) {
+        fh_player *player = server->actors[i]->player;
+        if (player && player->guest && player->guest->stage == FH_STAGE_PLAYING) {
+            compose(server->hands[hand].composer, player);
+        }
+    }
+}
+
+/* Keeps the pawns as they are in this frame, for all snapshots to be made from. */
+static void capture_some(void *user, int hand, int first, int end) {
+    (void)hand;
+    const fh_server *server = user;
+    for (int i = first; i < end; i++) {
+        const fh_actor *actor = server->actors[i];
+        int slot = fh_slot_of(actor->id);
+        memcpy(exact_words(server, actor, server->frame), actor->state.words,
+               fh_delta_bytes(&server->codecs.state));
+        fh_coarsen(&server->codecs, actor->id, &actor->state,
+                   fh_coarse_at(server, server->frame, slot));
+        server->sights[slot] = (fh_sight){actor->id, actor->shared_events_until};
+        server->grid.added[i] = (fh_grid_entry){actor->state.core.position, slot};
+    }
 }
 
 void fh_snapshots_send(fh_server *server) {
     server->frame++;
-    fh_pawn_grid_clear(&server->grid);
-    for (int i = 0; i < server->actor_count; i++) {
-        const fh_actor *actor = server->actors[i];
-        memcpy(exact_words(server, actor, server->frame), actor->state.words,
-               fh_delta_bytes(&server->codecs.state));
-        fh_coarsen(&server->codecs, actor->id, &actor->state,
-                   fh_actor_coarse(server, actor, server->frame));
-        fh_pawn_grid_add(&server->grid, fh_slot_of(actor->id), actor->state.core.position);
-    }
+    fh_crew_run(server->crew, capture_some, server, server->actor_count);
+    fh_pawn_grid_sort(&server->grid, server->actor_count);
+    fh_crew_run(server->crew, compose_some, server, server->actor_count);
     for (int i = 0; i < server->actor_count; i++) {
         fh_player *player = server->actors[i]->player;
-        if (player && player->guest && player->guest->stage == FH_STAGE_PLAYING) {
-            send_snapshot(server, player);
+        if (player && player->outgoing_size > 0) {
+            fh_connection *connection = &player->guest->connection;
+            fh_connection_post(connection, &player->outgoing, player->outgoing_size);
+            fh_connection_meter(connection, &player->counts.bytes_sent,
+                                &player->counts.bytes_received);
+            player->outgoing_size = 0;
         }
     }
 }

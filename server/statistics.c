@@ -43,6 +43,8 @@ bool fh_server_player(const fh_server *server, fh_pawn_id pawn, fh_player_stats 
             (fh_player_stats){.connected = player->guest && player->guest->has_played,
                               .origin = player->origin,
                               .rtt_ms = player->throttle.rtt * 1000,
+                              .jitter_ms = player->throttle.jitter * 1000,
+                              .loss = player->throttle.loss,
                               .buffered_inputs = fh_inbox_waiting(&player->inbox, server->tick),
                               .bytes_a_second = (int)player->throttle.allowance,
                               .counts = player->counts};

@@ -88,6 +88,7 @@ void fh_throttle_sample(fh_throttle *throttle, double sent_at, double now, doubl
     double change = fmin(fabs(rtt - throttle->last_sample), 0.02 + 4 * throttle->jitter);
     throttle->rtt += (rtt - throttle->rtt) / 16;
     throttle->jitter += (change - throttle->jitter) / 16;
+    throttle->loss += (loss - throttle->loss) / 32;
     throttle->last_sample = rtt;
     if (sent_at < throttle->cut_at) {
         return;

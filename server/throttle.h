@@ -10,7 +10,7 @@ typedef struct fh_throttle {
     double ceiling, allowance;
     double credit, credited_at;
     double rtt, jitter, last_sample;
-    double lowest_rtt;
+    double lowest_rtt, loss;
 
     /* The window of samples that is being gathered. */
     double opened_at, bytes, window_rtt;

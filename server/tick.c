@@ -1,3 +1,5 @@
+/* One tick of every pawn. Only the middle of its three passes runs on several threads, and there
+ * each pawn writes to nothing but its own, so the result does not depend on their number. */
 #include "server/internal.h"
 
 #include "shared/mover/rules.h"
@@ -12,7 +14,7 @@ static bool take_command(const fh_server *server, fh_actor *actor) {
     return true;
 }
 
-static void keep_events(fh_server *server, fh_actor *actor, const fh_step_result *result) {
+static void keep_events(const fh_server *server, fh_actor *actor, const fh_step_result *result) {
     for (int i = 0; i < result->event_count; i++) {
         fh_step_event event = result->events[i];
         actor->events[actor->event_count++ % FH_MAX_PAWN_EVENTS] =
@@ -20,8 +22,6 @@ static void keep_events(fh_server *server, fh_actor *actor, const fh_step_result
         if (!fh_rules_event(server->rules, event.type)->owner_only) {
             actor->shared_events_until = server->tick + 1;
         }
-        fh_outlet_push(&server->outlet,
-                       fh_event_from_step(server->level.world, actor->id, server->tick, event));
     }
 }
 
@@ -33,42 +33,67 @@ static void call_hook(const fh_server *server, const fh_actor *actor,
     }
 }
 
-static void step_actor(fh_server *server, fh_actor *actor, const int32_t push[2]) {
-    call_hook(server, actor, server->def.hooks.before_tick);
+static void step_actor(const fh_server *server, fh_workspace *workspace, fh_actor *actor,
+                       const int32_t push[2], fh_outcome *outcome) {
     bool own_command = take_command(server, actor);
-    fh_outside outside;
-    fh_schedule_take(&actor->schedule, server->tick, &outside);
-    outside.push[0] = push[0];
-    outside.push[1] = push[1];
-
-    fh_state before;
+    fh_schedule_take(&actor->schedule, server->tick, &outcome->outside);
+    outcome->outside.push[0] = push[0];
+    outcome->outside.push[1] = push[1];
     if (server->probe_count > 0) {
-        before = actor->state;
+        outcome->before = actor->state;
     }
-    fh_step_result result;
-    fh_step_pawn(server->level.world, server->workspace, actor->id, &actor->state, &actor->command,
-                 &outside, &result);
-    keep_events(server, actor, &result);
-    fh_outlet_fault(&server->outlet, actor->id, server->tick, &result);
+    fh_step_pawn(server->level.world, workspace, actor->id, &actor->state, &actor->command,
+                 &outcome->outside, &outcome->result);
+    keep_events(server, actor, &outcome->result);
 
     fh_player *player = actor->player;
     bool expected = player && fh_inbox_expects(&player->inbox, server->tick);
+    outcome->missed_input = expected && !own_command;
     if (player) {
-        fh_ledger_record(&player->ledger, server->tick, &actor->command, !own_command, &outside);
+        fh_ledger_record(&player->ledger, server->tick, &actor->command, !own_command,
+                         &outcome->outside);
         player->counts.ticks += expected;
-        player->counts.missed_inputs += expected && !own_command;
-        player->counts.presses_applied += (uint64_t)result.presses_applied;
-        player->counts.presses_skipped += (uint64_t)result.presses_skipped;
+        player->counts.missed_inputs += outcome->missed_input;
+        player->counts.presses_applied += (uint64_t)outcome->result.presses_applied;
+        player->counts.presses_skipped += (uint64_t)outcome->result.presses_skipped;
     }
+}
+
+static void place_some(void *user, int hand, int first, int end) {
+    (void)hand;
+    const fh_server *server = user;
+    for (int i = first; i < end; i++) {
+        server->scratch.bodies[i] = fh_body_of(server->actors[i]->id, &server->actors[i]->state);
+    }
+}
+
+static void step_some(void *user, int hand, int first, int end) {
+    const fh_server *server = user;
+    const fh_server_scratch *scratch = &server->scratch;
+    for (int i = first; i < end; i++) {
+        int32_t push[2];
+        fh_crowd_push(&scratch->crowd, i, push);
+        step_actor(server, server->hands[hand].workspace, server->actors[i], push,
+                   &scratch->outcomes[i]);
+    }
+}
+
+static void report_step(fh_server *server, const fh_actor *actor, const fh_outcome *outcome) {
+    for (int i = 0; i < outcome->result.event_count; i++) {
+        fh_outlet_push(&server->outlet,
+                       fh_event_from_step(server->level.world, actor->id, server->tick,
+                                          outcome->result.events[i]));
+    }
+    fh_outlet_fault(&server->outlet, actor->id, server->tick, &outcome->result);
     fh_pawn_step step = {.tick = server->tick,
                          .pawn = actor->id,
                          .name = actor->name,
-                         .before = &before,
+                         .before = &outcome->before,
                          .after = &actor->state,
                          .command = &actor->command,
-                         .outside = &outside,
-                         .result = &result,
-                         .missed_input = expected && !own_command};
+                         .outside = &outcome->outside,
+                         .result = &outcome->result,
+                         .missed_input = outcome->missed_input};
     FH_PROBE(server, stepped, server->level.world, &step);
     call_hook(server, actor, server->def.hooks.after_tick);
 }
@@ -76,17 +101,21 @@ static void step_actor(fh_server *server, fh_actor *actor, const int32_t push[2]
 void fh_server_step(fh_server *server) {
     fh_world *world = server->level.world;
     FH_PROBE(server, before_tick, world, server->tick);
+    for (int i = 0; server->def.hooks.before_tick && i < server->actor_count; i++) {
+        if (!server->actors[i]->removed) {
+            call_hook(server, server->actors[i], server->def.hooks.before_tick);
+        }
+    }
     fh_actors_sweep(server);
 
     int count = server->actor_count;
-    fh_body *bodies = server->scratch.bodies;
-    for (int i = 0; i < count; i++) {
-        bodies[i] = fh_body_of(server->actors[i]->id, &server->actors[i]->state);
-    }
-    fh_bodies_push(bodies, count, server->def.tick_rate);
+    fh_server_scratch *scratch = &server->scratch;
+    fh_crew_run(server->crew, place_some, server, count);
+    scratch->crowd = fh_crowd_of(scratch->bodies, count, server->def.tick_rate);
+    fh_crew_run(server->crew, step_some, server, count);
     for (int i = 0; i < count; i++) {
         if (!server->actors[i]->removed) {
-            step_actor(server, server->actors[i], bodies[i].push);
+            report_step(server, server->actors[i], &scratch->outcomes[i]);
         }
     }
     FH_PROBE(server, after_tick, world, server->tick);

@@ -53,14 +53,39 @@ static void code_word(fh_stream *stream, const fh_delta_code *code, int index,
     }
 }
 
+/* The first word from `at` on that differs, or `count`. Most of a state does not. */
+static int next_change(const int32_t *baseline, const int32_t *words, int at, int count) {
+    enum { RUN = 4 };
+    while (at + RUN <= count && memcmp(words + at, baseline + at, RUN * sizeof *words) == 0) {
+        at += RUN;
+    }
+    while (at < count && words[at] == baseline[at]) {
+        at++;
+    }
+    return at;
+}
+
+void fh_code_changes(fh_stream *stream, const fh_delta_code *code, int first,
+                     const int32_t *baseline, int32_t *words) {
+    int count = code->layout.count;
+    for (int at = first; at < count && !stream->failed; at++) {
+        int next = stream->reading ? at : next_change(baseline, words, at, count);
+        if (!fh_code_flag(stream, next < count)) {
+            return;
+        }
+        at += fh_code_count(stream, next - at, count - 1 - at);
+        code_word(stream, code, at, baseline, words);
+    }
+}
+
 void fh_code_delta(fh_stream *stream, const fh_delta_code *code, const int32_t *baseline,
                    int32_t *words) {
-    int count = code->layout.count;
     baseline = baseline ? baseline : zeros;
     if (stream->reading) {
         memmove(words, baseline, fh_delta_bytes(code));
     }
-    if (!fh_code_flag(stream, memcmp(words, baseline, fh_delta_bytes(code)) != 0)) {
+    if (!fh_code_flag(stream,
+                      !stream->reading && memcmp(words, baseline, fh_delta_bytes(code)) != 0)) {
         return;
     }
     for (int i = 0; i < code->busy_words; i++) {
@@ -68,17 +93,7 @@ void fh_code_delta(fh_stream *stream, const fh_delta_code *code, const int32_t *
             code_word(stream, code, i, baseline, words);
         }
     }
-    for (int at = code->busy_words; at < count && !stream->failed; at++) {
-        int next = at;
-        while (!stream->reading && next < count && words[next] == baseline[next]) {
-            next++;
-        }
-        if (!fh_code_flag(stream, next < count)) {
-            return;
-        }
-        at += fh_code_count(stream, next - at, count - 1 - at);
-        code_word(stream, code, at, baseline, words);
-    }
+    fh_code_changes(stream, code, code->busy_words, baseline, words);
 }
 
 static fh_word coarse_word(const fh_word *exact) {
@@ -93,8 +108,10 @@ static fh_word coarse_word(const fh_word *exact) {
 void fh_codecs_init(fh_codecs *codecs, const fh_rules *rules) {
     fh_layout state = fh_state_layout(rules);
     int count = 0;
+    codecs->coarse_warps = 0;
     for (int i = 0; i < state.count; i++) {
         if (state.words[i].shared) {
+            codecs->coarse_warps = i == FH_CORE_WORD(warps) ? count : codecs->coarse_warps;
             codecs->coarse_sources[count] = (uint16_t)i;
             codecs->coarse_words[count++] = coarse_word(&state.words[i]);
         }

@@ -15,6 +15,10 @@ typedef struct fh_delta_code {
 /* `baseline` may be NULL for zeros. What is read is always within the layout's ranges. */
 void fh_code_delta(fh_stream *stream, const fh_delta_code *code, const int32_t *baseline,
                    int32_t *words);
+/* The tail of that code: each word from `first` on that differs. A reader's `words` must already
+ * equal the baseline there. */
+void fh_code_changes(fh_stream *stream, const fh_delta_code *code, int first,
+                     const int32_t *baseline, int32_t *words);
 
 enum { FH_MAX_COARSE_WORDS = FH_MAX_STATE_WORDS + 1 };
 
@@ -25,6 +29,7 @@ typedef struct fh_codecs {
     fh_delta_code coarse;
     fh_word coarse_words[FH_MAX_COARSE_WORDS];
     uint16_t coarse_sources[FH_MAX_STATE_WORDS];
+    int coarse_warps; /* the place of that word */
     int event_types;
 } fh_codecs;
 

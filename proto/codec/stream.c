@@ -14,18 +14,25 @@ size_t fh_stream_bits_written(const fh_stream *stream) {
     return stream->at * 8 + (size_t)stream->pending_bits;
 }
 
-static void emit(fh_stream *stream, int count) {
-    if (stream->at + (size_t)count <= stream->size) {
-        for (int i = 0; i < count; i++) {
-            stream->out[stream->at + (size_t)i] = (uint8_t)(stream->pending >> 8 * i);
-        }
+void fh_stream_spill(fh_stream *stream) {
+    uint32_t bits = (uint32_t)stream->pending;
+    if (stream->at + 4 <= stream->size) {
+        const uint8_t bytes[] = {(uint8_t)bits, (uint8_t)(bits >> 8), (uint8_t)(bits >> 16),
+                                 (uint8_t)(bits >> 24)};
+        memcpy(stream->out + stream->at, bytes, sizeof bytes);
     }
-    stream->at += (size_t)count;
+    stream->at += 4;
+    stream->pending >>= 32;
+    stream->pending_bits -= 32;
 }
 
 size_t fh_stream_finish(fh_stream *stream) {
-    emit(stream, (stream->pending_bits + 7) / 8);
-    stream->pending = 0;
+    for (; stream->pending_bits > 0; stream->pending_bits -= 8, stream->at++) {
+        if (stream->at < stream->size) {
+            stream->out[stream->at] = (uint8_t)stream->pending;
+        }
+        stream->pending >>= 8;
+    }
     stream->pending_bits = 0;
     return stream->failed || stream->at > stream->size ? 0 : stream->at;
 }
@@ -34,7 +41,7 @@ bool fh_stream_ended(const fh_stream *stream) {
     return !stream->failed && stream->at == stream->size && stream->pending == 0;
 }
 
-static uint32_t read_bits(fh_stream *stream, uint64_t mask, int bits) {
+uint32_t fh_stream_read(fh_stream *stream, int bits) {
     while (stream->pending_bits < bits && stream->at < stream->size) {
         stream->pending |= (uint64_t)stream->in[stream->at++] << stream->pending_bits;
         stream->pending_bits += 8;
@@ -43,49 +50,17 @@ static uint32_t read_bits(fh_stream *stream, uint64_t mask, int bits) {
         stream->failed = true;
         return 0;
     }
-    uint32_t value = (uint32_t)(stream->pending & mask);
+    uint32_t value = (uint32_t)(stream->pending & ((UINT64_C(1) << bits) - 1));
     stream->pending >>= bits;
     stream->pending_bits -= bits;
     return value;
-}
-
-uint32_t fh_code_bits(fh_stream *stream, uint32_t value, int bits) {
-    uint64_t mask = (UINT64_C(1) << bits) - 1;
-    if (stream->reading) {
-        return read_bits(stream, mask, bits);
-    }
-    stream->pending |= (value & mask) << stream->pending_bits;
-    stream->pending_bits += bits;
-    if (stream->pending_bits >= 32) {
-        emit(stream, 4);
-        stream->pending >>= 32;
-        stream->pending_bits -= 32;
-    }
-    return (uint32_t)(value & mask);
-}
-
-bool fh_code_flag(fh_stream *stream, bool value) {
-    return fh_code_bits(stream, value, 1) != 0;
-}
-
-int fh_bits_for(uint64_t max) {
-    return max ? 64 - __builtin_clzll(max) : 0;
 }
 
 /* Elias's gamma code of value + 1: as many ones as it has bits below its highest, a zero, and then
  * those bits. */
 static uint64_t code_gamma(fh_stream *stream, uint32_t value) {
     uint64_t number = (uint64_t)value + 1;
-    int length = 0;
-    if (stream->reading) {
-        while (length < 32 && fh_code_flag(stream, false)) {
-            length++;
-        }
-    } else {
-        length = fh_bits_for(number >> 1);
-        fh_code_bits(stream, (uint32_t)((UINT64_C(1) << length) - 1),
-                     length < 32 ? length + 1 : 32);
-    }
+    int length = fh_code_choice(stream, fh_bits_for(number >> 1), 32);
     return (UINT64_C(1) << length) + fh_code_bits(stream, (uint32_t)number, length) - 1;
 }
 
@@ -99,9 +74,7 @@ int fh_code_count(fh_stream *stream, int value, int max) {
 }
 
 int32_t fh_code_signed(fh_stream *stream, int32_t value) {
-    uint32_t folded = (uint32_t)value << 1 ^ (value < 0 ? UINT32_MAX : 0);
-    folded = (uint32_t)code_gamma(stream, folded);
-    return (int32_t)(folded >> 1 ^ (folded & 1 ? UINT32_MAX : 0));
+    return fh_unfold((uint32_t)code_gamma(stream, fh_fold(value)));
 }
 
 uint64_t fh_code_wide(fh_stream *stream, uint64_t value) {

@@ -25,9 +25,46 @@ size_t fh_stream_finish(fh_stream *stream);
 /* Whether a reader has read everything but the padding, without failing. */
 bool fh_stream_ended(const fh_stream *stream);
 
+/* The two slow halves of fh_code_bits. */
+uint32_t fh_stream_read(fh_stream *stream, int bits);
+void fh_stream_spill(fh_stream *stream);
+
 /* Up to 32 bits. */
-uint32_t fh_code_bits(fh_stream *stream, uint32_t value, int bits);
-bool fh_code_flag(fh_stream *stream, bool value);
+static inline uint32_t fh_code_bits(fh_stream *stream, uint32_t value, int bits) {
+    if (stream->reading) {
+        return fh_stream_read(stream, bits);
+    }
+    uint64_t kept = value & ((UINT64_C(1) << bits) - 1);
+    stream->pending |= kept << stream->pending_bits;
+    stream->pending_bits += bits;
+    if (stream->pending_bits >= 32) {
+        fh_stream_spill(stream);
+    }
+    return (uint32_t)kept;
+}
+
+static inline bool fh_code_flag(fh_stream *stream, bool value) {
+    return fh_code_bits(stream, value, 1) != 0;
+}
+
+/* From 0 to `last`, which is 32 at most: that many ones, and then a zero unless it is the last. */
+static inline int fh_code_choice(fh_stream *stream, int value, int last) {
+    if (!stream->reading) {
+        fh_code_bits(stream, (uint32_t)((UINT64_C(1) << value) - 1), value + (value < last));
+        return value;
+    }
+    int ones = 0;
+    while (ones < last && fh_stream_read(stream, 1)) {
+        ones++;
+    }
+    return ones;
+}
+
+/* Fails the stream unless what it has coded meets a condition. */
+static inline void fh_stream_require(fh_stream *stream, bool condition) {
+    stream->failed |= !condition;
+}
+
 /* From 0 to `max`. Small numbers are short: 0 takes one bit, 1 and 2 three, 3 to 6 five. */
 int fh_code_count(fh_stream *stream, int value, int max);
 int32_t fh_code_signed(fh_stream *stream, int32_t value);
@@ -37,7 +74,19 @@ uint64_t fh_code_wide(fh_stream *stream, uint64_t value);
 void fh_code_text(fh_stream *stream, char *text, int max_length);
 
 /* The bits that hold every number up to `max`. */
-int fh_bits_for(uint64_t max);
+static inline int fh_bits_for(uint64_t max) {
+    return max ? 64 - __builtin_clzll(max) : 0;
+}
+
+/* 0, -1, 1, -2 and so on as 0, 1, 2, 3; and back. */
+static inline uint32_t fh_fold(int32_t value) {
+    return (uint32_t)value << 1 ^ (value < 0 ? UINT32_MAX : 0);
+}
+
+static inline int32_t fh_unfold(uint32_t folded) {
+    return (int32_t)(folded >> 1 ^ (folded & 1 ? UINT32_MAX : 0));
+}
+
 /* The counter nearest to `near` that ends in the 16 bits `low`. */
 uint64_t fh_widen(uint16_t low, uint64_t near);
 

@@ -15,10 +15,6 @@ static const fh_word fed_words[] = {ANY_NUMBER, ANY_NUMBER, FLAG,      FLAG,
                                     ANY_NUMBER, ANY_NUMBER, ANY_NUMBER};
 static const fh_delta_code fed_code = {{fed_words, FH_COUNT(fed_words)}, 2, {5, 9, 13}};
 
-static void require(fh_stream *stream, bool condition) {
-    stream->failed |= !condition;
-}
-
 void fh_code_snapshot_head(fh_stream *stream, fh_snapshot *snapshot) {
     snapshot->epoch = (uint8_t)fh_code_bits(stream, snapshot->epoch, FH_NIBBLE_BITS);
     snapshot->low_frame = (uint16_t)fh_code_bits(stream, snapshot->low_frame, 16);
@@ -28,7 +24,7 @@ void fh_code_snapshot_head(fh_stream *stream, fh_snapshot *snapshot) {
 static fh_pawn_id code_pawn(fh_stream *stream, fh_pawn_id pawn) {
     uint32_t low = fh_code_bits(stream, pawn, FH_SLOT_BITS);
     int reuses = fh_code_count(stream, (int)(pawn >> FH_SLOT_BITS), INT32_MAX >> FH_SLOT_BITS);
-    require(stream, low != 0);
+    fh_stream_require(stream, low != 0);
     return (uint32_t)reuses << FH_SLOT_BITS | low;
 }
 
@@ -49,9 +45,9 @@ static void code_moment(fh_stream *stream, const fh_snapshot_summary *baseline,
         snapshot->pawn = code_pawn(stream, snapshot->pawn);
     }
     snapshot->interval_ticks = fh_code_count(stream, snapshot->interval_ticks, FH_MAX_TICK_RATE);
-    require(stream, (uint16_t)snapshot->frame == snapshot->low_frame && snapshot->frame > 0 &&
-                        snapshot->frame < 2 * FH_MAX_START_TICK &&
-                        snapshot->tick < 2 * FH_MAX_START_TICK);
+    fh_stream_require(stream, (uint16_t)snapshot->frame == snapshot->low_frame &&
+                                  snapshot->frame > 0 && snapshot->frame < 2 * FH_MAX_START_TICK &&
+                                  snapshot->tick < 2 * FH_MAX_START_TICK);
 }
 
 static fh_tick code_tick_near(fh_stream *stream, fh_tick tick, fh_tick near) {
@@ -76,11 +72,11 @@ static void code_receipt(fh_stream *stream, fh_tick tick, fh_receipt *receipt) {
     }
 }
 
-void fh_code_events(fh_stream *stream, const fh_codecs *codecs, fh_snapshot *snapshot,
-                    fh_event_span *span) {
+static void code_events(fh_stream *stream, const fh_codecs *codecs, fh_snapshot *snapshot,
+                        fh_event_span *span) {
     span->count = fh_code_count(stream, span->count, FH_MAX_PAWN_EVENTS);
     if (stream->reading) {
-        require(stream, snapshot->event_count + span->count <= FH_MAX_SNAPSHOT_EVENTS);
+        fh_stream_require(stream, snapshot->event_count + span->count <= FH_MAX_SNAPSHOT_EVENTS);
         *span = (fh_event_span){snapshot->event_count, stream->failed ? 0 : span->count};
         snapshot->event_count += span->count;
     }
@@ -92,7 +88,8 @@ void fh_code_events(fh_stream *stream, const fh_codecs *codecs, fh_snapshot *sna
         timed->event.type = (uint8_t)fh_code_bits(stream, timed->event.type, type_bits);
         timed->event.occurrence = (uint8_t)fh_code_bits(stream, timed->event.occurrence, 8);
         timed->event.value = fh_code_signed(stream, timed->event.value);
-        require(stream, timed->event.type < codecs->event_types && (fh_tick)ago < snapshot->tick);
+        fh_stream_require(stream,
+                          timed->event.type < codecs->event_types && (fh_tick)ago < snapshot->tick);
     }
 }
 
@@ -111,7 +108,7 @@ static void code_orders(fh_stream *stream, const fh_codecs *codecs, fh_tick from
 
 static void code_feed(fh_stream *stream, const fh_codecs *codecs, fh_tick tick, fh_feed *feed) {
     feed->count = fh_code_count(stream, feed->count, FH_MAX_FEED_TICKS);
-    require(stream, (fh_tick)feed->count <= tick);
+    fh_stream_require(stream, (fh_tick)feed->count <= tick);
     const int32_t *last_fed = NULL;
     const int32_t *last_command = NULL;
     for (int i = 0; i < feed->count; i++) {
@@ -130,7 +127,7 @@ static void code_exact(fh_stream *stream, const fh_snapshot_past *past, bool in_
     const int32_t *baseline = NULL;
     if (in_baseline) {
         baseline = past->baseline ? past->exact(past->user, past->baseline->frame, pawn) : NULL;
-        require(stream, baseline != NULL);
+        fh_stream_require(stream, baseline != NULL);
     }
     fh_code_delta(stream, &past->codecs->state, baseline, state->words);
 }
@@ -142,90 +139,127 @@ void fh_code_snapshot_own(fh_stream *stream, const fh_snapshot_past *past, fh_sn
     code_moment(stream, past->baseline, snapshot);
     code_receipt(stream, snapshot->tick, &snapshot->receipt);
     code_exact(stream, past, past->baseline != NULL, snapshot->pawn, &snapshot->state);
-    fh_code_events(stream, past->codecs, snapshot, &snapshot->own_events);
+    code_events(stream, past->codecs, snapshot, &snapshot->own_events);
     code_feed(stream, past->codecs, snapshot->tick, &snapshot->feed);
 }
 
-void fh_code_companion(fh_stream *stream, const fh_snapshot_past *past, fh_companion *companion) {
-    companion->pawn = code_pawn(stream, companion->pawn);
-    companion->in_baseline = fh_code_flag(stream, companion->in_baseline);
-    code_exact(stream, past, companion->in_baseline, companion->pawn, &companion->state);
-    fh_code_delta(stream, &past->codecs->command, NULL, companion->command.words);
-}
-
-static uint16_t code_slot(fh_stream *stream, uint16_t slot) {
-    slot = (uint16_t)fh_code_bits(stream, slot, FH_SLOT_BITS);
-    require(stream, slot < FH_MAX_PAWNS);
-    return slot;
-}
-
-static void code_sighted(fh_stream *stream, const fh_snapshot_past *past, fh_snapshot *snapshot,
-                         fh_sighting *sighting) {
-    const int32_t *baseline = NULL;
-    if (sighting->age > 0) {
-        baseline = past->coarse(past->user, snapshot->frame - sighting->age, sighting->slot);
-        require(stream, baseline != NULL);
+void fh_code_companions(fh_stream *stream, const fh_snapshot_past *past, fh_snapshot *snapshot) {
+    snapshot->companion_count = fh_code_count(stream, snapshot->companion_count, FH_MAX_COMPANIONS);
+    for (int i = 0; i < snapshot->companion_count; i++) {
+        fh_companion *companion = &snapshot->companions[i];
+        companion->pawn = code_pawn(stream, companion->pawn);
+        companion->in_baseline = fh_code_flag(stream, companion->in_baseline);
+        code_exact(stream, past, companion->in_baseline, companion->pawn, &companion->state);
+        fh_code_delta(stream, &past->codecs->command, NULL, companion->command.words);
     }
-    fh_code_delta(stream, &past->codecs->coarse, baseline, sighting->coarse);
-    require(stream, fh_slot_of(fh_coarse_pawn(past->codecs, sighting->coarse)) == sighting->slot);
-    fh_code_events(stream, past->codecs, snapshot, &sighting->events);
 }
 
-static void code_unlisted(fh_stream *stream, const fh_snapshot_past *past, fh_snapshot *snapshot,
-                          fh_sighting *sighting) {
-    sighting->slot = code_slot(stream, sighting->slot);
-    sighting->age = (uint8_t)fh_code_bits(stream, sighting->age, AGE_BITS);
-    sighting->named = sighting->age == 0 && fh_code_flag(stream, sighting->named);
+void fh_code_gone(fh_stream *stream, fh_snapshot *snapshot) {
+    snapshot->gone_count = fh_code_count(stream, snapshot->gone_count, FH_MAX_GONE);
+    for (int i = 0; i < snapshot->gone_count; i++) {
+        snapshot->gone[i] = (uint16_t)fh_code_bits(stream, snapshot->gone[i], FH_SLOT_BITS);
+        fh_stream_require(stream, snapshot->gone[i] < FH_MAX_PAWNS);
+    }
+}
+
+/* How far the list of sightings has come. */
+typedef struct roll {
+    int next_listed; /* the first place in the baseline whose slot is `next_slot` or above */
+    int next_slot;
+    int unlisted_age; /* the last that was spelled out */
+} roll;
+
+enum { NEXT_LISTED, UNLISTED /* larger codes skip some of the baseline's */ };
+
+static void code_unlisted(fh_stream *stream, roll *at, fh_sighting *sighting) {
+    int skipped =
+        fh_code_count(stream, sighting->slot - at->next_slot, FH_MAX_PAWNS - 1 - at->next_slot);
+    sighting->slot = (uint16_t)(at->next_slot + skipped);
+    int64_t age =
+        (int64_t)at->unlisted_age + fh_code_signed(stream, sighting->trend.age - at->unlisted_age);
+    fh_stream_require(stream, age >= 0 && age <= UINT8_MAX);
+    at->unlisted_age = sighting->trend.age = (uint8_t)age;
+    sighting->named = age == 0 && fh_code_flag(stream, sighting->named);
     if (sighting->named) {
         fh_code_text(stream, sighting->name, FH_MAX_PLAYER_NAME_BYTES);
     }
-    code_sighted(stream, past, snapshot, sighting);
 }
 
-static bool is_listed(const fh_snapshot *snapshot, const fh_sighting *sighting) {
-    return snapshot->age > 0 && sighting->age == snapshot->age;
-}
-
-void fh_code_sighting(fh_stream *stream, const fh_snapshot_past *past, fh_snapshot *snapshot,
-                      fh_sighting *sighting) {
-    (is_listed(snapshot, sighting) ? code_sighted : code_unlisted)(stream, past, snapshot,
-                                                                   sighting);
-}
-
-/* A pawn that the baseline held costs one bit to name. Returns how many of those there are. */
-static int code_listed(fh_stream *stream, const fh_snapshot_past *past, fh_snapshot *snapshot) {
-    int count = 0;
-    for (int i = 0; past->baseline && i < past->baseline->slot_count; i++) {
-        fh_sighting *sighting = &snapshot->sightings[count];
-        uint16_t slot = past->baseline->slots[i];
-        if (fh_code_flag(stream, count < snapshot->sighting_count && sighting->slot == slot &&
-                                     is_listed(snapshot, sighting))) {
-            sighting->slot = slot;
-            sighting->age = snapshot->age;
-            sighting->named = false;
-            code_sighted(stream, past, snapshot, sighting);
-            count++;
-        }
+/* Its slot and its age. Both take one bit for the pawn that comes next in the baseline. */
+static void code_identity(fh_stream *stream, const fh_snapshot_summary *baseline, uint8_t age,
+                          roll *at, fh_sighting *sighting) {
+    int count = baseline ? baseline->slot_count : 0;
+    int place = at->next_listed;
+    while (!stream->reading && place < count && baseline->sighted[place].slot < sighting->slot) {
+        place++;
     }
-    return count;
+    bool listed = place < count && baseline->sighted[place].slot == sighting->slot &&
+                  sighting->trend.age == age;
+    int code = place == at->next_listed ? NEXT_LISTED : UNLISTED + place - at->next_listed;
+    code = fh_code_count(stream, listed ? code : UNLISTED, FH_MAX_SIGHTINGS);
+    place = at->next_listed + (code == NEXT_LISTED ? 0 : code - UNLISTED);
+    if (code == UNLISTED) {
+        code_unlisted(stream, at, sighting);
+    } else if (place < count) {
+        sighting->slot = baseline->sighted[place].slot;
+        sighting->trend.age = age;
+        sighting->named = false;
+    } else {
+        stream->failed = true;
+    }
+    while (place < count && baseline->sighted[place].slot <= sighting->slot) {
+        place++;
+    }
+    at->next_listed = place;
+    at->next_slot = sighting->slot + 1;
+}
+
+void fh_code_sightings(fh_stream *stream, const fh_snapshot_past *past, fh_snapshot *snapshot) {
+    int listed = past->baseline ? past->baseline->slot_count : 0;
+    int64_t count = (int64_t)listed + fh_code_signed(stream, snapshot->sighting_count - listed);
+    fh_stream_require(stream, count >= 0 && count <= FH_MAX_SIGHTINGS);
+    snapshot->sighting_count = stream->failed ? 0 : (int)count;
+    roll at = {.unlisted_age = snapshot->age};
+    for (int i = 0; i < snapshot->sighting_count; i++) {
+        fh_sighting *sighting = &snapshot->sightings[i];
+        code_identity(stream, past->baseline, snapshot->age, &at, sighting);
+        if (stream->reading && !stream->failed && sighting->trend.age > 0) {
+            fh_stream_require(
+                stream, past->trend(past->user, snapshot->frame, sighting->slot, &sighting->trend));
+        }
+        if (stream->failed) {
+            return;
+        }
+        fh_code_coarse(stream, past->codecs, &sighting->trend, sighting->coarse);
+        fh_stream_require(stream, fh_slot_of(fh_coarse_pawn(past->codecs, sighting->coarse)) ==
+                                      sighting->slot);
+    }
+}
+
+void fh_code_sighted_events(fh_stream *stream, const fh_codecs *codecs, fh_snapshot *snapshot) {
+    int count = snapshot->sighting_count;
+    for (int i = 0; stream->reading && i < count; i++) {
+        snapshot->sightings[i].events = (fh_event_span){0};
+    }
+    for (int at = 0; at < count && !stream->failed; at++) {
+        int next = at;
+        while (!stream->reading && next < count && snapshot->sightings[next].events.count == 0) {
+            next++;
+        }
+        if (!fh_code_flag(stream, next < count)) {
+            return;
+        }
+        at += fh_code_count(stream, next - at, count - 1 - at);
+        code_events(stream, codecs, snapshot, &snapshot->sightings[at].events);
+    }
 }
 
 void fh_code_snapshot_others(fh_stream *stream, const fh_snapshot_past *past,
                              fh_snapshot *snapshot) {
-    snapshot->companion_count = fh_code_count(stream, snapshot->companion_count, FH_MAX_COMPANIONS);
-    for (int i = 0; i < snapshot->companion_count; i++) {
-        fh_code_companion(stream, past, &snapshot->companions[i]);
-    }
-    snapshot->gone_count = fh_code_count(stream, snapshot->gone_count, FH_MAX_GONE);
-    for (int i = 0; i < snapshot->gone_count; i++) {
-        snapshot->gone[i] = code_slot(stream, snapshot->gone[i]);
-    }
-    int listed = code_listed(stream, past, snapshot);
-    snapshot->sighting_count = listed + fh_code_count(stream, snapshot->sighting_count - listed,
-                                                      FH_MAX_SIGHTINGS - listed);
-    for (int i = listed; i < snapshot->sighting_count; i++) {
-        code_unlisted(stream, past, snapshot, &snapshot->sightings[i]);
-    }
+    fh_code_companions(stream, past, snapshot);
+    fh_code_gone(stream, snapshot);
+    fh_code_sightings(stream, past, snapshot);
+    fh_code_sighted_events(stream, past->codecs, snapshot);
 }
 
 void fh_snapshot_summarise(const fh_snapshot *snapshot, fh_snapshot_summary *summary) {
@@ -235,12 +269,26 @@ void fh_snapshot_summarise(const fh_snapshot *snapshot, fh_snapshot_summary *sum
     summary->pawn = snapshot->pawn;
     summary->slot_count = snapshot->sighting_count;
     for (int i = 0; i < snapshot->sighting_count; i++) {
-        summary->slots[i] = snapshot->sightings[i].slot;
+        const fh_sighting *sighting = &snapshot->sightings[i];
+        summary->sighted[i] = (struct fh_sighted){sighting->slot, sighting->trend.age};
     }
     summary->companion_count = snapshot->companion_count;
     for (int i = 0; i < snapshot->companion_count; i++) {
         summary->companions[i] = snapshot->companions[i].pawn;
     }
+}
+
+int fh_summary_slot(const fh_snapshot_summary *summary, int slot) {
+    int low = 0;
+    for (int high = summary->slot_count; low < high;) {
+        int middle = (low + high) / 2;
+        if (summary->sighted[middle].slot < slot) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low < summary->slot_count && summary->sighted[low].slot == slot ? low : -1;
 }
 
 int fh_summary_companion(const fh_snapshot_summary *summary, fh_pawn_id pawn) {

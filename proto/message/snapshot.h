@@ -2,7 +2,7 @@
 #ifndef FH_MESSAGE_SNAPSHOT_H
 #define FH_MESSAGE_SNAPSHOT_H
 
-#include "proto/codec/delta.h"
+#include "proto/codec/trend.h"
 #include "proto/message/timeline.h"
 #include "shared/mover/schedule.h"
 
@@ -66,8 +66,8 @@ typedef struct fh_companion {
 /* Another pawn, as everyone sees it. */
 typedef struct fh_sighting {
     uint16_t slot;
-    uint8_t age; /* frames since its own baseline; 0 for none */
     bool named;
+    fh_trend trend; /* a reader fills this in from the age */
     char name[FH_MAX_PLAYER_NAME_BYTES + 1];
     int32_t *coarse; /* a reader points this at room for the words beforehand */
     fh_event_span events;
@@ -92,9 +92,8 @@ typedef struct fh_snapshot {
     fh_companion companions[FH_MAX_COMPANIONS];
     int gone_count;
     uint16_t gone[FH_MAX_GONE]; /* slots that are no longer in view */
-    /* Those whose age is the snapshot's come first, in the baseline's order. */
     int sighting_count;
-    fh_sighting sightings[FH_MAX_SIGHTINGS];
+    fh_sighting sightings[FH_MAX_SIGHTINGS]; /* by rising slot */
 
     int event_count;
     fh_timed_event events[FH_MAX_SNAPSHOT_EVENTS];
@@ -106,18 +105,21 @@ typedef struct fh_snapshot_summary {
     fh_tick tick;
     uint32_t revision;
     fh_pawn_id pawn;
-    int slot_count;
-    uint16_t slots[FH_MAX_SIGHTINGS];
-    int companion_count;
+    int slot_count, companion_count;
+    struct fh_sighted {
+        uint16_t slot;
+        uint8_t age;
+    } sighted[FH_MAX_SIGHTINGS];
     fh_pawn_id companions[FH_MAX_COMPANIONS];
 } fh_snapshot_summary;
 
-/* Earlier frames. Each function returns a pawn's words as they were sent, or NULL. */
 typedef struct fh_snapshot_past {
     const fh_codecs *codecs;
     const fh_snapshot_summary *baseline; /* NULL if the snapshot's age is 0 */
+    /* A pawn's words as they were sent in an earlier frame, or NULL. */
     const int32_t *(*exact)(void *user, uint64_t frame, fh_pawn_id pawn);
-    const int32_t *(*coarse)(void *user, uint64_t frame, int slot);
+    /* For a reader: fills in the trend that a slot has in `frame`, given its age. */
+    bool (*trend)(void *user, uint64_t frame, int slot, fh_trend *trend);
     void *user;
 } fh_snapshot_past;
 
@@ -127,15 +129,15 @@ void fh_code_snapshot_own(fh_stream *stream, const fh_snapshot_past *past, fh_sn
 void fh_code_snapshot_others(fh_stream *stream, const fh_snapshot_past *past,
                              fh_snapshot *snapshot);
 
-/* Pieces of those, for a writer to measure. */
-void fh_code_companion(fh_stream *stream, const fh_snapshot_past *past, fh_companion *companion);
-void fh_code_sighting(fh_stream *stream, const fh_snapshot_past *past, fh_snapshot *snapshot,
-                      fh_sighting *sighting);
-void fh_code_events(fh_stream *stream, const fh_codecs *codecs, fh_snapshot *snapshot,
-                    fh_event_span *span);
+/* The others in their pieces, for a writer that has to fit them in. */
+void fh_code_companions(fh_stream *stream, const fh_snapshot_past *past, fh_snapshot *snapshot);
+void fh_code_gone(fh_stream *stream, fh_snapshot *snapshot);
+void fh_code_sightings(fh_stream *stream, const fh_snapshot_past *past, fh_snapshot *snapshot);
+void fh_code_sighted_events(fh_stream *stream, const fh_codecs *codecs, fh_snapshot *snapshot);
 
 void fh_snapshot_summarise(const fh_snapshot *snapshot, fh_snapshot_summary *summary);
-/* The place of a companion in a summary, or -1. */
+/* Places in a summary, or -1. */
+int fh_summary_slot(const fh_snapshot_summary *summary, int slot);
 int fh_summary_companion(const fh_snapshot_summary *summary, fh_pawn_id pawn);
 
 #endif

@@ -17,9 +17,9 @@ static inline int fh_history_ticks(int tick_rate) {
     return 1 << fh_bits_for((uint64_t)(FH_HISTORY_SECONDS * tick_rate));
 }
 
-/* A baseline is less than this many frames old: a little over a second. */
+/* A baseline is less than this many frames old: a power of two, and a second or more. */
 static inline int fh_baseline_frames(int snapshot_rate) {
-    return (snapshot_rate > 30 ? snapshot_rate : 30) + 2;
+    return snapshot_rate > 64 ? 128 : 32 << (snapshot_rate > 32);
 }
 
 static inline int fh_ticks_in_ms(int tick_rate, int ms) {

@@ -104,6 +104,9 @@ enum {
     FH_MAX_OPEN_EVENTS = 256, /* predicted, and not yet confirmed or cancelled */
 };
 
+/* One server */
+enum { FH_MAX_THREADS = 64 };
+
 /* One snapshot */
 enum {
     FH_MAX_SIGHTINGS = 128,

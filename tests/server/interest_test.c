@@ -1,6 +1,8 @@
 /* Who is told about whom, and how much. */
 #include "tests/support/rig.h"
 
+#include "proto/session/seal.h"
+
 #include <criterion/criterion.h>
 #include <foothold/parts.h>
 
@@ -166,6 +168,6 @@ Test(interest, a_pawn_at_rest_costs_a_few_bits) {
     fh_player_counts after = fh_seat_on_server(seat).counts;
     cr_assert_eq(after.remote_updates - before.remote_updates, 60);
     cr_assert_leq(after.remote_update_bits - before.remote_update_bits, 60 * 3);
-    cr_assert_lt(after.bytes_sent - before.bytes_sent, 60 * 32);
+    cr_assert_lt(after.bytes_sent - before.bytes_sent, 60 * (32 + FH_SEAL_TAG_BYTES));
     fh_rig_destroy(rig);
 }

@@ -56,6 +56,10 @@ typedef struct fh_server_def {
     int snapshot_rate; /* one above the tick rate means every tick */
     fh_tick start_tick;
     uint64_t seed; /* of the pawns' random generators */
+    /* That step pawns and write snapshots, the caller's included: 1 to 64. Results do not depend on
+     * it. A game's parts of the mover run on all of them, and its other callbacks on the caller's.
+     */
+    int threads;
 
     float view_distance;    /* a player is told of the pawns within it */
     float near_distance;    /* within it, in every snapshot that has room */
@@ -146,7 +150,8 @@ typedef struct fh_player_counts {
 typedef struct fh_player_stats {
     bool connected;
     fh_origin origin;
-    double rtt_ms;
+    double rtt_ms, jitter_ms;
+    double loss; /* the share of recent snapshots that the player has missed */
     int buffered_inputs;
     int bytes_a_second; /* the present allowance */
     fh_player_counts counts;

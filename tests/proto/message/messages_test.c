@@ -92,18 +92,20 @@ static void torment_control(fh_control written) {
 
 Test(messages, control) {
     torment_control((fh_control){FH_CONTROL_HELLO, .protocol = FH_PROTOCOL_VERSION});
-    torment_control((fh_control){FH_CONTROL_CHALLENGE});
-    torment_control((fh_control){FH_CONTROL_PROOF, .ticket = {{1, 2, 3}}, .name = "ada"});
-    torment_control(
-        (fh_control){FH_CONTROL_FINGERPRINT, .fingerprint = {"1.2", 3, UINT64_MAX}, .level_held = 5});
-    torment_control((fh_control){FH_CONTROL_LEVEL, .level = {9, 77, 5000, 60, 30, 1 << 30, {{4}}}});
+    torment_control((fh_control){FH_CONTROL_CHALLENGE, .challenge = {.lock = FH_LOCK_TOKEN}});
+    torment_control((fh_control){
+        FH_CONTROL_PROOF,
+        .proof = {{{1, 2, 3}}, {{4}}, {"fhtok1.x"}, "ada", {"1.2", 3, UINT64_MAX}, 5}});
+    torment_control((fh_control){FH_CONTROL_QUERY});
+    torment_control((fh_control){FH_CONTROL_ABOUT, .about = {"ours", "castle", "1.2", 3, 16, 60}});
+    torment_control((fh_control){FH_CONTROL_LEVEL, .level = {9, 77, 5000, 60, 30, 1 << 30}});
     torment_control((fh_control){FH_CONTROL_CHUNK, .bytes = (const uint8_t *)"x", .size = 1});
     torment_control((fh_control){FH_CONTROL_COMPLETE});
     torment_control((fh_control){FH_CONTROL_READY, .epoch = 200});
 }
 
 Test(messages, a_hello_keeps_its_bytes_for_ever) {
-    const uint8_t hello[] = {0x00, 0xC4, 0x98, 0xA1, 0xB2, 0x04, 0x01};
+    const uint8_t hello[7 + sizeof(fh_offer_key)] = {0x00, 0xC4, 0x98, 0xA1, 0xB2, 0x04, 0x01};
     cr_assert(fh_control_read(hello, sizeof hello, &control));
     cr_assert(control.kind == FH_CONTROL_HELLO && control.protocol == 1);
 }
@@ -139,18 +141,19 @@ static const int32_t *exact_at_rest(void *user, uint64_t frame, fh_pawn_id pawn)
     return frame == 100 && pawn == 1 ? rest.words : NULL;
 }
 
-static const int32_t *coarse_at_rest(void *user, uint64_t frame, int slot) {
-    int32_t *words = user;
-    fh_coarsen(&codecs, (fh_pawn_id)slot + 1, &(fh_state){0}, words);
-    return frame >= 98 && frame <= 100 ? words : NULL;
+static bool trend_at_rest(void *user, uint64_t frame, int slot, fh_trend *trend) {
+    (void)user;
+    static int32_t words[FH_MAX_PAWNS][FH_MAX_COARSE_WORDS];
+    fh_coarsen(&codecs, (fh_pawn_id)slot + 1, &(fh_state){0}, words[slot]);
+    *trend = (fh_trend){trend->age, 3, words[slot], words[slot]};
+    return frame - trend->age >= 98 && frame - trend->age <= 100;
 }
 
 static void code_snapshot(fh_stream *stream) {
-    static const fh_snapshot_summary baseline = {100, 5000, 7, 1, 3, {4, 9, 2}};
-    int32_t words[FH_MAX_COARSE_WORDS];
+    static const fh_snapshot_summary baseline = {100, 5000, 7, 1, 3, 0, {{2}, {3}, {9}}};
     fh_code_snapshot_head(stream, &snapshot);
     fh_snapshot_past past = {&codecs, snapshot.age ? &baseline : NULL, exact_at_rest,
-                             coarse_at_rest, words};
+                             trend_at_rest};
     fh_code_snapshot_own(stream, &past, &snapshot);
     fh_code_snapshot_others(stream, &past, &snapshot);
 }
@@ -178,12 +181,15 @@ static void fill_snapshot(void) {
     snapshot.companions[snapshot.companion_count++] =
         (fh_companion){.pawn = 4096 + 5, .state = snapshot.state};
     snapshot.gone[snapshot.gone_count++] = 9;
-    const fh_sighting sightings[] = {{4, 4}, {2, 4}, {30, 6}, {31, 0, true, "newcomer"}};
+    const fh_sighting sightings[] = {
+        {2, .trend = {4}}, {9, .trend = {4}}, {30, .trend = {6}}, {31, true, .name = "newcomer"}};
     for (int i = 0; i < FH_COUNT(sightings); i++) {
         snapshot.sightings[i] = sightings[i];
         snapshot.sightings[i].coarse = coarse[i];
         fh_coarsen(&codecs, sightings[i].slot + 1U, &snapshot.state, coarse[i]);
+        trend_at_rest(NULL, 104, sightings[i].slot, &snapshot.sightings[i].trend);
     }
+    snapshot.sightings[2].events = snapshot.own_events;
     snapshot.sighting_count = FH_COUNT(sightings);
 }
 
@@ -200,7 +206,8 @@ Test(messages, snapshot) {
     cr_assert(snapshot.events[0].tick == 5003 && snapshot.events[0].event.value == -7);
     cr_assert(snapshot.feed.ticks[2].push[1] == -4 && snapshot.feed.ticks[3].push[1] == 0);
     cr_assert(snapshot.feed.orders[0].tick == 5040 && snapshot.companions[0].pawn == 4096 + 5);
-    cr_assert(snapshot.sighting_count == 4 && snapshot.sightings[1].slot == 2);
+    cr_assert(snapshot.sighting_count == 4 && snapshot.sightings[1].slot == 9);
+    cr_assert(snapshot.sightings[2].events.count == 1 && snapshot.sightings[3].events.count == 0);
     cr_assert_str_eq(snapshot.sightings[3].name, "newcomer");
     writer = fh_stream_writer(again, sizeof again);
     code_snapshot(&writer);
