@@ -84,6 +84,10 @@ bool fh_probe_clear(fh_probe *probe) {
     return true;
 }
 
+bool fh_probe_is_buried(const fh_probe *probe, bool suspected) {
+    return (suspected || worst_gap(probe->nearby) < INSIDE) && is_in_solid(probe);
+}
+
 static bool is_way_open(const fh_probe *from, fh_vec3 to) {
     fh_nearby *nearby = from->nearby;
     fh_filter usual = nearby->filter;

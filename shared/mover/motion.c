@@ -6,7 +6,7 @@
 /* A slope of exactly max_slope is walkable, however its corners were rounded. */
 #define SLOPE_SLACK 0.03F
 #define LEAST_IMPACT_SPEED 1.0F
-/* How far a pawn that a moving solid is crushing may be squeezed out. */
+/* How far a pawn that a moving solid is crushing, or that is buried in one, may be squeezed out. */
 #define ESCAPE_REACH 4.0F
 
 static float least_walkable_normal(float max_slope) {
@@ -38,7 +38,9 @@ fh_probe fh_step_probe(fh_step *step) {
 }
 
 static void clear_overlap(fh_step *step, fh_probe *probe) {
-    if (!fh_probe_clear(probe) && fh_probe_find_room(probe, ESCAPE_REACH, true)) {
+    bool is_crushed = !fh_probe_clear(probe);
+    bool is_buried = fh_probe_is_buried(probe, step->world->solids_just_changed);
+    if ((is_crushed || is_buried) && fh_probe_find_room(probe, ESCAPE_REACH, !is_buried)) {
         fh_step_warp(step, fh_probe_position(probe));
     }
 }

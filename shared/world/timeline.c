@@ -71,9 +71,20 @@ static int count_in_force(const fh_world *world, fh_tick tick) {
     return count_through(world, tick > world->forgotten_tick ? tick : world->forgotten_tick);
 }
 
+static bool solids_change_now(const fh_world *world) {
+    for (int i = world->applied - 1; i >= 0 && fh_change_at(world, i)->tick == world->tick; i--) {
+        fh_change_kind kind = fh_change_at(world, i)->key.kind;
+        if (kind == FH_CHANGE_SOLID_SWITCH || kind == FH_CHANGE_SOLID_DRIVE) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void fh_world_seek(fh_world *world, fh_tick tick) {
     world->tick = tick;
     apply_first(world, count_in_force(world, tick));
+    world->solids_just_changed = solids_change_now(world);
     fh_solids_place(world);
 }
 

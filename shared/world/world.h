@@ -63,6 +63,7 @@ struct fh_world {
     fh_scene scene;
     fh_solid_slot *solids; /* by id */
     int solid_count;
+    bool solids_just_changed; /* at this very tick, so one may have appeared around a pawn */
     fh_box *volume_bounds, *water_bounds;
     fh_list guides; /* of fh_guide_slot */
     fh_setting_layer common;
