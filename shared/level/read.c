@@ -142,7 +142,7 @@ fh_place_def fh_read_place(fh_json object) {
     return place;
 }
 
-static fh_motion_def read_motion(fh_json object, const double position[3]) {
+fh_motion_def fh_read_motion(fh_json object, const double position[3]) {
     fh_motion_def motion = {.to = {position[0], position[1], position[2]}};
     fh_json_keys(object, FH_JSON_NAMES("to", "speed", "pause", "spin"));
     if (fh_json_has(fh_json_get(object, "to"))) {
@@ -202,7 +202,7 @@ fh_solid_def fh_read_solid(fh_json object) {
         (void)fh_json_need(object, "size");
     }
     solid.label = read_label(object);
-    solid.motion = read_motion(fh_json_get(object, "motion"), solid.shape.position);
+    solid.motion = fh_read_motion(fh_json_get(object, "motion"), solid.shape.position);
     solid.layers = read_layers(fh_json_get(object, "layers"), solid.layers);
     solid.color = read_color(fh_json_get(object, "color"), solid.color);
     solid.enabled = fh_json_bool(fh_json_get(object, "enabled"), solid.enabled);

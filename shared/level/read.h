@@ -15,6 +15,8 @@ fh_level *fh_level_from_json(fh_json object, const fh_level_source *source);
 /* `rules` may be NULL. An absent object has no settings. */
 const fh_setting *fh_read_settings(fh_json object, const fh_rules *rules, int *count);
 fh_solid_def fh_read_solid(fh_json object);
+/* With no "to", it stays at `position`. */
+fh_motion_def fh_read_motion(fh_json object, const double position[3]);
 fh_guide_def fh_read_guide(fh_json object);
 /* A box, a sphere or a capsule. */
 fh_shape_def fh_read_region(fh_json object);

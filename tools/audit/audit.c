@@ -1,6 +1,5 @@
 #include "tools/audit/audit.h"
 
-#include "shared/level/cooked.h"
 #include "shared/mover/rules.h"
 #include "shared/world/timeline.h"
 #include "tools/audit/require.h"
@@ -44,8 +43,7 @@ static void describe(char *text, size_t size, const fh_world *world, fh_geometry
     if (!finding.passed_through) {
         (void)snprintf(deed, sizeof deed, "ended %.1f cm inside", finding.depth * 100);
     }
-    const fh_solid *solid = &fh_level_cooked(fh_world_level(world))->solids[finding.solid - 1];
-    const char *name = solid->label.name;
+    const char *name = fh_world_form(world, finding.solid, NULL)->label.name;
     const fh_mode *mode = fh_rules_mode(fh_world_rules(world), pawn->mode);
     (void)snprintf(text, size, "%s solids[%d]%s%s%s, %s at [%.3f, %.3f, %.3f]", deed,
                    finding.solid - 1, *name ? " \"" : "", name, *name ? "\"" : "", mode->name,

@@ -1,5 +1,6 @@
 #include "tools/geometry/check.h"
 
+#include "shared/base/arena.h"
 #include "shared/base/report.h"
 #include "shared/world/timeline.h"
 #include "tools/geometry/passage.h"
@@ -13,14 +14,16 @@
 /* Solids that keep their places among themselves, and are judged in their own frame. */
 typedef struct rigid_group {
     fh_solid_id mover; /* 0 for all that stay put */
+    fh_dvec pivot;
     fh_grid grid;
 } rigid_group;
 
 struct fh_geometry {
-    const fh_cooked *cooked;
     fh_passage *passage;
-    int group_count;
-    rigid_group groups[];
+    fh_list groups; /* the fixed one first */
+    bool has_own_group[FH_MAX_SOLIDS + 1];
+    bool has_looked;
+    uint64_t stamp; /* of the world when it last looked for solids that move */
 };
 
 typedef struct pawn_step {
@@ -29,27 +32,27 @@ typedef struct pawn_step {
     const fh_settings *settings;
 } pawn_step;
 
+static rigid_group *group_at(const fh_geometry *geometry, int index) {
+    return (rigid_group *)geometry->groups.items + index;
+}
+
+/* Takes over the group's grid. */
+static bool add_group(fh_geometry *geometry, rigid_group *group, bool is_built) {
+    if (!is_built || !fh_list_push(&geometry->groups, group, NULL)) {
+        fh_grid_free(&group->grid);
+        return false;
+    }
+    return true;
+}
+
 fh_geometry *fh_geometry_create(const fh_level *level, fh_error *error) {
-    const fh_cooked *cooked = fh_level_cooked(level);
-    size_t groups = 1;
-    for (int i = 0; i < cooked->solid_count; i++) {
-        groups += fh_grid_solid_moves(&cooked->solids[i]);
-    }
-    fh_geometry *geometry = calloc(1, sizeof(fh_geometry) + groups * sizeof(rigid_group));
-    bool built = geometry != NULL;
-    if (built) {
-        geometry->cooked = cooked;
+    fh_geometry *geometry = calloc(1, sizeof *geometry);
+    rigid_group fixed = {0};
+    if (geometry) {
         geometry->passage = fh_passage_create();
-        built = geometry->passage != NULL;
     }
-    for (fh_solid_id id = 0; built && id <= cooked->solid_count; id++) {
-        if (id == 0 || fh_grid_solid_moves(&cooked->solids[id - 1])) {
-            rigid_group *group = &geometry->groups[geometry->group_count++];
-            group->mover = id;
-            built = fh_grid_build(&group->grid, cooked, id);
-        }
-    }
-    if (!built) {
+    if (!geometry || !geometry->passage ||
+        !add_group(geometry, &fixed, fh_grid_build_fixed(&fixed.grid, fh_level_cooked(level)))) {
         fh_geometry_destroy(geometry);
         fh_error_set(error, FH_ERROR_MEMORY, "out of memory for the geometry check");
         return NULL;
@@ -61,27 +64,46 @@ void fh_geometry_destroy(fh_geometry *geometry) {
     if (!geometry) {
         return;
     }
-    for (int i = 0; i < geometry->group_count; i++) {
-        fh_grid_free(&geometry->groups[i].grid);
+    for (int i = 0; i < geometry->groups.count; i++) {
+        fh_grid_free(&group_at(geometry, i)->grid);
     }
+    free(geometry->groups.items);
     fh_passage_destroy(geometry->passage);
     free(geometry);
 }
 
+/* A solid may be added, or given a motion, at any tick. If memory runs out, it is tried again. */
+static void find_movers(fh_geometry *geometry, const fh_world *world) {
+    uint64_t stamp = fh_world_stamp(world, fh_world_tick(world));
+    if (geometry->has_looked && stamp == geometry->stamp) {
+        return;
+    }
+    geometry->has_looked = true;
+    geometry->stamp = stamp;
+    fh_solid_info info;
+    for (fh_solid_id id = 1; id <= FH_MAX_SOLIDS && fh_world_solid(world, id, &info); id++) {
+        if (info.moves && !geometry->has_own_group[id]) {
+            rigid_group group = {id, fh_dvec_of(fh_world_form(world, id, NULL)->position)};
+            geometry->has_own_group[id] =
+                add_group(geometry, &group, fh_grid_build_one(&group.grid, world, id));
+            geometry->has_looked &= geometry->has_own_group[id];
+        }
+    }
+}
+
 /* A pawn's capsule, moved as the group would have to be to put it back where it started. */
-static fh_upright capsule_in_frame(const fh_blockers *blockers, fh_solid_id mover,
-                                   const fh_core_state *pawn, fh_tick tick) {
+static fh_upright capsule_in_frame(const fh_world *world, const rigid_group *group,
+                                   const fh_core_state *pawn, float share_of_tick) {
     fh_upright capsule = {fh_dvec_of(pawn->position), fh_metres(pawn->radius),
                           fh_metres(pawn->height)};
-    if (mover) {
-        fh_pose pose = fh_world_pose(blockers->world, mover, tick, 0);
+    if (group->mover) {
+        fh_pose pose = fh_world_pose(world, group->mover, fh_world_tick(world), share_of_tick);
         fh_dvec offset = fh_dvec_sub(capsule.bottom, fh_dvec_of(pose.position));
         double sine = pose.yaw == 0 ? 0 : sin(pose.yaw * RADIANS_PER_DEGREE);
         double cosine = pose.yaw == 0 ? 1 : cos(pose.yaw * RADIANS_PER_DEGREE);
         fh_dvec turned = {offset.x * cosine - offset.z * sine, offset.y,
                           offset.x * sine + offset.z * cosine};
-        fh_dvec pivot = fh_dvec_of(blockers->cooked->solids[mover - 1].position);
-        capsule.bottom = fh_dvec_along(pivot, turned, 1);
+        capsule.bottom = fh_dvec_along(group->pivot, turned, 1);
     }
     return capsule;
 }
@@ -95,11 +117,10 @@ static double longest_path(const pawn_step *step, double straight) {
 
 static fh_geometry_finding check_group(fh_geometry *geometry, const rigid_group *group,
                                        const pawn_step *step) {
-    fh_blockers blockers = {&group->grid, geometry->cooked, step->world,
-                            (uint32_t)step->settings->layers};
-    fh_tick tick = fh_world_tick(step->world);
-    fh_upright from = capsule_in_frame(&blockers, group->mover, step->before, tick);
-    fh_upright to = capsule_in_frame(&blockers, group->mover, step->after, tick + 1);
+    fh_blockers blockers = {&group->grid, group->mover ? NULL : geometry->has_own_group,
+                            step->world, (uint32_t)step->settings->layers};
+    fh_upright from = capsule_in_frame(step->world, group, step->before, 0);
+    fh_upright to = capsule_in_frame(step->world, group, step->after, 1);
     fh_overlap overlap = fh_blockers_overlap(&blockers, to);
     fh_geometry_finding finding = {.depth = overlap.depth, .solid = overlap.solid};
 
@@ -138,9 +159,10 @@ static bool nav_walks(const fh_world *world, fh_pawn_id pawn, const fh_state *st
 fh_geometry_finding fh_geometry_check(fh_geometry *geometry, const fh_world *world, fh_pawn_id pawn,
                                       const fh_state *before, const fh_state *after) {
     pawn_step step = {world, &before->core, &after->core, fh_world_settings(world, pawn)};
+    find_movers(geometry, world);
     fh_geometry_finding worst = {0};
-    for (int i = 0; i < geometry->group_count && !worst.violation; i++) {
-        fh_geometry_finding finding = check_group(geometry, &geometry->groups[i], &step);
+    for (int i = 0; i < geometry->groups.count && !worst.violation; i++) {
+        fh_geometry_finding finding = check_group(geometry, group_at(geometry, i), &step);
         if (finding.violation || finding.depth > worst.depth) {
             worst = finding;
         }

@@ -20,7 +20,7 @@ typedef struct fh_geometry_finding {
     fh_solid_id solid; /* the one concerned, or 0 */
 } fh_geometry_finding;
 
-/* The level must outlive the result. */
+/* For worlds of that level, whatever is added to them or set moving. */
 fh_geometry *fh_geometry_create(const fh_level *level, fh_error *error);
 void fh_geometry_destroy(fh_geometry *geometry);
 

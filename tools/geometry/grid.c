@@ -1,5 +1,7 @@
 #include "tools/geometry/grid.h"
 
+#include "shared/world/timeline.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -26,14 +28,15 @@ static void enclose(fh_dvec *low, fh_dvec *high, fh_dvec point) {
     *high = (fh_dvec){fmax(high->x, point.x), fmax(high->y, point.y), fmax(high->z, point.z)};
 }
 
-bool fh_grid_solid_moves(const fh_solid *solid) {
+static bool moves(const fh_solid *solid) {
     return solid->motion.spin != 0 ||
            memcmp(&solid->motion.to, &solid->position, sizeof(fh_point)) != 0;
 }
 
-static void add_facet(fh_grid *grid, const fh_triangle *triangle, fh_solid_id solid) {
+static void add_facet(fh_grid *grid, const fh_triangle *triangle, fh_solid_id solid, bool filled) {
     fh_facet *facet = &grid->facets[grid->facet_count++];
     facet->solid = solid;
+    facet->filled = filled;
     facet->low = facet->high = fh_dvec_of(triangle->corners[0]);
     if (grid->facet_count == 1) {
         grid->low = grid->high = facet->low;
@@ -43,21 +46,6 @@ static void add_facet(fh_grid *grid, const fh_triangle *triangle, fh_solid_id so
         enclose(&facet->low, &facet->high, facet->corners[i]);
         enclose(&grid->low, &grid->high, facet->corners[i]);
     }
-}
-
-static bool gather_facets(fh_grid *grid, const fh_cooked *cooked, fh_solid_id mover) {
-    int most = mover ? cooked->solids[mover - 1].triangle_count : cooked->triangle_count;
-    grid->facets = calloc((size_t)most + 1, sizeof(fh_facet));
-    if (!grid->facets) {
-        return false;
-    }
-    for (fh_solid_id id = mover ? mover : 1; id <= (mover ? mover : cooked->solid_count); id++) {
-        const fh_solid *solid = &cooked->solids[id - 1];
-        for (int i = 0; i < solid->triangle_count && (mover || !fh_grid_solid_moves(solid)); i++) {
-            add_facet(grid, &cooked->triangles[solid->first_triangle + i], id);
-        }
-    }
-    return true;
 }
 
 /* Cells grow from a metre until the grid takes memory in proportion to its triangles. Returns the
@@ -96,16 +84,11 @@ static void bin_facets(fh_grid *grid, bool filling) {
     }
 }
 
-bool fh_grid_build(fh_grid *grid, const fh_cooked *cooked, fh_solid_id mover) {
-    *grid = (fh_grid){0};
-    if (!gather_facets(grid, cooked, mover)) {
-        return false;
-    }
+static bool index_facets(fh_grid *grid) {
     grid->entries = calloc(choose_cells(grid) + 1, sizeof(int));
     int cells = grid->columns * grid->rows;
     grid->cell_starts = calloc((size_t)cells + 1, sizeof(int));
     if (!grid->entries || !grid->cell_starts) {
-        fh_grid_free(grid);
         return false;
     }
     bin_facets(grid, false);
@@ -114,6 +97,27 @@ bool fh_grid_build(fh_grid *grid, const fh_cooked *cooked, fh_solid_id mover) {
     }
     bin_facets(grid, true);
     return true;
+}
+
+bool fh_grid_build_fixed(fh_grid *grid, const fh_cooked *cooked) {
+    *grid = (fh_grid){calloc((size_t)cooked->triangle_count + 1, sizeof(fh_facet))};
+    for (fh_solid_id id = 1; grid->facets && id <= cooked->solid_count; id++) {
+        const fh_solid *solid = &cooked->solids[id - 1];
+        for (int i = 0; i < solid->triangle_count && !moves(solid); i++) {
+            add_facet(grid, &cooked->triangles[solid->first_triangle + i], id, solid->filled);
+        }
+    }
+    return grid->facets && index_facets(grid);
+}
+
+bool fh_grid_build_one(fh_grid *grid, const fh_world *world, fh_solid_id solid) {
+    const fh_triangle *triangles = NULL;
+    const fh_solid *form = fh_world_form(world, solid, &triangles);
+    *grid = (fh_grid){calloc((size_t)form->triangle_count + 1, sizeof(fh_facet))};
+    for (int i = 0; grid->facets && i < form->triangle_count; i++) {
+        add_facet(grid, &triangles[i], solid, form->filled);
+    }
+    return grid->facets && index_facets(grid);
 }
 
 void fh_grid_free(fh_grid *grid) {
@@ -125,8 +129,9 @@ void fh_grid_free(fh_grid *grid) {
 
 static bool blocks(const fh_blockers *blockers, fh_solid_id solid) {
     fh_solid_info info;
-    return (blockers->cooked->solids[solid - 1].layers & blockers->layers) != 0 &&
-           fh_world_solid(blockers->world, solid, &info) && info.enabled;
+    return !(blockers->left_out && blockers->left_out[solid]) &&
+           fh_world_solid(blockers->world, solid, &info) && info.enabled &&
+           (fh_world_form(blockers->world, solid, NULL)->layers & blockers->layers) != 0;
 }
 
 static double distance_to_axis(const fh_facet *facet, fh_upright capsule) {
@@ -174,7 +179,7 @@ static fh_solid_id solid_around(const fh_blockers *blockers, fh_dvec point) {
     int winding = 0;
     for (int i = grid->cell_starts[cell]; i < end; i++) {
         const fh_facet *facet = &grid->facets[grid->entries[i]];
-        if (facet->high.y > point.y && blockers->cooked->solids[facet->solid - 1].filled) {
+        if (facet->high.y > point.y && facet->filled) {
             winding += fh_upward_crossing(point, facet->corners);
         }
         if (i + 1 == end || grid->facets[grid->entries[i + 1]].solid != facet->solid) {

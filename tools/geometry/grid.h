@@ -11,6 +11,7 @@ typedef struct fh_facet {
     fh_dvec corners[3];
     fh_dvec low, high;
     fh_solid_id solid;
+    bool filled;
 } fh_facet;
 
 typedef struct fh_grid {
@@ -26,7 +27,7 @@ typedef struct fh_grid {
 /* The solids that block one pawn at one tick. */
 typedef struct fh_blockers {
     const fh_grid *grid;
-    const fh_cooked *cooked;
+    const bool *left_out; /* by id, or NULL */
     const fh_world *world;
     uint32_t layers;
 } fh_blockers;
@@ -41,10 +42,10 @@ typedef struct fh_overlap {
     fh_solid_id solid;
 } fh_overlap;
 
-/* Holds one moving solid, or with `mover` 0 all those that stay put. */
-bool fh_grid_build(fh_grid *grid, const fh_cooked *cooked, fh_solid_id mover);
+/* Of all the solids that stay put, and of one solid. Free it even if these fail. */
+bool fh_grid_build_fixed(fh_grid *grid, const fh_cooked *cooked);
+bool fh_grid_build_one(fh_grid *grid, const fh_world *world, fh_solid_id solid);
 void fh_grid_free(fh_grid *grid);
-bool fh_grid_solid_moves(const fh_solid *solid);
 
 /* How far the deepest surface reaches into a capsule: its radius at most. */
 fh_overlap fh_blockers_touching(const fh_blockers *blockers, fh_upright capsule);

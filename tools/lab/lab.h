@@ -21,6 +21,7 @@ typedef struct fh_station {
     fh_client *client; /* NULL while it is empty */
     fh_pawn_id pawn;   /* on the lab's own server */
     double next_frame; /* put it off to stall the client */
+    double blocked_until;
     fh_client_stats counted;
     fh_desync_saver *saver;
     fh_machine *machine; /* on the virtual network */

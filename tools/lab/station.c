@@ -57,6 +57,7 @@ void fh_station_arm_outages(fh_station *station) {
 }
 
 void fh_station_block(fh_station *station, fh_way way, double seconds) {
+    station->blocked_until = station->lab->now + seconds;
     if (station->machine) {
         fh_machine_block(station->machine, way, seconds);
     } else {

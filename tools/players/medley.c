@@ -5,7 +5,7 @@
 #include "shared/world/timeline.h"
 
 #define SECONDS_BETWEEN_TURNS 3.0 /* for each player */
-#define OWN_GUIDE "(medley)"
+#define OWN_NAME "(medley)"       /* of the guide and the platform that it adds */
 
 enum { SOLID_LOOKS = 64 };
 
@@ -148,25 +148,28 @@ static bool retune(turn at) {
            fh_world_set(at.world, at.end_tick, at.player->pawn, (fh_setting){setting.name}, NULL);
 }
 
+static void put_in_metres(double metres[3], fh_point point) {
+    metres[0] = fh_metres(point.x);
+    metres[1] = fh_metres(point.y);
+    metres[2] = fh_metres(point.z);
+}
+
 static bool move_guide(turn at) {
     if (pick(at, 4) == 0) {
-        return fh_world_remove_guide(at.world, at.tick, OWN_GUIDE, NULL);
+        return fh_world_remove_guide(at.world, at.tick, OWN_NAME, NULL);
     }
     fh_shape_def shape = fh_shape_defaults(FH_SHAPE_SPHERE);
     shape.radius = draw(at, 2, 10);
-    fh_point centre = nearby(at);
     fh_guide_def guide = fh_guide_defaults();
-    guide.name = OWN_GUIDE;
-    guide.position[0] = fh_metres(centre.x);
-    guide.position[1] = fh_metres(centre.y);
-    guide.position[2] = fh_metres(centre.z);
+    guide.name = OWN_NAME;
+    put_in_metres(guide.position, nearby(at));
     guide.rotation[1] = draw(at, -180, 180);
     guide.shapes = &shape;
     guide.shape_count = 1;
     return fh_world_put_guide(at.world, at.tick, &guide, NULL);
 }
 
-/* A pawn can always step out of something so thin, if it is switched on around the pawn. */
+/* Thin and upright. A floor or a tower that came and went could leave a pawn with no way out. */
 static bool is_door(const fh_cooked *cooked, const fh_solid *solid) {
     fh_vec3 reach = {0};
     const fh_triangle *triangles = cooked->triangles + solid->first_triangle;
@@ -193,6 +196,27 @@ static bool open_door(turn at) {
     return false;
 }
 
+/* It is low enough to step onto, and gets another spin or is put under another pawn each time. */
+static bool move_platform(turn at) {
+    fh_point feet = at.player->position;
+    fh_solid_def platform = fh_solid_defaults(FH_SHAPE_BOX);
+    platform.label.name = OWN_NAME;
+    platform.motion.spin = draw(at, -90, 90);
+    if (at.tick <= at.medley->solids_rest_until) {
+        return false;
+    }
+    at.medley->solids_rest_until = at.tick;
+    if (fh_world_find_solid(at.world, OWN_NAME)) {
+        return pick(at, 2)
+                   ? fh_world_move_solid(at.world, at.tick, OWN_NAME, &platform.motion, NULL)
+                   : fh_world_send_solid(at.world, at.tick, OWN_NAME, feet, 0, NULL);
+    }
+    platform.shape.size[0] = platform.shape.size[2] = 3;
+    platform.shape.size[1] = 0.1;
+    put_in_metres(platform.shape.position, feet);
+    return fh_world_add_solid(at.world, at.tick, &platform, NULL);
+}
+
 static void keep_aim(fh_test_player *player, fh_tick now) {
     if (player->quarry) {
         bool chasing = now < player->chase_until;
@@ -203,9 +227,9 @@ static void keep_aim(fh_test_player *player, fh_tick now) {
 }
 
 void fh_medley_play(fh_medley *medley, fh_world *world, fh_tick safe_tick) {
-    static bool (*const deeds[])(turn) = {push,   jolt,        travel,     blast,
-                                          march,  chase,       modify,     follow_curve,
-                                          retune, change_mode, move_guide, open_door};
+    static bool (*const deeds[])(turn) = {push,       jolt,      travel,       blast,  march,
+                                          chase,      modify,    follow_curve, retune, change_mode,
+                                          move_guide, open_door, move_platform};
     float tick_rate = (float)fh_world_tick_rate(world);
     for (int i = 0; i < medley->player_count; i++) {
         turn at = {medley, world, &medley->players[i]};

@@ -158,6 +158,19 @@ fh_aim fh_role_aim(const fh_role *role, int tick) {
     return latest < 0 ? (fh_aim){0} : role->cues[latest].aim;
 }
 
+static bool change_solid(const fh_world_cue *cue, fh_world *world, fh_tick tick, fh_error *error) {
+    const double *to = cue->motion.to;
+    switch (cue->solid_deed) {
+    case FH_SOLID_MOVE:
+        return fh_world_move_solid(world, tick, cue->solid, &cue->motion, error);
+    case FH_SOLID_SEND:
+        return fh_world_send_solid(world, tick, cue->solid, fh_point_at(to[0], to[1], to[2]),
+                                   cue->motion.speed, error);
+    default:
+        return fh_world_switch_solid(world, tick, cue->solid, cue->enabled, error);
+    }
+}
+
 bool fh_world_cue_apply(const fh_world_cue *cue, fh_world *world, fh_tick tick, fh_pawn_id pawn,
                         fh_error *error) {
     if (cue->new_guide) {
@@ -167,8 +180,11 @@ bool fh_world_cue_apply(const fh_world_cue *cue, fh_world *world, fh_tick tick, 
         return cue->remove ? fh_world_remove_guide(world, tick, cue->guide, error)
                            : fh_world_switch_guide(world, tick, cue->guide, cue->enabled, error);
     }
+    if (cue->new_solid) {
+        return fh_world_add_solid(world, tick, cue->new_solid, error);
+    }
     if (cue->solid) {
-        return fh_world_switch_solid(world, tick, cue->solid, cue->enabled, error);
+        return change_solid(cue, world, tick, error);
     }
     bool applied = true;
     for (int i = 0; applied && i < cue->setting_count; i++) {

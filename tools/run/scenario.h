@@ -50,8 +50,11 @@ typedef struct fh_world_cue {
     bool surprise;
     const char *guide, *solid;
     const fh_guide_def *new_guide;
+    const fh_solid_def *new_solid;
     const fh_setting *settings;
     int setting_count;
+    enum { FH_SOLID_SWITCH, FH_SOLID_MOVE, FH_SOLID_SEND } solid_deed;
+    fh_motion_def motion;
     int role; /* whose settings, or -1 for everyone's */
     bool enabled, remove;
 } fh_world_cue;

@@ -275,6 +275,36 @@ static void read_guide_change(fh_world_cue *cue) {
     }
 }
 
+static void read_solid_change(fh_world_cue *cue) {
+    static const double origin[3];
+    fh_json entry = cue->source;
+    fh_json solid = fh_json_get(entry, "solid");
+    if (fh_json_type_of(solid) == FH_JSON_OBJECT) {
+        fh_json_keys(entry, FH_JSON_NAMES("tick", "surprise", "solid"));
+        fh_solid_def *def = fh_json_memory(solid, 1, sizeof *def);
+        if (def) {
+            *def = fh_read_solid(solid);
+        }
+        cue->new_solid = def;
+        return;
+    }
+    cue->solid = fh_json_text(solid, FH_MAX_LABEL_BYTES, "");
+    if (fh_has_key(entry, "motion")) {
+        fh_json_keys(entry, FH_JSON_NAMES("tick", "surprise", "solid", "motion"));
+        fh_refuse_alone(fh_json_get(entry, "motion"), "speed", "to");
+        cue->solid_deed = FH_SOLID_MOVE;
+        cue->motion = fh_read_motion(fh_json_get(entry, "motion"), origin);
+    } else if (fh_has_key(entry, "to")) {
+        fh_json_keys(entry, FH_JSON_NAMES("tick", "surprise", "solid", "to", "speed"));
+        cue->solid_deed = FH_SOLID_SEND;
+        fh_json_numbers(fh_json_get(entry, "to"), 3, -FH_WORLD_EXTENT, FH_WORLD_EXTENT,
+                        cue->motion.to);
+        cue->motion.speed = fh_json_number(fh_json_get(entry, "speed"), 0, FH_MAX_SPEED, 0);
+    } else {
+        cue->enabled = fh_json_bool(fh_json_need(entry, "enabled"), false);
+    }
+}
+
 static fh_world_cue read_world_cue(timed_entry timed, const fh_scenario *scenario) {
     fh_json entry = timed.value;
     fh_world_cue cue = {.tick = timed.tick, .source = entry};
@@ -282,14 +312,16 @@ static fh_world_cue read_world_cue(timed_entry timed, const fh_scenario *scenari
     cue.role = fh_json_int(fh_json_get(entry, "pawn"), 0, scenario->role_count - 1, -1);
     fh_refuse_alone(entry, "pawn", "settings");
     fh_refuse_alone(entry, "remove", "guide");
+    fh_refuse_alone(entry, "motion", "solid");
+    fh_refuse_alone(entry, "to", "solid");
+    fh_refuse_alone(entry, "speed", "to");
     if (fh_has_key(entry, "guide") + fh_has_key(entry, "solid") + fh_has_key(entry, "settings") !=
         1) {
         fh_json_fail(entry, "give one of \"guide\", \"solid\" and \"settings\"");
     } else if (fh_has_key(entry, "guide")) {
         read_guide_change(&cue);
     } else if (fh_has_key(entry, "solid")) {
-        cue.solid = fh_json_text(fh_json_get(entry, "solid"), FH_MAX_LABEL_BYTES, "");
-        cue.enabled = fh_json_bool(fh_json_need(entry, "enabled"), false);
+        read_solid_change(&cue);
     } else {
         fh_json_keys(entry, FH_JSON_NAMES("tick", "surprise", "settings", "pawn"));
         cue.settings =
@@ -299,10 +331,11 @@ static fh_world_cue read_world_cue(timed_entry timed, const fh_scenario *scenari
 }
 
 const fh_world_cue *fh_read_world_cues(fh_json list, const fh_scenario *scenario, int *count) {
-    const timed_entry *entries = read_timed(list, FH_MAX_WORLD_ENTRIES,
-                                            FH_JSON_NAMES("tick", "guide", "solid", "settings",
-                                                          "enabled", "remove", "pawn", "surprise"),
-                                            count);
+    const timed_entry *entries =
+        read_timed(list, FH_MAX_WORLD_ENTRIES,
+                   FH_JSON_NAMES("tick", "guide", "solid", "settings", "enabled", "remove",
+                                 "motion", "to", "speed", "pawn", "surprise"),
+                   count);
     fh_world_cue *cues = fh_json_memory(list, (size_t)*count, sizeof *cues);
     *count = cues ? *count : 0;
     for (int i = 0; i < *count; i++) {

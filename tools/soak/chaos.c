@@ -50,7 +50,7 @@ static void strike(fh_chaos *chaos, fh_lab *lab, double seconds_left) {
     unsigned kind = 1U << fh_random_below(&chaos->random, 3);
     /* A client gets to recover between mishaps, so that no two add up to a time-out. */
     if (!(chaos->kinds & kind) || !station->client || station->next_frame > lab->now + 0.1 ||
-        !fh_client_settled(station->client)) {
+        station->blocked_until > lab->now || !fh_client_settled(station->client)) {
         return;
     }
     if (kind == FH_CHAOS_JOINS) {
