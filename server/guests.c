@@ -14,8 +14,8 @@ void fh_guest_dismiss(fh_server *server, fh_guest *guest, fh_reason reason) {
     if (!guest->player && guest->stage != FH_STAGE_QUERIED) {
         server->stats.refusals++;
         server->stats.refusals_by_reason[reason]++;
-        fh_log(server->def.logger, FH_LOG_INFO, "refused %s:%d: %s", guest->origin.host,
-               guest->origin.port, fh_reason_text(reason));
+        fh_log(server->def.logger, FH_LOG_INFO, "refused %s:%d: %s (%s)", guest->origin.host,
+               guest->origin.port, fh_reason_text(reason), fh_reason_name(reason));
     }
     fh_connection_hang_up(&guest->connection, reason);
     vacate(server, guest, reason);

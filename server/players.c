@@ -3,15 +3,21 @@
 #include "shared/base/report.h"
 
 #include <sodium.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 static void announce(fh_server *server, const fh_player *player, fh_presence presence,
                      fh_reason reason) {
     static const char *const verbs[] = {"joined", "dropped", "is back", "left"};
     const fh_actor *actor = player->actor;
-    bool explain = reason != FH_REASON_NONE && reason != FH_REASON_LEFT;
-    fh_log(server->def.logger, FH_LOG_INFO, "player %u \"%s\" %s%s%s", actor->id, actor->name,
-           verbs[presence], explain ? ": " : "", explain ? fh_reason_text(reason) : "");
+    char why[256] = "";
+    if (reason != FH_REASON_NONE) {
+        (void)snprintf(why, sizeof why, ": %s (%s)", fh_reason_text(reason),
+                       fh_reason_name(reason));
+    }
+    /* The name comes last, so that it cannot pass for any other part of the line. */
+    fh_log(server->def.logger, FH_LOG_INFO, "player %u at %s:%d %s%s; name \"%s\"", actor->id,
+           player->origin.host, player->origin.port, verbs[presence], why, actor->name);
     if (server->def.on_player) {
         fh_player_notice notice = {presence, actor->id, actor->name, reason};
         server->def.on_player(server->def.user, &notice);

@@ -74,6 +74,10 @@ fh_recording *fh_recording_create(fh_server *server, const char *path, fh_logger
     return NULL;
 }
 
+bool fh_recording_is_running(const fh_recording *recording) {
+    return recording->writer != NULL;
+}
+
 void fh_recording_destroy(fh_recording *recording) {
     if (recording) {
         finish(recording);

@@ -6,6 +6,7 @@ int fh_soak_main(int argc, char **argv);
 int fh_run_main(int argc, char **argv);
 int fh_lag_main(int argc, char **argv);
 int fh_level_main(int argc, char **argv);
+int fh_admin_main(int argc, char **argv);
 int fh_replay_main(int argc, char **argv);
 
 #endif

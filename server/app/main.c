@@ -1,71 +1,82 @@
-#include "proto/cli/common_flags.h"
-#include "proto/cli/files.h"
-#include "proto/platform/platform.h"
+#include "proto/cli/console.h"
+#include "proto/cli/report.h"
+#include "server/app/service.h"
 
-#include <foothold/recording.h>
-#include <math.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <unistd.h>
 
-#define PROGRAM "foothold-server"
+/* If one of them is closed, the next file opened would take its number, and the log with it. */
+static void fill_standard_streams(void) {
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++) {
+        if (fcntl(stream, F_GETFD) < 0) {
+            (void)open("/dev/null", O_RDWR);
+        }
+    }
+}
 
-typedef struct options {
-    fh_server_def def;
-    const char *level, *record;
-    fh_setting_list settings;
-    double duration;
-} options;
+static int check(fh_service *service) {
+    service->logger = fh_console_logger(FH_LOG_WARNING);
+    fh_config_warn_of_environment(environ, service->logger);
+    fh_error error;
+    if (!fh_service_check(service, &error)) {
+        return fh_console_fail(FH_SERVER_PROGRAM, &error);
+    }
+    cJSON *described = fh_config_describe(&service->setup->config);
+    char *text = cJSON_Print(described);
+    int status = text && puts(text) >= 0 ? FH_EXIT_OK : FH_EXIT_FAILED;
+    cJSON_free(text);
+    cJSON_Delete(described);
+    return status;
+}
 
-static bool parse(options *chosen, int argc, char **argv, int *status) {
-    fh_server_def *def = &chosen->def;
-    const fh_flag flags[] = {
-        fh_level_flag(&chosen->level),
-        {"--bind", "ADDR", "The address to listen on (default 127.0.0.1).", .text = &def->address},
-        {"--port", "N", "The UDP port (default 7777); 0 picks a free one.", .integer = &def->port,
-         .max = UINT16_MAX},
-        {"--max-players", "N", "How many may play at once (default 64).",
-         .integer = &def->max_players, .min = 1, .max = FH_MAX_PAWNS},
-        fh_tick_rate_flag(&def->tick_rate),
-        {"--snapshot-rate", "HZ", "Snapshots a second (default 30).",
-         .integer = &def->snapshot_rate, .min = FH_MIN_SNAPSHOT_RATE, .max = FH_MAX_TICK_RATE},
-        fh_set_flag(&chosen->settings),
-        fh_duration_flag(&chosen->duration, "Stop after this many seconds (default: never)."),
-        {"--record", "FILE", "Record the match to a new file.", .text = &chosen->record},
-    };
-    const fh_usage usage = {PROGRAM, "Hosts a match.", flags, FH_COUNT(flags),
-                            "foothold-server --bind 0.0.0.0 --level castle.json"};
-    return fh_parse_flags(&usage, argc, argv, status);
+static int serve(fh_service *service) {
+    fh_error error;
+    service->logbook = fh_logbook_open(STDERR_FILENO, &error);
+    if (!service->logbook) {
+        return fh_console_fail(FH_SERVER_PROGRAM, &error);
+    }
+    const fh_config *config = &service->first_setup->config;
+    fh_logbook_configure(service->logbook, config->log_format, config->log_level);
+    service->logger = fh_logbook_logger(service->logbook);
+    fh_config_warn_of_environment(environ, service->logger);
+    fh_service_catch_signals();
+
+    int status = FH_EXIT_OK;
+    if (!fh_service_start(service, &error)) {
+        status = fh_exit_status_of(&error);
+    } else {
+        fh_service_run(service);
+        bool is_reported = fh_report_write(service->report, config->report, &error);
+        status = is_reported ? FH_EXIT_OK : FH_EXIT_FAILED;
+    }
+    if (status != FH_EXIT_OK) {
+        fh_log(service->logger, FH_LOG_ERROR, "%s", error.message);
+    }
+    fh_service_stop(service);
+    fh_logbook_close(service->logbook);
+    return status;
 }
 
 int main(int argc, char **argv) {
-    static options chosen = {.duration = INFINITY};
-    chosen.def = fh_server_defaults();
+    fill_standard_streams();
+    (void)signal(SIGPIPE, SIG_IGN);
+    (void)signal(SIGXFSZ, SIG_IGN);
+    static fh_service service = {.board = FH_VITALS_BOARD_INIT};
+    service.line = (fh_command_line){argc, argv};
     int status = FH_EXIT_OK;
-    if (!parse(&chosen, argc, argv, &status)) {
-        return status;
+    if (!fh_command_line_read(&service.line, &status)) {
+        return fh_console_finish(FH_SERVER_PROGRAM, status);
     }
-    fh_catch_signals();
     fh_error error;
-    fh_server_def *def = &chosen.def;
-    fh_level *level = fh_load_level(chosen.level, &error);
-    def->level = level;
-    def->settings = chosen.settings.items;
-    def->setting_count = chosen.settings.count;
-    def->logger = fh_console_logger(FH_LOG_INFO);
-    fh_server *server = level ? fh_server_create(def, &error) : NULL;
-    fh_level_destroy(level);
-    fh_recording *recording = server && chosen.record
-                                  ? fh_recording_create(server, chosen.record, def->logger, &error)
-                                  : NULL;
-    if (!server || (chosen.record && !recording)) {
-        fh_server_destroy(server);
-        return fh_console_fail(PROGRAM, &error);
+    service.setup = service.first_setup = fh_setup_load(&service.line, &error);
+    if (!service.setup) {
+        return fh_console_fail(FH_SERVER_PROGRAM, &error);
     }
-    fh_log(def->logger, FH_LOG_INFO, "listening on %s", fh_server_address(server));
-    while (!fh_stop_requested() &&
-           (double)fh_server_statistics(server).ticks < chosen.duration * def->tick_rate) {
-        fh_server_update(server, fh_clock_now());
-        fh_sleep(fh_server_next_update(server) - fh_clock_now());
+    status = service.line.check ? check(&service) : serve(&service);
+    if (service.setup != service.first_setup) {
+        fh_setup_destroy(service.setup);
     }
-    fh_server_destroy(server);
-    fh_recording_destroy(recording);
-    return FH_EXIT_OK;
+    fh_setup_destroy(service.first_setup);
+    return fh_console_finish(FH_SERVER_PROGRAM, status);
 }
