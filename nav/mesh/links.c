@@ -2,6 +2,7 @@
  * exactly where the mover can do it, whatever the settings and the game's own rules are. */
 #include "nav/mesh/mesh.h"
 
+#include "nav/mesh/passage.h"
 #include "shared/base/report.h"
 #include "shared/mover/step.h"
 #include "shared/world/world.h"
@@ -10,7 +11,8 @@
 #define CLOSEST 1.0F /* to a link of the same kind */
 #define INSET 0.05F
 #define RUN_UP_SECONDS 0.6F
-#define LONGEST_SECONDS 4
+#define LONGEST_SECONDS 6
+#define SLOPPINESS 0.6F /* of a radius: how far to one side a walker may come at a link */
 
 enum { RECENT_LINKS = 64 };
 
@@ -58,6 +60,9 @@ static bool stand(trial *t, const fh_link *link) {
 }
 
 static bool mantles(trial *t, fh_vec3 heading) {
+    while (fh_is_surfacing(&t->pawn, seconds_of(t)) && seconds_of(t) < LONGEST_SECONDS) {
+        step(t, (fh_input){{0, 1, 0}});
+    }
     step(t, (fh_input){heading, .gamepad = true, .jump = true});
     return fh_pawn_has_tag(&t->pawn, &fh_tag_mantling);
 }
@@ -76,9 +81,11 @@ static bool drops(trial *t, const fh_link *link) {
 }
 
 static bool lands(trial *t, fh_link *link) {
-    while (fh_pawn_has_tag(&t->pawn, &fh_tag_falling) ||
-           fh_pawn_has_tag(&t->pawn, &fh_tag_mantling)) {
-        step(t, (fh_input){0});
+    while (fh_is_aloft(&t->pawn)) {
+        fh_vec3 move =
+            fh_scale(link->heading, fh_should_pull_back(&t->pawn, link->heading) ? -1 : 0);
+        step(t,
+             (fh_input){move, .gamepad = true, .face = true, .face_yaw = fh_yaw_of(link->heading)});
         float fallen = link->from.y - fh_navmesh_local(t->mesh, t->pawn.position).y;
         if (seconds_of(t) > LONGEST_SECONDS || fallen > t->max_drop || t->state.core.warps != 0) {
             return false;
@@ -89,6 +96,26 @@ static bool lands(trial *t, fh_link *link) {
     float rise = end.at.y - link->from.y;
     return end.polygon && t->state.core.base == 0 &&
            (link->passage == FH_NAV_MANTLE ? rise : -rise) > t->mesh->step_height * 0.9F;
+}
+
+static bool works(trial *t, fh_link *link) {
+    return stand(t, link) &&
+           (link->passage == FH_NAV_DROP ? drops(t, link) : mantles(t, link->heading)) &&
+           lands(t, link);
+}
+
+static bool is_reliable(trial *t, uint32_t polygon, const fh_link *link) {
+    fh_vec3 right = fh_vec(-link->heading.z, 0, link->heading.x);
+    for (int side = -1; side <= 1; side += 2) {
+        fh_link beside = *link;
+        fh_vec3 start =
+            fh_add_scaled(link->from, right, (float)side * SLOPPINESS * t->mesh->radius);
+        beside.from = fh_graph_slide(t->mesh->graph, (fh_spot){polygon, link->from}, start).at;
+        if (!works(t, &beside) || fabsf(beside.to.y - link->to.y) > 2 * t->mesh->step_height) {
+            return false;
+        }
+    }
+    return true;
 }
 
 static bool is_crowded(const fh_navmesh *mesh, const fh_link *link) {
@@ -113,8 +140,7 @@ static bool try_edge(trial *t, uint32_t polygon, fh_vec3 from, fh_vec3 to, fh_er
         fh_link link = {fh_graph_settle(t->mesh->graph, polygon, fh_add_scaled(at, out, -INSET)).at,
                         .heading = fh_direction_vector(fh_direction_of(out)),
                         .passage = i % 2 ? FH_NAV_DROP : FH_NAV_MANTLE};
-        if (!is_crowded(t->mesh, &link) && stand(t, &link) &&
-            (i % 2 ? drops(t, &link) : mantles(t, link.heading)) && lands(t, &link) &&
+        if (!is_crowded(t->mesh, &link) && works(t, &link) && is_reliable(t, polygon, &link) &&
             !fh_list_push(&t->mesh->links, &link, error)) {
             return false;
         }

@@ -77,6 +77,7 @@ bool add_tiles(fh_graph *graph, const fh_graph_def *def) {
     params.walkableHeight = def->height;
     params.walkableRadius = def->radius;
     params.walkableClimb = def->step_height;
+    params.buildBvTree = true;
     graph->first_node.resize(static_cast<size_t>(def->tile_count));
     return std::all_of(def->tiles, def->tiles + def->tile_count,
                        [&](const fh_tile &tile) { return add_tile(graph, tile, params); });

@@ -20,9 +20,9 @@
 enum { KEYS = 8, MOST_OPTIONS = FH_CORNERS_AHEAD * KEYS * 3 };
 
 typedef struct key_line {
-    fh_vec3 direction; /* after guides */
-    fh_vec3 start;     /* a pawn takes a while to turn, so its new line starts ahead of it */
-    float reach;       /* how far the mesh is clear; negative until that is needed */
+    fh_vec3 direction;
+    fh_vec3 start; /* a pawn takes a while to turn, so its new line starts ahead of it */
+    float reach;   /* how far the mesh is clear; negative until that is needed */
     fh_spot spot;
 } key_line;
 
@@ -72,9 +72,13 @@ static fh_vec3 guided_direction(const fh_steerer *s, int key) {
     return fh_scale(axis, snaps ? copysignf(1, along) : 0);
 }
 
-static fh_vec3 direction_of_key(const fh_steerer *s, int key) {
-    fh_vec3 guided = guided_direction(s, key);
-    return fh_is_zero(guided) ? fh_key_direction(s->walker, key) : guided;
+/* Guides leave a gamepad alone. Without that, a wide one would allow no way across itself. */
+void fh_press_key(const fh_steerer *s, int key) {
+    fh_walker *walker = s->walker;
+    bool is_guided = walker->leg.key == key && walker->leg.is_guided;
+    walker->held_key = key;
+    walker->steering.input.move = fh_scale(fh_direction_vector(key), fh_walker_pace(walker));
+    walker->steering.input.gamepad = key && !is_guided && !fh_is_zero(guided_direction(s, key));
 }
 
 /* ---- Legs ---- */
@@ -85,11 +89,15 @@ static fh_vec3 overrun(const fh_steerer *s, fh_vec3 velocity, fh_vec3 direction)
     return fh_scale(velocity, change / (2 * fh_max(s->settings->acceleration, 1)));
 }
 
-void fh_start_leg(const fh_steerer *s, int key, float length) {
-    fh_vec3 direction = direction_of_key(s, key);
+static void start_leg(const fh_steerer *s, int key, bool is_guided, float length) {
+    fh_vec3 direction = is_guided ? guided_direction(s, key) : fh_key_direction(s->walker, key);
     fh_vec3 start = fh_add(s->at, overrun(s, s->velocity, direction));
-    s->walker->leg =
-        (fh_leg){key, direction, fh_add_scaled(start, direction, length), active_guide(s)};
+    s->walker->leg = (fh_leg){key, is_guided, direction, fh_add_scaled(start, direction, length),
+                              active_guide(s)};
+}
+
+void fh_start_leg(const fh_steerer *s, int key, float length) {
+    start_leg(s, key, false, length);
 }
 
 bool fh_leg_is_over(const fh_steerer *s) {
@@ -230,7 +238,7 @@ static bool follow_guide(const fh_steerer *s, fh_vec3 target) {
         if (fh_dot(axis, wanted) > ALONG_GUIDE &&
             fh_flat_distance(fh_graph_slide(s->nav->mesh.graph, s->spot, ahead).at, ahead) <
                 s->pawn->radius / 2) {
-            fh_start_leg(s, keys[i], GUIDED_LEG);
+            start_leg(s, keys[i], true, GUIDED_LEG);
             return true;
         }
     }
@@ -256,7 +264,7 @@ void fh_plan_leg(const fh_steerer *s, const fh_way *way) {
     p.s = s;
     p.option_count = 0;
     for (int key = 1; key <= KEYS; key++) {
-        fh_vec3 direction = direction_of_key(s, key);
+        fh_vec3 direction = fh_key_direction(s->walker, key);
         p.lines[key] = (key_line){direction, fh_add(s->at, overrun(s, s->velocity, direction)), -1};
     }
     const fh_corner *first = first_beyond(s, way, NEAR_CORNER);

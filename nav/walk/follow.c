@@ -1,11 +1,15 @@
 /* Taking one walker from its search to its goal. */
 #include "nav/walk/walker.h"
 
+#include "nav/mesh/passage.h"
+
 #define ON_GOAL 0.1F
 #define NEAR_GOAL 0.3F
 #define ARRIVED 0.45F
 #define AT_REST 0.05F
-#define LINK_PATIENCE 1.2F /* seconds */
+#define PATIENCE 1.2F /* seconds, for entering a link or stopping */
+#define WATER_PATIENCE 8.0F
+#define MOST_CROSS_SPEED 1.0F
 #define SQUARE_TO_LEDGE 12 /* degrees */
 #define WRIGGLE_SECONDS 0.25F
 #define CHECK_SECONDS 0.75F
@@ -28,7 +32,7 @@ void fh_walker_restart(fh_walker *walker) {
 
 static void wriggle(const fh_steerer *s) {
     enter(s->walker, FH_PHASE_WRIGGLE);
-    s->walker->heading = fh_direction_vector(1 + fh_random_below(&s->nav->random, 8));
+    s->walker->wriggle = fh_direction_vector(1 + fh_random_below(&s->nav->random, 8));
 }
 
 /* A wanderer tells of the outcome for one update, and goes on. */
@@ -53,20 +57,11 @@ static void set_back(const fh_steerer *s) {
     }
 }
 
-static bool is_aloft(const fh_steerer *s) {
-    return fh_pawn_has_tag(s->pawn, &fh_tag_falling) || fh_pawn_has_tag(s->pawn, &fh_tag_mantling);
-}
-
-static void press(const fh_steerer *s, int key) {
-    s->walker->held_key = key;
-    s->walker->steering.input.move = fh_scale(fh_direction_vector(key), fh_walker_pace(s->walker));
-}
-
 /* Free steering counts as a gamepad, so that guides leave it alone. */
 static void push(const fh_steerer *s, fh_vec3 move) {
     fh_walker *walker = s->walker;
     if (walker->goal.eight_way) {
-        press(s, fh_nearest_key(walker, move));
+        fh_press_key(s, fh_nearest_key(walker, move));
     } else {
         walker->steering.input.move =
             fh_scale(fh_turn(move, -walker->goal.view_yaw), fh_walker_pace(walker));
@@ -77,7 +72,7 @@ static void push(const fh_steerer *s, fh_vec3 move) {
 static void search(const fh_steerer *s) {
     fh_nav *nav = s->nav;
     fh_walker *walker = s->walker;
-    if (is_aloft(s) || nav->searches_left == 0) {
+    if (fh_is_aloft(s->pawn) || nav->searches_left == 0) {
         return;
     }
     nav->searches_left--;
@@ -154,15 +149,18 @@ static void steer_by_keys(const fh_steerer *s, const fh_way *way) {
         fh_vec3 aside = fh_turn(fh_key_direction(walker, walker->leg.key), walker->dodge_turn);
         fh_start_leg(s, fh_nearest_key(walker, aside), 4 * s->pawn->radius);
     }
-    press(s, walker->leg.key);
+    fh_press_key(s, walker->leg.key);
 }
 
-/* A swimmer goes where it looks. It keeps a little above the bed, and rises with it. */
-static void dive_toward(const fh_steerer *s, fh_vec3 target) {
-    fh_input *input = &s->walker->steering.input;
-    fh_vec3 off = fh_sub(target, fh_navmesh_local(&s->nav->mesh, s->pawn->position));
-    float pitch = fh_atan2(off.y + 0.1F, fh_max(fh_length(fh_flat(off)), 0.5F));
-    input->view_pitch = fh_clamp(pitch, -45, 45) * (input->move.z > 0 ? -1.0F : 1.0F);
+/* A swimmer makes for the height of its next corner, a little above the bed. Returns whether it is
+ * still far from that. */
+static bool dive_toward(const fh_steerer *s, fh_vec3 target) {
+    float rise = target.y + 0.1F - fh_navmesh_local(&s->nav->mesh, s->pawn->position).y;
+    if (s->pawn->mode != &fh_mode_swimming || fabsf(rise) < 0.2F) {
+        return false;
+    }
+    s->walker->steering.input.move.y = fh_clamp(rise, -0.7F, 0.7F);
+    return true;
 }
 
 static void check_progress(const fh_steerer *s, const fh_way *way) {
@@ -191,12 +189,24 @@ static void check_progress(const fh_steerer *s, const fh_way *way) {
     }
 }
 
+/* Recast's heights can be a metre out in a sliver of hillside, so height alone does not tell. */
+static bool is_on_another_floor(const fh_steerer *s) {
+    const fh_navmesh *mesh = &s->nav->mesh;
+    if (fabsf(s->at.y - s->spot.at.y) < s->walker->leeway + mesh->step_height + mesh->radius) {
+        return false;
+    }
+    fh_spot nearest = fh_navmesh_nearest(mesh, s->at);
+    fh_spot end = fh_graph_slide(mesh->graph, s->spot, nearest.at);
+    return nearest.polygon && fabsf(fh_graph_settle(mesh->graph, end.polygon, end.at).at.y -
+                                    nearest.at.y) > mesh->step_height;
+}
+
 static bool has_strayed(const fh_steerer *s) {
     fh_vec3 off = fh_sub(s->at, s->spot.at);
     s->walker->leeway = fh_min(s->walker->leeway, fh_length(off));
-    return !is_aloft(s) &&
+    return !fh_is_aloft(s->pawn) &&
            (fh_length(fh_flat(off)) > s->walker->leeway + 2.5F * s->pawn->radius ||
-            fabsf(off.y) > s->walker->leeway + s->settings->step_height + s->pawn->radius);
+            is_on_another_floor(s));
 }
 
 static void follow(fh_steerer *s) {
@@ -212,8 +222,7 @@ static void follow(fh_steerer *s) {
     if (has_reached(s, &way)) {
         enter(walker, last->link < 0 ? FH_PHASE_BRAKE : FH_PHASE_ENTER_LINK);
         if (last->link >= 0) {
-            walker->heading = fh_navmesh_link(&s->nav->mesh, last->link)->heading;
-            walker->passage = fh_navmesh_link(&s->nav->mesh, last->link)->passage;
+            walker->link = *fh_navmesh_link(&s->nav->mesh, last->link);
         }
         return;
     }
@@ -224,53 +233,70 @@ static void follow(fh_steerer *s) {
     } else {
         steer_freely(s, &way);
     }
-    if (s->pawn->mode == &fh_mode_swimming) {
-        dive_toward(s, way.corners[0].at);
-    }
+    (void)dive_toward(s, way.corners[0].at);
     check_progress(s, &way);
 }
 
-/* The link was tried from rest, so speed across it is shed first. */
+static void face_along_link(const fh_steerer *s) {
+    s->walker->steering.input.face = true;
+    s->walker->steering.input.face_yaw = fh_yaw_of(s->walker->link.heading);
+}
+
+/* The link was tried from rest at its start, so speed across it is shed first. */
 static void enter_link(const fh_steerer *s) {
     fh_walker *walker = s->walker;
+    const fh_link *link = &walker->link;
     fh_input *input = &walker->steering.input;
-    bool is_mantle = walker->passage == FH_NAV_MANTLE;
-    if (is_aloft(s)) {
+    bool is_swimming = s->pawn->mode == &fh_mode_swimming;
+    if (fh_is_aloft(s->pawn)) {
         enter(walker, FH_PHASE_RIDE_LINK);
         return;
     }
-    if (walker->phase_seconds > LINK_PATIENCE / fh_walker_pace(walker)) {
+    if (walker->phase_seconds >
+        (is_swimming ? WATER_PATIENCE : PATIENCE) / fh_walker_pace(walker)) {
         set_back(s);
         return;
     }
-    if (fabsf(fh_cross(s->velocity, walker->heading).y) < 0.75F * s->speed || !is_mantle) {
-        push(s, walker->heading);
+    face_along_link(s);
+    bool is_short = fh_dot(fh_sub(link->from, s->at), link->heading) > ON_GOAL / 2;
+    if (fabsf(fh_cross(s->velocity, link->heading).y) > MOST_CROSS_SPEED) {
+        return;
     }
-    if (is_mantle) {
-        input->face = true;
-        input->face_yaw = fh_yaw_of(walker->heading);
-        bool is_square = fabsf(fh_wrap_degrees(s->pawn->yaw - input->face_yaw)) < SQUARE_TO_LEDGE;
-        bool is_at_wall = fh_dot(s->velocity, walker->heading) < s->speed / 2;
-        input->jump = is_square && is_at_wall && walker->phase_seconds > 0.1F;
+    if (link->passage == FH_NAV_DROP || is_short) {
+        push(s, link->heading);
+    }
+    if (link->passage == FH_NAV_MANTLE) {
+        input->move.y = is_swimming ? 1 : 0;
+        input->jump = !is_short && !fh_is_surfacing(s->pawn, walker->phase_seconds) &&
+                      fabsf(fh_wrap_degrees(s->pawn->yaw - input->face_yaw)) < SQUARE_TO_LEDGE;
     }
 }
 
 /* Wherever it lands, it searches afresh. One that keeps landing no nearer gives up. */
 static void ride_link(const fh_steerer *s) {
-    if (!is_aloft(s)) {
+    const fh_link *link = &s->walker->link;
+    if (!fh_is_aloft(s->pawn)) {
         s->walker->progress.check_in = 0;
         set_back(s);
+        return;
+    }
+    face_along_link(s);
+    if (link->passage == FH_NAV_MANTLE && fh_pawn_has_tag(s->pawn, &fh_tag_falling)) {
+        push(s, link->heading);
+    } else if (fh_should_pull_back(s->pawn, link->heading)) {
+        push(s, fh_scale(link->heading, -1));
     }
 }
 
 static void brake(fh_steerer *s) {
     fh_walker *walker = s->walker;
-    if (fh_length(s->velocity) > AT_REST && walker->phase_seconds < LINK_PATIENCE) {
+    if ((walker->phase_seconds < WATER_PATIENCE && dive_toward(s, s->at)) ||
+        (walker->phase_seconds < PATIENCE && fh_length(s->velocity) > AT_REST)) {
         return;
     }
     s->spot = fh_route_follow(walker->route, s->nav->mesh.graph, s->at);
     if (walker->outcome == FH_SEARCH_TOO_FAR || fh_way_left(s) > ARRIVED ||
-        fabsf(s->at.y - s->spot.at.y) > s->pawn->height / 2) {
+        is_on_another_floor(s)) {
         set_back(s);
     } else {
         finish(s, walker->outcome == FH_SEARCH_FOUND ? FH_NAV_ARRIVED : FH_NAV_UNREACHABLE);
@@ -281,14 +307,14 @@ static void brake(fh_steerer *s) {
 static void step_aside(const fh_steerer *s) {
     fh_walker *walker = s->walker;
     fh_spot here = fh_navmesh_spot_at(&s->nav->mesh, s->at);
-    fh_vec3 ahead = fh_add_scaled(resting_place(s), walker->heading, s->pawn->radius);
+    fh_vec3 ahead = fh_add_scaled(resting_place(s), walker->wriggle, s->pawn->radius);
     bool is_safe = !here.polygon ||
                    fh_flat_distance(fh_graph_slide(s->nav->mesh.graph, here, ahead).at, ahead) <
                        s->pawn->radius;
     if (walker->phase_seconds > WRIGGLE_SECONDS || !is_safe) {
         enter(walker, FH_PHASE_SEARCH);
     } else {
-        push(s, walker->heading);
+        push(s, walker->wriggle);
     }
 }
 

@@ -19,7 +19,8 @@ typedef enum fh_phase {
 
 /* A stretch of eight-way walking with one key held. */
 typedef struct fh_leg {
-    int key; /* 0 for no leg */
+    int key;        /* 0 for no leg */
+    bool is_guided; /* a guide bends the key */
     fh_vec3 direction, end;
     int32_t guide; /* the one that the pawn was in when it was planned */
 } fh_leg;
@@ -41,9 +42,9 @@ typedef struct fh_walker {
     float phase_seconds;
     fh_route *route;
     fh_search outcome;
-    float leeway;    /* how far from its route it may be */
-    fh_vec3 heading; /* into a link, or of a wriggle */
-    fh_nav_passage passage;
+    float leeway; /* how far from its route it may be */
+    fh_link link; /* that it is passing */
+    fh_vec3 wriggle;
     fh_progress progress;
 
     fh_leg leg;
@@ -121,6 +122,8 @@ float fh_way_left(const fh_steerer *s);
 /* The way that a key leads, before guides. */
 fh_vec3 fh_key_direction(const fh_walker *walker, int key);
 int fh_nearest_key(const fh_walker *walker, fh_vec3 direction);
+/* Puts a key in the walker's input. A guide bends it only in a guided leg. */
+void fh_press_key(const fh_steerer *s, int key);
 bool fh_leg_is_over(const fh_steerer *s);
 void fh_plan_leg(const fh_steerer *s, const fh_way *way);
 /* Holds a key for a distance, in place of the present leg. */

@@ -1,5 +1,5 @@
 /* How many random goals a walker reaches in each way of steering, and how good its paths are.
- * Usage: paths [LEVEL]... With VERBOSE set, each trip that fails is printed. */
+ * Usage: paths [LEVEL]... With VERBOSE set, each failure is printed: start, goal and end. */
 #include "proto/cli/files.h"
 #include "shared/base/hash.h"
 #include "tests/bench/support/results.h"
@@ -18,20 +18,21 @@ typedef struct tally {
     double key_turns, key_seconds;
 } tally;
 
+static void print_failure(const char *what, fh_point from, fh_point goal, fh_point end) {
+    const fh_point points[] = {from, goal, end};
+    for (int i = 0; getenv("VERBOSE") && i < FH_COUNT(points); i++) {
+        (void)fprintf(stderr, "%s [%.3f, %.3f, %.3f]%s", i == 0 ? what : "", fh_metres(points[i].x),
+                      fh_metres(points[i].y), fh_metres(points[i].z), i == 2 ? "\n" : "");
+    }
+}
+
 static bool reaches(fh_solo *solo, fh_nav *nav, fh_point from, fh_nav_goal goal, fh_trip *trip) {
     *trip = fh_take_trip(solo, nav, from, goal, PATIENCE_SECONDS);
     fh_vec3 off = fh_between(trip->end, goal.position);
     bool is_there = trip->status == FH_NAV_ARRIVED && trip->respawns == 0 &&
                     fh_length(fh_flat(off)) < REACHED && fabsf(off.y) < REACHED;
-    if (!is_there && getenv("VERBOSE")) {
-        const fh_point points[] = {from, goal.position, trip->end};
-        (void)fprintf(stderr, "%s, status %d after %.1f s; start, goal and end:",
-                      goal.eight_way ? "keys" : "free", trip->status, trip->seconds);
-        for (int i = 0; i < FH_COUNT(points); i++) {
-            (void)fprintf(stderr, " [%.3f, %.3f, %.3f]", fh_metres(points[i].x),
-                          fh_metres(points[i].y), fh_metres(points[i].z));
-        }
-        (void)fputc('\n', stderr);
+    if (!is_there) {
+        print_failure(goal.eight_way ? "eight-way" : "free", from, goal.position, trip->end);
     }
     return is_there;
 }
@@ -85,9 +86,18 @@ static void measure(fh_results *results, fh_solo *solo, fh_nav *nav) {
         fh_point spawn = fh_world_spawn(fh_solo_world(solo), i).position;
         fh_point goal = spawn;
         (void)fh_nav_random_place(nav, spawn, &goal);
-        try_goal(solo, nav, spawn, goal, &mesh_goals);
+        fh_point start = spawn;
+        if (i % 2) {
+            (void)fh_nav_random_place(nav, spawn, &start);
+        }
+        try_goal(solo, nav, start, goal, &mesh_goals);
         fh_nav_waypoint first;
-        rambles_retraced += fh_nav_find_path(nav, spawn, ramble(solo, spawn, &random), &first, 1);
+        fh_point end = ramble(solo, spawn, &random);
+        bool has_path = fh_nav_find_path(nav, spawn, end, &first, 1) > 0;
+        rambles_retraced += has_path;
+        if (!has_path) {
+            print_failure("no path", spawn, end, end);
+        }
     }
     fh_results_at_least(results, "goals reached, free", 100.0 * mesh_goals.reached[0] / GOALS, "%",
                         98);

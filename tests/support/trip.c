@@ -23,13 +23,13 @@ void fh_tick_walkers(fh_solo *solo, fh_nav *nav, const fh_pawn_id *ids, fh_pawn 
 }
 
 static void note_input(fh_trip *trip, const fh_input *input, fh_vec3 *last) {
-    fh_vec3 direction = fh_unit(input->move);
+    fh_vec3 direction = fh_unit(fh_flat(input->move));
     if (fh_is_zero(direction)) {
         return;
     }
     trip->turns += !fh_is_zero(*last) && fh_dot(direction, *last) < fh_cos(1);
     trip->kept_to_keys =
-        trip->kept_to_keys && !input->gamepad &&
+        trip->kept_to_keys &&
         fh_length(fh_sub(direction, fh_direction_vector(fh_direction_of(direction)))) < 1e-4F;
     *last = direction;
 }

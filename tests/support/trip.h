@@ -12,7 +12,7 @@ typedef struct fh_trip {
     double length; /* seen from above */
     int turns;     /* changes of the input's direction by over a degree */
     int mantles, respawns;
-    bool kept_to_keys; /* every input was one of the eight directions, from a keyboard */
+    bool kept_to_keys; /* every input was one of the eight directions */
 } fh_trip;
 
 /* The pawn is made for the trip, and removed after it. */
