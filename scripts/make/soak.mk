@@ -1,4 +1,4 @@
-# make soak           SEEDS=200 varied soaks with mishaps, then a long one for memory. FIRST_SEED=N
+# make soak           SEEDS=200 varied soaks with mishaps, then long ones for memory. FIRST_SEED=N
 #                     starts elsewhere, and LEVELS="a.json b.json" takes turns over those levels
 # make soak-planted   shows that the soak fails on each bug of tests/planted
 SEEDS ?= 200

@@ -1,4 +1,5 @@
 #include "proto/cli/common_flags.h"
+#include "proto/cli/credentials.h"
 #include "proto/cli/files.h"
 #include "shared/base/suggest.h"
 #include "tools/commands.h"
@@ -21,6 +22,7 @@ typedef struct options {
     fh_link_option link;
     fh_setting_list settings;
     fh_text_list budgets;
+    const char *password_file, *server_identity;
     int net;
     bool no_surprises;
     bool seed_given, net_given, tick_rate_given, snapshot_rate_given, start_tick_given;
@@ -73,6 +75,10 @@ static bool parse(options *chosen, int argc, char **argv, int *status) {
          .given = &chosen->net_given, .choice = &chosen->net, .choices = nets},
         {"--connect", "HOST:PORT", "Join a running server instead of starting one.",
          .text = &chosen->plan.connect},
+        {"--password-file", "FILE", "That server's password.", .text = &chosen->password_file},
+        {"--server-identity", "ID",
+         "Join it only if it has this identity, given as text or in a file.",
+         .text = &chosen->server_identity},
         {"--seed", "N", "Decides all that is random (default 1).", .given = &chosen->seed_given,
          .large = &test->seed},
         fh_set_flag(&chosen->settings),
@@ -80,6 +86,8 @@ static bool parse(options *chosen, int argc, char **argv, int *status) {
         {"--snapshot-rate", "HZ", "Snapshots a second (default 30).",
          .given = &chosen->snapshot_rate_given, .integer = &test->snapshot_rate,
          .min = FH_MIN_SNAPSHOT_RATE, .max = FH_MAX_TICK_RATE},
+        {"--threads", "N", "The server's threads (default 1). Results do not depend on it.",
+         .integer = &chosen->plan.threads, .min = 1, .max = FH_MAX_THREADS},
         {"--start-tick", "N", "The server's first tick, to run across a counter's wrap.",
          .given = &chosen->start_tick_given, .large = &test->start_tick, .max = MOST_START_TICK},
         fh_predict_remotes_flag(&test->predict_remotes),
@@ -119,6 +127,8 @@ static const char *servers_flag(const options *chosen) {
                  {"--tick-rate", chosen->tick_rate_given},
                  {"--snapshot-rate", chosen->snapshot_rate_given},
                  {"--start-tick", chosen->start_tick_given},
+                 {"--threads", chosen->plan.threads > 0},
+                 {"--chaos parts", chosen->plan.test.chaos == FH_CHAOS_PARTS},
                  {"--net virtual", chosen->net_given && chosen->net == NET_VIRTUAL}};
     for (int i = 0; i < FH_COUNT(flags); i++) {
         if (flags[i].given) {
@@ -155,7 +165,13 @@ static int soak(const options *chosen) {
     plan.test.logger = fh_console_logger(FH_LOG_WARNING);
 
     fh_error error;
-    fh_level *level = fh_load_level(chosen->level, &error);
+    char password[FH_MAX_PASSWORD_BYTES + 1];
+    plan.credentials.password = chosen->password_file ? password : NULL;
+    bool can_log_in =
+        (!chosen->password_file || fh_read_password(chosen->password_file, password, &error)) &&
+        (!chosen->server_identity ||
+         fh_read_identity(chosen->server_identity, &plan.credentials.server, &error));
+    fh_level *level = can_log_in ? fh_load_level(chosen->level, &error) : NULL;
     if (!level) {
         return fh_console_fail(PROGRAM, &error);
     }
@@ -188,6 +204,10 @@ int fh_soak_main(int argc, char **argv) {
     if (chosen.plan.connect && servers_flag(&chosen)) {
         return fh_usage_error(PROGRAM, "%s does not go with --connect: that server decides",
                               servers_flag(&chosen));
+    }
+    if (!chosen.plan.connect && (chosen.password_file || chosen.server_identity)) {
+        return fh_usage_error(PROGRAM, "%s goes with --connect",
+                              chosen.password_file ? "--password-file" : "--server-identity");
     }
     char *command =
         fh_command_line(program_invocation_name, argc, argv, chosen.seed_given ? "" : " --seed 1");

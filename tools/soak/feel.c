@@ -98,13 +98,13 @@ static bool judge(fh_feel *feel, const fh_station *station, int watcher, const f
         fh_length(fh_between(feel->drawn[0].position, step->from)) > server->near_distance) {
         return false;
     }
-    float error =
-        distance_from_truth(step, moment.fraction, at_remote_moment(station->client, pawn));
+    fh_point drawn = at_remote_moment(station->client, pawn);
+    float error = distance_from_truth(step, moment.fraction, drawn);
     fh_histogram_add(&feel->tally.error_cm, error * 100);
     feel->tally.close += error <= CLOSE_ENOUGH;
 
     float speed = fh_length(fh_between(step->from, step->to)) * (float)server->tick_rate;
-    sighting now = {feel->frames[watcher], pawn->position, !step->warped && speed >= MOVING_SPEED};
+    sighting now = {feel->frames[watcher], drawn, !step->warped && speed >= MOVING_SPEED};
     sighting *last = &feel->subjects[other->index].seen_by[watcher];
     bool froze = last->frame + 1 == now.frame && last->moving && now.moving &&
                  memcmp(&last->position, &now.position, sizeof(fh_point)) == 0;

@@ -131,6 +131,8 @@ fh_lab_def fh_soak_session_lab(fh_soak_session *session, const fh_link_spec *lin
     def.server.logger = test->logger;
     /* A player whose goodbye is lost keeps a place until the grace period ends. */
     def.server.max_players += test->chaos & FH_CHAOS_JOINS ? FH_CHAOS_SPARE_PLACES : 0;
+    def.server.threads = plan->threads > 0 ? plan->threads : def.server.threads;
+    def.client.credentials = plan->credentials;
     def.client.predict_remotes = test->predict_remotes;
     if (plan->connect) {
         def.client.hooks = (fh_hooks){before_prediction, after_prediction};

@@ -2,12 +2,15 @@
 #ifndef FH_SOAK_SOAK_H
 #define FH_SOAK_SOAK_H
 
+#include <foothold/keys.h>
 #include <foothold/test.h>
 
 typedef struct fh_soak_plan {
     fh_test_def test;
     bool real_sockets;
-    const char *connect; /* somebody else's server; it needs real sockets */
+    const char *connect;        /* somebody else's server; it needs real sockets */
+    fh_credentials credentials; /* for that server */
+    int threads;                /* of its own server; 0 leaves the default */
     bool inject_desync;
     const char *command; /* that repeats the run, or NULL */
     fh_logger summary;   /* gets its lines */
