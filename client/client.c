@@ -1,5 +1,6 @@
 #include "client/internal.h"
 
+#include "client/game/hooks.h"
 #include "proto/session/fingerprint.h"
 #include "shared/base/report.h"
 #include "shared/mover/rules.h"
@@ -72,7 +73,8 @@ static bool prepare(fh_client *client, fh_error *error) {
     client->transport = *(def->transport ? def->transport : fh_enet_transport());
     client->outlet.logger = def->logger;
     fh_status_describe(client);
-    return take_secrets(client, error) && fh_session_dial(client, error);
+    return take_secrets(client, error) && fh_play_create(client, error) &&
+           fh_session_dial(client, error);
 }
 
 fh_client *fh_client_create(const fh_client_def *def, fh_error *error) {
@@ -92,6 +94,7 @@ void fh_client_destroy(fh_client *client) {
         return;
     }
     fh_session_hang_up(client, FH_REASON_LEFT);
+    fh_play_destroy(client);
     fh_match_destroy(client->match);
     fh_download_abandon(&client->download);
     fh_level_destroy(client->download.level);
@@ -127,6 +130,7 @@ void fh_client_update(fh_client *client, double now) {
     if (client->stage == FH_SESSION_CLOSED) {
         return;
     }
+    fh_play_before_update(client);
     client->now += seconds;
     fh_session_receive(client, seconds);
     if (client->stage == FH_SESSION_PLAY) {
@@ -134,6 +138,7 @@ void fh_client_update(fh_client *client, double now) {
     } else {
         fh_inputs_discard(client, seconds);
     }
+    fh_play_after_update(client);
     fh_session_send(client);
     fh_status_describe(client);
 }

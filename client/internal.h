@@ -186,6 +186,7 @@ struct fh_client {
     fh_accumulator accumulator;
     double input_ticks; /* the accumulator's, which never run backward */
 
+    struct fh_play *play;
     fh_outlet outlet;
     fh_client_probe probes[FH_MAX_PROBES];
     int probe_count;

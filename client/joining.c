@@ -1,5 +1,6 @@
 #include "client/internal.h"
 
+#include "client/game/hooks.h"
 #include "proto/session/fingerprint.h"
 #include "shared/base/report.h"
 #include "shared/level/cooked.h"
@@ -124,6 +125,7 @@ static void enter_world(fh_client *client) {
         return;
     }
     fh_events_cancel_all(client);
+    fh_play_end_match(client);
     fh_outlet_forget_details(&client->outlet);
     fh_match_destroy(client->match);
     client->match = match;
@@ -153,6 +155,8 @@ bool fh_joining_read(fh_client *client, const fh_control *control) {
         return take_offer(client, &control->level);
     } else if (control->kind == FH_CONTROL_CHUNK && stage == FH_SESSION_LEVEL) {
         return take_chunk(client, control);
+    } else if (control->kind == FH_CONTROL_GAME && stage >= FH_SESSION_LEVEL) {
+        return fh_play_read_control(client, control);
     } else {
         return control->kind == FH_CONTROL_CHANGE && stage >= FH_SESSION_CHANGES &&
                take_change(client, control);

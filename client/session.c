@@ -1,5 +1,6 @@
 #include "client/internal.h"
 
+#include "client/game/hooks.h"
 #include "shared/base/report.h"
 
 static const double ping_seconds = 0.1;
@@ -64,6 +65,8 @@ static bool read_datagram(fh_client *client, fh_payload payload) {
     case FH_DATAGRAM_SNAPSHOT:
         /* Those of the last level may still be on their way while the next one loads. */
         return client->stage != FH_SESSION_PLAY || fh_snapshot_receive(client, &stream);
+    case FH_DATAGRAM_GAME:
+        return fh_play_read_datagram(client, &stream);
     default:
         return false;
     }

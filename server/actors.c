@@ -1,5 +1,7 @@
 #include "server/internal.h"
 
+#include "server/game/hooks.h"
+
 #include "shared/base/hash.h"
 #include "shared/base/report.h"
 
@@ -39,6 +41,7 @@ void fh_actor_restart(fh_server *server, fh_actor *actor, fh_place place) {
 
 static void free_actor(fh_server *server, fh_actor *actor) {
     fh_player_free(server, actor->player);
+    fh_game_free_actor(actor);
     free(actor->accumulator);
     free(actor->exact);
     free(actor);

@@ -1,5 +1,6 @@
 #include "server/internal.h"
 
+#include "server/game/hooks.h"
 #include "shared/base/report.h"
 
 static void vacate(fh_server *server, fh_guest *guest, fh_reason reason) {
@@ -53,6 +54,8 @@ static bool read_datagram(fh_server *server, fh_guest *guest, fh_payload payload
             return guest->has_played; /* they were on their way when the level changed */
         }
         return fh_player_read_inputs(server, guest->player, &stream, newest);
+    case FH_DATAGRAM_GAME:
+        return fh_game_read_datagram(server, guest, &stream);
     default:
         return false;
     }

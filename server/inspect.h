@@ -30,6 +30,10 @@ typedef struct fh_server_probe {
     /* Every pawn has stepped from `tick`, and the world is still at it. */
     void (*after_tick)(void *user, const fh_world *world, fh_tick tick);
     void (*level_changed)(void *user, const fh_world *world);
+    /* One has been added or changed, or has been removed. */
+    void (*object_changed)(void *user, const fh_object *object, bool removed);
+    /* As it is sent, or handed to the game. 0 is the server, or from the server everybody. */
+    void (*message)(void *user, const fh_message *message, fh_pawn_id from, fh_pawn_id to);
     void *user;
 } fh_server_probe;
 

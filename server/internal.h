@@ -31,6 +31,7 @@ typedef struct fh_actor {
     fh_schedule schedule;
     fh_player *player;           /* or... */
     fh_accumulator *accumulator; /* ...the game's input */
+    struct fh_extras *extras;    /* NULL unless the game needs them */
 
     int32_t *exact; /* its words in each recent frame, which every player's baselines share */
     fh_timed_event events[FH_MAX_PAWN_EVENTS]; /* a ring */
@@ -123,7 +124,7 @@ typedef struct fh_hand {
 
 /* A slot in the newest frame. A snapshot reads these, which lie together, rather than actors. */
 typedef struct fh_sight {
-    fh_pawn_id pawn;
+    fh_pawn_id pawn; /* 0 if it is out of play */
     fh_tick events_until;
 } fh_sight;
 
@@ -167,6 +168,7 @@ struct fh_server {
     fh_sight *sights;
     int32_t *coarse; /* every slot's words in each recent frame */
 
+    struct fh_game *game;
     fh_outlet outlet;
     fh_server_probe probes[FH_MAX_PROBES];
     int probe_count;

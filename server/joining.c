@@ -1,5 +1,7 @@
 #include "server/internal.h"
 
+#include "server/game/hooks.h"
+
 static void advance(const fh_server *server, fh_guest *guest, fh_stage stage) {
     guest->stage = stage;
     guest->progressed_at = fh_server_seconds(server);
@@ -10,7 +12,7 @@ bool fh_guest_read_control(fh_server *server, fh_guest *guest, const fh_control 
         return fh_stranger_read_control(server, guest, control);
     }
     if (control->kind != FH_CONTROL_READY) {
-        return false;
+        return control->kind == FH_CONTROL_GAME && fh_game_read_control(server, guest, control);
     }
     if (control->epoch != server->epoch) {
         return true; /* the level has changed again meanwhile */

@@ -1,5 +1,6 @@
 /* Which pawns are in a player's view, and how much each deserves an update. */
 #include "server/composer.h"
+#include "server/game/hooks.h"
 
 /* A pawn's priority grows by this much a frame at the least and at the most. */
 static const float least_weight = 0.2F, most_weight = 4;
@@ -7,10 +8,14 @@ static const float least_weight = 0.2F, most_weight = 4;
 /* Returns how many neighbours there are. Only those with a nearness may be seen. */
 static int find_neighbours(fh_composer *composer) {
     const fh_actor *own = composer->player->actor;
-    int count =
-        fh_pawn_grid_near(&composer->server->grid, own->state.core.position, composer->neighbours);
+    int count = fh_pawn_grid_near(&composer->server->grid, fh_game_viewpoint(composer->server, own),
+                                  composer->neighbours);
+    const fh_pawn_id *hidden = fh_game_hidden(own);
     for (int i = 0; i < count; i++) {
-        composer->nearness[composer->neighbours[i].slot] = composer->neighbours[i].distance + 1;
+        int slot = composer->neighbours[i].slot;
+        fh_pawn_id pawn = composer->server->sights[slot].pawn;
+        bool is_shown = pawn != 0 && !(hidden && hidden[slot] == pawn);
+        composer->nearness[slot] = is_shown ? composer->neighbours[i].distance + 1 : 0;
     }
     composer->nearness[fh_slot_of(own->id)] = 0;
     return count;

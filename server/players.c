@@ -19,7 +19,7 @@ static void announce(fh_server *server, const fh_player *player, fh_presence pre
     fh_log(server->def.logger, FH_LOG_INFO, "player %u at %s:%d %s%s; name \"%s\"", actor->id,
            player->origin.host, player->origin.port, verbs[presence], why, actor->name);
     if (server->def.on_player) {
-        fh_player_notice notice = {presence, actor->id, actor->name, reason};
+        fh_player_notice notice = {presence, actor->id, actor->name, reason, server};
         server->def.on_player(server->def.user, &notice);
     }
 }

@@ -2,6 +2,7 @@
 
 #include "proto/platform/platform.h"
 #include "proto/session/fingerprint.h"
+#include "server/game/hooks.h"
 #include "shared/base/report.h"
 #include "shared/level/cooked.h"
 #include "shared/mover/rules.h"
@@ -21,6 +22,8 @@ fh_server_def fh_server_defaults(void) {
                            .port = FH_DEFAULT_PORT,
                            .max_players = 64,
                            .max_npcs = 64,
+                           .max_objects = 1024,
+                           .max_rewind_seconds = 0.5,
                            .tick_rate = FH_DEFAULT_TICK_RATE,
                            .snapshot_rate = 30,
                            .threads = 1,
@@ -39,6 +42,8 @@ static bool check_def(const fh_server_def *def, fh_error *error) {
         {"max_players", def->max_players, 1, FH_MAX_PAWNS},
         {"max_players_per_address", def->max_players_per_address, 0, FH_MAX_PAWNS},
         {"max_npcs", def->max_npcs, 0, FH_MAX_PAWNS},
+        {"max_objects", def->max_objects, 1, FH_MAX_OBJECTS},
+        {"max_rewind_seconds", def->max_rewind_seconds, 0, FH_MAX_REWIND_MS / 1000.0},
         {"setting_count", def->setting_count, 0, def->settings ? FH_MAX_WORLD_CHANGES : 0},
         {"tick_rate", def->tick_rate, FH_MIN_TICK_RATE, FH_MAX_TICK_RATE},
         {"snapshot_rate", def->snapshot_rate, FH_MIN_SNAPSHOT_RATE, FH_MAX_TICK_RATE},
@@ -196,7 +201,8 @@ static bool prepare(fh_server *server, fh_error *error) {
     fh_codecs_init(&server->codecs, server->rules);
     return fh_fingerprint_take(&server->fingerprint, server->rules, def->game_version, error) &&
            copy_settings(server, error) && allocate(server, error) &&
-           host_level(server, def->level, &server->level, error) && open_host(server, error);
+           fh_game_create(server, error) && host_level(server, def->level, &server->level, error) &&
+           open_host(server, error);
 }
 
 fh_server *fh_server_create(const fh_server_def *def, fh_error *error) {
@@ -232,6 +238,7 @@ void fh_server_destroy(fh_server *server) {
         server->actors[i]->removed = true;
     }
     fh_actors_sweep(server);
+    fh_game_destroy(server);
     fh_pawn_grid_free(&server->grid);
     free_level(&server->level);
     fh_crew_destroy(server->crew);
@@ -305,6 +312,7 @@ void fh_server_update(fh_server *server, double now) {
     if (frame_due) {
         fh_snapshots_send(server);
     }
+    fh_game_send(server, frame_due);
     server->transport.flush(server->host);
     server->updating = false;
 }
@@ -331,6 +339,7 @@ bool fh_server_change_level(fh_server *server, const fh_level *level, fh_error *
     server->epoch++;
     server->spawns_used = 0;
     fh_outlet_forget_details(&server->outlet);
+    fh_game_change_level(server);
     FH_PROBE(server, level_changed, server->level.world);
     for (int i = 0; i < server->actor_count; i++) {
         fh_actor_restart(server, server->actors[i], fh_next_spawn(server));

@@ -1,5 +1,6 @@
 #include "server/composer.h"
 
+#include "server/game/hooks.h"
 #include "shared/mover/rules.h"
 
 #include <string.h>
@@ -28,6 +29,7 @@ fh_sent_snapshot *fh_snapshot_sent(const fh_server *server, const fh_player *pla
 }
 
 void fh_snapshots_restart(fh_server *server, fh_player *player) {
+    fh_game_restart_player(player);
     player->first_frame = server->frame + 1;
     player->sent_frame = player->absorbed_frame = server->frame;
     player->acked_frame = 0;
@@ -229,7 +231,8 @@ static void capture_some(void *user, int hand, int first, int end) {
                fh_delta_bytes(&server->codecs.state));
         fh_coarsen(&server->codecs, actor->id, &actor->state,
                    fh_coarse_at(server, server->frame, slot));
-        server->sights[slot] = (fh_sight){actor->id, actor->shared_events_until};
+        server->sights[slot] =
+            (fh_sight){actor->state.core.watching ? 0 : actor->id, actor->shared_events_until};
         server->grid.added[i] = (fh_grid_entry){actor->state.core.position, slot};
     }
 }

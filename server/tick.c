@@ -2,6 +2,8 @@
  * each pawn writes to nothing but its own, so the result does not depend on their number. */
 #include "server/internal.h"
 
+#include "server/game/hooks.h"
+
 #include "shared/mover/rules.h"
 
 /* False if the command is a substitute. */
@@ -100,6 +102,7 @@ static void report_step(fh_server *server, const fh_actor *actor, const fh_outco
 
 void fh_server_step(fh_server *server) {
     fh_world *world = server->level.world;
+    fh_game_before_tick(server);
     FH_PROBE(server, before_tick, world, server->tick);
     for (int i = 0; server->def.hooks.before_tick && i < server->actor_count; i++) {
         if (!server->actors[i]->removed) {
@@ -123,6 +126,7 @@ void fh_server_step(fh_server *server) {
     server->tick++;
     server->stats.ticks++;
     fh_world_seek(world, server->tick);
+    fh_game_after_tick(server);
     fh_tick history = (fh_tick)fh_history_ticks(server->def.tick_rate);
     if (server->tick % history == 0) {
         fh_world_forget(world, server->tick - history);

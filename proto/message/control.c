@@ -65,6 +65,7 @@ void fh_control_write(fh_byte_writer *writer, const fh_control *control) {
     case FH_CONTROL_MANIFEST:
     case FH_CONTROL_CHUNK:
     case FH_CONTROL_CHANGE:
+    case FH_CONTROL_GAME:
         fh_put_bytes(writer, control->bytes, control->size);
         break;
     case FH_CONTROL_READY:
@@ -127,7 +128,7 @@ static void get_offer(fh_byte_reader *reader, fh_level_offer *offer) {
 
 bool fh_control_read(const uint8_t *bytes, size_t size, fh_control *control) {
     fh_byte_reader reader = {.at = bytes, .left = size};
-    *control = (fh_control){.kind = (fh_control_kind)fh_get_uint(&reader, FH_CONTROL_READY)};
+    *control = (fh_control){.kind = (fh_control_kind)fh_get_uint(&reader, FH_CONTROL_GAME)};
     switch (control->kind) {
     case FH_CONTROL_HELLO:
         return get_hello(&reader, control);
@@ -146,6 +147,7 @@ bool fh_control_read(const uint8_t *bytes, size_t size, fh_control *control) {
     case FH_CONTROL_MANIFEST:
     case FH_CONTROL_CHUNK:
     case FH_CONTROL_CHANGE:
+    case FH_CONTROL_GAME:
         control->bytes = reader.at;
         control->size = reader.left;
         return reader.left > 0;

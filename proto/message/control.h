@@ -24,7 +24,8 @@ typedef enum fh_control_kind {
     FH_CONTROL_CHUNK,
     FH_CONTROL_CHANGE,
     FH_CONTROL_COMPLETE,
-    FH_CONTROL_READY /* to the server */
+    FH_CONTROL_READY, /* to the server */
+    FH_CONTROL_GAME   /* a batch of a game's messages, either way */
 } fh_control_kind;
 
 typedef struct fh_fingerprint {
@@ -66,7 +67,7 @@ typedef struct fh_control {
     fh_about about;
     fh_level_offer level; /* level */
     uint8_t epoch;        /* ready */
-    const uint8_t *bytes; /* manifest, chunk and change; not copied */
+    const uint8_t *bytes; /* manifest, chunk, change and game; not copied */
     size_t size;
 } fh_control;
 

@@ -37,7 +37,8 @@ typedef enum fh_datagram_kind {
     FH_DATAGRAM_PING,
     FH_DATAGRAM_PONG,
     FH_DATAGRAM_INPUTS,
-    FH_DATAGRAM_SNAPSHOT
+    FH_DATAGRAM_SNAPSHOT,
+    FH_DATAGRAM_GAME
 } fh_datagram_kind;
 
 static inline fh_datagram_kind fh_code_kind(fh_stream *stream, fh_datagram_kind kind) {

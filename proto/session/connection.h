@@ -13,6 +13,7 @@ typedef struct fh_connection {
     bool is_keyed; /* until then, only the handshake passes, in the clear */
     fh_agreement agreement;
     fh_channel reliable, unsequenced;
+    bool carries_mail; /* the server's mailbox has greeted the client's */
     bool metered;
     uint64_t metered_sent, metered_received;
 } fh_connection;

@@ -13,6 +13,7 @@
 #ifndef FOOTHOLD_CLIENT_H
 #define FOOTHOLD_CLIENT_H
 
+#include <foothold/game.h>
 #include <foothold/session.h>
 #include <foothold/world.h>
 
@@ -60,6 +61,10 @@ typedef struct fh_client_def {
     double reconnect_seconds; /* to go on trying once it has fallen silent */
 
     void (*on_correction)(void *user, const fh_correction *correction);
+    /* Called from fh_client_update: when the view reaches an object's coming or going, and as soon
+     * as a message arrives. They may use game_client.h. */
+    void (*on_object)(void *user, fh_client *client, const fh_object *object, fh_object_news news);
+    void (*on_message)(void *user, fh_client *client, const fh_message *message);
     void *user;
     fh_hooks hooks;
     fh_logger logger;
@@ -112,7 +117,8 @@ FH_API bool fh_client_wait(fh_client *client, double seconds);
  * were not foreseen. Other pawns' come as final, when the view reaches them. Read them after each
  * update: past 1,024 unread, the oldest are dropped. */
 FH_API bool fh_client_next_event(fh_client *client, fh_event *event);
-/* The pawns to draw as of the last update, the own one first. Returns how many were stored. */
+/* The pawns to draw as of the last update, the own one first unless the player is a spectator.
+ * Returns how many were stored. */
 FH_API int fh_client_view(fh_client *client, fh_pawn *pawns, int capacity);
 /* A solid, posed where it belongs in that view. */
 FH_API bool fh_client_solid(const fh_client *client, fh_solid_id solid, fh_solid_info *info);

@@ -2,6 +2,7 @@
 #ifndef FOOTHOLD_SERVER_H
 #define FOOTHOLD_SERVER_H
 
+#include <foothold/game.h>
 #include <foothold/session.h>
 #include <foothold/world.h>
 
@@ -21,6 +22,7 @@ typedef struct fh_player_notice {
     fh_pawn_id pawn;
     const char *name;
     fh_reason reason; /* for dropping and leaving */
+    fh_server *server;
 } fh_player_notice;
 
 /* Where a player last connected from. */
@@ -42,6 +44,7 @@ typedef struct fh_server_def {
     int max_players;
     int max_players_per_address; /* 0 means no limit */
     int max_npcs;                /* pawns from fh_server_spawn; with players, 4,095 at most */
+    int max_objects;             /* up to 16,384 */
 
     const char *name;         /* shown to anyone who asks; up to FH_MAX_SERVER_NAME_BYTES */
     fh_secret_key secret_key; /* keep it, and clients can recognise the server; zero makes one up */
@@ -65,12 +68,16 @@ typedef struct fh_server_def {
     float near_distance;    /* within it, in every snapshot that has room */
     int max_bytes_a_second; /* to one player; a thin link gets less */
     double grace_seconds;
+    double max_rewind_seconds; /* for fh_server_aim; up to 1 */
     /* A player that predicts its neighbours needs their whole state, owner-only fields included. A
      * server with `rules` of its own sends that only if this is set. */
     bool reveal_state;
 
     /* Called from fh_server_update. It may give orders and change the world. */
     void (*on_player)(void *user, const fh_player_notice *notice);
+    /* Likewise: before the pawns step from `tick`, and for each message from a player. */
+    void (*on_tick)(void *user, fh_server *server, fh_tick tick);
+    void (*on_message)(void *user, fh_server *server, const fh_message *message);
     /* Called likewise, for each client that has passed `access`. Any reason but none refuses it. */
     fh_reason (*admit)(void *user, const fh_applicant *applicant);
     void *user;

@@ -1,0 +1,90 @@
+/* The server's data for a game, and what these files do for each other. */
+#ifndef FH_SERVER_GAME_INTERNAL_H
+#define FH_SERVER_GAME_INTERNAL_H
+
+#include "proto/game/mailbox.h"
+#include "proto/game/wire.h"
+#include "server/game/hooks.h"
+
+#include <foothold/game_server.h>
+
+/* An object as its owner sees it, or as the others do. */
+typedef struct fh_aspect {
+    int32_t words[FH_MAX_RECORD_WORDS];
+    uint32_t version;
+    fh_tick changed, began; /* the first states to show its last change, and its last run of them */
+} fh_aspect;
+
+/* The slot of an object. One that is removed stays in it until the slot is needed again. */
+typedef struct fh_entity {
+    fh_object object;
+    const fh_record_type *type;
+    bool removed;
+    fh_aspect exact, shared;
+    fh_record_memory data;
+} fh_entity;
+
+typedef struct fh_store {
+    fh_entity *slots;
+    int slot_count, live_count;
+    /* A ring, longest vacant first, so that players have time to hear of a removal. */
+    uint16_t *vacant;
+    int first_vacant, vacant_count;
+    uint16_t *listed; /* oldest first: the live ones, and those removed since the last frame */
+    int listed_count;
+} fh_store;
+
+typedef struct fh_game {
+    fh_catalog catalog;
+    fh_store store;
+    fh_game_stats stats;
+    void **due; /* scratch, by slot */
+} fh_game;
+
+typedef struct fh_object_feed fh_object_feed;
+typedef struct fh_trail_point fh_trail_point;
+
+/* What an actor needs only in some games. Each pointer is NULL until then. */
+typedef struct fh_extras {
+    fh_pawn_id *hidden;    /* from its player, by slot */
+    fh_trail_point *trail; /* a ring, by tick, like the next */
+    fh_aim_report *aims;
+    fh_object_feed *feed;
+    fh_mailbox mailbox;
+    fh_tick counted_tick;
+    int reliable_count, unreliable_count; /* handed to the game in that tick */
+} fh_extras;
+
+/* game.c. NULL if memory runs out. */
+fh_extras *fh_extras_of(fh_actor *actor);
+fh_actor *fh_find_player(const fh_server *server, fh_pawn_id pawn, fh_error *error);
+/* NULL unless the actor has a player who is there and playing. */
+fh_connection *fh_connection_of(const fh_actor *actor);
+
+static inline bool fh_is_in_play(const fh_actor *actor) {
+    return !actor->removed && actor->state.core.watching == 0;
+}
+
+/* objects.c */
+bool fh_store_create(fh_server *server);
+/* Every player has had its look at those that were removed. */
+void fh_store_sweep(fh_store *store);
+
+/* object_feed.c */
+void fh_object_feed_send(fh_server *server, fh_actor *actor);
+bool fh_object_feed_read_receipt(fh_actor *actor, fh_stream *stream);
+void fh_object_feed_restart(fh_object_feed *feed);
+void fh_object_feed_destroy(fh_object_feed *feed);
+
+/* messages.c */
+bool fh_messages_read_unreliable(fh_server *server, fh_actor *actor, fh_stream *stream);
+void fh_messages_deliver(fh_server *server, fh_actor *actor);
+void fh_messages_flush(fh_server *server, fh_actor *actor);
+
+/* rewind.c */
+void fh_trail_extend(const fh_server *server, fh_actor *actor);
+bool fh_aims_read(const fh_server *server, fh_actor *actor, fh_stream *stream);
+/* Where an aim's player drew a pawn. False if it was not in play then. */
+bool fh_aim_locate(const fh_server *server, const fh_aim *aim, const fh_actor *actor, fh_capsule *capsule);
+
+#endif
