@@ -1,10 +1,12 @@
 # make          the libraries and the programs, in build/
 # make server   the same, for a host with no graphics packages
+# make client   foothold-client alone
 # make test     the tests, under ASan and UBSan. ONLY=shared/mover picks folders of tests/, and
 #               FILTER='suite/name*' picks tests
 # make bench    the benchmarks; LEVELS="a.json b.json" names the levels
 # make lint     formatting, static analysis and the layering rules; FILES=... narrows clang-tidy
 # make format   rewrites the sources in the project's style
+# make install  see scripts/make/install.mk; dist.mk there has the packages
 #
 # SIMD=0 builds without vector instructions, and WERROR=1 makes warnings errors.
 # Sources are found by folder, so a new file needs no entry here.
@@ -20,12 +22,17 @@ MAKEFLAGS += --no-print-directory
 
 # ---- Flags ----
 
+MACHINE := $(shell $(CC) -dumpmachine)
+WINDOWS := $(findstring mingw,$(MACHINE))$(findstring windows,$(MACHINE))
+MACOS := $(findstring apple,$(MACHINE))
+EXE := $(if $(WINDOWS),.exe)
+
 # The simulation gives the same bits everywhere only with these.
 FLOAT_FLAGS := -std=c11 -ffp-contract=off -fno-fast-math -fno-math-errno
 ifeq ($(findstring clang,$(shell $(CC) --version)),)
 GCC_FLOAT_FLAGS := -fno-tree-vectorize -fexcess-precision=fast
 endif
-ifneq ($(filter i%86,$(firstword $(subst -, ,$(shell $(CC) -dumpmachine)))),)
+ifneq ($(filter i%86,$(firstword $(subst -, ,$(MACHINE)))),)
 FLOAT_FLAGS += -msse2 -mfpmath=sse
 endif
 
@@ -34,10 +41,11 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
 PUBLIC_INCLUDES := $(addprefix -I,$(wildcard */include))
 PACKAGES := libsodium libenet libcjson zlib
 PACKAGE_INCLUDES := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags-only-I $(PACKAGES)))
-PRIVATE_FLAGS := -I. -I$(BUILD)/obj -D_GNU_SOURCE $(PACKAGE_INCLUDES)
+PRIVATE_FLAGS := -I. -I$(BUILD)/obj -D_GNU_SOURCE $(PACKAGE_INCLUDES) \
+                 $(shell $(PKG_CONFIG) --cflags-only-other $(PACKAGES))
 DEFINES := $(if $(filter 0,$(SIMD)),-DFH_SCALAR)
 
-LIBS := $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -lm -pthread
+LIBS := $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -lm $(if $(WINDOWS),-lws2_32 -lwinmm,-pthread)
 TEST_LIBS := -ldl $(LIBS)
 TOOL_LIBS = -lassimp $(TEST_LIBS)
 
@@ -62,7 +70,7 @@ LIBRARY_SOURCES := $(SHARED_SOURCES) \
     $(filter-out $(CLI_SOURCES) $(SERVER_APP_SOURCES) $(CLIENT_APP_SOURCES), \
                  $(call sources_in,proto server client))
 # The rest of tools/ is libfoothold-test.
-COMMAND_FOLDERS := tools/lag tools/level tools/replay tools/run
+COMMAND_FOLDERS := tools/admin tools/lag tools/level tools/replay tools/run
 COMMAND_SOURCES := $(sort $(call sources_in,$(COMMAND_FOLDERS)) \
                           $(wildcard tools/*.c tools/*/command*.c))
 TEST_LIBRARY_SOURCES := $(filter-out $(COMMAND_SOURCES),$(call sources_in,tools)) $(CLI_SOURCES)
@@ -78,9 +86,10 @@ PROGRAMS := $(if $(SERVER_APP_SOURCES),$(BUILD)/bin/foothold-server) \
 
 # ---- Products ----
 
-.PHONY: all server clean always
+.PHONY: all server client clean always
 all: server
 server: $(LIBRARY) $(TEST_LIBRARY) $(PROGRAMS)
+client: $(LIBRARY) $(BUILD)/bin/foothold-client$(EXE)
 
 clean:
 	$(RM) -r $(BUILD)
@@ -91,7 +100,7 @@ $(CLI): $(call objects_of,$(CLI_SOURCES))
 $(COMMANDS): $(call objects_of,$(filter-out tools/main.c,$(COMMAND_SOURCES)))
 
 $(BUILD)/bin/foothold-server: $(call objects_of,$(SERVER_APP_SOURCES)) $(CLI) $(LIBRARY)
-$(BUILD)/bin/foothold-client: $(call objects_of,client/app/main.c) $(CLIENT_APP) $(CLI) $(LIBRARY)
+$(BUILD)/bin/foothold-client$(EXE): $(call objects_of,client/app/main.c) $(CLIENT_APP) $(CLI) $(LIBRARY)
 $(BUILD)/bin/foothold: $(call objects_of,tools/main.c) $(COMMANDS) $(TEST_LIBRARY) $(LIBRARY)
 $(BUILD)/bin/foothold: LIBS := $(TOOL_LIBS)
 
@@ -100,7 +109,7 @@ $(BUILD)/bin/foothold: LIBS := $(TOOL_LIBS)
 # Each of these files is rewritten only when its text changes, which rebuilds what depends on it.
 remember = @mkdir -p $(@D); echo '$1' | cmp -s - $@ || echo '$1' >$@
 $(BUILD)/obj/flags: always
-	$(call remember,$(subst ',,$(COMPILE) $(LDFLAGS)))
+	$(call remember,$(subst ',,$(COMPILE) $(LIBRARY_FLAGS) $(LDFLAGS)))
 $(BUILD)/obj/sources: always
 	$(call remember,$(LIBRARY_SOURCES) $(TEST_LIBRARY_SOURCES) $(COMMAND_SOURCES))
 
