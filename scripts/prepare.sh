@@ -5,11 +5,13 @@
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 
 build_packages=(gcc libc6-dev make pkg-config libenet-dev libcglm-dev libcjson-dev libsodium-dev
-    zlib1g-dev libassimp-dev)
+    zlib1g-dev libassimp-dev g++ librecast-dev libmicrohttpd-dev)
 window_packages=(libsdl2-dev libfontconfig-dev libfreetype-dev libpng-dev libgl1-mesa-dri
     fonts-dejavu-core)
 test_packages=(libcriterion-dev "${window_packages[@]}" xvfb xdotool)
-lint_packages=(clang clang-format clang-tidy g++ shellcheck)
+lint_packages=(clang clang-format clang-tidy shellcheck)
+cross_packages=(qemu-user gcc-{aarch64,i686,s390x}-linux-gnu libc6-dev-{arm64,i386,s390x}-cross)
+windows_packages=(gcc-mingw-w64-x86-64-win32 libz-mingw-w64-dev dpkg-dev cmake zip wine wine64)
 
 cores=$(getconf _NPROCESSORS_ONLN)
 
@@ -23,7 +25,7 @@ is_installed() {
 
 # Elsewhere packages have other names, so ask for the libraries themselves.
 check_without_apt() {
-    local libraries=(libenet cglm libcjson libsodium zlib assimp)
+    local libraries=(libenet cglm libcjson libsodium zlib assimp libmicrohttpd)
     [[ " $* " == *" libcriterion-dev "* ]] && libraries+=(criterion)
     [[ " $* " == *" libsdl2-dev "* ]] && libraries+=(sdl2 fontconfig freetype2 libpng)
     if ! { command -v make && command -v "${CC:-cc}" && pkg-config --exists "${libraries[@]}"; } \

@@ -1,0 +1,80 @@
+#include "tests/determinism/coverage.h"
+
+#include "shared/world/timeline.h"
+
+#include <stdio.h>
+
+/* The other kinds are data, or act on every tick. */
+static const fh_kind kinds[] = {FH_KIND_STATE,      FH_KIND_TAG,  FH_KIND_EVENT,    FH_KIND_MODE,
+                                FH_KIND_TRANSITION, FH_KIND_MOVE, FH_KIND_MODIFIER, FH_KIND_EFFECT};
+
+static void note_events(coverage *self, const fh_rules *rules, const fh_step_result *result) {
+    for (int i = 0; i < result->event_count; i++) {
+        fh_step_event event = result->events[i];
+        self->parts[FH_KIND_EVENT][event.type] = true;
+        if (fh_rules_event(rules, event.type) == &fh_event_transition) {
+            self->parts[FH_KIND_TRANSITION][event.value] = true;
+        } else if (fh_rules_event(rules, event.type) == &fh_event_mantle_start) {
+            self->mantle_kinds[event.value] = true;
+        }
+    }
+}
+
+static void note_state(coverage *self, const fh_rules *rules, const fh_state *state) {
+    self->parts[FH_KIND_MODE][state->core.mode] = true;
+    for (int i = 0; i < rules->kind_count[FH_KIND_TAG]; i++) {
+        self->parts[FH_KIND_TAG][i] |= (uint32_t)state->core.tags >> i & 1;
+    }
+    for (int i = 0; i < FH_MAX_ORDERS; i++) {
+        const fh_part *part = fh_part_by_id(rules, state->core.orders[i].part);
+        self->parts[part->kind][part->index] |= state->core.orders[i].phase == FH_ORDER_RUNNING;
+    }
+    for (int i = 0; i < rules->kind_count[FH_KIND_STATE]; i++) {
+        const fh_part *block = fh_part_at(rules, FH_KIND_STATE, i);
+        for (int word = block->first; word < block->first + block->count; word++) {
+            self->parts[FH_KIND_STATE][i] |= state->words[word] != rules->spawn_words[word];
+        }
+    }
+}
+
+void coverage_note(coverage *self, const fh_world *world, fh_pawn_id pawn, const fh_state *state,
+                   const fh_outside *outside, const fh_step_result *result) {
+    const fh_rules *rules = fh_world_rules(world);
+    note_events(self, rules, result);
+    note_state(self, rules, state);
+    for (int i = 0; i < outside->order_count && !result->fault; i++) {
+        const fh_part *part = fh_part_by_id(rules, outside->orders[i].part);
+        self->parts[part->kind][part->index] |=
+            part->kind == FH_KIND_EFFECT && outside->orders[i].delay == 0;
+    }
+    if (fh_rules_mode(rules, state->core.mode) == &fh_mode_walking && state->core.velocity[0]) {
+        self->walk_styles[fh_world_settings(world, pawn)->walk_style] = true;
+    }
+}
+
+static int count_missing(const bool *seen, int first, int end, const char *what) {
+    int missing = 0;
+    for (int i = first; i < end; i++) {
+        if (!seen[i]) {
+            (void)fprintf(stderr, "The corpus never uses %s %d.\n", what, i);
+            missing++;
+        }
+    }
+    return missing;
+}
+
+bool coverage_is_complete(const coverage *self, const fh_rules *rules) {
+    int missing =
+        count_missing(self->walk_styles, 0, FH_COUNT(self->walk_styles), "walk style") +
+        count_missing(self->mantle_kinds, FH_MANTLE_LOW, FH_COUNT(self->mantle_kinds), "mantle");
+    for (int k = 0; k < FH_COUNT(kinds); k++) {
+        for (int i = 0; i < rules->kind_count[kinds[k]]; i++) {
+            if (!self->parts[kinds[k]][i]) {
+                (void)fprintf(stderr, "The corpus never uses the %s \"%s\".\n",
+                              fh_kind_name(kinds[k]), fh_part_at(rules, kinds[k], i)->name);
+                missing++;
+            }
+        }
+    }
+    return missing == 0;
+}
