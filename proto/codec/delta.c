@@ -13,43 +13,53 @@ static int64_t sign_extend(uint32_t value, int bits) {
     return (int64_t)((value & (2 * sign - 1)) ^ sign) - (int64_t)sign;
 }
 
-/* Both count from the word's minimum. Differences wrap, so an angle goes the short way round. */
-static uint32_t code_difference(fh_stream *stream, const fh_delta_code *code, int bits,
-                                uint32_t old, uint32_t value) {
-    int64_t difference = sign_extend(value - old, bits);
-    int needed = 1 + fh_bits_for((uint64_t)(difference < 0 ? ~difference : difference));
+int32_t fh_word_step(const fh_word *word, int32_t from, int32_t to) {
+    return from == to ? 0 : (int32_t)sign_extend((uint32_t)to - (uint32_t)from, word->bits);
+}
+
+/* `value` counts from the word's minimum. */
+static void read_value(fh_stream *stream, const fh_word *word, uint32_t value, int32_t *out) {
+    int32_t read = (int32_t)(value + (uint32_t)word->min);
+    fh_stream_require(stream, fh_words_in_range((fh_layout){word, 1}, &read));
+    *out = stream->failed ? *out : read;
+}
+
+void fh_read_step(fh_stream *stream, const fh_word *word, int32_t from, int32_t step,
+                  int32_t *out) {
+    uint32_t value = (uint32_t)from - (uint32_t)word->min + (uint32_t)step;
+    read_value(stream, word, (uint32_t)(value & ((UINT64_C(1) << word->bits) - 1)), out);
+}
+
+static uint32_t size_for(const fh_delta_code *code, const fh_word *word, int32_t step) {
+    int needed = fh_bits_for(fh_fold(step));
     uint32_t size = 0;
     while (size < WHOLE_VALUE && code->widths[size] < needed) {
         size++;
     }
-    if (size < WHOLE_VALUE && code->widths[size] >= bits) {
-        size = WHOLE_VALUE;
-    }
-    size = fh_code_bits(stream, size, 2);
-    if (size == WHOLE_VALUE) {
-        return fh_code_bits(stream, value, bits);
-    }
-    int width = code->widths[size];
-    difference = sign_extend(fh_code_bits(stream, (uint32_t)difference, width), width);
-    return (uint32_t)((uint64_t)(old + difference) & ((UINT64_C(1) << bits) - 1));
+    return size < WHOLE_VALUE && code->widths[size] < word->bits ? size : WHOLE_VALUE;
 }
 
-static void code_word(fh_stream *stream, const fh_delta_code *code, int index,
-                      const int32_t *baseline, int32_t *words) {
+void fh_code_word(fh_stream *stream, const fh_delta_code *code, int index, const int32_t *baseline,
+                  int32_t *words) {
     const fh_word *word = &code->layout.words[index];
-    uint32_t old = (uint32_t)baseline[index] - (uint32_t)word->min;
-    uint32_t value = (uint32_t)words[index] - (uint32_t)word->min;
-    if (word->bits == 1) {
-        value = old ^ 1;
-    } else if (word->bits <= FEW_BITS) {
-        value = fh_code_bits(stream, value, word->bits);
-    } else {
-        value = code_difference(stream, code, word->bits, old, value);
+    int32_t step = word->bits == 1 ? 1 : fh_word_step(word, baseline[index], words[index]);
+    uint32_t size = WHOLE_VALUE;
+    if (word->bits > FEW_BITS) {
+        size = fh_code_bits(stream, size_for(code, word, step), 2);
+    }
+    if (size == WHOLE_VALUE && word->bits != 1) {
+        uint32_t value =
+            fh_code_bits(stream, (uint32_t)words[index] - (uint32_t)word->min, word->bits);
+        if (stream->reading) {
+            read_value(stream, word, value, &words[index]);
+        }
+        return;
+    }
+    if (size < WHOLE_VALUE) {
+        step = fh_unfold(fh_code_bits(stream, fh_fold(step), code->widths[size]));
     }
     if (stream->reading) {
-        int32_t read = (int32_t)(value + (uint32_t)word->min);
-        stream->failed |= !fh_words_in_range((fh_layout){word, 1}, &read);
-        words[index] = stream->failed ? baseline[index] : read;
+        fh_read_step(stream, word, baseline[index], step, &words[index]);
     }
 }
 
@@ -74,7 +84,7 @@ void fh_code_changes(fh_stream *stream, const fh_delta_code *code, int first,
             return;
         }
         at += fh_code_count(stream, next - at, count - 1 - at);
-        code_word(stream, code, at, baseline, words);
+        fh_code_word(stream, code, at, baseline, words);
     }
 }
 
@@ -90,7 +100,7 @@ void fh_code_delta(fh_stream *stream, const fh_delta_code *code, const int32_t *
     }
     for (int i = 0; i < code->busy_words; i++) {
         if (fh_code_flag(stream, words[i] != baseline[i])) {
-            code_word(stream, code, i, baseline, words);
+            fh_code_word(stream, code, i, baseline, words);
         }
     }
     fh_code_changes(stream, code, code->busy_words, baseline, words);

@@ -19,6 +19,14 @@ void fh_code_delta(fh_stream *stream, const fh_delta_code *code, const int32_t *
  * equal the baseline there. */
 void fh_code_changes(fh_stream *stream, const fh_delta_code *code, int first,
                      const int32_t *baseline, int32_t *words);
+/* One word that is known to differ from the baseline's. */
+void fh_code_word(fh_stream *stream, const fh_delta_code *code, int index, const int32_t *baseline,
+                  int32_t *words);
+
+/* A difference wraps at the word's width, so an angle goes the short way round. */
+int32_t fh_word_step(const fh_word *word, int32_t from, int32_t to);
+/* Where a step leads. Out of the word's range, it fails the stream and leaves `out` alone. */
+void fh_read_step(fh_stream *stream, const fh_word *word, int32_t from, int32_t step, int32_t *out);
 
 enum { FH_MAX_COARSE_WORDS = FH_MAX_STATE_WORDS + 1 };
 

@@ -1,5 +1,7 @@
 #include "proto/message/inputs.h"
 
+#include "proto/codec/series.h"
+
 void fh_code_inputs_head(fh_stream *stream, fh_inputs *inputs) {
     inputs->epoch = (uint8_t)fh_code_bits(stream, inputs->epoch, FH_NIBBLE_BITS);
     inputs->generation = (uint8_t)fh_code_bits(stream, inputs->generation, FH_NIBBLE_BITS);
@@ -13,8 +15,5 @@ void fh_code_inputs_head(fh_stream *stream, fh_inputs *inputs) {
 
 void fh_code_inputs_body(fh_stream *stream, const fh_codecs *codecs, const int32_t *baseline,
                          fh_inputs *inputs) {
-    for (int i = 0; i < inputs->count; i++) {
-        fh_code_delta(stream, &codecs->command, baseline, inputs->commands[i].words);
-        baseline = inputs->commands[i].words;
-    }
+    fh_code_series(stream, &codecs->command, baseline, inputs->commands, inputs->count);
 }
