@@ -58,6 +58,10 @@ void fh_nav_destroy(fh_nav *nav) {
     free(nav);
 }
 
+bool fh_nav_is_stale(const fh_nav *nav, const fh_world *world) {
+    return nav->mesh.stamp != fh_ground_stamp(world);
+}
+
 bool fh_nav_rebake(fh_nav *nav, const fh_world *world, fh_error *error) {
     fh_navmesh mesh;
     if (!fh_navmesh_bake(&mesh, world, &nav->def, error)) {

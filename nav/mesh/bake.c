@@ -42,6 +42,7 @@ bool fh_navmesh_bake(fh_navmesh *mesh, const fh_world *world, const fh_nav_def *
         {low.x / 2 + high.x / 2, low.y / 2 + high.y / 2, low.z / 2 + high.z / 2},
         pawn->radius,
         pawn->step_height,
+        fh_ground_stamp(world),
     };
     fh_list tiles = {0};
     fh_graph_def layout;

@@ -94,7 +94,7 @@ static bool lands(trial *t, fh_link *link) {
     fh_spot end = fh_navmesh_spot_at(t->mesh, fh_navmesh_footing(t->mesh, &t->pawn));
     link->to = end.at;
     float rise = end.at.y - link->from.y;
-    return end.polygon && t->state.core.base == 0 &&
+    return end.polygon && (t->state.core.base == 0 || fh_is_still(t->world, t->state.core.base)) &&
            (link->passage == FH_NAV_MANTLE ? rise : -rise) > t->mesh->step_height * 0.9F;
 }
 

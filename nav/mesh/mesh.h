@@ -5,6 +5,7 @@
 #include "nav/shim/detour.h"
 #include "shared/base/arena.h"
 #include "shared/base/hash.h"
+#include "shared/collision/tree.h"
 
 /* Nodes that can all be reached from each other. */
 typedef struct fh_island {
@@ -16,6 +17,7 @@ typedef struct fh_island {
 typedef struct fh_navmesh {
     fh_point origin; /* what the graph's places are measured from */
     float radius, step_height;
+    uint64_t stamp; /* of the world that it was baked from */
     fh_graph *graph;
     fh_list links; /* of fh_link */
 
@@ -46,6 +48,15 @@ static inline float fh_flat_distance(fh_vec3 a, fh_vec3 b) {
 bool fh_navmesh_bake(fh_navmesh *mesh, const fh_world *world, const fh_nav_def *def,
                      fh_error *error);
 void fh_navmesh_free(fh_navmesh *mesh);
+
+/* ground.c: the solids that stay where they are. */
+/* Appends the fh_face of each one that touches a box, in the world's frame, until there are `most`.
+ */
+bool fh_gather_ground(const fh_world *world, fh_box box, int most, fh_list *faces, fh_error *error);
+fh_box fh_ground_bounds(const fh_world *world);
+bool fh_is_still(const fh_world *world, fh_solid_id solid);
+/* Differs if those solids do, or the settings that shape a mesh. */
+uint64_t fh_ground_stamp(const fh_world *world);
 
 /* tiles.c. Fills in all but the links of `layout`, whose tiles are those of the list. */
 bool fh_bake_tiles(const fh_world *world, fh_point origin, float cell_size, fh_list *tiles,

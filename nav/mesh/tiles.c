@@ -26,7 +26,7 @@ typedef struct tiler {
     float cell, width;
     int radius, side;
     int columns, rows;
-    fh_list faces; /* of const fh_face *, around one tile */
+    fh_list faces; /* of fh_face, around one tile */
     fh_list corners, is_ground;
     fh_error *error;
 } tiler;
@@ -50,22 +50,14 @@ static fh_box box_of(const tiler *t, int x, int z) {
 }
 
 static bool gather(tiler *t, fh_box box, int most) {
-    fh_tree_search search;
-    fh_tree_search_begin(&search, &t->world->scene.fixed, box);
     t->faces.count = 0;
-    for (const fh_face *face; t->faces.count < most && (face = fh_tree_search_next(&search));) {
-        if ((t->world->scene.solids[face->solid].fixed_layers & (uint32_t)t->pawn->layers) &&
-            !fh_list_add(&t->faces, &face, 1, sizeof(const fh_face *), t->error)) {
-            return false;
-        }
-    }
-    return true;
+    return fh_gather_ground(t->world, box, most, &t->faces, t->error);
 }
 
 static bool goes_on_past(const fh_list *faces, fh_point from, fh_point to) {
-    const fh_face *const *all = faces->items;
+    const fh_face *all = faces->items;
     for (int i = 0; i < 3 * faces->count; i++) {
-        const fh_point *p = all[i / 3]->corners;
+        const fh_point *p = all[i / 3].corners;
         if (fh_same_point(p[i % 3], to) && fh_same_point(p[(i + 1) % 3], from)) {
             return true;
         }
@@ -75,10 +67,10 @@ static bool goes_on_past(const fh_list *faces, fh_point from, fh_point to) {
 
 /* Level floors that neither end nor meet anything need no fine cells, so open ground is quick. */
 static bool is_plain(const fh_list *faces, fh_box box) {
-    const fh_face *const *all = faces->items;
+    const fh_face *all = faces->items;
     for (int i = 0; i < 3 * faces->count; i++) {
-        fh_point from = all[i / 3]->corners[i % 3];
-        fh_point to = all[i / 3]->corners[(i + 1) % 3];
+        fh_point from = all[i / 3].corners[i % 3];
+        fh_point to = all[i / 3].corners[(i + 1) % 3];
         fh_box edge = fh_box_union((fh_box){from, from}, (fh_box){to, to});
         if (faces->count > MOST_PLAIN_FACES || from.y != to.y ||
             (fh_boxes_touch(edge, box) && !goes_on_past(faces, from, to))) {
@@ -90,7 +82,7 @@ static bool is_plain(const fh_list *faces, fh_box box) {
 
 /* Gives the number of cells to sample, or infinity if even the tiles are too many to count. */
 static bool lay_out(tiler *t, float cell, double *cells) {
-    fh_box bounds = t->world->scene.fixed.face_count ? t->world->scene.fixed.bounds : (fh_box){0};
+    fh_box bounds = fh_ground_bounds(t->world);
     fh_vec3 size = fh_between(bounds.low, bounds.high);
     t->corner = fh_flat(fh_between(t->origin, bounds.low));
     t->cell = cell;
@@ -138,15 +130,15 @@ static bool is_ground(const tiler *t, const fh_face *face) {
 }
 
 static bool take_faces(tiler *t, fh_tile_def *def) {
-    const fh_face *const *faces = t->faces.items;
+    const fh_face *faces = t->faces.items;
     float low = INFINITY;
     float high = -INFINITY;
     t->corners.count = t->is_ground.count = 0;
     for (int i = 0; i < t->faces.count; i++) {
-        uint8_t ground = is_ground(t, faces[i]);
+        uint8_t ground = is_ground(t, &faces[i]);
         fh_vec3 corners[3];
         for (int k = 0; k < 3; k++) {
-            corners[k] = fh_between(t->origin, faces[i]->corners[k]);
+            corners[k] = fh_between(t->origin, faces[i].corners[k]);
             low = ground ? fh_min(low, corners[k].y) : low;
             high = ground ? fh_max(high, corners[k].y) : high;
         }

@@ -4,8 +4,6 @@
 
 #include <foothold/math.h>
 
-enum { FH_MAX_NAV_CELLS = 48000000, FH_MAX_PATH_POLYGONS = 16384, FH_MAX_PATH_CORNERS = 2048 };
-
 FH_BEGIN_C
 
 typedef struct fh_tile_def {

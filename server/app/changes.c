@@ -60,6 +60,9 @@ static bool adopt_level(fh_service *service, fh_chore *chore) {
     }
     swap_files(service, chore);
     service->last_change_tick = 0;
+    if (service->npcs) {
+        fh_npcs_change_level(service->npcs);
+    }
     fh_setting_table carried = service->settings;
     if (!change_settings(service, 0, &(fh_setting_table){.count = 0}, &carried, &chore->error)) {
         fh_log(service->logger, FH_LOG_ERROR, "a setting was lost: %s", chore->error.message);

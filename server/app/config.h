@@ -20,7 +20,7 @@ typedef struct fh_config {
     const char *password, *password_file, *key_file, *token_issuer, *ban_file;
     const char *admin_socket, *metrics;
     int port, max_players, max_players_per_address, tick_rate, snapshot_rate;
-    int max_bytes_a_second, threads;
+    int max_bytes_a_second, npcs, threads;
     int log_format, log_level;
     double duration, drain, grace, stop_when_empty, view_distance;
     bool watch, accept_earlier_tokens;

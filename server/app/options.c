@@ -35,6 +35,8 @@ const fh_option fh_options[] = {
      .min = FH_MIN_TICK_RATE, .max = FH_MAX_TICK_RATE},
     {OPTION(snapshot_rate, INTEGER), "HZ", "Snapshots a second (default 30).",
      .min = FH_MIN_SNAPSHOT_RATE, .max = FH_MAX_TICK_RATE},
+    {OPTION(npcs, INTEGER), "N", "Walkers that wander over the level (default 0).",
+     .max = FH_MAX_PAWNS - 1},
     {OPTION(threads, INTEGER), "N", "Threads that step pawns and write snapshots (default 1).",
      .min = 1, .max = FH_MAX_THREADS},
     {OPTION(view_distance, NUMBER), "METRES", "How far players see each other (default 150).",

@@ -12,6 +12,15 @@
 #include <time.h>
 #include <unistd.h>
 
+static void on_tick(void *user, fh_server *server, fh_tick tick) {
+    (void)server;
+    (void)tick;
+    const fh_service *service = user;
+    if (service->npcs) {
+        fh_npcs_steer(service->npcs);
+    }
+}
+
 static fh_server_def def_of(fh_service *service) {
     const fh_config *config = &service->setup->config;
     fh_server_def def = fh_server_defaults();
@@ -20,6 +29,7 @@ static fh_server_def def_of(fh_service *service) {
     def.port = config->port;
     def.max_players = config->max_players;
     def.max_players_per_address = config->max_players_per_address;
+    def.max_npcs = config->npcs;
     def.tick_rate = config->tick_rate;
     def.snapshot_rate = config->snapshot_rate;
     def.threads = config->threads;
@@ -29,6 +39,7 @@ static fh_server_def def_of(fh_service *service) {
     def.access = service->setup->access;
     def.admit = fh_service_admit;
     def.on_player = fh_service_on_player;
+    def.on_tick = on_tick;
     def.user = service;
     def.logger = service->logger;
     return def;
@@ -46,6 +57,19 @@ static bool start_server(fh_service *service, fh_error *error) {
     sodium_memzero(&def.secret_key, sizeof def.secret_key);
     fh_level_destroy(level);
     return service->server && fh_service_adopt_settings(service, &config->settings, error);
+}
+
+static bool check_npcs(const fh_config *config, fh_error *error) {
+    return config->npcs + config->max_players <= FH_MAX_PAWNS ||
+           fh_fail(error, FH_ERROR_LIMIT, "%d npcs and %d players are past the limit of %d pawns",
+                   config->npcs, config->max_players, FH_MAX_PAWNS);
+}
+
+static bool start_npcs(fh_service *service, fh_error *error) {
+    int count = service->setup->config.npcs;
+    service->npcs =
+        count > 0 ? fh_npcs_create(service->server, count, service->logger, error) : NULL;
+    return count == 0 || service->npcs;
 }
 
 static bool wants_admin(const fh_config *config) {
@@ -135,7 +159,8 @@ bool fh_service_start(fh_service *service, fh_error *error) {
     int agones_port = 0;
     if (!fh_agones_port(&agones_port, error) ||
         (config->report && !fh_check_writable(config->report, error)) ||
-        !start_server(service, error) || !start_admin(service, error)) {
+        !check_npcs(config, error) || !start_server(service, error) ||
+        !start_npcs(service, error) || !start_admin(service, error)) {
         return false;
     }
     if (config->metrics) {
@@ -156,6 +181,7 @@ bool fh_service_start(fh_service *service, fh_error *error) {
 }
 
 void fh_service_stop(fh_service *service) {
+    fh_npcs_destroy(service->npcs);
     fh_server_destroy(service->server);
     fh_recording_destroy(service->recording);
     fh_chore_destroy(service->chore);
@@ -202,7 +228,8 @@ bool fh_service_check(fh_service *service, fh_error *error) {
     fh_level_files_free(&service->level_files);
     ENetAddress address;
     int agones_port = 0;
-    return has_level && fh_address_parse(config->bind, config->port, &address, error) &&
+    return has_level && check_npcs(config, error) &&
+           fh_address_parse(config->bind, config->port, &address, error) &&
            fh_agones_port(&agones_port, error) &&
            (!config->key_file || check_key(config->key_file, service->logger, error)) &&
            (!config->record || check_record(config->record, error)) &&

@@ -6,6 +6,7 @@
 #include "server/app/chore.h"
 #include "server/app/log.h"
 #include "server/app/metrics.h"
+#include "server/app/npcs.h"
 #include "server/app/systemd.h"
 
 #include <foothold/recording.h>
@@ -22,6 +23,7 @@ typedef struct fh_service {
     fh_setting_table settings; /* in force: the configuration's, and then the admin's */
     fh_tick last_change_tick;
 
+    fh_npcs *npcs;
     fh_recording *recording;
     char record_path[FH_MAX_PATH_BYTES + 64];
     fh_admin *admin;

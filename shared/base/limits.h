@@ -184,6 +184,9 @@ enum {
     FH_LOG_QUEUE_BYTES = 256 << 10,
 };
 
+/* Navigation */
+enum { FH_MAX_NAV_CELLS = 48000000, FH_MAX_PATH_POLYGONS = 16384, FH_MAX_PATH_CORNERS = 2048 };
+
 /* Programs */
 enum { FH_MAX_TEXT_FILE_BYTES = 256 << 20, FH_MAX_REPEATED_FLAGS = 128 };
 

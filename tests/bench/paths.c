@@ -7,6 +7,7 @@
 
 #include <foothold/parts.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { GOALS = 200, PATIENCE_SECONDS = 180, RAMBLE_TICKS = 3600 };
 
@@ -121,7 +122,7 @@ static bool run_level(fh_results *results, const char *path, fh_error *error) {
     fh_nav *nav = solo ? fh_nav_create(fh_solo_world(solo), NULL, error) : NULL;
     bool is_baked = nav != NULL;
     if (is_baked) {
-        fh_results_heading(results, "Paths: %s", path ? path : "showcase");
+        fh_results_heading(results, "Paths on %s", path ? basename(path) : "the showcase");
         fh_results_figure(results, "baking", fh_cpu_seconds() - start, "s");
         measure(results, solo, nav);
     }

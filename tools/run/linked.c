@@ -85,8 +85,13 @@ static void produce(void *user, fh_station *station, fh_tick tick) {
     linked *run = user;
     int at = script_tick(run, tick);
     fh_input input = fh_role_input(&run->play->scenario->roles[station->index], at);
+    fh_pawn own;
     if (!in_script(run, tick)) {
         input.jump = input.dash = false;
+    } else if (fh_client_pawn(station->client, &own)) {
+        fh_pilot_see(run->play->pilot, station->index, own);
+        fh_pilot_steer(run->play->pilot, fh_server_world(station->lab->server), station->index, at);
+        input = fh_pilot_input(run->play->pilot, station->index, at);
     }
     fh_client_input(station->client, &input);
 }
@@ -146,7 +151,8 @@ bool fh_play_linked(fh_play *play, const fh_link_spec *link, uint64_t seed, bool
     def.client.predict_remotes = predict_remotes;
     def.observer =
         (fh_lab_observer){spawned, before_tick, stepped, after_tick, produce, .user = &run};
-    run.lab = fh_lab_create(&def, error);
+    play->pilot = fh_pilot_create(scenario, def.report, error);
+    run.lab = play->pilot ? fh_lab_create(&def, error) : NULL;
     play->order = give_order;
     play->aim = aim;
     play->backend = run.lab;
@@ -158,6 +164,7 @@ bool fh_play_linked(fh_play *play, const fh_link_spec *link, uint64_t seed, bool
         fh_report_hash(def.report, "final_hash", run.final_hash);
     }
     fh_lab_destroy(run.lab);
+    fh_pilot_destroy(play->pilot);
     free(run.outcomes);
     return played;
 }

@@ -28,7 +28,12 @@ static void perform(fh_play *play, fh_stage *stage) {
     for (int tick = 0; tick < scenario->ticks; tick++) {
         fh_play_direct(play, world, tick);
         for (int role = 0; role < scenario->role_count; role++) {
-            fh_input input = fh_role_input(&scenario->roles[role], tick);
+            const fh_actor *actor = &stage->actors[role];
+            fh_pilot_see(play->pilot, role, fh_state_view(world, actor->pawn, &actor->state));
+        }
+        fh_pilot_steer(play->pilot, world, -1, tick);
+        for (int role = 0; role < scenario->role_count; role++) {
+            fh_input input = fh_pilot_input(play->pilot, role, tick);
             fh_accumulator_add(&stage->actors[role].input, fh_world_rules(world), &fh_input_block,
                                &input, NULL);
         }
@@ -51,7 +56,8 @@ bool fh_play_offline(fh_play *play, bool synctest, fh_error *error) {
                         .stepped = stepped,
                         .user = play};
     fh_stage stage;
-    bool opened = fh_stage_open(&stage, &def, error);
+    bool opened = fh_stage_open(&stage, &def, error) &&
+                  (play->pilot = fh_pilot_create(scenario, play->audit.report, error));
     if (opened) {
         play->order = give_order;
         play->aim = aim;
@@ -60,6 +66,7 @@ bool fh_play_offline(fh_play *play, bool synctest, fh_error *error) {
         play->backend = NULL;
         fh_stage_report(&stage);
     }
+    fh_pilot_destroy(play->pilot);
     fh_stage_close(&stage);
     return opened;
 }

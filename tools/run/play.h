@@ -4,7 +4,7 @@
 
 #include "proto/link/spec.h"
 #include "tools/audit/audit.h"
-#include "tools/run/scenario.h"
+#include "tools/run/pilot.h"
 
 /* The pawn that plays a role. */
 typedef struct fh_performer {
@@ -27,6 +27,7 @@ typedef struct fh_play {
     void (*aim)(void *backend, int role, const fh_point *target);
     void *backend;
     int next_world_cue;
+    fh_pilot *pilot;
 } fh_play;
 
 /* These are false only if the scenario could not be played. */

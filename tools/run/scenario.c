@@ -153,6 +153,11 @@ fh_input fh_role_input(const fh_role *role, int tick) {
     return input;
 }
 
+const fh_destination *fh_role_destination(const fh_role *role, int tick) {
+    int latest = fh_role_cue_from(role, tick + 1) - 1;
+    return latest < 0 ? NULL : role->cues[latest].destination;
+}
+
 fh_aim fh_role_aim(const fh_role *role, int tick) {
     int latest = fh_role_cue_from(role, tick + 1) - 1;
     return latest < 0 ? (fh_aim){0} : role->cues[latest].aim;

@@ -21,6 +21,12 @@ typedef struct fh_aim {
     int role;
 } fh_aim;
 
+/* What "navigate_to" asks for. */
+typedef struct fh_destination {
+    fh_point position;
+    bool eight_way;
+} fh_destination;
+
 enum { FH_MAX_ORDER_NAMES = 64 }; /* in one script */
 
 /* One entry of a script. */
@@ -29,6 +35,7 @@ typedef struct fh_cue {
     fh_json source;
     fh_input input; /* all that is held from this tick on, and this tick's presses */
     fh_aim aim;     /* held too */
+    const fh_destination *destination; /* held too, or NULL */
     fh_cue_order *orders;
     int order_count;
     const fh_expectation *expect; /* or NULL */
@@ -79,6 +86,7 @@ void fh_scenario_free(fh_scenario *scenario);
 int fh_role_cue_from(const fh_role *role, int tick);
 fh_input fh_role_input(const fh_role *role, int tick);
 fh_aim fh_role_aim(const fh_role *role, int tick);
+const fh_destination *fh_role_destination(const fh_role *role, int tick);
 /* Makes a change at `tick` of a world. `pawn` plays the cue's role, or is 0. */
 bool fh_world_cue_apply(const fh_world_cue *cue, fh_world *world, fh_tick tick, fh_pawn_id pawn,
                         fh_error *error);

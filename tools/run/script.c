@@ -210,6 +210,27 @@ static void read_input(reader *in) {
     input->dash = fh_json_bool(fh_json_get(entry, "dash"), false) || input->dash;
 }
 
+/* It holds until the script moves the pawn in another way. */
+static const fh_destination *read_destination(reader *in) {
+    fh_json entry = in->cue->source;
+    fh_json goal = fh_json_get(entry, "navigate_to");
+    bool steers = fh_has_key(entry, "direction") || fh_has_key(entry, "stick") ||
+                  fh_has_key(entry, "velocity");
+    fh_refuse_alone(entry, "eight_way", "navigate_to");
+    if (!fh_json_has(goal)) {
+        return steers ? NULL : fh_role_destination(&in->role, in->cue->tick);
+    }
+    if (steers) {
+        fh_json_fail(goal, "cannot stand beside \"direction\", \"stick\" or \"velocity\"");
+    }
+    fh_destination *destination = fh_json_memory(goal, 1, sizeof *destination);
+    if (destination) {
+        *destination = (fh_destination){fh_read_point(goal),
+                                        fh_json_bool(fh_json_get(entry, "eight_way"), false)};
+    }
+    return destination;
+}
+
 static void read_cue(reader *in, timed_entry entry, fh_cue *cue) {
     const fh_scenario *scenario = in->scenario;
     if (!in->cue || in->cue->tick != entry.tick) {
@@ -219,6 +240,7 @@ static void read_cue(reader *in, timed_entry entry, fh_cue *cue) {
     in->cue = cue;
     read_input(in);
     cue->aim = read_aim(in, fh_json_get(entry.value, "target"));
+    cue->destination = read_destination(in);
     read_orders(in);
     size_t count = (size_t)cue->order_count;
     cue->orders = count > 0 ? fh_json_memory(entry.value, count, sizeof *cue->orders) : NULL;
@@ -241,12 +263,13 @@ fh_role fh_read_role(fh_json pawn, const fh_scenario *scenario) {
     in.role.settings =
         fh_read_settings(fh_json_get(pawn, "settings"), scenario->rules, &in.role.setting_count);
     int count = 0;
-    const timed_entry *entries = read_timed(
-        fh_json_get(pawn, "script"), FH_MAX_SCRIPT_ENTRIES,
-        FH_JSON_NAMES("tick", "direction", "seconds", "distance", "stick", "velocity",
-                      "on_platform", "view_yaw", "view_pitch", "face_yaw", "crouch", "jump", "dash",
-                      "teleport", "launch", "mode", "order", "cancel", "target", "expect"),
-        &count);
+    const timed_entry *entries =
+        read_timed(fh_json_get(pawn, "script"), FH_MAX_SCRIPT_ENTRIES,
+                   FH_JSON_NAMES("tick", "direction", "seconds", "distance", "stick", "velocity",
+                                 "on_platform", "view_yaw", "view_pitch", "face_yaw", "crouch",
+                                 "jump", "dash", "teleport", "launch", "mode", "order", "cancel",
+                                 "target", "navigate_to", "eight_way", "expect"),
+                   &count);
     fh_cue *cues = fh_json_memory(pawn, (size_t)count, sizeof *cues);
     in.role.cues = cues;
     for (int i = 0; cues && i < count; i++) {

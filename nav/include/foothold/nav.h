@@ -29,7 +29,9 @@ FH_API fh_nav_def fh_nav_defaults(void);
  * pointer to the world. `def` may be NULL. */
 FH_API fh_nav *fh_nav_create(const fh_world *world, const fh_nav_def *def, fh_error *error);
 FH_API void fh_nav_destroy(fh_nav *nav);
-/* Bakes again, after a solid was switched or the level changed. Walkers keep their goals. */
+/* Whether solids or settings have changed since the mesh was baked, so that it may be wrong. */
+FH_API bool fh_nav_is_stale(const fh_nav *nav, const fh_world *world);
+/* Bakes again, after such a change or for another level. Walkers keep their goals. */
 FH_API bool fh_nav_rebake(fh_nav *nav, const fh_world *world, fh_error *error);
 
 /* ---- Places and paths ---- */
