@@ -32,8 +32,9 @@ typedef struct fh_server_probe {
     void (*level_changed)(void *user, const fh_world *world);
     /* One has been added or changed, or has been removed. */
     void (*object_changed)(void *user, const fh_object *object, bool removed);
-    /* As it is sent, or handed to the game. 0 is the server, or from the server everybody. */
-    void (*message)(void *user, const fh_message *message, fh_pawn_id from, fh_pawn_id to);
+    /* As it is sent, or handed to the game. `to` is 0 for the server, or from the server for all.
+     */
+    void (*message)(void *user, const fh_message *message, fh_pawn_id to);
     void *user;
 } fh_server_probe;
 
@@ -41,5 +42,9 @@ typedef struct fh_server_probe {
 bool fh_server_add_probe(fh_server *server, const fh_server_probe *probe);
 /* Of the tick and of every pawn's id and state. */
 uint64_t fh_server_hash(const fh_server *server);
+/* No more calls of the def's `on_tick`, so that a game's objects come to rest. */
+void fh_server_stop_rules(fh_server *server);
+/* The reliable messages that a player has yet to acknowledge. */
+int fh_server_messages_waiting(const fh_server *server, fh_pawn_id pawn);
 
 #endif

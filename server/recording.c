@@ -1,7 +1,9 @@
 #include <foothold/recording.h>
 
+#include "proto/replay/block.h"
+#include "proto/replay/journal.h"
 #include "proto/replay/writer.h"
-#include "server/inspect.h"
+#include "server/game/internal.h"
 #include "shared/base/report.h"
 
 #include <stdio.h>
@@ -9,6 +11,7 @@
 
 struct fh_recording {
     fh_replay_writer *writer; /* NULL once it has ended */
+    const fh_server *server;
     fh_logger logger;
     char path[256]; /* for messages */
 };
@@ -48,6 +51,44 @@ static void record_level(void *user, const fh_world *world) {
     }
 }
 
+static void record_object(void *user, const fh_object *object, bool removed) {
+    fh_recording *recording = user;
+    if (recording->writer) {
+        fh_journal_write_object(fh_replay_writer_journal(recording->writer),
+                                &recording->server->game->catalog, recording->server->tick, object,
+                                removed);
+    }
+}
+
+static void record_message(void *user, const fh_message *message, fh_pawn_id to) {
+    fh_recording *recording = user;
+    if (recording->writer) {
+        fh_journal_write_message(fh_replay_writer_journal(recording->writer),
+                                 &recording->server->game->catalog, recording->server->tick,
+                                 message, to);
+    }
+}
+
+/* The game's types, and the objects that it has already. */
+static void record_game(fh_recording *recording) {
+    const fh_server *server = recording->server;
+    const fh_game *game = server->game;
+    if (game->catalog.objects.count + game->catalog.messages.count == 0) {
+        return;
+    }
+    fh_byte_writer types = {0};
+    fh_journal_write_types(&types, &game->catalog);
+    fh_replay_write_block(recording->writer, server->level.world, FH_BLOCK_GAME_TYPES, server->tick,
+                          &types);
+    free(types.bytes.items);
+    for (int i = 0; i < game->store.listed_count; i++) {
+        const fh_entity *entity = &game->store.slots[game->store.listed[i]];
+        if (!entity->removed) {
+            record_object(recording, &entity->object, false);
+        }
+    }
+}
+
 fh_recording *fh_recording_create(fh_server *server, const char *path, fh_logger logger,
                                   fh_error *error) {
     fh_recording *recording = calloc(1, sizeof *recording);
@@ -55,14 +96,18 @@ fh_recording *fh_recording_create(fh_server *server, const char *path, fh_logger
         (void)fh_fail_memory(error);
         return NULL;
     }
+    recording->server = server;
     recording->logger = logger;
     (void)snprintf(recording->path, sizeof recording->path, "%s", path);
     recording->writer = fh_replay_writer_create(path, fh_server_world(server), error);
     fh_server_probe probe = {.stepped = record_step,
                              .after_tick = record_tick,
                              .level_changed = record_level,
+                             .object_changed = record_object,
+                             .message = record_message,
                              .user = recording};
     if (recording->writer && fh_server_add_probe(server, &probe)) {
+        record_game(recording);
         return recording;
     }
     if (recording->writer) {

@@ -13,6 +13,8 @@ enum {
     FH_BLOCK_LEVEL = 'L',
     FH_BLOCK_CHANGES = 'W',
     FH_BLOCK_TICKS = 'T',
+    FH_BLOCK_GAME_TYPES = 'C',
+    FH_BLOCK_GAME = 'G',
     FH_BLOCK_DESYNC = 'D',
     FH_BLOCK_END = 'E'
 };

@@ -85,7 +85,7 @@ bool fh_schema_describe(fh_schema *schema, const fh_rules *rules, int tick_rate,
     return fh_simulation_hash(&schema->simulation_hash, error);
 }
 
-static void write_layout(fh_layout layout, fh_byte_writer *writer) {
+void fh_layout_write(fh_layout layout, fh_byte_writer *writer) {
     fh_put_uint(writer, (uint64_t)layout.count);
     for (const fh_word *word = layout.words; word < layout.words + layout.count; word++) {
         fh_put_text(writer, word->name);
@@ -99,7 +99,7 @@ static void write_layout(fh_layout layout, fh_byte_writer *writer) {
     }
 }
 
-static fh_layout read_layout(fh_byte_reader *reader, int most, fh_arena *memory) {
+fh_layout fh_layout_read(fh_byte_reader *reader, int most, fh_arena *memory) {
     int count = fh_get_count(reader, most);
     fh_word *words = fh_arena_take(memory, (size_t)count, sizeof *words);
     reader->failed |= !words;
@@ -148,9 +148,9 @@ void fh_schema_write(const fh_schema *schema, fh_byte_writer *writer) {
     fh_put_uint(writer, schema->simulation_hash);
     fh_put_uint(writer, schema->types_hash);
     fh_put_uint(writer, (uint64_t)schema->tick_rate);
-    write_layout(schema->state, writer);
-    write_layout(schema->command, writer);
-    write_layout(schema->outside, writer);
+    fh_layout_write(schema->state, writer);
+    fh_layout_write(schema->command, writer);
+    fh_layout_write(schema->outside, writer);
     write_names(schema->modes, writer);
     write_names(schema->tags, writer);
     write_names(schema->events, writer);
@@ -161,9 +161,9 @@ bool fh_schema_read(fh_schema *schema, fh_byte_reader *reader) {
     schema->simulation_hash = fh_get_uint(reader, UINT64_MAX);
     schema->types_hash = fh_get_uint(reader, UINT64_MAX);
     schema->tick_rate = (int)fh_get_uint(reader, FH_MAX_TICK_RATE);
-    schema->state = read_layout(reader, FH_MAX_STATE_WORDS, &schema->memory);
-    schema->command = read_layout(reader, FH_MAX_INPUT_WORDS, &schema->memory);
-    schema->outside = read_layout(reader, FH_OUTSIDE_WORDS, &schema->memory);
+    schema->state = fh_layout_read(reader, FH_MAX_STATE_WORDS, &schema->memory);
+    schema->command = fh_layout_read(reader, FH_MAX_INPUT_WORDS, &schema->memory);
+    schema->outside = fh_layout_read(reader, FH_OUTSIDE_WORDS, &schema->memory);
     schema->modes = read_names(reader, &schema->memory);
     schema->tags = read_names(reader, &schema->memory);
     schema->events = read_names(reader, &schema->memory);

@@ -16,7 +16,7 @@ struct fh_replay_writer {
     uint32_t revision;
     fh_frame previous, present;
     /* The blocks that are being filled. */
-    fh_byte_writer changes, ticks;
+    fh_byte_writer changes, journal, ticks;
     fh_tick first_tick;
     uint32_t tick_count;
 };
@@ -29,6 +29,10 @@ const fh_schema *fh_replay_writer_schema(const fh_replay_writer *writer) {
     return &writer->schema;
 }
 
+fh_byte_writer *fh_replay_writer_journal(fh_replay_writer *writer) {
+    return &writer->journal;
+}
+
 static void append(fh_replay_writer *writer, fh_block_label label, const fh_byte_writer *content) {
     if (!fh_replay_writer_failure(writer)) {
         (void)fh_blocks_append(writer->file, label, content, &writer->failure);
@@ -39,11 +43,15 @@ static void flush(fh_replay_writer *writer) {
     if (writer->changes.bytes.count > 0 || writer->changes.failed) {
         append(writer, (fh_block_label){FH_BLOCK_CHANGES, writer->first_tick}, &writer->changes);
     }
+    if (writer->journal.bytes.count > 0 || writer->journal.failed) {
+        append(writer, (fh_block_label){FH_BLOCK_GAME, writer->first_tick}, &writer->journal);
+    }
     if (writer->tick_count > 0) {
         append(writer, (fh_block_label){FH_BLOCK_TICKS, writer->first_tick, writer->tick_count},
                &writer->ticks);
     }
     writer->changes.bytes.count = 0;
+    writer->journal.bytes.count = 0;
     writer->ticks.bytes.count = 0;
     writer->tick_count = 0;
     writer->previous.count = 0;
@@ -114,6 +122,7 @@ bool fh_replay_writer_close(fh_replay_writer *writer, fh_error *error) {
     free(writer->previous.steps);
     free(writer->present.steps);
     free(writer->changes.bytes.items);
+    free(writer->journal.bytes.items);
     free(writer->ticks.bytes.items);
     free(writer);
     return is_whole;

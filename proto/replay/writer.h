@@ -27,6 +27,8 @@ void fh_replay_write_tick(fh_replay_writer *writer, const fh_world *world);
 /* Adds a block of another kind, after the world's changes so far. */
 void fh_replay_write_block(fh_replay_writer *writer, const fh_world *world, uint32_t kind,
                            fh_tick tick, const fh_byte_writer *content);
+/* Where to put the entries of journal.h. They are written with the ticks. */
+fh_byte_writer *fh_replay_writer_journal(fh_replay_writer *writer);
 const fh_schema *fh_replay_writer_schema(const fh_replay_writer *writer);
 
 #endif

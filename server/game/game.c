@@ -10,7 +10,8 @@ bool fh_game_create(fh_server *server, fh_error *error) {
         return fh_fail_memory(error);
     }
     return fh_catalog_init(&server->game->catalog, server->rules, error) &&
-           (server->game->catalog.objects.count == 0 || fh_store_create(server) || fh_fail_memory(error));
+           (server->game->catalog.objects.count == 0 || fh_store_create(server) ||
+            fh_fail_memory(error));
 }
 
 void fh_game_destroy(fh_server *server) {
@@ -68,6 +69,10 @@ void fh_game_before_tick(fh_server *server) {
     }
 }
 
+void fh_server_stop_rules(fh_server *server) {
+    server->def.on_tick = NULL;
+}
+
 void fh_game_after_tick(fh_server *server) {
     for (int i = 0; server->game->catalog.aimed_count > 0 && i < server->actor_count; i++) {
         fh_trail_extend(server, server->actors[i]);
@@ -108,8 +113,7 @@ fh_game_stats fh_server_game_statistics(const fh_server *server) {
     fh_game_stats stats = server->game->stats;
     stats.objects = server->game->store.live_count;
     for (int i = 0; i < server->actor_count; i++) {
-        const fh_extras *extras = server->actors[i]->extras;
-        stats.messages_waiting += extras ? extras->mailbox.waiting.count : 0;
+        stats.messages_waiting += fh_server_messages_waiting(server, server->actors[i]->id);
     }
     return stats;
 }

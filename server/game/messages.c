@@ -16,13 +16,15 @@ static fh_mailbox *mailbox_of(const fh_server *server, fh_actor *actor) {
     if (mailbox->series == 0) {
         mailbox->series = randombytes_random() | 1U << 31;
     }
-    fh_purse_refill(&mailbox->purse, actor->player->throttle.allowance * share_of_link, fh_server_seconds(server));
+    fh_purse_refill(&mailbox->purse, actor->player->throttle.allowance * share_of_link,
+                    fh_server_seconds(server));
     return mailbox;
 }
 
 /* Snapshots make way for what the messages have spent. */
 static void charge(fh_actor *actor, double credit_before) {
-    fh_throttle_spend(&actor->player->throttle, (size_t)(credit_before - actor->extras->mailbox.purse.credit));
+    fh_throttle_spend(&actor->player->throttle,
+                      (size_t)(credit_before - actor->extras->mailbox.purse.credit));
 }
 
 static bool post(fh_server *server, fh_actor *actor, fh_letter *letter, fh_error *error) {
@@ -42,7 +44,8 @@ static bool post(fh_server *server, fh_actor *actor, fh_letter *letter, fh_error
 bool fh_server_send(fh_server *server, fh_pawn_id to, const fh_message *message, fh_error *error) {
     fh_actor *only = to ? fh_find_player(server, to, error) : NULL;
     fh_letter letter;
-    if ((to && !only) || !fh_letter_write(&server->game->catalog, message, server->tick, &letter, error) ||
+    if ((to && !only) ||
+        !fh_letter_write(&server->game->catalog, message, server->tick, &letter, error) ||
         (only && !post(server, only, &letter, error))) {
         return false;
     }
@@ -53,7 +56,9 @@ bool fh_server_send(fh_server *server, fh_pawn_id to, const fh_message *message,
             reached_all &= post(server, actor, &letter, error);
         }
     }
-    FH_PROBE(server, message, message, 0, to);
+    fh_message sent = {message->type, message->data, message->bytes, message->size, 0,
+                       server->tick};
+    FH_PROBE(server, message, &sent, to);
     return reached_all;
 }
 
@@ -71,17 +76,23 @@ void fh_messages_flush(fh_server *server, fh_actor *actor) {
     charge(actor, credit);
 }
 
+int fh_server_messages_waiting(const fh_server *server, fh_pawn_id pawn) {
+    const fh_actor *actor = fh_actor_find(server, pawn, NULL);
+    return actor && actor->extras ? actor->extras->mailbox.waiting.count : 0;
+}
+
 /* ---- Receiving ---- */
 
 /* False if it is not one that a player may send. */
 static bool hand_over(fh_server *server, const fh_actor *actor, const fh_letter *letter) {
     fh_opened_letter opened;
-    if (!fh_letter_open(&server->game->catalog, letter, &opened) || !opened.message.type->from_players) {
+    if (!fh_letter_open(&server->game->catalog, letter, &opened) ||
+        !opened.message.type->from_players) {
         return false;
     }
     opened.message.sender = actor->id;
     server->game->stats.messages_received++;
-    FH_PROBE(server, message, &opened.message, actor->id, 0);
+    FH_PROBE(server, message, &opened.message, 0);
     if (server->def.on_message) {
         server->def.on_message(server->def.user, server, &opened.message);
     }
@@ -116,7 +127,8 @@ void fh_messages_deliver(fh_server *server, fh_actor *actor) {
         return;
     }
     start_counting(server, extras);
-    for (fh_letter letter; !actor->removed && extras->reliable_count < FH_MAX_GAME_MESSAGES_A_TICK &&
+    for (fh_letter letter; !actor->removed &&
+                           extras->reliable_count < FH_MAX_GAME_MESSAGES_A_TICK &&
                            fh_mailbox_next(&extras->mailbox, &letter);) {
         extras->reliable_count++;
         if (!hand_over(server, actor, &letter)) {
@@ -133,7 +145,8 @@ bool fh_game_read_control(fh_server *server, fh_guest *guest, const fh_control *
         return false;
     }
     fh_actor *actor = guest->player->actor;
-    if (!fh_mailbox_receive(&actor->extras->mailbox, &guest->connection, control, &server->game->stats)) {
+    if (!fh_mailbox_receive(&actor->extras->mailbox, &guest->connection, control,
+                            &server->game->stats)) {
         return false;
     }
     fh_messages_deliver(server, actor);

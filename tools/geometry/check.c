@@ -158,6 +158,9 @@ static bool nav_walks(const fh_world *world, fh_pawn_id pawn, const fh_state *st
 
 fh_geometry_finding fh_geometry_check(fh_geometry *geometry, const fh_world *world, fh_pawn_id pawn,
                                       const fh_state *before, const fh_state *after) {
+    if (after->core.watching) {
+        return (fh_geometry_finding){0};
+    }
     pawn_step step = {world, &before->core, &after->core, fh_world_settings(world, pawn)};
     find_movers(geometry, world);
     fh_geometry_finding worst = {0};

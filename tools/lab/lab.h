@@ -38,6 +38,7 @@ typedef struct fh_lab_observer {
     void (*after_tick)(void *user, const fh_world *world, fh_tick tick);
     /* On a client. */
     void (*produce)(void *user, fh_station *station, fh_tick tick);
+    void (*joining)(void *user, const fh_station *station, fh_client_def *def);
     void (*frame)(void *user, fh_station *station);
     void (*corrected)(void *user, const fh_station *station, const fh_correction *correction,
                       const fh_state *predicted, const fh_state *actual);

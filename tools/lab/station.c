@@ -100,6 +100,10 @@ static void corrected(void *user, const fh_correction *correction, const fh_stat
 
 bool fh_station_join(fh_station *station, fh_error *error) {
     fh_client_def def = station->lab->def.client;
+    const fh_lab_observer *observer = &station->lab->def.observer;
+    if (observer->joining) {
+        observer->joining(observer->user, station, &def);
+    }
     def.name = station->name;
     def.address = station->relay ? fh_relay_address(station->relay) : server_address(station->lab);
     def.transport = station->machine ? fh_machine_transport(station->machine) : NULL;

@@ -30,6 +30,10 @@ int fh_test_player_index(const fh_test_player *player) {
     return player->index;
 }
 
+fh_client *fh_test_player_client(const fh_test_player *player) {
+    return player->client;
+}
+
 float fh_test_player_random(fh_test_player *player) {
     return (float)fh_random_below(&player->random, 1 << 24) * 0x1p-24F;
 }

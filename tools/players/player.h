@@ -21,6 +21,7 @@ struct fh_test_player {
     fh_bot bot;
     fh_random random;
     fh_test_backend backend;
+    fh_client *client; /* during a bot's call, if there is one */
 
     /* As the server has it. */
     fh_pawn_id pawn; /* 0 unless it was stepped in the last tick */

@@ -40,6 +40,7 @@ int fh_replay_main(int argc, char **argv) {
     static const fh_subcommand subcommands[] = {
         {"verify", "Simulate a replay or a desync dump again, and compare.", verify_main},
         {"trace", "Print a replay, one line of JSON for each pawn and tick.", fh_replay_trace_main},
+        {"game", "Print a replay's objects and messages as lines of JSON.", fh_replay_game_main},
     };
     static const fh_usage usage = {
         .program = "foothold replay",

@@ -3,5 +3,6 @@
 #define FH_REPLAY_COMMANDS_H
 
 int fh_replay_trace_main(int argc, char **argv);
+int fh_replay_game_main(int argc, char **argv);
 
 #endif

@@ -68,11 +68,19 @@ static void after_prediction(void *user, const fh_pawn *pawn, fh_tick_info info)
     }
 }
 
+static void joining(void *user, const fh_station *station, fh_client_def *def) {
+    const fh_test_def *test = &((const fh_soak_session *)user)->plan->test;
+    if (test->prepare_client) {
+        test->prepare_client(test->user, station->index, def);
+    }
+}
+
 static void produce(void *user, fh_station *station, fh_tick tick) {
     (void)tick;
     fh_soak_session *session = user;
     fh_pawn pawn;
     if (session->playing && fh_client_pawn(station->client, &pawn)) {
+        session->players[station->index].client = station->client;
         fh_test_player_play(&session->players[station->index], &session->plan->test, &pawn);
     }
 }
@@ -80,6 +88,9 @@ static void produce(void *user, fh_station *station, fh_tick tick) {
 static void frame(void *user, fh_station *station) {
     fh_soak_session *session = user;
     for (fh_event event; fh_client_next_event(station->client, &event);) {
+        if (session->plan->test.on_event) {
+            session->plan->test.on_event(session->plan->test.user, station->index, &event);
+        }
         bool happened = event.certainty == FH_EVENT_FINAL || event.certainty == FH_EVENT_CONFIRMED;
         if (session->playing && session->plan->connect && happened &&
             event.pawn == fh_client_state(station->client).pawn) {
@@ -139,6 +150,7 @@ fh_lab_def fh_soak_session_lab(fh_soak_session *session, const fh_link_spec *lin
     }
     def.observer = (fh_lab_observer){.before_tick = before_tick,
                                      .stepped = stepped,
+                                     .joining = joining,
                                      .produce = produce,
                                      .frame = frame,
                                      .corrected = corrected,
@@ -150,6 +162,9 @@ fh_lab_def fh_soak_session_lab(fh_soak_session *session, const fh_link_spec *lin
 bool fh_soak_session_open(fh_soak_session *session, const fh_link_spec *link, fh_error *error) {
     const fh_test_def *test = &session->plan->test;
     fh_lab_def def = fh_soak_session_lab(session, link);
+    if (test->prepare_server) {
+        test->prepare_server(test->user, &def.server);
+    }
     session->lab = fh_lab_create(&def, error);
     if (!session->lab) {
         return false;

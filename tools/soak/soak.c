@@ -6,6 +6,7 @@
 #include "tools/lab/report.h"
 #include "tools/page/page.h"
 #include "tools/players/def.h"
+#include "tools/soak/game_check.h"
 #include "tools/soak/session.h"
 #include "tools/soak/summary.h"
 
@@ -20,6 +21,7 @@ static void report_session(const fh_soak_session *session, const fh_lab *lab) {
     fh_report_text(report, "level", session->level ? fh_level_name(session->level) : "");
     fh_report_number(report, "tick_rate", session->tick_rate);
     fh_lab_report(lab);
+    fh_game_report(lab, session->rules);
     fh_report_large(report, "rollbacks.mid_mantle", session->mid_mantle);
     fh_report_large(report, "rollbacks.mid_blend", session->mid_blend);
     fh_audit_report(&session->audit, session->rules);
@@ -140,6 +142,7 @@ static bool run(fh_soak_session *session, fh_error *error) {
     if (finished) {
         /* A client that is cut off at the end has to show that it can come back. */
         fh_lab_settle(lab, lab->server ? patience : FOREIGN_PATIENCE_SECONDS);
+        fh_game_check(lab, &session->plan->test, REAL_PATIENCE_SECONDS);
         fh_lab_report_failures(lab);
         fh_audit_report(&session->audit, session->rules);
         fh_require_judge(session->plan->test.require, lab->def.report);

@@ -43,7 +43,7 @@ typedef enum fh_object_news {
 
 /* Whether the server made an object for an event, such as a shot that the client predicted. */
 static inline bool fh_object_answers(const fh_object *object, const fh_event *event) {
-    return object->cause == event->type && object->owner == event->pawn &&
+    return object->cause && object->cause == event->type && object->owner == event->pawn &&
            object->occurrence == event->occurrence;
 }
 

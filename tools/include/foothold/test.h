@@ -14,7 +14,8 @@
 #ifndef FOOTHOLD_TEST_H
 #define FOOTHOLD_TEST_H
 
-#include <foothold/world.h>
+#include <foothold/client.h>
+#include <foothold/server.h>
 
 FH_BEGIN_C
 
@@ -60,6 +61,17 @@ typedef struct fh_test_def {
     int snapshot_rate;
     const char *html_path;   /* for the page of plots, or NULL */
     const char *dump_folder; /* for what led to an unexplained correction, or NULL */
+
+    /* A whole game under the soak. Each gets `user`, and may be NULL. The first two add the game's
+     * callbacks to a def, the second whenever a player joins. The third gets that player's events.
+     */
+    void (*prepare_server)(void *user, fh_server_def *def);
+    void (*prepare_client)(void *user, int player, fh_client_def *def);
+    void (*on_event)(void *user, int player, const fh_event *event);
+    /* At the end `on_tick` stops, and every client has to come to hold the server's objects and to
+     * have had its reliable messages. Then this may fail the test, for a reason put in `error`. */
+    bool (*judge)(void *user, fh_server *server, fh_client *const *clients, int count,
+                  fh_error *error);
 } fh_test_def;
 
 /* Four players for a minute on "wifi", with surprises and the geometry check. */
@@ -78,6 +90,8 @@ FH_API bool fh_soak(const fh_test_def *def, fh_error *error);
 
 /* From 0, and below `players`. */
 FH_API int fh_test_player_index(const fh_test_player *player);
+/* NULL in the sync test. */
+FH_API fh_client *fh_test_player_client(const fh_test_player *player);
 /* From 0 up to but not including 1, from the test's seed. */
 FH_API float fh_test_player_random(fh_test_player *player);
 /* False near the end, when a press might no longer arrive. */
