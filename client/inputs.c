@@ -1,5 +1,7 @@
 #include "client/internal.h"
 
+#include "client/game/hooks.h"
+
 static void take_command(fh_client *client, fh_command *command) {
     fh_accumulator_take(&client->accumulator, client->rules, client->clock.tick_rate,
                         (fh_tick)client->input_ticks, command);
@@ -8,6 +10,7 @@ static void take_command(fh_client *client, fh_command *command) {
 void fh_inputs_produce(fh_client *client) {
     fh_match *match = client->match;
     FH_PROBE(client, produce, match->head);
+    fh_play_before_input(client);
     fh_record *record = fh_record_at(match, match->head);
     client->input_ticks++;
     take_command(client, &record->command);

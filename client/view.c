@@ -169,7 +169,8 @@ int fh_client_view(fh_client *client, fh_pawn *pawns, int capacity) {
         fh_track *track = ((fh_track **)match->tracks.items)[i];
         if (track->pawn == match->pawn || track->has_been_drawn ||
             fh_clock_reading(match, track->ticks[0]) <= client->clock.remote) {
-            pawns[count++] = draw_track(client, track);
+            pawns[count] = draw_track(client, track);
+            count += pawns[count].watching == 0;
         }
     }
     return count;
