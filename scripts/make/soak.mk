@@ -1,12 +1,28 @@
 # make soak           SEEDS=200 varied soaks with mishaps, then long ones for memory. FIRST_SEED=N
 #                     starts elsewhere, and LEVELS="a.json b.json" takes turns over those levels
-# make soak-planted   shows that the soak fails on each bug of tests/planted
+# make soak-planted   shows that those soaks fail on each bug of tests/planted
 SEEDS ?= 200
 FIRST_SEED ?= 1
+
+PLANTED_BUGS := forgotten_field late_guide blind_move leak
+PLANTED_FLAGS := $(foreach name,fh_roll_back fh_change_read fh_nearby_advance fh_client_update, \
+                           -Xlinker --wrap=$(name))
+PLANTED := $(BUILD)/planted/foothold
+
+$(BUILD)/suites/planted/run: private override LDLIBS += $(PLANTED_FLAGS)
+$(PLANTED): $(call objects_of,tools/main.c $(wildcard tests/planted/*_bugs.c)) $(COMMANDS) \
+            $(TEST_LIBRARY) $(NAV_LIBRARY) $(LIBRARY)
+	@mkdir -p $(@D)
+	$(call say,LINK,$@) $(LINK) $^ $(PLANTED_FLAGS) $(RECAST_LIBS) $(TOOL_LIBS) $(LDLIBS) -o $@
 
 .PHONY: soak soak-planted
 soak: $(BUILD)/bin/foothold
 	@scripts/make/soak $< $(FIRST_SEED) $(SEEDS) $(LEVELS)
 
-soak-planted:
-	@scripts/make/soak-planted
+# A leak shows only in the long runs, so a few seeds are enough to get there.
+soak-planted: $(PLANTED)
+	@for bug in $(PLANTED_BUGS); do \
+	    found=$$(FH_PLANTED_BUG=$$bug STOP_AFTER=1 scripts/make/soak $< $(FIRST_SEED) 10 | \
+	             grep -m 1 '^Failure') || { echo "The soak missed $$bug."; exit 1; }; \
+	    echo "$$bug: $$found"; \
+	done

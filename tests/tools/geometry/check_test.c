@@ -1,0 +1,105 @@
+/* The check is shown steps that no mover made. */
+#include "shared/base/hash.h"
+#include "shared/world/timeline.h"
+#include "tests/support/course.h"
+#include "tools/geometry/distance.h"
+
+static fh_course *scene(void) {
+    fh_course *course = fh_course_open();
+    fh_course_floor(course);
+    fh_course_quad(course, XYZ(-3, 0, -5), XYZ(3, 0, -5), XYZ(3, 4, -5), XYZ(-3, 4, -5));
+    fh_course_box(course, XYZ(10, 0, -5), XYZ(20, 10, 5))->label.name = "block";
+    fh_course_box(course, XYZ(-20, 0, -5), XYZ(-10, 10, 5))->layers = 0;
+    fh_course_start(course, XYZ(0, 0, 0), 0);
+    return course;
+}
+
+static fh_geometry_finding judge(fh_course *course, fh_triple from, fh_triple to, bool warped) {
+    fh_state before = course->state;
+    fh_state after = course->state;
+    before.core.position = fh_course_point(course, from);
+    after.core.position = fh_course_point(course, to);
+    after.core.warps += warped;
+    return fh_geometry_check(course->geometry, course->world, course->pawn.id, &before, &after);
+}
+
+Test(geometry, finds_a_pawn_over_a_centimetre_inside) {
+    fh_course *course = scene();
+    cr_assert_not(judge(course, XYZ(0, 0, -4.6), XYZ(0, 0, -4.709), false).violation);
+    fh_geometry_finding finding = judge(course, XYZ(0, 0, -4.6), XYZ(0, 0, -4.712), false);
+    cr_assert(finding.violation && !finding.passed_through && finding.solid == 2);
+    fh_assert_near(finding.depth, 0.012, 0.0005);
+    cr_assert(judge(course, XYZ(0, 0, 0), XYZ(0, -0.02, 0), false).violation);
+    cr_assert(judge(course, XYZ(0, 0, 0), XYZ(15, 3, 0), true).violation, "wholly inside");
+    cr_assert_not(judge(course, XYZ(0, 0, 0), XYZ(-15, 3, 0), true).violation, "on no layer");
+    fh_course_close(course);
+}
+
+Test(geometry, tells_passing_through_from_going_round) {
+    fh_course *course = scene();
+    cr_assert(judge(course, XYZ(0, 0, -4.6), XYZ(0, 0, -5.4), false).passed_through);
+    cr_assert(judge(course, XYZ(0, 0.5, 0), XYZ(0, -5, 0), false).passed_through);
+    cr_assert_not(judge(course, XYZ(0, 0, -4.6), XYZ(0, 0, -5.4), true).violation, "a teleport");
+    cr_assert_not(judge(course, XYZ(3, 0, -4.6), XYZ(3.2, 0, -5.4), false).violation);
+    fh_course_close(course);
+}
+
+Test(geometry, an_overlap_is_excused_only_while_it_shrinks) {
+    fh_course *course = scene();
+    cr_assert_not(judge(course, XYZ(0, -0.1, 0), XYZ(0, -0.05, 0), false).violation);
+    cr_assert(judge(course, XYZ(0, -0.1, 0), XYZ(0.1, -0.1, 0), false).violation);
+    fh_course_close(course);
+}
+
+Test(geometry, follows_solids_that_are_switched_moved_and_added) {
+    fh_course *course = scene();
+    fh_solid_def added = fh_solid_defaults(FH_SHAPE_BOX);
+    added.label.name = "added";
+    added.shape.position[2] = 30;
+    cr_assert(fh_world_send_solid(course->world, 0, "block", fh_point_at(15, 5, 40), 0, NULL));
+    cr_assert(fh_world_add_solid(course->world, 0, &added, NULL));
+    cr_assert_not(judge(course, XYZ(15, 3, 0), XYZ(15, 3, 0), false).violation);
+    cr_assert_eq(judge(course, XYZ(15, 3, 40), XYZ(15, 3, 40), false).solid, 3);
+    cr_assert_eq(judge(course, XYZ(0, 0.1, 30), XYZ(0, 0.1, 30), false).solid, 5);
+    cr_assert(fh_world_switch_solid(course->world, 0, "block", false, NULL));
+    cr_assert_not(judge(course, XYZ(15, 3, 40), XYZ(15, 3, 40), false).violation);
+    fh_course_close(course);
+}
+
+static fh_dvec anywhere(fh_random *random) {
+    fh_dvec point;
+    point.x = fh_random_between(random, -1, 1);
+    point.y = fh_random_between(random, -1, 1);
+    point.z = fh_random_between(random, -1, 1);
+    return point;
+}
+
+static double sampled_distance(fh_dvec from, fh_dvec to, const fh_dvec corners[3], int steps) {
+    double least = INFINITY;
+    for (int s = 0; s <= steps; s++) {
+        fh_dvec on_segment = fh_dvec_along(from, fh_dvec_sub(to, from), (double)s / steps);
+        for (int u = 0; u <= steps; u++) {
+            fh_dvec on_edge =
+                fh_dvec_along(corners[0], fh_dvec_sub(corners[1], corners[0]), (double)u / steps);
+            for (int v = 0; u + v <= steps; v++) {
+                fh_dvec on_face =
+                    fh_dvec_along(on_edge, fh_dvec_sub(corners[2], corners[0]), (double)v / steps);
+                least = fmin(least, fh_dvec_distance(on_segment, on_face));
+            }
+        }
+    }
+    return least;
+}
+
+Test(geometry, the_distance_to_a_triangle_agrees_with_sampling) {
+    fh_random random = fh_random_from(1, 0);
+    for (int round = 0; round < 100; round++) {
+        fh_dvec points[5];
+        for (int i = 0; i < FH_COUNT(points); i++) {
+            points[i] = anywhere(&random);
+        }
+        double exact = fh_segment_triangle_distance(points[3], points[4], points);
+        double sampled = sampled_distance(points[3], points[4], points, 30);
+        cr_assert(exact <= sampled + 1e-9 && exact > sampled - 0.06, "%g, not %g", exact, sampled);
+    }
+}
