@@ -66,10 +66,9 @@ static void take_aim(fh_play *play, int role, int tick) {
 void fh_play_direct(fh_play *play, fh_world *world, int script_tick) {
     const fh_scenario *scenario = play->scenario;
     int noticed_tick = script_tick + FH_PLAY_NOTICE_SECONDS * scenario->tick_rate;
-    /* In the order of the file, which was rehearsed: a notice waits behind an earlier surprise. */
     for (; play->next_world_cue < scenario->world_cue_count; play->next_world_cue++) {
         const fh_world_cue *cue = &scenario->world_cues[play->next_world_cue];
-        if (cue->surprise && cue->tick > script_tick) {
+        if (cue->made_at >= 0 && cue->made_at > script_tick) {
             break;
         }
         change_world(play, world, cue);

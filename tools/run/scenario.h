@@ -54,7 +54,8 @@ typedef struct fh_role {
 typedef struct fh_world_cue {
     int tick;
     fh_json source;
-    bool surprise;
+    int made_at; /* the tick at which the server makes the change, or -1 for before the start */
+    int place;   /* in the order of ticks */
     const char *guide, *solid;
     const fh_guide_def *new_guide;
     const fh_solid_def *new_solid;
@@ -75,7 +76,7 @@ typedef struct fh_scenario {
     int setting_count;
     const fh_role *roles;
     int role_count;
-    const fh_world_cue *world_cues; /* by tick */
+    const fh_world_cue *world_cues; /* in the order that they are made */
     int world_cue_count;
 } fh_scenario;
 

@@ -331,7 +331,7 @@ static void read_solid_change(fh_world_cue *cue) {
 static fh_world_cue read_world_cue(timed_entry timed, const fh_scenario *scenario) {
     fh_json entry = timed.value;
     fh_world_cue cue = {.tick = timed.tick, .source = entry};
-    cue.surprise = fh_json_bool(fh_json_get(entry, "surprise"), false);
+    cue.made_at = fh_json_bool(fh_json_get(entry, "surprise"), false) ? cue.tick : -1;
     cue.role = fh_json_int(fh_json_get(entry, "pawn"), 0, scenario->role_count - 1, -1);
     fh_refuse_alone(entry, "pawn", "settings");
     fh_refuse_alone(entry, "remove", "guide");
@@ -353,6 +353,40 @@ static fh_world_cue read_world_cue(timed_entry timed, const fh_scenario *scenari
     return cue;
 }
 
+/* The name of the guide or solid that it changes, or "". */
+static const char *subject_of(const fh_world_cue *cue) {
+    const char *names[] = {cue->guide, cue->solid, cue->new_guide ? cue->new_guide->name : NULL,
+                           cue->new_solid ? cue->new_solid->label.name : NULL};
+    for (int i = 0; i < FH_COUNT(names); i++) {
+        if (names[i]) {
+            return names[i];
+        }
+    }
+    return "";
+}
+
+static int compare_world_cues(const void *first, const void *second) {
+    const fh_world_cue *a = first;
+    const fh_world_cue *b = second;
+    return a->made_at != b->made_at ? a->made_at - b->made_at : a->place - b->place;
+}
+
+/* A change waits for any earlier surprise to the same thing, which it may build on. */
+static void put_in_order_made(fh_world_cue *cues, int count) {
+    for (int i = 0; i < count; i++) {
+        const char *subject = subject_of(&cues[i]);
+        cues[i].place = i;
+        for (int k = 0; *subject && k < i; k++) {
+            if (cues[k].made_at > cues[i].made_at && strcmp(subject_of(&cues[k]), subject) == 0) {
+                cues[i].made_at = cues[k].made_at;
+            }
+        }
+    }
+    if (count > 0) {
+        qsort(cues, (size_t)count, sizeof *cues, compare_world_cues);
+    }
+}
+
 const fh_world_cue *fh_read_world_cues(fh_json list, const fh_scenario *scenario, int *count) {
     const timed_entry *entries =
         read_timed(list, FH_MAX_WORLD_ENTRIES,
@@ -364,5 +398,6 @@ const fh_world_cue *fh_read_world_cues(fh_json list, const fh_scenario *scenario
     for (int i = 0; i < *count; i++) {
         cues[i] = read_world_cue(entries[i], scenario);
     }
+    put_in_order_made(cues, *count);
     return cues;
 }

@@ -10,7 +10,7 @@
 
 Test(scenario, each_mistake_is_refused_with_its_place_and_cause) {
     static const char *const cases[][2] = {
-        {"[]", "expected an object"},
+        {"[]", "expected an {object}"},
         {"{'version': 2, 'novelty': 1}", "version: this release reads scenarios up to version 1"},
         {"{'pawns': [{}]}", "the key \"ticks\" is missing"},
         {"{'ticks': 1, 'ticks': 2}", "ticks"},
