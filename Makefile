@@ -45,7 +45,7 @@ PRIVATE_FLAGS := -I. -I$(BUILD)/obj -D_GNU_SOURCE $(PACKAGE_INCLUDES) \
                  $(shell $(PKG_CONFIG) --cflags-only-other $(PACKAGES))
 DEFINES := $(if $(filter 0,$(SIMD)),-DFH_SCALAR)
 
-LIBS := $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -lm $(if $(WINDOWS),-lws2_32 -lwinmm,-pthread)
+LIBS := $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -lm -pthread
 TEST_LIBS := -ldl $(LIBS)
 TOOL_LIBS = -lassimp $(TEST_LIBS)
 
@@ -96,7 +96,7 @@ clean:
 
 $(LIBRARY): $(call objects_of,$(LIBRARY_SOURCES))
 $(TEST_LIBRARY): $(call objects_of,$(TEST_LIBRARY_SOURCES))
-$(CLI): $(call objects_of,$(CLI_SOURCES))
+$(CLI): $(call objects_of,$(filter-out $(if $(WINDOWS),%/admin_socket.c),$(CLI_SOURCES)))
 $(COMMANDS): $(call objects_of,$(filter-out tools/main.c,$(COMMAND_SOURCES)))
 
 $(BUILD)/bin/foothold-server: $(call objects_of,$(SERVER_APP_SOURCES)) $(CLI) $(LIBRARY)

@@ -1,5 +1,6 @@
 #include "proto/cli/console.h"
 
+#include "proto/cli/system.h"
 #include "proto/platform/platform.h"
 
 #include <errno.h>
@@ -8,7 +9,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 /* There is one terminal and one set of signals for each process. */
 static bool bar_is_shown;
@@ -22,7 +22,7 @@ void fh_progress_show(const char *label, double share) {
     }
     bar_due = now + 0.1;
     const char *terminal = getenv("TERM");
-    if (!isatty(STDERR_FILENO) || (terminal && strcmp(terminal, "dumb") == 0)) {
+    if (!fh_system_stderr_is_terminal() || (terminal && strcmp(terminal, "dumb") == 0)) {
         return;
     }
     static const char full[] = "########################";
@@ -80,12 +80,7 @@ static void request_stop(int signal_number) {
 }
 
 void fh_catch_signals(void) {
-    struct sigaction stop = {.sa_handler = request_stop,
-                             .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
-    (void)sigaction(SIGINT, &stop, NULL);
-    (void)sigaction(SIGTERM, &stop, NULL);
-    (void)signal(SIGPIPE, SIG_IGN);
-    (void)signal(SIGXFSZ, SIG_IGN);
+    fh_system_catch_signals(request_stop);
 }
 
 bool fh_stop_requested(void) {

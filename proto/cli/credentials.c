@@ -1,6 +1,7 @@
 #include "proto/cli/credentials.h"
 
 #include "proto/cli/files.h"
+#include "proto/cli/system.h"
 #include "proto/session/token.h"
 #include "shared/base/utf8.h"
 
@@ -8,7 +9,6 @@
 #include <sodium.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 typedef bool parser(const char *text, void *out, fh_error *error);
@@ -99,33 +99,20 @@ bool fh_read_secret_key(const char *path, fh_secret_key *key, fh_logger logger, 
     if (!is_path(path, error) || !read_with(parse_secret_key, path, key, error)) {
         return false;
     }
-    struct stat info;
-    if (stat(path, &info) == 0 && S_ISREG(info.st_mode) && info.st_mode & S_IROTH) {
+    if (fh_system_everyone_reads(path)) {
         fh_log(logger, FH_LOG_WARNING, "every user can read the secret key %s; use chmod 600",
                path);
     }
     return true;
 }
 
-/* The file appears whole or not at all, and of two programs that race, the first one's stays. */
 static bool create_key_file(const char *path, const fh_secret_key *key, fh_error *error) {
-    char draft[FH_MAX_PATH_BYTES + 16];
-    (void)snprintf(draft, sizeof draft, "%s.XXXXXX", path);
-    int file = mkstemp(draft);
-    bool is_made =
-        file >= 0 &&
-        dprintf(file, "# A secret key: share only its identity,\n# %s\n%s\n",
-                fh_identity_text(fh_identity_of(key)).text, fh_secret_key_text(key).text) > 0 &&
-        fsync(file) == 0;
-    /* Some file systems have no links. */
-    is_made = is_made && (link(draft, path) == 0 || errno == EEXIST || rename(draft, path) == 0);
-    if (!is_made) {
-        fh_error_set(error, FH_ERROR_IO, "%s: cannot write: %s", path, strerror(errno));
-    }
-    if (file >= 0) {
-        (void)close(file);
-        (void)unlink(draft);
-    }
+    char text[2 * sizeof(fh_key_text) + 64];
+    (void)snprintf(text, sizeof text, "# A secret key: share only its identity,\n# %s\n%s\n",
+                   fh_identity_text(fh_identity_of(key)).text, fh_secret_key_text(key).text);
+    bool is_made = fh_system_create_secret_file(path, text) ||
+                   fh_fail(error, FH_ERROR_IO, "%s: cannot write: %s", path, strerror(errno));
+    sodium_memzero(text, sizeof text);
     return is_made;
 }
 
@@ -158,19 +145,18 @@ bool fh_load_server_key(const char *path, fh_secret_key *key, fh_logger logger, 
 }
 
 bool fh_state_path(const char *name, char *path, fh_error *error) {
-    const char *state = getenv("XDG_STATE_HOME");
-    bool has_state = state && *state == '/';
-    const char *base = has_state ? state : getenv("HOME");
-    if (!base || !*base) {
-        return fh_fail(error, FH_ERROR_IO, "neither XDG_STATE_HOME nor HOME is set");
+    const char *below = NULL;
+    const char *base = fh_system_state_folder(&below, error);
+    if (!base) {
+        return false;
     }
-    if (snprintf(path, FH_MAX_PATH_BYTES + 1, "%s%s/foothold/%s", base,
-                 has_state ? "" : "/.local/state", name) > FH_MAX_PATH_BYTES) {
+    if (snprintf(path, FH_MAX_PATH_BYTES + 1, "%s%s/foothold/%s", base, below, name) >
+        FH_MAX_PATH_BYTES) {
         return fh_fail(error, FH_ERROR_LIMIT, "the state folder's path is too long");
     }
     for (char *slash = path + strlen(base); slash; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
-        if (access(path, F_OK) != 0 && mkdir(path, 0700) != 0 && errno != EEXIST) {
+        if (access(path, F_OK) != 0 && !fh_system_make_folder(path, true) && errno != EEXIST) {
             return fh_fail(error, FH_ERROR_IO, "%s: cannot create the folder: %s", path,
                            strerror(errno));
         }

@@ -1,9 +1,9 @@
 #include "proto/cli/files.h"
 
+#include "proto/cli/system.h"
 #include "shared/base/report.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <libgen.h>
 #include <limits.h>
 #include <stdio.h>
@@ -66,53 +66,8 @@ char *fh_read_file(const char *path, size_t limit, size_t *size, fh_error *error
     return bytes;
 }
 
-static bool write_and_close(int file, const char *bytes, size_t size, bool sync) {
-    if (file < 0) {
-        return false;
-    }
-    while (size > 0) {
-        ssize_t written = write(file, bytes, size);
-        if (written < 0) {
-            break;
-        }
-        bytes += written;
-        size -= (size_t)written;
-    }
-    bool is_whole = size == 0 && (!sync || fsync(file) == 0);
-    return close(file) == 0 && is_whole;
-}
-
-/* A name under /dev, such as /dev/stdout, may lead to a regular file that must not be replaced. */
-static bool is_stream(const char *path) {
-    struct stat info;
-    return stat(path, &info) == 0 && (!S_ISREG(info.st_mode) || strncmp(path, "/dev/std", 8) == 0 ||
-                                      strncmp(path, "/dev/fd/", 8) == 0);
-}
-
 bool fh_write_file(const char *path, const void *bytes, size_t size, fh_error *error) {
-    if (is_stream(path)) {
-        (void)fflush(stdout);
-        return write_and_close(open(path, O_WRONLY | O_APPEND | O_CLOEXEC), bytes, size, false) ||
-               fail_with_errno(error, path, "write");
-    }
-    /* A link stays a link, and a file that exists keeps its permissions. */
-    char resolved[PATH_MAX];
-    const char *target = realpath(path, resolved) ? resolved : path;
-    struct stat old;
-    mode_t mode = stat(target, &old) == 0 ? old.st_mode & 0777 : 0666;
-    char draft[PATH_MAX + 32];
-    (void)snprintf(draft, sizeof draft, "%s.%ld.tmp", target, (long)getpid());
-    /* In a container every run has the same process id, so a killed one's draft may be there. */
-    (void)unlink(draft);
-    int file = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
-    if (write_and_close(file, bytes, size, true) && rename(draft, target) == 0) {
-        return true;
-    }
-    (void)fail_with_errno(error, path, "write");
-    if (file >= 0) {
-        (void)unlink(draft);
-    }
-    return false;
+    return fh_system_replace_file(path, bytes, size) || fail_with_errno(error, path, "write");
 }
 
 bool fh_check_writable(const char *path, fh_error *error) {
@@ -124,12 +79,13 @@ bool fh_check_writable(const char *path, fh_error *error) {
     (void)snprintf(copy, sizeof copy, "%s", path);
     char folder[PATH_MAX + 2];
     (void)snprintf(folder, sizeof folder, "%s/.", dirname(copy));
-    return access(is_stream(path) ? path : folder, W_OK) == 0 ||
+    return access(fh_system_is_stream(path) ? path : folder, W_OK) == 0 ||
            fail_with_errno(error, path, "write");
 }
 
 bool fh_make_folder(const char *path, fh_error *error) {
     struct stat info;
     bool exists = stat(path, &info) == 0 && S_ISDIR(info.st_mode);
-    return exists || mkdir(path, 0777) == 0 || fail_with_errno(error, path, "create the folder");
+    return exists || fh_system_make_folder(path, false) ||
+           fail_with_errno(error, path, "create the folder");
 }

@@ -4,19 +4,8 @@
 #include "shared/base/limits.h"
 #include "shared/base/report.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <libgen.h>
-#include <limits.h>
-#include <signal.h>
-#include <spawn.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-#define TOOL "foothold"
+#include <strings.h>
 
 fh_editor_format fh_editor_format_of(const char *path) {
     static const struct {
@@ -34,6 +23,20 @@ fh_editor_format fh_editor_format_of(const char *path) {
     }
     return FH_FORMAT_NONE;
 }
+
+#ifdef __linux__
+#include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <limits.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define TOOL "foothold"
 
 static void find_tool(char *out, size_t capacity) {
     char self[PATH_MAX] = "";
@@ -148,3 +151,14 @@ char *fh_run_importer(const char *path, bool cooked, fh_logger logger, size_t *s
     (void)fclose(remarks);
     return bytes;
 }
+#else
+char *fh_run_importer(const char *path, bool cooked, fh_logger logger, size_t *size,
+                      fh_error *error) {
+    (void)cooked;
+    (void)logger;
+    *size = 0;
+    fh_error_set(error, FH_ERROR_INVALID,
+                 "%s: import it first, with `foothold level import` on Linux", path);
+    return NULL;
+}
+#endif

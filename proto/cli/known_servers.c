@@ -1,19 +1,17 @@
 #include "proto/cli/known_servers.h"
 
 #include "proto/cli/files.h"
+#include "proto/cli/system.h"
 #include "shared/base/bytes.h"
 #include "shared/base/limits.h"
 #include "shared/base/report.h"
 #include "shared/base/utf8.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <foothold/transport.h>
-#include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/file.h>
 #include <unistd.h>
 
 #define FORMAT "foothold-known-servers"
@@ -172,18 +170,10 @@ bool fh_remember_server(const char *path, const char *address, fh_identity ident
     }
     char spelt[LINE_BYTES];
     spell_out(address, spelt);
-    /* The file is replaced, so clients that start together take turns by its folder. */
-    char copy[FH_MAX_PATH_BYTES + 1];
-    (void)snprintf(copy, sizeof copy, "%s", path);
-    int folder = open(dirname(copy), O_RDONLY | O_CLOEXEC);
-    if (folder >= 0) {
-        (void)flock(folder, LOCK_EX);
-    }
+    intptr_t turn = fh_system_take_turn(path);
     char *text = read_text(path, error);
     bool is_written = text && rewrite(path, text, spelt, identity, error);
     free(text);
-    if (folder >= 0) {
-        (void)close(folder);
-    }
+    fh_system_end_turn(turn);
     return is_written;
 }

@@ -3,6 +3,7 @@
 #define FH_PLATFORM_PLATFORM_H
 
 #include <foothold/base.h>
+#include <stdio.h>
 
 /* Seconds on a steady clock. */
 double fh_clock_now(void);
@@ -11,7 +12,14 @@ int64_t fh_calendar_now(void);
 /* May end early, on a signal. */
 void fh_sleep(double seconds);
 
+/* Opens a file for writing bytes, unless it exists. NULL, with errno set, on failure. */
+FILE *fh_file_create_new(const char *path);
+
+#ifdef _WIN32
+typedef uintptr_t fh_socket;
+#else
 typedef intptr_t fh_socket;
+#endif
 enum { FH_MAX_WAITED_SOCKETS = 1024 };
 
 /* Blocks until one of the sockets has a datagram, or `seconds` pass, or a signal arrives. */

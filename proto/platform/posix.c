@@ -1,14 +1,10 @@
 #include "proto/platform/platform.h"
 
-#include "shared/base/report.h"
-
+#ifndef _WIN32
 #include <assert.h>
 #include <errno.h>
 #include <math.h>
 #include <poll.h>
-#include <pthread.h>
-#include <signal.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <time.h>
@@ -33,6 +29,10 @@ int64_t fh_calendar_now(void) {
 void fh_sleep(double seconds) {
     struct timespec span = timespec_of(seconds);
     (void)nanosleep(&span, NULL);
+}
+
+FILE *fh_file_create_new(const char *path) {
+    return fopen(path, "wbx");
 }
 
 void fh_sockets_wait(const fh_socket *sockets, int count, double seconds, bool *readable) {
@@ -76,52 +76,4 @@ const char *fh_socket_failure(void) {
         return strerror(errno);
     }
 }
-
-struct fh_thread {
-    pthread_t id;
-    pthread_mutex_t lock;
-    void (*run)(fh_thread *thread, void *user);
-    void *user;
-};
-
-static void *enter(void *argument) {
-    fh_thread *thread = argument;
-    thread->run(thread, thread->user);
-    return NULL;
-}
-
-fh_thread *fh_thread_start(void (*run)(fh_thread *thread, void *user), void *user,
-                           fh_error *error) {
-    fh_thread *thread = malloc(sizeof *thread);
-    if (!thread) {
-        (void)fh_fail_memory(error);
-        return NULL;
-    }
-    *thread = (fh_thread){.lock = PTHREAD_MUTEX_INITIALIZER, .run = run, .user = user};
-    /* The thread inherits this mask, which leaves signals to the program's own threads. */
-    sigset_t all, before;
-    (void)sigfillset(&all);
-    (void)pthread_sigmask(SIG_SETMASK, &all, &before);
-    int failure = pthread_create(&thread->id, NULL, enter, thread);
-    (void)pthread_sigmask(SIG_SETMASK, &before, NULL);
-    if (failure) {
-        fh_error_set(error, FH_ERROR_LIMIT, "cannot start a thread: %s", strerror(failure));
-        free(thread);
-        return NULL;
-    }
-    return thread;
-}
-
-void fh_thread_lock(fh_thread *thread) {
-    (void)pthread_mutex_lock(&thread->lock);
-}
-
-void fh_thread_unlock(fh_thread *thread) {
-    (void)pthread_mutex_unlock(&thread->lock);
-}
-
-void fh_thread_join(fh_thread *thread) {
-    (void)pthread_join(thread->id, NULL);
-    (void)pthread_mutex_destroy(&thread->lock);
-    free(thread);
-}
+#endif

@@ -1,5 +1,6 @@
 #include "proto/replay/block.h"
 
+#include "proto/platform/platform.h"
 #include "shared/base/limits.h"
 #include "shared/base/report.h"
 
@@ -41,7 +42,7 @@ static bool write_through(FILE *file, const void *bytes, size_t size, fh_error *
 }
 
 FILE *fh_blocks_create(const char *path, fh_error *error) {
-    FILE *file = fopen(path, "wbx");
+    FILE *file = fh_file_create_new(path);
     if (!file) {
         fh_error_set(error, FH_ERROR_IO, "cannot create: %s",
                      errno == EEXIST ? "it exists, and a replay never overwrites a file"

@@ -5,7 +5,11 @@
 
 #include <foothold/base.h>
 
+#if defined(__MINGW32__) && !defined(__clang__)
+#define FH_PRINTF(format_at, first_at) __attribute__((format(gnu_printf, format_at, first_at)))
+#else
 #define FH_PRINTF(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
+#endif
 
 FH_PRINTF(3, 4) void fh_error_set(fh_error *error, fh_status status, const char *format, ...);
 /* Fills the error and is false, for `return fh_fail(...)`. A macro, so that analysers see it. */

@@ -170,7 +170,8 @@ static bool unwrap(const uint8_t *bytes, size_t size, uint8_t **body, size_t *bo
                        (int)version, FH_LEVEL_ENCODING);
     }
     *body_size = (size_t)fh_get_uint(&in, FH_MAX_COOKED_BYTES);
-    if (in.failed || *body_size / BEST_RATIO > in.left || in.left > compressBound(*body_size)) {
+    if (in.failed || *body_size / BEST_RATIO > in.left ||
+        in.left > compressBound((uLong)*body_size)) {
         return fh_fail(error, FH_ERROR_LIMIT, "its size is wrong, or past the limit of %d MiB",
                        FH_MAX_COOKED_BYTES >> 20);
     }
