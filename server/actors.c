@@ -139,24 +139,7 @@ fh_pawn_id fh_server_spawn(fh_server *server, const char *name, fh_point positio
 }
 
 bool fh_server_remove(fh_server *server, fh_pawn_id pawn, fh_error *error) {
-    fh_actor *actor = fh_actor_find(server, pawn, error);
-    if (!actor) {
-        return false;
-    }
-    bool updating = server->updating;
-    server->updating = true;
-    if (!actor->player) {
-        fh_actor_remove(server, actor);
-    } else if (actor->player->guest) {
-        fh_guest_dismiss(server, actor->player->guest, FH_REASON_KICKED);
-    } else {
-        fh_player_part(server, actor->player, FH_REASON_KICKED);
-    }
-    server->updating = updating;
-    if (!updating) {
-        fh_actors_sweep(server);
-    }
-    return true;
+    return fh_server_kick(server, pawn, FH_REASON_KICKED, error);
 }
 
 bool fh_server_input_block(fh_server *server, fh_pawn_id pawn, const fh_block *block,

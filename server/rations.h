@@ -4,7 +4,6 @@
 
 #include "shared/base/limits.h"
 
-#include "proto/session/session_limits.h"
 #include <foothold/base.h>
 
 /* `burst` at once, and then so many a second. */

@@ -3,7 +3,6 @@
 #ifndef FH_CLI_KNOWN_SERVERS_H
 #define FH_CLI_KNOWN_SERVERS_H
 
-#include "proto/session/session_limits.h"
 #include <foothold/keys.h>
 
 /* These give a zero identity for a server that is not there, or if there is no such file. */

@@ -2,7 +2,6 @@
 #ifndef FH_SESSION_KEYS_H
 #define FH_SESSION_KEYS_H
 
-#include "proto/session/session_limits.h"
 #include <foothold/keys.h>
 
 typedef struct fh_signature {

@@ -9,9 +9,11 @@
 static int data_size_of(const ENetProtocol *command) {
     switch (command->header.command & ENET_PROTOCOL_COMMAND_MASK) {
     case ENET_PROTOCOL_COMMAND_SEND_RELIABLE:
-        return ENET_NET_TO_HOST_16(command->sendReliable.dataLength);
+        return command->header.channelID ? -1
+                                         : ENET_NET_TO_HOST_16(command->sendReliable.dataLength);
     case ENET_PROTOCOL_COMMAND_SEND_FRAGMENT:
-        return ENET_NET_TO_HOST_16(command->sendFragment.dataLength);
+        return command->header.channelID ? -1
+                                         : ENET_NET_TO_HOST_16(command->sendFragment.dataLength);
     case ENET_PROTOCOL_COMMAND_SEND_UNSEQUENCED:
         return ENET_NET_TO_HOST_16(command->sendUnsequenced.dataLength);
     case ENET_PROTOCOL_COMMAND_CONNECT:
@@ -25,13 +27,43 @@ static int data_size_of(const ENetProtocol *command) {
     }
 }
 
-bool fh_datagram_inspect(const uint8_t *bytes, size_t size, fh_datagram_summary *summary) {
+static void note_lead(uint16_t number, uint16_t last_delivered, fh_datagram_summary *summary) {
+    uint16_t lead = (uint16_t)(ENET_NET_TO_HOST_16(number) - last_delivered);
+    if (lead <= INT16_MAX && lead > summary->reliable_lead) {
+        summary->reliable_lead = lead;
+    }
+}
+
+static void note(const ENetProtocol *command, uint16_t last_delivered,
+                 fh_datagram_summary *summary) {
+    int kind = command->header.command & ENET_PROTOCOL_COMMAND_MASK;
+    summary->hangs_up |= kind == ENET_PROTOCOL_COMMAND_DISCONNECT;
+    if (kind == ENET_PROTOCOL_COMMAND_CONNECT) {
+        summary->connect_id = command->connect.connectID;
+    } else if (kind == ENET_PROTOCOL_COMMAND_SEND_RELIABLE) {
+        note_lead(command->header.reliableSequenceNumber, last_delivered, summary);
+    } else if (kind == ENET_PROTOCOL_COMMAND_SEND_FRAGMENT) {
+        summary->has_fragment = true;
+        note_lead(command->sendFragment.startSequenceNumber, last_delivered, summary);
+    } else if (kind == ENET_PROTOCOL_COMMAND_SEND_UNSEQUENCED && !summary->has_unsequenced) {
+        summary->has_unsequenced = true;
+        summary->unsequenced_group = ENET_NET_TO_HOST_16(command->sendUnsequenced.unsequencedGroup);
+    }
+}
+
+int fh_datagram_slot(const uint8_t *bytes, size_t size) {
+    int slot = size < 2 ? -1 : (bytes[0] << 8 | bytes[1]) & ENET_PROTOCOL_MAXIMUM_PEER_ID;
+    return slot == ENET_PROTOCOL_MAXIMUM_PEER_ID ? -1 : slot;
+}
+
+bool fh_datagram_inspect(const uint8_t *bytes, size_t size, uint16_t last_delivered,
+                         fh_datagram_summary *summary) {
     if (size < sizeof(ENetProtocolHeader) + 2) {
         return false;
     }
     int header = bytes[0] << 8 | bytes[1];
-    int slot = header & ENET_PROTOCOL_MAXIMUM_PEER_ID;
-    *summary = (fh_datagram_summary){.slot = slot == ENET_PROTOCOL_MAXIMUM_PEER_ID ? -1 : slot};
+    bool is_request = fh_datagram_slot(bytes, size) < 0;
+    *summary = (fh_datagram_summary){0};
     size_t at = header & ENET_PROTOCOL_HEADER_FLAG_SENT_TIME
                     ? sizeof(ENetProtocolHeader)
                     : offsetof(ENetProtocolHeader, sentTime);
@@ -39,7 +71,7 @@ bool fh_datagram_inspect(const uint8_t *bytes, size_t size, fh_datagram_summary 
         uint8_t kind = bytes[at] & ENET_PROTOCOL_COMMAND_MASK;
         size_t length = kind < ENET_PROTOCOL_COMMAND_COUNT ? enet_protocol_command_size(kind) : 0;
         if (length == 0 || length > size - at ||
-            (summary->slot < 0 && kind != ENET_PROTOCOL_COMMAND_CONNECT)) {
+            (is_request && kind != ENET_PROTOCOL_COMMAND_CONNECT)) {
             return false;
         }
         ENetProtocol command = {0};
@@ -48,7 +80,7 @@ bool fh_datagram_inspect(const uint8_t *bytes, size_t size, fh_datagram_summary 
         if (data_size < 0) {
             return false;
         }
-        summary->hangs_up |= kind == ENET_PROTOCOL_COMMAND_DISCONNECT;
+        note(&command, last_delivered, summary);
         at += length + (size_t)data_size;
     }
     return at == size && !(header & ENET_PROTOCOL_HEADER_FLAG_COMPRESSED);

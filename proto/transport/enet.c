@@ -33,8 +33,10 @@ static void *open_listening(void *user, const fh_host_def *def, fh_error *error)
     if (!fh_address_parse(def->address ? def->address : "", def->port, &address, error)) {
         return NULL;
     }
-    fh_host *host = fh_host_create(address, def->max_peers, 16 + def->max_peers / 4, error);
+    fh_host *host = fh_host_create(address, def->max_peers,
+                                   FH_HALF_OPEN_CONNECTIONS + def->max_peers / 4, error);
     if (host) {
+        host->is_listening = true;
         host->enet->maximumWaitingData = FH_MAX_WAITING_BYTES_FROM_A_CLIENT;
         if (def->max_peers_per_address > 0) {
             host->enet->duplicatePeers = (size_t)def->max_peers_per_address;
@@ -95,7 +97,8 @@ static bool translate(fh_host *host, ENetEvent from, fh_net_event *event) {
         *event = (fh_net_event){FH_NET_DISCONNECTED, peer, .reason = from.data};
         return peer != FH_NO_PEER;
     }
-    peer = from.peer->channelCount == FH_ENET_CHANNELS ? fh_host_admit(host, from.peer) : FH_NO_PEER;
+    peer =
+        from.peer->channelCount == FH_ENET_CHANNELS ? fh_host_admit(host, from.peer) : FH_NO_PEER;
     if (peer == FH_NO_PEER) {
         enet_peer_disconnect(from.peer, 0);
         return false;
@@ -180,6 +183,13 @@ static void disconnect_peer(void *host, int number, uint32_t reason) {
     }
 }
 
+static void confine_peer(void *host, int number, bool confined) {
+    ENetPeer *peer = peer_numbered(host, number);
+    if (peer) {
+        fh_host_slot(host, peer)->is_confined = confined;
+    }
+}
+
 static size_t reliable_bytes_in(ENetList *commands) {
     size_t bytes = 0;
     for (ENetListIterator node = enet_list_begin(commands); node != enet_list_end(commands);
@@ -210,7 +220,9 @@ static void describe_host(void *self, fh_host_info *info) {
     const fh_host *host = self;
     *info = (fh_host_info){.port = host->enet->address.port,
                            .datagrams_received = host->datagrams_received,
-                           .datagrams_dropped = host->datagrams_dropped};
+                           .datagrams_dropped = host->datagrams_dropped,
+                           .half_open = host->half_open,
+                           .turned_away = host->turned_away};
     (void)enet_address_get_host_ip(&host->enet->address, info->host, sizeof info->host);
 }
 
@@ -233,6 +245,7 @@ const fh_transport *fh_enet_transport(void) {
         .peer_info = describe_peer,
         .host_info = describe_host,
         .wait = wait_for_traffic,
+        .confine = confine_peer,
     };
     return &table;
 }

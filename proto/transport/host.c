@@ -1,7 +1,7 @@
 #include "proto/transport/host.h"
 
 #include "proto/platform/platform.h"
-#include "proto/transport/datagram.h"
+#include "proto/transport/screen.h"
 #include "shared/base/hash.h"
 #include "shared/base/report.h"
 
@@ -11,10 +11,8 @@ enum {
     READS_A_PASS = 256, /* ENet's own limit */
     TEND_INTERVAL_MS = 100,
     LONGEST_RETRY_MS = 500, /* unless the round trip is longer */
+    LONGEST_ROUND_TRIP_MS = 3000,
     SILENCE_MS = 30000,
-    OPENING_MS = 10000,
-    CROWDED_OPENING_MS = 2000,
-    CLOSING_MS = 5000,
     FAREWELLS = 3
 };
 
@@ -67,33 +65,20 @@ static void rescue_messages(fh_host *host, ENetPeer *peer) {
     }
 }
 
-static ENetPeer *peer_at(const ENetHost *enet, int slot, ENetAddress from) {
-    if (slot < 0 || (size_t)slot >= enet->peerCount) {
-        return NULL;
-    }
-    ENetPeer *peer = &enet->peers[slot];
-    bool is_theirs =
-        peer->state != ENET_PEER_STATE_DISCONNECTED && fh_address_equal(peer->address, from);
-    return is_theirs ? peer : NULL;
-}
-
 /* A datagram for ENet to skip makes this return 1. */
 static int screen_datagram(ENetHost *enet, ENetEvent *event) {
     (void)event;
     fh_host *host = enet->compressor.context;
     host->datagrams_received++;
-    fh_datagram_summary summary = {0};
-    bool is_sound = enet->receivedAddress.port != 0 &&
-                    fh_datagram_inspect(enet->receivedData, enet->receivedDataLength, &summary);
-    ENetPeer *peer = is_sound ? peer_at(enet, summary.slot, enet->receivedAddress) : NULL;
-    if (!is_sound || (summary.slot >= 0 && !peer)) {
-        host->datagrams_dropped++;
+    ENetPeer *peer = NULL;
+    bool hangs_up = false;
+    if (!fh_screen_datagram(host, &peer, &hangs_up)) {
         return 1;
     }
     if (peer) {
         meter_sent_bytes(host);
         fh_host_slot(host, peer)->bytes_received += enet->receivedDataLength;
-        if (summary.hangs_up && !host->rescued && fh_host_slot(host, peer)->peer != FH_NO_PEER) {
+        if (hangs_up && !host->rescued && fh_host_slot(host, peer)->peer != FH_NO_PEER) {
             rescue_messages(host, peer);
         }
     }
@@ -214,10 +199,12 @@ void fh_host_flush(fh_host *host) {
     meter_sent_bytes(host);
 }
 
-/* ENet doubles its wait with each loss, which on a lossy link stalls a join for many seconds. */
+/* ENet doubles its wait with each loss, which on a lossy link stalls a join for many seconds. And
+ * a replayed acknowledgement makes its round trip as long as the replay was late. */
 static void hurry_retries(ENetPeer *peer, uint32_t now_ms) {
     uint32_t longest = peer->roundTripTime + 4 * peer->roundTripTimeVariance;
     longest = longest > LONGEST_RETRY_MS ? longest : LONGEST_RETRY_MS;
+    longest = longest < LONGEST_ROUND_TRIP_MS ? longest : LONGEST_ROUND_TRIP_MS;
     for (ENetListIterator node = enet_list_begin(&peer->sentReliableCommands);
          node != enet_list_end(&peer->sentReliableCommands); node = enet_list_next(node)) {
         ENetOutgoingCommand *command = (ENetOutgoingCommand *)node;
@@ -228,20 +215,6 @@ static void hurry_retries(ENetPeer *peer, uint32_t now_ms) {
     }
 }
 
-static void reap_if_overdue(fh_host *host, ENetPeer *peer, uint32_t now_ms, bool is_crowded) {
-    fh_slot *slot = fh_host_slot(host, peer);
-    if (!slot->is_timed) {
-        slot->is_timed = true;
-        slot->since_ms = now_ms;
-    }
-    uint32_t opening_ms = is_crowded ? CROWDED_OPENING_MS : OPENING_MS;
-    bool is_opening = peer->state == ENET_PEER_STATE_ACKNOWLEDGING_CONNECT;
-    if (now_ms - slot->since_ms > (is_opening ? opening_ms : CLOSING_MS)) {
-        enet_peer_disconnect_now(peer, slot->reason);
-        *slot = (fh_slot){.peer = FH_NO_PEER};
-    }
-}
-
 void fh_host_tend(fh_host *host) {
     ENetHost *enet = host->enet;
     uint32_t now_ms = enet->serviceTime;
@@ -249,10 +222,6 @@ void fh_host_tend(fh_host *host) {
         return;
     }
     host->tended_ms = now_ms;
-    bool is_crowded = true;
-    for (size_t i = 0; i < enet->peerCount; i++) {
-        is_crowded &= enet->peers[i].state != ENET_PEER_STATE_DISCONNECTED;
-    }
     for (size_t i = 0; i < enet->peerCount; i++) {
         ENetPeer *peer = &enet->peers[i];
         bool is_numbered = host->slots[i].peer != FH_NO_PEER;
@@ -262,7 +231,7 @@ void fh_host_tend(fh_host *host) {
         }
         hurry_retries(peer, now_ms);
         if (!is_numbered) {
-            reap_if_overdue(host, peer, now_ms, is_crowded);
+            fh_screen_tend(host, peer, now_ms);
         }
     }
 }

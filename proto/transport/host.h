@@ -13,6 +13,8 @@ typedef struct fh_slot {
     uint32_t reason;
     bool is_timed; /* it has been without a number since `since_ms` */
     uint32_t since_ms;
+    bool has_asked_again; /* since it was last answered, while half open */
+    bool is_confined;
     uint64_t bytes_sent, bytes_received;
     char address[16]; /* as text, which is too slow to make for every snapshot */
 } fh_slot;
@@ -22,7 +24,8 @@ typedef struct fh_host {
     fh_slot *slots;
     ENetPeer **peers; /* by the caller's number; NULL if that is free */
     int max_peers;
-    uint64_t datagrams_received, datagrams_dropped;
+    bool is_listening;
+    uint64_t datagrams_received, datagrams_dropped, half_open, turned_away;
 
     size_t meter_cursor;
     uint32_t tended_ms;

@@ -86,11 +86,31 @@ enum {
     FH_LEVEL_CHUNK_BYTES = 1024,
     FH_MAX_BACKLOG_BYTES = 48 << 10, /* of level and world changes on their way to one client */
     FH_SPARE_CONNECTIONS = 32,       /* beyond the players, for those joining or being refused */
-    FH_MAX_MESSAGES_A_TICK = 256,    /* from one client */
     FH_JOIN_STALL_SECONDS = 40,
     FH_SERVER_SILENCE_SECONDS = 10,
     FH_MAX_PROBES = 4,
     FH_MAX_LOGGED_DESYNCS = 16,
+};
+
+/* Admission and abuse */
+enum {
+    FH_MESSAGES_A_SECOND = 500, /* of each delivery, from one client */
+    FH_MESSAGES_AT_ONCE = 512,
+    FH_CONNECTIONS_A_SECOND = 10, /* from one address */
+    FH_SPARE_CONNECTIONS_AN_ADDRESS = 8,
+    FH_GUESSES_A_MINUTE = 10, /* wrong passwords from one address */
+    FH_MAX_REMEMBERED_ADDRESSES = 1024,
+    FH_HANDSHAKES_A_SECOND = 600, /* from everybody */
+    FH_HANDSHAKES_AT_ONCE = 16,
+    FH_HANDSHAKE_SECONDS = 20,
+    FH_HALF_OPEN_CONNECTIONS = 64, /* at the least */
+    FH_MAX_STRANGER_MESSAGES = 4,  /* reliable ones that come out of order, before admission... */
+    FH_MAX_EARLY_MESSAGES = 2048,  /* ...and after it */
+    FH_MAX_TOKEN_SECONDS = 604800,
+    FH_TOKEN_SKEW_SECONDS = 60,
+    FH_MAX_USED_TOKENS = 16384,
+    FH_MAX_KEY_FILE_BYTES = 4096,
+    FH_MAX_KNOWN_SERVERS = 4096,
 };
 
 /* The timeline */
