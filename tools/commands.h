@@ -8,5 +8,8 @@ int fh_lag_main(int argc, char **argv);
 int fh_level_main(int argc, char **argv);
 int fh_admin_main(int argc, char **argv);
 int fh_replay_main(int argc, char **argv);
+int fh_ping_main(int argc, char **argv);
+int fh_key_main(int argc, char **argv);
+int fh_token_main(int argc, char **argv);
 
 #endif

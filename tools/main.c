@@ -7,6 +7,9 @@ static const fh_subcommand subcommands[] = {
     {"run", "Play scripted pawns through a level, and print what happened.", fh_run_main},
     {"lag", "Put a bad link in front of any UDP program.", fh_lag_main},
     {"level", "Check a level, import one from an editor, or suggest guides.", fh_level_main},
+    {"ping", "Show a server's name, level, players and round trip.", fh_ping_main},
+    {"key", "Make a secret key, or print the identity of one.", fh_key_main},
+    {"token", "Make a token that lets one player join a server once.", fh_token_main},
     {"admin", "Manage a running server: players, bans, settings and level.", fh_admin_main},
     {"replay", "Verify or print a recorded match or a desync dump.", fh_replay_main},
 };
