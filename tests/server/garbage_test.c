@@ -1,31 +1,28 @@
 /* Damaged and senseless messages, to both ends of a running match. */
 #include "tests/support/rig.h"
 
-#include "proto/message/control.h"
-#include "proto/session/seal.h"
+#include "tests/support/tamper.h"
 
 #include <criterion/criterion.h>
-#include <stdlib.h>
-#include <string.h>
 
-/* A transport that damages what passes through the one beneath it. A table's functions get only the
- * host, so there is one of these at a time. */
+/* It works beneath the seal, so that the damage reaches the decoders. */
 static struct {
-    const fh_transport *beneath;
     fh_random random;
     int percent_up, percent_down;
     fh_delivery delivery;
-    uint8_t received[FH_MAX_RELIABLE_BYTES];
 } vandal;
 
-/* It spares the seal's number, so that the damage reaches the decoders. */
-static size_t damage(uint8_t *bytes, size_t size) {
-    int body = (int)size - FH_SEAL_HEADER_BYTES;
-    int kind = fh_random_below(&vandal.random, 3);
-    if (kind == 0) {
-        return (size_t)fh_random_below(&vandal.random, (int)size - 1) + 1;
+static size_t damage(void *user, fh_way way, fh_delivery delivery, uint8_t *bytes, size_t size) {
+    (void)user;
+    int percent = way == FH_UP ? vandal.percent_up : vandal.percent_down;
+    if (delivery != vandal.delivery || fh_random_below(&vandal.random, 100) >= percent) {
+        return size;
     }
-    int at = FH_SEAL_HEADER_BYTES + fh_random_below(&vandal.random, body);
+    int kind = fh_random_below(&vandal.random, 3);
+    int at = fh_random_below(&vandal.random, (int)size);
+    if (kind == 0) {
+        return (size_t)at + 1;
+    }
     bytes[at] ^= (uint8_t)(1 << fh_random_below(&vandal.random, 8));
     while (kind == 2 && ++at < (int)size) {
         bytes[at] = (uint8_t)fh_random_next(&vandal.random);
@@ -33,43 +30,15 @@ static size_t damage(uint8_t *bytes, size_t size) {
     return size;
 }
 
-static bool is_chosen(fh_delivery delivery, int percent) {
-    return delivery == vandal.delivery && fh_random_below(&vandal.random, 100) < percent;
-}
-
-static bool send_damaged(void *host, int peer, fh_delivery delivery, const uint8_t *bytes,
-                         size_t size) {
-    uint8_t copy[FH_MAX_UNSEQUENCED_BYTES];
-    memcpy(copy, bytes, size);
-    size = is_chosen(delivery, vandal.percent_up) ? damage(copy, size) : size;
-    return vandal.beneath->send(host, peer, delivery, copy, size);
-}
-
-static bool poll_damaged(void *host, double now, fh_net_event *event) {
-    if (!vandal.beneath->poll(host, now, event)) {
-        return false;
-    }
-    if (event->kind == FH_NET_MESSAGE && is_chosen(event->delivery, vandal.percent_down)) {
-        memcpy(vandal.received, event->bytes, event->size);
-        event->size = damage(vandal.received, event->size);
-        event->bytes = vandal.received;
-    }
-    return true;
-}
-
 static void draw(fh_seat *seat) {
     fh_pawn pawns[8];
     fh_client_view(seat->client, pawns, FH_COUNT(pawns));
 }
 
-static fh_seat *seat_vandal(fh_rig *rig, fh_transport *transport) {
+static fh_seat *seat_vandal(fh_rig *rig, fh_tamperer *tamperer) {
     fh_seat *seat = fh_rig_seat(rig, "rtt=40");
-    vandal.beneath = seat->def.transport;
     vandal.random = fh_random_from(rig->def.seed, 0);
-    *transport = *vandal.beneath;
-    transport->send = send_damaged;
-    transport->poll = poll_damaged;
-    seat->def.transport = transport;
+    seat->def.transport = fh_tamper_transport(seat->def.transport, &seat->client, tamperer, NULL);
     seat->def.predict_remotes = true;
     seat->is_bot = true;
     seat->after_frame = draw;
@@ -94,8 +63,7 @@ static void finish_with_the_bystander_unharmed(fh_rig *rig) {
 
 Test(garbage, damaged_inputs_are_counted_and_harm_nobody_else) {
     fh_rig *rig = host_a_bystander(1);
-    fh_transport transport;
-    fh_rig_connect(seat_vandal(rig, &transport));
+    fh_rig_connect(seat_vandal(rig, damage));
     fh_rig_settle(rig);
     vandal.delivery = FH_UNSEQUENCED;
     vandal.percent_up = 50;
@@ -112,8 +80,7 @@ Test(garbage, damaged_inputs_are_counted_and_harm_nobody_else) {
 
 Test(garbage, damaged_snapshots_are_counted_and_never_crash_a_client) {
     fh_rig *rig = host_a_bystander(2);
-    fh_transport transport;
-    fh_seat *seat = seat_vandal(rig, &transport);
+    fh_seat *seat = seat_vandal(rig, damage);
     vandal.delivery = FH_UNSEQUENCED;
     vandal.percent_down = 30;
     uint64_t malformed = 0;
@@ -128,8 +95,7 @@ Test(garbage, damaged_snapshots_are_counted_and_never_crash_a_client) {
 
 Test(garbage, a_damaged_join_ends_with_a_reason) {
     fh_rig *rig = host_a_bystander(3);
-    fh_transport transport;
-    fh_seat *seat = seat_vandal(rig, &transport);
+    fh_seat *seat = seat_vandal(rig, damage);
     vandal.delivery = FH_RELIABLE;
     int closed = 0;
     for (int i = 0; i < 60; i++) {
@@ -161,19 +127,18 @@ Test(garbage, stray_datagrams_are_counted) {
     finish_with_the_bystander_unharmed(rig);
 }
 
-static bool send_as_another_version(void *host, int peer, fh_delivery delivery,
-                                    const uint8_t *bytes, size_t size) {
-    uint8_t copy[FH_MAX_UNSEQUENCED_BYTES];
-    memcpy(copy, bytes, size);
-    copy[size - 1] = delivery == FH_RELIABLE ? FH_PROTOCOL_VERSION + 1 : copy[size - 1];
-    return vandal.beneath->send(host, peer, delivery, copy, size);
+static size_t claim_another_version(void *user, fh_way way, fh_delivery delivery, uint8_t *bytes,
+                                    size_t size) {
+    (void)user;
+    if (way == FH_UP && delivery == FH_RELIABLE) {
+        bytes[size - sizeof(fh_offer_key) - 1] = FH_PROTOCOL_VERSION + 1;
+    }
+    return size;
 }
 
 Test(garbage, another_protocol_is_refused_by_name) {
     fh_rig *rig = host_a_bystander(5);
-    fh_transport transport;
-    fh_seat *seat = seat_vandal(rig, &transport);
-    transport.send = send_as_another_version;
+    fh_seat *seat = seat_vandal(rig, claim_another_version);
     fh_rig_connect(seat);
     fh_rig_await(seat, FH_CLIENT_CLOSED, 1);
     cr_assert_eq(fh_client_state(seat->client).reason, FH_REASON_PROTOCOL);

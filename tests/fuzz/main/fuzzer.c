@@ -1,0 +1,48 @@
+/* libFuzzer's entry points. FH_FUZZ_TARGET names the target, and without it the names are listed.
+ * If FH_FUZZ_SEEDS names a folder, the target's seeds are written there first. */
+#include "tests/fuzz/targets.h"
+
+#include "proto/cli/files.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+int LLVMFuzzerInitialize(int *argc, char ***argv);
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
+
+static const fh_fuzz_target *target;
+
+static void write_seed(const void *bytes, size_t size) {
+    static int count;
+    char path[4096];
+    (void)snprintf(path, sizeof path, "%s/seed-%d", getenv("FH_FUZZ_SEEDS"), ++count);
+    fh_fuzz_require(fh_write_file(path, bytes, size, NULL));
+}
+
+int LLVMFuzzerInitialize(int *argc, char ***argv) { /* NOLINT(readability-non-const-parameter) */
+    (void)argc;
+    (void)argv;
+    const char *name = getenv("FH_FUZZ_TARGET");
+    for (const fh_fuzz_target *const *each = fh_fuzz_targets; *each; each++) {
+        if (!name) {
+            (void)puts((*each)->name);
+        } else if (strcmp(name, (*each)->name) == 0) {
+            target = *each;
+        }
+    }
+    if (!target) {
+        if (name) {
+            (void)fprintf(stderr, "there is no target \"%s\"\n", name);
+        }
+        exit(name ? 2 : 0);
+    }
+    if (getenv("FH_FUZZ_SEEDS")) {
+        target->seed(write_seed);
+    }
+    return 0;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
+    (void)target->run(bytes, size);
+    return 0;
+}
