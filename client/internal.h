@@ -77,6 +77,7 @@ typedef struct fh_track {
     fh_vec3 carried; /* how far its platform has taken it beyond the remote moment */
     fh_vec3 offset;  /* what is left of the jumps that are fading out */
     float yaw_offset;
+    fh_vec3 handover; /* what is left of the jump from stepping on or off a platform */
     struct {
         bool set;
         fh_point position;

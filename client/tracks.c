@@ -8,6 +8,8 @@
 
 /* A jump fades to a third of its size in this time. */
 static const double fade_seconds = 0.08;
+/* A pawn that steps on or off a platform catches up at a run, or faster if it has far to go. */
+static const float handover_speed = 6, long_handover_seconds = 0.25F;
 
 fh_track *fh_track_find(const fh_match *match, fh_pawn_id pawn) {
     int slot = fh_slot_of(pawn);
@@ -151,6 +153,8 @@ void fh_tracks_advance(fh_client *client, double seconds) {
         /* Fading on for ever would end in denormal numbers, which are slow. */
         track->offset = fh_scale(track->offset, fh_is_zero(track->offset) ? 0 : left);
         track->yaw_offset *= fabsf(track->yaw_offset) < 1e-4F ? 0 : left;
+        float speed = fh_max(handover_speed, fh_length(track->handover) / long_handover_seconds);
+        track->handover = fh_approach(track->handover, fh_vec(0, 0, 0), speed * (float)seconds);
         tracks[kept++] = track;
     }
     match->tracks.count = kept;

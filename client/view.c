@@ -1,4 +1,4 @@
-#include "client/internal.h"
+#include "client/span.h"
 
 /* A jump longer than this is shown as one: a pawn gliding that far would look worse. */
 static const float longest_fade = 5;
@@ -41,32 +41,8 @@ bool fh_client_predicts(const fh_client *client, fh_pawn_id pawn) {
     return member_of(client, pawn) != NULL;
 }
 
-/* Two samples, and where the remote moment lies from the first to the second or beyond. */
-typedef struct span {
-    fh_state from, to;
-    float share, seconds;
-} span;
-
-static void find_span(const fh_client *client, const fh_track *track, span *found) {
-    const fh_match *match = client->match;
-    int to = track->count - 1;
-    while (to > 1 && fh_clock_reading(match, track->ticks[to - 1]) > client->clock.remote) {
-        to--;
-    }
-    int from = to > 0 ? to - 1 : 0;
-    int words = client->codecs.coarse.layout.count;
-    fh_refine(&client->codecs, track->coarse + from * words, &found->from);
-    fh_refine(&client->codecs, track->coarse + to * words, &found->to);
-
-    double ticks = fmax(1, (double)(track->ticks[to] - track->ticks[from]));
-    double furthest = ticks + fh_ticks_in_ms(match->offer.tick_rate, FH_MAX_EXTRAPOLATION_MS);
-    double elapsed = client->clock.remote - fh_clock_reading(match, track->ticks[from]);
-    found->share = (float)(fmin(fmax(elapsed, 0), furthest) / ticks);
-    found->seconds = (float)ticks / (float)match->offer.tick_rate;
-}
-
 /* Velocity is not sent, since the positions imply it. */
-static void infer_velocity(const fh_client *client, const span *between, fh_state *state) {
+static void infer_velocity(const fh_client *client, const fh_span *between, fh_state *state) {
     const fh_core_state *from = &between->from.core, *to = &between->to.core;
     fh_vec3 travel = fh_between(from->position, to->position);
     if (from->warps != to->warps) {
@@ -93,13 +69,17 @@ static fh_vec3 pose_track(const fh_client *client, const fh_track *track, fh_sta
                        local.fraction, state);
         return fh_vec(0, 0, 0);
     }
-    span between;
-    find_span(client, track, &between);
+    fh_span between;
+    fh_span_find(client, track, &between);
     fh_moment remote = fh_client_remote_moment(client);
     fh_state_blend(world, &between.from, &between.to, between.share, remote.tick, remote.fraction,
                    state);
+    state->core.position = fh_point_offset(state->core.position, between.bend);
     fh_point uncarried = state->core.position;
-    if (between.from.core.base != 0 || between.to.core.base != 0) {
+    if (between.from.core.base != between.to.core.base &&
+        between.from.core.warps == between.to.core.warps) {
+        state->core.base = 0; /* it is stepping on or off, and no platform carries it */
+    } else if (state->core.base != 0) {
         fh_state_blend(world, &between.from, &between.to, between.share, local.tick, local.fraction,
                        state);
     }
@@ -142,12 +122,11 @@ void fh_track_absorb(const fh_client *client, fh_track *track) {
 static fh_pawn draw_track(const fh_client *client, fh_track *track) {
     fh_vec3 carried = pose_track(client, track, &track->drawn);
     if (track->drawn.core.warps != track->drawn_warps || !client->switches.smoothing) {
-        track->offset = fh_vec(0, 0, 0);
+        track->offset = track->handover = fh_vec(0, 0, 0);
         track->yaw_offset = 0;
-    } else if (fh_is_zero(carried) != fh_is_zero(track->carried) &&
-               track->drawn.core.base != track->drawn_base && track->has_been_drawn) {
+    } else if (track->drawn.core.base != track->drawn_base && track->has_been_drawn) {
         /* Stepping on or off a platform moves a pawn from one moment to the other. */
-        fade(track, fh_sub(track->carried, carried), 0);
+        track->handover = fh_add(track->handover, fh_sub(track->carried, carried));
     }
     track->has_been_drawn = true;
     track->carried = carried;
@@ -157,7 +136,7 @@ static fh_pawn draw_track(const fh_client *client, fh_track *track) {
     fh_pawn pawn = fh_state_view(client->match->world, track->pawn, &track->drawn);
     pawn.name = track->name;
     pawn.is_local = track->pawn == client->match->pawn;
-    pawn.position = fh_point_offset(pawn.position, track->offset);
+    pawn.position = fh_point_offset(pawn.position, fh_add(track->offset, track->handover));
     pawn.yaw = fh_wrap_degrees(pawn.yaw + track->yaw_offset);
     return pawn;
 }

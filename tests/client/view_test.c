@@ -194,3 +194,23 @@ Test(view, without_prediction_the_own_pawn_lags_by_the_round_trip) {
     cr_assert_float_eq(fh_between(predicted.position, lagging.position).z, 6 * 0.37, 0.3);
     fh_rig_destroy(rig);
 }
+
+Test(view, a_runner_does_not_stop_while_the_snapshots_of_its_teleport_are_lost) {
+    fh_rig *rig = fh_rig_hosting(FH_FLOOR);
+    fh_pawn_id runner = fh_server_spawn(rig->server, NULL, fh_point_at(3, 0, 0), 0, NULL);
+    fh_seat *seat = fh_rig_join(rig, "wifi,loss=0");
+    fh_server_input(rig->server, runner, &(fh_input){.move = {0, 0, -1}}, NULL);
+    fh_rig_run(rig, 1);
+    film reel;
+    start_filming(seat, runner, &reel);
+    fh_machine_block(seat->machine, FH_DOWN, 0.05);
+    fh_teleport teleport = {.position = fh_point_at(-9, 0.002, 0), .keep_velocity = true};
+    fh_rig_effect(rig, runner, 0, &fh_effect_teleport, &teleport);
+    fh_rig_run(rig, 0.5);
+    int before_teleport = 0;
+    for (int i = 1; i < reel.count && reel.frames[i].x > 0; i++, before_teleport++) {
+        cr_assert_gt(stride(&reel, i), 0.05);
+    }
+    cr_assert(before_teleport > 5 && before_teleport < reel.count - 5);
+    fh_rig_destroy(rig);
+}
