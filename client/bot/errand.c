@@ -132,6 +132,18 @@ static bool find_volume(const fh_pawn *pawn, fh_random *random, fh_errand *erran
     return true;
 }
 
+/* A designer puts markers where there is something to do, and often facing it. */
+static bool find_marker(const fh_pawn *pawn, fh_random *random, fh_errand *errand) {
+    const fh_cooked *cooked = fh_level_cooked(fh_world_level(pawn->world));
+    if (cooked->marker_count == 0) {
+        return false;
+    }
+    const fh_place *marker = &cooked->markers[fh_random_below(random, cooked->marker_count)];
+    *errand = journey(pawn, FH_ERRAND_GUIDE, marker->position);
+    errand->direction = fh_turn(fh_vec(0, 0, -1), marker->yaw);
+    return true;
+}
+
 typedef bool finder(const fh_pawn *pawn, fh_random *random, fh_errand *errand);
 
 /* The nearest of a few, so that a bot in a large level sometimes arrives. */
@@ -149,9 +161,9 @@ static bool find_near(finder *find, const fh_pawn *pawn, fh_random *random, fh_e
 }
 
 fh_errand fh_errand_choose(const fh_pawn *pawn, fh_random *random) {
-    static finder *const finders[] = {find_ledge, find_ledge, find_ledge,    find_ledge,
-                                      find_guide, find_guide, find_platform, find_guide,
-                                      find_water, find_volume};
+    static finder *const finders[] = {find_ledge, find_ledge,  find_ledge,    find_ledge,
+                                      find_guide, find_guide,  find_platform, find_guide,
+                                      find_water, find_volume, find_marker,   find_marker};
     int choice = fh_random_below(random, FH_COUNT(finders) + 3);
     fh_errand errand = {.kind = FH_ERRAND_REST};
     if (choice < FH_COUNT(finders) && find_near(finders[choice], pawn, random, &errand)) {

@@ -205,6 +205,7 @@ static fh_totals totals_so_far(const fh_lab *lab) {
         of[FH_TOTAL_MISSED_INPUTS] = (double)stats.counts.missed_inputs;
         of[FH_TOTAL_INPUTS] = (double)stats.counts.inputs;
         of[FH_TOTAL_INPUT_WAIT] = stats.counts.input_wait_ticks;
+        of[FH_TOTAL_SNAPSHOTS_SENT] = (double)stats.counts.snapshots;
         of[FH_TOTAL_BYTES_DOWN] = (double)stats.counts.bytes_sent;
         of[FH_TOTAL_REMOTE_UPDATES] = (double)stats.counts.remote_updates;
         of[FH_TOTAL_REMOTE_UPDATE_BITS] = (double)stats.counts.remote_update_bits;

@@ -14,6 +14,7 @@ typedef enum fh_total {
     FH_TOTAL_RECONNECTS,
     FH_TOTAL_SNAPSHOTS,
     FH_TOTAL_SNAPSHOTS_LOST,
+    FH_TOTAL_SNAPSHOTS_SENT, /* 0 if the server is somebody else's */
     FH_TOTAL_BYTES_UP,
     FH_TOTAL_BYTES_DOWN,
     FH_TOTAL_REMOTE_UPDATES,

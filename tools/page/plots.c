@@ -29,9 +29,15 @@ static double round_trip(const fh_period *period, int series, double clients) {
     return mean(period, sum, FH_TOTAL_PREDICTED_TICKS);
 }
 
+/* A client learns of an outage's losses only afterwards, so the server's count is the better. */
+static double snapshot_loss(const fh_period *period) {
+    double arrived = mean(period, FH_TOTAL_SNAPSHOTS, FH_TOTAL_SNAPSHOTS_SENT);
+    return isnan(arrived) ? fh_totals_loss_percent(&period->totals) : 100 * fmax(1 - arrived, 0);
+}
+
 static double loss(const fh_period *period, int series, double clients) {
     (void)clients;
-    return series == 0 ? fh_totals_loss_percent(&period->totals)
+    return series == 0 ? snapshot_loss(period)
                        : 100 * mean(period, FH_TOTAL_MISSED_INPUTS, FH_TOTAL_CLIENT_TICKS);
 }
 

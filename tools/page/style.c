@@ -3,9 +3,9 @@
 /* A colour class sets `color`, which strokes, fills and legends then take up. */
 const char fh_page_style[] =
     ":root{color-scheme:light dark;--page:#f5f6f8;--card:#fff;--ink:#1c2330;--soft:#5b6575;"
-    "--line:#e1e5eb;--void:#fafbfc;--ground:#4a566b}\n"
+    "--line:#e1e5eb;--void:#fafbfc;--ground:#4a566b;--route:#3d5a99}\n"
     "@media(prefers-color-scheme:dark){:root{--page:#12151b;--card:#1b2029;--ink:#e6e9ef;"
-    "--soft:#9aa4b5;--line:#2d3441;--void:#14181f;--ground:#aab6cc}}\n"
+    "--soft:#9aa4b5;--line:#2d3441;--void:#14181f;--ground:#aab6cc;--route:#8fb4ff}}\n"
     "*{box-sizing:border-box}\n"
     "body{margin:0 auto;max-width:1120px;padding:24px 16px;background:var(--page);"
     "color:var(--ink);font:15px/1.45 system-ui,sans-serif;overflow-wrap:anywhere}\n"
@@ -45,6 +45,6 @@ const char fh_page_style[] =
     ".alarm{fill:none;stroke:currentColor;stroke-width:4}\n"
     "details{margin-top:28px}summary{cursor:pointer}\n"
     ".first{color:#2f6fde}.second{color:#e08a00}.water{color:#2aa3ef}.guide{color:#d9b100}\n"
-    ".paths{color:#55688a}.missed_input{color:#e08a00}.server_effect{color:#2f6fde}\n"
+    ".paths{color:var(--route)}.missed_input{color:#e08a00}.server_effect{color:#2f6fde}\n"
     ".pawn_contact{color:#12a08b}.world_change{color:#9a5be0}.resync{color:#8a6a4a}\n"
     ".unexplained{color:#ee2b2b}.geometry_violation{color:#e0219e}\n";

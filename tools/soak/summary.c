@@ -122,6 +122,24 @@ static void tell_play(writer out) {
     }
 }
 
+/* The failures that the report keeps no count of. */
+static void tell_other_failures(writer out) {
+    int missed = 0;
+    bool interrupted = false;
+    const cJSON *failure = NULL;
+    cJSON_ArrayForEach (failure, fh_report_find(out.report, "failures")) {
+        missed += strcmp(fh_report_string(failure, "kind"), "require") == 0;
+        interrupted |= strcmp(fh_report_string(failure, "kind"), "interrupted") == 0;
+    }
+    char *end = strchr(out.summary->verdict, 0);
+    size_t room = sizeof out.summary->verdict - strlen(out.summary->verdict);
+    if (missed > 0) {
+        (void)snprintf(end, room, ", %d missed budget%s", missed, missed == 1 ? "" : "s");
+    } else if (interrupted) {
+        (void)snprintf(end, room, ", but it was interrupted");
+    }
+}
+
 void fh_summary_of(const cJSON *report, fh_summary *summary) {
     *summary = (fh_summary){0};
     writer out = {report, summary};
@@ -130,6 +148,7 @@ void fh_summary_of(const cJSON *report, fh_summary *summary) {
                    at(out, "corrections.unexplained"), plural(out, "corrections.unexplained"),
                    at(out, "geometry_violations"), plural(out, "geometry_violations"),
                    at(out, "disconnects"), plural(out, "disconnects"));
+    tell_other_failures(out);
     if (at(out, "ticks") > 0) {
         tell_run(out);
         tell_network(out);

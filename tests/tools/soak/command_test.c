@@ -56,6 +56,14 @@ Test(soak, bots_do_everything_and_rollbacks_land_in_mantles_and_blends) {
     cr_assert_str_empty(outcome.err);
 }
 
+Test(soak, on_wifi_other_pawns_are_drawn_where_they_were) {
+    const cJSON *report = report_after(soak("--duration", "120", "--link", "wifi"), 0);
+    fh_assert_field(report, "feel.drawn_positions", >, 100000);
+    fh_assert_field(report, "interpolation_ms_mean", <=, 70);
+    fh_assert_field(report, "feel.within_5cm_percent", >=, 99.5);
+    fh_assert_field(report, "feel.frozen_percent", <, 0.01);
+}
+
 Test(soak, delay_alone_corrects_nobody) {
     const cJSON *report =
         report_after(soak("--clients", "4", "--duration", "20", "--link", "rtt=200",
@@ -91,6 +99,7 @@ Test(soak, every_mishap_is_survived_across_a_wrap_of_the_tick) {
     fh_assert_field(report, "chaos.stalls", >, 0);
     fh_assert_field(report, "chaos.outages", >, 0);
     fh_assert_field(report, "corrections.resync", >, 0);
+    fh_assert_field(report, "feel.within_5cm_percent", <, 99.5);
     fh_assert_field(report, "mode_ticks.flying", >, 0);
 }
 
@@ -113,6 +122,7 @@ Test(soak, a_missed_budget_fails) {
         soak("--duration", "1", "--require", "clients<=8", "--require", "ticks<60");
     const cJSON *report = report_after(outcome, 1);
     cr_assert_eq(cJSON_GetArraySize(fh_report_find(report, "failures")), 1);
+    fh_assert_contains(outcome.out, "0 disconnects, 1 missed budget\n");
     fh_assert_contains(outcome.out, "ticks is 60, but must be < 60");
 }
 
