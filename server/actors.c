@@ -107,6 +107,9 @@ void fh_actor_remove(fh_server *server, fh_actor *actor) {
 }
 
 void fh_actors_sweep(fh_server *server) {
+    if (server->actor_count == server->player_count + server->npc_count) {
+        return;
+    }
     int kept = 0;
     for (int i = 0; i < server->actor_count; i++) {
         fh_actor *actor = server->actors[i];

@@ -78,6 +78,10 @@ static void reject(fh_server *server, fh_guest *guest, fh_delivery delivery, uin
 
 /* Only what is genuine counts against the ration, so that nobody can use up another's. */
 static void read_message(fh_server *server, fh_guest *guest, const fh_net_event *event) {
+    if (guest->player) {
+        fh_player_prefetch(guest->player);
+        fh_player_expect_inputs(server, guest->player);
+    }
     fh_payload payload = {0};
     fh_opening opening =
         fh_connection_open(&guest->connection, event, server->scratch.opened, &payload);

@@ -1,33 +1,44 @@
 #include "server/inbox.h"
 
+#include "server/prefetch.h"
 #include "shared/mover/rules.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+typedef struct letter {
+    fh_tick after; /* the command's tick plus one, or 0 */
+    int32_t words[];
+} letter;
+
+static letter *letter_at(const fh_inbox *inbox, fh_tick tick) {
+    return (letter *)(inbox->letters + tick % FH_INPUT_BUFFER_TICKS * inbox->letter_bytes);
+}
+
 bool fh_inbox_init(fh_inbox *inbox, const fh_rules *rules, int tick_rate) {
     *inbox =
         (fh_inbox){.rules = rules, .tick_rate = tick_rate, .words = fh_command_layout(rules).count};
-    inbox->commands = calloc((size_t)inbox->words * FH_INPUT_BUFFER_TICKS, sizeof(int32_t));
-    return inbox->commands != NULL;
+    inbox->letter_bytes = sizeof(letter) + (size_t)(inbox->words + 1) / 2 * sizeof(fh_tick);
+    inbox->letters = calloc(FH_INPUT_BUFFER_TICKS, inbox->letter_bytes);
+    return inbox->letters != NULL;
 }
 
 void fh_inbox_free(fh_inbox *inbox) {
-    free(inbox->commands);
+    free(inbox->letters);
 }
 
 void fh_inbox_clear(fh_inbox *inbox) {
-    memset(inbox->after, 0, sizeof inbox->after);
+    memset(inbox->letters, 0, FH_INPUT_BUFFER_TICKS * inbox->letter_bytes);
     inbox->receipt = (fh_receipt){0};
 }
 
-static int32_t *place_of(const fh_inbox *inbox, fh_tick tick) {
-    return &inbox->commands[tick % FH_INPUT_BUFFER_TICKS * (size_t)inbox->words];
+void fh_inbox_prefetch(const fh_inbox *inbox, fh_tick tick) {
+    fh_prefetch(letter_at(inbox, tick), inbox->letter_bytes);
 }
 
 const int32_t *fh_inbox_find(const fh_inbox *inbox, fh_tick tick) {
-    fh_tick after = inbox->after[tick % FH_INPUT_BUFFER_TICKS];
-    return after != 0 && after == tick + 1 ? place_of(inbox, tick) : NULL;
+    const letter *found = letter_at(inbox, tick);
+    return found->after != 0 && found->after == tick + 1 ? found->words : NULL;
 }
 
 static double ticks_early(fh_tick tick, fh_server_time now) {
@@ -64,12 +75,12 @@ static void hold_late(fh_inbox *inbox, fh_tick tick, const fh_command *command) 
 
 static void store(fh_inbox *inbox, fh_tick tick, const fh_command *command, fh_server_time now,
                   fh_player_counts *counts) {
-    fh_tick *after = &inbox->after[tick % FH_INPUT_BUFFER_TICKS];
-    if (*after > tick) {
+    letter *place = letter_at(inbox, tick);
+    if (place->after > tick) {
         return;
     }
-    *after = tick + 1;
-    memcpy(place_of(inbox, tick), command->words, (size_t)inbox->words * sizeof(int32_t));
+    place->after = tick + 1;
+    memcpy(place->words, command->words, (size_t)inbox->words * sizeof(int32_t));
     if (!inbox->receipt.has_newest || tick > inbox->receipt.newest) {
         inbox->receipt.has_newest = true;
         inbox->receipt.newest = tick;
@@ -119,7 +130,7 @@ bool fh_inbox_expects(const fh_inbox *inbox, fh_tick tick) {
 int fh_inbox_waiting(const fh_inbox *inbox, fh_tick tick) {
     int count = 0;
     for (int i = 0; i < FH_INPUT_BUFFER_TICKS; i++) {
-        count += inbox->after[i] > tick;
+        count += letter_at(inbox, (fh_tick)i)->after > tick;
     }
     return count;
 }

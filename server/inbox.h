@@ -16,16 +16,16 @@ typedef struct fh_server_time {
 typedef struct fh_inbox {
     const fh_rules *rules;
     int tick_rate, words;
-    int32_t *commands;                    /* a ring; used ones stay, as baselines */
-    fh_tick after[FH_INPUT_BUFFER_TICKS]; /* each command's tick plus one, or 0 */
-
-    fh_command held; /* what a missing command is replaced by */
-    fh_tick held_tick;
+    size_t letter_bytes;
+    char *letters; /* a ring; used ones stay, as baselines */
 
     fh_receipt receipt;
     fh_tick first;    /* of this generation */
     fh_tick furthest; /* heard of, even if refused */
     fh_server_time newest_came;
+
+    fh_tick held_tick;
+    fh_command held; /* what a missing command is replaced by */
 } fh_inbox;
 
 bool fh_inbox_init(fh_inbox *inbox, const fh_rules *rules, int tick_rate);
@@ -33,6 +33,7 @@ void fh_inbox_free(fh_inbox *inbox);
 /* Forgets every command that is waiting. */
 void fh_inbox_clear(fh_inbox *inbox);
 
+void fh_inbox_prefetch(const fh_inbox *inbox, fh_tick tick);
 /* The words of the command of a tick, or NULL. */
 const int32_t *fh_inbox_find(const fh_inbox *inbox, fh_tick tick);
 void fh_inbox_put(fh_inbox *inbox, const fh_inputs *inputs, fh_tick newest, fh_server_time now,

@@ -13,6 +13,7 @@
 #include "server/inspect.h"
 #include "server/interest.h"
 #include "server/ledger.h"
+#include "server/prefetch.h"
 #include "server/rations.h"
 #include "server/throttle.h"
 #include "shared/mover/outlet.h"
@@ -22,21 +23,22 @@
 typedef struct fh_player fh_player;
 typedef struct fh_composer fh_composer;
 
+/* In actors and players, what every tick reads lies together. */
 typedef struct fh_actor {
     fh_pawn_id id;
-    char name[FH_MAX_PLAYER_NAME_BYTES + 1];
-    bool removed; /* freed as soon as nothing can be pointing at it */
-    fh_state state;
-    fh_command command; /* its last */
-    fh_schedule schedule;
+    bool removed;                /* freed as soon as nothing can be pointing at it */
     fh_player *player;           /* or... */
     fh_accumulator *accumulator; /* ...the game's input */
     struct fh_extras *extras;    /* NULL unless the game needs them */
-
     int32_t *exact; /* its words in each recent frame, which every player's baselines share */
-    fh_timed_event events[FH_MAX_PAWN_EVENTS]; /* a ring */
     uint64_t event_count;
     fh_tick shared_events_until; /* one past the tick of the last event that others may see */
+
+    fh_state state;
+    fh_command command; /* its last */
+    fh_schedule schedule;
+    fh_timed_event events[FH_MAX_PAWN_EVENTS]; /* a ring */
+    char name[FH_MAX_PLAYER_NAME_BYTES + 1];
 } fh_actor;
 
 typedef enum fh_stage {
@@ -69,14 +71,8 @@ typedef struct fh_guest {
 struct fh_player {
     fh_actor *actor;
     fh_guest *guest; /* NULL during the grace period */
-    double dropped_at;
-    bool leaving;
-    fh_ticket ticket;
-    fh_origin origin;
     fh_player_counts counts;
 
-    fh_inbox inbox;
-    fh_ledger ledger;
     fh_interest interest;
     fh_throttle throttle;
     int companions_wanted;
@@ -88,7 +84,15 @@ struct fh_player {
     double interval_frames; /* between its snapshots, lately */
     float bits_a_sighting;  /* in its last one */
     size_t outgoing_size;   /* 0 unless one has been sealed and not yet sent */
+
+    fh_ledger ledger;
+    fh_inbox inbox;
     fh_datagram outgoing;
+
+    double dropped_at;
+    bool leaving;
+    fh_ticket ticket;
+    fh_origin origin;
 };
 
 /* A level as it is played and sent. */
@@ -103,8 +107,8 @@ typedef struct fh_hosted_level {
 typedef struct fh_outcome {
     bool missed_input;
     fh_step_result result;
-    fh_outside outside;
-    fh_state before; /* only if there are probes */
+    fh_outside outside; /* only if there are probes, like the next */
+    fh_state before;
 } fh_outcome;
 
 /* Room for the work of one update. Its arrays run beside `actors`. */
@@ -157,6 +161,7 @@ struct fh_server {
     int slot_count;
     int player_count, npc_count;
     uint32_t spawns_used;
+    double next_expiry; /* no grace period ends before this */
 
     bool clock_started, updating;
     double origin; /* the caller's time when the clock read zero */
@@ -200,6 +205,11 @@ static inline size_t fh_frame_place(const fh_server *server, uint64_t frame) {
     return (size_t)(frame & (uint64_t)(server->baseline_frames - 1));
 }
 
+/* The members that a tick uses, short of the rings. */
+static inline void fh_player_prefetch(const fh_player *player) {
+    fh_prefetch(player, offsetof(fh_player, inbox.held) + FH_CACHE_LINE);
+}
+
 /* actors.c */
 fh_actor *fh_actor_find(const fh_server *server, fh_pawn_id pawn, fh_error *error);
 /* With a `player`, the actor takes it over, even on failure. */
@@ -219,6 +229,8 @@ void fh_player_begin(fh_server *server, fh_guest *guest);
 void fh_player_part(fh_server *server, fh_player *player, fh_reason reason);
 void fh_players_expire(fh_server *server);
 void fh_player_free(fh_server *server, fh_player *player);
+/* Prefetches what reading them will touch. */
+void fh_player_expect_inputs(const fh_server *server, const fh_player *player);
 /* False if it is malformed. */
 bool fh_player_read_inputs(fh_server *server, fh_player *player, fh_stream *stream, bool newest);
 /* How many ticks ahead something must be announced to reach the player in time. */

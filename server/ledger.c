@@ -1,5 +1,6 @@
 #include "server/ledger.h"
 
+#include "server/prefetch.h"
 #include "shared/mover/rules.h"
 
 #include <stdlib.h>
@@ -11,16 +12,26 @@ bool fh_ledger_init(fh_ledger *ledger, const fh_rules *rules, int tick_rate) {
     ledger->words = fh_command_layout(rules).count;
     ledger->ticks = calloc((size_t)ledger->size, sizeof *ledger->ticks);
     ledger->commands = calloc((size_t)ledger->size * (size_t)ledger->words, sizeof(int32_t));
-    return ledger->ticks && ledger->commands;
+    ledger->orders = calloc(FH_LEDGER_ORDERS, sizeof *ledger->orders);
+    return ledger->ticks && ledger->commands && ledger->orders;
 }
 
 void fh_ledger_free(fh_ledger *ledger) {
     free(ledger->ticks);
     free(ledger->commands);
+    free(ledger->orders);
 }
 
 static size_t place_of(const fh_ledger *ledger, fh_tick tick) {
     return (size_t)(tick & (fh_tick)(ledger->size - 1));
+}
+
+void fh_ledger_prefetch(const fh_ledger *ledger, fh_tick from, fh_tick to) {
+    for (fh_tick tick = from; tick < to && tick - from < (fh_tick)ledger->size; tick++) {
+        __builtin_prefetch(&ledger->ticks[place_of(ledger, tick)]);
+    }
+    fh_prefetch(&ledger->commands[place_of(ledger, to - 1) * (size_t)ledger->words],
+                (size_t)ledger->words * sizeof(int32_t));
 }
 
 static void record_order(fh_ledger *ledger, fh_tick tick, const fh_packed_order *order) {

@@ -12,12 +12,14 @@ typedef struct fh_ledger {
     fh_tick from; /* it is complete from here on, as far as its size allows */
     fh_fed_tick *ticks;
     int32_t *commands;
-    fh_scheduled_order orders[FH_LEDGER_ORDERS];
+    fh_scheduled_order *orders;
     int order_count;
 } fh_ledger;
 
 bool fh_ledger_init(fh_ledger *ledger, const fh_rules *rules, int tick_rate);
 void fh_ledger_free(fh_ledger *ledger);
+/* The steps from `from` up to `to`. */
+void fh_ledger_prefetch(const fh_ledger *ledger, fh_tick from, fh_tick to);
 void fh_ledger_record(fh_ledger *ledger, fh_tick tick, const fh_command *command, bool substituted,
                       const fh_outside *outside);
 /* The client has restarted its timeline, and no longer knows the commands that it sent. */

@@ -117,11 +117,15 @@ static void describe(fh_composer *composer, const fh_watch *watch, fh_sighting *
     uint64_t age = server->frame - watch->acked;
     sighting->slot = watch->slot;
     sighting->coarse = fh_coarse_at(server, server->frame, slot);
+    size_t bytes = fh_delta_bytes(&server->codecs.coarse);
+    fh_prefetch(sighting->coarse, bytes);
     sighting->trend = (fh_trend){0};
     if (watch->acked && age < (uint64_t)server->baseline_frames) {
         uint8_t gap = fh_usable_gap((int)age, watch->acked_age, server->baseline_frames);
         sighting->trend = (fh_trend){(uint8_t)age, gap, fh_coarse_at(server, watch->acked, slot),
                                      fh_coarse_at(server, watch->acked - gap, slot)};
+        fh_prefetch(sighting->trend.baseline, bytes);
+        fh_prefetch(sighting->trend.older, bytes);
     }
     sighting->named = !watch->acked;
     if (sighting->named) {

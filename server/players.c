@@ -6,6 +6,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+enum { EXPECTED_TICKS = 10 }; /* of commands, repeats and baseline in an ordinary message */
+
 static void announce(fh_server *server, const fh_player *player, fh_presence presence,
                      fh_reason reason) {
     static const char *const verbs[] = {"joined", "dropped", "is back", "left"};
@@ -99,6 +101,7 @@ static void leave(fh_server *server, fh_player *player, fh_reason reason) {
 void fh_player_part(fh_server *server, fh_player *player, fh_reason reason) {
     bool was_playing = player->guest && player->guest->has_played;
     player->guest = NULL;
+    server->next_expiry = 0;
     fh_inbox_clear(&player->inbox);
     if (!fh_reason_keeps_pawn(reason)) {
         leave(server, player, reason);
@@ -110,13 +113,32 @@ void fh_player_part(fh_server *server, fh_player *player, fh_reason reason) {
 }
 
 void fh_players_expire(fh_server *server) {
-    double deadline = fh_server_seconds(server) - server->def.grace_seconds;
+    double now = fh_server_seconds(server);
+    if (now < server->next_expiry) {
+        return;
+    }
+    server->next_expiry = INFINITY;
     for (int i = 0; i < server->actor_count; i++) {
         fh_player *player = server->actors[i]->player;
-        if (player && !player->guest && player->dropped_at <= deadline) {
+        if (!player || player->guest) {
+            continue;
+        }
+        double expiry = player->dropped_at + server->def.grace_seconds;
+        if (expiry <= now) {
             leave(server, player, FH_REASON_TIMED_OUT);
+        } else {
+            server->next_expiry = fmin(server->next_expiry, expiry);
         }
     }
+}
+
+void fh_player_expect_inputs(const fh_server *server, const fh_player *player) {
+    const fh_inbox *inbox = &player->inbox;
+    for (fh_tick back = 0; back < EXPECTED_TICKS; back++) {
+        fh_inbox_prefetch(inbox, inbox->furthest + 1 - back);
+    }
+    const fh_sent_snapshot *next = &player->sent[fh_frame_place(server, player->acked_frame + 1)];
+    fh_prefetch(next, offsetof(fh_sent_snapshot, summary.sighted));
 }
 
 bool fh_player_read_inputs(fh_server *server, fh_player *player, fh_stream *stream, bool newest) {

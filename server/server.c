@@ -237,6 +237,7 @@ void fh_server_destroy(fh_server *server) {
     for (int i = 0; i < server->actor_count; i++) {
         server->actors[i]->removed = true;
     }
+    server->player_count = server->npc_count = 0;
     fh_actors_sweep(server);
     fh_game_destroy(server);
     fh_pawn_grid_free(&server->grid);

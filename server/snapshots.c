@@ -9,6 +9,7 @@ enum {
     /* However thin the link, a snapshot has this much room for others. */
     LEAST_OTHER_BITS = 80 * 8,
     MAX_BITS = FH_MAX_PAYLOAD_BYTES * 8,
+    USUAL_WATCHES = 48,
 };
 
 static int32_t *exact_words(const fh_server *server, const fh_actor *actor, uint64_t frame) {
@@ -105,7 +106,8 @@ static void fill_head(fh_composer *composer) {
     snapshot->tick = server->tick;
     snapshot->revision = fh_world_revision(server->level.world);
     snapshot->pawn = player->actor->id;
-    snapshot->state = player->actor->state;
+    memcpy(snapshot->state.words, player->actor->state.words,
+           fh_delta_bytes(&server->codecs.state));
     snapshot->receipt = fh_inbox_receipt(&player->inbox, fh_server_now(server));
 
     double frames = (double)(server->frame - player->sent_frame);
@@ -210,10 +212,58 @@ static void compose(fh_composer *composer, fh_player *player) {
     remember(composer);
 }
 
+/* Neighbours see the same pawns, so going through them by place keeps those in the cache. */
+static fh_actor *actor_by_place(const fh_server *server, int at) {
+    return server->slots[server->grid.sorted[at].slot];
+}
+
+static void prefetch_rings(const fh_server *server, const fh_actor *actor) {
+    size_t bytes = fh_delta_bytes(&server->codecs.state);
+    const fh_player *player = actor->player;
+    fh_prefetch(exact_words(server, actor, server->frame), bytes);
+    if (!player) {
+        return;
+    }
+    const fh_list *watches = &player->interest.watches;
+    size_t usual = watches->count < USUAL_WATCHES ? (size_t)watches->count : USUAL_WATCHES;
+    size_t sent_bytes =
+        offsetof(fh_sent_snapshot, summary.sighted) + usual * sizeof(struct fh_sighted);
+    fh_prefetch(exact_words(server, actor, player->acked_frame), bytes);
+    fh_prefetch(&player->sent[fh_frame_place(server, player->acked_frame)], sent_bytes);
+    fh_prefetch(&player->sent[fh_frame_place(server, server->frame)], sent_bytes);
+    fh_prefetch(watches->items, usual * sizeof(fh_watch));
+    fh_prefetch(player->guest, player->guest ? offsetof(fh_guest, origin) : 0);
+    fh_prefetch(player->outgoing.bytes, sent_bytes);
+    fh_ledger_prefetch(&player->ledger, player->acked_tick, server->tick);
+}
+
+/* Each stage follows pointers that the one before has fetched. */
+static void prefetch_after(const fh_server *server, int at, int end) {
+    if (at + 3 < end) {
+        __builtin_prefetch(actor_by_place(server, at + 3));
+    }
+    if (at + 2 < end) {
+        const fh_actor *actor = actor_by_place(server, at + 2);
+        fh_prefetch(actor->state.words, fh_delta_bytes(&server->codecs.state));
+        __builtin_prefetch(&actor->schedule.count);
+        if (actor->player) {
+            fh_player_prefetch(actor->player);
+        }
+    }
+    if (at + 1 < end) {
+        prefetch_rings(server, actor_by_place(server, at + 1));
+    }
+}
+
 static void compose_some(void *user, int hand, int first, int end) {
     const fh_server *server = user;
     for (int i = first; i < end; i++) {
-        fh_player *player = server->actors[i]->player;
+        prefetch_after(server, i, end);
+        const fh_actor *actor = actor_by_place(server, i);
+        /* No baseline is in this frame's place, so no other thread is reading it. */
+        memcpy(exact_words(server, actor, server->frame), actor->state.words,
+               fh_delta_bytes(&server->codecs.state));
+        fh_player *player = actor->player;
         if (player && player->guest && player->guest->stage == FH_STAGE_PLAYING) {
             compose(server->hands[hand].composer, player);
         }
@@ -227,8 +277,6 @@ static void capture_some(void *user, int hand, int first, int end) {
     for (int i = first; i < end; i++) {
         const fh_actor *actor = server->actors[i];
         int slot = fh_slot_of(actor->id);
-        memcpy(exact_words(server, actor, server->frame), actor->state.words,
-               fh_delta_bytes(&server->codecs.state));
         fh_coarsen(&server->codecs, actor->id, &actor->state,
                    fh_coarse_at(server, server->frame, slot));
         server->sights[slot] =
@@ -243,6 +291,12 @@ void fh_snapshots_send(fh_server *server) {
     fh_pawn_grid_sort(&server->grid, server->actor_count);
     fh_crew_run(server->crew, compose_some, server, server->actor_count);
     for (int i = 0; i < server->actor_count; i++) {
+        const fh_player *coming =
+            i + 2 < server->actor_count ? server->actors[i + 2]->player : NULL;
+        if (coming) {
+            fh_player_prefetch(coming);
+            fh_prefetch(coming->outgoing.bytes, 2 * FH_CACHE_LINE);
+        }
         fh_player *player = server->actors[i]->player;
         if (player && player->outgoing_size > 0) {
             fh_connection *connection = &player->guest->connection;

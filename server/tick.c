@@ -38,22 +38,23 @@ static void call_hook(const fh_server *server, const fh_actor *actor,
 static void step_actor(const fh_server *server, fh_workspace *workspace, fh_actor *actor,
                        const int32_t push[2], fh_outcome *outcome) {
     bool own_command = take_command(server, actor);
-    fh_schedule_take(&actor->schedule, server->tick, &outcome->outside);
-    outcome->outside.push[0] = push[0];
-    outcome->outside.push[1] = push[1];
+    fh_outside outside;
+    fh_schedule_take(&actor->schedule, server->tick, &outside);
+    outside.push[0] = push[0];
+    outside.push[1] = push[1];
     if (server->probe_count > 0) {
+        outcome->outside = outside;
         outcome->before = actor->state;
     }
     fh_step_pawn(server->level.world, workspace, actor->id, &actor->state, &actor->command,
-                 &outcome->outside, &outcome->result);
+                 &outside, &outcome->result);
     keep_events(server, actor, &outcome->result);
 
     fh_player *player = actor->player;
     bool expected = player && fh_inbox_expects(&player->inbox, server->tick);
     outcome->missed_input = expected && !own_command;
     if (player) {
-        fh_ledger_record(&player->ledger, server->tick, &actor->command, !own_command,
-                         &outcome->outside);
+        fh_ledger_record(&player->ledger, server->tick, &actor->command, !own_command, &outside);
         player->counts.ticks += expected;
         player->counts.missed_inputs += outcome->missed_input;
         player->counts.presses_applied += (uint64_t)outcome->result.presses_applied;
@@ -65,7 +66,30 @@ static void place_some(void *user, int hand, int first, int end) {
     (void)hand;
     const fh_server *server = user;
     for (int i = first; i < end; i++) {
+        if (i + 8 < end) {
+            fh_prefetch(server->actors[i + 8], offsetof(fh_actor, state.core.guide));
+        }
         server->scratch.bodies[i] = fh_body_of(server->actors[i]->id, &server->actors[i]->state);
+    }
+}
+
+/* The second stage follows pointers that the first has fetched. */
+static void prefetch_after(const fh_server *server, int at, int end) {
+    if (at + 2 < end) {
+        const fh_actor *actor = server->actors[at + 2];
+        fh_prefetch(actor->state.words, fh_delta_bytes(&server->codecs.state));
+        fh_prefetch(actor->command.words, fh_delta_bytes(&server->codecs.command));
+        __builtin_prefetch(&actor->schedule.count);
+        __builtin_prefetch(&server->scratch.outcomes[at + 2]);
+        __builtin_prefetch(&server->scratch.outcomes[at + 2].result.event_count);
+        if (actor->player) {
+            fh_player_prefetch(actor->player);
+        }
+    }
+    const fh_player *player = at + 1 < end ? server->actors[at + 1]->player : NULL;
+    if (player) {
+        fh_inbox_prefetch(&player->inbox, server->tick);
+        fh_ledger_prefetch(&player->ledger, server->tick, server->tick + 1);
     }
 }
 
@@ -73,6 +97,7 @@ static void step_some(void *user, int hand, int first, int end) {
     const fh_server *server = user;
     const fh_server_scratch *scratch = &server->scratch;
     for (int i = first; i < end; i++) {
+        prefetch_after(server, i, end);
         int32_t push[2];
         fh_crowd_push(&scratch->crowd, i, push);
         step_actor(server, server->hands[hand].workspace, server->actors[i], push,
