@@ -5,15 +5,18 @@
 #include <foothold/mover.h>
 #include <inttypes.h>
 #include <stdio.h>
-#include <string.h>
 
 enum { PATH_BYTES = FH_MAX_NAME_BYTES + sizeof "corrections." };
 
+void fh_tally_restart(fh_tally *tally, uint64_t seed) {
+    cJSON_Delete(tally->report);
+    tally->report = fh_report_create();
+    fh_report_large(tally->report, "seed", seed);
+}
+
 void fh_tally_correction(fh_tally *tally, const fh_correction *correction) {
-    memmove(tally->recent + 1, tally->recent, sizeof tally->recent - sizeof *tally->recent);
-    tally->recent[0] = *correction;
-    tally->recent[0].field = "";
-    tally->recent_count += tally->recent_count < FH_RECENT_CORRECTIONS;
+    fh_log(tally->logger, FH_LOG_DEBUG, "tick %" PRIu64 ": corrected by %.3f m, for %s",
+           correction->tick, (double)correction->distance, fh_cause_name(correction->cause));
     if (correction->cause != FH_CAUSE_UNEXPLAINED) {
         return;
     }
@@ -28,11 +31,15 @@ void fh_tally_correction(fh_tally *tally, const fh_correction *correction) {
     fh_report_number(failure, "actual", correction->actual);
 }
 
-void fh_tally_event(fh_tally *tally, const fh_event *event) {
+void fh_tally_event(fh_tally *tally, const fh_event *event, const fh_pawn *pawn) {
     if (event->certainty == FH_EVENT_FINAL || event->certainty == FH_EVENT_CONFIRMED) {
         char path[PATH_BYTES];
         (void)snprintf(path, sizeof path, "events.%s", event->type->name);
         fh_report_add(tally->report, path, 1);
+        fh_log(tally->logger, FH_LOG_DEBUG, "tick %" PRIu64 ": %s%s%s, now at %.2f,%.2f,%.2f",
+               event->tick, event->type->name, *event->detail ? " " : "", event->detail,
+               fh_metres(pawn->position.x), fh_metres(pawn->position.y),
+               fh_metres(pawn->position.z));
     }
 }
 
@@ -44,9 +51,9 @@ void fh_tally_pawn(fh_tally *tally, const fh_pawn *pawn) {
     fh_report_text(tally->report, "pawn.mode", pawn->mode->name);
 }
 
-void fh_tally_network(fh_tally *tally, const fh_client_stats *stats, int tick_rate) {
+void fh_tally_network(fh_tally *tally, const fh_client_stats *stats, double seconds) {
     cJSON *report = tally->report;
-    double seconds = fmax((double)stats->ticks, 1) / tick_rate;
+    double per_second = seconds > 0 ? 1 / seconds : 0;
     double lost = (double)stats->snapshots_lost;
     fh_report_text(report, "net", "udp");
     fh_report_number(report, "clients", 1);
@@ -69,9 +76,9 @@ void fh_tally_network(fh_tally *tally, const fh_client_stats *stats, int tick_ra
     fh_report_number(report, "presses.sent", (double)stats->presses);
     fh_report_number(report, "reconnects", (double)stats->reconnects);
     fh_report_add(report, "disconnects", 0);
-    fh_report_number(report, "bytes_up_per_client_s", round((double)stats->bytes_sent / seconds));
+    fh_report_number(report, "bytes_up_per_client_s", round((double)stats->bytes_sent * per_second));
     fh_report_number(report, "bytes_down_per_client_s",
-                     round((double)stats->bytes_received / seconds));
+                     round((double)stats->bytes_received * per_second));
 }
 
 void fh_tally_disconnect(fh_tally *tally, const fh_client_status *status) {

@@ -6,21 +6,20 @@
 
 #include <foothold/client.h>
 
-enum { FH_RECENT_CORRECTIONS = 6 };
-
-/* Start from zero, with a report. */
+/* Start with no report. */
 typedef struct fh_tally {
+    fh_logger logger; /* hears of events and corrections, as FH_LOG_DEBUG */
     cJSON *report;
-    fh_correction recent[FH_RECENT_CORRECTIONS]; /* the newest first; `field` is left out */
-    int recent_count;
 } fh_tally;
 
+/* Drops what was counted, and starts a new report. */
+void fh_tally_restart(fh_tally *tally, uint64_t seed);
 void fh_tally_correction(fh_tally *tally, const fh_correction *correction);
 /* Counts an event of the player's own pawn once it is certain. */
-void fh_tally_event(fh_tally *tally, const fh_event *event);
+void fh_tally_event(fh_tally *tally, const fh_event *event, const fh_pawn *pawn);
 /* Where the pawn is now. */
 void fh_tally_pawn(fh_tally *tally, const fh_pawn *pawn);
-void fh_tally_network(fh_tally *tally, const fh_client_stats *stats, int tick_rate);
+void fh_tally_network(fh_tally *tally, const fh_client_stats *stats, double seconds);
 void fh_tally_disconnect(fh_tally *tally, const fh_client_status *status);
 /* Prints the summary, writes the report if there is a `path`, and returns the exit status. */
 int fh_tally_finish(const fh_tally *tally, const char *path);

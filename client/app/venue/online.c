@@ -1,0 +1,148 @@
+#include "client/app/venue/online.h"
+
+#include "proto/platform/platform.h"
+
+static void announce(fh_online *online, const fh_client_status *status) {
+    /* The library has its own words for a silent server, and the tally for the end. */
+    bool is_news = status->phase == FH_CLIENT_CONNECTING || status->phase == FH_CLIENT_PLAYING;
+    if (status->phase != online->announced && is_news) {
+        fh_log(online->venue.tally->logger, FH_LOG_INFO, "%s", status->message);
+    }
+    online->announced = status->phase;
+}
+
+static void update(fh_venue *venue, double now) {
+    fh_online *online = (fh_online *)venue;
+    fh_client *client = online->client;
+    (void)fh_client_input(client, &venue->input);
+    fh_client_update(client, now);
+    fh_net_graph_update(online->graph, now);
+    fh_client_status status = fh_client_state(client);
+    announce(online, &status);
+
+    venue->has_ended = status.phase == FH_CLIENT_CLOSED;
+    venue->world = fh_client_world(client);
+    venue->level = venue->world ? fh_world_level(venue->world) : NULL;
+    venue->pawn_count = fh_client_view(client, venue->pawns, venue->pawn_capacity);
+    if (venue->world) {
+        uint64_t ticks = fh_client_statistics(client).ticks;
+        venue->seconds_played +=
+            (double)(ticks - online->ticks_counted) / fh_world_tick_rate(venue->world);
+        online->ticks_counted = ticks;
+    }
+    for (fh_event event; fh_client_next_event(client, &event);) {
+        if (event.pawn == status.pawn && venue->pawn_count > 0) {
+            fh_tally_event(venue->tally, &event, venue->pawns);
+        }
+    }
+}
+
+static bool solid(const fh_venue *venue, fh_solid_id id, fh_solid_info *info) {
+    return fh_client_solid(((const fh_online *)venue)->client, id, info);
+}
+
+static void wait_for_traffic(fh_venue *venue) {
+    fh_client *client = ((fh_online *)venue)->client;
+    double seconds = fmax(fh_client_next_update(client) - fh_clock_now(), 0);
+    if (!fh_client_wait(client, seconds)) {
+        fh_sleep(seconds);
+    }
+}
+
+static void leave(fh_venue *venue) {
+    fh_online *online = (fh_online *)venue;
+    if (online->client) {
+        fh_client_stats stats = fh_client_statistics(online->client);
+        fh_client_status status = fh_client_state(online->client);
+        fh_tally_network(venue->tally, &stats, venue->seconds_played);
+        if (status.phase == FH_CLIENT_CLOSED || status.phase == FH_CLIENT_RECONNECTING) {
+            fh_tally_disconnect(venue->tally, &status);
+        }
+    }
+    fh_client_destroy(online->client);
+    fh_net_graph_destroy(online->graph);
+    fh_desync_saver_destroy(online->saver);
+    fh_relay_destroy(online->relay);
+}
+
+static const fh_venue_kind kind = {update, solid, wait_for_traffic, leave};
+
+/* The client goes on knowing the server by its own address, for what it tells the player. */
+static void *connect_through_relay(void *user, const fh_host_def *def, fh_error *error) {
+    const fh_transport *enet = fh_enet_transport();
+    fh_host_def relayed = *def;
+    relayed.address = fh_relay_address(user);
+    return enet->connect(enet->user, &relayed, error);
+}
+
+static void corrected(void *user, const fh_correction *correction) {
+    fh_tally_correction(user, correction);
+}
+
+static bool join(fh_online *online, fh_error *error) {
+    const fh_client_options *options = online->venue.options;
+    fh_client_def def = fh_client_defaults();
+    def.address = options->address ? options->address : def.address;
+    def.name = options->name;
+    def.predict_remotes = options->predict_remotes;
+    def.reconnect_seconds = options->reconnect_seconds;
+    def.logger = online->venue.tally->logger;
+    def.hooks = fh_venue_hooks(&online->venue);
+    def.on_correction = corrected;
+    def.user = online->venue.tally;
+
+    /* A window always has a relay, since a key can spoil the link at any time. */
+    fh_transport transport = *fh_enet_transport();
+    if (options->link.text || !options->headless) {
+        fh_relay_def relay = {.to = def.address, .spec = options->link.spec, .seed = options->seed};
+        online->relay = fh_relay_create(&relay, error);
+        if (!online->relay) {
+            return false;
+        }
+        transport.connect = connect_through_relay;
+        transport.user = online->relay;
+        def.transport = &transport;
+    }
+    online->client = fh_client_create(&def, error);
+    online->graph = online->client ? fh_net_graph_create(online->client, error) : NULL;
+    if (online->graph && options->dumps) {
+        online->saver = fh_desync_saver_create(online->client, options->dumps, def.logger, error);
+        return online->saver;
+    }
+    return online->graph;
+}
+
+fh_venue *fh_online_open(const fh_client_options *options, fh_tally *tally, fh_error *error) {
+    fh_online *online = fh_venue_allocate(sizeof *online, &kind, options, tally, error);
+    if (!online) {
+        return NULL;
+    }
+    online->announced = FH_CLIENT_CLOSED;
+    if (!join(online, error)) {
+        fh_venue_close(&online->venue);
+        return NULL;
+    }
+    return &online->venue;
+}
+
+fh_online *fh_venue_online(fh_venue *venue) {
+    return venue && venue->kind == &kind ? (fh_online *)venue : NULL;
+}
+
+void fh_online_cycle_link(fh_online *online, int step) {
+    int choices = 1;
+    while (fh_link_preset(choices - 1)) {
+        choices++;
+    }
+    online->link_preset = (online->link_preset + step + choices) % choices;
+    fh_link_spec spec = online->venue.options->link.spec;
+    if (online->link_preset > 0) {
+        (void)fh_link_parse(fh_online_link_name(online), &spec, NULL);
+    }
+    fh_relay_set_spec(online->relay, &spec);
+}
+
+const char *fh_online_link_name(const fh_online *online) {
+    return online->link_preset > 0 ? fh_link_preset(online->link_preset - 1)
+                                   : online->venue.options->link.text;
+}

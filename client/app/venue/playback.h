@@ -1,0 +1,49 @@
+/* Watching a recording. */
+#ifndef FH_APP_PLAYBACK_H
+#define FH_APP_PLAYBACK_H
+
+#include "client/app/venue/venue.h"
+#include "proto/replay/figure.h"
+#include "proto/replay/reader.h"
+
+#include <foothold/mover.h>
+
+/* What a pawn of the view points to. */
+typedef struct fh_playback_actor {
+    fh_state state;
+    fh_mode mode; /* only a name, for a recording of another simulation */
+} fh_playback_actor;
+
+typedef struct fh_playback {
+    fh_venue venue;
+    fh_replay *replay;
+    fh_figure_map figures;
+    const fh_frame *frame;
+    fh_playback_actor *actors;
+    bool is_foreign;    /* another simulation recorded it, so there are figures but no states */
+    fh_world *stand_in; /* then, the bare level, for its platforms and the camera */
+    fh_level *stand_in_level;
+
+    double position, length; /* in ticks from the start */
+    int tick_rate;
+    double speed;
+    bool is_paused;
+    fh_pawn_id followed;
+    fh_error damage; /* why `length` was cut short, if it was */
+} fh_playback;
+
+fh_venue *fh_playback_open(const fh_client_options *options, fh_tally *tally, fh_error *error);
+/* NULL for another kind of venue, or none. */
+fh_playback *fh_venue_playback(fh_venue *venue);
+
+/* These take effect in the next update. */
+void fh_playback_seek(fh_playback *playback, double position);
+/* At the end, it starts again. */
+void fh_playback_toggle_pause(fh_playback *playback);
+/* Pauses, and moves by whole ticks. */
+void fh_playback_step(fh_playback *playback, int ticks);
+void fh_playback_scale_speed(fh_playback *playback, double factor);
+/* Follows the next pawn, or with -1 the one before. */
+void fh_playback_cycle_pawn(fh_playback *playback, int step);
+
+#endif

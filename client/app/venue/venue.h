@@ -1,0 +1,63 @@
+/* Where the pawns come from: a server, this process or a recording. The loops that drive one, with
+ * a window or without, need not know which. */
+#ifndef FH_APP_VENUE_H
+#define FH_APP_VENUE_H
+
+#include "client/app/options.h"
+#include "client/app/tally.h"
+#include "client/bot/bot.h"
+
+#include <foothold/debug.h>
+
+typedef struct fh_venue fh_venue;
+
+typedef struct fh_venue_kind {
+    /* Takes `input` and brings the view up to `now`. */
+    void (*update)(fh_venue *venue, double now);
+    bool (*solid)(const fh_venue *venue, fh_solid_id solid, fh_solid_info *info);
+    /* Rests until there may be something to do. Only a headless client calls it. */
+    void (*wait)(fh_venue *venue);
+    /* Adds its figures to the tally, and frees what it holds. It may be half open. */
+    void (*close)(fh_venue *venue);
+} fh_venue_kind;
+
+/* The first member of each kind's own struct. */
+struct fh_venue {
+    const fh_venue_kind *kind;
+    const fh_client_options *options;
+    fh_tally *tally;
+    fh_debugger *debugger; /* NULL when headless */
+    fh_bot bot;
+    double now, elapsed; /* of the last update, and since the one before */
+    fh_input input;
+    double seconds_played;
+    bool has_ended;
+
+    /* The view, which lasts until the next update. */
+    const fh_level *level; /* NULL until there is one */
+    const fh_world *world; /* also NULL for a replay whose level this build cannot play */
+    int pawn_count, pawn_capacity;
+    fh_pawn pawns[FH_MAX_PAWNS]; /* the first is the one followed; its state may be NULL */
+};
+
+/* Whichever the options name. They must outlive it. */
+fh_venue *fh_venue_open(const fh_client_options *options, fh_tally *tally, fh_error *error);
+void fh_venue_close(fh_venue *venue);
+/* With --bot, the bot's input replaces the one given. */
+void fh_venue_update(fh_venue *venue, const fh_input *input, double now);
+
+static inline const fh_pawn *fh_venue_followed(const fh_venue *venue) {
+    return venue && venue->pawn_count > 0 ? venue->pawns : NULL;
+}
+
+static inline bool fh_venue_time_is_up(const fh_venue *venue) {
+    return venue->seconds_played >= venue->options->duration;
+}
+
+/* For the kinds: `size` zeroed bytes that start with a venue. */
+void *fh_venue_allocate(size_t size, const fh_venue_kind *kind, const fh_client_options *options,
+                        fh_tally *tally, fh_error *error);
+/* They feed the debugger with the player's own pawn. */
+fh_hooks fh_venue_hooks(fh_venue *venue);
+
+#endif

@@ -1,0 +1,121 @@
+#include "client/app/window/level_model.h"
+
+#include "client/app/window/creases.h"
+
+#include <cglm/cglm.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The origin lies on the pattern of the floors, so that the grid is the world's. */
+enum { PATTERN_SIZE = 8 * FH_GRID };
+
+static int32_t middle(int32_t low, int32_t high) {
+    return (int32_t)(((int64_t)low + high) / 2 / PATTERN_SIZE * PATTERN_SIZE);
+}
+
+static bool add_solid(fh_level_model *model, const fh_solid *solid, const fh_triangle *triangles,
+                      fh_list *creases, fh_error *error) {
+    /* In place of opacity, the shader is told whether the solid has an inside. */
+    uint32_t color = solid->color << 8 | (solid->filled ? 0xFF : 0);
+    for (int i = 0; i < solid->triangle_count; i++) {
+        fh_vec3 normal = fh_triangle_normal(&triangles[i]);
+        fh_vertex corners[3];
+        for (int c = 0; c < 3; c++) {
+            corners[c] = fh_vertex_at(fh_between(model->origin, triangles[i].corners[c]), normal, color);
+        }
+        fh_mesh_add(&model->meshes[FH_LAYER_FACES], corners, 3);
+    }
+    /* Lines mark what a pawn can meet, so decoration has none. */
+    if (!fh_find_creases(triangles, solid->layers ? solid->triangle_count : 0, creases, error)) {
+        return false;
+    }
+    for (int i = 0; i < creases->count; i++) {
+        const fh_crease *crease = (const fh_crease *)creases->items + i;
+        const fh_vertex ends[] = {
+            fh_vertex_at(fh_between(model->origin, crease->ends[0]), crease->normal, color),
+            fh_vertex_at(fh_between(model->origin, crease->ends[1]), crease->normal, color)};
+        fh_mesh_add(&model->meshes[FH_LAYER_EDGES], ends, 2);
+    }
+    return true;
+}
+
+bool fh_level_model_load(fh_level_model *model, const fh_level *level, fh_error *error) {
+    if (model->level == level) {
+        return true;
+    }
+    fh_level_model_free(model);
+    const fh_cooked *cooked = fh_level_cooked(level);
+    model->origin = (fh_point){middle(cooked->low.x, cooked->high.x), middle(cooked->low.y, cooked->high.y),
+                               middle(cooked->low.z, cooked->high.z)};
+    model->starts = calloc((size_t)cooked->solid_count + 1, sizeof *model->starts);
+    fh_list creases = {0};
+    bool is_sound = model->starts;
+    for (int i = 0; is_sound && i < cooked->solid_count; i++) {
+        const fh_solid *solid = &cooked->solids[i];
+        is_sound = !solid->visible ||
+                   add_solid(model, solid, cooked->triangles + solid->first_triangle, &creases, error);
+        for (int layer = 0; layer < FH_LAYER_COUNT; layer++) {
+            model->starts[i + 1][layer] = model->meshes[layer].vertices.count;
+            is_sound &= !model->meshes[layer].is_short;
+        }
+    }
+    free(creases.items);
+    if (!is_sound) {
+        return fh_fail_memory(error);
+    }
+    for (int layer = 0; layer < FH_LAYER_COUNT; layer++) {
+        fh_mesh_upload(&model->meshes[layer], GL_STATIC_DRAW);
+    }
+    model->level = fh_level_retain(level);
+    return true;
+}
+
+void fh_level_model_free(fh_level_model *model) {
+    for (int layer = 0; layer < FH_LAYER_COUNT; layer++) {
+        fh_mesh_free(&model->meshes[layer]);
+    }
+    free(model->starts);
+    fh_level_destroy(model->level);
+    *model = (fh_level_model){0};
+}
+
+static void draw_solids(const fh_level_model *model, const fh_shader *shader, fh_model_layer layer,
+                        int first, int end, mat4 matrix) {
+    int start = model->starts[first][layer], count = model->starts[end][layer] - start;
+    if (count > 0) {
+        gl.UniformMatrix4fv(shader->model, 1, GL_FALSE, matrix[0]);
+        fh_mesh_draw(&model->meshes[layer], layer == FH_LAYER_FACES ? GL_TRIANGLES : GL_LINES, start,
+                     count);
+    }
+}
+
+/* Solids that are where the level put them are drawn in runs. */
+void fh_level_model_draw(const fh_level_model *model, const fh_venue *venue,
+                         const fh_shader *shader, fh_model_layer layer) {
+    const fh_cooked *cooked = fh_level_cooked(model->level);
+    gl.Uniform4fv(shader->shape, 1, (vec4){1, 1, 1, 0});
+    gl.Uniform4fv(shader->tint, 1, (vec4){1, 1, 1, 1});
+    int run = 0;
+    for (int i = 0; i < cooked->solid_count; i++) {
+        const fh_solid *solid = &cooked->solids[i];
+        fh_solid_info info;
+        if (!venue || !venue->kind->solid(venue, i + 1, &info)) {
+            info = (fh_solid_info){.enabled = solid->enabled};
+        }
+        if (info.enabled && !info.moves) {
+            continue;
+        }
+        draw_solids(model, shader, layer, run, i, GLM_MAT4_IDENTITY);
+        run = i + 1;
+        if (info.enabled) {
+            fh_vec3 to = fh_between(model->origin, info.position);
+            fh_vec3 from = fh_between(solid->position, model->origin);
+            mat4 matrix;
+            glm_translate_make(matrix, (vec3){to.x, to.y, to.z});
+            glm_rotate_y(matrix, glm_rad(info.yaw), matrix);
+            glm_translate(matrix, (vec3){from.x, from.y, from.z});
+            draw_solids(model, shader, layer, i, i + 1, matrix);
+        }
+    }
+    draw_solids(model, shader, layer, run, cooked->solid_count, GLM_MAT4_IDENTITY);
+}

@@ -1,0 +1,26 @@
+/* A level's solids, as OpenGL holds them. */
+#ifndef FH_WINDOW_LEVEL_MODEL_H
+#define FH_WINDOW_LEVEL_MODEL_H
+
+#include "client/app/venue/venue.h"
+#include "client/app/window/mesh.h"
+#include "client/app/window/shaders.h"
+
+typedef enum fh_model_layer { FH_LAYER_FACES, FH_LAYER_EDGES, FH_LAYER_COUNT } fh_model_layer;
+
+/* Start from zero. */
+typedef struct fh_level_model {
+    fh_level *level;
+    fh_point origin; /* all that is drawn is relative to this, so that far levels stay precise */
+    fh_mesh meshes[FH_LAYER_COUNT];
+    int (*starts)[FH_LAYER_COUNT]; /* of each solid's vertices, and then their end */
+} fh_level_model;
+
+/* Does nothing if the model is of that level already. */
+bool fh_level_model_load(fh_level_model *model, const fh_level *level, fh_error *error);
+void fh_level_model_free(fh_level_model *model);
+/* With the shader in use. The venue, which may be NULL, moves and switches the solids. */
+void fh_level_model_draw(const fh_level_model *model, const fh_venue *venue,
+                         const fh_shader *shader, fh_model_layer layer);
+
+#endif
