@@ -1,6 +1,7 @@
 #include "client/app/camera.h"
 
 #include "shared/level/cooked.h"
+#include "shared/world/timeline.h"
 
 enum { MOST_UNSEEN_SURFACES = 16, ROOF_RAYS = 8 };
 
@@ -50,28 +51,31 @@ void fh_camera_aim(const fh_camera *camera, fh_input *input) {
 
 /* ---- What is in the way ---- */
 
-static bool is_cut_away(const fh_camera *camera, fh_point point) {
-    fh_vec3 offset = fh_between(camera->focus, point), sight = fh_between(camera->focus, camera->eye);
+bool fh_camera_cuts_away(const fh_camera *camera, fh_point point) {
+    fh_vec3 offset = fh_between(camera->focus, point),
+            sight = fh_between(camera->focus, camera->eye);
     return camera->cut_radius > 0 && offset.y > camera->cut_height &&
-           fh_length(fh_flat(fh_add_scaled(offset, sight, -offset.y / sight.y))) < camera->cut_radius;
+           fh_length(fh_flat(fh_add_scaled(offset, sight, -offset.y / sight.y))) <
+               camera->cut_radius;
 }
 
 bool fh_camera_shows(const fh_camera *camera, const fh_pawn *pawn) {
     fh_vec3 offset = fh_between(pawn->position, camera->eye);
     float margin = pawn->radius + 0.35F;
-    bool is_close = fh_length(fh_flat(offset)) < margin && offset.y > -0.35F && offset.y < pawn->height + 0.35F;
-    return !is_close && !is_cut_away(camera, pawn->position);
+    bool is_close =
+        fh_length(fh_flat(offset)) < margin && offset.y > -0.35F && offset.y < pawn->height + 0.35F;
+    return !is_close && !fh_camera_cuts_away(camera, pawn->position);
 }
 
 static bool is_drawn(const fh_world *world, fh_solid_id solid) {
-    const fh_cooked *cooked = fh_level_cooked(fh_world_level(world));
-    return solid > cooked->solid_count || cooked->solids[solid - 1].visible;
+    const fh_solid *form = fh_world_form(world, solid, NULL);
+    return form && form->visible;
 }
 
 /* The metres that a ball, or with no radius a ray, travels before it meets something drawn. With a
  * `cutter`, what that camera cuts away does not count. INFINITY if there is nothing. */
-static float clearance(const fh_world *world, const fh_camera *cutter, fh_point from, fh_vec3 travel,
-                       float radius) {
+static float clearance(const fh_world *world, const fh_camera *cutter, fh_point from,
+                       fh_vec3 travel, float radius) {
     float gone = 0, length = fh_length(travel);
     for (int i = 0; world && i < MOST_UNSEEN_SURFACES && gone < length; i++) {
         fh_point start = fh_point_offset(from, fh_scale(travel, gone / length));
@@ -83,7 +87,7 @@ static float clearance(const fh_world *world, const fh_camera *cutter, fh_point 
             break;
         }
         gone += (length - gone) * hit.fraction;
-        if (is_drawn(world, hit.solid) && !(cutter && is_cut_away(cutter, hit.point))) {
+        if (is_drawn(world, hit.solid) && !(cutter && fh_camera_cuts_away(cutter, hit.point))) {
             return gone;
         }
         gone += 0.02F;
@@ -175,12 +179,14 @@ static void follow_from_top(fh_camera *camera, const fh_world *world, const fh_p
 
 void fh_camera_follow(fh_camera *camera, const fh_world *world, const fh_pawn *pawn,
                       float seconds) {
-    if (!camera->has_focus || fh_length(fh_between(camera->focus, pawn->position)) > longest_glide) {
+    if (!camera->has_focus ||
+        fh_length(fh_between(camera->focus, pawn->position)) > longest_glide) {
         camera->focus = pawn->position;
         camera->has_focus = true;
         seconds = 100;
     }
-    (camera->kind == FH_CAMERA_TOP ? follow_from_top : follow_in_orbit)(camera, world, pawn, seconds);
+    (camera->kind == FH_CAMERA_TOP ? follow_from_top : follow_in_orbit)(camera, world, pawn,
+                                                                        seconds);
 }
 
 void fh_camera_survey(fh_camera *camera, const fh_level *level, float seconds) {

@@ -41,10 +41,12 @@ void fh_camera_survey(fh_camera *camera, const fh_level *level, float seconds);
 /* Sets the view's yaw and pitch. */
 void fh_camera_aim(const fh_camera *camera, fh_input *input);
 
+bool fh_camera_cuts_away(const fh_camera *camera, fh_point point);
 /* False for a pawn on a floor that is cut away, or one that the eye is all but inside. */
 bool fh_camera_shows(const fh_camera *camera, const fh_pawn *pawn);
 /* The first surface that is drawn along a ray from the eye. */
-bool fh_camera_pick(const fh_camera *camera, const fh_world *world, fh_vec3 travel, fh_point *point);
+bool fh_camera_pick(const fh_camera *camera, const fh_world *world, fh_vec3 travel,
+                    fh_point *point);
 /* The unit direction through a place in the view, each axis from -1 to 1, with y up. */
 fh_vec3 fh_camera_ray(const fh_camera *camera, float x, float y, float aspect);
 /* The reverse. False for a point behind the eye. */

@@ -11,7 +11,8 @@ int main(int argc, char **argv) {
     fh_tally tally = {fh_console_logger(options.verbose ? FH_LOG_DEBUG : FH_LOG_INFO)};
     fh_tally_restart(&tally, options.seed);
     fh_error error;
-    bool has_played = (options.headless ? fh_play_headless : fh_play_in_window)(&options, &tally, &error);
+    bool has_played =
+        (options.headless ? fh_play_headless : fh_play_in_window)(&options, &tally, &error);
     status = has_played ? fh_tally_finish(&tally, options.report)
                         : fh_console_fail(FH_CLIENT_PROGRAM, &error);
     cJSON_Delete(tally.report);

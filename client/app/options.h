@@ -3,6 +3,7 @@
 #define FH_APP_OPTIONS_H
 
 #include "proto/cli/common_flags.h"
+#include "proto/cli/credentials.h"
 
 #define FH_CLIENT_PROGRAM "foothold-client"
 
@@ -31,6 +32,8 @@ typedef struct fh_window_options {
 typedef struct fh_client_options {
     const char *address; /* NULL if none was given */
     const char *name;
+    fh_login login;
+    const char *password; /* one that was typed, which replaces --password-file */
     fh_link_option link;
     bool predict_remotes;
     double reconnect_seconds;

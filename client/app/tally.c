@@ -76,7 +76,8 @@ void fh_tally_network(fh_tally *tally, const fh_client_stats *stats, double seco
     fh_report_number(report, "presses.sent", (double)stats->presses);
     fh_report_number(report, "reconnects", (double)stats->reconnects);
     fh_report_add(report, "disconnects", 0);
-    fh_report_number(report, "bytes_up_per_client_s", round((double)stats->bytes_sent * per_second));
+    fh_report_number(report, "bytes_up_per_client_s",
+                     round((double)stats->bytes_sent * per_second));
     fh_report_number(report, "bytes_down_per_client_s",
                      round((double)stats->bytes_received * per_second));
 }

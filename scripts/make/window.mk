@@ -26,7 +26,14 @@ $(BUILD)/obj/window: always
 	$(call remember,$(CLIENT_APP_OBJECTS))
 	$(if $(filter 0,$(WINDOW)),$(if $(WINDOW_NOTE),@echo '$(WINDOW_NOTE)' >&2))
 
-$(BUILD)/bin/foothold-client $(BUILD)/suites/client/window/run: private LDLIBS += $(WINDOW_LIBS)
+$(BUILD)/bin/foothold-client $(BUILD)/suites/client/window/run: private override LDLIBS += \
+    $(WINDOW_LIBS)
+
+# These suites call the program's own code. It comes last, so what it needs is named again.
+CLIENT_APP_SUITES := $(BUILD)/suites/client/app/run $(BUILD)/suites/client/window/run
+$(CLIENT_APP_SUITES): $(CLIENT_APP)
+$(CLIENT_APP_SUITES): private override LDLIBS += $(TEST_LIBRARY) $(NAV_LIBRARY) $(LIBRARY) \
+    $(RECAST_LIBS) $(LIBS)
 
 WINDOW_OUTPUTS := $(BUILD)/obj/client/app/window/% $(BUILD)/obj/tests/client/window/%
 $(WINDOW_OUTPUTS): private PRIVATE_FLAGS += $(WINDOW_INCLUDES)

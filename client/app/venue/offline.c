@@ -136,11 +136,10 @@ bool fh_offline_toggle_flight(fh_offline *offline) {
     return !is_flying;
 }
 
-fh_place fh_offline_tour(fh_offline *offline, int step) {
+fh_place fh_offline_tour(fh_offline *offline) {
     const fh_cooked *cooked = fh_level_cooked(offline->venue.level);
     int count = cooked->marker_count > 0 ? cooked->marker_count : FH_MAX_SPAWNS;
-    int from = offline->tour_stop < 0 && step < 0 ? 0 : offline->tour_stop;
-    offline->tour_stop = (from + step + count) % count;
+    offline->tour_stop = (offline->tour_stop + 1) % count;
     fh_place place = cooked->marker_count > 0
                          ? cooked->markers[offline->tour_stop]
                          : fh_world_spawn(offline->venue.world, (uint32_t)offline->tour_stop);

@@ -12,7 +12,7 @@ fh_offline *fh_venue_offline(fh_venue *venue);
 
 /* Returns whether the pawn is about to fly. */
 bool fh_offline_toggle_flight(fh_offline *offline);
-/* Teleports to the level's next marker, or with none to its next spawn; -1 goes back. */
-fh_place fh_offline_tour(fh_offline *offline, int step);
+/* Teleports to the level's next marker, or with none to its next spawn. */
+fh_place fh_offline_tour(fh_offline *offline);
 
 #endif

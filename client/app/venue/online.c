@@ -2,6 +2,8 @@
 
 #include "proto/platform/platform.h"
 
+#include <stdio.h>
+
 static void announce(fh_online *online, const fh_client_status *status) {
     /* The library has its own words for a silent server, and the tally for the end. */
     bool is_news = status->phase == FH_CLIENT_CONNECTING || status->phase == FH_CLIENT_PLAYING;
@@ -79,6 +81,20 @@ static void corrected(void *user, const fh_correction *correction) {
     fh_tally_correction(user, correction);
 }
 
+static bool log_in(fh_online *online, fh_client_def *def, fh_error *error) {
+    const fh_client_options *options = online->venue.options;
+    fh_login *login = &online->login;
+    *login = options->login;
+    if (!fh_login_prepare(login, def->address, def->logger, &def->credentials, error)) {
+        return false;
+    }
+    if (options->password && *options->password) {
+        (void)snprintf(login->password, sizeof login->password, "%s", options->password);
+        def->credentials.password = login->password;
+    }
+    return true;
+}
+
 static bool join(fh_online *online, fh_error *error) {
     const fh_client_options *options = online->venue.options;
     fh_client_def def = fh_client_defaults();
@@ -90,6 +106,9 @@ static bool join(fh_online *online, fh_error *error) {
     def.hooks = fh_venue_hooks(&online->venue);
     def.on_correction = corrected;
     def.user = online->venue.tally;
+    if (!log_in(online, &def, error)) {
+        return false;
+    }
 
     /* A window always has a relay, since a key can spoil the link at any time. */
     fh_transport transport = *fh_enet_transport();
@@ -129,7 +148,7 @@ fh_online *fh_venue_online(fh_venue *venue) {
     return venue && venue->kind == &kind ? (fh_online *)venue : NULL;
 }
 
-void fh_online_cycle_link(fh_online *online, int step) {
+fh_link_spec fh_online_cycle_link(fh_online *online, int step) {
     int choices = 1;
     while (fh_link_preset(choices - 1)) {
         choices++;
@@ -140,6 +159,7 @@ void fh_online_cycle_link(fh_online *online, int step) {
         (void)fh_link_parse(fh_online_link_name(online), &spec, NULL);
     }
     fh_relay_set_spec(online->relay, &spec);
+    return spec;
 }
 
 const char *fh_online_link_name(const fh_online *online) {

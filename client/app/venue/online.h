@@ -11,6 +11,7 @@
 typedef struct fh_online {
     fh_venue venue;
     fh_client *client;
+    fh_login login;
     fh_relay *relay; /* NULL for a headless client with no --link */
     fh_desync_saver *saver;
     fh_net_graph *graph;
@@ -24,7 +25,7 @@ fh_venue *fh_online_open(const fh_client_options *options, fh_tally *tally, fh_e
 fh_online *fh_venue_online(fh_venue *venue);
 
 /* Steps to a worse link, or with -1 to a better one. Past either end it starts again. */
-void fh_online_cycle_link(fh_online *online, int step);
+fh_link_spec fh_online_cycle_link(fh_online *online, int step);
 /* A preset's name, what --link said, or NULL if the link is left as it is. */
 const char *fh_online_link_name(const fh_online *online);
 

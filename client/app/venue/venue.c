@@ -61,6 +61,18 @@ void fh_venue_close(fh_venue *venue) {
     free(venue);
 }
 
+const fh_pawn *fh_venue_followed(const fh_venue *venue) {
+    if (!venue || venue->pawn_count == 0) {
+        return NULL;
+    }
+    for (int i = 1; venue->pawns->watching && i < venue->pawn_count; i++) {
+        if (venue->pawns[i].id == venue->pawns->watching) {
+            return &venue->pawns[i];
+        }
+    }
+    return venue->pawns;
+}
+
 void fh_venue_update(fh_venue *venue, const fh_input *input, double now) {
     venue->elapsed = fmax(now - venue->now, 0);
     venue->now = now;

@@ -37,7 +37,7 @@ struct fh_venue {
     const fh_level *level; /* NULL until there is one */
     const fh_world *world; /* also NULL for a replay whose level this build cannot play */
     int pawn_count, pawn_capacity;
-    fh_pawn pawns[FH_MAX_PAWNS]; /* the first is the one followed; its state may be NULL */
+    fh_pawn pawns[FH_MAX_PAWNS]; /* the player's first; a replay's may have no state */
 };
 
 /* Whichever the options name. They must outlive it. */
@@ -46,9 +46,8 @@ void fh_venue_close(fh_venue *venue);
 /* With --bot, the bot's input replaces the one given. */
 void fh_venue_update(fh_venue *venue, const fh_input *input, double now);
 
-static inline const fh_pawn *fh_venue_followed(const fh_venue *venue) {
-    return venue && venue->pawn_count > 0 ? venue->pawns : NULL;
-}
+/* The first pawn, or the one that it watches as a spectator. `venue` and the result may be NULL. */
+const fh_pawn *fh_venue_followed(const fh_venue *venue);
 
 static inline bool fh_venue_time_is_up(const fh_venue *venue) {
     return venue->seconds_played >= venue->options->duration;

@@ -104,7 +104,8 @@ float fh_canvas_text(fh_canvas *canvas, float x, float y, fh_text_style style, c
     return width;
 }
 
-float fh_canvas_paragraph(fh_canvas *canvas, float x, float y, fh_text_style style, const char *text) {
+float fh_canvas_paragraph(fh_canvas *canvas, float x, float y, fh_text_style style,
+                          const char *text) {
     float line_height = 1.4F * style.size, height = 0;
     while (*text) {
         float width = 0;

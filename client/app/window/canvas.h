@@ -44,7 +44,8 @@ float fh_canvas_text_width(fh_canvas *canvas, float size, const char *text);
 float fh_canvas_text(fh_canvas *canvas, float x, float y, fh_text_style style, const char *text);
 /* Broken at spaces to `style.most_width`, from the top at `y`. Returns the height. A colour of 0
  * only measures. */
-float fh_canvas_paragraph(fh_canvas *canvas, float x, float y, fh_text_style style, const char *text);
+float fh_canvas_paragraph(fh_canvas *canvas, float x, float y, fh_text_style style,
+                          const char *text);
 /* Text on a small dark plate. Returns the plate's width. */
 float fh_canvas_tag(fh_canvas *canvas, float x, float y, fh_text_style style, const char *text);
 void fh_canvas_bar(fh_canvas *canvas, fh_area area, float share, uint32_t color);

@@ -5,11 +5,15 @@
 #include "client/app/options.h"
 #include "client/app/window/gl.h"
 
+enum { FH_TARGET_DRAWN, FH_TARGET_RESOLVED, FH_TARGET_COUNT };
+
 /* Start from zero. */
 typedef struct fh_display {
     SDL_Window *window;
     SDL_GLContext context;
     bool is_software; /* frames are drawn by the CPU, and take long */
+    bool is_thrifty;  /* so smooth edges and fine shadows are done without */
+    GLuint targets[FH_TARGET_COUNT], buffers[3];
     GLsync fence;
     int width, height; /* in pixels, as of fh_display_measure */
     float pixels_a_point;
@@ -26,7 +30,7 @@ void fh_display_toggle_fullscreen(fh_display *display);
 /* Shows what was drawn. A software renderer may not have finished: then this returns false at once,
  * so that the game goes on meanwhile, and has to be called again. */
 bool fh_display_present(fh_display *display);
-/* Writes what was drawn, and not yet presented, as a PNG. */
+/* Writes what was drawn as a PNG. */
 bool fh_display_save(const fh_display *display, const char *path, fh_error *error);
 
 #endif

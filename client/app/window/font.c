@@ -1,15 +1,15 @@
 #include "client/app/window/font.h"
 
+#include "client/app/window/system_fonts.h"
 #include "shared/base/report.h"
 #include "shared/base/utf8.h"
 
-#include <fontconfig/fontconfig.h>
 #include <ft2build.h>
 #include <stdlib.h>
 #include <string.h>
 #include FT_FREETYPE_H
 
-enum { ATLAS_TEXELS = 2048, SLOTS = 4096, MOST_FONTS = 256 };
+enum { ATLAS_TEXELS = 2048, SLOTS = 4096 };
 
 typedef struct slot {
     uint32_t character;
@@ -19,9 +19,8 @@ typedef struct slot {
 
 struct fh_font {
     FT_Library library;
-    FcConfig *configuration;
-    FcFontSet *candidates; /* the best first; later ones supply the characters that it lacks */
-    FT_Face faces[MOST_FONTS];
+    fh_system_fonts files;
+    FT_Face faces[FH_MAX_SYSTEM_FONTS]; /* each is opened when it is first needed */
     GLuint atlas;
     int row_x, row_y, row_height;
     bool is_full;
@@ -30,20 +29,11 @@ struct fh_font {
 };
 
 static FT_Face face_with(fh_font *font, uint32_t character) {
-    for (int i = 0; i < font->candidates->nfont && i < MOST_FONTS; i++) {
-        const FcPattern *candidate = font->candidates->fonts[i];
-        FcCharSet *characters = NULL;
-        FcChar8 *path = NULL;
-        int index = 0;
-        if (FcPatternGetCharSet(candidate, FC_CHARSET, 0, &characters) != FcResultMatch ||
-            !FcCharSetHasChar(characters, character) ||
-            FcPatternGetString(candidate, FC_FILE, 0, &path) != FcResultMatch) {
-            continue;
-        }
-        (void)FcPatternGetInteger(candidate, FC_INDEX, 0, &index);
-        if ((font->faces[i] || !FT_New_Face(font->library, (const char *)path, index, &font->faces[i])) &&
-            FT_IS_SCALABLE(font->faces[i])) {
-            return font->faces[i];
+    for (int i = 0; i < font->files.count; i++) {
+        FT_Face *face = &font->faces[i];
+        if ((*face || !FT_New_Face(font->library, font->files.paths[i], 0, face)) &&
+            FT_IS_SCALABLE(*face) && FT_Get_Char_Index(*face, character)) {
+            return *face;
         }
     }
     return NULL;
@@ -56,7 +46,8 @@ static void clear_atlas(fh_font *font) {
     font->is_full = false;
 }
 
-static void put_texels(const fh_font *font, int x, int y, int width, int height, const void *texels) {
+static void put_texels(const fh_font *font, int x, int y, int width, int height,
+                       const void *texels) {
     gl.BindTexture(GL_TEXTURE_2D, font->atlas);
     gl.PixelStorei(GL_UNPACK_ALIGNMENT, 1);
     gl.TexSubImage2D(GL_TEXTURE_2D, 0, x, y, width, height, GL_RED, GL_UNSIGNED_BYTE, texels);
@@ -68,18 +59,8 @@ fh_font *fh_font_create(fh_error *error) {
         (void)fh_fail_memory(error);
         return NULL;
     }
-    font->configuration = FcInitLoadConfigAndFonts();
-    FcPattern *wish = FcNameParse((const FcChar8 *)"DejaVu Sans,sans\\-serif");
-    if (font->configuration && wish && !FT_Init_FreeType(&font->library)) {
-        FcResult result = FcResultMatch;
-        (void)FcConfigSubstitute(font->configuration, wish, FcMatchPattern);
-        FcDefaultSubstitute(wish);
-        font->candidates = FcFontSort(font->configuration, wish, FcTrue, NULL, &result);
-    }
-    if (wish) {
-        FcPatternDestroy(wish);
-    }
-    if (!font->candidates || !face_with(font, 'a')) {
+    fh_find_system_fonts(&font->files);
+    if (FT_Init_FreeType(&font->library) || !face_with(font, 'a')) {
         fh_error_set(error, FH_ERROR_REFUSED,
                      "no font is installed; on Debian or Ubuntu, install fonts-dejavu-core");
         fh_font_destroy(font);
@@ -87,7 +68,8 @@ fh_font *fh_font_create(fh_error *error) {
     }
     gl.GenTextures(1, &font->atlas);
     gl.BindTexture(GL_TEXTURE_2D, font->atlas);
-    gl.TexImage2D(GL_TEXTURE_2D, 0, GL_R8, ATLAS_TEXELS, ATLAS_TEXELS, 0, GL_RED, GL_UNSIGNED_BYTE, NULL);
+    gl.TexImage2D(GL_TEXTURE_2D, 0, GL_R8, ATLAS_TEXELS, ATLAS_TEXELS, 0, GL_RED, GL_UNSIGNED_BYTE,
+                  NULL);
     gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
     put_texels(font, 0, 0, 1, 1, &(uint8_t){255});
     clear_atlas(font);
@@ -101,12 +83,7 @@ void fh_font_destroy(fh_font *font) {
     if (font->library) {
         (void)FT_Done_FreeType(font->library);
     }
-    if (font->candidates) {
-        FcFontSetDestroy(font->candidates);
-    }
-    if (font->configuration) {
-        FcConfigDestroy(font->configuration);
-    }
+    fh_arena_free(&font->files.memory);
     free(font);
 }
 

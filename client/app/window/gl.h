@@ -21,7 +21,8 @@
     X(GetShaderInfoLog) X(GetString) X(GetUniformLocation) X(LinkProgram) X(PixelStorei) \
     X(PolygonOffset) X(ReadBuffer) X(ReadPixels) X(ShaderSource) X(TexImage2D) X(TexParameteri) \
     X(TexSubImage2D) X(Uniform4fv) X(UniformMatrix4fv) X(UseProgram) X(VertexAttribPointer) \
-    X(Viewport)
+    X(Viewport) X(BindRenderbuffer) X(BlitFramebuffer) X(FramebufferRenderbuffer) \
+    X(GenRenderbuffers) X(RenderbufferStorageMultisample)
 /* clang-format on */
 
 #define FH_GL_MEMBER(name) __typeof__(gl##name) *(name);

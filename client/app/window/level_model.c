@@ -1,10 +1,10 @@
 #include "client/app/window/level_model.h"
 
 #include "client/app/window/creases.h"
+#include "shared/world/timeline.h"
 
 #include <cglm/cglm.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* The origin lies on the pattern of the floors, so that the grid is the world's. */
 enum { PATTERN_SIZE = 8 * FH_GRID };
@@ -16,12 +16,13 @@ static int32_t middle(int32_t low, int32_t high) {
 static bool add_solid(fh_level_model *model, const fh_solid *solid, const fh_triangle *triangles,
                       fh_list *creases, fh_error *error) {
     /* In place of opacity, the shader is told whether the solid has an inside. */
-    uint32_t color = solid->color << 8 | (solid->filled ? 0xFF : 0);
+    uint32_t color = solid->color << 8 | (solid->filled && solid->layers ? 0xFF : 0);
     for (int i = 0; i < solid->triangle_count; i++) {
         fh_vec3 normal = fh_triangle_normal(&triangles[i]);
         fh_vertex corners[3];
         for (int c = 0; c < 3; c++) {
-            corners[c] = fh_vertex_at(fh_between(model->origin, triangles[i].corners[c]), normal, color);
+            corners[c] =
+                fh_vertex_at(fh_between(model->origin, triangles[i].corners[c]), normal, color);
         }
         fh_mesh_add(&model->meshes[FH_LAYER_FACES], corners, 3);
     }
@@ -39,21 +40,39 @@ static bool add_solid(fh_level_model *model, const fh_solid *solid, const fh_tri
     return true;
 }
 
-bool fh_level_model_load(fh_level_model *model, const fh_level *level, fh_error *error) {
-    if (model->level == level) {
+static const fh_solid *form_of(const fh_level *level, const fh_world *world, int index,
+                               const fh_triangle **triangles) {
+    const fh_cooked *cooked = fh_level_cooked(level);
+    if (index >= cooked->solid_count) {
+        return world ? fh_world_form(world, index + 1, triangles) : NULL;
+    }
+    const fh_solid *solid = &cooked->solids[index];
+    *triangles = solid->triangle_count > 0 ? cooked->triangles + solid->first_triangle : NULL;
+    return solid;
+}
+
+bool fh_level_model_load(fh_level_model *model, const fh_level *level, const fh_world *world,
+                         fh_error *error) {
+    const fh_cooked *cooked = fh_level_cooked(level);
+    const fh_triangle *triangles = NULL;
+    int count = cooked->solid_count;
+    while (form_of(level, world, count, &triangles)) {
+        count++;
+    }
+    if (model->level == level && model->solid_count == count) {
         return true;
     }
     fh_level_model_free(model);
-    const fh_cooked *cooked = fh_level_cooked(level);
-    model->origin = (fh_point){middle(cooked->low.x, cooked->high.x), middle(cooked->low.y, cooked->high.y),
-                               middle(cooked->low.z, cooked->high.z)};
-    model->starts = calloc((size_t)cooked->solid_count + 1, sizeof *model->starts);
+    model->solid_count = count;
+    model->origin =
+        (fh_point){middle(cooked->low.x, cooked->high.x), middle(cooked->low.y, cooked->high.y),
+                   middle(cooked->low.z, cooked->high.z)};
+    model->starts = calloc((size_t)count + 1, sizeof *model->starts);
     fh_list creases = {0};
     bool is_sound = model->starts;
-    for (int i = 0; is_sound && i < cooked->solid_count; i++) {
-        const fh_solid *solid = &cooked->solids[i];
-        is_sound = !solid->visible ||
-                   add_solid(model, solid, cooked->triangles + solid->first_triangle, &creases, error);
+    for (int i = 0; is_sound && i < count; i++) {
+        const fh_solid *solid = form_of(level, world, i, &triangles);
+        is_sound = !solid->visible || add_solid(model, solid, triangles, &creases, error);
         for (int layer = 0; layer < FH_LAYER_COUNT; layer++) {
             model->starts[i + 1][layer] = model->meshes[layer].vertices.count;
             is_sound &= !model->meshes[layer].is_short;
@@ -84,25 +103,26 @@ static void draw_solids(const fh_level_model *model, const fh_shader *shader, fh
     int start = model->starts[first][layer], count = model->starts[end][layer] - start;
     if (count > 0) {
         gl.UniformMatrix4fv(shader->model, 1, GL_FALSE, matrix[0]);
-        fh_mesh_draw(&model->meshes[layer], layer == FH_LAYER_FACES ? GL_TRIANGLES : GL_LINES, start,
-                     count);
+        fh_mesh_draw(&model->meshes[layer], layer == FH_LAYER_FACES ? GL_TRIANGLES : GL_LINES,
+                     start, count);
     }
 }
 
 /* Solids that are where the level put them are drawn in runs. */
 void fh_level_model_draw(const fh_level_model *model, const fh_venue *venue,
                          const fh_shader *shader, fh_model_layer layer) {
-    const fh_cooked *cooked = fh_level_cooked(model->level);
     gl.Uniform4fv(shader->shape, 1, (vec4){1, 1, 1, 0});
     gl.Uniform4fv(shader->tint, 1, (vec4){1, 1, 1, 1});
     int run = 0;
-    for (int i = 0; i < cooked->solid_count; i++) {
-        const fh_solid *solid = &cooked->solids[i];
+    for (int i = 0; i < model->solid_count; i++) {
+        const fh_triangle *triangles = NULL;
+        const fh_solid *solid = form_of(model->level, venue ? venue->world : NULL, i, &triangles);
         fh_solid_info info;
         if (!venue || !venue->kind->solid(venue, i + 1, &info)) {
-            info = (fh_solid_info){.enabled = solid->enabled};
+            info = (fh_solid_info){.enabled = solid->enabled, .position = solid->position};
         }
-        if (info.enabled && !info.moves) {
+        bool is_in_place = info.yaw == 0 && fh_is_zero(fh_between(solid->position, info.position));
+        if (info.enabled && is_in_place) {
             continue;
         }
         draw_solids(model, shader, layer, run, i, GLM_MAT4_IDENTITY);
@@ -117,5 +137,5 @@ void fh_level_model_draw(const fh_level_model *model, const fh_venue *venue,
             draw_solids(model, shader, layer, i, i + 1, matrix);
         }
     }
-    draw_solids(model, shader, layer, run, cooked->solid_count, GLM_MAT4_IDENTITY);
+    draw_solids(model, shader, layer, run, model->solid_count, GLM_MAT4_IDENTITY);
 }

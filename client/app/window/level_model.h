@@ -12,12 +12,15 @@ typedef enum fh_model_layer { FH_LAYER_FACES, FH_LAYER_EDGES, FH_LAYER_COUNT } f
 typedef struct fh_level_model {
     fh_level *level;
     fh_point origin; /* all that is drawn is relative to this, so that far levels stay precise */
+    int solid_count;
     fh_mesh meshes[FH_LAYER_COUNT];
     int (*starts)[FH_LAYER_COUNT]; /* of each solid's vertices, and then their end */
 } fh_level_model;
 
-/* Does nothing if the model is of that level already. */
-bool fh_level_model_load(fh_level_model *model, const fh_level *level, fh_error *error);
+/* `world`, which may be NULL, supplies the solids that were added to the level. It does nothing if
+ * the model has them all already. */
+bool fh_level_model_load(fh_level_model *model, const fh_level *level, const fh_world *world,
+                         fh_error *error);
 void fh_level_model_free(fh_level_model *model);
 /* With the shader in use. The venue, which may be NULL, moves and switches the solids. */
 void fh_level_model_draw(const fh_level_model *model, const fh_venue *venue,

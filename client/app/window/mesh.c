@@ -33,7 +33,8 @@ static fh_vertex rounded_vertex(int row, int column) {
     float down = angle_at(row), round = angle_at(column);
     fh_vec3 corner =
         fh_vec(quarter < 2 ? 1 : -1, row < QUARTER_VERTICES ? 1 : -1, quarter % 3 == 0 ? 1 : -1);
-    fh_vec3 normal = fh_vec(fh_sin(down) * fh_sin(round), fh_cos(down), fh_sin(down) * fh_cos(round));
+    fh_vec3 normal =
+        fh_vec(fh_sin(down) * fh_sin(round), fh_cos(down), fh_sin(down) * fh_cos(round));
     return fh_vertex_at(corner, normal, UINT32_MAX);
 }
 

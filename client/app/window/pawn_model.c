@@ -47,8 +47,8 @@ fh_pawn_model fh_pawn_model_of(const fh_pawn *pawn, double seconds) {
     uint32_t color = fh_pawn_color(pawn);
     fh_pawn_model model = {.lean = fh_pawn_mantle(pawn).kind == FH_MANTLE_NONE ? 7 * pace : 0};
     add(&model, fh_vec(0, radius + line, 0), fh_vec(0, line, 0), radius, color);
-    add(&model, fh_vec(0, eyes, -0.66F * radius), fh_vec(0.4F * radius, 0.03F * radius, 0.15F * radius),
-        0.33F * radius, VISOR_COLOR);
+    add(&model, fh_vec(0, eyes, -0.66F * radius),
+        fh_vec(0.4F * radius, 0.03F * radius, 0.15F * radius), 0.33F * radius, VISOR_COLOR);
     if (line > 0) {
         add(&model, fh_vec(0, radius + 1.25F * line, 0.95F * radius),
             fh_vec(0.4F * radius, 0.36F * line, 0.12F * radius), 0.24F * radius, GLOVE_COLOR);

@@ -6,7 +6,7 @@
 
 #include <cglm/cglm.h>
 
-enum { SHADOW_TEXELS = 2048, MOST_BLOBS = 16 };
+enum { MOST_BLOBS = 16 };
 
 #define WATER_COLOR 0x2F9BD88CU
 
@@ -24,20 +24,23 @@ typedef struct frame_uniforms {
 static bool make_shadow_map(fh_renderer *renderer, fh_error *error) {
     gl.GenTextures(1, &renderer->shadow_map);
     gl.BindTexture(GL_TEXTURE_2D, renderer->shadow_map);
-    gl.TexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT16, SHADOW_TEXELS, SHADOW_TEXELS, 0,
-                  GL_DEPTH_COMPONENT, GL_UNSIGNED_SHORT, NULL);
+    gl.TexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT16, renderer->shadow_texels,
+                  renderer->shadow_texels, 0, GL_DEPTH_COMPONENT, GL_UNSIGNED_SHORT, NULL);
     gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
     gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
     gl.GenFramebuffers(1, &renderer->shadow_target);
     gl.BindFramebuffer(GL_FRAMEBUFFER, renderer->shadow_target);
-    gl.FramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, renderer->shadow_map, 0);
+    gl.FramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D,
+                            renderer->shadow_map, 0);
     gl.DrawBuffer(GL_NONE);
     gl.ReadBuffer(GL_NONE);
     return gl.CheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE ||
-           fh_fail(error, FH_ERROR_REFUSED, "the OpenGL driver cannot draw shadows; --headless needs none");
+           fh_fail(error, FH_ERROR_REFUSED,
+                   "the OpenGL driver cannot draw shadows; --headless needs none");
 }
 
-bool fh_renderer_prepare(fh_renderer *renderer, fh_error *error) {
+bool fh_renderer_prepare(fh_renderer *renderer, const fh_display *display, fh_error *error) {
+    renderer->shadow_texels = display->is_thrifty ? 1024 : 4096;
     for (int kind = 0; kind < FH_SHADER_COUNT; kind++) {
         if (!fh_shader_compile(&renderer->shaders[kind], (fh_shader_kind)kind, error)) {
             return false;
@@ -74,15 +77,17 @@ static void aim_eye(frame_uniforms *frame, const fh_picture *picture, fh_point o
     float nearest = camera->kind == FH_CAMERA_ORBIT ? 0.08F : 0.05F * camera->distance;
     mat4 view, projection;
     glm_look(frame->eye, frame->forward, frame->up, view);
-    glm_perspective(glm_rad(camera->field_of_view), aspect, nearest, 3 * frame->scene[3], projection);
+    glm_perspective(glm_rad(camera->field_of_view), aspect, nearest, 3 * frame->scene[3],
+                    projection);
     glm_mat4_mul(projection, view, frame->view_projection);
 }
 
-/* The shadow map covers what is near the focus, and moves by whole texels so that it holds still. */
-static void aim_sun(frame_uniforms *frame, const fh_camera *camera) {
+/* The shadow map covers what is near the focus, and moves by whole texels so that it holds still.
+ */
+static void aim_sun(frame_uniforms *frame, const fh_camera *camera, int texels) {
     bool is_orbit = camera->kind == FH_CAMERA_ORBIT;
     float reach = is_orbit ? 42 : 8 * ceilf(0.15F * fh_max(camera->distance, 10));
-    float texel = 2 * reach / SHADOW_TEXELS;
+    float texel = 2 * reach / (float)texels;
     store(frame->sun, fh_unit(toward_sun), texel);
     mat4 view, projection;
     glm_lookat(frame->sun, GLM_VEC3_ZERO, GLM_YUP, view);
@@ -101,11 +106,13 @@ static int place_blobs(frame_uniforms *frame, const fh_picture *picture, fh_poin
     int count = 0;
     for (int i = 0; venue && i < venue->pawn_count && count < MOST_BLOBS; i++) {
         const fh_pawn *pawn = &venue->pawns[i];
-        if (fh_length(fh_between(picture->camera->focus, pawn->position)) > detail_distance / 3) {
+        if (pawn->watching ||
+            fh_length(fh_between(picture->camera->focus, pawn->position)) > detail_distance / 3) {
             continue;
         }
         fh_hit ground = {.point = pawn->position};
-        fh_capsule ball = {fh_point_offset(pawn->position, fh_vec(0, 0.2F, 0)), pawn->radius * 0.7F};
+        fh_capsule ball = {fh_point_offset(pawn->position, fh_vec(0, 0.2F, 0)),
+                           pawn->radius * 0.7F};
         if (!venue->world ||
             fh_world_sweep(venue->world, ball, fh_vec(0, -20, 0), FH_ALL_LAYERS, &ground)) {
             fh_point under = {pawn->position.x, ground.point.y, pawn->position.z};
@@ -124,7 +131,7 @@ static void share_frame(const fh_renderer *renderer, const fh_picture *picture) 
     frame.scene[2] = (float)place_blobs(&frame, picture, renderer->level.origin);
     frame.scene[3] = 130 + 4 * camera->distance;
     aim_eye(&frame, picture, renderer->level.origin);
-    aim_sun(&frame, camera);
+    aim_sun(&frame, camera, renderer->shadow_texels);
     gl.BindBufferBase(GL_UNIFORM_BUFFER, 0, renderer->frame_uniforms);
     gl.BufferData(GL_UNIFORM_BUFFER, sizeof frame, &frame, GL_STREAM_DRAW);
 }
@@ -154,8 +161,8 @@ static void place(const fh_renderer *renderer, fh_point point, mat4 model) {
 }
 
 /* With an `opacity` below 255 it is a silhouette, of the body alone. */
-static void draw_pawn(const fh_renderer *renderer, const fh_picture *picture, const fh_shader *shader,
-                      const fh_pawn *pawn, uint8_t opacity) {
+static void draw_pawn(const fh_renderer *renderer, const fh_picture *picture,
+                      const fh_shader *shader, const fh_pawn *pawn, uint8_t opacity) {
     fh_pawn_model look = fh_pawn_model_of(pawn, picture->seconds);
     bool is_far = fh_length(fh_between(picture->camera->eye, pawn->position)) > detail_distance;
     mat4 body;
@@ -174,12 +181,14 @@ static void draw_pawn(const fh_renderer *renderer, const fh_picture *picture, co
     }
 }
 
-static void draw_pawns(const fh_renderer *renderer, const fh_picture *picture, fh_shader_kind kind) {
+static void draw_pawns(const fh_renderer *renderer, const fh_picture *picture,
+                       fh_shader_kind kind) {
     const fh_shader *shader = use(renderer, kind);
     gl.Enable(GL_CULL_FACE);
     for (int i = 0; picture->venue && i < picture->venue->pawn_count; i++) {
         const fh_pawn *pawn = &picture->venue->pawns[i];
-        if (kind == FH_SHADER_DEPTH || fh_camera_shows(picture->camera, pawn)) {
+        if (!pawn->watching &&
+            (kind == FH_SHADER_DEPTH || fh_camera_shows(picture->camera, pawn))) {
             draw_pawn(renderer, picture, shader, pawn, 255);
         }
     }
@@ -188,7 +197,7 @@ static void draw_pawns(const fh_renderer *renderer, const fh_picture *picture, f
 
 static void draw_silhouette(const fh_renderer *renderer, const fh_picture *picture) {
     const fh_pawn *pawn = fh_venue_followed(picture->venue);
-    if (pawn && picture->camera->kind == FH_CAMERA_TOP) {
+    if (pawn && !pawn->watching && picture->camera->kind == FH_CAMERA_TOP) {
         gl.Enable(GL_CULL_FACE);
         gl.DepthFunc(GL_GREATER);
         draw_pawn(renderer, picture, use(renderer, FH_SHADER_FLAT), pawn, 130);
@@ -207,7 +216,8 @@ static void draw_water(const fh_renderer *renderer) {
         for (int axis = 0; axis < 3; axis++) {
             store(model[axis], region->axes[axis], 0);
         }
-        draw_mesh(shader, &renderer->rounded_box, model, region->half_size, region->radius, WATER_COLOR);
+        draw_mesh(shader, &renderer->rounded_box, model, region->half_size, region->radius,
+                  WATER_COLOR);
     }
 }
 
@@ -238,7 +248,8 @@ static void begin_pass(GLuint target, int width, int height) {
 }
 
 /* Faces are pushed back a little: behind their edges, and out of their own shadow. */
-static void draw_faces(const fh_renderer *renderer, const fh_picture *picture, fh_shader_kind kind) {
+static void draw_faces(const fh_renderer *renderer, const fh_picture *picture,
+                       fh_shader_kind kind) {
     gl.Enable(GL_POLYGON_OFFSET_FILL);
     gl.PolygonOffset(1, 2);
     fh_level_model_draw(&renderer->level, picture->venue, use(renderer, kind), FH_LAYER_FACES);
@@ -246,23 +257,26 @@ static void draw_faces(const fh_renderer *renderer, const fh_picture *picture, f
 }
 
 bool fh_renderer_draw(fh_renderer *renderer, const fh_picture *picture, fh_error *error) {
-    if (!fh_level_model_load(&renderer->level, picture->level, error)) {
+    const fh_world *world = picture->venue ? picture->venue->world : NULL;
+    if (!fh_level_model_load(&renderer->level, picture->level, world, error)) {
         return false;
     }
     share_frame(renderer, picture);
     gl.BindTexture(GL_TEXTURE_2D, 0);
-    begin_pass(renderer->shadow_target, SHADOW_TEXELS, SHADOW_TEXELS);
+    begin_pass(renderer->shadow_target, renderer->shadow_texels, renderer->shadow_texels);
     draw_faces(renderer, picture, FH_SHADER_DEPTH);
     draw_pawns(renderer, picture, FH_SHADER_DEPTH);
 
-    begin_pass(0, picture->display->width, picture->display->height);
+    begin_pass(picture->display->targets[FH_TARGET_DRAWN], picture->display->width,
+               picture->display->height);
     gl.BindTexture(GL_TEXTURE_2D, renderer->shadow_map);
     draw_faces(renderer, picture, FH_SHADER_LEVEL);
     gl.DepthMask(GL_FALSE);
     (void)use(renderer, FH_SHADER_SKY);
     fh_mesh_draw(&renderer->rounded_box, GL_TRIANGLES, 0, 3);
     gl.Enable(GL_BLEND);
-    fh_level_model_draw(&renderer->level, picture->venue, use(renderer, FH_SHADER_EDGE), FH_LAYER_EDGES);
+    fh_level_model_draw(&renderer->level, picture->venue, use(renderer, FH_SHADER_EDGE),
+                        FH_LAYER_EDGES);
     draw_silhouette(renderer, picture);
     gl.DepthMask(GL_TRUE);
     draw_pawns(renderer, picture, FH_SHADER_PAWN);

@@ -12,6 +12,7 @@ typedef struct fh_renderer {
     fh_level_model level;
     fh_mesh rounded_box;
     GLuint frame_uniforms, shadow_map, shadow_target;
+    int shadow_texels;
 } fh_renderer;
 
 typedef struct fh_picture {
@@ -24,7 +25,7 @@ typedef struct fh_picture {
 } fh_picture;
 
 /* Free it even if this fails. */
-bool fh_renderer_prepare(fh_renderer *renderer, fh_error *error);
+bool fh_renderer_prepare(fh_renderer *renderer, const fh_display *display, fh_error *error);
 void fh_renderer_free(fh_renderer *renderer);
 /* Fails only if the level is new and memory runs out. */
 bool fh_renderer_draw(fh_renderer *renderer, const fh_picture *picture, fh_error *error);

@@ -18,10 +18,14 @@ static const char canvas_source[] = {
 static const struct {
     const char *definition, *source;
 } variants[FH_SHADER_COUNT] = {
-    {"#define LEVEL\n", world_source}, {"#define PAWN\n", world_source},
-    {"#define WATER\n", world_source}, {"#define EDGE\n", world_source},
-    {"#define FLAT\n", world_source},  {"#define DEPTH\n", world_source},
-    {"", sky_source},                  {"", canvas_source},
+    {"#define LEVEL\n", world_source},
+    {"#define PAWN\n", world_source},
+    {"#define WATER\n", world_source},
+    {"#define EDGE\n", world_source},
+    {"#define FLAT\n", world_source},
+    {"#define DEPTH\n", world_source},
+    {"", sky_source},
+    {"", canvas_source},
 };
 
 enum { LOG_BYTES = 300 };

@@ -14,17 +14,18 @@ void fh_sketch_free(fh_sketch *sketch) {
 }
 
 /* OpenGL has no wide lines, so each is a strip that faces the eye. */
-void fh_sketch_line(const fh_sketch *sketch, fh_mesh *layer, fh_point from, fh_point to, float weight,
-                    uint32_t color) {
+void fh_sketch_line(const fh_sketch *sketch, fh_mesh *layer, fh_point from, fh_point to,
+                    float weight, uint32_t color) {
     fh_vec3 start = fh_between(sketch->eye, from), end = fh_between(sketch->eye, to);
     fh_vec3 side = fh_unit(fh_cross(fh_unit(fh_between(from, to)), fh_unit(start)));
     side = fh_scale(side, sketch->width_a_metre * weight / 2);
     fh_vec3 none = fh_vec(0, 0, 0);
-    fh_mesh_add_quad(layer, (fh_vertex[]){
-                                fh_vertex_at(fh_add_scaled(start, side, fh_length(start)), none, color),
-                                fh_vertex_at(fh_add_scaled(start, side, -fh_length(start)), none, color),
-                                fh_vertex_at(fh_add_scaled(end, side, -fh_length(end)), none, color),
-                                fh_vertex_at(fh_add_scaled(end, side, fh_length(end)), none, color)});
+    fh_mesh_add_quad(
+        layer,
+        (fh_vertex[]){fh_vertex_at(fh_add_scaled(start, side, fh_length(start)), none, color),
+                      fh_vertex_at(fh_add_scaled(start, side, -fh_length(start)), none, color),
+                      fh_vertex_at(fh_add_scaled(end, side, -fh_length(end)), none, color),
+                      fh_vertex_at(fh_add_scaled(end, side, fh_length(end)), none, color)});
 }
 
 void fh_sketch_triangle(const fh_sketch *sketch, fh_mesh *layer, const fh_point corners[3],
@@ -34,4 +35,18 @@ void fh_sketch_triangle(const fh_sketch *sketch, fh_mesh *layer, const fh_point 
         vertices[i] = fh_vertex_at(fh_between(sketch->eye, corners[i]), fh_vec(0, 0, 0), color);
     }
     fh_mesh_add(layer, vertices, 3);
+}
+
+static void pen_line(void *user, fh_point from, fh_point to, uint32_t color) {
+    fh_sketch *sketch = user;
+    fh_sketch_line(sketch, &sketch->showing, from, to, 1, color);
+}
+
+static void pen_triangle(void *user, const fh_point corners[3], uint32_t color) {
+    fh_sketch *sketch = user;
+    fh_sketch_triangle(sketch, &sketch->showing, corners, color);
+}
+
+fh_debug_draw fh_sketch_pen(fh_sketch *sketch) {
+    return (fh_debug_draw){pen_line, pen_triangle, .user = sketch};
 }

@@ -24,8 +24,8 @@ void main() {
     color = vertex_color * tint;
 #ifdef LEVEL
     // The inside of a filled solid, seen through a cut, must win over the floor that it stands on.
-    if (color.a > 0.5 && dot(normal, eye.xyz - place) < 0.0) {
-        place -= normal * 0.02;
+    if (cut.y > 0.0 && color.a > 0.5 && dot(normal, eye.xyz - place) < 0.0) {
+        place -= normal * 0.004;
     }
 #endif
 #ifdef DEPTH
@@ -40,9 +40,20 @@ void main() {
 out vec4 fragment;
 uniform sampler2DShadow shadow_map;
 
+float off_line_of_sight(vec3 point) {
+    vec3 offset = point - focus.xyz, sight = eye.xyz - focus.xyz;
+    return length(offset.xz - sight.xz * offset.y / sight.y);
+}
+
 bool is_cut_away() {
-    vec3 offset = place - focus.xyz, sight = eye.xyz - focus.xyz;
-    return cut.y > 0.0 && offset.y > cut.x && length(offset.xz - sight.xz * offset.y / sight.y) < cut.y;
+    return cut.y > 0.0 && place.y - focus.y > cut.x && off_line_of_sight(place) < cut.y;
+}
+
+// Whether the ray to this place came in through the floor of the cut.
+bool is_seen_through_cut() {
+    float height = focus.y + cut.x;
+    vec3 entry = mix(place, eye.xyz, max(height - place.y, 0.0) / (eye.y - place.y));
+    return cut.y > 0.0 && off_line_of_sight(entry) < cut.y + 2.0;
 }
 
 float sunlight(vec3 n) {
@@ -114,7 +125,7 @@ void main() {
     vec3 lit = light(pattern(color.rgb, n) * height, n) * pawn_shadows(n);
     bool is_inside = !gl_FrontFacing && color.a > 0.5;
     fragment = vec4(is_inside ? vec3(0.14, 0.17, 0.22) : fog(lit), 1.0);
-    if (is_cut_away()) {
+    if (is_cut_away() || (is_inside && !is_seen_through_cut())) {
         discard;
     }
 #elif defined(PAWN)

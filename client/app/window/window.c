@@ -1,0 +1,182 @@
+/* The loop: events, then the venue, then a frame when one is due. */
+#include "client/app/window.h"
+
+#include "client/app/venue/playback.h"
+#include "client/app/window/app.h"
+#include "proto/platform/platform.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { MOST_PHOTOS = 9999 };
+
+/* Input and the network are served at least this often, however slow the frames are. */
+static const double longest_pause = 0.004;
+static const float stick_degrees_a_second = 200;
+
+static void handle(fh_app *app, const SDL_Event *event) {
+    bool is_key = event->type == SDL_KEYDOWN && !event->key.repeat;
+    SDL_Scancode key = is_key ? event->key.keysym.scancode : SDL_SCANCODE_UNKNOWN;
+    fh_controls_handle(&app->controls, event);
+    if (event->type == SDL_QUIT) {
+        app->wants_to_quit = true;
+    } else if (key == SDL_SCANCODE_F11 ||
+               (key == SDL_SCANCODE_RETURN && event->key.keysym.mod & KMOD_ALT)) {
+        fh_display_toggle_fullscreen(&app->display);
+    } else if (key == SDL_SCANCODE_F12) {
+        app->wants_photo = true;
+    } else if (app->venue) {
+        fh_commands_handle(app, event);
+    } else {
+        fh_app_handle_form(app, event);
+    }
+}
+
+static void play(fh_app *app) {
+    fh_venue *venue = app->venue;
+    const fh_mode *mode = venue->pawn_count > 0 ? venue->pawns->mode : NULL;
+    fh_vec3 look =
+        fh_scale(fh_controls_look(&app->controls), stick_degrees_a_second * (float)venue->elapsed);
+    fh_camera_orbit(&app->camera, -look.x, -0.6F * look.z);
+    fh_input input =
+        fh_controls_take(&app->controls, mode == &fh_mode_flying || mode == &fh_mode_swimming);
+    fh_camera_aim(&app->camera, &input);
+    const char *obstacle = fh_route_steer(&app->route, venue, &input);
+    if (obstacle) {
+        fh_app_notify(app, "%s", obstacle);
+    }
+    /* Guides leave a gamepad alone, so this switches them off without the server's help. */
+    input.gamepad |= app->ignores_guides;
+    fh_venue_update(venue, &input, app->now);
+
+    app->wants_to_quit |= fh_venue_time_is_up(venue);
+    if (venue->has_ended) {
+        /* A run with a set length is a script's, and nobody is there to try again. */
+        app->wants_to_quit |= isfinite(app->options.duration);
+        fh_app_leave(app);
+    }
+}
+
+static bool draw(fh_app *app, fh_error *error) {
+    float seconds = (float)fmin(app->now - app->drawn_at, 10);
+    const fh_playback *playback = fh_venue_playback(app->venue);
+    app->drawn_at = app->now;
+    double animation_seconds = playback ? playback->position / playback->tick_rate : app->now;
+
+    const fh_venue *venue = app->venue && app->venue->level ? app->venue : NULL;
+    const fh_pawn *pawn = fh_venue_followed(venue);
+    fh_picture picture = {&app->display, &app->camera, venue ? venue->level : app->backdrop,
+                          venue,         &app->sketch, animation_seconds};
+    if (pawn) {
+        fh_camera_follow(&app->camera, venue->world, pawn, seconds);
+    } else {
+        fh_camera_survey(&app->camera, picture.level, seconds);
+    }
+    fh_display_measure(&app->display);
+    fh_sketch_begin(&app->sketch, &app->camera);
+    fh_canvas_begin(&app->canvas, &app->display);
+    if (pawn) {
+        fh_labels_draw(app);
+        fh_route_draw_path(&app->route, &app->sketch);
+        fh_overlays_draw(app);
+    }
+    if (app->venue) {
+        fh_hud_draw(app);
+    } else {
+        fh_form_draw(&app->form, &app->canvas);
+    }
+    if (!fh_renderer_draw(&app->renderer, &picture, error)) {
+        return false;
+    }
+    fh_canvas_finish(&app->canvas, &app->renderer.shaders[FH_SHADER_CANVAS]);
+    return true;
+}
+
+/* Under the first name that is free in the working folder. */
+static void take_photo(fh_app *app) {
+    char path[32];
+    for (int number = 1; number <= MOST_PHOTOS; number++) {
+        (void)snprintf(path, sizeof path, "foothold-%d.png", number);
+        FILE *taken = fopen(path, "rb");
+        if (taken) {
+            (void)fclose(taken);
+            continue;
+        }
+        fh_error error;
+        bool is_saved = fh_display_save(&app->display, path, &error);
+        fh_app_notify(app, "%s%s", is_saved ? "Saved " : "", is_saved ? path : error.message);
+        return;
+    }
+    fh_app_notify(app, "This folder holds %d screenshots already", MOST_PHOTOS);
+}
+
+static bool run(fh_app *app, fh_error *error) {
+    const fh_window_options *options = &app->options.window;
+    bool is_drawing = false;
+    double frame_due = 0, started_at = fh_clock_now();
+    while (!app->wants_to_quit && !fh_stop_requested()) {
+        app->now = fh_clock_now();
+        for (SDL_Event event; SDL_PollEvent(&event);) {
+            handle(app, &event);
+        }
+        if (app->venue) {
+            play(app);
+        } else {
+            app->wants_to_quit |= app->now - started_at >= app->options.duration;
+        }
+        if (!is_drawing && (app->now >= frame_due || app->wants_photo)) {
+            if (!draw(app, error)) {
+                return false;
+            }
+            if (app->wants_photo) {
+                take_photo(app);
+            }
+            app->wants_photo = false;
+            is_drawing = true;
+            frame_due = app->now + (options->fps > 0 ? 1 / options->fps
+                                                     : fh_display_frame_seconds(&app->display));
+        }
+        is_drawing = is_drawing && !fh_display_present(&app->display);
+        fh_sleep(is_drawing ? longest_pause
+                            : fmin(fmax(frame_due - fh_clock_now(), 0), longest_pause));
+    }
+    return !options->screenshot ||
+           (draw(app, error) && fh_display_save(&app->display, options->screenshot, error));
+}
+
+static bool start(fh_app *app, fh_error *error) {
+    app->camera = fh_camera_from((fh_camera_kind)app->options.window.camera);
+    app->now = app->drawn_at = fh_clock_now();
+    app->escaped_at = -INFINITY;
+    /* A bad file or address is reported before any window opens. */
+    if (!fh_app_arrive(app, error) ||
+        !fh_display_open(&app->display, &app->options.window, error) ||
+        !fh_renderer_prepare(&app->renderer, &app->display, error)) {
+        return false;
+    }
+    (app->venue ? SDL_StopTextInput : SDL_StartTextInput)();
+    app->canvas.font = fh_font_create(error);
+    app->backdrop = app->canvas.font ? fh_level_showcase(error) : NULL;
+    return app->backdrop;
+}
+
+bool fh_play_in_window(const fh_client_options *options, fh_tally *tally, fh_error *error) {
+    fh_app *app = calloc(1, sizeof *app);
+    if (!app) {
+        return fh_fail_memory(error);
+    }
+    app->options = *options;
+    app->tally = tally;
+    bool has_run = start(app, error) && run(app, error);
+    fh_route_free(&app->route);
+    fh_venue_close(app->venue);
+    tally->logger = app->console;
+    fh_level_destroy(app->backdrop);
+    fh_font_destroy(app->canvas.font);
+    fh_mesh_free(&app->canvas.mesh);
+    fh_sketch_free(&app->sketch);
+    fh_renderer_free(&app->renderer);
+    fh_display_close(&app->display);
+    free(app);
+    return has_run;
+}
