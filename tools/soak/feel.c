@@ -8,6 +8,8 @@
 enum { TRUTH_TICKS = 512, WATCHERS = 4, MOST_DRAWN = 256 };
 
 #define SECONDS_A_TURN 5
+/* A view that has not been drawn for a while has changes to fade out that a player never sees. */
+#define WARM_UP_SECONDS 0.3
 #define CLOSE_ENOUGH 0.05F
 #define MOVING_SPEED 1.0F /* a slower pawn may stand still on screen through rounding alone */
 
@@ -123,6 +125,10 @@ void fh_feel_frame(fh_feel *feel, const fh_station *station) {
     feel->watchers[watcher] = station->index;
 
     int count = fh_client_view(station->client, feel->drawn, MOST_DRAWN);
+    if (turns > 1 && fmod(lab->now, SECONDS_A_TURN) < WARM_UP_SECONDS) {
+        feel->frames[watcher]++;
+        return;
+    }
     bool froze = false;
     for (int i = 1; i < count; i++) {
         froze |= judge(feel, station, watcher, &feel->drawn[i]);
