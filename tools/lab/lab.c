@@ -193,6 +193,27 @@ bool fh_lab_settle(fh_lab *lab, double patience_seconds) {
     return lab->disconnects == disconnects;
 }
 
+static bool has_confirmed(const fh_station *station, fh_tick tick) {
+    fh_tick confirmed = 0;
+    return !station->client ||
+           (fh_client_server_state(station->client, &confirmed) && confirmed > tick);
+}
+
+void fh_lab_confirm(fh_lab *lab, double patience_seconds) {
+    fh_tick newest = 0;
+    for (int i = 0; i < lab->def.station_count; i++) {
+        fh_tick own =
+            lab->stations[i].client ? fh_client_local_moment(lab->stations[i].client).tick : 0;
+        newest = own > newest ? own : newest;
+    }
+    double deadline = lab->now + patience_seconds;
+    for (int i = 0; i < lab->def.station_count; i++) {
+        while (lab->now < deadline && !has_confirmed(&lab->stations[i], newest + 1)) {
+            fh_lab_advance(lab);
+        }
+    }
+}
+
 /* The lab's own server knows some things better than its clients do. */
 static fh_totals totals_so_far(const fh_lab *lab) {
     fh_totals totals = lab->clients;

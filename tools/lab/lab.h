@@ -88,6 +88,9 @@ void fh_lab_destroy(fh_lab *lab);
 void fh_lab_advance(fh_lab *lab);
 /* Runs until every client is settled. One that never is becomes a failure in the report. */
 bool fh_lab_settle(fh_lab *lab, double patience_seconds);
+/* Runs until every client has compared all that it has predicted so far with the server's states,
+ * or patience runs out. */
+void fh_lab_confirm(fh_lab *lab, double patience_seconds);
 /* The link's outages count from here too. */
 void fh_lab_start_counting(fh_lab *lab);
 /* Since counting began. */

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #define JOIN_PATIENCE_SECONDS 300
+#define CONFIRM_PATIENCE_SECONDS 3
 #define SECONDS_TO_HEAR_OF_THE_START 4
 
 /* The server steps its pawns in an order of its own, so a tick is traced once it is whole. */
@@ -162,6 +163,8 @@ bool fh_play_linked(fh_play *play, const fh_link_spec *link, uint64_t seed, bool
         fh_audit_report_steps(&play->audit, scenario->rules);
         fh_audit_report(&play->audit, scenario->rules);
         fh_report_hash(def.report, "final_hash", run.final_hash);
+        fh_lab_confirm(run.lab, CONFIRM_PATIENCE_SECONDS);
+        fh_lab_report_failures(run.lab);
     }
     fh_lab_destroy(run.lab);
     fh_pilot_destroy(play->pilot);

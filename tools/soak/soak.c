@@ -13,7 +13,8 @@
 #define VIRTUAL_PATIENCE_SECONDS 300
 #define REAL_PATIENCE_SECONDS 60
 #define FOREIGN_PATIENCE_SECONDS 5 /* at the end, for a server that may simply have gone */
-#define CALM_SECONDS 2             /* before the end, without mishaps */
+#define CONFIRM_PATIENCE_SECONDS 3
+#define CALM_SECONDS 2 /* before the end, without mishaps */
 
 static void report_session(const fh_soak_session *session, const fh_lab *lab) {
     const fh_soak_plan *plan = session->plan;
@@ -143,6 +144,7 @@ static bool run(fh_soak_session *session, fh_error *error) {
         /* A client that is cut off at the end has to show that it can come back. */
         fh_lab_settle(lab, lab->server ? patience : FOREIGN_PATIENCE_SECONDS);
         fh_game_check(lab, &session->plan->test, REAL_PATIENCE_SECONDS);
+        fh_lab_confirm(lab, CONFIRM_PATIENCE_SECONDS);
         fh_lab_report_failures(lab);
         fh_audit_report(&session->audit, session->rules);
         fh_require_judge(session->plan->test.require, lab->def.report);

@@ -118,6 +118,12 @@ Test(soak, an_injected_desync_fails_once_and_says_how_to_repeat_it) {
     fh_assert_contains(outcome.out, "--inject-desync --require 'ticks>0' --seed 1\n");
 }
 
+Test(soak, a_desync_in_the_last_round_trip_is_not_missed) {
+    fh_outcome outcome =
+        soak("--clients", "1", "--duration", "0.1", "--link", "mobile", "--inject-desync");
+    fh_assert_field(report_after(outcome, 1), "corrections.unexplained", ==, 1);
+}
+
 Test(soak, a_missed_budget_fails) {
     fh_outcome outcome =
         soak("--duration", "1", "--require", "clients<=8", "--require", "ticks<60");
