@@ -21,6 +21,11 @@
 
 #include <foothold/parts.h>
 
+/* Define FH_NO_PARTS_HERE in a file that needs this header but has no code that runs in a step. */
+#if defined(__FAST_MATH__) && !defined(FH_NO_PARTS_HERE)
+#error "-ffast-math breaks the promise that every machine computes the same bits"
+#endif
+
 FH_BEGIN_C
 
 /* One pawn in the middle of one tick. It, and what it hands out, last only for the call. */
