@@ -17,7 +17,7 @@ $(BUILD)/obj/nav/%.o: nav/%.cpp $(BUILD)/obj/flags
 	    $(SANITIZE) -fno-rtti -MMD -MP -c $< -o $@
 
 # It comes last on a link line, so what it needs is named again.
-NAV_USERS := $(PROGRAMS) $(SUITE_PROGRAMS) $(EXAMPLES) $(BENCHMARKS)
+NAV_USERS := $(filter-out %-client,$(PROGRAMS)) $(SUITE_PROGRAMS) $(EXAMPLES) $(BENCHMARKS)
 $(NAV_USERS): $(NAV_LIBRARY)
 $(NAV_USERS): private override LDLIBS += $(NAV_LIBRARY) $(LIBRARY) \
     -Wl,--as-needed $(RECAST_LIBS) $(LIBS)

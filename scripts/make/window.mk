@@ -1,7 +1,7 @@
 # foothold-client has a window if the graphics packages are there, except under `make server`.
 # WINDOW=1 insists on it, and WINDOW=0 leaves it out.
 
-WINDOW_PACKAGES := sdl2 cglm fontconfig freetype2 libpng
+WINDOW_PACKAGES := sdl2 cglm $(if $(WINDOWS)$(MACOS),,fontconfig) freetype2 libpng
 ifneq ($(filter server,$(MAKECMDGOALS)),)
 WINDOW ?= 0
 endif
@@ -18,6 +18,11 @@ LEFT_OUT_OF_CLIENT := client/app/main.c client/app/no_window.c
 WINDOW_INCLUDES := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags-only-I $(WINDOW_PACKAGES)))
 # OpenGL is loaded when the window opens, and cglm is used through its headers.
 WINDOW_LIBS := $(shell $(PKG_CONFIG) --libs $(filter-out cglm,$(WINDOW_PACKAGES)))
+# On Windows too it is a console program with a main of its own.
+WINDOW_LIBS := $(filter-out -mwindows -lSDL2main,$(WINDOW_LIBS))
+# Only the window navigates. It comes last on the link line, so what it needs is named again.
+$(BUILD)/bin/foothold-client$(EXE): $(NAV_LIBRARY)
+$(BUILD)/bin/foothold-client$(EXE): private override LDLIBS += $(LIBRARY) $(RECAST_LIBS) $(LIBS)
 endif
 
 CLIENT_APP_OBJECTS := $(call objects_of,$(filter-out $(LEFT_OUT_OF_CLIENT),$(CLIENT_APP_SOURCES)))
@@ -26,7 +31,7 @@ $(BUILD)/obj/window: always
 	$(call remember,$(CLIENT_APP_OBJECTS))
 	$(if $(filter 0,$(WINDOW)),$(if $(WINDOW_NOTE),@echo '$(WINDOW_NOTE)' >&2))
 
-$(BUILD)/bin/foothold-client $(BUILD)/suites/client/window/run: private override LDLIBS += \
+$(BUILD)/bin/foothold-client$(EXE) $(BUILD)/suites/client/window/run: private override LDLIBS += \
     $(WINDOW_LIBS)
 
 # These suites call the program's own code. It comes last, so what it needs is named again.

@@ -1,6 +1,8 @@
 #include "client/app/window/system_fonts.h"
 
-#include <fontconfig/fontconfig.h>
+#include <foothold/base.h>
+#include <stdio.h>
+#include <stdlib.h>
 
 static void add(fh_system_fonts *fonts, const char *path) {
     const char *copy =
@@ -9,6 +11,27 @@ static void add(fh_system_fonts *fonts, const char *path) {
         fonts->paths[fonts->count++] = copy;
     }
 }
+
+#if defined(_WIN32)
+void fh_find_system_fonts(fh_system_fonts *fonts) {
+    static const char *const names[] = {"segoeui.ttf", "arial.ttf",  "tahoma.ttf",  "msyh.ttc",
+                                        "YuGothR.ttc", "malgun.ttf", "Nirmala.ttf", "seguisym.ttf"};
+    const char *windows = getenv("WINDIR");
+    for (int i = 0; i < FH_COUNT(names); i++) {
+        char path[FILENAME_MAX];
+        (void)snprintf(path, sizeof path, "%s/Fonts/%s", windows ? windows : "C:/Windows",
+                       names[i]);
+        add(fonts, path);
+    }
+}
+#elif defined(__APPLE__)
+void fh_find_system_fonts(fh_system_fonts *fonts) {
+    add(fonts, "/System/Library/Fonts/Helvetica.ttc");
+    add(fonts, "/System/Library/Fonts/Supplemental/Arial Unicode.ttf");
+    add(fonts, "/System/Library/Fonts/Apple Symbols.ttf");
+}
+#else
+#include <fontconfig/fontconfig.h>
 
 void fh_find_system_fonts(fh_system_fonts *fonts) {
     FcConfig *configuration = FcInitLoadConfigAndFonts();
@@ -34,3 +57,4 @@ void fh_find_system_fonts(fh_system_fonts *fonts) {
     }
     FcConfigDestroy(configuration);
 }
+#endif
