@@ -11,12 +11,18 @@
 #include <string.h>
 
 static const fh_rate guess_rate = {FH_GUESSES_A_MINUTE / 60.0, FH_GUESSES_A_MINUTE};
-static const fh_rate handshake_rate = {FH_HANDSHAKES_A_SECOND, FH_HANDSHAKES_AT_ONCE};
+
+static int places_for(const fh_server *server, const fh_guest *guest) {
+    int limit = server->def.max_players_per_address;
+    if (limit < 0) {
+        limit = fh_host_is_public(guest->origin.host) ? FH_PLAYERS_A_PUBLIC_ADDRESS : 0;
+    }
+    return limit > 0 && limit < server->def.max_players ? limit : server->def.max_players;
+}
 
 /* All the players that an address may have can come at once, and come back once. */
-static fh_rate connection_rate(const fh_server_def *def) {
-    int players = def->max_players_per_address ? def->max_players_per_address : def->max_players;
-    return (fh_rate){FH_CONNECTIONS_A_SECOND, FH_SPARE_CONNECTIONS + 2 * players};
+static fh_rate connection_rate(const fh_server *server, const fh_guest *guest) {
+    return (fh_rate){FH_CONNECTIONS_A_SECOND, FH_SPARE_CONNECTIONS + 2 * places_for(server, guest)};
 }
 
 static bool is_stranger(const fh_guest *guest) {
@@ -63,7 +69,7 @@ void fh_guest_arrive(fh_server *server, int peer) {
     guest->origin.port = info.port;
     guest->address = fh_caller_address(info.host);
     fh_caller *caller = fh_caller_at(&server->callers, guest->address);
-    if (fh_ration_take(&caller->connections, connection_rate(&server->def), now)) {
+    if (fh_ration_take(&caller->connections, connection_rate(server, guest), now)) {
         keep_a_connection_free(server, guest);
     } else {
         fh_guest_dismiss(server, guest, FH_REASON_RATE_LIMITED);
@@ -86,10 +92,15 @@ static void challenge(fh_server *server, fh_guest *guest) {
 /* The dearest thing that a stranger can ask for, so they take turns and never delay a tick. */
 void fh_guests_challenge(fh_server *server) {
     double now = fh_server_seconds(server);
+    /* A server that is updated seldom does as many in a second as any other. */
+    fh_rate rate = {
+        FH_HANDSHAKES_A_SECOND,
+        fmax(FH_HANDSHAKES_AT_ONCE, (now - server->challenged_at) * FH_HANDSHAKES_A_SECOND)};
+    server->challenged_at = now;
     for (int i = 0; i < server->guest_capacity; i++) {
         fh_guest *guest = &server->guests[server->next_challenged];
         if (guest->stage == FH_STAGE_QUEUED) {
-            if (!fh_ration_take(&server->handshakes, handshake_rate, now)) {
+            if (!fh_ration_take(&server->handshakes, rate, now)) {
                 return;
             }
             challenge(server, guest);
@@ -175,8 +186,7 @@ static fh_reason find_room(const fh_server *server, const fh_guest *newcomer) {
     if (taken >= server->def.max_players) {
         return FH_REASON_FULL;
     }
-    int limit = server->def.max_players_per_address;
-    return limit > 0 && by_address >= limit ? FH_REASON_ADDRESS_FULL : FH_REASON_NONE;
+    return by_address >= places_for(server, newcomer) ? FH_REASON_ADDRESS_FULL : FH_REASON_NONE;
 }
 
 /* The ticket may be of a player, or of a guest that fell silent before it had a pawn. */

@@ -152,6 +152,7 @@ struct fh_server {
     fh_gate gate;
     fh_callers callers;
     fh_ration handshakes;
+    double challenged_at;
     int next_challenged;
 
     fh_actor **actors; /* in order of arrival */

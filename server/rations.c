@@ -3,6 +3,7 @@
 #include "shared/base/hash.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 bool fh_ration_has(const fh_ration *ration, fh_rate rate, double now) {
@@ -16,6 +17,17 @@ bool fh_ration_take(fh_ration *ration, fh_rate rate, double now) {
     }
     ration->full_at = fmax(ration->full_at, now) + 1 / rate.a_second;
     return true;
+}
+
+bool fh_host_is_public(const char *host) {
+    char *rest = NULL;
+    unsigned long first = strtoul(host, &rest, 10);
+    if (rest == host || *rest != '.') {
+        return false;
+    }
+    unsigned long second = strtoul(rest + 1, NULL, 10);
+    return first != 10 && first != 127 && !(first == 172 && second / 16 == 1) &&
+           !(first == 192 && second == 168) && !(first == 169 && second == 254);
 }
 
 uint64_t fh_caller_address(const char *host) {

@@ -30,6 +30,8 @@ typedef struct fh_callers {
     int count;
 } fh_callers;
 
+/* Whether it is an IPv4 address outside the ranges kept for loopback and private networks. */
+bool fh_host_is_public(const char *host);
 uint64_t fh_caller_address(const char *host);
 /* A new one takes the place of the one that owes least. Valid until the next call. */
 fh_caller *fh_caller_at(fh_callers *callers, uint64_t address);

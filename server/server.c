@@ -21,6 +21,7 @@ fh_server_def fh_server_defaults(void) {
     return (fh_server_def){.address = "127.0.0.1",
                            .port = FH_DEFAULT_PORT,
                            .max_players = 64,
+                           .max_players_per_address = -1,
                            .max_npcs = 64,
                            .max_objects = 1024,
                            .max_rewind_seconds = 0.5,
@@ -40,7 +41,7 @@ static bool check_def(const fh_server_def *def, fh_error *error) {
     } ranges[] = {
         {"port", def->port, 0, UINT16_MAX},
         {"max_players", def->max_players, 1, FH_MAX_PAWNS},
-        {"max_players_per_address", def->max_players_per_address, 0, FH_MAX_PAWNS},
+        {"max_players_per_address", def->max_players_per_address, -1, FH_MAX_PAWNS},
         {"max_npcs", def->max_npcs, 0, FH_MAX_PAWNS},
         {"max_objects", def->max_objects, 1, FH_MAX_OBJECTS},
         {"max_rewind_seconds", def->max_rewind_seconds, 0, FH_MAX_REWIND_MS / 1000.0},
@@ -160,7 +161,7 @@ static bool open_host(fh_server *server, fh_error *error) {
                         .port = def->port,
                         .max_peers = server->guest_capacity,
                         .max_peers_per_address =
-                            per_address ? per_address + FH_SPARE_CONNECTIONS_AN_ADDRESS : 0,
+                            per_address > 0 ? per_address + FH_SPARE_CONNECTIONS_AN_ADDRESS : 0,
                         .logger = def->logger};
     server->host = server->transport.listen(server->transport.user, &host, error);
     if (!server->host) {

@@ -30,7 +30,9 @@ const fh_option fh_options[] = {
     {OPTION(max_players, INTEGER), "N", "How many may play at once (default 64).", .min = 1,
      .max = FH_MAX_PAWNS},
     {OPTION(max_players_per_address, INTEGER), "N",
-     "How many may play from one address (default 0: no limit).", .max = FH_MAX_PAWNS},
+     "How many may play from one address (default -1: 16, but any number from a loopback or "
+     "private address). 0 means no limit.",
+     .min = -1, .max = FH_MAX_PAWNS},
     {OPTION(tick_rate, INTEGER), "HZ", "Ticks a second, from 20 to 128 (default 60).",
      .min = FH_MIN_TICK_RATE, .max = FH_MAX_TICK_RATE},
     {OPTION(snapshot_rate, INTEGER), "HZ", "Snapshots a second (default 30).",

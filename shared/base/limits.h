@@ -97,6 +97,7 @@ enum {
     FH_MESSAGES_A_SECOND = 500, /* of each delivery, from one client */
     FH_MESSAGES_AT_ONCE = 512,
     FH_CONNECTIONS_A_SECOND = 10, /* from one address */
+    FH_PLAYERS_A_PUBLIC_ADDRESS = 16,
     FH_SPARE_CONNECTIONS_AN_ADDRESS = 8,
     FH_GUESSES_A_MINUTE = 10, /* wrong passwords from one address */
     FH_MAX_REMEMBERED_ADDRESSES = 1024,

@@ -42,9 +42,11 @@ typedef struct fh_server_def {
     const char *address; /* to bind: "127.0.0.1" by default, "0.0.0.0" for everyone */
     int port;            /* 0 picks a free one */
     int max_players;
-    int max_players_per_address; /* 0 means no limit */
-    int max_npcs;                /* pawns from fh_server_spawn; with players, 4,095 at most */
-    int max_objects;             /* up to 16,384 */
+    /* 0 means no limit. The default, -1, means 16, but no limit for a loopback or private address.
+     */
+    int max_players_per_address;
+    int max_npcs;    /* pawns from fh_server_spawn; with players, 4,095 at most */
+    int max_objects; /* up to 16,384 */
 
     const char *name;         /* shown to anyone who asks; up to FH_MAX_SERVER_NAME_BYTES */
     fh_secret_key secret_key; /* keep it, and clients can recognise the server; zero makes one up */

@@ -3,9 +3,11 @@
 
 #include "proto/platform/platform.h"
 #include "server/gate.h"
+#include "server/rations.h"
 #include "tests/support/scratch.h"
 
 #include <criterion/criterion.h>
+#include <stdio.h>
 
 static const fh_secret_key issuer = {{1}}, server_key = {{2}};
 
@@ -257,5 +259,30 @@ Test(access, an_address_has_only_its_share_of_the_players) {
     cr_assert_eq(refusals(rig, FH_REASON_ADDRESS_FULL), 1);
     assert_outcome(fh_rig_seat(rig, "lan"), "none", NULL);
     lose_the_connection(first);
+    fh_rig_destroy(rig);
+}
+
+static void describe_as_public(void *host, int peer, fh_peer_info *info) {
+    fh_enet_transport()->peer_info(host, peer, info);
+    (void)snprintf(info->host, sizeof info->host, "203.0.113.5");
+}
+
+Test(access, by_default_only_an_address_on_the_internet_has_a_limit) {
+    const char *inside[] = {"127.0.0.1",  "10.1.2.3",    "172.16.0.1",
+                            "172.31.0.1", "192.168.1.1", "relay"};
+    for (int i = 0; i < FH_COUNT(inside); i++) {
+        cr_assert_not(fh_host_is_public(inside[i]), "%s", inside[i]);
+    }
+    cr_assert(fh_host_is_public("172.32.0.1") && fh_host_is_public("192.0.2.1"));
+
+    fh_rig *rig = fh_rig_create(1);
+    fh_transport transport = *fh_enet_transport();
+    transport.peer_info = describe_as_public;
+    rig->def.transport = &transport;
+    fh_rig_start(rig, FH_FLOOR);
+    for (int i = 0; i < FH_PLAYERS_A_PUBLIC_ADDRESS; i++) {
+        assert_outcome(fh_rig_seat(rig, "lan"), "none", NULL);
+    }
+    assert_outcome(fh_rig_seat(rig, "lan"), "address_full", NULL);
     fh_rig_destroy(rig);
 }
