@@ -7,6 +7,7 @@
 #include "tests/fuzz/targets.h"
 
 #include "client/inspect.h"
+#include "tests/fuzz/game_traffic.h"
 #include "tests/support/tamper.h"
 #include "tools/virtual/network.h"
 
@@ -15,7 +16,7 @@
 #include <string.h>
 
 enum { MOST_FRAMES = 90, FRAMES_AFTER_THE_SCRIPT = 8, TICK_RATE = 20 };
-enum { PREDICTS_REMOTES = 1, CHANGES_LEVEL = 2, STARTS_LATE = 4 };
+enum { PREDICTS_REMOTES = 1, CHANGES_LEVEL = 2, STARTS_LATE = 4, HAS_GAME = 8 };
 enum { FLIP, OVERWRITE, CUT, INSERT, SEND_RELIABLE, SEND_UNSEQUENCED, KINDS };
 
 typedef struct duel {
@@ -97,6 +98,9 @@ static void stir(duel *d, int frame) {
         fh_order order = {.effect = &fh_effect_teleport, .data = &teleport};
         (void)fh_server_order(d->server, fh_client_state(d->client).pawn, soon, &order, NULL);
     }
+    if (d->options & HAS_GAME) {
+        fh_game_traffic_make(d->server, d->client, frame);
+    }
     if (frame == 35 && d->options & CHANGES_LEVEL) {
         fh_fuzz_require(fh_server_change_level(d->server, fh_fuzz_sample_level(), NULL));
     }
@@ -124,11 +128,14 @@ static void begin(duel *d, fh_virtual *network) {
     hosting.max_players = hosting.max_npcs = 2;
     hosting.tick_rate = TICK_RATE;
     hosting.start_tick = d->options & STARTS_LATE ? UINT32_MAX - 20 : 0;
+    fh_client_def joining = fh_client_defaults();
+    if (d->options & HAS_GAME) {
+        fh_game_traffic_prepare(&hosting, &joining);
+    }
     d->server = fh_server_create(&hosting, NULL);
     fh_link_spec link;
     fh_fuzz_require(d->server && fh_link_parse("rtt=0", &link, NULL));
     d->bystander = fh_server_spawn(d->server, "bob", fh_point_at(0.5, 0, 0), 0, NULL);
-    fh_client_def joining = fh_client_defaults();
     joining.predict_remotes = d->options & PREDICTS_REMOTES;
     joining.transport = fh_tamper_transport(
         fh_machine_transport(fh_machine_create(network, &link, NULL)), &d->client, tamper, d);
@@ -171,10 +178,11 @@ static bool run_down(const uint8_t *bytes, size_t size) {
 /* Changes that flip no bit, from each early message on. */
 static void seed(fh_seed_sink *sink) {
     for (uint8_t i = 0; i < 16; i++) {
-        const uint8_t script[] = {i % 8, i,  FLIP, 1, 2, 0,    0,  20,
-                                  FLIP,  4,  4,    0, 0, 0,    0,  i % 8 & CHANGES_LEVEL ? 31 : 3,
-                                  FLIP,  12, 1,    0, 9, FLIP, 20, 1,
-                                  0};
+        uint8_t script[2 + 4 * 6] = {i, i};
+        for (size_t at = 2; at < sizeof script; at += 6) {
+            const uint8_t change[] = {FLIP, (uint8_t)(at - 1), 2, 0, 0, i & CHANGES_LEVEL ? 31 : 7};
+            memcpy(script + at, change, sizeof change);
+        }
         sink(script, sizeof script);
     }
 }

@@ -1,0 +1,11 @@
+/* A game with an object, both kinds of message and an aimed input, to put those on the wire. */
+#ifndef FH_TESTS_FUZZ_GAME_TRAFFIC_H
+#define FH_TESTS_FUZZ_GAME_TRAFFIC_H
+
+#include <foothold/client.h>
+#include <foothold/server.h>
+
+void fh_game_traffic_prepare(fh_server_def *server, fh_client_def *client);
+void fh_game_traffic_make(fh_server *server, fh_client *client, int frame);
+
+#endif
