@@ -140,21 +140,34 @@ static void follow_in_orbit(fh_camera *camera, const fh_world *world, const fh_p
     back_off(camera);
 }
 
-/* A roof is opened: all of it indoors, and otherwise a hole, if it hides the pawn. */
-static void choose_cut(fh_camera *camera, const fh_world *world, const fh_pawn *pawn,
-                       float seconds) {
+/* The metres of room above the pawn's head; and whether the roof goes on in every direction. */
+static float find_ceiling(const fh_world *world, const fh_pawn *pawn, bool *is_indoors) {
     fh_point head = fh_point_offset(pawn->position, fh_vec(0, pawn->height * 0.8F, 0));
     float ceiling = clearance(world, NULL, head, fh_vec(0, 60, 0), 0);
-    float blocked = clearance(world, NULL, head, fh_between(head, camera->eye), 0);
     int covered = 0;
     for (int i = 0; isfinite(ceiling) && i < ROOF_RAYS; i++) {
-        fh_vec3 ray = fh_turn(fh_vec(0, 30, -60), 360.0F * (float)i / ROOF_RAYS);
+        fh_vec3 ray = fh_turn(fh_vec(0, 40, -50), 360.0F * (float)i / ROOF_RAYS);
         covered += isfinite(clearance(world, NULL, head, ray, 0)) != 0;
     }
-    /* Behind a low wall, the pawn's silhouette is enough. */
-    bool is_hidden = isfinite(blocked) && (isfinite(ceiling) || blocked > 2.5F);
+    *is_indoors = covered >= ROOF_RAYS - 1 && pawn->height + ceiling > 2.2F;
+    return ceiling;
+}
+
+/* Indoors the whole roof is taken off. Outside, a hole is cut in a roof or a high wall that hides
+ * the pawn; behind a low wall, its silhouette is enough. */
+static void choose_cut(fh_camera *camera, const fh_world *world, const fh_pawn *pawn, float ceiling,
+                       bool is_indoors, float seconds) {
+    fh_point target = fh_point_offset(pawn->position, fh_vec(0, pawn->height * 0.8F, 0));
+    fh_vec3 sight = fh_between(target, camera->eye);
+    if (!isfinite(ceiling) && sight.y > highest_cut) {
+        target =
+            fh_point_offset(target, fh_scale(sight, (highest_cut - pawn->height * 0.8F) / sight.y));
+    }
+    /* From the eye, since a ray that starts inside a wall does not see it. */
+    bool is_hidden =
+        isfinite(clearance(world, NULL, camera->eye, fh_between(camera->eye, target), 0));
     float radius = is_hidden ? local_cut_radius : 0;
-    radius = covered >= ROOF_RAYS - 1 && pawn->height + ceiling > 2.2F ? indoor_cut_radius : radius;
+    radius = is_indoors ? indoor_cut_radius : radius;
     float height = fh_min(pawn->height * 0.8F + ceiling - 0.15F, highest_cut);
     height += fh_between(camera->focus, pawn->position).y;
     camera->cut_height += (height - camera->cut_height) * easing(12, seconds);
@@ -164,8 +177,7 @@ static void choose_cut(fh_camera *camera, const fh_world *world, const fh_pawn *
     camera->cut_radius = camera->cut_radius < 0.01F ? 0 : camera->cut_radius;
 }
 
-static void follow_from_top(fh_camera *camera, const fh_world *world, const fh_pawn *pawn,
-                            float seconds) {
+static void follow_from_top(fh_camera *camera, const fh_pawn *pawn, float seconds) {
     fh_vec3 gap = fh_between(camera->focus, fh_point_offset(pawn->position, fh_vec(0, 0.9F, 0)));
     fh_vec3 glide = fh_scale(fh_flat(gap), easing(9, seconds));
     glide.y = gap.y * easing(4, seconds);
@@ -174,19 +186,27 @@ static void follow_from_top(fh_camera *camera, const fh_world *world, const fh_p
     camera->distance += (top_distance * camera->zoom - camera->distance) * easing(10, seconds);
     face(camera, top_pitch, top_field_of_view);
     back_off(camera);
-    choose_cut(camera, world, pawn, seconds);
 }
 
 void fh_camera_follow(fh_camera *camera, const fh_world *world, const fh_pawn *pawn,
                       float seconds) {
     if (!camera->has_focus ||
         fh_length(fh_between(camera->focus, pawn->position)) > longest_glide) {
+        camera->yaw = camera->has_followed ? camera->yaw : pawn->yaw;
+        camera->has_followed = true;
         camera->focus = pawn->position;
         camera->has_focus = true;
         seconds = 100;
     }
-    (camera->kind == FH_CAMERA_TOP ? follow_from_top : follow_in_orbit)(camera, world, pawn,
-                                                                        seconds);
+    bool is_indoors = false;
+    float ceiling = find_ceiling(world, pawn, &is_indoors);
+    camera->indoors += ((float)is_indoors - camera->indoors) * easing(2, seconds);
+    if (camera->kind == FH_CAMERA_TOP) {
+        follow_from_top(camera, pawn, seconds);
+        choose_cut(camera, world, pawn, ceiling, is_indoors, seconds);
+    } else {
+        follow_in_orbit(camera, world, pawn, seconds);
+    }
 }
 
 void fh_camera_survey(fh_camera *camera, const fh_level *level, float seconds) {
@@ -195,7 +215,7 @@ void fh_camera_survey(fh_camera *camera, const fh_level *level, float seconds) {
     camera->focus = fh_point_offset(cooked->low, fh_scale(fh_flat(extent), 0.5F));
     camera->focus.y = cooked->spawn_count > 0 ? cooked->spawns->position.y : camera->focus.y;
     camera->has_focus = false;
-    camera->cut_radius = 0;
+    camera->cut_radius = camera->indoors = 0;
     camera->yaw = fh_wrap_degrees(camera->yaw + 3 * seconds);
     camera->distance = fh_clamp(0.6F * fh_length(fh_flat(extent)), 10, 300);
     face(camera, -34, top_field_of_view);

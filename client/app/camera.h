@@ -12,13 +12,14 @@ typedef struct fh_camera {
     float yaw, pitch; /* the orbit's; the top-down camera eases its yaw toward `top_yaw` */
     float top_yaw;    /* a multiple of 45, so that the eight keys stay the eight directions */
     float zoom;
-    bool has_focus;
+    bool has_followed, has_focus;
     fh_point focus;
     float distance;
 
     /* Whatever is above `cut_height` over the focus, and within `cut_radius` of the line of sight
      * at its own height, is not drawn. */
     float cut_height, cut_radius;
+    float indoors; /* from 0 to 1: how far the eye has got used to the shade under a roof */
 
     /* As of the last fh_camera_follow. */
     fh_point eye;

@@ -52,7 +52,7 @@ void fh_debug_mantle(const fh_debugger *debugger, const fh_debug_draw *draw) {
             fh_pen_fact(draw, name, color, "%s %.2f m", sweep->has_hit ? "hit after" : "nothing in",
                         (double)(fh_length(sweep->travel) * sweep->hit.fraction));
         }
-        if (has_failed) {
+        if (has_failed && notes->sweeps[0].has_hit) {
             fh_vec3 travelled = fh_scale(sweep->travel, sweep->hit.fraction);
             fh_pen_label(draw, fh_point_offset(sweep->capsule.position, travelled), FH_RED, "%s",
                          notes->failure);

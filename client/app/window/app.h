@@ -15,7 +15,7 @@ typedef struct fh_app {
     fh_renderer renderer;
     fh_sketch sketch;
     fh_canvas canvas;
-    fh_level *backdrop; /* shown while there is no other level */
+    fh_world *backdrop; /* shown while there is no other level */
 
     fh_venue *venue; /* NULL while the form is up */
     fh_form form;

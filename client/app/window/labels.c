@@ -81,8 +81,12 @@ void fh_labels_draw(fh_app *app) {
     for (int i = 0, shown = 0; shown < MOST_NAMES && (marker = fh_level_marker(venue->level, i));
          i++) {
         float opacity = nearness(app, marker->position, marker_distance);
-        /* A pawn that stands on a marker has found it. */
-        opacity *= 1 - nearness(app, marker->position, 2);
+        float x = 0, y = 0;
+        /* The middle of the view belongs to the pawn. */
+        if (project(app, marker->position, &x, &y)) {
+            float off_middle = hypotf(x - app->canvas.width / 2, (y - app->canvas.height / 2) / 2);
+            opacity *= fh_clamp(off_middle / 30 - 1.5F, 0, 1);
+        }
         if (opacity > 0 && is_in_sight(app, fh_above(marker->position, 0.3F))) {
             fh_label_draw(app, marker->position,
                           (fh_text_style){11, fh_faded(0xFFE9A8FF, 0.9F * opacity)},

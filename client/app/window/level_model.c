@@ -8,13 +8,16 @@
 
 /* The origin lies on the pattern of the floors, so that the grid is the world's. */
 enum { PATTERN_SIZE = 8 * FH_GRID };
+/* Looking for seams takes several rays for each edge, and the game waits meanwhile. */
+enum { MOST_TRIANGLES_FOR_SEAMS = 100000 };
 
 static int32_t middle(int32_t low, int32_t high) {
     return (int32_t)(((int64_t)low + high) / 2 / PATTERN_SIZE * PATTERN_SIZE);
 }
 
-static bool add_solid(fh_level_model *model, const fh_solid *solid, const fh_triangle *triangles,
-                      fh_list *creases, fh_error *error) {
+/* With a `world`, seams between solids get no line. */
+static bool add_solid(fh_level_model *model, const fh_world *world, const fh_solid *solid,
+                      const fh_triangle *triangles, fh_list *creases, fh_error *error) {
     /* In place of opacity, the shader is told whether the solid has an inside. */
     uint32_t color = solid->color << 8 | (solid->filled && solid->layers ? 0xFF : 0);
     for (int i = 0; i < solid->triangle_count; i++) {
@@ -26,15 +29,17 @@ static bool add_solid(fh_level_model *model, const fh_solid *solid, const fh_tri
         }
         fh_mesh_add(&model->meshes[FH_LAYER_FACES], corners, 3);
     }
+    bool is_still = solid->motion.speed == 0 && solid->motion.spin == 0;
     /* Lines mark what a pawn can meet, so decoration has none. */
-    if (!fh_find_creases(triangles, solid->layers ? solid->triangle_count : 0, creases, error)) {
+    if (!fh_find_creases(triangles, solid->layers ? solid->triangle_count : 0, creases, error) ||
+        (world && is_still && !fh_drop_seams(world, creases, error))) {
         return false;
     }
     for (int i = 0; i < creases->count; i++) {
         const fh_crease *crease = (const fh_crease *)creases->items + i;
         const fh_vertex ends[] = {
-            fh_vertex_at(fh_between(model->origin, crease->ends[0]), crease->normal, color),
-            fh_vertex_at(fh_between(model->origin, crease->ends[1]), crease->normal, color)};
+            fh_vertex_at(fh_between(model->origin, crease->ends[0]), crease->normals[0], color),
+            fh_vertex_at(fh_between(model->origin, crease->ends[1]), crease->normals[0], color)};
         fh_mesh_add(&model->meshes[FH_LAYER_EDGES], ends, 2);
     }
     return true;
@@ -69,10 +74,11 @@ bool fh_level_model_load(fh_level_model *model, const fh_level *level, const fh_
                    middle(cooked->low.z, cooked->high.z)};
     model->starts = calloc((size_t)count + 1, sizeof *model->starts);
     fh_list creases = {0};
-    bool is_sound = model->starts;
+    bool is_sound = model->starts, is_small = cooked->triangle_count <= MOST_TRIANGLES_FOR_SEAMS;
     for (int i = 0; is_sound && i < count; i++) {
         const fh_solid *solid = form_of(level, world, i, &triangles);
-        is_sound = !solid->visible || add_solid(model, solid, triangles, &creases, error);
+        is_sound = !solid->visible ||
+                   add_solid(model, is_small ? world : NULL, solid, triangles, &creases, error);
         for (int layer = 0; layer < FH_LAYER_COUNT; layer++) {
             model->starts[i + 1][layer] = model->meshes[layer].vertices.count;
             is_sound &= !model->meshes[layer].is_short;

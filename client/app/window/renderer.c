@@ -124,8 +124,8 @@ static int place_blobs(frame_uniforms *frame, const fh_picture *picture, fh_poin
 
 static void share_frame(const fh_renderer *renderer, const fh_picture *picture) {
     const fh_camera *camera = picture->camera;
-    const fh_world *world = picture->venue ? picture->venue->world : NULL;
-    frame_uniforms frame = {.cut = {camera->cut_height, camera->cut_radius}};
+    const fh_world *world = picture->world;
+    frame_uniforms frame = {.cut = {camera->cut_height, camera->cut_radius, camera->indoors}};
     frame.scene[0] = fh_cos((world ? fh_world_settings(world, 0)->max_slope : 45) + 0.01F);
     frame.scene[1] = (float)fmod(picture->seconds, 200 * GLM_PI);
     frame.scene[2] = (float)place_blobs(&frame, picture, renderer->level.origin);
@@ -160,7 +160,7 @@ static void place(const fh_renderer *renderer, fh_point point, mat4 model) {
     glm_translate_make(model, (vec3){at.x, at.y, at.z});
 }
 
-/* With an `opacity` below 255 it is a silhouette, of the body alone. */
+/* With an `opacity` below 255 only the body is drawn. */
 static void draw_pawn(const fh_renderer *renderer, const fh_picture *picture,
                       const fh_shader *shader, const fh_pawn *pawn, uint8_t opacity) {
     fh_pawn_model look = fh_pawn_model_of(pawn, picture->seconds);
@@ -189,7 +189,12 @@ static void draw_pawns(const fh_renderer *renderer, const fh_picture *picture,
         const fh_pawn *pawn = &picture->venue->pawns[i];
         if (!pawn->watching &&
             (kind == FH_SHADER_DEPTH || fh_camera_shows(picture->camera, pawn))) {
-            draw_pawn(renderer, picture, shader, pawn, 255);
+            /* A pawn that fills the view is seen through. */
+            float gap = fh_length(
+                fh_between(picture->camera->eye,
+                           fh_point_offset(pawn->position, fh_vec(0, 0.8F * pawn->height, 0))));
+            draw_pawn(renderer, picture, shader, pawn,
+                      (uint8_t)(255 * fh_clamp(gap / 1.2F - 0.5F, 0.1F, 1)));
         }
     }
     gl.Disable(GL_CULL_FACE);
@@ -257,8 +262,7 @@ static void draw_faces(const fh_renderer *renderer, const fh_picture *picture,
 }
 
 bool fh_renderer_draw(fh_renderer *renderer, const fh_picture *picture, fh_error *error) {
-    const fh_world *world = picture->venue ? picture->venue->world : NULL;
-    if (!fh_level_model_load(&renderer->level, picture->level, world, error)) {
+    if (!fh_level_model_load(&renderer->level, picture->level, picture->world, error)) {
         return false;
     }
     share_frame(renderer, picture);

@@ -19,6 +19,7 @@ typedef struct fh_picture {
     const fh_display *display;
     const fh_camera *camera;
     const fh_level *level;
+    const fh_world *world; /* of that level, or NULL */
     const fh_venue *venue; /* NULL shows the level alone */
     fh_sketch *sketch;
     double seconds; /* of animation */

@@ -4,6 +4,7 @@
 #include "client/app/venue/playback.h"
 #include "client/app/window/app.h"
 #include "proto/platform/platform.h"
+#include "shared/world/timeline.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -61,12 +62,17 @@ static bool draw(fh_app *app, fh_error *error) {
     float seconds = (float)fmin(app->now - app->drawn_at, 10);
     const fh_playback *playback = fh_venue_playback(app->venue);
     app->drawn_at = app->now;
-    double animation_seconds = playback ? playback->position / playback->tick_rate : app->now;
 
     const fh_venue *venue = app->venue && app->venue->level ? app->venue : NULL;
     const fh_pawn *pawn = fh_venue_followed(venue);
-    fh_picture picture = {&app->display, &app->camera, venue ? venue->level : app->backdrop,
-                          venue,         &app->sketch, animation_seconds};
+    fh_picture picture = {.display = &app->display,
+                          .camera = &app->camera,
+                          .level = venue ? venue->level : fh_world_level(app->backdrop),
+                          .world = venue ? venue->world : app->backdrop,
+                          .venue = venue,
+                          .sketch = &app->sketch,
+                          .seconds =
+                              playback ? playback->position / playback->tick_rate : app->now};
     if (pawn) {
         fh_camera_follow(&app->camera, venue->world, pawn, seconds);
     } else {
@@ -156,8 +162,17 @@ static bool start(fh_app *app, fh_error *error) {
     }
     (app->venue ? SDL_StopTextInput : SDL_StartTextInput)();
     app->canvas.font = fh_font_create(error);
-    app->backdrop = app->canvas.font ? fh_level_showcase(error) : NULL;
-    return app->backdrop;
+    app->backdrop = app->canvas.font
+                        ? fh_world_create(&(fh_world_def){.tick_rate = FH_DEFAULT_TICK_RATE}, error)
+                        : NULL;
+    /* A driver does much of its work on the first frame, which would be a hitch in play. */
+    if (!app->backdrop || !draw(app, error)) {
+        return false;
+    }
+    while (!fh_display_present(&app->display)) {
+        fh_sleep(longest_pause);
+    }
+    return true;
 }
 
 bool fh_play_in_window(const fh_client_options *options, fh_tally *tally, fh_error *error) {
@@ -171,7 +186,7 @@ bool fh_play_in_window(const fh_client_options *options, fh_tally *tally, fh_err
     fh_route_free(&app->route);
     fh_venue_close(app->venue);
     tally->logger = app->console;
-    fh_level_destroy(app->backdrop);
+    fh_world_destroy(app->backdrop);
     fh_font_destroy(app->canvas.font);
     fh_mesh_free(&app->canvas.mesh);
     fh_sketch_free(&app->sketch);

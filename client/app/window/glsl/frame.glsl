@@ -6,7 +6,7 @@ layout(std140) uniform Frame {
     vec4 forward, right, up; // right and up reach the edges of the view
     vec4 sun;                // toward it; w is the size of a shadow texel
     vec4 focus;
-    vec4 cut;                // height, radius
+    vec4 cut;                // height, radius; and how far indoors, where the sun comes through roofs
     vec4 scene;              // cosine of the steepest walkable slope, seconds, blobs, fog distance
     vec4 blobs[16];          // the ground under a pawn, and the shadow's radius
 };

@@ -64,13 +64,13 @@ float sunlight(vec3 n) {
         lit += 0.25 * texture(shadow_map, at * 0.5 + 0.5 + vec3(corner * texel, 0.0));
     }
     float beyond = smoothstep(0.85, 1.0, max(max(abs(at.x), abs(at.y)), abs(at.z)));
-    return mix(lit, 1.0, beyond) * max(dot(n, sun.xyz), 0.0);
+    return mix(lit, 1.0, max(beyond, 0.7 * cut.z)) * max(dot(n, sun.xyz), 0.0);
 }
 
 // The fill light differs for every facing, so that corners read even where there is no sun.
 vec3 light(vec3 albedo, vec3 n) {
-    vec3 ambient = mix(vec3(0.20, 0.20, 0.23), vec3(0.45, 0.49, 0.58), n.y * 0.5 + 0.5);
-    ambient *= 1.0 + 0.20 * dot(n.xz, vec2(-0.85, 0.5));
+    vec3 ambient = mix(vec3(0.20, 0.20, 0.23) + 0.08 * cut.z, vec3(0.48, 0.52, 0.60), n.y * 0.5 + 0.5);
+    ambient *= 1.0 + 0.26 * dot(n.xz, vec2(-0.85, 0.5));
     vec3 lighting = ambient + vec3(0.72, 0.65, 0.53) * sunlight(n);
     return pow(pow(albedo, vec3(2.2)) * lighting, vec3(1.0 / 2.2));
 }
@@ -104,7 +104,7 @@ vec3 pattern(vec3 albedo, vec3 n) {
     if (n.y > 0.15) {
         return albedo * vec3(1.0, 0.88, 0.82) * (1.0 - 0.16 * hatching);
     }
-    return albedo * (1.0 - 0.10 * contours * step(-0.9, n.y));
+    return albedo * (0.88 - 0.09 * contours * step(-0.9, n.y));
 }
 
 float pawn_shadows(vec3 n) {
@@ -124,7 +124,7 @@ void main() {
     float height = 1.0 + 0.07 * clamp((place.y - focus.y + 0.9) / 3.0, -1.5, 1.0);
     vec3 lit = light(pattern(color.rgb, n) * height, n) * pawn_shadows(n);
     bool is_inside = !gl_FrontFacing && color.a > 0.5;
-    fragment = vec4(is_inside ? vec3(0.14, 0.17, 0.22) : fog(lit), 1.0);
+    fragment = vec4(is_inside ? vec3(0.17, 0.20, 0.26) : fog(lit), 1.0);
     if (is_cut_away() || (is_inside && !is_seen_through_cut())) {
         discard;
     }
@@ -143,7 +143,7 @@ void main() {
     }
 #elif defined(EDGE)
     float depth = 2.0 * distance(place, eye.xyz) / scene.w;
-    fragment = vec4(color.rgb * 0.35, 0.55 * exp(-depth * depth));
+    fragment = vec4(color.rgb * 0.28, 0.55 * exp(-depth * depth));
     if (is_cut_away()) {
         discard;
     }
