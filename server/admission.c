@@ -85,6 +85,7 @@ static void challenge(fh_server *server, fh_guest *guest) {
     } else if (fh_guest_tell(server, guest, &control)) {
         fh_connection_key(&guest->connection, &agreement);
         guest->stage = FH_STAGE_PROOF;
+        guest->challenged_at = fh_server_seconds(server);
     }
     sodium_memzero(&agreement, sizeof agreement);
 }
@@ -244,6 +245,7 @@ static void read_proof(fh_server *server, fh_guest *guest, const fh_proof *proof
         fh_guest_dismiss(server, guest, reason);
         return;
     }
+    guest->handshake_rtt = fh_server_seconds(server) - guest->challenged_at;
     guest->ticket = proof->ticket;
     fh_connection_confine(&guest->connection, false);
     fh_guest_offer_level(server, guest, proof->level_held);

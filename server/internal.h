@@ -62,6 +62,7 @@ typedef struct fh_guest {
     fh_ticket ticket;
     fh_player *player;
     double heard_at, progressed_at;
+    double challenged_at, handshake_rtt;
     fh_ration datagrams, controls;
     size_t level_sent;
     uint32_t revision_sent;

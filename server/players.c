@@ -85,7 +85,8 @@ void fh_player_begin(fh_server *server, fh_guest *guest) {
     }
     guest->has_played = true;
     fh_gate_seat(&server->gate, &guest->ticket);
-    player->throttle = fh_throttle_start(server->def.max_bytes_a_second, fh_server_seconds(server));
+    player->throttle = fh_throttle_start(server->def.max_bytes_a_second, guest->handshake_rtt,
+                                         fh_server_seconds(server));
     *(is_new ? &server->stats.joins : &server->stats.resumes) += 1;
     announce(server, player, is_new ? FH_PLAYER_JOINED : FH_PLAYER_RESUMED, FH_REASON_NONE);
 }

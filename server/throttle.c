@@ -12,13 +12,13 @@ static const double overflow_loss = 0.12; /* with a queue; without one, only... 
 static const double crushing_loss = 0.5;  /* ...this much counts */
 static const double cut = 0.7, growth = 1.08;
 
-fh_throttle fh_throttle_start(int ceiling, double now) {
+fh_throttle fh_throttle_start(int ceiling, double idle_rtt, double now) {
     return (fh_throttle){.ceiling = ceiling,
                          .allowance = ceiling,
                          .credit = FH_MAX_UNSEQUENCED_BYTES,
                          .credited_at = now,
                          .opened_at = now,
-                         .lowest_rtt = INFINITY,
+                         .lowest_rtt = idle_rtt,
                          .window_rtt = INFINITY};
 }
 

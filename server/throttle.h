@@ -22,7 +22,9 @@ typedef struct fh_throttle {
     double cut_at;   /* what was sent before this says nothing about the present allowance */
 } fh_throttle;
 
-fh_throttle fh_throttle_start(int ceiling, double now);
+/* `idle_rtt` is from before there was traffic. On a thin link the very first snapshots fill the
+ * queue, so they never show what the link is like without one. */
+fh_throttle fh_throttle_start(int ceiling, double idle_rtt, double now);
 /* The bytes that may be sent now. Below 0, send nothing. */
 int fh_throttle_credit(fh_throttle *throttle, double now);
 void fh_throttle_spend(fh_throttle *throttle, size_t bytes);
