@@ -5,6 +5,8 @@
 enum { LOSS_SAMPLES = 256, RECENT_LOSS_SAMPLES = 32, LONGEST_COUNTED_GAP = 4 };
 
 static const double local_stretch = 0.05, remote_stretch = 0.1; /* at the most */
+/* Further ahead than this, as after a server's hitch, the local one brakes harder. */
+static const double braking_seconds = 0.04, hardest_braking = 0.15;
 static const double settling_seconds = 0.4;
 static const double local_jump_seconds = 0.1, remote_jump_seconds = 0.25;
 
@@ -49,7 +51,7 @@ void fh_clock_advance(fh_clock *clock, double now, double seconds) {
         clock->local += error * rate;
         error = 0;
     }
-    clock->speed = stretch(error, local_stretch);
+    clock->speed = stretch(error, error < -braking_seconds ? hardest_braking : local_stretch);
 
     clock->remote += seconds * rate;
     error = now + clock->downlink.mean - fh_clock_delay(clock) - clock->remote / rate;

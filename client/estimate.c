@@ -35,10 +35,16 @@ void fh_estimate_add(fh_estimate *estimate, double sample) {
         estimate->strays = 0;
         return;
     }
-    /* A stray counts as the furthest ordinary sample, and a run of them only once: one hitch must
-     * not be remembered for long, but frequent ones must widen the deviation. */
-    if (estimate->strays > 1) {
-        return;
+    /* One hitch says nothing of the next, so it is left out. Frequent ones must widen the
+     * deviation: each counts once, as the furthest ordinary sample. */
+    if (estimate->strays > 0) {
+        bool counts = estimate->wary > 0 && estimate->wary < VARIANCE_SAMPLES - 1;
+        estimate->wary = VARIANCE_SAMPLES;
+        if (!counts) {
+            return;
+        }
+    } else if (estimate->wary > 0) {
+        estimate->wary--;
     }
     double error = fmax(-reach, fmin(sample - estimate->mean, reach));
     estimate->samples += estimate->samples < VARIANCE_SAMPLES;

@@ -10,6 +10,7 @@ typedef struct fh_estimate {
     int samples;
     int strays;   /* in a row, far from the mean and near to... */
     double stray; /* ...the first of them */
+    int wary;     /* counts down the ordinary samples since a stray */
 } fh_estimate;
 
 void fh_estimate_add(fh_estimate *estimate, double sample);

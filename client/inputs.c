@@ -2,6 +2,8 @@
 
 #include "client/game/hooks.h"
 
+enum { SLOW_FRAME_TICKS = 3 };
+
 static void take_command(fh_client *client, fh_command *command) {
     fh_accumulator_take(&client->accumulator, client->rules, client->clock.tick_rate,
                         (fh_tick)client->input_ticks, command);
@@ -71,5 +73,10 @@ void fh_inputs_send(fh_client *client, int fresh) {
         count /= 2;
     }
     fh_connection_send(&client->connection, &datagram);
+    /* At a low frame rate, the next message would come too late to make up for this one. */
+    if (fresh >= SLOW_FRAME_TICKS) {
+        write_inputs(client, count, &datagram);
+        fh_connection_send(&client->connection, &datagram);
+    }
     client->spoke_at = client->now;
 }
