@@ -1,0 +1,97 @@
+#include "tests/bench/server/light_bot.h"
+
+#include "client/internal.h"
+#include "shared/level/cooked.h"
+#include "tests/bench/support/must.h"
+
+enum { LEAD_TICKS = 3, COMMANDS_A_MESSAGE = 5 };
+
+void light_bot_begin(light_bot *bot, const char *address, int index) {
+    fh_client_def def = fh_client_defaults();
+    def.address = address;
+    fh_error error = {0};
+    *bot = (light_bot){.client = fh_client_create(&def, &error),
+                       .wanderer = {fh_random_from(2, (uint64_t)index)},
+                       .round_trip_ticks = 3 + index % 8};
+    fh_must(bot->client != NULL, error.message);
+}
+
+void light_bot_pretend(light_bot *bot, uint64_t level_hash, const fh_level *stand_in) {
+    bot->client->download.level = fh_level_retain(stand_in);
+    bot->client->download.level_hash = level_hash;
+}
+
+bool light_bot_join(light_bot *bot, double now) {
+    fh_client_update(bot->client, now);
+    fh_client_status status = fh_client_state(bot->client);
+    fh_must(status.phase != FH_CLIENT_CLOSED, status.message);
+    if (status.phase != FH_CLIENT_PLAYING) {
+        return false;
+    }
+    bot->epoch = bot->client->match->offer.epoch;
+    return true;
+}
+
+void light_bot_slim(light_bot *bot) {
+    fh_match_destroy(bot->client->match);
+    fh_workspace_destroy(bot->client->workspace);
+    bot->client->match = NULL;
+    bot->client->workspace = NULL;
+}
+
+static void skim_snapshots(light_bot *bot, double now) {
+    fh_client *client = bot->client;
+    for (fh_net_event event; client->transport.poll(client->connection.host, now, &event);) {
+        fh_must(event.kind == FH_NET_MESSAGE, "the server hung up on a bot");
+        fh_payload payload = {0};
+        if (fh_connection_open(&client->connection, &event, client->opened, &payload) !=
+            FH_OPENED_NEWEST) {
+            continue;
+        }
+        fh_stream stream = fh_stream_reader(payload.bytes, payload.size);
+        if (event.delivery == FH_UNSEQUENCED &&
+            fh_code_kind(&stream, FH_DATAGRAM_PING) == FH_DATAGRAM_SNAPSHOT) {
+            fh_code_snapshot_head(&stream, &client->snapshot);
+            bot->newest_frame = client->snapshot.low_frame;
+        }
+    }
+}
+
+static void send_inputs(light_bot *bot, fh_tick newest) {
+    fh_client *client = bot->client;
+    fh_inputs *inputs = &client->inputs;
+    int late = bot->ticks_played > bot->round_trip_ticks
+                   ? bot->round_trip_ticks - fh_random_below(&bot->wanderer.random, 2)
+                   : 0;
+    inputs->epoch = bot->epoch;
+    inputs->generation = (client->generation + 1) & FH_NIBBLE_MASK;
+    inputs->acked_frame = bot->frames[(newest - (fh_tick)late) % BOT_MEMORY_TICKS];
+    inputs->newest_tick = (uint16_t)newest;
+    inputs->baseline_age = late;
+    inputs->count = bot->ticks_played > COMMANDS_A_MESSAGE ? COMMANDS_A_MESSAGE : 1;
+    for (int i = 0; i < inputs->count; i++) {
+        inputs->commands[i] =
+            bot->commands[(newest - (fh_tick)(inputs->count - 1 - i)) % BOT_MEMORY_TICKS];
+    }
+    const fh_command *baseline = &bot->commands[(newest - (fh_tick)late) % BOT_MEMORY_TICKS];
+    fh_datagram datagram;
+    fh_stream *stream = fh_datagram_begin(&datagram);
+    fh_code_kind(stream, FH_DATAGRAM_INPUTS);
+    fh_code_inputs_head(stream, inputs);
+    fh_code_inputs_body(stream, &client->codecs, late ? baseline->words : NULL, inputs);
+    fh_connection_send(&client->connection, &datagram);
+    client->transport.flush(client->connection.host);
+}
+
+void light_bot_play(light_bot *bot, fh_tick tick, double now) {
+    fh_client *client = bot->client;
+    fh_tick newest = tick + LEAD_TICKS;
+    skim_snapshots(bot, now);
+    fh_input input = fh_wander(&bot->wanderer);
+    fh_client_input(client, &input);
+    fh_accumulator_take(&client->accumulator, client->rules, FH_DEFAULT_TICK_RATE, newest,
+                        &bot->commands[newest % BOT_MEMORY_TICKS]);
+    bot->frames[newest % BOT_MEMORY_TICKS] = bot->newest_frame;
+    bot->ticks_played++;
+    send_inputs(bot, newest);
+}
