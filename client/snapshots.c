@@ -71,13 +71,16 @@ static const fh_record *own_record(const fh_match *match, fh_tick tick) {
 static void read_receipt(fh_client *client, const fh_receipt *receipt) {
     fh_match *match = client->match;
     fh_clock *clock = &client->clock;
-    const fh_record *newest = receipt->has_newest ? own_record(match, receipt->newest) : NULL;
-    if (newest && receipt->newest >= match->inputs_acked) {
-        double held = (double)receipt->newest_held / FH_TICK_PARTS / clock->tick_rate;
-        fh_estimate_add(&clock->rtt, fmax(0, client->now - newest->sent_at - held));
+    if (receipt->has_newest && own_record(match, receipt->newest) &&
+        receipt->newest >= match->inputs_acked) {
+        match->inputs_acked = receipt->newest + 1;
+    }
+    const fh_record *echoed = receipt->has_newest ? own_record(match, receipt->echo) : NULL;
+    if (echoed) {
+        double held = (double)receipt->echo_held / FH_TICK_PARTS / clock->tick_rate;
+        fh_estimate_add(&clock->rtt, fmax(0, client->now - echoed->sent_at - held));
         client->rtt.sum += clock->rtt.mean;
         client->rtt.weight++;
-        match->inputs_acked = receipt->newest + 1;
     }
     const fh_record *sampled = receipt->has_sample ? own_record(match, receipt->sample) : NULL;
     if (sampled) {

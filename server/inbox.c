@@ -84,7 +84,6 @@ static void store(fh_inbox *inbox, fh_tick tick, const fh_command *command, fh_s
     if (!inbox->receipt.has_newest || tick > inbox->receipt.newest) {
         inbox->receipt.has_newest = true;
         inbox->receipt.newest = tick;
-        inbox->newest_came = now;
     }
     if (tick < now.tick) {
         counts->late_inputs++;
@@ -98,6 +97,8 @@ static void store(fh_inbox *inbox, fh_tick tick, const fh_command *command, fh_s
 void fh_inbox_put(fh_inbox *inbox, const fh_inputs *inputs, fh_tick newest, fh_server_time now,
                   fh_player_counts *counts) {
     inbox->receipt.generation = inputs->generation;
+    inbox->receipt.echo = newest;
+    inbox->echo_came = now;
     for (int i = 0; i < inputs->count; i++) {
         fh_tick tick = newest - (fh_tick)(inputs->count - 1 - i);
         bool is_news = !inbox->receipt.any || tick > inbox->furthest;
@@ -138,8 +139,8 @@ int fh_inbox_waiting(const fh_inbox *inbox, fh_tick tick) {
 fh_receipt fh_inbox_receipt(fh_inbox *inbox, fh_server_time now) {
     fh_receipt receipt = inbox->receipt;
     if (receipt.has_newest) {
-        double held = ticks_early(now.tick, inbox->newest_came) + now.overdue;
-        receipt.newest_held = (int)lround(fmin(fmax(held, 0), UINT16_MAX) * FH_TICK_PARTS);
+        double held = ticks_early(now.tick, inbox->echo_came) + now.overdue;
+        receipt.echo_held = (int)lround(fmin(fmax(held, 0), UINT16_MAX) * FH_TICK_PARTS);
     }
     inbox->receipt.has_sample = false;
     return receipt;

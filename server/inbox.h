@@ -22,7 +22,7 @@ typedef struct fh_inbox {
     fh_receipt receipt;
     fh_tick first;    /* of this generation */
     fh_tick furthest; /* heard of, even if refused */
-    fh_server_time newest_came;
+    fh_server_time echo_came;
 
     fh_tick held_tick;
     fh_command held; /* what a missing command is replaced by */

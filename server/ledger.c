@@ -28,7 +28,7 @@ static size_t place_of(const fh_ledger *ledger, fh_tick tick) {
 
 void fh_ledger_prefetch(const fh_ledger *ledger, fh_tick from, fh_tick to) {
     for (fh_tick tick = from; tick < to && tick - from < (fh_tick)ledger->size; tick++) {
-        __builtin_prefetch(&ledger->ticks[place_of(ledger, tick)]);
+        fh_prefetch_line(&ledger->ticks[place_of(ledger, tick)]);
     }
     fh_prefetch(&ledger->commands[place_of(ledger, to - 1) * (size_t)ledger->words],
                 (size_t)ledger->words * sizeof(int32_t));

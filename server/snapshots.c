@@ -240,12 +240,12 @@ static void prefetch_rings(const fh_server *server, const fh_actor *actor) {
 /* Each stage follows pointers that the one before has fetched. */
 static void prefetch_after(const fh_server *server, int at, int end) {
     if (at + 3 < end) {
-        __builtin_prefetch(actor_by_place(server, at + 3));
+        fh_prefetch_line(actor_by_place(server, at + 3));
     }
     if (at + 2 < end) {
         const fh_actor *actor = actor_by_place(server, at + 2);
         fh_prefetch(actor->state.words, fh_delta_bytes(&server->codecs.state));
-        __builtin_prefetch(&actor->schedule.count);
+        fh_prefetch_line(&actor->schedule.count);
         if (actor->player) {
             fh_player_prefetch(actor->player);
         }

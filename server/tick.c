@@ -79,9 +79,9 @@ static void prefetch_after(const fh_server *server, int at, int end) {
         const fh_actor *actor = server->actors[at + 2];
         fh_prefetch(actor->state.words, fh_delta_bytes(&server->codecs.state));
         fh_prefetch(actor->command.words, fh_delta_bytes(&server->codecs.command));
-        __builtin_prefetch(&actor->schedule.count);
-        __builtin_prefetch(&server->scratch.outcomes[at + 2]);
-        __builtin_prefetch(&server->scratch.outcomes[at + 2].result.event_count);
+        fh_prefetch_line(&actor->schedule.count);
+        fh_prefetch_line(&server->scratch.outcomes[at + 2]);
+        fh_prefetch_line(&server->scratch.outcomes[at + 2].result.event_count);
         if (actor->player) {
             fh_player_prefetch(actor->player);
         }

@@ -64,7 +64,7 @@ static uint64_t code_gamma(fh_stream *stream, uint32_t value) {
     return (UINT64_C(1) << length) + fh_code_bits(stream, (uint32_t)number, length) - 1;
 }
 
-int fh_code_count(fh_stream *stream, int value, int max) {
+int fh_code_any_count(fh_stream *stream, int value, int max) {
     uint64_t count = code_gamma(stream, (uint32_t)value);
     if (stream->failed || (int64_t)count > max) {
         stream->failed = true;

@@ -66,7 +66,13 @@ static inline void fh_stream_require(fh_stream *stream, bool condition) {
 }
 
 /* From 0 to `max`. Small numbers are short: 0 takes one bit, 1 and 2 three, 3 to 6 five. */
-int fh_code_count(fh_stream *stream, int value, int max);
+int fh_code_any_count(fh_stream *stream, int value, int max);
+
+static inline int fh_code_count(fh_stream *stream, int value, int max) {
+    return !stream->reading && value == 0 && max >= 0 ? (int)fh_code_bits(stream, 0, 1)
+                                                      : fh_code_any_count(stream, value, max);
+}
+
 int32_t fh_code_signed(fh_stream *stream, int32_t value);
 /* Its length in bytes, then those bytes. */
 uint64_t fh_code_wide(fh_stream *stream, uint64_t value);

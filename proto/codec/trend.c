@@ -5,22 +5,21 @@
 /* The first words of a coarse state. */
 enum { X, Y, Z, YAW, REST };
 
-/* The sizes in bits that a folded difference may take, each named by its place. */
+/* The sizes in bits that a folded difference may take, the commonest first, and which of them holds
+ * a difference of so many bits. Any wider one takes the last. */
 typedef struct sizes {
     uint8_t bits[6];
+    uint8_t choices[13];
     int last;
 } sizes;
 
-static const sizes level_sizes = {{5, 7, 3, 9, 12, 26}, 5};
-static const sizes height_sizes = {{7, 4, 10, 26}, 3};
+static const sizes level_sizes = {{5, 7, 3, 9, 12, 26}, {2, 2, 2, 2, 0, 0, 1, 1, 3, 3, 4, 4, 4}, 5};
+static const sizes height_sizes = {{7, 4, 10, 26}, {1, 1, 1, 1, 1, 0, 0, 0, 2, 2, 2, 3, 3}, 3};
 
-/* The narrowest size that holds a folded value. */
-static inline int size_for(const sizes *among, uint32_t folded) {
-    int best = among->last;
-    for (int i = 0; i < among->last; i++) {
-        best = folded >> among->bits[i] == 0 && among->bits[i] < among->bits[best] ? i : best;
-    }
-    return best;
+static inline int code_size(fh_stream *stream, const sizes *among, uint32_t folded) {
+    int needed = fh_bits_for(folded);
+    int choice = needed < FH_COUNT(among->choices) ? among->choices[needed] : among->last;
+    return among->bits[fh_code_choice(stream, choice, among->last)];
 }
 
 /* Returns whether the pawn was moving. */
@@ -48,17 +47,15 @@ static void code_level(fh_stream *stream, uint32_t *x, uint32_t *z) {
         *z = around % 3;
         return;
     }
-    int size = fh_code_choice(stream, size_for(&level_sizes, *x | *z), level_sizes.last);
-    *x = fh_code_bits(stream, *x, level_sizes.bits[size]);
-    *z = fh_code_bits(stream, *z, level_sizes.bits[size]);
+    int bits = code_size(stream, &level_sizes, *x | *z);
+    *x = fh_code_bits(stream, *x, bits);
+    *z = fh_code_bits(stream, *z, bits);
 }
 
 static uint32_t code_height(fh_stream *stream, uint32_t y) {
-    if (!fh_code_flag(stream, y != 0)) {
-        return 0;
-    }
-    int size = fh_code_choice(stream, size_for(&height_sizes, y), height_sizes.last);
-    return fh_code_bits(stream, y, height_sizes.bits[size]);
+    return fh_code_flag(stream, y != 0)
+               ? fh_code_bits(stream, y, code_size(stream, &height_sizes, y))
+               : 0;
 }
 
 void fh_code_coarse(fh_stream *stream, const fh_codecs *codecs, const fh_trend *trend,
@@ -96,4 +93,23 @@ void fh_code_coarse(fh_stream *stream, const fh_codecs *codecs, const fh_trend *
             memcpy(words, baseline, fh_delta_bytes(code));
         }
     }
+}
+
+void fh_write_coarse(fh_stream *stream, const fh_codecs *codecs, const fh_trend *trend,
+                     int32_t *words, fh_coded *memo) {
+    if (memo->bits == 0) {
+        uint8_t bytes[sizeof(uint32_t)] = {0};
+        fh_stream apart = fh_stream_writer(bytes, sizeof bytes);
+        fh_code_coarse(&apart, codecs, trend, words);
+        if (apart.at > sizeof bytes) {
+            fh_code_coarse(stream, codecs, trend, words);
+            return;
+        }
+        uint64_t spilled = bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 |
+                           (uint32_t)bytes[3] << 24;
+        memo->value = spilled | apart.pending << apart.at * 8;
+        memo->bits = (uint8_t)fh_stream_bits_written(&apart);
+    }
+    fh_code_bits(stream, (uint32_t)memo->value, memo->bits < 32 ? memo->bits : 32);
+    fh_code_bits(stream, (uint32_t)(memo->value >> 32), memo->bits < 32 ? 0 : memo->bits - 32);
 }

@@ -63,7 +63,8 @@ static void code_receipt(fh_stream *stream, fh_tick tick, fh_receipt *receipt) {
     receipt->has_newest = fh_code_flag(stream, receipt->has_newest);
     if (receipt->has_newest) {
         receipt->newest = code_tick_near(stream, receipt->newest, tick);
-        receipt->newest_held = fh_code_count(stream, receipt->newest_held, INT32_MAX);
+        receipt->echo = code_tick_near(stream, receipt->echo, receipt->newest);
+        receipt->echo_held = fh_code_count(stream, receipt->echo_held, INT32_MAX);
     }
     receipt->has_sample = fh_code_flag(stream, receipt->has_sample);
     if (receipt->has_sample) {
@@ -229,6 +230,11 @@ void fh_code_sightings(fh_stream *stream, const fh_snapshot_past *past, fh_snaps
         }
         if (stream->failed) {
             return;
+        }
+        if (sighting->memo) {
+            fh_write_coarse(stream, past->codecs, &sighting->trend, sighting->coarse,
+                            sighting->memo);
+            continue;
         }
         fh_code_coarse(stream, past->codecs, &sighting->trend, sighting->coarse);
         fh_stream_require(stream, fh_slot_of(fh_coarse_pawn(past->codecs, sighting->coarse)) ==

@@ -15,8 +15,9 @@ typedef struct fh_receipt {
     bool any;           /* if not, the rest is unused */
     uint8_t generation; /* of the inputs that it is about */
     bool has_newest;
-    fh_tick newest;  /* the newest input that the server holds... */
-    int newest_held; /* ...and since how long */
+    fh_tick newest; /* the newest input that the server holds */
+    fh_tick echo;   /* the newest in the message that came last, for timing the round trip... */
+    int echo_held;  /* ...and how long ago that came */
     bool has_sample;
     fh_tick sample;   /* the oldest input that is new since the last snapshot... */
     int sample_early; /* ...and how long before its tick it came */
@@ -70,6 +71,7 @@ typedef struct fh_sighting {
     fh_trend trend; /* a reader fills this in from the age */
     char name[FH_MAX_PLAYER_NAME_BYTES + 1];
     int32_t *coarse; /* a reader points this at room for the words beforehand */
+    fh_coded *memo;  /* a writer's, or NULL */
     fh_event_span events;
 } fh_sighting;
 

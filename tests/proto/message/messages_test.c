@@ -170,7 +170,7 @@ static void fill_snapshot(void) {
     snapshot.tick = 5008;
     snapshot.revision = 9;
     snapshot.pawn = 1;
-    snapshot.receipt = (fh_receipt){true, 2, true, 5011, 5, true, 5001, -9};
+    snapshot.receipt = (fh_receipt){true, 2, true, 5011, 5009, 5, true, 5001, -9};
     snapshot.state.core.position = fh_point_at(1, 2, 3);
     snapshot.events[0] = (fh_timed_event){5003, {1, 200, -7}};
     snapshot.own_events = (fh_event_span){0, 1};
