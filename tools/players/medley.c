@@ -4,10 +4,12 @@
 #include "shared/mover/registry.h"
 #include "shared/world/timeline.h"
 
+#include <stdio.h>
+
 #define SECONDS_BETWEEN_TURNS 3.0 /* for each player */
 #define OWN_NAME "(medley)"       /* of the guide and the platform that it adds */
 
-enum { SOLID_LOOKS = 64 };
+enum { SOLID_LOOKS = 64, OWN_LAYER = 1 << 15 /* of its platform */ };
 
 /* One thing done to one player. */
 typedef struct turn {
@@ -137,15 +139,25 @@ static bool change_mode(turn at) {
     return give(at, last) && give(at, first);
 }
 
+static bool set_for_a_while(turn at, fh_setting setting) {
+    return fh_world_set(at.world, at.tick, at.player->pawn, setting, NULL) &&
+           fh_world_set(at.world, at.end_tick, at.player->pawn, (fh_setting){setting.name}, NULL);
+}
+
+static bool drop_layer(turn at) {
+    char mask[16];
+    (void)snprintf(mask, sizeof mask, "%d",
+                   fh_world_settings(at.world, at.player->pawn)->layers & ~OWN_LAYER);
+    return set_for_a_while(at, (fh_setting){"layers", mask});
+}
+
 static bool retune(turn at) {
     static const fh_setting settings[] = {{"walk_style", "spring"},    {"walk_style", "smoothed"},
                                           {"guide_blend_time", "0.5"}, {"guide_blend_time", "0"},
                                           {"guides", "false"},         {"mantle", "false"},
                                           {"pawn_collision", "false"}, {"gravity", "20"},
                                           {"step_height", "0.1"},      {"max_slope", "30"}};
-    fh_setting setting = settings[pick(at, FH_COUNT(settings))];
-    return fh_world_set(at.world, at.tick, at.player->pawn, setting, NULL) &&
-           fh_world_set(at.world, at.end_tick, at.player->pawn, (fh_setting){setting.name}, NULL);
+    return set_for_a_while(at, settings[pick(at, FH_COUNT(settings))]);
 }
 
 static void put_in_metres(double metres[3], fh_point point) {
@@ -201,6 +213,7 @@ static bool move_platform(turn at) {
     fh_point feet = at.player->position;
     fh_solid_def platform = fh_solid_defaults(FH_SHAPE_BOX);
     platform.label.name = OWN_NAME;
+    platform.layers = OWN_LAYER;
     platform.motion.spin = draw(at, -90, 90);
     if (at.tick <= at.medley->solids_rest_until) {
         return false;
@@ -227,9 +240,9 @@ static void keep_aim(fh_test_player *player, fh_tick now) {
 }
 
 void fh_medley_play(fh_medley *medley, fh_world *world, fh_tick safe_tick) {
-    static bool (*const deeds[])(turn) = {push,       jolt,      travel,       blast,  march,
-                                          chase,      modify,    follow_curve, retune, change_mode,
-                                          move_guide, open_door, move_platform};
+    static bool (*const deeds[])(turn) = {
+        push,         jolt,   travel,      blast,      march,     chase,         modify,
+        follow_curve, retune, change_mode, move_guide, open_door, move_platform, drop_layer};
     float tick_rate = (float)fh_world_tick_rate(world);
     for (int i = 0; i < medley->player_count; i++) {
         turn at = {medley, world, &medley->players[i]};

@@ -1,6 +1,7 @@
 #include "proto/cli/common_flags.h"
 #include "proto/cli/credentials.h"
 #include "proto/cli/files.h"
+#include "proto/platform/platform.h"
 #include "shared/base/suggest.h"
 #include "tools/commands.h"
 #include "tools/soak/command_line.h"
@@ -10,8 +11,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #define PROGRAM "foothold soak"
+#define SECONDS_BETWEEN_PROGRESS_LINES 10
 #define MOST_START_TICK 1e14
 
 enum { NET_VIRTUAL, NET_UDP };
@@ -139,6 +142,15 @@ static const char *servers_flag(const options *chosen) {
 }
 
 static bool show_progress(const char *stage, double share) {
+    /* A log gets no bar, but should still show that a long run is alive. */
+    static double next_line;
+    double now = fh_clock_now();
+    if (now >= next_line) {
+        if (next_line > 0 && !isatty(STDERR_FILENO)) {
+            fh_log(fh_console_logger(FH_LOG_INFO), FH_LOG_INFO, "%s: %.0f%%", stage, 100 * share);
+        }
+        next_line = now + SECONDS_BETWEEN_PROGRESS_LINES;
+    }
     fh_progress_show(stage, share);
     return !fh_stop_requested();
 }

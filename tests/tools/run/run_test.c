@@ -39,6 +39,15 @@ Test(run, the_first_version_plays_the_same_offline_under_the_sync_test_and_over_
     fh_assert_field(report, "client_ticks", ==, 8 * 420);
 }
 
+Test(run, the_route_in_the_manual_holds) {
+    fh_outcome outcome =
+        fh_test_run("foothold", "run", FH_TEST_CHECKOUT "/docs/examples/route.json");
+    fh_assert_status(outcome, 0);
+    const char *manual = fh_test_read(FH_TEST_CHECKOUT "/docs/scenarios.md", NULL);
+    const char *route = fh_test_read(FH_TEST_CHECKOUT "/docs/examples/route.json", NULL);
+    cr_assert_not_null(strstr(manual, route), "the manual shows another route");
+}
+
 Test(run, an_entry_acts_on_the_step_from_its_tick) {
     fh_outcome outcome = fh_test_run(
         "foothold", "run",

@@ -53,7 +53,7 @@ Test(soak, bots_do_everything_and_rollbacks_land_in_mantles_and_blends) {
     cr_assert_float_eq(fh_test_number(report, "rtt_ms_mean"), 165, 15);
     cr_assert_float_eq(fh_test_number(report, "snapshot_loss_percent"), 5, 1);
     fh_assert_contains(outcome.out, "PASSED: 0 unexplained corrections, 0 geometry violations");
-    cr_assert_str_empty(outcome.err);
+    cr_assert_null(strchr(outcome.err, '\r'), "a progress bar was drawn with no terminal");
 }
 
 Test(soak, on_wifi_other_pawns_are_drawn_where_they_were) {
