@@ -4,6 +4,7 @@
 
 #define WATCH_INTERVAL 0.25F
 #define CAUTION_SECONDS 0.5F
+#define LONGEST_HANDOVER 2.0F
 /* A walker that is being watched stays so this much further out, or it would flicker. */
 #define RELUCTANCE 1.15F
 
@@ -44,6 +45,24 @@ static bool is_safe(const fh_steerer *s) {
     return fh_flat_distance(s->at, s->spot.at) < s->pawn->radius / 6;
 }
 
+/* Nav-walking lets the capsule cut the edges of steps, and walking would throw it clear at once. An
+ * order starts the mode a tick from now. */
+static bool will_be_clear(const fh_steerer *s) {
+    const float slack = 0.03F;
+    fh_vec3 travel = fh_scale(s->velocity, 1 / (float)fh_world_tick_rate(s->pawn->world));
+    fh_capsule body = {fh_point_offset(s->pawn->position, fh_vec(travel.x, slack, travel.z)),
+                       s->pawn->radius, s->pawn->height - slack};
+    uint32_t layers = (uint32_t)s->settings->layers;
+    if (!fh_world_overlaps(s->pawn->world, body, layers)) {
+        return true;
+    }
+    /* On a slope, it will have risen by then. */
+    fh_hit ground;
+    return fh_world_ray(s->pawn->world, fh_point_offset(body.position, fh_vec(0, 0.1F, 0)),
+                        fh_vec(0, -s->settings->step_height, 0), layers, &ground) &&
+           ground.normal.y < 0.99F;
+}
+
 void fh_choose_mode(const fh_steerer *s) {
     fh_walker *walker = s->walker;
     bool is_cheap = s->pawn->mode == &fh_mode_nav_walking;
@@ -56,8 +75,10 @@ void fh_choose_mode(const fh_steerer *s) {
         walker->is_watched = is_watched(s);
     }
     walker->full_for = is_safe(s) ? fh_max(walker->full_for - s->seconds, 0) : CAUTION_SECONDS;
-    bool wants_full = walker->is_watched || walker->full_for > 0;
-    if (is_cheap && wants_full) {
+    bool wants_full = walker->is_watched || walker->nears_link || walker->full_for > 0;
+    walker->cheap_too_long = is_cheap && wants_full ? walker->cheap_too_long + s->seconds : 0;
+    if (is_cheap && wants_full &&
+        (walker->full_for > 0 || walker->cheap_too_long > LONGEST_HANDOVER || will_be_clear(s))) {
         walker->steering.order = &go_full;
     } else if (s->pawn->mode == &fh_mode_walking && !wants_full) {
         walker->steering.order = &go_cheap;

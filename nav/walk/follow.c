@@ -145,9 +145,11 @@ static void steer_by_keys(const fh_steerer *s, const fh_way *way) {
         fh_plan_leg(s, &further);
     }
     float left = way->stops ? fh_flat_distance(way->corners[way->count - 1].at, s->at) : INFINITY;
-    if (fh_dodge(s, walker->leg.direction, left) && walker->dodge_turn != 0) {
+    if (!walker->leg.is_dodge && fh_dodge(s, walker->leg.direction, left) &&
+        walker->dodge_turn != 0) {
         fh_vec3 aside = fh_turn(fh_key_direction(walker, walker->leg.key), walker->dodge_turn);
-        fh_start_leg(s, fh_nearest_key(walker, aside), 4 * s->pawn->radius);
+        fh_start_leg(s, fh_nearest_key(walker, aside), 3 * s->pawn->radius);
+        walker->leg.is_dodge = true;
     }
     fh_press_key(s, walker->leg.key);
 }
@@ -219,6 +221,7 @@ static void follow(fh_steerer *s) {
     fh_way way;
     fh_way_ahead(s, 2, &way);
     const fh_corner *last = &way.corners[way.count - 1];
+    walker->nears_link = last->link >= 0 && fh_flat_distance(last->at, s->at) < s->speed / 2;
     if (has_reached(s, &way)) {
         enter(walker, last->link < 0 ? FH_PHASE_BRAKE : FH_PHASE_ENTER_LINK);
         if (last->link >= 0) {

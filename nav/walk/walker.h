@@ -23,6 +23,7 @@ typedef struct fh_leg {
     bool is_guided; /* a guide bends the key */
     fh_vec3 direction, end;
     int32_t guide; /* the one that the pawn was in when it was planned */
+    bool is_dodge;
 } fh_leg;
 
 /* How a walker is getting on. */
@@ -55,8 +56,9 @@ typedef struct fh_walker {
     float dodge_slowing;
 
     float watch_in; /* seconds */
-    bool is_watched;
-    float full_for; /* seconds for which it may not be cheap */
+    bool is_watched, nears_link;
+    float cheap_too_long; /* seconds since it should have gone back to walking */
+    float full_for;       /* seconds for which it may not be cheap */
 } fh_walker;
 
 /* A pawn as the others see it. */
