@@ -149,7 +149,10 @@ static bool try_edge(trial *t, uint32_t polygon, fh_vec3 from, fh_vec3 to, fh_er
 }
 
 bool fh_find_links(fh_navmesh *mesh, const fh_world *world, float max_drop, fh_error *error) {
-    trial t = {mesh, world, max_drop};
+    /* Before a scripted run starts, its world holds every pawn still. Steps only read a world. */
+    fh_world started = *world;
+    started.start_tick = 0;
+    trial t = {mesh, &started, max_drop};
     for (int i = 0; i < fh_graph_node_count(mesh->graph); i++) {
         fh_node node = fh_graph_node(mesh->graph, i);
         fh_vec3 ends[2 * FH_MOST_WALLS];

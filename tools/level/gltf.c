@@ -66,6 +66,19 @@ static void find_roots(fh_model *model, fh_json root) {
     model->roots = fh_json_list(fh_json_need(scene, "nodes"), 1, INT_MAX);
 }
 
+/* Assimp would read these without a word, and wrongly. */
+static void check_extensions(fh_json root) {
+    static const char *const unread[] = {"EXT_meshopt_compression", "KHR_meshopt_compression",
+                                         "KHR_mesh_quantization", "EXT_mesh_gpu_instancing"};
+    fh_json_each (used, any_list(root, "extensionsUsed")) {
+        for (int i = 0; i < FH_COUNT(unread); i++) {
+            if (strcmp(fh_json_text(used, SIZE_MAX, ""), unread[i]) == 0) {
+                fh_json_fail(used, "%s cannot be read; export the file without it", unread[i]);
+            }
+        }
+    }
+}
+
 bool fh_gltf_prepare(fh_model *model, const char *path, const char *bytes, size_t size,
                      fh_error *error) {
     if (!find_json(&bytes, &size, error)) {
@@ -81,6 +94,7 @@ bool fh_gltf_prepare(fh_model *model, const char *path, const char *bytes, size_
     if (*fh_json_text(version, SIZE_MAX, "2") != '2') {
         fh_json_fail(version, "only version 2 of glTF can be read");
     }
+    check_extensions(root);
     fh_json_each (accessor, any_list(root, "accessors")) {
         fh_json count = fh_json_get(accessor, "count");
         if (fh_json_int(count, 0, INT_MAX, 0) > 3 * FH_MAX_TRIANGLES) {

@@ -3,13 +3,17 @@
 #include "proto/cli/files.h"
 #include "proto/cli/importer.h"
 #include "shared/base/limits.h"
+#include "shared/level/path.h"
 
 #include <assimp/cfileio.h>
 #include <assimp/cimport.h>
 #include <assimp/scene.h>
+#include <ctype.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 /* Assimp reads through these, so that it sees the prepared bytes, and so that a file which names a
  * device or a pipe cannot hang it. */
@@ -55,7 +59,31 @@ static enum aiReturn seek(struct aiFile *handle, size_t offset, enum aiOrigin or
     return aiReturn_SUCCESS;
 }
 
-static char *read_companion(library *files, const char *path, size_t *size) {
+/* glTF names its buffers by URI, where a space is %20, and assimp does not decode that. It puts the
+ * model's own folder in front, which is no URI. */
+static const char *decoded(const library *files, const char *path, char out[PATH_MAX]) {
+    size_t folder = (size_t)(fh_path_base(files->path) - files->path);
+    size_t plain = strncmp(path, files->path, folder) == 0 ? folder : 0;
+    if (strlen(path) >= PATH_MAX || access(path, F_OK) == 0) {
+        return path;
+    }
+    memcpy(out, path, plain);
+    char *end = out + plain;
+    for (const char *in = path + plain; *in; in++) {
+        if (*in == '%' && isxdigit((unsigned char)in[1]) && isxdigit((unsigned char)in[2])) {
+            *end++ = (char)strtol((const char[]){in[1], in[2], '\0'}, NULL, 16);
+            in += 2;
+        } else {
+            *end++ = *in;
+        }
+    }
+    *end = '\0';
+    return out;
+}
+
+static char *read_companion(library *files, const char *name, size_t *size) {
+    char buffer[PATH_MAX];
+    const char *path = decoded(files, name, buffer);
     struct stat status;
     fh_error error;
     bool is_special = stat(path, &status) == 0 && !S_ISREG(status.st_mode);
@@ -99,7 +127,7 @@ static void close_file(struct aiFileIO *system, struct aiFile *handle) {
 bool fh_model_open(fh_model *model, const char *path, char *bytes, size_t size, fh_logger logger,
                    fh_error *error) {
     bool is_obj = fh_editor_format_of(path) == FH_FORMAT_OBJ;
-    if (is_obj ? !fh_obj_prepare(path, bytes, &size, error)
+    if (is_obj ? !fh_obj_prepare(model, path, &bytes, &size, error)
                : !fh_gltf_prepare(model, path, bytes, size, error)) {
         return false;
     }
@@ -120,4 +148,5 @@ bool fh_model_open(fh_model *model, const char *path, char *bytes, size_t size, 
 void fh_model_close(fh_model *model) {
     aiReleaseImport(model->scene);
     fh_json_destroy(model->json);
+    free(model->longer_text);
 }

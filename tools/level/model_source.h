@@ -8,6 +8,7 @@
 /* Starts zeroed. */
 typedef struct fh_model {
     const struct aiScene *scene;
+    char *longer_text; /* OBJ only */
     /* glTF only. Assimp drops the nodes' custom properties, so they are read from here. */
     fh_json_file *json;
     fh_json *nodes;
@@ -21,8 +22,8 @@ bool fh_model_open(fh_model *model, const char *path, char *bytes, size_t size, 
 void fh_model_close(fh_model *model);
 
 /* The checks. Of an OBJ file, the text is also rewritten into the plain form that assimp reads
- * rightly, which is never longer. */
-bool fh_obj_prepare(const char *path, char *text, size_t *size, fh_error *error);
+ * rightly: in place, or else in memory of the model's. */
+bool fh_obj_prepare(fh_model *model, const char *path, char **text, size_t *size, fh_error *error);
 bool fh_gltf_prepare(fh_model *model, const char *path, const char *bytes, size_t size,
                      fh_error *error);
 

@@ -114,7 +114,7 @@ static bool check_statement(checker *check, char *text, bool is_last, fh_error *
     return true;
 }
 
-bool fh_obj_prepare(const char *path, char *text, size_t *size, fh_error *error) {
+static bool make_plain(const char *path, char *text, size_t *size, fh_error *error) {
     if (fh_is_utf16(text, *size)) {
         return fh_fail(error, FH_ERROR_INVALID, "%s: the file is UTF-16; save it as UTF-8", path);
     }
@@ -144,4 +144,36 @@ bool fh_obj_prepare(const char *path, char *text, size_t *size, fh_error *error)
     }
     return check.triangles > 0 || fh_fail(error, FH_ERROR_INVALID,
                                           "%s: no faces; it is not an OBJ, or is cut short", path);
+}
+
+/* Assimp takes ".5" for no number, and drops the vertex. With `out` NULL, this only counts. */
+static size_t add_leading_zeros(const char *text, size_t size, char *out) {
+    size_t length = 0;
+    bool in_vertex = false;
+    for (size_t i = 0; i < size; i++) {
+        in_vertex = i == 0 || text[i - 1] == '\n' ? text[i] == 'v' : in_vertex;
+        if (in_vertex && text[i] == '.' && text[i - 1] == ' ') {
+            length++;
+            out = out ? mempcpy(out, "0", 1) : NULL;
+        }
+        length++;
+        out = out ? mempcpy(out, &text[i], 1) : NULL;
+    }
+    return length;
+}
+
+bool fh_obj_prepare(fh_model *model, const char *path, char **text, size_t *size, fh_error *error) {
+    if (!make_plain(path, *text, size, error)) {
+        return false;
+    }
+    size_t length = add_leading_zeros(*text, *size, NULL);
+    if (length > *size) {
+        model->longer_text = malloc(length);
+        if (!model->longer_text) {
+            return fh_fail_memory(error);
+        }
+        *size = add_leading_zeros(*text, *size, model->longer_text);
+        *text = model->longer_text;
+    }
+    return true;
 }

@@ -11,6 +11,7 @@
 #define WIDEST 12.0F
 #define WIDEST_BRIDGE 3.0F
 #define LONGEST 500.0F
+#define SHORTEST_RAMP 1.8F
 #define LONGEST_TREAD 1.3F
 #define FEWEST_RISERS 3
 
@@ -228,7 +229,7 @@ static bool trace_slope(const surveyor *s, fh_walkway_kind kind, fh_point start,
         *out = walkway_between(kind, follow_ramp(s, walk_from(start, axis, -1)).at,
                                follow_ramp(s, walk_from(start, axis, 1)).at, axis);
         fh_vec3 span = fh_between(out->ends[0], out->ends[1]);
-        return span.y > s->step_height + 2 * LEVEL && fh_length(fh_flat(span)) > 1.2F;
+        return span.y > s->step_height + 2 * LEVEL && fh_length(fh_flat(span)) > SHORTEST_RAMP;
     }
     for (int sense = -1; sense <= 1; sense += 2) {
         end top = follow_stairs(s, walk_from(start, axis, (float)sense), 1);
@@ -249,6 +250,28 @@ static bool section_at(const surveyor *s, const fh_walkway *way, float share, se
            find_section(s, hit.point, way->axis, WIDEST, out);
 }
 
+static bool leads_on(const surveyor *s, fh_point from, fh_vec3 direction) {
+    walk w = walk_from(from, direction, 1);
+    while (w.distance < 2 * NARROWEST && walk_on(s, &w)) {
+    }
+    return w.distance >= 2 * NARROWEST;
+}
+
+/* A facet of a hill, a rock or a roof slopes evenly too. A ramp has sides that run along it, and
+ * ground at one end at least. */
+static bool is_built_ramp(const surveyor *s, const fh_walkway *way) {
+    static const float shares[] = {0.35F, 0.5F, 0.65F, 0.8F, 0.95F};
+    int alike = 0;
+    for (int i = 0; i < FH_COUNT(shares); i++) {
+        section across;
+        alike += section_at(s, way, shares[i], &across) &&
+                 fabsf(across.width - way->width) < 2.5F * STRIDE &&
+                 fabsf(fh_cross(fh_between(way->ends[0], across.middle), way->axis).y) < 2 * STRIDE;
+    }
+    return alike >= 2 && (leads_on(s, way->ends[0], fh_scale(way->axis, -1)) ||
+                          leads_on(s, way->ends[1], way->axis));
+}
+
 /* Near the foot of a slope the ground beside it is within a step, so it is measured higher up. It
  * is then traced again along its middle, where no post or corner is in the way. */
 static bool survey_slope(const surveyor *s, fh_walkway_kind kind, fh_point start, fh_vec3 axis,
@@ -262,7 +285,7 @@ static bool survey_slope(const surveyor *s, fh_walkway_kind kind, fh_point start
         if (section_at(s, out, shares[i], &across)) {
             bool is_traced = trace_slope(s, kind, across.middle, axis, out);
             out->width = across.width;
-            return is_traced;
+            return is_traced && (kind != FH_WALKWAY_RAMP || is_built_ramp(s, out));
         }
     }
     return false;

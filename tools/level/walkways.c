@@ -19,7 +19,7 @@
 #define INSET 0.04F
 #define FLAT 0.9976F /* the Y of a normal that leans 4 degrees */
 /* A guide starts this far before its walkway, so that the turn is over by then. */
-#define LEAD_IN 1.5
+#define LEAD_IN 2.0
 #define HEADROOM 2
 
 typedef struct finder {
