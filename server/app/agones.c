@@ -78,7 +78,7 @@ static void keep_up(fh_agones *agones) {
     if (!fh_vitals_are_fresh(&vitals)) {
         return;
     }
-    if (!agones->is_ready && post(agones, "/ready")) {
+    if (!agones->is_ready && !vitals.is_draining && post(agones, "/ready")) {
         agones->is_ready = true;
         fh_log(agones->logger, FH_LOG_INFO, "Agones: ready");
     }

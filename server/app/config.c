@@ -5,6 +5,8 @@
 #include "shared/level/path.h"
 #include "shared/level/read.h"
 
+#include <string.h>
+
 static void read_text(fh_config *config, const fh_option *option, fh_json value, const char *path) {
     const char *text = fh_json_text(value, FH_MAX_PATH_BYTES, NULL);
     if (text && !*text) {
@@ -67,10 +69,20 @@ static void read_root(fh_config *config, fh_json root, const char *path) {
     read_settings(config, fh_json_get(root, "settings"));
 }
 
+/* A fault of syntax quotes what it found, which may be a password that lacks its quotes. */
+static void hide_quotation(const char *text, size_t size, fh_error *error) {
+    static const char key[] = "\"password\"";
+    char *quotation = error ? strstr(error->message, ", but found `") : NULL;
+    if (quotation && memmem(text, size, key, strlen(key))) {
+        *quotation = '\0';
+    }
+}
+
 bool fh_config_parse(fh_config *config, const char *path, const char *text, size_t size,
                      fh_error *error) {
     fh_json_file *file = fh_json_parse(path, text, size, error);
     if (!file) {
+        hide_quotation(text, size, error);
         return false;
     }
     read_root(config, fh_json_root(file), path);

@@ -4,7 +4,9 @@
 #include "shared/mover/rules.h"
 #include "shared/rules/settings.h"
 
+#include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* The count, if there is none. */
@@ -69,10 +71,20 @@ bool fh_settings_put_text(fh_setting_table *table, const char *text, fh_error *e
     return fh_settings_put(table, (fh_setting){name, equals[1] ? equals + 1 : NULL}, error);
 }
 
+static cJSON *describe(const char *text) {
+    char *end = NULL;
+    double number = strtod(text, &end);
+    if (!*end && isfinite(number)) {
+        return cJSON_CreateNumber(number);
+    }
+    bool is_true = strcmp(text, "true") == 0;
+    return is_true || strcmp(text, "false") == 0 ? cJSON_CreateBool(is_true)
+                                                 : cJSON_CreateString(text);
+}
+
 void fh_settings_describe(const fh_setting_table *table, cJSON *object) {
     for (const fh_named_value *row = table->rows; row < table->rows + table->count; row++) {
-        cJSON *value = cJSON_ParseWithOpts(row->value, NULL, true);
-        value = value ? value : cJSON_CreateString(row->value);
+        cJSON *value = describe(row->value);
         if (!cJSON_AddItemToObject(object, row->name, value)) {
             cJSON_Delete(value);
         }

@@ -5,14 +5,28 @@
 
 #include <errno.h>
 #include <sodium.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-static bool check_text(const char *what, const char *text, size_t most, fh_error *error) {
-    return !text || (strlen(text) <= most && fh_is_utf8(text)) ||
-           fh_fail(error, FH_ERROR_INVALID, "the %s must be UTF-8, and %zu bytes at most", what,
-                   most);
+static bool check_name(const char *name, fh_error *error) {
+    char shown[FH_MAX_SERVER_NAME_BYTES + 1];
+    (void)snprintf(shown, sizeof shown, "%s", name ? name : "");
+    fh_make_printable(shown);
+    return !name || strcmp(name, shown) == 0 ||
+           fh_fail(error, FH_ERROR_INVALID,
+                   "the name must be UTF-8 without control characters, and %d bytes at most",
+                   FH_MAX_SERVER_NAME_BYTES);
+}
+
+static bool check_password(const char *password, fh_error *error) {
+    return !password ||
+           (strlen(password) <= FH_MAX_PASSWORD_BYTES && fh_is_utf8(password) &&
+            !strpbrk(password, "\r\n")) ||
+           fh_fail(error, FH_ERROR_INVALID,
+                   "the password must be one line of UTF-8, and %d bytes at most",
+                   FH_MAX_PASSWORD_BYTES);
 }
 
 static bool load_access(fh_setup *setup, fh_error *error) {
@@ -30,7 +44,7 @@ static bool load_access(fh_setup *setup, fh_error *error) {
         fh_error_prefix(error, "token_issuer");
         return false;
     }
-    return check_text("password", config->password, FH_MAX_PASSWORD_BYTES, error);
+    return check_password(config->password, error);
 }
 
 /* The file need not exist yet, but a folder that does not is a mistake. */
@@ -60,8 +74,7 @@ fh_setup *fh_setup_load(const fh_command_line *line, fh_error *error) {
         return NULL;
     }
     fh_config_init(&setup->config);
-    if (!fh_config_load(&setup->config, line, error) ||
-        !check_text("name", setup->config.name, FH_MAX_SERVER_NAME_BYTES, error) ||
+    if (!fh_config_load(&setup->config, line, error) || !check_name(setup->config.name, error) ||
         !load_access(setup, error) || !load_bans(setup, error)) {
         fh_setup_destroy(setup);
         return NULL;

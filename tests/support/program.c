@@ -22,7 +22,8 @@ fh_process fh_test_start_list(const char *const *arguments) {
     const char *path = fh_test_format("%s/%s", FH_TEST_PROGRAMS, arguments[0]);
     fh_process process = {.out_path = fh_test_write(fh_test_format("%d.out", started), ""),
                           .err_path = fh_test_write(fh_test_format("%d.err", started), "")};
-    /* Keys and known servers stay out of the user's own folder. */
+    /* Keys, known servers, bans and sockets stay out of the user's own folders. */
+    (void)setenv("XDG_RUNTIME_DIR", fh_test_path(""), true);
     (void)setenv("XDG_STATE_HOME", fh_test_path("state"), true);
     process.id = fork();
     if (process.id == 0) {
