@@ -171,3 +171,45 @@ Test(interest, a_pawn_at_rest_costs_a_few_bits) {
     cr_assert_lt(after.bytes_sent - before.bytes_sent, 60 * (32 + FH_SEAL_TAG_BYTES));
     fh_rig_destroy(rig);
 }
+
+typedef struct gear {
+    fh_vec3 hook;
+    float stamina;
+} gear;
+
+static const fh_field gear_fields[] = {
+    {FH_FIELD(gear, hook, FH_FIELD_VEC3), .flags = FH_FIELD_SHARED},
+    {FH_FIELD(gear, stamina, FH_FIELD_FLOAT), .flags = FH_FIELD_SHARED}};
+static const fh_block gear_state = {"gear", FH_TABLE(gear, gear_fields)};
+static const fh_block gear_input = {"gear_input", FH_TABLE(gear, gear_fields)};
+
+/* Both ways, for a player who runs and jumps beside another pawn. */
+static uint64_t bytes_of_a_run(const fh_rules *rules) {
+    fh_rig *rig = fh_rig_create(1);
+    rig->def.rules = rules;
+    fh_rig_start(rig, FH_FLOOR);
+    fh_pawn_id other = fh_server_spawn(rig->server, NULL, fh_point_at(5, 0, 0), 0, NULL);
+    fh_seat *seat = fh_rig_seat(rig, "rtt=100");
+    seat->def.rules = rules;
+    fh_rig_connect(seat);
+    fh_rig_run(rig, 4);
+    fh_client_stats before = fh_seat_stats(seat);
+    for (int i = 0; i < 4; i++) {
+        seat->input = (fh_input){.move = fh_direction_vector(1 + i), .jump = true};
+        cr_assert(fh_server_input(rig->server, other, &seat->input, NULL));
+        fh_rig_run(rig, 1.5);
+    }
+    fh_client_stats after = fh_seat_stats(seat);
+    fh_rig_destroy(rig);
+    cr_assert_geq(after.snapshots - before.snapshots, 179);
+    return after.bytes_sent + after.bytes_received - before.bytes_sent - before.bytes_received;
+}
+
+Test(interest, parts_that_no_pawn_is_using_cost_no_bytes) {
+    fh_rules *rules = fh_rules_create(NULL);
+    cr_assert(fh_rules_add_state(rules, &gear_state, NULL));
+    cr_assert(fh_rules_add_input(rules, &gear_input, NULL));
+    uint64_t with = bytes_of_a_run(rules), without = bytes_of_a_run(NULL);
+    cr_assert_eq(with, without, "%d, not %d", (int)with, (int)without);
+    fh_rules_destroy(rules);
+}
