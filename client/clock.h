@@ -15,7 +15,7 @@ typedef struct fh_clock {
     fh_estimate rtt;
     double loss, recent_loss;
     int loss_samples;
-    double snapshot_interval;
+    double snapshot_interval, frame_seconds;
 
     int tick_rate;
     double local, remote; /* in ticks since the server's start tick */

@@ -78,5 +78,8 @@ void fh_inputs_send(fh_client *client, int fresh) {
         write_inputs(client, count, &datagram);
         fh_connection_send(&client->connection, &datagram);
     }
-    client->spoke_at = client->now;
+    /* If the inputs bring back no timing, pings have to. */
+    if (client->now - match->timed_at < FH_HISTORY_SECONDS) {
+        client->spoke_at = client->now;
+    }
 }

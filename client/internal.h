@@ -114,7 +114,9 @@ typedef struct fh_match {
     int group_count;
     fh_tick inputs_acked; /* one past the newest that the server has, or 0 */
     int timing_samples;
-    fh_tick disturb_at; /* the tick plus one, or 0 */
+    double timed_at;
+    int stranded_snapshots; /* in a row, that came while it could not predict */
+    fh_tick disturb_at;     /* the tick plus one, or 0 */
 
     fh_prophecy prophecies[FH_MAX_OPEN_EVENTS];
     int prophecy_count;
@@ -167,7 +169,7 @@ struct fh_client {
     fh_wallet wallet;
     fh_greeting greeting;
     fh_reason setback; /* the last refusal that was worth another attempt */
-    bool has_played, reconnecting;
+    bool was_answered, has_played, reconnecting;
     double silence, since_dial; /* seconds, not counting the client's own hitches */
     double spoke_at;
     fh_reason reason;

@@ -7,6 +7,7 @@
 enum {
     REORDERED_FRAMES = 16,
     SETTLING_SAMPLES = 20,
+    STRANDED_SECONDS = 10,
 };
 
 fh_match *fh_match_create(const fh_client *client, fh_world *world, const fh_level_offer *offer) {
@@ -100,13 +101,26 @@ static void note_play(fh_client *client) {
         fh_log(client->def.logger, FH_LOG_INFO, "the server at %s is back", client->def.address);
     }
     if (match->has_news) {
-        fh_connection_meter(&client->connection, &client->stats.bytes_sent, &client->stats.bytes_received);
+        fh_connection_meter(&client->connection, &client->stats.bytes_sent,
+                            &client->stats.bytes_received);
     }
     client->has_played = true;
     client->pawn = match->pawn;
     double error = fh_clock_target(&client->clock, client->now) - client->clock.local;
     match->settled |= match->timing_samples >= SETTLING_SAMPLES && fabs(error) < 1 &&
                       match->confirmed_tick >= match->start;
+}
+
+/* Snapshots come, but each is older than the history can bridge. */
+static void mind_stranding(fh_client *client, bool in_place) {
+    fh_match *match = client->match;
+    match->stranded_snapshots = in_place ? 0 : match->stranded_snapshots + match->has_news;
+    if (match->stranded_snapshots * client->clock.snapshot_interval > STRANDED_SECONDS) {
+        fh_error_set(&client->detail, FH_ERROR_NETWORK,
+                     "a round trip of %.0f ms is too long to predict across",
+                     client->clock.rtt.mean * 1000);
+        fh_session_close(client, FH_REASON_TOO_SLOW);
+    }
 }
 
 void fh_match_update(fh_client *client, double seconds) {
@@ -123,6 +137,7 @@ void fh_match_update(fh_client *client, double seconds) {
         fh_inputs_send(client, predict_due_ticks(client));
         note_play(client);
     }
+    mind_stranding(client, in_place);
     match->has_news = false;
     if (match->running) {
         fh_tracks_advance(client, seconds);

@@ -119,6 +119,7 @@ static void begin_generation(fh_client *client, fh_tick from, fh_tick start) {
     match->start = start;
     match->inputs_acked = 0;
     match->timing_samples = 0;
+    match->timed_at = client->now;
     match->settled = false;
     if (match->disturb_at > match->confirmed_tick) {
         match->disturb_at = start + (fh_tick)match->offer.tick_rate;

@@ -52,7 +52,10 @@ static bool read_pong(fh_client *client, fh_stream *stream) {
     if (!fh_stream_ended(stream) || sent_at > client->now) {
         return false;
     }
-    fh_estimate_add(&client->clock.uplink, server_time - sent_at);
+    /* A ping leaves at once, but the oldest input of a frame has been due for most of that frame.
+     */
+    double held = fmax(0, client->clock.frame_seconds - 0.5 / FH_DEFAULT_TICK_RATE);
+    fh_estimate_add(&client->clock.uplink, server_time - sent_at + held);
     fh_estimate_add(&client->clock.rtt, client->now - sent_at);
     return true;
 }
@@ -141,6 +144,8 @@ static void read_hang_up(fh_client *client, const fh_net_event *event) {
 
 static void read_event(fh_client *client, const fh_net_event *event) {
     if (event->kind == FH_NET_CONNECTED) {
+        client->was_answered = true;
+        client->since_dial = 0;
         fh_joining_greet(client);
     } else if (event->kind == FH_NET_MESSAGE) {
         read_message(client, event);
@@ -150,16 +155,16 @@ static void read_event(fh_client *client, const fh_net_event *event) {
 }
 
 static void mind_silence(fh_client *client) {
-    double patience =
-        client->has_played ? client->def.reconnect_seconds : client->def.connect_seconds;
+    bool is_turned_away = client->setback && !client->has_played;
+    double patience = client->was_answered && !is_turned_away ? client->def.reconnect_seconds
+                                                              : client->def.connect_seconds;
     if (client->silence >= patience && client->setback) {
         fh_session_close(client, client->setback);
         return;
     }
     if (client->silence >= patience) {
         fh_error_set(&client->detail, FH_ERROR_NETWORK, "nothing was heard for %g s", patience);
-        bool answered = client->has_played || client->download.offer.hash != 0;
-        fh_session_close(client, answered ? FH_REASON_TIMED_OUT : FH_REASON_NO_ANSWER);
+        fh_session_close(client, client->was_answered ? FH_REASON_TIMED_OUT : FH_REASON_NO_ANSWER);
         return;
     }
     if (client->silence >= worry_seconds) {
@@ -178,6 +183,8 @@ static void mind_silence(fh_client *client) {
 void fh_session_receive(fh_client *client, double seconds) {
     client->silence += fmin(seconds, longest_frame_seconds);
     client->since_dial += fmin(seconds, longest_frame_seconds);
+    client->clock.frame_seconds +=
+        (fmin(seconds, longest_frame_seconds) - client->clock.frame_seconds) / 3;
     for (fh_net_event event;
          client->connection.host &&
          client->transport.poll(client->connection.host, client->caller_time, &event);) {

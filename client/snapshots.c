@@ -88,6 +88,7 @@ static void read_receipt(fh_client *client, const fh_receipt *receipt) {
         double arrival = (fh_clock_reading(match, receipt->sample) - early) / clock->tick_rate;
         fh_estimate_add(&clock->uplink, arrival - sampled->due_at);
         match->timing_samples++;
+        match->timed_at = client->now;
         client->stats.input_wait_ticks += (early - client->stats.input_wait_ticks) / 8;
         client->input_wait.sum += fmax(0, early);
         client->input_wait.weight++;

@@ -11,6 +11,7 @@ enum {
     READS_A_PASS = 256, /* ENet's own limit */
     TEND_INTERVAL_MS = 100,
     LONGEST_RETRY_MS = 500, /* unless the round trip is longer */
+    EAGER_RETRY_MS = 200,
     LONGEST_ROUND_TRIP_MS = 3000,
     SILENCE_MS = 30000,
     FAREWELLS = 3
@@ -201,10 +202,16 @@ void fh_host_flush(fh_host *host) {
 
 /* ENet doubles its wait with each loss, which on a lossy link stalls a join for many seconds. And
  * a replayed acknowledgement makes its round trip as long as the replay was late. */
-static void hurry_retries(ENetPeer *peer, uint32_t now_ms) {
+static void hurry_retries(ENetPeer *peer, uint32_t now_ms, bool is_numbered) {
     uint32_t longest = peer->roundTripTime + 4 * peer->roundTripTimeVariance;
     longest = longest > LONGEST_RETRY_MS ? longest : LONGEST_RETRY_MS;
     longest = longest < LONGEST_ROUND_TRIP_MS ? longest : LONGEST_ROUND_TRIP_MS;
+    /* A handshake is a few small datagrams in turn, and one burst of loss can take several tries.
+     */
+    if (is_numbered && peer->outgoingUnsequencedGroup == 0 &&
+        peer->reliableDataInTransit < FH_MAX_DATAGRAM_BYTES) {
+        longest = EAGER_RETRY_MS;
+    }
     for (ENetListIterator node = enet_list_begin(&peer->sentReliableCommands);
          node != enet_list_end(&peer->sentReliableCommands); node = enet_list_next(node)) {
         ENetOutgoingCommand *command = (ENetOutgoingCommand *)node;
@@ -229,7 +236,7 @@ void fh_host_tend(fh_host *host) {
             host->slots[i] = (fh_slot){.peer = FH_NO_PEER};
             continue;
         }
-        hurry_retries(peer, now_ms);
+        hurry_retries(peer, now_ms, is_numbered);
         if (!is_numbered) {
             fh_screen_tend(host, peer, now_ms);
         }

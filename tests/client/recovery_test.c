@@ -3,6 +3,7 @@
 
 #include <criterion/criterion.h>
 #include <foothold/parts.h>
+#include <string.h>
 
 /* The mean wait of the inputs that reach the server in the next seconds, none of them missed. */
 static double measure_wait(fh_seat *seat, double seconds) {
@@ -147,7 +148,7 @@ Test(recovery, ten_frames_a_second_with_16_predicted_pawns_do_not_spiral) {
     cr_assert_gt(stats.rollbacks, 20);
     cr_assert_eq(work.most_rollbacks, 1);
     cr_assert_leq(work.most_resimulated, 36);
-    cr_assert_eq(fh_seat_on_server(seat).counts.missed_inputs < 6, true);
+    cr_assert_lt(fh_seat_on_server(seat).counts.missed_inputs, 6);
     fh_seat_corrected_only_by(seat, FH_CAUSE_PAWN_CONTACT);
     fh_rig_destroy(rig);
 }
@@ -307,4 +308,38 @@ Test(recovery, a_player_returns_after_20_s_from_a_new_port_to_the_same_pawn) {
     fh_rig_run(rig, 1);
     cr_assert_eq(fh_count_events(&rig->events, pawn, &fh_event_jump, FH_EVENT_FINAL), 2);
     fh_rig_destroy(rig);
+}
+
+Test(recovery, a_round_trip_of_1400_ms_is_played_and_a_much_longer_one_is_named) {
+    fh_rig *rig = fh_rig_hosting(FH_FLOOR);
+    fh_seat *seat = fh_rig_join(rig, "rtt=1400");
+    seat->is_bot = true;
+    fh_rig_run(rig, 10);
+    cr_assert_eq(seat->corrections.count, 0);
+    fh_machine_link(seat->machine)->spec.rtt_ms = 2400;
+    fh_rig_await(seat, FH_CLIENT_CLOSED, 30);
+    fh_client_status status = fh_client_state(seat->client);
+    cr_assert(status.reason == FH_REASON_TOO_SLOW && strstr(status.message, "round trip of 24"),
+              "%s", status.message);
+    fh_rig_destroy(rig);
+}
+
+Test(recovery, the_round_trip_is_measured_truly_on_a_link_that_reorders) {
+    fh_rig *rig = fh_rig_hosting(FH_FLOOR);
+    fh_seat *seat = fh_rig_join(rig, "awful");
+    fh_rig_run(rig, 60);
+    cr_assert_float_eq(fh_seat_stats(seat).rtt_ms_mean, 616, 25, "%g",
+                       fh_seat_stats(seat).rtt_ms_mean);
+    fh_rig_destroy(rig);
+}
+
+Test(recovery, every_join_over_an_awful_link_succeeds) {
+    for (uint64_t seed = 1; seed <= 25; seed++) {
+        fh_rig *rig = fh_rig_create(seed);
+        fh_rig_start(rig, FH_FLOOR);
+        fh_seat *seat = fh_rig_seat(rig, "awful");
+        fh_rig_connect(seat);
+        fh_rig_await(seat, FH_CLIENT_PLAYING, 15);
+        fh_rig_destroy(rig);
+    }
 }
