@@ -2,12 +2,13 @@
 #include "shared/base/hash.h"
 #include "shared/world/world.h"
 
-enum { SAMPLES = 256, SAMPLE_STRIDE = 157 };
+enum { SAMPLES = 256, SAMPLE_STRIDE = 157, ENOUGH_ON_THE_GROUND = 16 };
 
 /* Each pass is tried only if those before it found nothing. */
 typedef struct standard {
     float least_normal; /* its Y; negative also takes faces that are wound downward */
     float elbow_room;   /* ground must go on this far all round */
+    bool is_lowest;     /* nothing lies under it, as a room does under a roof */
 } standard;
 
 static float area_of(const fh_face *face, const fh_world *world, standard wanted) {
@@ -70,13 +71,35 @@ static bool is_good(const fh_world *world, fh_point point, standard wanted) {
             return false;
         }
     }
+    fh_point under_the_floor = fh_point_offset(point, fh_vec(0, -settings->height, 0));
+    if (wanted.is_lowest &&
+        fh_world_ray(world, under_the_floor, fh_vec(0, -200, 0), layers, NULL)) {
+        return false;
+    }
     return point.y > world->cooked->kill_y &&
            !fh_world_overlaps(world, (fh_capsule){point, settings->radius, settings->height},
                               layers);
 }
 
+/* A player who comes alone starts in the middle of things, and not on the rim. */
+static void put_central_first(fh_place *places, int count) {
+    fh_vec3 sum = {0};
+    for (int i = 0; i < count; i++) {
+        sum = fh_add(sum, fh_between(places[0].position, places[i].position));
+    }
+    fh_point middle = fh_point_offset(places[0].position, fh_scale(sum, 1 / (float)count));
+    for (int i = 1; i < count; i++) {
+        if (fh_length(fh_between(middle, places[i].position)) <
+            fh_length(fh_between(middle, places[0].position))) {
+            fh_place first = places[0];
+            places[0] = places[i];
+            places[i] = first;
+        }
+    }
+}
+
 void fh_spawns_find(fh_world *world) {
-    static const standard passes[] = {{0.9F, 1}, {0.72F, 0}, {-0.72F, 0}};
+    static const standard passes[] = {{0.9F, 1, true}, {0.9F, 1}, {0.72F, 0}, {-0.72F, 0}};
     if (world->cooked->spawn_count > 0) {
         return;
     }
@@ -90,6 +113,9 @@ void fh_spawns_find(fh_world *world) {
                 world->found_spawns[world->found_spawn_count++] = (fh_place){unnamed, point, 0};
             }
         }
+        if (passes[pass].is_lowest && world->found_spawn_count < ENOUGH_ON_THE_GROUND) {
+            world->found_spawn_count = 0;
+        }
     }
     if (world->found_spawn_count == 0) {
         fh_vec3 size = fh_between(world->cooked->low, world->cooked->high);
@@ -97,6 +123,7 @@ void fh_spawns_find(fh_world *world) {
             fh_point_offset(world->cooked->low, fh_vec(size.x / 2, size.y, size.z / 2));
         world->found_spawns[world->found_spawn_count++] = (fh_place){unnamed, above, 0};
     }
+    put_central_first(world->found_spawns, world->found_spawn_count);
 }
 
 fh_place fh_world_spawn(const fh_world *world, uint32_t index) {

@@ -65,7 +65,10 @@ static uint32_t color_of(const converter *c, const struct aiMesh *mesh) {
     }
     const struct aiMaterial *material = scene->mMaterials[mesh->mMaterialIndex];
     struct aiColor4D base;
-    if (aiGetMaterialColor(material, AI_MATKEY_COLOR_DIFFUSE, &base) != aiReturn_SUCCESS) {
+    struct aiString name = {0};
+    (void)aiGetMaterialString(material, AI_MATKEY_NAME, &name);
+    if (strcmp(name.data, AI_DEFAULT_MATERIAL_NAME) == 0 ||
+        aiGetMaterialColor(material, AI_MATKEY_COLOR_DIFFUSE, &base) != aiReturn_SUCCESS) {
         return usual;
     }
     uint32_t color = color_byte(base.r, is_gltf) << 16 | color_byte(base.g, is_gltf) << 8 |

@@ -178,6 +178,19 @@ Test(format, includes_merge_once_each_from_their_own_folder_and_the_includer_win
     fh_assert_contains(refusal(top), "base.json:2:");
 }
 
+Test(format, with_no_spawns_pawns_start_in_the_room_and_not_on_its_roof) {
+    fh_level *level =
+        load(typed("a.json", "{'solids':[{'shape':'box','size':[20,1,20]},"
+                             "{'shape':'box','size':[20,1,20],'position':[0,5,0]}]}"));
+    fh_world *world = fh_world_create(&(fh_world_def){level, .tick_rate = 60}, NULL);
+    for (uint32_t i = 0; i < 64; i++) {
+        cr_assert_float_eq(fh_metres(fh_world_spawn(world, i).position.y), 0.5, 0.02);
+    }
+    cr_assert_lt(fh_length(fh_between(fh_point_at(0, 0, 0), fh_world_spawn(world, 0).position)), 4);
+    fh_world_destroy(world);
+    fh_level_destroy(level);
+}
+
 static void append(void *user, fh_log_level level, const char *message) {
     const char **said = user;
     cr_assert_eq(level, FH_LOG_WARNING);

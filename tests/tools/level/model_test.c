@@ -42,6 +42,7 @@ Test(obj, a_concave_face_leaves_its_notch_open_from_whichever_corner_it_starts) 
         }
         const fh_imported *model = fh_import_typed("u.obj", text);
         cr_assert_float_eq(area_of(model->level), 28, 1e-3);
+        cr_assert_eq(model->level->solids[0].color, fh_solid_defaults(FH_SHAPE_MESH).color);
         cr_assert(isnan(fh_top_at(model, 3, 4)));
     }
 }
