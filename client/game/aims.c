@@ -18,7 +18,8 @@ static bool is_aiming(fh_client *client) {
             continue;
         }
         for (int word = field.first; word < field.first + field.count; word++) {
-            aiming |= input->held.words[word] != 0 || (input->tapped.words[word] != 0 && !play->aims.is_noted);
+            aiming |= input->held.words[word] != 0 ||
+                      (input->tapped.words[word] != 0 && !play->aims.is_noted);
         }
     }
     return aiming;
@@ -32,7 +33,8 @@ static void note_pawns(fh_client *client, const fh_pawn *pawns, int count, fh_ve
     fh_aim_report *report = &client->play->aims.noted;
     float distances[FH_MAX_AIMED_PAWNS] = {0};
     for (const fh_pawn *pawn = pawns + 1; pawn < pawns + count; pawn++) {
-        float distance = distance_from_sight(fh_between(pawns->position, pawn->position), direction);
+        float distance =
+            distance_from_sight(fh_between(pawns->position, pawn->position), direction);
         int place = report->count;
         for (int i = 0; report->count == FH_MAX_AIMED_PAWNS && i < report->count; i++) {
             place = i == 0 || distances[i] > distances[place] ? i : place;
@@ -40,7 +42,9 @@ static void note_pawns(fh_client *client, const fh_pawn *pawns, int count, fh_ve
         if (place == report->count || distance < distances[place]) {
             report->count += place == report->count;
             distances[place] = distance;
-            report->drawn[place] = (fh_drawn_pawn){(uint16_t)fh_slot_of(pawn->id), fh_client_predicts(client, pawn->id), fh_spot_of(pawn->position)};
+            report->drawn[place] =
+                (fh_drawn_pawn){(uint16_t)fh_slot_of(pawn->id),
+                                fh_client_predicts(client, pawn->id), fh_spot_of(pawn->position)};
         }
     }
 }
@@ -68,6 +72,7 @@ static void note_view(fh_client *client) {
         input.view_yaw += base.yaw;
     }
     aims->is_noted = true;
+    aims->noted_input = client->accumulator.held;
     aims->local = reading_of(client, fh_client_local_moment(client));
     aims->remote = reading_of(client, fh_client_remote_moment(client));
     aims->noted = (fh_aim_report){.yaw = (uint16_t)fh_angle_word(input.view_yaw),
@@ -77,19 +82,25 @@ static void note_view(fh_client *client) {
 }
 
 void fh_play_before_update(fh_client *client) {
+    fh_aims *aims = &client->play->aims;
+    aims->is_noted &= !aims->is_used;
+    aims->is_used = false;
     if (is_aiming(client) && fh_is_running(client)) {
         note_view(client);
     }
 }
 
 static int parts_before(double tick, double moment) {
-    return fh_round_within((tick - moment) * FH_AIM_TICK_PARTS, 0, FH_INPUT_BUFFER_TICKS * 8 * FH_AIM_TICK_PARTS);
+    return fh_round_within((tick - moment) * FH_AIM_TICK_PARTS, 0,
+                           FH_INPUT_BUFFER_TICKS * 8 * FH_AIM_TICK_PARTS);
 }
 
 /* A bot may hand in its input as late as this. */
 void fh_play_before_input(fh_client *client) {
     fh_aims *aims = &client->play->aims;
-    if (is_aiming(client) && !aims->is_noted) {
+    if (is_aiming(client) &&
+        (!aims->is_noted ||
+         memcmp(&aims->noted_input, &client->accumulator.held, sizeof(fh_command)) != 0)) {
         note_view(client);
     }
     if (!aims->is_noted) {
@@ -103,17 +114,19 @@ void fh_play_before_input(fh_client *client) {
     report->tick = client->match->head;
     report->local_ago = parts_before(fh_clock_reading(client->match, report->tick), aims->local);
     report->remote_ago = parts_before(fh_clock_reading(client->match, report->tick), aims->remote);
-    aims->is_noted = false;
+    aims->is_used = true;
 }
 
-/* Every later input repeats a press, so its report goes with each until one of them is acknowledged. */
+/* Every later input repeats a press, so its report goes with each until one of them is
+ * acknowledged. */
 void fh_aims_send(fh_client *client) {
     const fh_match *match = client->match;
     fh_aims *aims = &client->play->aims;
     fh_tick useful_ticks = (fh_tick)fh_ticks_in_ms(match->offer.tick_rate, FH_LATE_INPUT_MS) + 2;
     int kept = 0;
     for (int i = 0; i < aims->open_count; i++) {
-        if (aims->open[i].tick >= match->inputs_acked && match->head - 1 - aims->open[i].tick < useful_ticks) {
+        if (aims->open[i].tick >= match->inputs_acked &&
+            match->head - 1 - aims->open[i].tick < useful_ticks) {
             aims->open[kept++] = aims->open[i];
         }
     }

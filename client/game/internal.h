@@ -17,15 +17,16 @@ typedef struct fh_replica_slot {
 
 /* Starts afresh with each match. */
 typedef struct fh_replicas {
-    fh_list all;   /* of pointers, in order of arrival */
-    fh_list slots; /* of fh_replica_slot */
+    fh_list all;       /* of pointers, in order of arrival */
+    fh_list slots;     /* of fh_replica_slot */
     uint64_t sequence; /* of the newest datagram, or 0 */
     uint16_t earlier;  /* as in a receipt */
     bool receipt_due;
 } fh_replicas;
 
 typedef struct fh_aims {
-    bool is_noted; /* for the next input */
+    bool is_noted, is_used; /* a note serves every input of the next update that makes any */
+    fh_command noted_input;
     fh_aim_report noted;
     double local, remote; /* its two moments, as the clocks count */
     int32_t press_counts[FH_MAX_INPUT_WORDS];

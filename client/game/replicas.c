@@ -30,7 +30,8 @@ static sample *sample_at(fh_replica *replica, uint64_t number) {
 }
 
 static int32_t *words_at(fh_replica *replica, uint64_t number) {
-    return replica->words + number % FH_MAX_OBJECT_SAMPLES * (uint64_t)replica->type->exact.layout.count;
+    return replica->words +
+           number % FH_MAX_OBJECT_SAMPLES * (uint64_t)replica->type->exact.layout.count;
 }
 
 static uint64_t oldest_of(const fh_replica *replica) {
@@ -60,11 +61,14 @@ static void end(fh_replica *replica, fh_object_news news, double time) {
     }
 }
 
-static fh_replica *begin(fh_client *client, fh_replica_slot *slot, const fh_object_update *update, double time) {
+static fh_replica *begin(fh_client *client, fh_replica_slot *slot, const fh_object_update *update,
+                         double time) {
     fh_play *play = client->play;
     const fh_record_type *type = &play->catalog.objects.items[update->type];
-    fh_replica *replica = play->replicas.all.count < 2 * FH_OBJECT_SLOTS
-            ? calloc(1, sizeof *replica + FH_MAX_OBJECT_SAMPLES * fh_delta_bytes(&type->exact)) : NULL;
+    fh_replica *replica =
+        play->replicas.all.count < 2 * FH_OBJECT_SLOTS
+            ? calloc(1, sizeof *replica + FH_MAX_OBJECT_SAMPLES * fh_delta_bytes(&type->exact))
+            : NULL;
     if (!replica || !fh_list_add(&play->replicas.all, &replica, 1, sizeof(fh_replica *), NULL)) {
         free(replica);
         return NULL;
@@ -100,7 +104,8 @@ static void add_sample(fh_replica *replica, sample added, const int32_t *words) 
     replica->at_rest = false;
 }
 
-static bool read_words(const fh_client *client, fh_stream *stream, fh_replica *replica, const fh_object_update *update, uint64_t sequence, int32_t *words) {
+static bool read_words(const fh_client *client, fh_stream *stream, fh_replica *replica,
+                       const fh_object_update *update, uint64_t sequence, int32_t *words) {
     const fh_record_type *type = &client->play->catalog.objects.items[update->type];
     bool owned = update->owned;
     const int32_t *baseline = NULL;
@@ -118,10 +123,12 @@ static bool read_words(const fh_client *client, fh_stream *stream, fh_replica *r
 
 static bool continues(const fh_replica *replica, const fh_object_update *update) {
     return replica && !replica->ending &&
-           (update->age > 0 || (replica->object.id == update->id && replica->type->index == update->type));
+           (update->age > 0 ||
+            (replica->object.id == update->id && replica->type->index == update->type));
 }
 
-static bool read_update(fh_client *client, fh_stream *stream, int slot_bits, uint64_t sequence, double now) {
+static bool read_update(fh_client *client, fh_stream *stream, int slot_bits, uint64_t sequence,
+                        double now) {
     fh_object_update update = {0};
     fh_code_object_update(stream, &client->play->catalog, slot_bits, &update);
     fh_replica_slot *slot = stream->failed ? NULL : slot_at(&client->play->replicas, update.slot);
@@ -129,7 +136,8 @@ static bool read_update(fh_client *client, fh_stream *stream, int slot_bits, uin
         return false;
     }
     if (update.fate > FH_FATE_REMOVED) {
-        end(slot->replica, update.fate == FH_FATE_OUT_OF_VIEW ? FH_OBJECT_OUT_OF_VIEW : FH_OBJECT_REMOVED, now);
+        end(slot->replica,
+            update.fate == FH_FATE_OUT_OF_VIEW ? FH_OBJECT_OUT_OF_VIEW : FH_OBJECT_REMOVED, now);
         return true;
     }
     fh_replica *replica = continues(slot->replica, &update) ? slot->replica : NULL;
@@ -147,7 +155,8 @@ static bool read_update(fh_client *client, fh_stream *stream, int slot_bits, uin
     }
     /* A change that stands alone is shown as a jump. */
     double from = update.run == 1 ? time : time - update.run;
-    add_sample(replica, (sample){sequence, time, update.run == 0 ? (double)-INFINITY : from}, words);
+    add_sample(replica, (sample){sequence, time, update.run == 0 ? (double)-INFINITY : from},
+               words);
     if (update.fate == FH_FATE_REMOVED) {
         slot->ended = update.id;
         end(replica, FH_OBJECT_REMOVED, time);
@@ -162,7 +171,8 @@ bool fh_replicas_read(fh_client *client, fh_stream *stream) {
     const fh_match *match = client->match;
     fh_objects_head head = {0};
     fh_code_objects_head(stream, &head);
-    uint64_t sequence = replicas->sequence ? fh_widen(head.sequence, replicas->sequence) : head.sequence + (UINT64_C(1) << 32);
+    uint64_t sequence = replicas->sequence ? fh_widen(head.sequence, replicas->sequence)
+                                           : head.sequence + (UINT64_C(1) << 32);
     if (stream->failed || client->stage != FH_SESSION_PLAY || match->pawn == 0 ||
         head.epoch != (match->offer.epoch & FH_NIBBLE_MASK) || sequence <= replicas->sequence) {
         return !stream->failed;
@@ -177,7 +187,7 @@ bool fh_replicas_read(fh_client *client, fh_stream *stream) {
         return false;
     }
     uint64_t gap = sequence - replicas->sequence;
-    replicas->earlier = gap > 16 ? 0 : (uint16_t)((2U * replicas->earlier + 1) << (gap - 1));
+    replicas->earlier = (uint16_t)(gap > 16 ? 0 : (2U * replicas->earlier + 1) << (gap - 1));
     replicas->sequence = sequence;
     replicas->receipt_due = true;
     client->play->stats.object_bytes += stream->size;
@@ -207,7 +217,8 @@ static void draw(const fh_client *client, fh_replica *replica, double now) {
     double start = fmax(next->from, sample_at(replica, from)->time);
     if (!replica->at_rest && now > start) {
         exact_words(replica, from + 1, next_words);
-        fh_words_blend(replica->type->exact.layout, words, next_words, (float)((now - start) / (next->time - start)), words);
+        fh_words_blend(replica->type->exact.layout, words, next_words,
+                       (float)((now - start) / (next->time - start)), words);
     }
     fh_record_unpack(&client->play->catalog, replica->type, words, &replica->drawn);
 }
@@ -238,7 +249,8 @@ static void free_ended(fh_client *client, double now) {
             all_of(client)[kept++] = replica;
             continue;
         }
-        fh_replica_slot *slot = (fh_replica_slot *)replicas->slots.items + fh_object_slot(replica->object.id);
+        fh_replica_slot *slot =
+            (fh_replica_slot *)replicas->slots.items + fh_object_slot(replica->object.id);
         slot->replica = slot->replica == replica ? NULL : slot->replica;
         free(replica);
     }
@@ -286,7 +298,8 @@ void fh_replicas_clear(fh_client *client, bool tell) {
     *replicas = (fh_replicas){0};
 }
 
-int fh_client_objects(const fh_client *client, const fh_object_type *type, fh_object *objects, int capacity) {
+int fh_client_objects(const fh_client *client, const fh_object_type *type, fh_object *objects,
+                      int capacity) {
     int count = 0;
     for (int i = 0; i < client->play->replicas.all.count && count < capacity; i++) {
         const fh_replica *replica = all_of(client)[i];
@@ -298,7 +311,17 @@ int fh_client_objects(const fh_client *client, const fh_object_type *type, fh_ob
 }
 
 bool fh_client_object(const fh_client *client, fh_object_id id, fh_object *object) {
-    for (int i = 0; i < client->play->replicas.all.count; i++) {
+    const fh_list *slots = &client->play->replicas.slots;
+    int slot = fh_object_slot(id);
+    const fh_replica *newest = slot >= 0 && slot < slots->count
+                                   ? ((const fh_replica_slot *)slots->items)[slot].replica
+                                   : NULL;
+    if (newest && newest->shown && newest->object.id == id) {
+        *object = newest->object;
+        return true;
+    }
+    /* The slot's next object may be waiting for the view to reach it. */
+    for (int i = 0; newest && i < client->play->replicas.all.count; i++) {
         const fh_replica *replica = all_of(client)[i];
         if (replica->shown && replica->object.id == id) {
             *object = replica->object;

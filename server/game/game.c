@@ -79,15 +79,36 @@ void fh_game_after_tick(fh_server *server) {
     }
 }
 
+/* Snapshots make way for the game's traffic, but a burst of it is spread out so that none is
+ * skipped. */
+static void pay_for_traffic(const fh_server *server, const fh_actor *actor) {
+    if (actor->extras && actor->extras->owed_bytes >= 1) {
+        fh_throttle *throttle = &actor->player->throttle;
+        double most = throttle->allowance * (FH_OBJECTS_SHARE + FH_MESSAGES_SHARE) /
+                      server->def.snapshot_rate;
+        double paid = fmin(actor->extras->owed_bytes, most);
+        actor->extras->owed_bytes -= paid;
+        fh_throttle_spend(throttle, (size_t)paid);
+    }
+}
+
 void fh_game_send(fh_server *server, bool frame_due) {
     fh_game *game = server->game;
-    for (int i = 0; game->catalog.messages.count > 0 && i < server->actor_count; i++) {
-        fh_messages_flush(server, server->actors[i]);
+    if (game->catalog.messages.count + game->catalog.objects.count == 0) {
+        return;
     }
-    if (frame_due && game->catalog.objects.count > 0) {
-        for (int i = 0; i < server->actor_count; i++) {
+    for (int i = 0; i < server->actor_count; i++) {
+        if (game->catalog.messages.count > 0) {
+            fh_messages_flush(server, server->actors[i]);
+        }
+        if (frame_due && game->catalog.objects.count > 0) {
             fh_object_feed_send(server, server->actors[i]);
         }
+        if (frame_due) {
+            pay_for_traffic(server, server->actors[i]);
+        }
+    }
+    if (frame_due) {
         fh_store_sweep(&game->store);
     }
 }

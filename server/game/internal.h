@@ -8,6 +8,10 @@
 
 #include <foothold/game_server.h>
 
+/* Of a player's allowance of bytes, at the most. */
+#define FH_OBJECTS_SHARE 0.4
+#define FH_MESSAGES_SHARE 0.25
+
 /* An object as its owner sees it, or as the others do. */
 typedef struct fh_aspect {
     int32_t words[FH_MAX_RECORD_WORDS];
@@ -51,6 +55,7 @@ typedef struct fh_extras {
     fh_aim_report *aims;
     fh_object_feed *feed;
     fh_mailbox mailbox;
+    double owed_bytes; /* sent, and not yet counted against the player's allowance */
     fh_tick counted_tick;
     int reliable_count, unreliable_count; /* handed to the game in that tick */
 } fh_extras;
@@ -85,6 +90,7 @@ void fh_messages_flush(fh_server *server, fh_actor *actor);
 void fh_trail_extend(const fh_server *server, fh_actor *actor);
 bool fh_aims_read(const fh_server *server, fh_actor *actor, fh_stream *stream);
 /* Where an aim's player drew a pawn. False if it was not in play then. */
-bool fh_aim_locate(const fh_server *server, const fh_aim *aim, const fh_actor *actor, fh_capsule *capsule);
+bool fh_aim_locate(const fh_server *server, const fh_aim *aim, const fh_actor *actor,
+                   fh_capsule *capsule);
 
 #endif

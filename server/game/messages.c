@@ -5,8 +5,6 @@
 
 #include <sodium.h>
 
-static const double share_of_link = 0.25;
-
 static fh_mailbox *mailbox_of(const fh_server *server, fh_actor *actor) {
     fh_extras *extras = fh_extras_of(actor);
     if (!extras) {
@@ -16,15 +14,9 @@ static fh_mailbox *mailbox_of(const fh_server *server, fh_actor *actor) {
     if (mailbox->series == 0) {
         mailbox->series = randombytes_random() | 1U << 31;
     }
-    fh_purse_refill(&mailbox->purse, actor->player->throttle.allowance * share_of_link,
+    fh_purse_refill(&mailbox->purse, actor->player->throttle.allowance * FH_MESSAGES_SHARE,
                     fh_server_seconds(server));
     return mailbox;
-}
-
-/* Snapshots make way for what the messages have spent. */
-static void charge(fh_actor *actor, double credit_before) {
-    fh_throttle_spend(&actor->player->throttle,
-                      (size_t)(credit_before - actor->extras->mailbox.purse.credit));
 }
 
 static bool post(fh_server *server, fh_actor *actor, fh_letter *letter, fh_error *error) {
@@ -37,7 +29,7 @@ static bool post(fh_server *server, fh_actor *actor, fh_letter *letter, fh_error
         fh_error_prefix(error, "player %u", actor->id);
         return false;
     }
-    charge(actor, credit);
+    actor->extras->owed_bytes += credit - mailbox->purse.credit;
     return true;
 }
 
@@ -73,7 +65,7 @@ void fh_messages_flush(fh_server *server, fh_actor *actor) {
         fh_mailbox_greet(mailbox, connection);
     }
     fh_mailbox_flush(mailbox, connection);
-    charge(actor, credit);
+    actor->extras->owed_bytes += credit - mailbox->purse.credit;
 }
 
 int fh_server_messages_waiting(const fh_server *server, fh_pawn_id pawn) {

@@ -8,7 +8,6 @@
 
 enum { REMEMBERED_DATAGRAMS = 128, RECEIPT_BITS = 16, MAX_BITS = FH_MAX_PAYLOAD_BYTES * 8 - 1 };
 
-static const double share_of_link = 0.4;
 /* An object stays in view a little beyond the distance at which it came into view. */
 static const float view_margin = 1.1F;
 /* Priority grows by this much a frame at the least and at the most. At 1 an update is due. */
@@ -53,7 +52,8 @@ static fh_object_feed *feed_of(const fh_server *server, fh_actor *actor) {
     fh_extras *extras = fh_extras_of(actor);
     if (extras && !extras->feed) {
         fh_object_feed *feed = calloc(1, sizeof *feed);
-        if (feed && (feed->places = calloc((size_t)server->game->store.slot_count, sizeof *feed->places))) {
+        if (feed &&
+            (feed->places = calloc((size_t)server->game->store.slot_count, sizeof *feed->places))) {
             extras->feed = feed;
         } else {
             free(feed);
@@ -131,15 +131,18 @@ static void look(const fh_server *server, const fh_actor *actor, fh_object_feed 
             distance = fh_length(fh_between(eye, (fh_point){at[0], at[1], at[2]}));
         }
         object_watch *watch = watch_in(feed, store->listed[i]);
-        bool was_in_view = watch && watch->id == entity->object.id && watch->fate == FH_FATE_PRESENT;
+        bool was_in_view =
+            watch && watch->id == entity->object.id && watch->fate == FH_FATE_PRESENT;
         float reach = type->view_distance > 0 ? type->view_distance : server->def.view_distance;
-        if (distance > (was_in_view ? reach * view_margin : reach) || !(watch = see(feed, entity->object.id))) {
+        if (distance > (was_in_view ? reach * view_margin : reach) ||
+            !(watch = see(feed, entity->object.id))) {
             continue;
         }
         watch->in_view = true;
         if (watch->acked.version != aspect_for(entity, actor)->version) {
             float weight = distance > 0.01F ? server->def.near_distance / distance : most_weight;
-            watch->priority += fh_clamp(weight, least_weight, most_weight) * (type->priority > 0 ? type->priority : 1);
+            watch->priority += fh_clamp(weight, least_weight, most_weight) *
+                               (type->priority > 0 ? type->priority : 1);
         }
     }
 }
@@ -177,7 +180,8 @@ static int find_due(const fh_server *server, const fh_actor *actor, fh_object_fe
         }
         watch->in_view = false;
         watch->priority += fate == FH_FATE_PRESENT ? 0 : most_weight;
-        bool is_news = fate != FH_FATE_PRESENT || watch->acked.version != aspect_for(entity, actor)->version;
+        bool is_news =
+            fate != FH_FATE_PRESENT || watch->acked.version != aspect_for(entity, actor)->version;
         if (is_news && watch->priority >= 1) {
             game->due[count++] = watch;
         }
@@ -196,7 +200,8 @@ static int slot_bits_of(const fh_server *server) {
     return fh_bits_for((uint64_t)server->game->store.slot_count - 1);
 }
 
-static void write_update(const fh_server *server, const fh_actor *actor, const object_watch *watch, fh_stream *stream) {
+static void write_update(const fh_server *server, const fh_actor *actor, const object_watch *watch,
+                         fh_stream *stream) {
     int slot = fh_object_slot(watch->id);
     const fh_entity *entity = &server->game->store.slots[slot];
     fh_aspect aspect = *aspect_for(entity, actor);
@@ -204,17 +209,18 @@ static void write_update(const fh_server *server, const fh_actor *actor, const o
     bool has_baseline = watch->acked_sequence > 0 && age <= FH_OLDEST_BASELINE &&
                         watch->number - watch->acked.number < FH_MAX_OBJECT_SAMPLES;
     const fh_part *cause = fh_part_of(server->rules, entity->object.cause);
-    fh_object_update update = {
-        .slot = slot,
-        .fate = watch->fate,
-        .age = has_baseline ? (int)age : 0,
-        .id = watch->id,
-        .type = entity->type->index,
-        .owned = entity->object.owner == actor->id,
-        .cause = cause->def ? cause->index + 1 : 0,
-        .occurrence = entity->object.occurrence,
-        .changed_ago = ticks_from(aspect.changed, server->tick),
-        .run = has_baseline && watch->acked_tick >= aspect.began ? 0 : 1 + ticks_from(aspect.began, aspect.changed)};
+    fh_object_update update = {.slot = slot,
+                               .fate = watch->fate,
+                               .age = has_baseline ? (int)age : 0,
+                               .id = watch->id,
+                               .type = entity->type->index,
+                               .owned = entity->object.owner == actor->id,
+                               .cause = cause->def ? cause->index + 1 : 0,
+                               .occurrence = entity->object.occurrence,
+                               .changed_ago = ticks_from(aspect.changed, server->tick),
+                               .run = has_baseline && watch->acked_tick >= aspect.began
+                                          ? 0
+                                          : 1 + ticks_from(aspect.began, aspect.changed)};
     fh_code_flag(stream, true);
     fh_code_object_update(stream, &server->game->catalog, slot_bits_of(server), &update);
     if (watch->fate <= FH_FATE_REMOVED) {
@@ -223,13 +229,16 @@ static void write_update(const fh_server *server, const fh_actor *actor, const o
     }
 }
 
-static void remember(const fh_server *server, const fh_actor *actor, object_watch *watch, sent_datagram *sent) {
+static void remember(const fh_server *server, const fh_actor *actor, object_watch *watch,
+                     sent_datagram *sent) {
     const fh_entity *entity = &server->game->store.slots[fh_object_slot(watch->id)];
     const fh_aspect *aspect = aspect_for(entity, actor);
     telling told = {fh_object_slot(watch->id), aspect->version, ++watch->number};
     watch->priority = 0;
-    if (!fh_list_add(&sent->words, aspect->words, entity->type->exact.layout.count, sizeof(int32_t), NULL) ||
-        !fh_list_push(&sent->ends, &sent->words.count, NULL) || !fh_list_push(&sent->tellings, &told, NULL)) {
+    if (!fh_list_add(&sent->words, aspect->words, entity->type->exact.layout.count, sizeof(int32_t),
+                     NULL) ||
+        !fh_list_push(&sent->ends, &sent->words.count, NULL) ||
+        !fh_list_push(&sent->tellings, &told, NULL)) {
         sent->sequence = 0;
     }
 }
@@ -244,7 +253,8 @@ static void send_due(fh_server *server, fh_actor *actor, fh_object_feed *feed, i
 
     fh_datagram datagram;
     fh_stream *stream = fh_game_datagram(&datagram, FH_SUBJECT_OBJECTS);
-    fh_code_objects_head(stream, &(fh_objects_head){server->epoch, (uint16_t)sequence, (uint16_t)server->tick, slot_bits_of(server)});
+    fh_code_objects_head(stream, &(fh_objects_head){server->epoch, (uint16_t)sequence,
+                                                    (uint16_t)server->tick, slot_bits_of(server)});
     double room = fmin(8 * feed->purse.credit, MAX_BITS);
     for (int i = 0; i < due; i++) {
         fh_stream before = *stream;
@@ -261,7 +271,7 @@ static void send_due(fh_server *server, fh_actor *actor, fh_object_feed *feed, i
     size_t size = fh_connection_send(fh_connection_of(actor), &datagram);
     game->stats.object_bytes += size;
     feed->purse.credit -= (double)size;
-    fh_throttle_spend(&actor->player->throttle, size);
+    actor->extras->owed_bytes += (double)size;
 }
 
 void fh_object_feed_send(fh_server *server, fh_actor *actor) {
@@ -269,7 +279,8 @@ void fh_object_feed_send(fh_server *server, fh_actor *actor) {
     if (!feed) {
         return;
     }
-    fh_purse_refill(&feed->purse, actor->player->throttle.allowance * share_of_link, fh_server_seconds(server));
+    fh_purse_refill(&feed->purse, actor->player->throttle.allowance * FH_OBJECTS_SHARE,
+                    fh_server_seconds(server));
     look(server, actor, feed);
     int due = find_due(server, actor, feed);
     if (due > 0 && feed->purse.credit > 0) {

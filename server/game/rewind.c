@@ -22,6 +22,8 @@ struct fh_trail_point {
 enum { LONGEST_LOCAL_TICKS = 4 };
 
 static const float rounding_leeway = 0.02F, most_leeway = 1;
+/* One that steps on or off a platform is drawn gliding from one moment to the other. */
+static const float most_leeway_at_an_edge = 3;
 /* Changes of velocity this long before and after a moment bear on how it is drawn. */
 static const double influence_before = 0.5, influence_after = 0.15;
 
@@ -36,12 +38,14 @@ void fh_trail_extend(const fh_server *server, fh_actor *actor) {
     }
     const fh_core_state *core = &actor->state.core;
     if (extras && extras->trail && fh_is_in_play(actor)) {
-        extras->trail[server->tick % trail_length(server)] = (fh_trail_point){
-            server->tick + 1, core->position, core->anchor, core->base, core->warps, core->radius, core->height};
+        extras->trail[server->tick % trail_length(server)] =
+            (fh_trail_point){server->tick + 1, core->position, core->anchor, core->base,
+                             core->warps,      core->radius,   core->height};
     }
 }
 
-static const fh_trail_point *trail_at(const fh_server *server, const fh_actor *actor, fh_tick tick) {
+static const fh_trail_point *trail_at(const fh_server *server, const fh_actor *actor,
+                                      fh_tick tick) {
     const fh_trail_point *trail = actor->extras ? actor->extras->trail : NULL;
     const fh_trail_point *point = trail ? &trail[tick % trail_length(server)] : NULL;
     return point && point->after == tick + 1 ? point : NULL;
@@ -72,7 +76,8 @@ bool fh_aims_read(const fh_server *server, fh_actor *actor, fh_stream *stream) {
     return true;
 }
 
-static const fh_aim_report *report_at(const fh_server *server, const fh_actor *actor, fh_tick tick) {
+static const fh_aim_report *report_at(const fh_server *server, const fh_actor *actor,
+                                      fh_tick tick) {
     const fh_aim_report *aims = actor && actor->extras ? actor->extras->aims : NULL;
     const fh_aim_report *report = aims ? &aims[tick % trail_length(server)] : NULL;
     return report && tick > 0 && report->tick == tick ? report : NULL;
@@ -91,7 +96,9 @@ static instant instant_before(fh_tick tick, double ticks) {
 }
 
 static instant local_instant(fh_tick tick, const fh_aim_report *report) {
-    return instant_before(tick, report ? fmin((double)report->local_ago / FH_AIM_TICK_PARTS, LONGEST_LOCAL_TICKS) : 0);
+    return instant_before(
+        tick,
+        report ? fmin((double)report->local_ago / FH_AIM_TICK_PARTS, LONGEST_LOCAL_TICKS) : 0);
 }
 
 static fh_point part_way(fh_point from, fh_point to, float share) {
@@ -99,7 +106,8 @@ static fh_point part_way(fh_point from, fh_point to, float share) {
 }
 
 /* As a client draws it: a rider keeps its place on its platform, which is at the local moment. */
-static bool pose_at(const fh_server *server, const fh_actor *actor, instant when, instant local, fh_capsule *capsule) {
+static bool pose_at(const fh_server *server, const fh_actor *actor, instant when, instant local,
+                    fh_capsule *capsule) {
     const fh_trail_point *from = trail_at(server, actor, when.tick);
     const fh_trail_point *to = trail_at(server, actor, when.tick + 1);
     if (!from) {
@@ -107,14 +115,16 @@ static bool pose_at(const fh_server *server, const fh_actor *actor, instant when
     }
     to = to && to->warps == from->warps ? to : from;
     float share = when.fraction;
-    *capsule = (fh_capsule){part_way(from->position, to->position, share),
-                            ((float)from->radius + (float)(to->radius - from->radius) * share) / FH_GRID,
-                            ((float)from->height + (float)(to->height - from->height) * share) / FH_GRID};
+    *capsule =
+        (fh_capsule){part_way(from->position, to->position, share),
+                     ((float)from->radius + (float)(to->radius - from->radius) * share) / FH_GRID,
+                     ((float)from->height + (float)(to->height - from->height) * share) / FH_GRID};
     const fh_world *world = server->level.world;
     const fh_solid *base = from->base == to->base ? fh_world_form(world, from->base, NULL) : NULL;
     if (base) {
-        capsule->position = fh_pose_to_world(fh_world_pose(world, from->base, local.tick, local.fraction),
-                                             base->position, part_way(from->anchor, to->anchor, share));
+        capsule->position =
+            fh_pose_to_world(fh_world_pose(world, from->base, local.tick, local.fraction),
+                             base->position, part_way(from->anchor, to->anchor, share));
     }
     return true;
 }
@@ -123,18 +133,21 @@ static bool pose_at(const fh_server *server, const fh_actor *actor, instant when
 static float leeway_at(const fh_server *server, const fh_actor *actor, fh_tick tick) {
     int rate = server->def.tick_rate;
     fh_vec3 low = fh_vec(INFINITY, INFINITY, INFINITY), high = fh_scale(low, -1);
+    float most = most_leeway;
     fh_tick last = tick + (fh_tick)(influence_after * rate);
     for (fh_tick at = instant_before(tick, influence_before * rate).tick; at <= last; at++) {
         const fh_trail_point *from = trail_at(server, actor, at);
         const fh_trail_point *to = trail_at(server, actor, at + 1);
         if (from && to && from->warps == to->warps) {
             fh_vec3 step = fh_between(from->position, to->position);
+            most = from->base == to->base ? most : most_leeway_at_an_edge;
             low = fh_vec(fh_min(low.x, step.x), fh_min(low.y, step.y), fh_min(low.z, step.z));
             high = fh_vec(fh_max(high.x, step.x), fh_max(high.y, step.y), fh_max(high.z, step.z));
         }
     }
     float spread = low.x <= high.x ? fh_length(fh_sub(high, low)) : 0;
-    return fh_min(rounding_leeway + spread * (float)fh_ticks_in_ms(rate, FH_MAX_EXTRAPOLATION_MS), most_leeway);
+    return fh_min(rounding_leeway + spread * (float)fh_ticks_in_ms(rate, FH_MAX_EXTRAPOLATION_MS),
+                  most);
 }
 
 static fh_point believe(fh_spot spot, fh_point known, float leeway) {
@@ -145,32 +158,38 @@ static double reported_rewind(const fh_server *server, const fh_aim_report *repo
     return (double)report->remote_ago / FH_AIM_TICK_PARTS / server->def.tick_rate;
 }
 
-static void take_report(const fh_server *server, const fh_actor *actor, const fh_aim_report *report, fh_tick tick, fh_aim *aim) {
+static void take_report(const fh_server *server, const fh_actor *actor, const fh_aim_report *report,
+                        fh_tick tick, fh_aim *aim) {
     double late = (double)(tick - report->tick) / server->def.tick_rate;
     aim->tick = report->tick;
     aim->view_yaw = fh_angle_degrees(report->yaw);
     aim->view_pitch = fh_angle_degrees(report->pitch);
-    aim->rewind_seconds = fmin(reported_rewind(server, report), server->def.max_rewind_seconds - late);
+    aim->rewind_seconds =
+        fmin(reported_rewind(server, report), server->def.max_rewind_seconds - late);
     instant local = local_instant(report->tick, report);
     fh_capsule own;
     if (pose_at(server, actor, local, local, &own)) {
         /* It stays well inside the real capsule, so that nobody shoots from beyond a wall. */
-        aim->position = believe(report->own, own.position, fh_min(leeway_at(server, actor, local.tick), own.radius / 2));
+        aim->position = believe(report->own, own.position,
+                                fh_min(leeway_at(server, actor, local.tick), own.radius / 2));
     }
 }
 
-bool fh_server_aim(const fh_server *server, fh_pawn_id pawn, fh_tick tick, fh_aim *aim, fh_error *error) {
+bool fh_server_aim(const fh_server *server, fh_pawn_id pawn, fh_tick tick, fh_aim *aim,
+                   fh_error *error) {
     const fh_actor *actor = fh_actor_find(server, pawn, error);
     if (!actor) {
         return false;
     }
     fh_input input;
     fh_table_unpack(server->rules, &fh_input_block.table, actor->command.words, &input);
-    *aim = (fh_aim){pawn, server->tick, actor->state.core.position, input.view_yaw, input.view_pitch};
+    *aim =
+        (fh_aim){pawn, server->tick, actor->state.core.position, input.view_yaw, input.view_pitch};
 
     /* A press that came late happens late, but was aimed when it was made. */
     int rate = server->def.tick_rate;
-    double lateness = fmin(fh_ticks_in_ms(rate, FH_LATE_INPUT_MS) + 1, server->def.max_rewind_seconds * rate);
+    double lateness =
+        fmin(fh_ticks_in_ms(rate, FH_LATE_INPUT_MS) + 1, server->def.max_rewind_seconds * rate);
     tick = tick < server->tick ? tick : server->tick;
     for (fh_tick back = 0; (double)back <= lateness && back <= tick; back++) {
         const fh_aim_report *report = report_at(server, actor, tick - back);
@@ -192,8 +211,10 @@ static const fh_drawn_pawn *find_drawn(const fh_aim_report *report, fh_pawn_id p
     return NULL;
 }
 
-bool fh_aim_locate(const fh_server *server, const fh_aim *aim, const fh_actor *actor, fh_capsule *capsule) {
-    const fh_aim_report *report = report_at(server, fh_actor_find(server, aim->pawn, NULL), aim->tick);
+bool fh_aim_locate(const fh_server *server, const fh_aim *aim, const fh_actor *actor,
+                   fh_capsule *capsule) {
+    const fh_aim_report *report =
+        report_at(server, fh_actor_find(server, aim->pawn, NULL), aim->tick);
     if (!report || actor->id == aim->pawn) {
         return actor->id != aim->pawn;
     }
@@ -202,12 +223,16 @@ bool fh_aim_locate(const fh_server *server, const fh_aim *aim, const fh_actor *a
     bool is_predicted = drawn && drawn->predicted;
     bool is_capped = !is_predicted && aim->rewind_seconds < reported_rewind(server, report) - 1e-6;
     instant local = local_instant(aim->tick, report);
-    instant when = is_predicted ? local : instant_before(aim->tick, fmax(aim->rewind_seconds, 0) * server->def.tick_rate);
+    instant when =
+        is_predicted
+            ? local
+            : instant_before(aim->tick, fmax(aim->rewind_seconds, 0) * server->def.tick_rate);
     if (!pose_at(server, actor, when, local, capsule)) {
         return false;
     }
     if (drawn && !is_capped) {
-        capsule->position = believe(drawn->spot, capsule->position, leeway_at(server, actor, when.tick));
+        capsule->position =
+            believe(drawn->spot, capsule->position, leeway_at(server, actor, when.tick));
     }
     return true;
 }

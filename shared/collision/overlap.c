@@ -88,7 +88,33 @@ bool fh_probe_is_buried(const fh_probe *probe, bool suspected) {
     return (suspected || worst_gap(probe->nearby) < INSIDE) && is_in_solid(probe);
 }
 
+static bool is_in_motion(const fh_scene *scene, fh_solid_id solid) {
+    const fh_platform *platform = scene->solids[solid].platform;
+    return platform && (!fh_is_zero(platform->velocity) || platform->spin != 0);
+}
+
+/* A ray leaves the solids that it starts in freely. It may also cross one that is in motion, which
+ * is what does the crushing; a door at rest is a wall like any other. */
+static bool is_line_open(const fh_probe *from, fh_vec3 to) {
+    fh_filter filter = from->nearby->filter;
+    fh_point middle = fh_point_offset(from->nearby->origin,
+                                      fh_add(from->at, fh_vec(0, from->extent.height / 2, 0)));
+    fh_hit hit;
+    if (!fh_cast_ray(&filter, middle, fh_sub(to, from->at), &hit)) {
+        return true;
+    }
+    filter.skipped = hit.solid;
+    return is_in_motion(filter.scene, hit.solid) &&
+           !fh_cast_ray(&filter, middle, fh_sub(to, from->at), NULL);
+}
+
 static bool is_way_open(const fh_probe *from, fh_vec3 to) {
+    if (!is_line_open(from, to)) {
+        return false;
+    }
+    if (is_in_solid(from)) {
+        return true;
+    }
     fh_nearby *nearby = from->nearby;
     fh_filter usual = nearby->filter;
     fh_filter fixed = usual;

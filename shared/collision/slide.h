@@ -55,7 +55,7 @@ bool fh_probe_clear(fh_probe *probe);
  * takes a ray, so it only looks if a surface still overlaps, or if `suspected`. */
 bool fh_probe_is_buried(const fh_probe *probe, bool suspected);
 /* Moves the probe to a place within `reach` where it fits. With `by_open_way`, only to one that it
- * could get to if the moving solids were not there. */
+ * could get to if what crushes or buries it were not there. */
 bool fh_probe_find_room(fh_probe *probe, float reach, bool by_open_way);
 
 #endif

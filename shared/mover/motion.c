@@ -40,7 +40,7 @@ fh_probe fh_step_probe(fh_step *step) {
 static void clear_overlap(fh_step *step, fh_probe *probe) {
     bool is_crushed = !fh_probe_clear(probe);
     bool is_buried = fh_probe_is_buried(probe, step->world->solids_just_changed);
-    if ((is_crushed || is_buried) && fh_probe_find_room(probe, ESCAPE_REACH, !is_buried)) {
+    if ((is_crushed || is_buried) && fh_probe_find_room(probe, ESCAPE_REACH, true)) {
         fh_step_warp(step, fh_probe_position(probe));
     }
 }
