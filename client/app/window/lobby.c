@@ -54,6 +54,7 @@ bool fh_app_arrive(fh_app *app, fh_error *error) {
 
 static void explain(fh_app *app, const char *reason) {
     (void)snprintf(app->form.message, sizeof app->form.message, "%s. %s", reason, app->warning);
+    fh_log(app->console, FH_LOG_DEBUG, "%s", reason);
 }
 
 void fh_app_leave(fh_app *app) {

@@ -134,6 +134,9 @@ static bool run(fh_app *app, fh_error *error) {
             if (!draw(app, error)) {
                 return false;
             }
+            if (frame_due == 0) {
+                fh_log(app->console, FH_LOG_DEBUG, "drawing with %s", gl.GetString(GL_RENDERER));
+            }
             if (app->wants_photo) {
                 take_photo(app);
             }

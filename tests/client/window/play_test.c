@@ -1,0 +1,180 @@
+/* The real window, driven by real key events. */
+#include "tests/client/window/desktop.h"
+#include "tests/support/program.h"
+#include "tests/support/report.h"
+
+#include <criterion/criterion.h>
+#include <foothold/level.h>
+#include <png.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+/* Few and small frames leave the processor to the game. */
+#define CLIENT(...)                                                                                \
+    fh_test_start("foothold-client", "--size", "400x400", "--fps", "2", "--verbose", "--report",   \
+                  fh_test_path("report.json"), __VA_ARGS__)
+
+TestSuite(window, .init = fh_desktop_open);
+
+/* The showcase, with its only spawn at a marker. */
+static const char *showcase_from(const char *name) {
+    fh_level *level = fh_level_showcase(NULL);
+    const fh_place *marker = NULL;
+    for (int i = 0;
+         (marker = fh_level_marker(level, i)) && strcmp(marker->label.name, name) != 0;) {
+        i++;
+    }
+    cr_assert_not_null(marker);
+    const char *text = fh_test_read(FH_TEST_CHECKOUT "/shared/level/showcase.json", NULL);
+    const char *spawns = strstr(text, "\"spawns\"");
+    cr_assert_not_null(spawns);
+    text = fh_test_format("%.*s\"spawns\": [{\"position\": [%f, %f, %f], \"yaw\": %f}]}",
+                          (int)(spawns - text), text, fh_metres(marker->position.x),
+                          fh_metres(marker->position.y), fh_metres(marker->position.z),
+                          (double)marker->yaw);
+    fh_level_destroy(level);
+    return fh_test_write("level.json", text);
+}
+
+typedef struct match {
+    fh_process server, client;
+} match;
+
+static match play_from(const char *marker) {
+    match game = {
+        fh_test_start("foothold-server", "--port", "0", "--level", showcase_from(marker))};
+    game.client = CLIENT(fh_test_await(game.server, "listening on "), "--link", "rtt=150");
+    (void)fh_desktop_focus(game.client);
+    (void)fh_test_await(game.client, "playing on");
+    return game;
+}
+
+static const cJSON *report(void) {
+    return fh_test_json_file(fh_test_path("report.json"));
+}
+
+static fh_outcome finish(match game) {
+    fh_outcome outcome = fh_test_stop(game.client, SIGTERM);
+    fh_assert_status(outcome, 0);
+    fh_assert_field(report(), "rtt_ms_mean", >=, 150);
+    cr_assert_eq(fh_test_stop(game.server, SIGTERM).status, 0);
+    return outcome;
+}
+
+/* An event is logged once the server has confirmed it. */
+Test(window, one_held_key_crosses_the_diagonal_bridge) {
+    match game = play_from("bridge");
+    (void)fh_desktop_do("keydown", "d");
+    double x = strtod(fh_test_await(game.client, "guide_exit bridge, now at "), NULL);
+    (void)fh_desktop_do("keyup", "d");
+    const char *log = finish(game).err;
+    const char *fall = strstr(log, "mode falling");
+    cr_assert(!fall || fall > strstr(log, "guide_exit bridge"), "%s", log);
+    cr_assert_gt(x, 6, "the far tower begins at x = 5: %s", log);
+}
+
+Test(window, jump_mantles_a_ledge) {
+    match game = play_from("high ledge");
+    (void)fh_desktop_do("key", "space");
+    (void)fh_test_await(game.client, "mantle_start high");
+    (void)fh_test_await(game.client, "mantle_end");
+    (void)finish(game);
+    cr_assert_float_eq(fh_test_number(report(), "pawn.y"), 2, 0.02);
+    cr_assert_null(fh_report_find(report(), "events.jump"));
+}
+
+Test(window, losing_the_focus_stops_the_pawn) {
+    match game = play_from("carousel");
+    /* Crouched, it has 11 s of clear floor ahead; and standing up shows that it heard. */
+    (void)fh_desktop_do("keydown", "c", "keydown", "d");
+    (void)fh_test_await(game.client, "stance");
+    (void)usleep(300000);
+    fh_desktop_unfocus();
+    (void)fh_test_await(game.client, "lost the focus");
+    (void)sleep(2);
+    (void)finish(game);
+    fh_assert_field(report(), "pawn.speed", ==, 0);
+    fh_assert_field(report(), "pawn.x", >, -4.9);
+    fh_assert_field(report(), "pawn.x", <, 25);
+    fh_assert_field(report(), "events.stance", >=, 2);
+}
+
+Test(window, without_guides_the_same_key_falls_off_the_bridge) {
+    fh_process client = CLIENT("--offline", "--at", "bridge");
+    (void)fh_desktop_focus(client);
+    (void)fh_desktop_do("key", "g", "keydown", "d");
+    cr_assert_lt(strtod(fh_test_await(client, "mode falling, now at "), NULL), 0);
+    cr_assert_eq(fh_test_stop(client, SIGTERM).status, 0);
+}
+
+Test(window, a_click_walks_there_and_a_key_flies) {
+    fh_process client = CLIENT("--offline", "--at", "-11,0,7");
+    const char *window = fh_desktop_focus(client);
+    /* The top of the low ledge, four metres west. */
+    (void)fh_desktop_do("mousemove", "--window", window, "100", "198", "click", "1");
+    (void)fh_test_await(client, "mantle_end");
+    (void)fh_desktop_do("key", "f");
+    (void)fh_test_await(client, "mode flying");
+    (void)fh_desktop_do("key", "Escape", "key", "Escape");
+    cr_assert_eq(fh_test_finish(client).status, 0);
+    fh_assert_field(report(), "pawn.y", >=, 1);
+}
+
+Test(window, the_form_tries_again_after_a_wrong_password) {
+    fh_process server = fh_test_start("foothold-server", "--port", "0", "--password-file",
+                                      fh_test_write("password", "open sesame\n"));
+    const char *address = fh_test_await(server, "listening on ");
+    fh_process client = CLIENT("--show", "net,ghost,mover,guides,mantle");
+    (void)fh_desktop_focus(client);
+    (void)fh_desktop_do("type", fh_test_format("%s\tada\twrong\r", address));
+    (void)fh_test_await(client, "password is wrong");
+    (void)fh_desktop_do("type", "open sesame\r");
+    (void)fh_test_await(client, "playing on");
+    (void)fh_test_await(server, "ada");
+
+    (void)fh_desktop_do("key", "l", "key", "p", "key", "m", "key", "Tab");
+    (void)fh_test_await(client, "Link lan");
+    (void)fh_test_await(client, "Prediction off");
+    (void)fh_test_await(client, "Smoothing off");
+    cr_assert_eq(fh_test_stop(server, SIGTERM).status, 0);
+    (void)fh_test_await(client, "shut");
+    fh_outcome outcome = fh_test_stop(client, SIGTERM);
+    fh_assert_status(outcome, 1);
+    cr_assert_null(strstr(outcome.err, "sesame"));
+}
+
+Test(window, the_screenshot_shows_the_pawn_at_the_size_of_the_window) {
+    const char *path = fh_test_path("shot.png");
+    fh_process client = CLIENT("--offline", "--camera", "orbit", "--screenshot", path);
+    (void)fh_desktop_do("windowsize", "--sync", fh_desktop_focus(client), "480", "240");
+    (void)fh_desktop_do("key", "g");
+    (void)fh_test_await(client, "Guides off");
+    cr_assert_eq(fh_test_stop(client, SIGTERM).status, 0);
+
+    png_image image = {.version = PNG_IMAGE_VERSION};
+    cr_assert(png_image_begin_read_from_file(&image, path));
+    cr_assert(image.width == 480 && image.height == 240, "%ux%u", image.width, image.height);
+    static uint8_t pixels[240][480][3];
+    image.format = PNG_FORMAT_RGB;
+    cr_assert(png_image_finish_read(&image, NULL, pixels, 0, NULL));
+    const uint8_t *head = pixels[120][240], *sky = pixels[2][470];
+    cr_assert(head[0] > 180 && head[2] < 120, "the pawn is orange");
+    cr_assert(sky[2] > 200 && sky[0] < sky[2] - 30, "the sky is blue, and at the top");
+}
+
+Test(window, with_no_display_it_points_to_headless) {
+    (void)unsetenv("DISPLAY");
+    fh_outcome outcome = fh_test_run("foothold-client", "--offline");
+    fh_assert_status(outcome, 1);
+    fh_assert_contains(outcome.err, "no display");
+    fh_assert_contains(outcome.err, "--headless");
+}
+
+Test(window, with_too_old_an_opengl_it_points_to_headless) {
+    (void)setenv("MESA_GL_VERSION_OVERRIDE", "2.1", true);
+    fh_outcome outcome = fh_test_run("foothold-client", "--offline", "--duration", "1");
+    fh_assert_status(outcome, 1);
+    fh_assert_contains(outcome.err, "OpenGL 3.3");
+    fh_assert_contains(outcome.err, "--headless");
+}
