@@ -66,9 +66,10 @@ static void insert_sample(const fh_client *client, fh_track *track, fh_tick tick
     size_t words = bytes / sizeof(int32_t);
     size_t count = (size_t)track->count;
     if (track->count == client->match->track_samples) {
-        count--;
-        memmove(track->ticks, track->ticks + 1, count * sizeof *track->ticks);
-        memmove(track->coarse, track->coarse + words, count * bytes);
+        size_t dropped = count / 4; /* several, so that most samples move nothing */
+        count -= dropped;
+        memmove(track->ticks, track->ticks + dropped, count * sizeof *track->ticks);
+        memmove(track->coarse, track->coarse + dropped * words, count * bytes);
     }
     size_t at = count;
     for (; at > 0 && track->ticks[at - 1] > tick; at--) {
@@ -82,7 +83,7 @@ static void insert_sample(const fh_client *client, fh_track *track, fh_tick tick
 
 static void add_sample(const fh_client *client, fh_track *track, fh_tick tick,
                        const int32_t *coarse) {
-    for (int i = 0; i < track->count; i++) {
+    for (int i = track->count - 1; i >= 0 && track->ticks[i] >= tick; i--) {
         if (track->ticks[i] == tick) {
             return;
         }

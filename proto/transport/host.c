@@ -11,7 +11,8 @@ enum {
     READS_A_PASS = 256, /* ENet's own limit */
     TEND_INTERVAL_MS = 100,
     LONGEST_RETRY_MS = 500, /* unless the round trip is longer */
-    EAGER_RETRY_MS = 200,
+    URGENT_RETRY_MS = 200,
+    URGENT_BYTES = 600,
     LONGEST_ROUND_TRIP_MS = 3000,
     SILENCE_MS = 30000,
     FAREWELLS = 3
@@ -200,21 +201,24 @@ void fh_host_flush(fh_host *host) {
     meter_sent_bytes(host);
 }
 
-/* ENet doubles its wait with each loss, which on a lossy link stalls a join for many seconds. And
- * a replayed acknowledgement makes its round trip as long as the replay was late. */
-static void hurry_retries(ENetPeer *peer, uint32_t now_ms, bool is_numbered) {
-    uint32_t longest = peer->roundTripTime + 4 * peer->roundTripTimeVariance;
-    longest = longest > LONGEST_RETRY_MS ? longest : LONGEST_RETRY_MS;
-    longest = longest < LONGEST_ROUND_TRIP_MS ? longest : LONGEST_ROUND_TRIP_MS;
-    /* A handshake is a few small datagrams in turn, and one burst of loss can take several tries.
-     */
-    if (is_numbered && peer->outgoingUnsequencedGroup == 0 &&
-        peer->reliableDataInTransit < FH_MAX_DATAGRAM_BYTES) {
-        longest = EAGER_RETRY_MS;
-    }
+/* ENet doubles its wait with each loss, which on a lossy link stalls a stream for many seconds. */
+static uint32_t longest_wait(const ENetPeer *peer, const ENetOutgoingCommand *command) {
+    uint32_t round_trip = peer->roundTripTime + 4 * peer->roundTripTimeVariance;
+    round_trip = round_trip < LONGEST_ROUND_TRIP_MS ? round_trip : LONGEST_ROUND_TRIP_MS;
+    /* A handshake or a change to the world is small, and all else waits for it. So it is repeated
+     * before its answer could have come. */
+    bool is_urgent = (command->packet || peer->state == ENET_PEER_STATE_CONNECTING) &&
+                     peer->reliableDataInTransit <= URGENT_BYTES;
+    uint32_t wait = is_urgent ? round_trip / 4 : round_trip;
+    uint32_t least = is_urgent ? URGENT_RETRY_MS : LONGEST_RETRY_MS;
+    return wait > least ? wait : least;
+}
+
+static void hurry_retries(ENetPeer *peer, uint32_t now_ms) {
     for (ENetListIterator node = enet_list_begin(&peer->sentReliableCommands);
          node != enet_list_end(&peer->sentReliableCommands); node = enet_list_next(node)) {
         ENetOutgoingCommand *command = (ENetOutgoingCommand *)node;
+        uint32_t longest = longest_wait(peer, command);
         if (command->roundTripTimeout > longest) {
             command->roundTripTimeout = longest;
             peer->nextTimeout = now_ms;
@@ -236,7 +240,7 @@ void fh_host_tend(fh_host *host) {
             host->slots[i] = (fh_slot){.peer = FH_NO_PEER};
             continue;
         }
-        hurry_retries(peer, now_ms, is_numbered);
+        hurry_retries(peer, now_ms);
         if (!is_numbered) {
             fh_screen_tend(host, peer, now_ms);
         }

@@ -119,6 +119,17 @@ Test(causes, a_world_that_changes_every_tick_is_still_reconciled) {
     fh_rig_destroy(rig);
 }
 
+Test(causes, changes_to_the_world_arrive_over_an_awful_link_before_the_history_runs_out) {
+    fh_rig *rig = fh_rig_hosting(FH_FLOOR_WITH(DOOR, ""));
+    fh_seat *seat = fh_rig_join(rig, "awful");
+    for (int i = 0; i < 30; i++) {
+        cr_assert(fh_world_switch_solid(fh_server_world(rig->server), 0, "door", i % 2, NULL));
+        fh_rig_run(rig, 2);
+    }
+    cr_assert_eq(seat->corrections.count, 0);
+    fh_rig_destroy(rig);
+}
+
 static int corrections_in_a_collision(bool predict_remotes) {
     fh_rig *rig = fh_rig_hosting(FH_FLOOR);
     for (int i = 0; i < 2; i++) {
