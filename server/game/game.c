@@ -97,6 +97,9 @@ void fh_game_send(fh_server *server, bool frame_due) {
     if (game->catalog.messages.count + game->catalog.objects.count == 0) {
         return;
     }
+    if (frame_due) {
+        fh_store_glance(server);
+    }
     for (int i = 0; i < server->actor_count; i++) {
         if (game->catalog.messages.count > 0) {
             fh_messages_flush(server, server->actors[i]);

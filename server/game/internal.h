@@ -28,6 +28,19 @@ typedef struct fh_entity {
     fh_record_memory data;
 } fh_entity;
 
+/* What every player needs of an object to tell whether it is in view, packed close together. */
+typedef struct fh_glance {
+    fh_point position;
+    float reach; /* INFINITY if it is nowhere */
+    fh_pawn_id owner;
+    uint16_t slot, frames; /* since the last glance at it */
+} fh_glance;
+
+typedef struct fh_due_object {
+    float priority;
+    int slot;
+} fh_due_object;
+
 typedef struct fh_store {
     fh_entity *slots;
     int slot_count, live_count;
@@ -36,13 +49,16 @@ typedef struct fh_store {
     int first_vacant, vacant_count;
     uint16_t *listed; /* oldest first: the live ones, and those removed since the last frame */
     int listed_count;
+    fh_glance *glances; /* of this frame */
+    int glance_count;
 } fh_store;
 
 typedef struct fh_game {
     fh_catalog catalog;
     fh_store store;
     fh_game_stats stats;
-    void **due; /* scratch, by slot */
+    fh_due_object *due; /* scratch, like the next */
+    int due_count;
 } fh_game;
 
 typedef struct fh_object_feed fh_object_feed;
@@ -72,6 +88,8 @@ static inline bool fh_is_in_play(const fh_actor *actor) {
 
 /* objects.c */
 bool fh_store_create(fh_server *server);
+/* Chooses the objects to look at in this frame. Those at rest take turns. */
+void fh_store_glance(fh_server *server);
 /* Every player has had its look at those that were removed. */
 void fh_store_sweep(fh_store *store);
 

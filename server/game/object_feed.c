@@ -22,7 +22,6 @@ typedef struct telling {
 typedef struct object_watch {
     fh_object_id id;
     fh_fate fate;
-    bool in_view; /* in this frame's look */
     float priority;
     uint64_t since;  /* the first datagram that can tell of this fate */
     uint32_t number; /* of its last telling */
@@ -43,6 +42,7 @@ typedef struct sent_datagram {
 struct fh_object_feed {
     fh_list watches;
     uint16_t *places; /* by slot: the watch's index plus one, or 0 */
+    bool has_endings; /* some watch may have another fate than FH_FATE_PRESENT */
     uint64_t sequence;
     sent_datagram sent[REMEMBERED_DATAGRAMS];
     fh_purse purse;
@@ -100,12 +100,9 @@ static object_watch fresh_watch(const fh_object_feed *feed, fh_object_id id, fh_
     return (object_watch){id, fate, .priority = 2 * most_weight, .since = feed->sequence + 1};
 }
 
-static object_watch *see(fh_object_feed *feed, fh_object_id id) {
+static object_watch *begin_watch(fh_object_feed *feed, fh_object_id id) {
     int slot = fh_object_slot(id);
     object_watch *watch = watch_in(feed, slot);
-    if (watch && watch->id == id && watch->fate == FH_FATE_PRESENT) {
-        return watch;
-    }
     object_watch fresh = fresh_watch(feed, id, FH_FATE_PRESENT);
     if (watch) {
         *watch = fresh;
@@ -119,75 +116,83 @@ static const fh_aspect *aspect_for(const fh_entity *entity, const fh_actor *acto
     return entity->object.owner == actor->id ? &entity->exact : &entity->shared;
 }
 
-static void look(const fh_server *server, const fh_actor *actor, fh_object_feed *feed) {
-    const fh_store *store = &server->game->store;
-    fh_point eye = fh_game_viewpoint(server, actor);
-    for (int i = 0; i < store->listed_count; i++) {
-        const fh_entity *entity = &store->slots[store->listed[i]];
-        const fh_object_type *type = entity->object.type;
-        float distance = 0;
-        if (entity->type->place >= 0 && entity->object.owner != actor->id) {
-            const int32_t *at = &entity->exact.words[entity->type->place];
-            distance = fh_length(fh_between(eye, (fh_point){at[0], at[1], at[2]}));
-        }
-        object_watch *watch = watch_in(feed, store->listed[i]);
-        bool was_in_view =
-            watch && watch->id == entity->object.id && watch->fate == FH_FATE_PRESENT;
-        float reach = type->view_distance > 0 ? type->view_distance : server->def.view_distance;
-        if (distance > (was_in_view ? reach * view_margin : reach) ||
-            !(watch = see(feed, entity->object.id))) {
-            continue;
-        }
-        watch->in_view = true;
-        if (watch->acked.version != aspect_for(entity, actor)->version) {
-            float weight = distance > 0.01F ? server->def.near_distance / distance : most_weight;
-            watch->priority += fh_clamp(weight, least_weight, most_weight) *
-                               (type->priority > 0 ? type->priority : 1);
-        }
+static void end_watch(fh_object_feed *feed, object_watch *watch, fh_fate fate) {
+    *watch = fresh_watch(feed, watch->id, fate);
+    feed->has_endings = true;
+}
+
+static void weigh(fh_game *game, object_watch *watch, float weight) {
+    watch->priority += weight;
+    if (watch->priority >= 1) {
+        game->due[game->due_count++] = (fh_due_object){watch->priority, fh_object_slot(watch->id)};
     }
 }
 
-static fh_fate fate_of(const object_watch *watch, const fh_entity *entity) {
-    if (watch->fate == FH_FATE_OUT_OF_VIEW) {
-        return FH_FATE_OUT_OF_VIEW;
+static void look_at(const fh_server *server, const fh_actor *actor, const fh_glance *glance,
+                    float distance) {
+    fh_object_feed *feed = actor->extras->feed;
+    const fh_entity *entity = &server->game->store.slots[glance->slot];
+    object_watch *watch = watch_in(feed, glance->slot);
+    bool is_present = watch && watch->fate == FH_FATE_PRESENT;
+    bool is_same = is_present && watch->id == entity->object.id;
+    if (distance > glance->reach * (is_same ? view_margin : 1)) {
+        if (is_present) {
+            end_watch(feed, watch,
+                      is_same && !entity->removed ? FH_FATE_OUT_OF_VIEW : FH_FATE_FORGOTTEN);
+        }
+        return;
     }
-    if (entity->object.id != watch->id) {
-        return FH_FATE_FORGOTTEN;
+    watch = is_same ? watch : begin_watch(feed, entity->object.id);
+    if (watch && entity->removed) {
+        end_watch(feed, watch, FH_FATE_REMOVED);
+    } else if (watch && watch->acked.version != aspect_for(entity, actor)->version) {
+        float nearness = fh_clamp(server->def.near_distance / fh_max(distance, 0.01F), least_weight,
+                                  most_weight);
+        float priority = entity->object.type->priority;
+        weigh(server->game, watch,
+              nearness * (priority > 0 ? priority : 1) * (float)glance->frames);
     }
-    if (watch->fate == FH_FATE_PRESENT && !watch->in_view) {
-        return entity->removed ? FH_FATE_FORGOTTEN : FH_FATE_OUT_OF_VIEW;
+}
+
+static void repeat_endings(fh_game *game, fh_object_feed *feed) {
+    feed->has_endings = false;
+    for (int i = 0; i < feed->watches.count; i++) {
+        object_watch *watch = (object_watch *)feed->watches.items + i;
+        if (watch->fate == FH_FATE_REMOVED &&
+            game->store.slots[fh_object_slot(watch->id)].object.id != watch->id) {
+            end_watch(feed, watch, FH_FATE_FORGOTTEN);
+        }
+        if (watch->fate != FH_FATE_PRESENT) {
+            feed->has_endings = true;
+            weigh(game, watch, most_weight);
+        }
     }
-    return entity->removed && watch->fate == FH_FATE_PRESENT ? FH_FATE_REMOVED : watch->fate;
 }
 
 static int most_urgent_first(const void *a, const void *b) {
-    const object_watch *first = *(void *const *)a, *second = *(void *const *)b;
+    const fh_due_object *first = a, *second = b;
     if (first->priority != second->priority) {
         return first->priority > second->priority ? -1 : 1;
     }
-    return fh_object_slot(first->id) - fh_object_slot(second->id);
+    return first->slot - second->slot;
 }
 
-static int find_due(const fh_server *server, const fh_actor *actor, fh_object_feed *feed) {
+static void find_due(const fh_server *server, const fh_actor *actor, fh_object_feed *feed) {
     fh_game *game = server->game;
-    int count = 0;
-    for (int i = 0; i < feed->watches.count; i++) {
-        object_watch *watch = (object_watch *)feed->watches.items + i;
-        const fh_entity *entity = &game->store.slots[fh_object_slot(watch->id)];
-        fh_fate fate = fate_of(watch, entity);
-        if (fate != watch->fate) {
-            *watch = fresh_watch(feed, watch->id, fate);
-        }
-        watch->in_view = false;
-        watch->priority += fate == FH_FATE_PRESENT ? 0 : most_weight;
-        bool is_news =
-            fate != FH_FATE_PRESENT || watch->acked.version != aspect_for(entity, actor)->version;
-        if (is_news && watch->priority >= 1) {
-            game->due[count++] = watch;
+    fh_point eye = fh_game_viewpoint(server, actor);
+    game->due_count = 0;
+    for (int i = 0; i < game->store.glance_count; i++) {
+        const fh_glance *glance = &game->store.glances[i];
+        bool is_at_hand = isinf(glance->reach) || glance->owner == actor->id;
+        float distance = is_at_hand ? 0 : fh_length(fh_between(eye, glance->position));
+        if (distance <= glance->reach || feed->places[glance->slot]) {
+            look_at(server, actor, glance, distance);
         }
     }
-    qsort(game->due, (size_t)count, sizeof(void *), most_urgent_first);
-    return count;
+    if (feed->has_endings) {
+        repeat_endings(game, feed);
+    }
+    qsort(game->due, (size_t)game->due_count, sizeof *game->due, most_urgent_first);
 }
 
 /* ---- Sending ---- */
@@ -243,7 +248,7 @@ static void remember(const fh_server *server, const fh_actor *actor, object_watc
     }
 }
 
-static void send_due(fh_server *server, fh_actor *actor, fh_object_feed *feed, int due) {
+static void send_due(fh_server *server, fh_actor *actor, fh_object_feed *feed) {
     fh_game *game = server->game;
     uint64_t sequence = feed->sequence + 1;
     sent_datagram *sent = &feed->sent[sequence % REMEMBERED_DATAGRAMS];
@@ -256,14 +261,15 @@ static void send_due(fh_server *server, fh_actor *actor, fh_object_feed *feed, i
     fh_code_objects_head(stream, &(fh_objects_head){server->epoch, (uint16_t)sequence,
                                                     (uint16_t)server->tick, slot_bits_of(server)});
     double room = fmin(8 * feed->purse.credit, MAX_BITS);
-    for (int i = 0; i < due; i++) {
+    for (int i = 0; i < game->due_count; i++) {
+        object_watch *watch = watch_in(feed, game->due[i].slot);
         fh_stream before = *stream;
-        write_update(server, actor, game->due[i], stream);
+        write_update(server, actor, watch, stream);
         if (i > 0 && (double)fh_stream_bits_written(stream) > room) {
             *stream = before;
             break;
         }
-        remember(server, actor, game->due[i], sent);
+        remember(server, actor, watch, sent);
         game->stats.object_updates++;
     }
     fh_code_flag(stream, false);
@@ -281,10 +287,9 @@ void fh_object_feed_send(fh_server *server, fh_actor *actor) {
     }
     fh_purse_refill(&feed->purse, actor->player->throttle.allowance * FH_OBJECTS_SHARE,
                     fh_server_seconds(server));
-    look(server, actor, feed);
-    int due = find_due(server, actor, feed);
-    if (due > 0 && feed->purse.credit > 0) {
-        send_due(server, actor, feed, due);
+    find_due(server, actor, feed);
+    if (server->game->due_count > 0 && feed->purse.credit > 0) {
+        send_due(server, actor, feed);
     }
 }
 

@@ -7,6 +7,8 @@
 
 /* Changes closer together than this are one movement, and are drawn as one. */
 enum { LONGEST_PAUSE_MS = 100 };
+/* An object that has not changed for a second is looked at only once in this many frames. */
+enum { RESTING_FRAMES = 4 };
 
 bool fh_store_create(fh_server *server) {
     fh_store *store = &server->game->store;
@@ -15,27 +17,55 @@ bool fh_store_create(fh_server *server) {
     store->slots = fh_arena_take(&server->arena, count, sizeof *store->slots);
     store->vacant = fh_arena_take(&server->arena, count, sizeof *store->vacant);
     store->listed = fh_arena_take(&server->arena, count, sizeof *store->listed);
-    server->game->due = fh_arena_take(&server->arena, count, sizeof(void *));
+    server->game->due = fh_arena_take(&server->arena, count, sizeof(fh_due_object));
+    store->glances = fh_arena_take(&server->arena, count, sizeof *store->glances);
     for (size_t i = 0; store->vacant && i < count; i++) {
         store->vacant[i] = (uint16_t)i;
     }
-    return store->slots && store->vacant && store->listed && server->game->due;
+    return store->slots && store->vacant && store->listed && store->glances && server->game->due;
 }
 
-void fh_store_sweep(fh_store *store) {
-    if (store->listed_count == store->live_count) {
-        return;
+void fh_store_glance(fh_server *server) {
+    fh_store *store = &server->game->store;
+    store->glance_count = 0;
+    for (int i = 0; i < store->listed_count; i++) {
+        uint16_t slot = store->listed[i];
+        const fh_entity *entity = &store->slots[slot];
+        bool rests = !entity->removed &&
+                     entity->exact.changed + (fh_tick)server->def.tick_rate < server->tick;
+        if (rests && (server->frame + slot) % RESTING_FRAMES != 0) {
+            continue;
+        }
+        fh_glance glance = {
+            .reach = INFINITY, entity->object.owner, slot, rests ? RESTING_FRAMES : 1};
+        if (entity->type->place >= 0) {
+            const int32_t *at = &entity->exact.words[entity->type->place];
+            float reach = entity->object.type->view_distance;
+            glance.position = (fh_point){at[0], at[1], at[2]};
+            glance.reach = reach > 0 ? reach : server->def.view_distance;
+        }
+        store->glances[store->glance_count++] = glance;
     }
+}
+
+/* Of the removed ones, the first `most`. */
+static void vacate(fh_store *store, int most) {
     int kept = 0;
     for (int i = 0; i < store->listed_count; i++) {
         uint16_t slot = store->listed[i];
-        if (store->slots[slot].removed) {
+        if (store->slots[slot].removed && most-- > 0) {
             store->vacant[(store->first_vacant + store->vacant_count++) % store->slot_count] = slot;
         } else {
             store->listed[kept++] = slot;
         }
     }
     store->listed_count = kept;
+}
+
+void fh_store_sweep(fh_store *store) {
+    if (store->listed_count > store->live_count) {
+        vacate(store, store->listed_count);
+    }
 }
 
 static fh_entity *find(const fh_server *server, fh_object_id id, fh_error *error) {
@@ -55,7 +85,8 @@ static bool change(const fh_server *server, fh_aspect *aspect, const int32_t *wo
         return false;
     }
     fh_tick tick = server->tick + 1;
-    if (aspect->version++ == 0 || tick - aspect->changed > (fh_tick)fh_ticks_in_ms(server->def.tick_rate, LONGEST_PAUSE_MS)) {
+    if (aspect->version++ == 0 ||
+        tick - aspect->changed > (fh_tick)fh_ticks_in_ms(server->def.tick_rate, LONGEST_PAUSE_MS)) {
         aspect->began = tick;
     }
     aspect->changed = tick;
@@ -76,11 +107,13 @@ static void store_words(fh_server *server, fh_entity *entity, const int32_t *wor
 
 static bool check_new(const fh_server *server, const fh_new_object *object, fh_error *error) {
     const fh_event *cause = object->cause;
-    if (cause && (fh_part_of(server->rules, cause->type)->kind != FH_KIND_EVENT || (object->owner && object->owner != cause->pawn))) {
+    if (cause && (fh_part_of(server->rules, cause->type)->kind != FH_KIND_EVENT ||
+                  (object->owner && object->owner != cause->pawn))) {
         return fh_fail(error, FH_ERROR_INVALID, "an object's cause must be an event of its owner");
     }
     if (server->game->store.live_count == server->def.max_objects) {
-        return fh_fail(error, FH_ERROR_LIMIT, "max_objects allows only %d objects", server->def.max_objects);
+        return fh_fail(error, FH_ERROR_LIMIT, "max_objects allows only %d objects",
+                       server->def.max_objects);
     }
     return !object->owner || fh_actor_find(server, object->owner, error);
 }
@@ -89,12 +122,13 @@ fh_object_id fh_server_add_object(fh_server *server, const fh_new_object *object
     const fh_catalog *catalog = &server->game->catalog;
     const fh_record_type *type = fh_catalog_object(catalog, object->type, error);
     int32_t words[FH_MAX_RECORD_WORDS];
-    if (!type || !check_new(server, object, error) || !fh_record_pack(catalog, type, object->data, words, error)) {
+    if (!type || !check_new(server, object, error) ||
+        !fh_record_pack(catalog, type, object->data, words, error)) {
         return 0;
     }
     fh_store *store = &server->game->store;
     if (store->vacant_count == 0) {
-        fh_store_sweep(store);
+        vacate(store, 1); /* players will learn of its end from what takes its slot */
     }
     uint16_t slot = store->vacant[store->first_vacant];
     store->first_vacant = (store->first_vacant + 1) % store->slot_count;
@@ -103,7 +137,8 @@ fh_object_id fh_server_add_object(fh_server *server, const fh_new_object *object
     store->live_count++;
 
     fh_entity *entity = &store->slots[slot];
-    fh_object_id id = entity->object.id ? entity->object.id + (1U << FH_OBJECT_SLOT_BITS) : slot + 1U;
+    fh_object_id id =
+        entity->object.id ? entity->object.id + (1U << FH_OBJECT_SLOT_BITS) : slot + 1U;
     *entity = (fh_entity){{id, object->type, &entity->data, object->owner}, type};
     if (object->cause) {
         entity->object.owner = object->cause->pawn;
@@ -154,7 +189,8 @@ bool fh_server_object(const fh_server *server, fh_object_id id, fh_object *objec
     return entity != NULL;
 }
 
-int fh_server_objects(const fh_server *server, const fh_object_type *type, fh_object *objects, int capacity) {
+int fh_server_objects(const fh_server *server, const fh_object_type *type, fh_object *objects,
+                      int capacity) {
     const fh_store *store = &server->game->store;
     int count = 0;
     for (int i = 0; i < store->listed_count && count < capacity; i++) {

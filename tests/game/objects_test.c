@@ -310,6 +310,29 @@ Test(objects, any_churn_on_any_link_ends_in_agreement) {
     }
 }
 
+Test(objects, more_removals_in_one_frame_than_there_are_slots_leave_nothing_behind) {
+    fh_rig *rig = fh_toy_rig(1);
+    rig->def.max_objects = 8;
+    fh_rig_start(rig, FH_FLOOR);
+    fh_seat *seat = fh_toy_join(rig, "wifi");
+    for (int extra = 7; extra < 20; extra++) {
+        fh_object_id ids[8];
+        for (int i = 0; i < 8; i++) {
+            ids[i] = fh_toy_add(rig, &fh_toy_ball, NULL, 0);
+        }
+        fh_rig_run(rig, 1.5);
+        for (int i = 0; i < 8 + extra; i++) {
+            fh_toy far = {fh_point_at(i % 2 * 900, 0, 0)};
+            cr_assert(fh_server_remove_object(
+                rig->server, i < 8 ? ids[i] : fh_toy_add(rig, &fh_toy_ball, &far, 0), NULL));
+        }
+        fh_rig_run(rig, 1);
+        assert_same_objects(rig, seat);
+        cr_assert_eq(fh_toy_notices(seat, ids[0], FH_OBJECT_REMOVED), 1);
+    }
+    fh_toy_destroy(rig);
+}
+
 Test(objects, a_new_level_keeps_only_those_that_are_nowhere) {
     fh_rig *rig = fh_toy_hosting(FH_FLOOR);
     fh_seat *seat = fh_toy_join(rig, FH_LOSSY);
