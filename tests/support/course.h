@@ -27,6 +27,7 @@ typedef struct fh_course {
     bool wide_floor; /* fh_course_floor makes two triangles 2 km wide */
     int tick_rate;
     const fh_rules *rules;
+    int seed; /* named in a failure */
 
     fh_input input; /* held; its presses are cleared after each tick */
     bool allow_overlap, allow_faults;

@@ -54,8 +54,9 @@ static void check_step(fh_course *course, const fh_course_tick *tick) {
     fh_geometry_finding finding =
         fh_geometry_check(course->geometry, course->world, PAWN, &tick->before, &course->state);
     if (finding.passed_through || (finding.depth > DEEPEST && !course->allow_overlap)) {
-        cr_assert_fail("tick %d, from (%.4f, %.4f, %.4f): %.4f m into solid %d%s", course->ticks,
-                       course->at.x, course->at.y, course->at.z, finding.depth, finding.solid,
+        cr_assert_fail("seed %d, tick %d, %s from (%.4f, %.4f, %.4f): %.4f m into solid %d%s",
+                       course->seed, course->ticks, course->pawn.mode->name, course->at.x,
+                       course->at.y, course->at.z, finding.depth, finding.solid,
                        finding.passed_through ? ", and through it" : "");
     }
     if (course->fault && !course->allow_faults) {

@@ -1,0 +1,270 @@
+/* A game's own parts, and its mistakes. */
+#include "shared/mover/rules.h"
+#include "tests/shared/mover/flat.h"
+#include "tests/support/scratch.h"
+
+#include <string.h>
+
+static fh_rules *rules;
+
+static void set_up(void) {
+    rules = fh_rules_create(NULL);
+}
+
+static void tear_down(void) {
+    fh_rules_destroy(rules);
+}
+
+TestSuite(extending, .init = set_up, .fini = tear_down);
+
+/* ---- The order of a tick ---- */
+
+static char calls[256];
+
+static void note(const char *call) {
+    strncat(calls, call, sizeof calls - strlen(calls) - 1);
+}
+
+#define NOTING(name, ...)                                                                          \
+    static void name(__VA_ARGS__) {                                                                \
+        note(#name " ");                                                                           \
+    }
+#define STEP __attribute__((unused)) fh_step *step
+NOTING(activate, STEP)
+NOTING(trigger, STEP)
+NOTING(before, STEP, __attribute__((unused)) fh_instance *modifier)
+NOTING(after, STEP, __attribute__((unused)) fh_instance *modifier)
+NOTING(apply, STEP, __attribute__((unused)) const void *data)
+NOTING(propose, STEP, __attribute__((unused)) fh_wish *wish)
+NOTING(adjust, STEP, __attribute__((unused)) fh_wish *wish)
+
+static float execute(STEP, __attribute__((unused)) const fh_wish *wish) {
+    note("execute ");
+    return 0;
+}
+
+static bool wants_jump(fh_step *step, __attribute__((unused)) const fh_wish *wish) {
+    return fh_step_input(step)->jump;
+}
+
+Test(extending, a_tick_calls_the_parts_in_order) {
+    static const fh_mode mode = {"own", .activate = activate, .propose = propose,
+                                 .execute = execute};
+    static const fh_transition own = {"own", &fh_mode_walking, &mode, .test = wants_jump,
+                                      .trigger = trigger};
+    static const fh_modifier modifier = {"own", .before = before, .after = after};
+    static const fh_effect effect = {"own", .apply = apply};
+    static const fh_adjuster adjuster = {"own", adjust};
+    cr_assert(fh_rules_add_mode(rules, &mode, NULL) && fh_rules_add_transition(rules, &own, NULL) &&
+              fh_rules_add_modifier(rules, &modifier, NULL) &&
+              fh_rules_add_effect(rules, &effect, NULL) &&
+              fh_rules_add_adjuster(rules, &adjuster, NULL));
+    fh_course *course = flat_with(rules);
+    fh_course_order(course, (fh_order){.effect = &effect});
+    fh_course_order(course, (fh_order){.modifier = &modifier});
+    course->input.jump = true;
+    calls[0] = '\0';
+    fh_course_run(course, 1);
+    cr_assert_str_eq(calls, "before apply adjust trigger activate propose adjust execute after ");
+    cr_assert_eq(fh_course_count(course, &fh_event_jump), 0);
+    cr_assert_str_eq(fh_course_last(course, &fh_event_transition).detail, "own");
+    fh_course_close(course);
+}
+
+Test(extending, input_may_suggest_a_mode_that_is_open_to_it) {
+    static const fh_mode open = {"open", .open_to_input = true};
+    cr_assert(fh_rules_add_mode(rules, &open, NULL));
+    fh_course *course = flat_with(rules);
+    course->input.mode = &open;
+    fh_course_await(course, &open, 1);
+    fh_course_close(course);
+}
+
+/* ---- Blocks ---- */
+
+typedef struct stamina {
+    float left, luck;
+    int32_t uses;
+} stamina;
+
+static const fh_field stamina_fields[] = {
+    {FH_FIELD(stamina, left, FH_FIELD_FLOAT), .max = 100, .step = 0.25F},
+    {FH_FIELD(stamina, luck, FH_FIELD_FLOAT)},
+    {FH_FIELD(stamina, uses, FH_FIELD_INT), .max = 9, .flags = FH_FIELD_TRANSIENT}};
+static const fh_block stamina_block = {"stamina", FH_TABLE(stamina, stamina_fields),
+                                       &(const stamina){100}};
+
+typedef struct costs {
+    float run_cost;
+} costs;
+
+static const fh_field cost_fields[] = {{FH_FIELD(costs, run_cost, FH_FIELD_FLOAT), .max = 50}};
+static const fh_block cost_block = {"costs", FH_TABLE(costs, cost_fields), &(const costs){1}};
+static const fh_tag tired = {"tired"};
+static const fh_event_type collapse = {"collapse"};
+
+static void tire(fh_step *step, fh_wish *wish) {
+    stamina *state = fh_step_block(step, &stamina_block);
+    state->uses++;
+    state->luck = fh_step_random(step);
+    if (state->left == 0) {
+        wish->velocity = fh_vec(0, 0, 0);
+        fh_step_add_tag(step, &tired);
+        return;
+    }
+    state->left -= ((const costs *)fh_step_block(step, &cost_block))->run_cost;
+    if (state->left <= 0) {
+        fh_step_emit(step, &collapse, 7);
+    }
+}
+
+Test(extending, a_game_adds_state_settings_tags_and_events) {
+    static const fh_adjuster tiring = {"tiring", tire};
+    cr_assert(fh_rules_add_state(rules, &stamina_block, NULL) &&
+              fh_rules_add_settings(rules, &cost_block, NULL) &&
+              fh_rules_add_tag(rules, &tired, NULL) && fh_rules_add_event(rules, &collapse, NULL) &&
+              fh_rules_add_adjuster(rules, &tiring, NULL));
+    fh_course *course = fh_course_open();
+    course->rules = rules;
+    fh_course_set(course, "run_cost", "3.3");
+    start_on_flat(course);
+    fh_course_head(course, 0);
+    fh_course_run(course, 9);
+    stamina state;
+    cr_assert(fh_pawn_read(&course->pawn, &stamina_block, &state));
+    cr_assert(state.left == 67.5F && state.uses == 1 && state.luck > 0 && state.luck < 1);
+    fh_course_run(course, 30);
+    cr_assert(fh_pawn_has_tag(&course->pawn, &tired) && fh_is_zero(course->moved));
+    cr_assert_eq(fh_course_count(course, &collapse), 1);
+    cr_assert_eq(fh_course_last(course, &collapse).value, 7);
+    fh_course_close(course);
+}
+
+/* ---- Queries ---- */
+
+static void look_around(fh_step *step, __attribute__((unused)) const void *data) {
+    fh_capsule capsule = fh_step_capsule(step);
+    fh_hit hit;
+    cr_assert(fh_step_floor(step, 1, &hit) && hit.solid == 3 && hit.normal.y == 1);
+    cr_assert(fh_step_ray(step, fh_point_at(0, 1, 0), fh_vec(10, 0, 0), 2, &hit));
+    cr_assert(hit.fraction == 0.5F && hit.solid == 1 && hit.normal.x == -1);
+    cr_assert_not(fh_step_ray(step, fh_point_at(0, 1, 0), fh_vec(10, 0, 0), 4, NULL));
+    cr_assert(fh_step_sweep(step, capsule, fh_vec(10, 0, 0), 2, &hit));
+    fh_assert_near(hit.fraction, 0.4698, 1e-4);
+    capsule.position = fh_step_slide_capsule(step, capsule, fh_vec(10, 0, 3), 2);
+    assert_vec(fh_between(fh_step_position(step), capsule.position), 4.698, 0, 3, 0.001);
+    cr_assert_not(fh_step_overlaps(step, capsule, 2));
+    capsule.radius = 0.31F;
+    cr_assert(fh_step_overlaps(step, capsule, 2));
+    const fh_label *touched = NULL;
+    cr_assert_eq(fh_world_volumes(fh_step_world(step), capsule, "hot", &touched, 1), 1);
+    cr_assert_eq(fh_world_volumes(fh_step_world(step), capsule, "cold", &touched, 1), 0);
+    cr_assert(fh_step_up(step, fh_vec(-1, 0, 0), FH_ALL_LAYERS));
+}
+
+Test(extending, a_part_can_look_at_the_world) {
+    static const fh_effect look = {"look", .apply = look_around};
+    cr_assert(fh_rules_add_effect(rules, &look, NULL));
+    fh_course *course = fh_course_open();
+    course->rules = rules;
+    fh_course_box(course, XYZ(5, 0, -9), XYZ(6, 3, 9))->layers = 2;
+    fh_course_box(course, XYZ(-5, 0, -9), XYZ(-0.5, 0.3, 9));
+    fh_course_volume(course, XYZ(4, 0, 2), XYZ(5, 1, 4))->label =
+        (fh_label){"stove", (const char *const[]){"hot"}, 1};
+    start_on_flat(course);
+    fh_course_order(course, (fh_order){.effect = &look});
+    fh_course_run(course, 1);
+    assert_vec(course->at, -1, 0.302, 0, 0.002);
+    fh_course_close(course);
+}
+
+Test(extending, a_trajectory_foretells_the_path) {
+    fh_course *course = flat_with(NULL);
+    course->input = (fh_input){.move = {0.6F, 0, -0.8F}, .jump = true};
+    fh_course_run(course, 3);
+    fh_point ahead[4];
+    fh_pawn_trajectory(&course->pawn, 0.5F, ahead, 4);
+    for (int i = 0; i < 4; i++) {
+        fh_course_run(course, 30);
+        cr_assert_lt(fh_length(fh_between(ahead[i], course->pawn.position)), 0.005);
+    }
+    fh_course_close(course);
+}
+
+/* ---- Mistakes ---- */
+
+static int mistake;
+static float poison;
+
+static void err(fh_step *step, fh_wish *wish) {
+    static const fh_mode stranger = {"stranger"};
+    fh_vec3 bad = {0, poison, 0};
+    fh_capsule capsule = fh_step_capsule(step);
+    switch (mistake) {
+    case 0:
+        wish->velocity = bad;
+        break;
+    case 1:
+        wish->turn = bad;
+        break;
+    case 2:
+        fh_step_set_velocity(step, bad);
+        break;
+    case 3:
+        fh_step_set_orientation(step, bad);
+        break;
+    case 4:
+        ((stamina *)fh_step_block(step, &stamina_block))->luck = poison;
+        break;
+    case 5:
+        fh_step_sweep(step, capsule, bad, FH_ALL_LAYERS, NULL);
+        break;
+    case 6:
+        fh_step_cancel(step, 99);
+        break;
+    default:
+        fh_step_switch_mode(step, &stranger);
+    }
+}
+
+Test(extending, a_mistake_in_a_part_is_reported_and_leaves_the_pawn_valid) {
+    static const fh_adjuster erring = {"erring", err};
+    cr_assert(fh_rules_add_state(rules, &stamina_block, NULL) &&
+              fh_rules_add_adjuster(rules, &erring, NULL));
+    for (int i = 0; i < 16; i++) {
+        mistake = i / 2;
+        poison = i % 2 ? NAN : -INFINITY;
+        fh_course *course = fh_course_open();
+        course->rules = rules;
+        course->allow_faults = true;
+        start_on_flat(course);
+        fh_course_head(course, 0);
+        fh_course_run(course, 20);
+        cr_assert_not_null(course->fault, "mistake %d", mistake);
+        assert_vec(course->pawn.velocity, 0, 0, -6, 0.001);
+        fh_course_close(course);
+    }
+}
+
+Test(extending, bad_registrations_are_refused_and_change_nothing) {
+    static const fh_mode modes[] = {{"walking"}, {"two words"}, {"early", .tags = {&tired}}};
+    const char *const messages[] = {"already registered", "letters, digits", "tag \"tired\" first"};
+    uint64_t words = (uint64_t)fh_state_layout(rules).count;
+    fh_error error;
+    for (int i = 0; i < FH_COUNT(modes); i++) {
+        cr_assert_not(fh_rules_add_mode(rules, &modes[i], &error));
+        fh_assert_contains(error.message, messages[i]);
+    }
+    static fh_field fields[80];
+    for (int i = 0; i < FH_COUNT(fields); i++) {
+        fields[i] = (fh_field){fh_test_format("f%d", i), FH_FIELD_FLOAT, (size_t)i * sizeof(float)};
+    }
+    static const fh_block huge = {"huge", {sizeof(float[80]), fields, 80}};
+    cr_assert_not(fh_rules_add_state(rules, &huge, &error));
+    fh_assert_contains(error.message, "half a datagram");
+    cr_assert_eq(fh_state_layout(rules).count, words);
+    static const fh_block roomy = {"roomy", {sizeof(float[80]), fields, 24}};
+    cr_assert(fh_rules_add_state(rules, &roomy, &error), "%s", error.message);
+    cr_assert_not(fh_rules_check_setting(rules, (fh_setting){"max_sped", "1"}, &error));
+    fh_assert_contains(error.message, "max_speed");
+}

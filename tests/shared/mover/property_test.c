@@ -1,0 +1,227 @@
+/* Random mixes of every built-in part, in random clutter. The course itself checks each tick's
+ * geometry, and rolls back to every tick through the wire encoding. */
+#include "shared/base/hash.h"
+#include "shared/mover/registry.h"
+#include "shared/mover/step.h"
+#include "shared/world/timeline.h"
+#include "tests/support/course.h"
+
+#include <stdlib.h>
+
+static const fh_vec3 samples[] = {{0, 0, 0}, {0.2F, 1, -1}, {0, 0.5F, -3}};
+static const fh_curve curve = {"leap", samples, (const float[]){0, 10, 90}, 3};
+static const fh_setting values[] = {
+    {"max_speed", "14"}, {"gravity", "3"}, {"walk_style", "spring"}};
+static const fh_preset preset = {"moon", values, FH_COUNT(values)};
+
+static fh_random chance;
+
+static float between(double low, double high) {
+    return (float)fh_random_between(&chance, low, high);
+}
+
+static bool one_in(int count) {
+    return fh_random_below(&chance, count) == 0;
+}
+
+static fh_triple triple_within(double across, double low, double high) {
+    fh_triple made;
+    made.x = between(-across, across);
+    made.y = between(low, high);
+    made.z = between(-across, across);
+    return made;
+}
+
+static void add_clutter(fh_course *course, bool moves) {
+    fh_triple centre = triple_within(7, 0, 2);
+    fh_triple size = triple_within(2, 0.05, 3);
+    size = XYZ(fabs(size.x) * 2 + 0.02, size.y, fabs(size.z) * 2 + 0.02);
+    fh_solid_def *solid = NULL;
+    if (one_in(4)) {
+        fh_triple corners[] = {centre, triple_within(7, 0, 3), centre};
+        corners[2].x += size.x;
+        solid = fh_course_mesh(course, corners, 3);
+    } else {
+        solid = fh_course_solid(course, (fh_shape_kind)fh_random_below(&chance, 3), centre, size);
+        for (int axis = 0; axis < 3; axis++) {
+            solid->shape.rotation[axis] = axis == 1 || one_in(3) ? between(-180, 180) : 0;
+        }
+    }
+    if (moves) {
+        fh_course_shuttle(solid, triple_within(3, 0, 3), between(0.05, 3));
+        solid->motion.spin = one_in(2) ? between(-60, 60) : 0;
+    }
+}
+
+static fh_course *start_in_clutter(const fh_rules *rules, int moving) {
+    fh_course *course = fh_course_open();
+    course->rules = rules;
+    course->tick_rate = one_in(2) ? 60 : 20 + fh_random_below(&chance, 109);
+    course->allow_faults = true;
+    fh_course_floor(course);
+    for (int side = -1; side <= 1; side += 2) {
+        fh_course_solid(course, FH_SHAPE_BOX, XYZ(9 * side, 4, 0), XYZ(1, 8, 20));
+        fh_course_solid(course, FH_SHAPE_BOX, XYZ(0, 4, 9 * side), XYZ(20, 8, 1));
+    }
+    for (int i = 0; i < 30; i++) {
+        add_clutter(course, i < moving);
+    }
+    fh_course_water(course, XYZ(2, 0, 2), XYZ(9, 2, 9));
+    fh_course_guide(course, "a", XYZ(-3, 1, 0), XYZ(6, 4, 9), 20);
+    fh_course_guide(course, "b", XYZ(0, 1, -3), XYZ(9, 4, 6), 65);
+    fh_course_start(course, XYZ(0, 9, 0), 0);
+    return course;
+}
+
+static void fill_field(const fh_course *course, const fh_field *field, char *data) {
+    void *member = data + field->offset;
+    fh_triple place = triple_within(8, 0, 5);
+    switch (field->type) {
+    case FH_FIELD_BOOL:
+        *(bool *)member = one_in(2);
+        break;
+    case FH_FIELD_INT:
+        *(int32_t *)member =
+            field->max > 255 ? course->state.core.orders[0].handle : fh_random_below(&chance, 9);
+        break;
+    case FH_FIELD_VEC3:
+        *(fh_vec3 *)member = fh_scale(fh_vec((float)place.x, (float)place.y - 2, (float)place.z),
+                                      one_in(8) ? 20.0F : 1.0F);
+        break;
+    case FH_FIELD_POINT:
+        *(fh_point *)member = fh_course_point(course, place);
+        break;
+    case FH_FIELD_MODE:
+        /* All but nav-walking, the last, which collides with nothing. */
+        *(const fh_mode **)member = fh_rules_mode(course->rules, fh_random_below(&chance, 6));
+        break;
+    case FH_FIELD_CURVE:
+        *(const fh_curve **)member = &curve;
+        break;
+    case FH_FIELD_PRESET:
+        *(const fh_preset **)member = &preset;
+        break;
+    default:
+        *(float *)member = between(0, 8);
+    }
+}
+
+/* Returns the id of the part, or 0 if the pawn had no room for it. */
+static int give_order(fh_course *course) {
+    const fh_part *part = NULL;
+    do {
+        part = fh_part_by_id(course->rules, fh_random_below(&chance, FH_MAX_PARTS));
+    } while (part->kind < FH_KIND_MOVE || part->kind > FH_KIND_EFFECT);
+    fh_data_memory data = {{0}};
+    for (int i = 0; i < part->table->field_count; i++) {
+        fill_field(course, &part->table->fields[i], (char *)data.bytes);
+    }
+    fh_order order = {part->kind == FH_KIND_EFFECT ? part->def : NULL,
+                      part->kind == FH_KIND_MOVE ? part->def : NULL,
+                      part->kind == FH_KIND_MODIFIER ? part->def : NULL, &data};
+    order.delay = one_in(3) ? between(0, 0.3) : 0;
+    order.duration = between(0, 1);
+    order.mix = (fh_mix)(one_in(2) ? 0 : fh_random_below(&chance, 5));
+    order.priority = fh_random_below(&chance, 3);
+    order.finish = (fh_finish)fh_random_below(&chance, 3);
+    order.finish_speed = 3;
+    bool is_taken =
+        fh_schedule_add(&course->schedule, course->world, &course->state, 0, &order, NULL);
+    return is_taken ? (int)(part - course->rules->parts) : 0;
+}
+
+static void press_keys(fh_course *course) {
+    if (one_in(25)) {
+        course->input.move = fh_direction_vector(fh_random_below(&chance, 9));
+        course->input.view_yaw = one_in(2) ? 0 : between(-180, 180);
+        course->input.view_pitch = between(-60, 60);
+        course->input.crouch = one_in(5);
+    }
+    course->input.jump = one_in(40);
+    course->input.dash = one_in(150);
+}
+
+static int seeds(void) {
+    const char *more = getenv("FH_TEST_SEEDS");
+    return more ? (int)strtol(more, NULL, 10) : 12;
+}
+
+Test(property, any_mix_of_parts_rolls_back_to_the_same_hashes) {
+    fh_rules *rules = fh_rules_create(NULL);
+    cr_assert(fh_rules_add_curve(rules, &curve, NULL) && fh_rules_add_preset(rules, &preset, NULL));
+    int uses[FH_MAX_PARTS + 1] = {0};
+    for (int seed = 0; seed < seeds(); seed++) {
+        chance = fh_random_from((uint64_t)seed, 0);
+        fh_course *course = start_in_clutter(rules, seed % 2 ? 4 : 0);
+        course->seed = seed;
+        /* A moving solid may crush the pawn with no way out. */
+        course->allow_overlap = seed % 2;
+        for (int tick = 0; tick < 900; tick++) {
+            uses[one_in(15) ? give_order(course) : 0]++;
+            course->schedule.has_target = tick % 200 < 150;
+            course->schedule.target = fh_course_point(course, XYZ(tick % 200 / 30.0, 1, 2));
+            press_keys(course);
+            fh_course_run(course, 1);
+        }
+        fh_course_close(course);
+    }
+    for (int id = 1; id <= rules->part_count; id++) {
+        const fh_part *part = &rules->parts[id];
+        bool is_order = part->kind >= FH_KIND_MOVE && part->kind <= FH_KIND_EFFECT;
+        cr_assert(!is_order || uses[id] > 0, "%s was never ordered", part->name);
+    }
+    fh_rules_destroy(rules);
+}
+
+Test(property, a_player_in_clutter_never_sinks_into_it) {
+    int mantles = 0;
+    for (int seed = 0; seed < seeds(); seed++) {
+        chance = fh_random_from((uint64_t)seed, 1);
+        fh_course *course = start_in_clutter(NULL, 0);
+        course->seed = seed;
+        course->allow_faults = false;
+        for (int tick = 0; tick < 1500; tick++) {
+            press_keys(course);
+            fh_course_run(course, 1);
+        }
+        mantles += fh_course_count(course, &fh_event_mantle_start);
+        fh_course_close(course);
+    }
+    cr_assert_gt(mantles, 0);
+}
+
+static void scramble(fh_layout layout, int32_t *words, int one_word_in) {
+    for (int i = 0; i < layout.count; i++) {
+        const fh_word *word = &layout.words[i];
+        if (word->kind != FH_WORD_FLOAT && one_in(one_word_in)) {
+            uint64_t span = (uint64_t)((int64_t)word->max - word->min) + 1;
+            uint64_t any = fh_random_next(&chance) % span;
+            int64_t small = word->max < 9 ? word->max : fh_random_below(&chance, 9);
+            words[i] = (int32_t)(one_in(2) ? word->min + (int64_t)any : small);
+        }
+    }
+}
+
+/* A client steps whatever state a server sends, and a server whatever command a client does. */
+Test(property, any_words_in_range_step_to_words_in_range) {
+    chance = fh_random_from(0, 2);
+    fh_course *course = start_in_clutter(NULL, 4);
+    const fh_rules *rules = fh_world_rules(course->world);
+    fh_layout layout = fh_state_layout(rules);
+    for (int i = 0; i < 300 * seeds(); i++) {
+        fh_state state = course->state;
+        fh_command command = {{0}};
+        fh_outside outside = {.order_count = 1};
+        fh_step_result result;
+        scramble(layout, state.words, 1 + i % 9);
+        scramble(fh_command_layout(rules), command.words, 2);
+        scramble(fh_order_layout(rules), &outside.orders[0].part, 2);
+        fh_step_pawn(course->world, course->workspace, 1, &state, &command, &outside, &result);
+        for (int w = 0; w < layout.count; w++) {
+            if (state.words[w] < layout.words[w].min || state.words[w] > layout.words[w].max) {
+                cr_assert_fail("case %d left %s out of range", i, layout.words[w].name);
+            }
+        }
+    }
+    fh_course_close(course);
+}

@@ -1,0 +1,159 @@
+#include "tests/support/course.h"
+#include "tests/support/scratch.h"
+
+#include <foothold/solo.h>
+
+static fh_solo *solo;
+
+static fh_level *create_yard(void) {
+    fh_solid_def solids[] = {fh_solid_defaults(FH_SHAPE_BOX), fh_solid_defaults(FH_SHAPE_BOX)};
+    solids[0].shape = (fh_shape_def){FH_SHAPE_BOX, {0, -0.5, 0}, .size = {200, 1, 200}};
+    solids[1].shape = (fh_shape_def){FH_SHAPE_BOX, {-10.005, 5, 0}, .size = {0.01, 10, 20}};
+    fh_level_def def = fh_level_defaults();
+    def.solids = solids;
+    def.solid_count = FH_COUNT(solids);
+    return fh_level_create(&def, NULL);
+}
+
+static void open_with(fh_solo_def def) {
+    fh_level *level = create_yard();
+    def.level = level;
+    fh_solo_destroy(solo);
+    solo = fh_solo_create(&def, NULL);
+    fh_level_destroy(level);
+    cr_assert_not_null(solo);
+}
+
+static void set_up(void) {
+    open_with(fh_solo_defaults());
+}
+
+static void tear_down(void) {
+    fh_solo_destroy(solo);
+}
+
+TestSuite(solo, .init = set_up, .fini = tear_down);
+
+static fh_pawn_id spawn_heading(double x, double z, int direction) {
+    fh_pawn_id pawn = fh_solo_spawn(solo, fh_point_at(x, 0.002, z), 0, NULL);
+    cr_assert(fh_solo_input(solo, pawn, &(fh_input){.move = fh_direction_vector(direction)}, NULL));
+    return pawn;
+}
+
+static void run(int ticks) {
+    for (int i = 0; i < ticks; i++) {
+        fh_solo_tick(solo);
+    }
+}
+
+static fh_pawn pawn_of(fh_pawn_id id) {
+    fh_pawn pawn;
+    cr_assert(fh_solo_pawn(solo, id, &pawn));
+    return pawn;
+}
+
+Test(solo, drawing_is_smooth_at_any_frame_rate) {
+    const int rates[] = {24, 60, 61, 144, 1000};
+    for (int i = 0; i < FH_COUNT(rates); i++) {
+        set_up();
+        spawn_heading(0, 0, 3);
+        double last = 0;
+        double worst = 0;
+        for (int frame = 0; frame < 2 * rates[i]; frame++) {
+            fh_solo_update(solo, 1000 + (double)frame / rates[i]);
+            fh_pawn drawn;
+            fh_solo_view(solo, &drawn, 1);
+            double stride = fh_metres(drawn.position.x) - last;
+            worst = frame > rates[i] ? fmax(worst, fabs(stride - 6.0 / rates[i])) : 0;
+            last += stride;
+        }
+        cr_assert_lt(worst, 0.0003, "at %d frames a second", rates[i]);
+    }
+}
+
+Test(solo, a_tap_between_ticks_counts_and_a_hitch_is_bounded) {
+    fh_pawn_id pawn = spawn_heading(0, 0, 0);
+    fh_solo_update(solo, 0);
+    fh_solo_input(solo, pawn, &(fh_input){.move = {1, 0, 0}, .jump = true}, NULL);
+    fh_solo_input(solo, pawn, &(fh_input){.jump = false}, NULL);
+    fh_solo_update(solo, 60);
+    cr_assert_eq(fh_world_tick(fh_solo_world(solo)), 15);
+    cr_assert_gt(pawn_of(pawn).position.x, 0);
+    int jumps = 0;
+    for (fh_event event; fh_solo_next_event(solo, &event);) {
+        jumps += event.type == &fh_event_jump && event.certainty == FH_EVENT_FINAL;
+    }
+    cr_assert_eq(jumps, 1);
+}
+
+Test(solo, settings_change_for_one_pawn_or_all_at_their_tick) {
+    fh_pawn_id first = spawn_heading(0, 0, 3);
+    fh_pawn_id second = spawn_heading(0, 5, 3);
+    fh_world *world = fh_solo_world(solo);
+    cr_assert(fh_world_set(world, 20, first, (fh_setting){"max_speed", "2"}, NULL));
+    cr_assert(fh_world_set(world, 40, 0, (fh_setting){"max_speed", "4"}, NULL));
+    cr_assert(fh_world_set(world, 60, first, (fh_setting){"max_speed", NULL}, NULL));
+    const float speeds[][2] = {{6, 6}, {2, 6}, {2, 4}, {4, 4}};
+    for (int i = 0; i < FH_COUNT(speeds); i++) {
+        run(20);
+        cr_assert_eq(pawn_of(first).velocity.x, speeds[i][0]);
+        cr_assert_eq(pawn_of(second).velocity.x, speeds[i][1]);
+    }
+}
+
+Test(solo, running_pawns_keep_apart_and_push_nobody_into_a_wall) {
+    fh_pawn_id pawns[] = {spawn_heading(-9, 0, 0), spawn_heading(-5, 0, 7), spawn_heading(-3, 0, 7),
+                          spawn_heading(9, 0, 3), spawn_heading(15, 0, 7)};
+    float closest = 1;
+    double westmost = 0;
+    for (int tick = 0; tick < 180; tick++) {
+        run(1);
+        fh_point at[FH_COUNT(pawns)];
+        for (int i = 0; i < FH_COUNT(pawns); i++) {
+            at[i] = pawn_of(pawns[i]).position;
+            westmost = fmin(westmost, fh_metres(at[i].x));
+            for (int j = 0; j < i; j++) {
+                closest = fh_min(closest, fh_length(fh_between(at[i], at[j])));
+            }
+        }
+    }
+    cr_assert(closest > 0.3F && closest < 0.6F, "they came within %.3f m", closest);
+    fh_assert_near(westmost, -9.698, 0.001);
+}
+
+static void count_call(void *user, const fh_pawn *pawn, fh_tick_info info) {
+    cr_assert(pawn->is_local && !info.resimulating);
+    ++*(int *)user;
+}
+
+Test(solo, hooks_run_around_each_tick_and_after_each_frame) {
+    int calls = 0;
+    fh_solo_def def = fh_solo_defaults();
+    def.hooks = (fh_hooks){count_call, count_call, count_call, count_call, &calls};
+    open_with(def);
+    spawn_heading(0, 0, 0);
+    fh_solo_update(solo, 0);
+    fh_solo_update(solo, 0.05);
+    cr_assert_eq(calls, 2 + 3 * 2);
+}
+
+Test(solo, bad_input_is_refused_by_name) {
+    fh_pawn_id pawn = spawn_heading(0, 0, 3);
+    fh_error error;
+    cr_assert_not(fh_solo_input(solo, pawn, &(fh_input){.view_yaw = NAN}, &error));
+    fh_assert_contains(error.message, "view_yaw");
+    run(20);
+    cr_assert_eq(pawn_of(pawn).velocity.x, 6);
+    cr_assert_not(fh_world_set(fh_solo_world(solo), 0, 0, (fh_setting){"radius", "-1"}, &error));
+    fh_assert_contains(error.message, "radius");
+    cr_assert_not(fh_world_switch_guide(fh_solo_world(solo), 0, "none", true, &error));
+    fh_assert_contains(error.message, "\"none\"");
+    cr_assert(fh_solo_remove(solo, pawn, NULL));
+    spawn_heading(0, 0, 0);
+    cr_assert_not(fh_solo_order(solo, pawn, 0, &(fh_order){.effect = &fh_effect_jump}, &error));
+    fh_assert_contains(error.message, "stale");
+    fh_solo_def def = fh_solo_defaults();
+    def.tick_rate = 500;
+    cr_assert_null(fh_solo_create(&def, &error));
+    fh_assert_contains(error.message, "20 to 128");
+}
