@@ -6,8 +6,10 @@
 /* The share of an overlap that is undone in a second, and at most in a tick. */
 #define SOFTNESS_RATE 8.0F
 #define MOST_SOFTNESS 0.5F
-/* Closer than this share of their two radii, pawns stop getting closer. */
+/* Closer than this share of their two radii, pawns slide round each other... */
 #define FIRM_SHARE 0.85F
+/* ...and at this share they stop, however hard a crowd presses. */
+#define HARD_SHARE 0.8F
 /* Pawns are looked for this far ahead of themselves at most. */
 #define LONGEST_LOOK_AHEAD 1.5F
 
@@ -33,33 +35,51 @@ static float touching_distance(const fh_body *body, const fh_body *other, float 
     return apart < reach ? sqrtf(reach * reach - apart * apart) : 0;
 }
 
+/* Another pawn that is near enough to be touched within the tick. */
+typedef struct neighbour {
+    fh_vec3 away, stride;
+    float distance, touch;
+} neighbour;
+
+static bool meet(const fh_body *body, const fh_body *other, float seconds, neighbour *met) {
+    fh_vec3 offset = fh_between(other->position, body->position);
+    met->distance = fh_length(fh_flat(offset));
+    if (met->distance > body->reach + other->reach) {
+        return false;
+    }
+    met->touch = touching_distance(body, other, offset.y);
+    met->stride = stride_of(other, seconds);
+    met->away = fh_unit(fh_flat(offset));
+    if (fh_is_zero(met->away)) {
+        float yaw = (float)(fh_scramble(body->pawn ^ other->pawn) % 360);
+        met->away = fh_turn(fh_vec(body->pawn < other->pawn ? -1.0F : 1.0F, 0, 0), yaw);
+    }
+    return met->touch > 0;
+}
+
 /* A soft part undoes overlap. A firm part takes back each pawn's own share of the approach that
  * would bring them too close this tick, so that runners cannot pass through each other. */
-static void add_push(const fh_body *body, const fh_body *other, float seconds, int32_t sum[2]) {
-    fh_vec3 offset = fh_between(other->position, body->position);
-    float touch = touching_distance(body, other, offset.y);
-    float distance = fh_length(fh_flat(offset));
-    if (touch == 0 || distance > touch + 2 * LONGEST_LOOK_AHEAD) {
-        return;
+static float push_from(neighbour met, fh_vec3 own_stride, float seconds) {
+    float own = -fh_dot(own_stride, met.away);
+    float theirs = fh_dot(met.stride, met.away);
+    if (theirs < 0) {
+        /* One that is running away may itself be held up by a third, as in a queue. */
+        theirs = 0;
+        met.stride = fh_vec(0, 0, 0);
     }
-    fh_vec3 away = fh_unit(fh_flat(offset));
-    if (fh_is_zero(away)) {
-        float yaw = (float)(fh_scramble(body->pawn ^ other->pawn) % 360);
-        away = fh_turn(fh_vec(body->pawn < other->pawn ? -1.0F : 1.0F, 0, 0), yaw);
-    }
-    fh_vec3 own_stride = stride_of(body, seconds);
-    fh_vec3 other_stride = stride_of(other, seconds);
-    float own = -fh_dot(own_stride, away);
-    float theirs = fh_dot(other_stride, away);
-    float push = fh_max(touch - distance, 0) * fh_min(SOFTNESS_RATE * seconds, MOST_SOFTNESS) / 2;
-    float excess = own + theirs - fh_max(distance - FIRM_SHARE * touch, 0);
-    fh_vec3 closing = fh_unit(fh_sub(own_stride, other_stride));
-    bool would_miss = fabsf(fh_cross(offset, closing).y) >= FIRM_SHARE * touch;
-    if (own > 0 && excess > 0 && !would_miss) {
-        push += excess * own / (own + fh_max(theirs, 0));
-    }
-    sum[0] += fh_round(away.x * push * FH_GRID, MOST_PUSH);
-    sum[1] += fh_round(away.z * push * FH_GRID, MOST_PUSH);
+    float softness = fh_min(SOFTNESS_RATE * seconds, MOST_SOFTNESS);
+    float push = fh_max(met.touch - met.distance, 0) * softness / 2;
+    float excess = own + theirs - fh_max(met.distance - FIRM_SHARE * met.touch, 0);
+    fh_vec3 closing = fh_unit(fh_sub(own_stride, met.stride));
+    bool would_miss = fabsf(fh_cross(met.away, closing).y) * met.distance >= FIRM_SHARE * met.touch;
+    return own > 0 && excess > 0 && !would_miss ? push + excess * own / (own + theirs) : push;
+}
+
+/* The share of a move that keeps a pawn within its own half of the room between the two. */
+static float share_allowed(neighbour met, fh_vec3 move) {
+    float toward = -fh_dot(move, met.away);
+    float room = fh_max(met.distance - HARD_SHARE * met.touch, 0) / 2;
+    return toward > room + 1.0F / FH_GRID ? room / toward : 1;
 }
 
 typedef struct cell {
@@ -75,49 +95,76 @@ static int bucket_of(cell place, int count) {
     return (int)((uint64_t)mixed * (uint32_t)count >> 32);
 }
 
-/* Cells so wide that only neighbouring ones can hold pawns that push each other. */
-static int cell_shift(const fh_body *bodies, int count, float seconds) {
-    float reach = 0;
-    for (int i = 0; i < count; i++) {
-        reach = fh_max(reach, bodies[i].radius + fh_length(stride_of(&bodies[i], seconds)));
+/* Visits the neighbours of one body. Start with `next` at -1. */
+typedef struct round_of_cells {
+    const fh_crowd *crowd;
+    const fh_body *body;
+    int next, cells_done;
+    cell place;
+} round_of_cells;
+
+static inline bool next_neighbour(round_of_cells *round, neighbour *met) {
+    const fh_crowd *crowd = round->crowd;
+    while (round->next >= 0 || round->cells_done < 9) {
+        if (round->next < 0) {
+            cell home = cell_of(round->body, crowd->shift);
+            int index = round->cells_done++;
+            round->place = (cell){home.x + index % 3 - 1, home.z + index / 3 - 1};
+            round->next = crowd->bodies[bucket_of(round->place, crowd->count)].first;
+            continue;
+        }
+        const fh_body *other = &crowd->bodies[round->next];
+        cell place = cell_of(other, crowd->shift);
+        round->next = other->next;
+        if (other != round->body && place.x == round->place.x && place.z == round->place.z &&
+            meet(round->body, other, crowd->seconds, met)) {
+            return true;
+        }
     }
-    int shift = 0;
-    while (shift < 30 && (float)(1 << shift) < (2 * reach + 0.01F) * FH_GRID) {
-        shift++;
-    }
-    return shift;
+    return false;
 }
 
+/* A sum of integers and then a minimum, so the order of the neighbours cannot matter. */
 void fh_crowd_push(const fh_crowd *crowd, int index, int32_t push[2]) {
-    const fh_body *bodies = crowd->bodies, *body = &bodies[index];
+    const fh_body *body = &crowd->bodies[index];
     push[0] = push[1] = 0;
     if (body->radius <= 0 || crowd->count == 1) {
         return;
     }
-    cell home = cell_of(body, crowd->shift);
-    for (int i = 0; i < 9; i++) {
-        cell place = {home.x + i % 3 - 1, home.z + i / 3 - 1};
-        for (int j = bodies[bucket_of(place, crowd->count)].first; j >= 0; j = bodies[j].next) {
-            cell other = cell_of(&bodies[j], crowd->shift);
-            if (j != index && other.x == place.x && other.z == place.z) {
-                add_push(body, &bodies[j], crowd->seconds, push);
-            }
-        }
+    fh_vec3 stride = stride_of(body, crowd->seconds);
+    neighbour met;
+    bool is_alone = true;
+    for (round_of_cells round = {crowd, body, -1}; next_neighbour(&round, &met); is_alone = false) {
+        fh_vec3 part = fh_scale(met.away, push_from(met, stride, crowd->seconds) * FH_GRID);
+        push[0] += fh_round(part.x, MOST_PUSH);
+        push[1] += fh_round(part.z, MOST_PUSH);
     }
-    if (push[0] != 0 || push[1] != 0) {
-        /* In a crowd the sum could fling a pawn, though no pair would. */
-        float most = body->radius + fh_length(stride_of(body, crowd->seconds));
-        fh_vec3 sum = fh_limit(fh_vec((float)push[0], 0, (float)push[1]), most * FH_GRID);
-        push[0] = fh_round(sum.x, MOST_PUSH);
-        push[1] = fh_round(sum.z, MOST_PUSH);
+    if (is_alone) {
+        return;
     }
+    /* In a crowd the sum could fling a pawn, though no pair would. */
+    fh_vec3 sum = fh_scale(fh_vec((float)push[0], 0, (float)push[1]), 1.0F / FH_GRID);
+    fh_vec3 move = fh_add(stride, fh_limit(sum, body->reach));
+    float share = 1;
+    for (round_of_cells round = {crowd, body, -1}; next_neighbour(&round, &met);) {
+        share = fh_min(share, share_allowed(met, move));
+    }
+    push[0] = fh_round((move.x * share - stride.x) * FH_GRID, MOST_PUSH);
+    push[1] = fh_round((move.z * share - stride.z) * FH_GRID, MOST_PUSH);
 }
 
 fh_crowd fh_crowd_of(fh_body *bodies, int count, int tick_rate) {
     float seconds = 1 / (float)tick_rate;
-    int shift = cell_shift(bodies, count, seconds);
+    float longest = 0;
     for (int i = 0; i < count; i++) {
         bodies[i].first = -1;
+        bodies[i].reach = bodies[i].radius + fh_length(stride_of(&bodies[i], seconds));
+        longest = fh_max(longest, bodies[i].reach);
+    }
+    /* Cells so wide that only neighbouring ones can hold pawns that push each other. */
+    int shift = 0;
+    while (shift < 30 && (float)(1 << shift) < (2 * longest + 0.01F) * FH_GRID) {
+        shift++;
     }
     for (int i = 0; i < count; i++) {
         if (bodies[i].radius > 0) {

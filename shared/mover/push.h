@@ -11,7 +11,9 @@ typedef struct fh_body {
     fh_vec3 velocity;
     float radius, height; /* a radius of 0 neither pushes nor is pushed */
     int32_t push[2];      /* the result, for fh_outside */
-    int32_t next, first;  /* scratch */
+    /* Scratch. */
+    int32_t next, first;
+    float reach;
 } fh_body;
 
 fh_body fh_body_of(fh_pawn_id pawn, const fh_state *state);

@@ -101,24 +101,55 @@ Test(solo, settings_change_for_one_pawn_or_all_at_their_tick) {
     }
 }
 
-Test(solo, running_pawns_keep_apart_and_push_nobody_into_a_wall) {
-    fh_pawn_id pawns[] = {spawn_heading(-9, 0, 0), spawn_heading(-5, 0, 7), spawn_heading(-3, 0, 7),
-                          spawn_heading(9, 0, 3), spawn_heading(15, 0, 7)};
+/* Runs pawns 1 to `count`, toward `goal` if there is one. Returns how close any two came. */
+static float jostle(int count, const fh_point *goal) {
     float closest = 1;
-    double westmost = 0;
-    for (int tick = 0; tick < 180; tick++) {
+    for (int tick = 0; tick < 4 * fh_world_tick_rate(fh_solo_world(solo)); tick++) {
         run(1);
-        fh_point at[FH_COUNT(pawns)];
-        for (int i = 0; i < FH_COUNT(pawns); i++) {
-            at[i] = pawn_of(pawns[i]).position;
-            westmost = fmin(westmost, fh_metres(at[i].x));
+        fh_pawn pawns[40];
+        fh_solo_view(solo, pawns, count);
+        for (int i = 0; i < count; i++) {
+            fh_point at = pawns[i].position;
+            if (fh_metres(at.x) < -9.699) {
+                cr_assert_fail("pawn %d was pushed into the wall", i + 1);
+            }
             for (int j = 0; j < i; j++) {
-                closest = fh_min(closest, fh_length(fh_between(at[i], at[j])));
+                closest = fh_min(closest, fh_length(fh_between(at, pawns[j].position)));
+            }
+            if (goal) {
+                fh_input input = {.move = fh_unit(fh_flat(fh_between(at, *goal)))};
+                fh_solo_input(solo, pawns[i].id, &input, NULL);
             }
         }
     }
-    cr_assert(closest > 0.3F && closest < 0.6F, "they came within %.3f m", closest);
-    fh_assert_near(westmost, -9.698, 0.001);
+    return closest;
+}
+
+Test(solo, runners_keep_apart_head_on_and_in_a_queue_at_a_wall) {
+    const int rates[] = {20, 60, 128};
+    for (int i = 0; i < FH_COUNT(rates); i++) {
+        open_with((fh_solo_def){.tick_rate = rates[i]});
+        for (int place = 0; place < 6; place++) {
+            spawn_heading(place - 9, 0, place ? 7 : 0);
+        }
+        spawn_heading(9, 0, 3);
+        spawn_heading(15, 0, 7);
+        float closest = jostle(8, NULL);
+        cr_assert(closest > 0.3F && closest < 0.6F, "%.3f m at %d Hz", closest, rates[i]);
+    }
+}
+
+Test(solo, a_crowd_that_runs_at_one_spot_keeps_apart) {
+    const int rates[] = {20, 30, 60, 128};
+    for (int i = 0; i < 2 * FH_COUNT(rates); i++) {
+        open_with((fh_solo_def){.tick_rate = rates[i / 2]});
+        for (int place = 0; place < 40; place++) {
+            spawn_heading(5 * sin(place), 0.2 * place - 4, 0);
+        }
+        fh_point goal = fh_point_at(i % 2 ? -11 : 0, 0, 0);
+        float closest = jostle(40, &goal);
+        cr_expect(closest > 0.3F, "%.3f m at %d Hz, case %d", closest, rates[i / 2], i);
+    }
 }
 
 static void count_call(void *user, const fh_pawn *pawn, fh_tick_info info) {
