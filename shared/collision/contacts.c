@@ -8,25 +8,28 @@
 /* An edge must be clearly nearer than a face to count first, or seams would tilt the normal. */
 #define EDGE_HANDICAP 0.0002F
 
-void fh_nearby_measure(fh_nearby *nearby, fh_extent extent, fh_vec3 at) {
-    nearby->extent = extent;
-    nearby->at = at;
+void fh_nearby_measure(fh_nearby *nearby) {
+    const fh_extent extent = nearby->extent;
+    const fh_vec3 at = nearby->at;
     nearby->is_measured = false;
-    nearby->kernel(nearby->batches, nearby->count, fh_vec(at.x, at.y + extent.radius, at.z),
-                   extent.height - 2 * extent.radius);
+    fh_segment axis = {{at.x, at.y + extent.radius, at.z},
+                       extent.height - 2 * extent.radius,
+                       extent.radius + FH_SKIN};
+    nearby->touching_count = nearby->count == 0
+                                 ? 0
+                                 : nearby->kernel->measure(nearby->batches, nearby->count, &axis,
+                                                           FH_TOUCH, nearby->touching);
 }
 
-static inline bool is_behind(const fh_nearby *nearby, int triangle, const fh_contact *contact) {
-    float limit = fh_dot(contact->normal, contact->point) + FLUSH;
-    return fh_dot(contact->normal, fh_nearby_corner(nearby, triangle, 0)) <= limit &&
-           fh_dot(contact->normal, fh_nearby_corner(nearby, triangle, 1)) <= limit &&
-           fh_dot(contact->normal, fh_nearby_corner(nearby, triangle, 2)) <= limit;
+static inline bool is_behind(const fh_nearby *nearby, int triangle, const fh_plane *plane) {
+    return fh_dot(plane->normal, fh_nearby_corner(nearby, triangle, 0)) <= plane->limit &&
+           fh_dot(plane->normal, fh_nearby_corner(nearby, triangle, 1)) <= plane->limit &&
+           fh_dot(plane->normal, fh_nearby_corner(nearby, triangle, 2)) <= plane->limit;
 }
 
-static bool is_hidden(const fh_nearby *nearby, int triangle) {
+static bool is_contact(const fh_nearby *nearby, int triangle) {
     for (int i = 0; i < nearby->contact_count; i++) {
-        const fh_contact *contact = &nearby->contacts[i];
-        if (contact->triangle == triangle || is_behind(nearby, triangle, contact)) {
+        if (nearby->contacts[i].triangle == triangle) {
             return true;
         }
     }
@@ -35,7 +38,7 @@ static bool is_hidden(const fh_nearby *nearby, int triangle) {
 
 static fh_contact contact_with(const fh_nearby *nearby, int triangle) {
     const fh_batch *batch = fh_nearby_batch(nearby, triangle);
-    int lane = triangle % FH_BATCH;
+    unsigned lane = (unsigned)triangle % FH_BATCH;
     fh_vec3 on_axis = nearby->at;
     on_axis.y += nearby->extent.radius + batch->height[lane];
     fh_vec3 normal = fh_nearby_away(nearby, triangle);
@@ -47,14 +50,14 @@ static fh_contact contact_with(const fh_nearby *nearby, int triangle) {
             normal = fh_scale(normal, -1);
         }
     }
-    return (fh_contact){normal, fh_add_scaled(on_axis, normal, -batch->distance[lane]),
-                        fh_nearby_gap(nearby, triangle), triangle};
+    float distance = batch->gap[lane] + (nearby->extent.radius + FH_SKIN);
+    return (fh_contact){normal, fh_add_scaled(on_axis, normal, -distance), batch->gap[lane],
+                        triangle};
 }
 
 static float rank_of(const fh_nearby *nearby, int triangle) {
-    const fh_batch *batch = fh_nearby_batch(nearby, triangle);
-    int lane = triangle % FH_BATCH;
-    return batch->distance[lane] + (batch->on_face[lane] ? 0 : EDGE_HANDICAP);
+    return fh_nearby_gap(nearby, triangle) +
+           (fh_nearby_is_on_face(nearby, triangle) ? 0 : EDGE_HANDICAP);
 }
 
 /* Takes the nearest of the first `open` touching triangles as a contact. Those that it hides are
@@ -65,11 +68,13 @@ static int take_contact(fh_nearby *nearby, int open) {
     for (int i = 1; i < open; i++) {
         best = rank_of(nearby, touching[i]) < rank_of(nearby, best) ? touching[i] : best;
     }
-    fh_contact *contact = &nearby->contacts[nearby->contact_count++];
-    *contact = contact_with(nearby, best);
+    fh_contact contact = contact_with(nearby, best);
+    fh_plane plane = {contact.normal, fh_dot(contact.normal, contact.point) + FLUSH};
+    nearby->planes[nearby->contact_count] = plane;
+    nearby->contacts[nearby->contact_count++] = contact;
     for (int i = open - 1; i >= 0; i--) {
         uint16_t triangle = touching[i];
-        if (triangle == best || is_behind(nearby, triangle, contact)) {
+        if (triangle == best || is_behind(nearby, triangle, &plane)) {
             touching[i] = touching[--open];
             touching[open] = triangle;
         }
@@ -77,20 +82,10 @@ static int take_contact(fh_nearby *nearby, int open) {
     return open;
 }
 
-void fh_nearby_touch(fh_nearby *nearby, fh_extent extent, fh_vec3 at) {
-    if (nearby->is_gathered && nearby->is_measured && at.x == nearby->at.x &&
-        at.y == nearby->at.y && at.z == nearby->at.z && extent.radius == nearby->extent.radius &&
-        extent.height == nearby->extent.height) {
-        return;
-    }
-    fh_nearby_cover(nearby, extent, at, at);
-    fh_nearby_measure(nearby, extent, at);
-    int open = 0;
-    for (int i = 0; i < nearby->count; i++) {
-        nearby->touching[open] = (uint16_t)i;
-        open += fh_nearby_gap(nearby, i) < FH_TOUCH;
-    }
-    nearby->touching_count = open;
+void fh_nearby_find_contacts(fh_nearby *nearby) {
+    fh_nearby_cover(nearby, nearby->extent, nearby->at, nearby->at);
+    fh_nearby_measure(nearby);
+    int open = nearby->touching_count;
     nearby->contact_count = 0;
     while (open > 0 && nearby->contact_count < FH_MAX_CONTACTS) {
         open = take_contact(nearby, open);
@@ -98,28 +93,30 @@ void fh_nearby_touch(fh_nearby *nearby, fh_extent extent, fh_vec3 at) {
     nearby->is_measured = true;
 }
 
-float fh_nearby_advance(const fh_nearby *nearby, fh_vec3 travel) {
-    if (nearby->is_partial) {
-        return 0;
+float fh_nearby_advance(fh_nearby *nearby, const fh_vec3 *travel) {
+    if (nearby->is_partial || nearby->count == 0) {
+        return nearby->is_partial ? 0 : 1;
     }
+    int count = nearby->kernel->find_ahead(nearby->batches, nearby->count, travel, nearby->planes,
+                                           nearby->contact_count, nearby->ahead);
     float share = 1;
-    for (int i = 0; i < nearby->count; i++) {
-        float closing = -fh_dot(fh_nearby_away(nearby, i), travel);
-        float gap = fh_max(fh_nearby_gap(nearby, i), 0);
-        if (gap < share * closing && !is_hidden(nearby, i)) {
-            share = gap / closing;
+    for (int i = 0; i < count; i++) {
+        int triangle = nearby->ahead[i];
+        float closing = -fh_dot(fh_nearby_away(nearby, triangle), *travel);
+        if (!is_contact(nearby, triangle)) {
+            share = fh_min(share, fh_max(fh_nearby_gap(nearby, triangle), 0) / closing);
         }
     }
     return share;
 }
 
-fh_hit fh_nearby_hit(const fh_nearby *nearby, const fh_contact *contact, fh_vec3 cast) {
-    fh_hit hit = {.point = fh_point_offset(nearby->origin, contact->point),
-                  .normal = contact->normal,
-                  .face_normal = contact->normal,
-                  .solid = nearby->solids[contact->triangle]};
-    if (fh_nearby_batch(nearby, contact->triangle)->on_face[contact->triangle % FH_BATCH]) {
-        return hit;
+void fh_nearby_hit(const fh_nearby *nearby, const fh_contact *contact, fh_vec3 cast, fh_hit *hit) {
+    *hit = (fh_hit){.point = fh_point_shifted(nearby->origin, contact->point),
+                    .normal = contact->normal,
+                    .face_normal = contact->normal,
+                    .solid = nearby->solids[contact->triangle]};
+    if (fh_nearby_is_on_face(nearby, contact->triangle)) {
+        return;
     }
     bool is_found = false;
     for (int i = 0; i < nearby->touching_count; i++) {
@@ -132,11 +129,10 @@ fh_hit fh_nearby_hit(const fh_nearby *nearby, const fh_contact *contact, fh_vec3
         bool shows = fh_dot(face, contact->normal) > 0.03F;
         bool meets_here = fh_dot(fh_nearby_away(nearby, triangle), contact->normal) > 0.9999F;
         if (shows && meets_here &&
-            (!is_found || fh_dot(face, cast) < fh_dot(hit.face_normal, cast))) {
+            (!is_found || fh_dot(face, cast) < fh_dot(hit->face_normal, cast))) {
             is_found = true;
-            hit.face_normal = face;
-            hit.solid = nearby->solids[triangle];
+            hit->face_normal = face;
+            hit->solid = nearby->solids[triangle];
         }
     }
-    return hit;
 }

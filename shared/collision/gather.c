@@ -2,34 +2,6 @@
 #include "shared/collision/nearby.h"
 #include "shared/math/round.h"
 
-/* Offsets up to this long are exact to well under a grid step. */
-#define FARTHEST_FROM_ORIGIN 64.0F
-#define COVER_MARGIN (FH_SKIN + 2 * FH_TOUCH)
-/* Gathering a little more than was asked for lets small corrections reuse the list. */
-#define SPARE 0.01F
-
-void fh_nearby_reset(fh_nearby *nearby, fh_point origin) {
-    nearby->origin = origin;
-    nearby->is_gathered = false;
-    nearby->overflowed = false;
-}
-
-fh_vec3 fh_nearby_begin(fh_nearby *nearby, const fh_filter *filter, fh_point point) {
-    fh_vec3 at = fh_between(nearby->origin, point);
-    const fh_filter *old = &nearby->filter;
-    if (fh_dot(at, at) > FARTHEST_FROM_ORIGIN * FARTHEST_FROM_ORIGIN) {
-        nearby->origin = point;
-        nearby->is_gathered = false;
-        at = fh_vec(0, 0, 0);
-    }
-    if (!nearby->is_gathered || old->layers != filter->layers || old->skipped != filter->skipped ||
-        old->fixed_only != filter->fixed_only) {
-        nearby->filter = *filter;
-        nearby->is_gathered = false;
-    }
-    return at;
-}
-
 static inline void set_lane(float values[3][FH_BATCH], unsigned lane, fh_vec3 v) {
     values[0][lane] = v.x;
     values[1][lane] = v.y;
@@ -56,16 +28,26 @@ static bool has_room(fh_nearby *nearby) {
 
 static void gather_fixed(fh_nearby *nearby, fh_box box) {
     const fh_scene *scene = nearby->filter.scene;
-    fh_point origin = nearby->origin;
-    fh_tree_search search;
-    fh_tree_search_begin(&search, &scene->fixed, box);
-    for (const fh_face *face; (face = fh_tree_search_next(&search));) {
-        if ((scene->solids[face->solid].fixed_layers & nearby->filter.layers) && has_room(nearby)) {
-            fh_vec3 corners[3] = {fh_between(origin, face->corners[0]),
-                                  fh_between(origin, face->corners[1]),
-                                  fh_between(origin, face->corners[2])};
-            put(nearby, nearby->count++, corners, face->normal, face->solid);
+    int found = nearby->filter.only ? 0
+                                    : fh_tree_collect(&scene->fixed, &box, nearby->found_nodes,
+                                                      nearby->found_faces, FH_MAX_NEARBY_TRIANGLES);
+    if (found < 0) {
+        nearby->is_partial = nearby->overflowed = true;
+    }
+    int count = 0;
+    for (int i = 0; i < found; i++) {
+        const fh_face *face = &scene->fixed.faces[~nearby->found_faces[i]];
+        nearby->faces[count] = face;
+        nearby->solids[count] = face->solid;
+        count += (scene->solids[face->solid].fixed_layers & nearby->filter.layers) != 0;
+    }
+    nearby->count = count;
+    if (count > 0) {
+        const fh_face *filler = nearby->faces[0];
+        for (int i = 0; i < FH_BATCH; i++) {
+            nearby->faces[count + i] = filler;
         }
+        nearby->kernel->load(nearby->batches, count, nearby->faces, nearby->origin);
     }
 }
 
@@ -93,11 +75,17 @@ static void gather_platform(fh_nearby *nearby, const fh_platform *platform) {
     }
 }
 
-static void gather(fh_nearby *nearby) {
+/* Rounding does not matter here: the box has a margin, and falls alike anywhere in the world. */
+static inline fh_point corner_at(fh_point origin, fh_vec3 offset) {
+    const float far = FH_WORLD_EXTENT;
+    return (fh_point){origin.x + (int32_t)(fh_clamp(offset.x, -far, far) * FH_GRID),
+                      origin.y + (int32_t)(fh_clamp(offset.y, -far, far) * FH_GRID),
+                      origin.z + (int32_t)(fh_clamp(offset.z, -far, far) * FH_GRID)};
+}
+
+void fh_nearby_gather(fh_nearby *nearby) {
     const fh_scene *scene = nearby->filter.scene;
-    fh_box box = {fh_point_offset(nearby->origin, nearby->low),
-                  fh_point_offset(nearby->origin, nearby->high)};
-    nearby->count = 0;
+    fh_box box = {corner_at(nearby->origin, nearby->low), corner_at(nearby->origin, nearby->high)};
     nearby->is_partial = nearby->is_measured = false;
     gather_fixed(nearby, box);
     for (int i = 0; i < scene->platform_count; i++) {
@@ -108,23 +96,6 @@ static void gather(fh_nearby *nearby) {
         }
     }
     nearby->is_gathered = !nearby->is_partial;
-}
-
-void fh_nearby_cover(fh_nearby *nearby, fh_extent extent, fh_vec3 from, fh_vec3 to) {
-    float reach = extent.radius + COVER_MARGIN;
-    fh_vec3 low = fh_vec(fh_min(from.x, to.x) - reach, fh_min(from.y, to.y) - COVER_MARGIN,
-                         fh_min(from.z, to.z) - reach);
-    fh_vec3 high =
-        fh_vec(fh_max(from.x, to.x) + reach, fh_max(from.y, to.y) + extent.height + COVER_MARGIN,
-               fh_max(from.z, to.z) + reach);
-    if (nearby->is_gathered && low.x >= nearby->low.x && low.y >= nearby->low.y &&
-        low.z >= nearby->low.z && high.x <= nearby->high.x && high.y <= nearby->high.y &&
-        high.z <= nearby->high.z) {
-        return;
-    }
-    nearby->low = fh_sub(low, fh_vec(SPARE, SPARE, SPARE));
-    nearby->high = fh_add(high, fh_vec(SPARE, SPARE, SPARE));
-    gather(nearby);
 }
 
 void fh_nearby_drop(fh_nearby *nearby, int triangle) {

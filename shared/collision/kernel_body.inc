@@ -1,5 +1,6 @@
 /* The kernel, written once for any width. Whoever includes this defines KERNEL and LANES, the types
- * `lanes` and `mask`, and splat, pick, smaller, larger and root. */
+ * `lanes` and `mask`, and splat, pick, smaller, larger, root, floats_of (from integers), bits_of (a
+ * mask as one bit a lane) and read_columns (four words of LANES faces, a word to a vector). */
 
 typedef struct vectors {
     lanes x, y, z;
@@ -75,41 +76,105 @@ INLINE nearest nearest_on_plane(vectors corner, vectors normal, lanes length) {
     return found;
 }
 
-INLINE vectors corner_of(const fh_batch *batch, int corner, int lane, fh_vec3 foot) {
-    return (vectors){load(&batch->corners[corner][0][lane]) - splat(foot.x),
-                     load(&batch->corners[corner][1][lane]) - splat(foot.y),
-                     load(&batch->corners[corner][2][lane]) - splat(foot.z)};
+INLINE vectors load_vectors(const float values[3][FH_BATCH], unsigned lane) {
+    return (vectors){load(&values[0][lane]), load(&values[1][lane]), load(&values[2][lane])};
 }
 
-void KERNEL(fh_batch *batches, int count, fh_vec3 foot, float length) {
-    for (int first = 0; first < count; first += LANES) {
-        fh_batch *batch = &batches[first / FH_BATCH];
-        int lane = first % FH_BATCH;
-        vectors a = corner_of(batch, 0, lane, foot);
-        vectors b = corner_of(batch, 1, lane, foot);
-        vectors c = corner_of(batch, 2, lane, foot);
-        vectors normal = {load(&batch->normal[0][lane]), load(&batch->normal[1][lane]),
-                          load(&batch->normal[2][lane])};
+INLINE vectors seen_from(vectors v, const fh_vec3 *place) {
+    return (vectors){v.x - splat(place->x), v.y - splat(place->y), v.z - splat(place->z)};
+}
 
-        nearest best = nearest_on_edge(a, b, splat(length));
-        nearest other = nearest_on_edge(b, c, splat(length));
+INLINE int list_lanes(mask chosen, int first, int count, uint16_t *picked, int picked_count) {
+    unsigned bits = bits_of(chosen);
+    bits &= count - first < LANES ? (1U << (count - first)) - 1 : ~0U;
+    for (; bits; bits &= bits - 1) {
+        picked[picked_count++] = (uint16_t)(first + __builtin_ctz(bits));
+    }
+    return picked_count;
+}
+
+static void load_faces(fh_batch *batches, int count, const fh_face *const *faces, fh_point origin) {
+    const int32_t from[3] = {origin.x, origin.y, origin.z};
+    for (int first = 0; first < count; first += LANES) {
+        fh_batch *batch = &batches[(unsigned)first / FH_BATCH];
+        unsigned lane = (unsigned)first % FH_BATCH;
+        mask words[12];
+        read_columns(&faces[first], 0, &words[0]);
+        read_columns(&faces[first], 4, &words[4]);
+        read_columns(&faces[first], 8, &words[8]);
+#pragma GCC unroll 9
+        for (int i = 0; i < 9; i++) {
+            store(&batch->corners[i / 3][i % 3][lane],
+                  floats_of(words[i] - from[i % 3]) * splat(1.0F / FH_GRID));
+        }
+#pragma GCC unroll 3
+        for (int i = 0; i < 3; i++) {
+            memcpy(&batch->normal[i][lane], &words[9 + i], sizeof(lanes));
+        }
+    }
+}
+
+static int measure(fh_batch *batches, int count, const fh_segment *segment, float touch,
+                   uint16_t *picked) {
+    int picked_count = 0;
+    for (int first = 0; first < count; first += LANES) {
+        fh_batch *batch = &batches[(unsigned)first / FH_BATCH];
+        unsigned lane = (unsigned)first % FH_BATCH;
+        lanes length = splat(segment->length);
+        const fh_batch *loaded = batch;
+        vectors a = seen_from(load_vectors(loaded->corners[0], lane), &segment->foot);
+        vectors b = seen_from(load_vectors(loaded->corners[1], lane), &segment->foot);
+        vectors c = seen_from(load_vectors(loaded->corners[2], lane), &segment->foot);
+        vectors normal = load_vectors(loaded->normal, lane);
+
+        nearest best = nearest_on_edge(a, b, length);
+        nearest other = nearest_on_edge(b, c, length);
         best = closer(other.distance_squared < best.distance_squared, other, best);
-        other = nearest_on_edge(c, a, splat(length));
+        other = nearest_on_edge(c, a, length);
         best = closer(other.distance_squared < best.distance_squared, other, best);
-        other = nearest_on_plane(a, normal, splat(length));
+        other = nearest_on_plane(a, normal, length);
         mask on_face = is_within_edge(a, b, normal, other.height) &
                        is_within_edge(b, c, normal, other.height) &
                        is_within_edge(c, a, normal, other.height);
         best = closer(on_face, other, best);
 
         lanes distance = root(best.distance_squared);
+        lanes gap = distance - splat(segment->reach);
         lanes scale =
             pick(distance > splat(1e-4F), splat(1) / larger(distance, splat(1e-4F)), splat(0));
-        store(&batch->distance[lane], distance);
+        store(&batch->gap[lane], gap);
         store(&batch->away[0][lane], best.away.x * scale);
         store(&batch->away[1][lane], best.away.y * scale);
         store(&batch->away[2][lane], best.away.z * scale);
         store(&batch->height[lane], best.height);
         memcpy(&batch->on_face[lane], &on_face, sizeof on_face);
+        picked_count = list_lanes(gap < splat(touch), first, count, picked, picked_count);
     }
+    return picked_count;
 }
+
+INLINE lanes dot_with(const float values[3][FH_BATCH], unsigned lane, const fh_vec3 *v) {
+    return dot((vectors){splat(v->x), splat(v->y), splat(v->z)}, load_vectors(values, lane));
+}
+
+static int find_ahead(const fh_batch *batches, int count, const fh_vec3 *travel,
+                      const fh_plane *planes, int plane_count, uint16_t *picked) {
+    int picked_count = 0;
+    for (int first = 0; first < count; first += LANES) {
+        const fh_batch *batch = &batches[(unsigned)first / FH_BATCH];
+        unsigned lane = (unsigned)first % FH_BATCH;
+        mask is_ahead = larger(load(&batch->gap[lane]), splat(0)) <
+                        splat(0) - dot_with(batch->away, lane, travel);
+        for (int i = 0; i < plane_count && bits_of(is_ahead); i++) {
+            const fh_vec3 *normal = &planes[i].normal;
+            lanes foremost = larger(dot_with(batch->corners[0], lane, normal),
+                                    larger(dot_with(batch->corners[1], lane, normal),
+                                           dot_with(batch->corners[2], lane, normal)));
+            is_ahead &= foremost > splat(planes[i].limit);
+        }
+        picked_count = list_lanes(is_ahead, first, count, picked, picked_count);
+    }
+    return picked_count;
+}
+
+const fh_kernel KERNEL = {load_faces, measure, find_ahead};

@@ -6,12 +6,16 @@
 #include "shared/base/limits.h"
 #include "shared/collision/kernel.h"
 #include "shared/collision/scene.h"
+#include "shared/math/round.h"
 
 /* Capsules keep this far from surfaces, which is what absorbs rounding. A gap is counted from it.
  */
 #define FH_SKIN (16.0F / FH_GRID)
 /* A gap under this is a contact. It is several grid steps, so rounding does not break one. */
 #define FH_TOUCH 0.0005F
+
+/* Offsets up to this long are exact to well under a grid step. */
+#define FH_FARTHEST_FROM_ORIGIN 64.0F
 
 enum { FH_MAX_CONTACTS = 16 };
 
@@ -27,7 +31,7 @@ typedef struct fh_contact {
 } fh_contact;
 
 typedef struct fh_nearby {
-    fh_kernel *kernel;
+    const fh_kernel *kernel;
     fh_filter filter;
     fh_point origin;
     bool is_gathered, is_measured;
@@ -42,27 +46,85 @@ typedef struct fh_nearby {
     /* Nearest first, without those that lie wholly behind a nearer one, which removes seams. A
      * touching triangle that finds no room here still stops every move toward it. */
     fh_contact contacts[FH_MAX_CONTACTS];
+    fh_plane planes[FH_MAX_CONTACTS]; /* one for each */
     int contact_count;
     int touching_count;
 
     uint16_t touching[FH_MAX_NEARBY_TRIANGLES]; /* the hidden ones too */
+    int32_t found_nodes[FH_MAX_NEARBY_TRIANGLES + FH_TREE_WIDTH];
+    int32_t found_faces[FH_MAX_NEARBY_TRIANGLES + FH_TREE_WIDTH];
+    uint16_t ahead[FH_MAX_NEARBY_TRIANGLES];
     fh_solid_id solids[FH_MAX_NEARBY_TRIANGLES];
+    const fh_face *faces[FH_MAX_NEARBY_TRIANGLES + FH_BATCH];
     fh_batch batches[FH_MAX_NEARBY_TRIANGLES / FH_BATCH];
 } fh_nearby;
 
 /* Forgets everything. */
-void fh_nearby_reset(fh_nearby *nearby, fh_point origin);
+static inline void fh_nearby_reset(fh_nearby *nearby, fh_point origin) {
+    nearby->origin = origin;
+    nearby->is_gathered = false;
+    nearby->overflowed = false;
+}
+
 /* Starts a query, keeping the triangles if it can. Returns `point` as an offset. */
-fh_vec3 fh_nearby_begin(fh_nearby *nearby, const fh_filter *filter, fh_point point);
+static inline fh_vec3 fh_nearby_begin(fh_nearby *nearby, const fh_filter *filter, fh_point point) {
+    fh_vec3 at = fh_between(nearby->origin, point);
+    const fh_filter *old = &nearby->filter;
+    if (fh_dot(at, at) > FH_FARTHEST_FROM_ORIGIN * FH_FARTHEST_FROM_ORIGIN) {
+        nearby->origin = point;
+        nearby->is_gathered = false;
+        at = fh_vec(0, 0, 0);
+    }
+    if (!nearby->is_gathered || old->layers != filter->layers || old->skipped != filter->skipped ||
+        old->only != filter->only || old->fixed_only != filter->fixed_only) {
+        nearby->filter = *filter;
+        nearby->is_gathered = false;
+    }
+    return at;
+}
+
+/* Gathers the triangles between `low` and `high`, in place of those that it had. */
+void fh_nearby_gather(fh_nearby *nearby);
+/* Measures the triangles as they are against `extent` and `at`, and lists those that touch. */
+void fh_nearby_measure(fh_nearby *nearby);
+/* Also sorts those into contacts. */
+void fh_nearby_find_contacts(fh_nearby *nearby);
+
 /* Makes sure of every triangle that a capsule could touch between two corners of a box. */
-void fh_nearby_cover(fh_nearby *nearby, fh_extent extent, fh_vec3 from, fh_vec3 to);
-/* Measures the triangles as they are; fh_nearby_touch also covers the place and finds contacts. */
-void fh_nearby_measure(fh_nearby *nearby, fh_extent extent, fh_vec3 at);
-void fh_nearby_touch(fh_nearby *nearby, fh_extent extent, fh_vec3 at);
+static inline void fh_nearby_cover(fh_nearby *nearby, fh_extent extent, fh_vec3 from, fh_vec3 to) {
+    const float margin = FH_SKIN + 2 * FH_TOUCH;
+    float reach = extent.radius + margin;
+    fh_vec3 low = fh_vec(fh_min(from.x, to.x) - reach, fh_min(from.y, to.y) - margin,
+                         fh_min(from.z, to.z) - reach);
+    fh_vec3 high =
+        fh_vec(fh_max(from.x, to.x) + reach, fh_max(from.y, to.y) + extent.height + margin,
+               fh_max(from.z, to.z) + reach);
+    if (!nearby->is_gathered || low.x < nearby->low.x || low.y < nearby->low.y ||
+        low.z < nearby->low.z || high.x > nearby->high.x || high.y > nearby->high.y ||
+        high.z > nearby->high.z) {
+        /* A little more than was asked for lets small corrections reuse the list. */
+        const fh_vec3 spare = {0.01F, 0.01F, 0.01F};
+        nearby->low = fh_sub(low, spare);
+        nearby->high = fh_add(high, spare);
+        fh_nearby_gather(nearby);
+    }
+}
+
+/* Makes the contacts those of a capsule at a place. */
+static inline void fh_nearby_touch(fh_nearby *nearby, fh_extent extent, fh_vec3 at) {
+    if (!nearby->is_gathered || !nearby->is_measured || at.x != nearby->at.x ||
+        at.y != nearby->at.y || at.z != nearby->at.z || extent.radius != nearby->extent.radius ||
+        extent.height != nearby->extent.height) {
+        nearby->extent = extent;
+        nearby->at = at;
+        fh_nearby_find_contacts(nearby);
+    }
+}
+
 /* Leaves a triangle out until the next gather. The last one takes its place. */
 void fh_nearby_drop(fh_nearby *nearby, int triangle);
 /* The share of `travel` that is certainly free, given that it does not run into a contact. */
-float fh_nearby_advance(const fh_nearby *nearby, fh_vec3 travel);
+float fh_nearby_advance(fh_nearby *nearby, const fh_vec3 *travel);
 
 static inline fh_vec3 fh_nearby_lane(const float values[3][FH_BATCH], int triangle) {
     unsigned lane = (unsigned)triangle % FH_BATCH;
@@ -86,8 +148,12 @@ static inline fh_vec3 fh_nearby_away(const fh_nearby *nearby, int triangle) {
 }
 
 static inline float fh_nearby_gap(const fh_nearby *nearby, int triangle) {
-    float distance = fh_nearby_batch(nearby, triangle)->distance[(unsigned)triangle % FH_BATCH];
-    return distance - (nearby->extent.radius + FH_SKIN);
+    return fh_nearby_batch(nearby, triangle)->gap[(unsigned)triangle % FH_BATCH];
+}
+
+/* Whether the nearest point is inside the triangle, and not on its rim. */
+static inline bool fh_nearby_is_on_face(const fh_nearby *nearby, int triangle) {
+    return fh_nearby_batch(nearby, triangle)->on_face[(unsigned)triangle % FH_BATCH] != 0;
 }
 
 static inline bool fh_nearby_is_filled(const fh_nearby *nearby, int triangle) {
@@ -95,6 +161,6 @@ static inline bool fh_nearby_is_filled(const fh_nearby *nearby, int triangle) {
 }
 
 /* A contact as a hit. Of the faces that meet at an edge, it names the one most against `cast`. */
-fh_hit fh_nearby_hit(const fh_nearby *nearby, const fh_contact *contact, fh_vec3 cast);
+void fh_nearby_hit(const fh_nearby *nearby, const fh_contact *contact, fh_vec3 cast, fh_hit *hit);
 
 #endif

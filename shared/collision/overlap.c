@@ -73,7 +73,7 @@ bool fh_probe_clear(fh_probe *probe) {
         }
         fh_nearby_cover(nearby, probe->extent, probe->at, fh_add(probe->at, push));
         fh_nearby_touch(nearby, probe->extent, probe->at);
-        probe->at = fh_add_scaled(probe->at, push, fh_nearby_advance(nearby, push));
+        probe->at = fh_add_scaled(probe->at, push, fh_nearby_advance(nearby, &push));
         fh_nearby_touch(nearby, probe->extent, probe->at);
     }
     for (int i = 0; i < nearby->contact_count; i++) {

@@ -38,11 +38,13 @@ typedef struct fh_filter {
     fh_moment moment;
     uint32_t layers;
     fh_solid_id skipped;
+    fh_solid_id only; /* a platform, or 0 for every solid */
     bool fixed_only;
 } fh_filter;
 
 static inline bool fh_filter_sees(const fh_filter *filter, const fh_platform *platform) {
     return !filter->fixed_only && platform->solid != filter->skipped &&
+           (!filter->only || platform->solid == filter->only) &&
            (filter->scene->solids[platform->solid].moving_layers & filter->layers) != 0;
 }
 

@@ -8,18 +8,6 @@
  */
 enum { MAX_STOPS = 24 };
 
-fh_probe fh_probe_begin(fh_nearby *nearby, const fh_filter *filter, fh_capsule capsule) {
-    capsule = fh_sound_capsule(capsule);
-    return (fh_probe){nearby,
-                      {capsule.radius, capsule.height},
-                      fh_nearby_begin(nearby, filter, capsule.position),
-                      1};
-}
-
-fh_point fh_probe_position(const fh_probe *probe) {
-    return fh_point_offset(probe->nearby->origin, probe->at);
-}
-
 static fh_vec3 clip(const fh_probe *probe, fh_slide_style style, fh_vec3 v) {
     switch (style) {
     case FH_SLIDE_FREE:
@@ -38,7 +26,8 @@ static float stretch_of(fh_vec3 travel) {
     return is_long ? LONGEST_STRETCH / fh_length(travel) : 1;
 }
 
-static void note_block(const fh_probe *probe, fh_slide *slide, fh_vec3 wanted, fh_vec3 allowed) {
+static inline void note_block(const fh_probe *probe, fh_slide *slide, fh_vec3 wanted,
+                              fh_vec3 allowed) {
     fh_vec3 lost = fh_flat(fh_sub(allowed, wanted));
     if (!slide->blocked && !fh_is_zero(lost)) {
         slide->blocked = true;
@@ -48,9 +37,43 @@ static void note_block(const fh_probe *probe, fh_slide *slide, fh_vec3 wanted, f
     }
 }
 
-static bool lands(const fh_probe *probe, fh_slide *slide) {
+static bool is_on_one_face(const fh_probe *probe) {
+    const fh_nearby *nearby = probe->nearby;
+    const fh_contact *contact = nearby->contacts;
+    return nearby->contact_count == 1 && contact->normal.y >= probe->walkable &&
+           fh_nearby_is_on_face(nearby, contact->triangle);
+}
+
+/* What the contacts leave of `wanted` and of the velocity. Most moves touch nothing, or only the
+ * ground, and are spared the general solution. */
+static inline fh_vec3 clip_both(const fh_probe *probe, fh_slide *slide, fh_vec3 wanted,
+                                fh_vec3 velocity) {
+    const fh_nearby *nearby = probe->nearby;
+    bool is_walk = slide->style == FH_SLIDE_WALK;
+    if (nearby->contact_count == 0) {
+        bool is_level = is_walk || slide->style == FH_SLIDE_FLAT;
+        slide->velocity = is_level ? fh_flat(velocity) : velocity;
+        return is_level ? fh_flat(wanted) : wanted;
+    }
+    if (is_walk && is_on_one_face(probe)) {
+        fh_vec3 normal = nearby->contacts[0].normal;
+        slide->velocity = fh_flat(velocity);
+        return fh_vec(wanted.x, -fh_dot(normal, fh_flat(wanted)) / normal.y, wanted.z);
+    }
+    fh_vec3 allowed = clip(probe, slide->style, wanted);
+    slide->velocity = clip(probe, slide->style, velocity);
+    if (is_walk) {
+        note_block(probe, slide, wanted, allowed);
+    }
+    if (!fh_clip_allows(nearby, allowed)) {
+        allowed = slide->velocity = fh_vec(0, 0, 0);
+    }
+    return allowed;
+}
+
+static inline bool lands(const fh_probe *probe, fh_slide *slide) {
     if (slide->style == FH_SLIDE_LAND) {
-        slide->landed = fh_find_support(probe, &slide->floor);
+        slide->landed = fh_find_support(probe, slide->floor);
     }
     return slide->landed;
 }
@@ -67,11 +90,7 @@ void fh_probe_slide(fh_probe *probe, fh_slide *slide) {
             return;
         }
         fh_vec3 wanted = fh_scale(slide->travel, slide->share_left);
-        fh_vec3 allowed = clip(probe, slide->style, wanted);
-        slide->velocity = clip(probe, slide->style, velocity);
-        if (slide->style == FH_SLIDE_WALK) {
-            note_block(probe, slide, wanted, allowed);
-        }
+        fh_vec3 allowed = clip_both(probe, slide, wanted, velocity);
         if (fh_is_zero(allowed)) {
             break;
         }
@@ -79,7 +98,7 @@ void fh_probe_slide(fh_probe *probe, fh_slide *slide) {
         allowed = fh_scale(allowed, stretch);
         fh_nearby_cover(nearby, probe->extent, probe->at, fh_add(probe->at, allowed));
         fh_nearby_touch(nearby, probe->extent, probe->at);
-        float share = fh_clip_allows(nearby, allowed) ? fh_nearby_advance(nearby, allowed) : 0;
+        float share = fh_nearby_advance(nearby, &allowed);
         if (share == 0) {
             slide->velocity = fh_vec(0, 0, 0);
             break;
@@ -97,7 +116,9 @@ void fh_probe_slide(fh_probe *probe, fh_slide *slide) {
 static bool ignore_start(const fh_probe *probe, fh_vec3 start) {
     fh_nearby *nearby = probe->nearby;
     fh_extent extent = probe->extent;
-    fh_nearby_measure(nearby, extent, start);
+    nearby->extent = extent;
+    nearby->at = start;
+    fh_nearby_measure(nearby);
     int before = nearby->count;
     for (int i = nearby->count - 1; i >= 0; i--) {
         fh_vec3 normal = fh_nearby_normal(nearby, i);
@@ -132,11 +153,11 @@ static bool sweep_stretch(fh_probe *probe, fh_vec3 end, fh_vec3 direction, fh_hi
         fh_nearby_touch(nearby, probe->extent, probe->at);
         const fh_contact *ahead = contact_ahead(nearby, direction);
         if (ahead) {
-            *hit = fh_nearby_hit(nearby, ahead, direction);
+            fh_nearby_hit(nearby, ahead, direction, hit);
             return true;
         }
         fh_vec3 rest = fh_sub(end, probe->at);
-        float share = fh_nearby_advance(nearby, rest);
+        float share = fh_nearby_advance(nearby, &rest);
         if (share == 1) {
             probe->at = end;
             return false;

@@ -21,8 +21,18 @@ static inline fh_capsule fh_sound_capsule(fh_capsule capsule) {
     return capsule;
 }
 
-fh_probe fh_probe_begin(fh_nearby *nearby, const fh_filter *filter, fh_capsule capsule);
-fh_point fh_probe_position(const fh_probe *probe);
+static inline fh_probe fh_probe_begin(fh_nearby *nearby, const fh_filter *filter,
+                                      fh_capsule capsule) {
+    capsule = fh_sound_capsule(capsule);
+    return (fh_probe){nearby,
+                      {capsule.radius, capsule.height},
+                      fh_nearby_begin(nearby, filter, capsule.position),
+                      1};
+}
+
+static inline fh_point fh_probe_position(const fh_probe *probe) {
+    return fh_point_shifted(probe->nearby->origin, probe->at);
+}
 
 typedef enum fh_support { FH_UNSUPPORTED, FH_ON_FACE, FH_ON_EDGE, FH_WEDGED } fh_support;
 
@@ -33,10 +43,10 @@ typedef struct fh_slide {
     fh_slide_style style; /* with FH_SLIDE_WALK it follows rising ground, and takes no steps */
     fh_vec3 travel;
     fh_vec3 velocity; /* clipped along with the travel */
+    fh_hit *floor;    /* for FH_SLIDE_LAND: where to store what it lands on */
 
     float share_left; /* after landing */
     bool landed;
-    fh_hit floor;
     /* Where a wall first turned a walk aside, and the share of the travel that was then left. */
     bool blocked;
     fh_vec3 blocked_at, blocked_by;

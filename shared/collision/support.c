@@ -25,7 +25,8 @@ static bool find_edge(const fh_probe *probe, fh_hit *floor) {
     float most_level = LEAST_EDGE_NORMAL;
     for (int i = 0; i < nearby->contact_count; i++) {
         if (nearby->contacts[i].normal.y > most_level) {
-            fh_hit edge = fh_nearby_hit(nearby, &nearby->contacts[i], down);
+            fh_hit edge;
+            fh_nearby_hit(nearby, &nearby->contacts[i], down, &edge);
             if (edge.face_normal.y >= probe->walkable && !is_buried(probe, &edge)) {
                 most_level = edge.normal.y;
                 *floor = edge;
@@ -46,7 +47,7 @@ fh_support fh_find_support(const fh_probe *probe, fh_hit *floor) {
         lowest = nearby->contacts[i].normal.y > lowest->normal.y ? &nearby->contacts[i] : lowest;
     }
     if (lowest->normal.y >= probe->walkable) {
-        *floor = fh_nearby_hit(nearby, lowest, down);
+        fh_nearby_hit(nearby, lowest, down, floor);
         return FH_ON_FACE;
     }
     if (find_edge(probe, floor)) {
@@ -57,7 +58,7 @@ fh_support fh_find_support(const fh_probe *probe, fh_hit *floor) {
     if (nearby->contact_count < 2 || fh_length(held) < probe->walkable) {
         return FH_UNSUPPORTED;
     }
-    *floor = fh_nearby_hit(nearby, lowest, down);
+    fh_nearby_hit(nearby, lowest, down, floor);
     floor->normal = floor->face_normal = fh_unit(held);
     return FH_WEDGED;
 }

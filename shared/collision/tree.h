@@ -12,6 +12,7 @@ typedef struct fh_box {
     fh_point low, high;
 } fh_box;
 
+/* The kernel reads the corners and the normal as twelve words in a row. */
 typedef struct fh_face {
     fh_point corners[3];
     fh_vec3 normal;
@@ -23,7 +24,7 @@ typedef int32_t fh_tree_lanes __attribute__((vector_size(16), aligned(4)));
 /* A child is a node's index, or the complement of a face's. An unused one has an empty box. */
 typedef struct fh_tree_node {
     fh_tree_lanes low[3], high[3];
-    int32_t children[FH_TREE_WIDTH];
+    fh_tree_lanes children;
 } fh_tree_node;
 
 typedef struct fh_tree {
@@ -48,6 +49,13 @@ static inline void fh_tree_search_begin(fh_tree_search *search, const fh_tree *t
     search->depth = tree->nodes ? 1 : 0;
 }
 
+/* -1 for each child that the box misses, and 0 for the rest. */
+static inline fh_tree_lanes fh_tree_misses(const fh_tree_node *node, const fh_box *box) {
+    return (node->low[0] > box->high.x) | (node->high[0] < box->low.x) |
+           (node->low[1] > box->high.y) | (node->high[1] < box->low.y) |
+           (node->low[2] > box->high.z) | (node->high[2] < box->low.z);
+}
+
 static inline const fh_face *fh_tree_search_next(fh_tree_search *search) {
     const fh_box *box = &search->box;
     int depth = search->depth;
@@ -58,9 +66,7 @@ static inline const fh_face *fh_tree_search_next(fh_tree_search *search) {
             return &search->tree->faces[~next];
         }
         const fh_tree_node *node = &search->tree->nodes[next];
-        fh_tree_lanes misses = (node->low[0] > box->high.x) | (node->high[0] < box->low.x) |
-                               (node->low[1] > box->high.y) | (node->high[1] < box->low.y) |
-                               (node->low[2] > box->high.z) | (node->high[2] < box->low.z);
+        fh_tree_lanes misses = fh_tree_misses(node, box);
         /* A miss is -1, so its child is overwritten by the next: no branch to mispredict. */
 #pragma GCC unroll 4
         for (int i = 0; i < FH_TREE_WIDTH; i++) {
@@ -70,6 +76,33 @@ static inline const fh_face *fh_tree_search_next(fh_tree_search *search) {
     }
     search->depth = 0;
     return NULL;
+}
+
+/* The same faces all at once, as complements of their indexes, or -1 past `limit`. Going level by
+ * level lets the CPU test several nodes at a time. Both arrays need FH_TREE_WIDTH places to spare.
+ */
+static inline int fh_tree_collect(const fh_tree *tree, const fh_box *within, int32_t *nodes,
+                                  int32_t *faces, int limit) {
+    const fh_box box = *within;
+    int face_count = 0;
+    int node_count = tree->nodes ? 1 : 0;
+    nodes[0] = 0;
+    for (int next = 0; next < node_count; next++) {
+        const fh_tree_node *node = &tree->nodes[nodes[next]];
+        fh_tree_lanes hits = ~fh_tree_misses(node, &box);
+        fh_tree_lanes is_face = hits & (node->children < 0);
+        fh_tree_lanes is_node = hits & ~is_face;
+#pragma GCC unroll 4
+        for (int i = 0; i < FH_TREE_WIDTH; i++) {
+            faces[face_count] = nodes[node_count] = node->children[i];
+            face_count -= is_face[i];
+            node_count -= is_node[i];
+        }
+        if (face_count > limit || node_count > limit) {
+            return -1;
+        }
+    }
+    return face_count;
 }
 
 static inline bool fh_boxes_touch(fh_box a, fh_box b) {

@@ -18,13 +18,14 @@ static float slope_of(const fh_hit *floor) {
 
 bool fh_probe_settle(fh_probe *probe, float depth, float sideways, fh_hit *floor) {
     fh_probe lowered = *probe;
-    fh_slide drop = {FH_SLIDE_LAND, .travel = {0, -depth, 0}};
+    fh_hit found;
+    fh_slide drop = {FH_SLIDE_LAND, .travel = {0, -depth, 0}, .floor = &found};
     fh_probe_slide(&lowered, &drop);
     if (!drop.landed || fh_length(fh_flat(fh_sub(lowered.at, probe->at))) > sideways + FH_SKIN) {
         return false;
     }
     *probe = lowered;
-    *floor = drop.floor;
+    *floor = found;
     return true;
 }
 
@@ -157,11 +158,10 @@ static bool leaps_off(const fh_probe *probe, const fh_walk *walk, const fh_hit *
 }
 
 static bool follow_ground(fh_probe *probe, fh_walk *walk, float stride) {
-    fh_hit floor;
-    if (fh_find_support(probe, &floor)) {
-        walk->floor = floor;
+    if (fh_find_support(probe, &walk->floor)) {
         return true;
     }
+    fh_hit floor;
     float old_height = height_of(probe, &walk->floor);
     float depth = probe->at.y - old_height + walk->step_height + stride + probe->extent.radius;
     fh_probe lowered = *probe;
@@ -183,11 +183,14 @@ static bool follow_ground(fh_probe *probe, fh_walk *walk, float stride) {
 /* ---- The walk ---- */
 
 void fh_walk_prepare(const fh_probe *probe, const fh_walk *walk) {
-    float stride = fh_min(fh_length(walk->travel), 1);
-    float below = walk->step_height + stride + probe->extent.radius;
-    fh_nearby_cover(probe->nearby, probe->extent,
-                    fh_add(probe->at, fh_vec(-stride, -below, -stride)),
-                    fh_add(probe->at, fh_vec(stride, stride, stride)));
+    /* However walls turn it aside, a walk ends within the circle that has its travel for a
+     * diameter. */
+    fh_vec3 half = fh_scale(fh_limit(walk->travel, 1), 0.5F);
+    float radius = fh_length(half);
+    fh_vec3 middle = fh_add(probe->at, half);
+    float below = walk->step_height + 2 * radius + 1.5F * probe->extent.radius;
+    fh_nearby_cover(probe->nearby, probe->extent, fh_sub(middle, fh_vec(radius, below, radius)),
+                    fh_add(middle, fh_vec(radius, 2 * radius + walk->step_height, radius)));
 }
 
 void fh_probe_walk(fh_probe *probe, fh_walk *walk) {

@@ -152,9 +152,6 @@ static void advance_blends(fh_guide_state *state, int32_t span, int32_t active, 
 
 fh_vec3 fh_guide_filter(fh_step *step, fh_guide_state *state, fh_vec3 move) {
     const fh_world *world = fh_step_world(step);
-    if (world->guides.count == 0) {
-        return move;
-    }
     int32_t was_active = newest_entry(state);
     update_list(step, state);
     int32_t active = newest_entry(state);

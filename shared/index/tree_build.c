@@ -171,7 +171,7 @@ static int grow_nodes(fh_tree_node *nodes, range all) {
             set_box(node, i, bounds_of(parts[i]));
             node->children[i] = i < part_count ? ~parts[i].items[0].face : 0;
             if (parts[i].count > 1) {
-                parts[i].link = &node->children[i];
+                parts[i].link = (int32_t *)&node->children + i;
                 pending[depth++] = parts[i];
             }
         }

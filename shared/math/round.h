@@ -29,6 +29,11 @@ static inline int32_t fh_round(double value, int32_t limit) {
     return fh_round_within(value, -limit, limit);
 }
 
+/* The quick kind, for the step: halves go to the even neighbour. */
+static inline int32_t fh_nearest(float value, int32_t limit) {
+    return fabsf(value) < (float)limit ? (int32_t)lrintf(value) : fh_round(value, limit);
+}
+
 static inline int32_t fh_clamp_int(int64_t value, int32_t low, int32_t high) {
     if (value < low) {
         return low;
@@ -47,13 +52,28 @@ static inline float fh_angle_degrees(int32_t word) {
 }
 
 static inline void fh_pack_vec(fh_vec3 v, int units, int32_t limit, int32_t words[3]) {
-    words[0] = fh_round((double)v.x * units, limit);
-    words[1] = fh_round((double)v.y * units, limit);
-    words[2] = fh_round((double)v.z * units, limit);
+    words[0] = fh_nearest(v.x * (float)units, limit);
+    words[1] = fh_nearest(v.y * (float)units, limit);
+    words[2] = fh_nearest(v.z * (float)units, limit);
 }
 
 static inline fh_vec3 fh_unpack_vec(const int32_t words[3], int units) {
     return fh_scale(fh_vec((float)words[0], (float)words[1], (float)words[2]), 1 / (float)units);
+}
+
+/* The offset is rounded on its own, so that the result is the same anywhere in the world. */
+static inline int32_t fh_shifted(int32_t coordinate, float offset) {
+    int64_t sum = (int64_t)coordinate + fh_nearest(offset * FH_GRID, 2 * FH_MAX_COORDINATE);
+    bool is_inside = (uint64_t)(sum + FH_MAX_COORDINATE) <= 2 * (uint64_t)FH_MAX_COORDINATE;
+    return __builtin_expect(is_inside, 1)
+               ? (int32_t)sum
+               : fh_clamp_int(sum, -FH_MAX_COORDINATE, FH_MAX_COORDINATE);
+}
+
+/* fh_point_offset, for hot paths: gcc passes structs of three numbers to and from calls slowly. */
+static inline fh_point fh_point_shifted(fh_point point, fh_vec3 offset) {
+    return (fh_point){fh_shifted(point.x, offset.x), fh_shifted(point.y, offset.y),
+                      fh_shifted(point.z, offset.z)};
 }
 
 static inline bool fh_same_point(fh_point a, fh_point b) {

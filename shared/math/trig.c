@@ -28,7 +28,7 @@ typedef struct circle_point {
 /* Taylor series within 45 degrees of the nearest axis, then a quarter turn at a time. */
 static circle_point on_circle(float degrees) {
     degrees = fh_wrap_degrees(degrees);
-    int quarters = fh_round(degrees / 90, 2);
+    int quarters = (int)lrintf(degrees * (1.0F / 90));
     float x = (degrees - 90 * (float)quarters) * radians_a_degree;
     float xx = x * x;
     float sine =

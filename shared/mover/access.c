@@ -26,14 +26,6 @@ const fh_part *fh_step_part(fh_step *step, const void *def, fh_kind kind) {
     return part;
 }
 
-bool fh_step_accepts(fh_step *step, fh_vec3 v, const char *subject) {
-    if (fh_is_finite_vec(v)) {
-        return true;
-    }
-    fh_step_fault(step, "a part gave a number that is not finite", subject);
-    return false;
-}
-
 const fh_world *fh_step_world(const fh_step *step) {
     return step->world;
 }
@@ -95,8 +87,7 @@ float fh_step_random(fh_step *step) {
 }
 
 fh_capsule fh_step_capsule(const fh_step *step) {
-    return fh_sound_capsule((fh_capsule){step->core->position, step->settings->settings.radius,
-                                         step->settings->settings.height});
+    return fh_own_capsule(step);
 }
 
 fh_point fh_step_position(const fh_step *step) {

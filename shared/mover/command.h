@@ -15,6 +15,8 @@ typedef struct fh_command {
 
 /* fh_input, as the first input block of any rules. */
 extern const fh_block fh_input_block;
+/* What fh_table_unpack makes of its words, but several times faster. */
+void fh_input_unpack(const fh_rules *rules, const int32_t *words, fh_input *input);
 
 /* Lets go of all that is held. Angles and press counts stay. */
 void fh_command_neutralise(const fh_rules *rules, fh_command *command);

@@ -8,33 +8,36 @@
 #include "shared/world/world.h"
 
 struct fh_step {
+    /* Cleared for each tick. */
+    uint64_t fired;       /* transitions */
+    uint64_t open_blocks; /* state blocks that have been unpacked */
+    uint32_t switches;    /* of mode, so far */
+    uint32_t order_tags, tick_tags;
+    uint32_t replaced; /* modes that have a substitute */
+    /* The base that the tick began on, if its velocity is still the pawn's. */
+    fh_solid_id left_base;
+    int effect_count, effects_done;
+    bool has_orders;    /* some slot has been in use during this tick */
+    bool may_be_buried; /* it may lie wholly inside a solid, where it touches no surface */
+    fh_vec3 intent;
+
+    /* Set for each tick. */
     const fh_world *world;
     const fh_rules *rules;
     fh_nearby *nearby;
-    fh_state *state; /* changed in place; what is below is written back when the tick ends */
+    fh_state *state; /* changed in place, but for `velocity`, which is written when the tick ends */
     fh_core_state *core;
     const fh_outside *outside;
     fh_step_result *result;
-
+    const fh_block_memory *settings; /* the world's, until a part asks to change them */
+    const fh_part *mode;
     float seconds; /* left */
     fh_vec3 velocity;
-    fh_vec3 intent;
-    const fh_block_memory *settings; /* the world's, until a part asks to change them */
-    float max_slope, walkable;       /* one and its cosine */
-
-    const fh_part *mode;
-    uint32_t switches; /* of mode, so far */
-    uint32_t order_tags, tick_tags;
-    uint64_t fired;       /* transitions */
-    uint64_t open_blocks; /* state blocks that have been unpacked */
-    uint32_t replaced;    /* modes that have a substitute */
-    fh_solid_id
-        left_base; /* the base that the tick began on, if its velocity is still the pawn's */
-    fh_point carried_to;
-    int effect_count, effects_done;
 
     /* Not cleared for each tick: each is written before it is read. */
+    fh_point carried_to;
     const fh_part *substitutes[FH_MAX_MODES];
+    float max_slope, walkable; /* the last one seen by any step, and its cosine; 0 if none was */
     struct fh_ledge_notes *ledge_notes; /* NULL but in a debugger's workspace */
     fh_packed_order effects[FH_MAX_EFFECTS_A_TICK];
     fh_data_memory order_data[FH_MAX_ORDERS];
@@ -50,12 +53,27 @@ struct fh_workspace {
 void fh_step_fault(fh_step *step, const char *fault, const char *subject);
 /* The part that `def` is registered as; or, with a fault, NULL if it is not of that kind. */
 const fh_part *fh_step_part(fh_step *step, const void *def, fh_kind kind);
+
 /* True if finite; otherwise a fault that names `subject`. */
-bool fh_step_accepts(fh_step *step, fh_vec3 v, const char *subject);
+static inline bool fh_step_accepts(fh_step *step, fh_vec3 v, const char *subject) {
+    if (!fh_is_finite_vec(v)) {
+        fh_step_fault(step, "a part gave a number that is not finite", subject);
+        return false;
+    }
+    return true;
+}
+
+static inline fh_filter fh_step_filter(const fh_step *step, uint32_t layers) {
+    return (fh_filter){&step->world->scene, FH_TICK_END, layers};
+}
+
+/* fh_step_capsule, for hot paths. */
+static inline fh_capsule fh_own_capsule(const fh_step *step) {
+    return fh_sound_capsule((fh_capsule){step->core->position, step->settings->settings.radius,
+                                         step->settings->settings.height});
+}
+
 uint32_t fh_step_tags(const fh_step *step);
-fh_filter fh_step_filter(const fh_step *step, uint32_t layers);
-/* The pawn itself, against the layers that it collides with. */
-fh_probe fh_step_probe(fh_step *step);
 
 /* input.c */
 void fh_read_command(fh_step *step, const fh_command *command);
@@ -77,10 +95,12 @@ void fh_cancel_moves(fh_step *step);
 fh_instance fh_instance_in(fh_step *step, int slot);
 
 /* mixer.c */
-fh_wish fh_mix_wishes(fh_step *step);
+void fh_mix_wishes(fh_step *step, fh_wish *wish);
 
 /* riding.c */
 void fh_ride_base(fh_step *step);
+/* Lets solids that move too fast to be noticed as an overlap shove the pawn. */
+void fh_meet_platforms(fh_step *step);
 void fh_leave_or_keep_base(fh_step *step, fh_solid_id first_base);
 
 /* motion.c */

@@ -22,7 +22,8 @@ static void consume_press(fh_step *step, const fh_press *press, const fh_command
 
 void fh_read_command(fh_step *step, const fh_command *command) {
     const fh_rules *rules = step->rules;
-    for (int i = 0; i < rules->kind_count[FH_KIND_INPUT]; i++) {
+    fh_input_unpack(rules, command->words, &step->inputs.input);
+    for (int i = 1; i < rules->kind_count[FH_KIND_INPUT]; i++) {
         const fh_part *block = fh_part_at(rules, FH_KIND_INPUT, i);
         fh_table_unpack(rules, block->table, &command->words[block->first],
                         &step->inputs.bytes[block->offset]);
@@ -40,9 +41,14 @@ void fh_form_intent(fh_step *step) {
     }
     fh_vec3 move = fh_step_accepts(step, input->move, "input.move") ? input->move : fh_vec(0, 0, 0);
     move = fh_turn(input->move_is_velocity ? move : fh_limit(move, 1), input->view_yaw);
-    step->intent = fh_guide_filter(step, &step->core->guide, move);
-    fh_pack_vec(fh_limit(step->intent, 1), FH_UNIT_LENGTH, FH_UNIT_LENGTH, step->core->intent);
-    if (!fh_is_zero(fh_flat(step->intent))) {
+    step->intent = move;
+    if (step->world->guides.count > 0) {
+        step->intent = fh_guide_filter(step, &step->core->guide, move);
+    }
+    int32_t *words = step->core->intent;
+    const int32_t old_x = words[0], old_z = words[2];
+    fh_pack_vec(fh_limit(step->intent, 1), FH_UNIT_LENGTH, FH_UNIT_LENGTH, words);
+    if ((words[0] != old_x || words[2] != old_z) && !fh_is_zero(fh_flat(step->intent))) {
         step->core->last_yaw = fh_angle_word(fh_yaw_of(step->intent));
     }
 }

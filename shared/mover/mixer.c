@@ -10,10 +10,15 @@ typedef struct proposal {
 } proposal;
 
 /* Puts `fallback` in the place of a wish that is not finite, and bounds the rest. */
-static void make_sound(fh_step *step, fh_wish *wish, fh_wish fallback, const char *author) {
-    fh_vec3 all = fh_add(fh_add(wish->velocity, wish->drift), wish->turn);
-    if (!fh_step_accepts(step, all, author)) {
-        *wish = fallback;
+static inline void make_sound(fh_step *step, fh_wish *wish, const fh_wish *fallback,
+                              const char *author) {
+    float size = fh_dot(wish->velocity, wish->velocity) + fh_dot(wish->drift, wish->drift) +
+                 fh_dot(wish->turn, wish->turn);
+    if (size <= FH_MAX_SPEED * FH_MAX_SPEED) {
+        return;
+    }
+    if (!fh_step_accepts(step, fh_add(fh_add(wish->velocity, wish->drift), wish->turn), author)) {
+        *wish = *fallback;
     }
     wish->velocity = fh_limit(wish->velocity, FH_MAX_SPEED);
     wish->drift = fh_limit(wish->drift, FH_MAX_SPEED);
@@ -36,7 +41,7 @@ static int collect(fh_step *step, proposal *proposals) {
         instance.mix = instance.mix == FH_MIX_DEFAULT ? move->mix : instance.mix;
         proposal made = {.priority = order->priority, .is_impulse = order->duration == 1};
         if (move->propose(step, &instance, &made.wish)) {
-            make_sound(step, &made.wish, (fh_wish){.velocity = {0}}, move->name);
+            make_sound(step, &made.wish, &(fh_wish){.velocity = {0}}, move->name);
             made.mix = instance.mix == FH_MIX_DEFAULT ? FH_MIX_ADD : instance.mix;
             proposals[count++] = made;
         }
@@ -44,15 +49,13 @@ static int collect(fh_step *step, proposal *proposals) {
     return count;
 }
 
-static fh_wish ask_mode(fh_step *step) {
+static void ask_mode(fh_step *step, fh_wish *wish) {
     const fh_mode *mode = step->mode->def;
-    const fh_wish coasting = {.velocity = step->velocity};
-    fh_wish wish = coasting;
+    *wish = (fh_wish){.velocity = step->velocity};
     if (mode->propose) {
-        mode->propose(step, &wish);
-        make_sound(step, &wish, coasting, mode->name);
+        mode->propose(step, wish);
+        make_sound(step, wish, &(fh_wish){.velocity = step->velocity}, mode->name);
     }
-    return wish;
 }
 
 static fh_wish overridden(fh_step *step, const proposal *winner) {
@@ -60,7 +63,8 @@ static fh_wish overridden(fh_step *step, const proposal *winner) {
     if (winner->mix == FH_MIX_OVERRIDE_ALL) {
         return wish;
     }
-    fh_wish own = ask_mode(step);
+    fh_wish own;
+    ask_mode(step, &own);
     wish.mode = wish.mode ? wish.mode : own.mode;
     if (winner->mix == FH_MIX_OVERRIDE_HORIZONTAL) {
         wish.velocity.y = own.velocity.y;
@@ -82,7 +86,7 @@ static void add(const fh_step *step, fh_wish *wish, const proposal *added) {
     wish->mode = wish->mode ? wish->mode : added->wish.mode;
 }
 
-fh_wish fh_mix_wishes(fh_step *step) {
+static void mix_moves(fh_step *step, fh_wish *wish) {
     proposal proposals[FH_MAX_ORDERS];
     int count = collect(step, proposals);
     const proposal *winner = NULL;
@@ -92,20 +96,31 @@ fh_wish fh_mix_wishes(fh_step *step) {
             winner = &proposals[i];
         }
     }
-    fh_wish wish = winner ? overridden(step, winner) : ask_mode(step);
+    if (winner) {
+        *wish = overridden(step, winner);
+    } else {
+        ask_mode(step, wish);
+    }
     for (int i = 0; i < count; i++) {
         if (proposals[i].mix == FH_MIX_ADD &&
             (!winner || proposals[i].priority >= winner->priority)) {
-            add(step, &wish, &proposals[i]);
+            add(step, wish, &proposals[i]);
         }
+    }
+}
+
+void fh_mix_wishes(fh_step *step, fh_wish *wish) {
+    if (step->has_orders) {
+        mix_moves(step, wish);
+    } else {
+        ask_mode(step, wish);
     }
     for (int i = 0; i < step->rules->kind_count[FH_KIND_ADJUSTER]; i++) {
         const fh_adjuster *adjuster = fh_part_at(step->rules, FH_KIND_ADJUSTER, i)->def;
         if (adjuster->adjust) {
-            fh_wish before = wish;
-            adjuster->adjust(step, &wish);
-            make_sound(step, &wish, before, adjuster->name);
+            fh_wish before = *wish;
+            adjuster->adjust(step, wish);
+            make_sound(step, wish, &before, adjuster->name);
         }
     }
-    return wish;
 }

@@ -17,35 +17,32 @@ bool fh_step_walkable(const fh_step *step, fh_vec3 normal) {
     return normal.y >= least_walkable_normal(fh_step_settings(step)->max_slope);
 }
 
-fh_filter fh_step_filter(const fh_step *step, uint32_t layers) {
-    return (fh_filter){&step->world->scene, FH_TICK_END, layers};
-}
-
-static fh_probe probe_against(fh_step *step, uint32_t layers) {
-    float max_slope = fh_step_settings(step)->max_slope;
-    if (step->walkable < 0 || step->max_slope != max_slope) {
+static inline __attribute__((always_inline)) fh_probe probe_against(fh_step *step,
+                                                                    uint32_t layers) {
+    float max_slope = step->settings->settings.max_slope;
+    if (step->walkable == 0 || step->max_slope != max_slope) {
         step->max_slope = max_slope;
         step->walkable = least_walkable_normal(max_slope);
     }
     fh_filter filter = fh_step_filter(step, layers);
-    fh_probe probe = fh_probe_begin(step->nearby, &filter, fh_step_capsule(step));
+    fh_probe probe = fh_probe_begin(step->nearby, &filter, fh_own_capsule(step));
     probe.walkable = step->walkable;
     return probe;
 }
 
-fh_probe fh_step_probe(fh_step *step) {
-    return probe_against(step, (uint32_t)fh_step_settings(step)->layers);
+static uint32_t own_layers(const fh_step *step) {
+    return (uint32_t)step->settings->settings.layers;
 }
 
 static void clear_overlap(fh_step *step, fh_probe *probe) {
     bool is_crushed = !fh_probe_clear(probe);
-    bool is_buried = fh_probe_is_buried(probe, step->world->solids_just_changed);
+    bool is_buried = fh_probe_is_buried(probe, step->may_be_buried);
     if ((is_crushed || is_buried) && fh_probe_find_room(probe, ESCAPE_REACH, true)) {
         fh_step_warp(step, fh_probe_position(probe));
     }
 }
 
-static fh_walk walk_of(const fh_step *step, fh_vec3 travel, fh_vec3 velocity) {
+static inline fh_walk walk_of(const fh_step *step, fh_vec3 travel, fh_vec3 velocity) {
     const fh_settings *settings = fh_step_settings(step);
     return (fh_walk){fh_clamp(settings->step_height, 0, 8), settings->gravity, fh_flat(travel),
                      fh_flat(velocity)};
@@ -65,18 +62,25 @@ static bool is_overtaken(fh_step *step, const fh_probe *probe, float rise, fh_hi
            fh_step_solid_velocity(step, floor->solid, floor->point).y >= rise;
 }
 
-static fh_motion slide(fh_step *step, fh_probe *probe, fh_slide move) {
-    fh_nearby_cover(probe->nearby, probe->extent, probe->at,
-                    fh_add(probe->at, fh_limit(move.travel, 1)));
+static fh_motion slide(fh_step *step, fh_probe *probe, fh_slide_style style, fh_vec3 travel,
+                       fh_vec3 velocity) {
+    fh_hit floor = {0};
+    fh_slide move = {style, travel, velocity, &floor};
+    /* With room to be turned aside. */
+    fh_vec3 half = fh_scale(fh_limit(move.travel, 1), 0.5F);
+    float radius = fh_length(half);
+    fh_vec3 middle = fh_add(probe->at, half);
+    fh_nearby_cover(probe->nearby, probe->extent, fh_sub(middle, fh_vec(radius, radius, radius)),
+                    fh_add(middle, fh_vec(radius, radius, radius)));
     clear_overlap(step, probe);
     if (move.style == FH_SLIDE_LAND && move.travel.y > 0) {
-        if (is_overtaken(step, probe, move.travel.y / step->seconds, &move.floor)) {
-            return (fh_motion){move.velocity, step->seconds, true, move.floor};
+        if (is_overtaken(step, probe, move.travel.y / step->seconds, &floor)) {
+            return (fh_motion){move.velocity, step->seconds, true, floor};
         }
         move.style = FH_SLIDE_FALL;
     }
     fh_probe_slide(probe, &move);
-    return (fh_motion){move.velocity, move.share_left * step->seconds, move.landed, move.floor};
+    return (fh_motion){move.velocity, move.share_left * step->seconds, move.landed, floor};
 }
 
 /* Only speed that the pawn already had counts, so leaning on a wall is no impact. */
@@ -99,10 +103,9 @@ fh_motion fh_step_slide(fh_step *step, const fh_wish *wish, fh_slide_style style
     if (style == FH_SLIDE_WALK || style == FH_SLIDE_FLAT) {
         velocity.y = travel.y = 0;
     }
-    fh_probe probe = fh_step_probe(step);
-    fh_motion motion = style == FH_SLIDE_WALK
-                           ? walk(step, &probe, travel, velocity)
-                           : slide(step, &probe, (fh_slide){style, travel, velocity});
+    fh_probe probe = probe_against(step, own_layers(step));
+    fh_motion motion = style == FH_SLIDE_WALK ? walk(step, &probe, travel, velocity)
+                                              : slide(step, &probe, style, travel, velocity);
     step->core->position = fh_probe_position(&probe);
     note_impact(step, velocity, motion.velocity);
     step->velocity = motion.velocity;
@@ -123,7 +126,7 @@ bool fh_step_up(fh_step *step, fh_vec3 travel, uint32_t layers) {
 }
 
 bool fh_step_floor(fh_step *step, float depth, fh_hit *hit) {
-    fh_probe probe = fh_step_probe(step);
+    fh_probe probe = probe_against(step, own_layers(step));
     float from = probe.at.y;
     depth = fh_clamp(depth, 0, FH_MAX_SPEED);
     fh_hit floor;
@@ -142,7 +145,7 @@ void fh_take_push(fh_step *step) {
     if ((push[0] == 0 && push[1] == 0) || fh_step_mode(step)->ignores_push) {
         return;
     }
-    fh_probe probe = fh_step_probe(step);
+    fh_probe probe = probe_against(step, own_layers(step));
     fh_vec3 travel = fh_scale(fh_vec((float)push[0], 0, (float)push[1]), 1.0F / FH_GRID);
     fh_slide aside = {FH_SLIDE_WALK, fh_limit(travel, FH_MAX_SPEED * step->seconds)};
     fh_probe_slide(&probe, &aside);

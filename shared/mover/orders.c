@@ -91,6 +91,10 @@ static bool admit(fh_step *step, fh_packed_order order) {
         queue_effect(step, &order);
         return step->effect_count > before;
     }
+    if (!step->has_orders) {
+        memset(step->core->orders, 0, sizeof step->core->orders);
+        step->has_orders = true;
+    }
     fh_data_memory data;
     fh_table_unpack(step->rules, part->table, order.data, &data);
     int slot = twin_of(step, part, &data);
@@ -108,8 +112,10 @@ static bool admit(fh_step *step, fh_packed_order order) {
     return true;
 }
 
+/* Slots are closed up, so if the first is empty the rest are never even read. */
 void fh_open_orders(fh_step *step) {
-    for (int slot = 0; slot < FH_MAX_ORDERS; slot++) {
+    step->has_orders = step->core->orders[0].part != 0;
+    for (int slot = 0; step->has_orders && slot < FH_MAX_ORDERS; slot++) {
         fh_packed_order *order = &step->core->orders[slot];
         if (!order->part) {
             continue;
@@ -198,7 +204,7 @@ static bool try_end_modifier(fh_step *step, int slot, const fh_modifier *modifie
 
 /* A modifier ends only here, before it has had a say in the tick. */
 void fh_modifiers_before(fh_step *step) {
-    for (int slot = 0; slot < FH_MAX_ORDERS; slot++) {
+    for (int slot = 0; step->has_orders && slot < FH_MAX_ORDERS; slot++) {
         const fh_packed_order *order = &step->core->orders[slot];
         const fh_modifier *modifier = running(step, slot, FH_KIND_MODIFIER);
         if (modifier) {
@@ -214,7 +220,7 @@ void fh_modifiers_before(fh_step *step) {
 /* Moves and modifiers start only while there is time left for them to act in. */
 static bool tend_slots(fh_step *step) {
     bool has_acted = false;
-    for (int slot = 0; slot < FH_MAX_ORDERS; slot++) {
+    for (int slot = 0; step->has_orders && slot < FH_MAX_ORDERS; slot++) {
         const fh_packed_order *order = &step->core->orders[slot];
         if (order->phase == FH_ORDER_ENDING && running(step, slot, FH_KIND_MOVE)) {
             end_move(step, slot);
@@ -243,7 +249,7 @@ void fh_run_effects(fh_step *step) {
 }
 
 void fh_modifiers_after(fh_step *step) {
-    for (int slot = 0; slot < FH_MAX_ORDERS; slot++) {
+    for (int slot = 0; step->has_orders && slot < FH_MAX_ORDERS; slot++) {
         const fh_modifier *modifier = running(step, slot, FH_KIND_MODIFIER);
         if (modifier) {
             call(step, slot, modifier->after);
@@ -275,7 +281,7 @@ static void store(fh_step *step, int slot, int place) {
 
 void fh_close_orders(fh_step *step) {
     fh_packed_order *orders = step->core->orders;
-    for (int slot = 0; slot < FH_MAX_ORDERS; slot++) {
+    for (int slot = 0; step->has_orders && slot < FH_MAX_ORDERS; slot++) {
         fh_packed_order *order = &orders[slot];
         if (order->phase == FH_ORDER_RUNNING && order->duration > 0 &&
             order->elapsed >= order->duration - 1) {
@@ -284,7 +290,7 @@ void fh_close_orders(fh_step *step) {
     }
     fh_run_effects(step);
     int kept = 0;
-    for (int slot = 0; slot < FH_MAX_ORDERS; slot++) {
+    for (int slot = 0; step->has_orders && slot < FH_MAX_ORDERS; slot++) {
         if (orders[slot].part) {
             store(step, slot, kept++);
         }
@@ -301,8 +307,12 @@ static void cancel(fh_step *step, int slot) {
     }
 }
 
+static int slot_of(const fh_step *step, fh_handle handle) {
+    return step->has_orders ? fh_slot_of_handle(step->core, handle) : -1;
+}
+
 void fh_cancel_moves(fh_step *step) {
-    for (int slot = 0; slot < FH_MAX_ORDERS; slot++) {
+    for (int slot = 0; step->has_orders && slot < FH_MAX_ORDERS; slot++) {
         if (running(step, slot, FH_KIND_MOVE) && step->core->orders[slot].duration > 0) {
             end_move(step, slot);
         }
@@ -310,7 +320,7 @@ void fh_cancel_moves(fh_step *step) {
 }
 
 bool fh_step_cancel(fh_step *step, fh_handle handle) {
-    int slot = fh_slot_of_handle(step->core, handle);
+    int slot = slot_of(step, handle);
     if (slot < 0) {
         fh_step_fault(step, "a stale handle was cancelled", "handle");
         return false;
@@ -320,7 +330,7 @@ bool fh_step_cancel(fh_step *step, fh_handle handle) {
 }
 
 fh_handle fh_step_find_order(const fh_step *step, const void *type) {
-    for (int slot = FH_MAX_ORDERS - 1; slot >= 0 && type; slot--) {
+    for (int slot = FH_MAX_ORDERS - 1; slot >= 0 && type && step->has_orders; slot--) {
         if (part_in(step, slot)->def == type) {
             return (fh_handle)step->core->orders[slot].handle;
         }
@@ -329,6 +339,6 @@ fh_handle fh_step_find_order(const fh_step *step, const void *type) {
 }
 
 void *fh_step_order_data(fh_step *step, fh_handle handle) {
-    int slot = fh_slot_of_handle(step->core, handle);
+    int slot = slot_of(step, handle);
     return slot >= 0 ? &step->order_data[slot] : NULL;
 }

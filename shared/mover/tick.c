@@ -11,7 +11,8 @@
 static void open_step(fh_step *step, const fh_world *world, fh_pawn_id pawn, fh_state *state) {
     const fh_rules *rules = &world->rules;
     fh_core_state *core = &state->core;
-    memset(step, 0, offsetof(fh_step, substitutes));
+    memset(step, 0, offsetof(fh_step, world));
+    step->may_be_buried = world->solids_just_changed || core->age == FH_AGE_NEW;
     step->world = world;
     step->rules = rules;
     step->state = state;
@@ -19,7 +20,6 @@ static void open_step(fh_step *step, const fh_world *world, fh_pawn_id pawn, fh_
     step->seconds = world->tick_seconds;
     step->velocity = fh_unpack_vec(core->velocity, FH_SPEED_UNITS);
     step->settings = fh_settings_of(world, pawn);
-    step->walkable = -1;
     core->mode = fh_clamp_int(core->mode, 0, rules->kind_count[FH_KIND_MODE] - 1);
     step->mode = fh_part_at(rules, FH_KIND_MODE, core->mode);
     for (int i = 0; i < rules->transient_count; i++) {
@@ -49,10 +49,22 @@ static void turn(fh_step *step, fh_vec3 rate, float seconds) {
                 step->core->angular_velocity);
 }
 
+/* Most pawns hold no order on most ticks. */
+static bool has_orders(const fh_step *step) {
+    return step->has_orders || step->effects_done < step->effect_count;
+}
+
+static void run_effects(fh_step *step) {
+    if (has_orders(step)) {
+        fh_run_effects(step);
+    }
+}
+
 static void run_substeps(fh_step *step) {
     for (int i = 0; i < FH_MAX_SUBSTEPS && step->seconds > LEAST_SECONDS; i++) {
-        fh_run_effects(step);
-        fh_wish wish = fh_mix_wishes(step);
+        run_effects(step);
+        fh_wish wish;
+        fh_mix_wishes(step, &wish);
         if (!fh_run_transitions(step, &wish)) {
             float unused = carry_out(step, &wish);
             turn(step, wish.turn, step->seconds - unused);
@@ -60,7 +72,7 @@ static void run_substeps(fh_step *step) {
         }
     }
     step->seconds = 0;
-    fh_run_effects(step);
+    run_effects(step);
 }
 
 static void respawn(fh_step *step) {
@@ -76,6 +88,7 @@ static void respawn(fh_step *step) {
     fh_step_set_velocity(step, fh_vec(0, 0, 0));
     fh_step_set_orientation(step, fh_vec(0, spawn.yaw, 0));
     step->core->last_yaw = step->core->yaw;
+    memset(step->core->intent, 0, sizeof step->core->intent);
     fh_step_emit(step, &fh_event_respawn, 0);
 }
 
@@ -97,9 +110,9 @@ static void close_blocks(fh_step *step) {
 static void close_step(fh_step *step) {
     fh_core_state *core = step->core;
     fh_pack_vec(step->velocity, FH_SPEED_UNITS, FH_MAX_SPEED * FH_SPEED_UNITS, core->velocity);
-    fh_capsule capsule = fh_step_capsule(step);
-    core->radius = fh_round(capsule.radius * FH_GRID, INT32_MAX);
-    core->height = fh_round(capsule.height * FH_GRID, INT32_MAX);
+    fh_capsule capsule = fh_own_capsule(step);
+    core->radius = fh_nearest(capsule.radius * FH_GRID, INT32_MAX);
+    core->height = fh_nearest(capsule.height * FH_GRID, INT32_MAX);
     core->collides = fh_step_settings(step)->pawn_collision;
     core->unsupported_ticks =
         fh_step_has_tag(step, &fh_tag_on_ground)
@@ -145,6 +158,7 @@ void fh_step_pawn(const fh_world *world, fh_workspace *workspace, fh_pawn_id paw
     fh_modifiers_before(step);
     fh_form_intent(step);
     fh_ride_base(step);
+    fh_meet_platforms(step);
     fh_settle_mode(step);
     fh_take_push(step);
     run_substeps(step);
@@ -152,7 +166,9 @@ void fh_step_pawn(const fh_world *world, fh_workspace *workspace, fh_pawn_id paw
     if (state->core.position.y < world->cooked->kill_y) {
         respawn(step);
     }
-    fh_close_orders(step);
+    if (has_orders(step)) {
+        fh_close_orders(step);
+    }
     fh_leave_or_keep_base(step, first_base);
     close_step(step);
 }

@@ -1,5 +1,7 @@
 /* The built-in tags, events, input and settings. */
+#include "shared/math/round.h"
 #include "shared/mover/command.h"
+#include "shared/mover/rules.h"
 
 #include <foothold/mover.h>
 
@@ -36,8 +38,11 @@ const fh_event_type fh_event_transition = {"transition", .owner_only = true};
 
 #define INPUT(member, type) FH_FIELD(fh_input, member, FH_FIELD_##type)
 
+#define LONGEST_MOVE 127.0F
+#define MOVE_STEP (1.0F / 4096)
+
 static const fh_field input_fields[] = {
-    {INPUT(move, VEC3), .min = -127, .max = 127, .step = 1.0F / 4096},
+    {INPUT(move, VEC3), .min = -LONGEST_MOVE, .max = LONGEST_MOVE, .step = MOVE_STEP},
     {INPUT(view_yaw, ANGLE)},
     {INPUT(view_pitch, ANGLE)},
     {INPUT(jump, PRESS)},
@@ -52,6 +57,23 @@ static const fh_field input_fields[] = {
 };
 
 const fh_block fh_input_block = {"input", FH_TABLE(fh_input, input_fields)};
+
+static float move_of(int32_t word) {
+    return fh_clamp((float)word * MOVE_STEP, -LONGEST_MOVE, LONGEST_MOVE);
+}
+
+void fh_input_unpack(const fh_rules *rules, const int32_t *words, fh_input *input) {
+    *input = (fh_input){.move = {move_of(words[0]), move_of(words[1]), move_of(words[2])},
+                        .view_yaw = fh_angle_degrees(words[3]),
+                        .view_pitch = fh_angle_degrees(words[4]),
+                        .crouch = words[9],
+                        .gamepad = words[10],
+                        .face = words[11],
+                        .face_yaw = fh_angle_degrees(words[12]),
+                        .move_is_velocity = words[13],
+                        .move_on_platform = words[14],
+                        .mode = words[15] > 0 ? fh_rules_mode(rules, words[15] - 1) : NULL};
+}
 
 #define SETTING(member, type) FH_FIELD(fh_settings, member, FH_FIELD_##type)
 #define NUMBER(member, low, high) SETTING(member, FLOAT), .min = (low), .max = (high)

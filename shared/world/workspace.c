@@ -3,22 +3,22 @@
 
 #include <stdlib.h>
 
-static fh_kernel *kernel_for(int lanes) {
+static const fh_kernel *kernel_for(int lanes) {
 #ifdef FH_HAS_8_LANES
     if ((lanes == 0 || lanes == 8) && __builtin_cpu_supports("avx2")) {
-        return fh_kernel_8;
+        return &fh_kernel_8;
     }
 #endif
 #ifdef FH_HAS_4_LANES
     if (lanes == 0 || lanes == 4) {
-        return fh_kernel_4;
+        return &fh_kernel_4;
     }
 #endif
-    return lanes == 0 || lanes == 1 ? fh_kernel_1 : NULL;
+    return lanes == 0 || lanes == 1 ? &fh_kernel_1 : NULL;
 }
 
 fh_workspace *fh_workspace_create(int lanes, fh_error *error) {
-    fh_kernel *kernel = kernel_for(lanes);
+    const fh_kernel *kernel = kernel_for(lanes);
     if (!kernel) {
         fh_error_set(error, FH_ERROR_INVALID, "this CPU or build has no vectors of %d lanes",
                      lanes);

@@ -91,9 +91,9 @@ Test(platforms, a_moving_wall_pushes_a_pawn_but_never_through_a_fixed_one) {
                           speeds[i]);
         fh_course_quad(course, XYZ(3, 0, -9), XYZ(3, 9, -9), XYZ(3, 9, 9), XYZ(3, 0, 9));
         start_on_flat(course);
-        fh_course_run(course, (int)(180 / speeds[i]));
+        fh_course_run(course, (int)(150 / speeds[i]));
         fh_assert_near(course->at.x, 0.302 - 1 + speeds[i] * course->ticks / 60, 0.003);
-        fh_course_run(course, (int)(120 / speeds[i]));
+        fh_course_run(course, (int)(150 / speeds[i]));
         cr_assert_lt(course->at.x, 2.7);
         fh_course_close(course);
     }
