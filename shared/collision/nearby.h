@@ -102,8 +102,10 @@ static inline void fh_nearby_cover(fh_nearby *nearby, fh_extent extent, fh_vec3 
     if (!nearby->is_gathered || low.x < nearby->low.x || low.y < nearby->low.y ||
         low.z < nearby->low.z || high.x > nearby->high.x || high.y > nearby->high.y ||
         high.z > nearby->high.z) {
-        /* A little more than was asked for lets small corrections reuse the list. */
-        const fh_vec3 spare = {0.01F, 0.01F, 0.01F};
+        /* More than was asked for lets corrections reuse the list; one that needed more, will
+         * again. */
+        float more = nearby->is_gathered ? extent.radius / 2 : 0.01F;
+        const fh_vec3 spare = {more, more, more};
         nearby->low = fh_sub(low, spare);
         nearby->high = fh_add(high, spare);
         fh_nearby_gather(nearby);

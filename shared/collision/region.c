@@ -15,13 +15,6 @@ fh_box fh_region_bounds(const fh_region *region) {
     return fh_box_around(region->centre, reach);
 }
 
-fh_box fh_capsule_bounds(fh_capsule capsule) {
-    float radius = capsule.radius;
-    return (fh_box){fh_point_offset(capsule.position, fh_vec(-radius, 0, -radius)),
-                    fh_point_offset(capsule.position,
-                                    fh_vec(radius, fh_max(capsule.height, 2 * radius), radius))};
-}
-
 /* A line in the frame of a box that is centred on the origin. */
 typedef struct line_by_box {
     vec3 foot, up, low, high;

@@ -169,6 +169,16 @@ static bool sweep_stretch(fh_probe *probe, fh_vec3 end, fh_vec3 direction, fh_hi
     return true;
 }
 
+/* Most sweeps pass through open air, which one measurement can show. */
+static inline bool is_all_clear(fh_nearby *nearby, fh_extent extent, fh_vec3 from, fh_vec3 to) {
+    if (nearby->count == 0) {
+        return !nearby->is_partial;
+    }
+    fh_vec3 travel = fh_sub(to, from);
+    fh_nearby_touch(nearby, extent, from);
+    return nearby->touching_count == 0 && fh_nearby_advance(nearby, &travel) == 1;
+}
+
 bool fh_probe_sweep(fh_probe *probe, fh_vec3 travel, fh_hit *hit) {
     const fh_vec3 start = probe->at;
     fh_vec3 direction = fh_unit(travel);
@@ -179,6 +189,10 @@ bool fh_probe_sweep(fh_probe *probe, fh_vec3 travel, fh_hit *hit) {
         fh_extent roomy = {probe->extent.radius + FH_TOUCH, probe->extent.height + 2 * FH_TOUCH};
         fh_vec3 lower = {0, -FH_TOUCH, 0};
         fh_nearby_cover(probe->nearby, roomy, fh_add(probe->at, lower), fh_add(end, lower));
+        if (is_all_clear(probe->nearby, probe->extent, probe->at, end)) {
+            probe->at = end;
+            continue;
+        }
         bool has_dropped = ignore_start(probe, start);
         fh_hit found;
         bool is_hit = sweep_stretch(probe, end, direction, &found);

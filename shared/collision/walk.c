@@ -59,7 +59,7 @@ typedef struct landing {
     fh_probe probe;
     fh_hit floor;
     fh_vec3 velocity;
-    fh_vec3 crossed_to; /* before coming down */
+    fh_vec3 crossed_to, blocked_by; /* before coming down */
 } landing;
 
 static climb rise(const fh_probe *probe, const fh_walk *walk) {
@@ -77,6 +77,7 @@ static landing cross(const climb *up, fh_vec3 travel) {
     fh_probe_slide(&result.probe, &along);
     result.velocity = fh_flat(along.velocity);
     result.crossed_to = result.probe.at;
+    result.blocked_by = along.blocked_by;
     if (fh_probe_settle(&result.probe, up->depth, fh_length(travel), &result.floor)) {
         result.outcome = height_of(&result.probe, &result.floor) <= up->highest ? LANDED : TOO_HIGH;
     }
@@ -127,7 +128,8 @@ static bool step_instead(fh_probe *slid, fh_walk *walk, const fh_slide *slide) {
     /* A slow pawn comes down on a bevelled riser or the rim of a thin board, and slips back off. */
     static const float lunges[] = {0.25F, 0.75F};
     for (int i = 0; result.outcome != LANDED || !gains(result.probe.at, slid, travel); i++) {
-        if (i == FH_COUNT(lunges) || result.outcome == TOO_HIGH ||
+        bool is_wall_behind = fh_dot(result.blocked_by, slide->blocked_by) > 0.7F;
+        if (i == FH_COUNT(lunges) || result.outcome == TOO_HIGH || is_wall_behind ||
             !gains(result.crossed_to, slid, travel)) {
             return false;
         }

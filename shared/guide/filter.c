@@ -17,13 +17,20 @@ static int32_t entry_for(const fh_guide_slot *slot, int id) {
     return id | slot->form->generation << FH_GUIDE_ID_BITS;
 }
 
-static inline bool touches(const fh_guide_slot *slot, fh_capsule capsule, fh_box bounds) {
-    if (!slot || !slot->form || !slot->enabled || !fh_boxes_touch(slot->form->bounds, bounds)) {
+static inline bool is_near(const fh_guide_slot *slot, const fh_box *bounds) {
+    if (!slot->form) {
         return false;
     }
+    const fh_box *own = &slot->form->bounds;
+    return ((own->low.x <= bounds->high.x) & (own->high.x >= bounds->low.x) &
+            (own->low.z <= bounds->high.z) & (own->high.z >= bounds->low.z)) &&
+           own->low.y <= bounds->high.y && own->high.y >= bounds->low.y && slot->enabled;
+}
+
+static bool touches(const fh_guide_slot *slot, const fh_capsule *capsule) {
     const fh_guide *guide = &slot->form->guide;
     for (int i = 0; i < guide->region_count; i++) {
-        if (fh_region_touches(&guide->regions[i], capsule)) {
+        if (fh_region_touches(&guide->regions[i], *capsule)) {
             return true;
         }
     }
@@ -53,23 +60,27 @@ static void update_list(fh_step *step, fh_guide_state *state) {
     fh_capsule capsule = fh_step_capsule(step);
     fh_box bounds = fh_capsule_bounds(capsule);
     int count = 0;
-    for (int i = 0; i < FH_MAX_PAWN_GUIDES; i++) {
+    for (int i = 0; i < FH_MAX_PAWN_GUIDES && state->inside[i]; i++) {
         int32_t entry = state->inside[i];
         const fh_guide_slot *slot = fh_guide_slot_of(world, entry & ID_MASK);
         state->inside[i] = 0;
-        if (is_guided && touches(slot, capsule, bounds) &&
+        if (is_guided && slot && is_near(slot, &bounds) && touches(slot, &capsule) &&
             entry == entry_for(slot, entry & ID_MASK)) {
             state->inside[count++] = entry;
-        } else if (entry) {
+        } else {
             fh_step_emit(step, &fh_event_guide_exit, entry & ID_MASK);
         }
     }
-    for (int id = 1; is_guided && id <= world->guides.count && count < FH_MAX_PAWN_GUIDES; id++) {
-        const fh_guide_slot *slot = fh_guide_slot_of(world, id);
-        if (!is_listed(state->inside, count, id) && touches(slot, capsule, bounds)) {
+    const fh_guide_slot *slot = world->guides.items;
+    for (int id = 1, last = is_guided ? world->guides.count : 0; id <= last; id++, slot++) {
+        if (is_near(slot, &bounds) && count < FH_MAX_PAWN_GUIDES &&
+            !is_listed(state->inside, count, id) && touches(slot, &capsule)) {
             state->inside[count++] = entry_for(slot, id);
             fh_step_emit(step, &fh_event_guide_enter, id);
         }
+    }
+    if (count < FH_MAX_PAWN_GUIDES) {
+        state->inside[count] = 0;
     }
 }
 
@@ -155,6 +166,9 @@ fh_vec3 fh_guide_filter(fh_step *step, fh_guide_state *state, fh_vec3 move) {
     int32_t was_active = newest_entry(state);
     update_list(step, state);
     int32_t active = newest_entry(state);
+    if (!active && state->span == 0) {
+        return move;
+    }
     double blend_ticks = (double)fh_step_settings(step)->guide_blend_time * world->tick_rate;
     int32_t span = fh_clamp_int(fh_round(blend_ticks * A_TICK, 1 << 20), A_TICK, 1 << 20);
     advance_blends(state, span, active, active != was_active);

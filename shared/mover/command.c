@@ -25,7 +25,7 @@ typedef struct cursor {
     int word, word_count;
 } cursor;
 
-static bool next_field(const fh_rules *rules, cursor *at) {
+static inline bool next_field(const fh_rules *rules, cursor *at) {
     for (; at->block < rules->kind_count[FH_KIND_INPUT]; at->block++, at->next_field = 0) {
         const fh_table *table = fh_part_at(rules, FH_KIND_INPUT, at->block)->table;
         if (at->next_field < table->field_count) {
@@ -104,7 +104,8 @@ static void record_counts(fh_accumulator *accumulator, const fh_rules *rules, fh
 void fh_accumulator_take(fh_accumulator *accumulator, const fh_rules *rules, int tick_rate,
                          fh_tick tick, fh_command *command) {
     *command = accumulator->held;
-    for (cursor at = {0}; next_field(rules, &at);) {
+    bool has_taps = !is_zero(accumulator->tapped.words, rules->command_word_count);
+    for (cursor at = {0}; has_taps && next_field(rules, &at);) {
         if (is_held(at.field) && is_zero(&command->words[at.word], at.word_count)) {
             memcpy(&command->words[at.word], &accumulator->tapped.words[at.word],
                    (size_t)at.word_count * sizeof(int32_t));

@@ -112,7 +112,8 @@ void fh_settle_mode(fh_step *step) {
     }
 }
 
-static bool may_fire(const fh_step *step, const fh_transition *transition) {
+static bool may_fire(const fh_step *step, const fh_part *part) {
+    const fh_transition *transition = part->def;
     if (transition->from && transition->from != step->mode->def) {
         return false;
     }
@@ -122,7 +123,7 @@ static bool may_fire(const fh_step *step, const fh_transition *transition) {
     if (!transition->to) {
         return true;
     }
-    const fh_part *to = fh_part_of(step->rules, transition->to);
+    const fh_part *to = &step->rules->parts[part->to];
     return is_enabled(step, to) && (transition->reenter || running_for(step, to) != step->mode);
 }
 
@@ -135,7 +136,7 @@ bool fh_run_transitions(fh_step *step, const fh_wish *wish) {
     for (int i = 0; i < rules->kind_count[FH_KIND_TRANSITION]; i++) {
         const fh_part *part = &rules->parts[rules->transition_order[i]];
         const fh_transition *transition = part->def;
-        if ((step->fired >> part->index & 1) || !may_fire(step, transition) ||
+        if ((step->fired >> part->index & 1) || !may_fire(step, part) ||
             (transition->test && !transition->test(step, wish))) {
             continue;
         }
@@ -145,7 +146,7 @@ bool fh_run_transitions(fh_step *step, const fh_wish *wish) {
             transition->trigger(step);
         }
         if (transition->to) {
-            switch_to(step, fh_part_of(rules, transition->to), transition->reenter);
+            switch_to(step, &rules->parts[part->to], transition->reenter);
         }
         return true;
     }

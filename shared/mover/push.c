@@ -13,17 +13,13 @@
 /* Pawns are looked for this far ahead of themselves at most. */
 #define LONGEST_LOOK_AHEAD 1.5F
 
-enum { MOST_PUSH = 4 * FH_GRID };
+enum { MOST_PUSH = 4 * FH_GRID, BATCH = 256 };
 
 fh_body fh_body_of(fh_pawn_id pawn, const fh_state *state) {
     const fh_core_state *core = &state->core;
     return (fh_body){pawn, core->position, fh_unpack_vec(core->velocity, FH_SPEED_UNITS),
                      core->collides ? (float)core->radius / FH_GRID : 0,
                      (float)core->height / FH_GRID};
-}
-
-static fh_vec3 stride_of(const fh_body *body, float seconds) {
-    return fh_limit(fh_scale(fh_flat(body->velocity), seconds), LONGEST_LOOK_AHEAD);
 }
 
 /* The horizontal distance at which two capsules touch, given how far apart their heights are. */
@@ -41,14 +37,14 @@ typedef struct neighbour {
     float distance, touch;
 } neighbour;
 
-static bool meet(const fh_body *body, const fh_body *other, float seconds, neighbour *met) {
+static inline bool meet(const fh_body *body, const fh_body *other, neighbour *met) {
     fh_vec3 offset = fh_between(other->position, body->position);
     met->distance = fh_length(fh_flat(offset));
     if (met->distance > body->reach + other->reach) {
         return false;
     }
     met->touch = touching_distance(body, other, offset.y);
-    met->stride = stride_of(other, seconds);
+    met->stride = other->stride;
     met->away = fh_unit(fh_flat(offset));
     if (fh_is_zero(met->away)) {
         float yaw = (float)(fh_scramble(body->pawn ^ other->pawn) % 360);
@@ -59,26 +55,28 @@ static bool meet(const fh_body *body, const fh_body *other, float seconds, neigh
 
 /* A soft part undoes overlap. A firm part takes back each pawn's own share of the approach that
  * would bring them too close this tick, so that runners cannot pass through each other. */
-static float push_from(neighbour met, fh_vec3 own_stride, float seconds) {
-    float own = -fh_dot(own_stride, met.away);
-    float theirs = fh_dot(met.stride, met.away);
+static inline float push_from(const neighbour *met, fh_vec3 own_stride, float seconds) {
+    float own = -fh_dot(own_stride, met->away);
+    float theirs = fh_dot(met->stride, met->away);
+    fh_vec3 their_stride = met->stride;
     if (theirs < 0) {
         /* One that is running away may itself be held up by a third, as in a queue. */
         theirs = 0;
-        met.stride = fh_vec(0, 0, 0);
+        their_stride = fh_vec(0, 0, 0);
     }
     float softness = fh_min(SOFTNESS_RATE * seconds, MOST_SOFTNESS);
-    float push = fh_max(met.touch - met.distance, 0) * softness / 2;
-    float excess = own + theirs - fh_max(met.distance - FIRM_SHARE * met.touch, 0);
-    fh_vec3 closing = fh_unit(fh_sub(own_stride, met.stride));
-    bool would_miss = fabsf(fh_cross(met.away, closing).y) * met.distance >= FIRM_SHARE * met.touch;
+    float push = fh_max(met->touch - met->distance, 0) * softness / 2;
+    float excess = own + theirs - fh_max(met->distance - FIRM_SHARE * met->touch, 0);
+    fh_vec3 closing = fh_unit(fh_sub(own_stride, their_stride));
+    bool would_miss =
+        fabsf(fh_cross(met->away, closing).y) * met->distance >= FIRM_SHARE * met->touch;
     return own > 0 && excess > 0 && !would_miss ? push + excess * own / (own + theirs) : push;
 }
 
 /* The share of a move that keeps a pawn within its own half of the room between the two. */
-static float share_allowed(neighbour met, fh_vec3 move) {
-    float toward = -fh_dot(move, met.away);
-    float room = fh_max(met.distance - HARD_SHARE * met.touch, 0) / 2;
+static inline float share_allowed(const neighbour *met, fh_vec3 move) {
+    float toward = -fh_dot(move, met->away);
+    float room = fh_max(met->distance - HARD_SHARE * met->touch, 0) / 2;
     return toward > room + 1.0F / FH_GRID ? room / toward : 1;
 }
 
@@ -95,33 +93,24 @@ static int bucket_of(cell place, int count) {
     return (int)((uint64_t)mixed * (uint32_t)count >> 32);
 }
 
-/* Visits the neighbours of one body. Start with `next` at -1. */
-typedef struct round_of_cells {
-    const fh_crowd *crowd;
-    const fh_body *body;
-    int next, cells_done;
-    cell place;
-} round_of_cells;
-
-static inline bool next_neighbour(round_of_cells *round, neighbour *met) {
-    const fh_crowd *crowd = round->crowd;
-    while (round->next >= 0 || round->cells_done < 9) {
-        if (round->next < 0) {
-            cell home = cell_of(round->body, crowd->shift);
-            int index = round->cells_done++;
-            round->place = (cell){home.x + index % 3 - 1, home.z + index / 3 - 1};
-            round->next = crowd->bodies[bucket_of(round->place, crowd->count)].first;
-            continue;
-        }
-        const fh_body *other = &crowd->bodies[round->next];
-        cell place = cell_of(other, crowd->shift);
-        round->next = other->next;
-        if (other != round->body && place.x == round->place.x && place.z == round->place.z &&
-            meet(round->body, other, crowd->seconds, met)) {
-            return true;
+/* Stores the next BATCH of a body's neighbours after `skipped`, or fewer. Returns how many. */
+static int find_neighbours(const fh_crowd *crowd, const fh_body *body, int skipped,
+                           neighbour *found) {
+    cell home = cell_of(body, crowd->shift);
+    int count = -skipped;
+    for (int i = 0; i < 9; i++) {
+        cell place = {home.x + i % 3 - 1, home.z + i / 3 - 1};
+        for (int j = crowd->bodies[bucket_of(place, crowd->count)].first; j >= 0;
+             j = crowd->bodies[j].next) {
+            const fh_body *other = &crowd->bodies[j];
+            cell own = cell_of(other, crowd->shift);
+            if (other != body && own.x == place.x && own.z == place.z &&
+                meet(body, other, &found[count < 0 ? 0 : count]) && ++count == BATCH) {
+                return count;
+            }
         }
     }
-    return false;
+    return count;
 }
 
 /* A sum of integers and then a minimum, so the order of the neighbours cannot matter. */
@@ -131,23 +120,29 @@ void fh_crowd_push(const fh_crowd *crowd, int index, int32_t push[2]) {
     if (body->radius <= 0 || crowd->count == 1) {
         return;
     }
-    fh_vec3 stride = stride_of(body, crowd->seconds);
-    neighbour met;
-    bool is_alone = true;
-    for (round_of_cells round = {crowd, body, -1}; next_neighbour(&round, &met); is_alone = false) {
-        fh_vec3 part = fh_scale(met.away, push_from(met, stride, crowd->seconds) * FH_GRID);
-        push[0] += fh_round(part.x, MOST_PUSH);
-        push[1] += fh_round(part.z, MOST_PUSH);
+    fh_vec3 stride = body->stride;
+    neighbour met[BATCH];
+    int total = 0;
+    for (int count = BATCH; count == BATCH; total += count) {
+        count = find_neighbours(crowd, body, total, met);
+        for (int i = 0; i < count; i++) {
+            float size = push_from(&met[i], stride, crowd->seconds) * FH_GRID;
+            push[0] += fh_nearest(met[i].away.x * size, MOST_PUSH);
+            push[1] += fh_nearest(met[i].away.z * size, MOST_PUSH);
+        }
     }
-    if (is_alone) {
+    if (total == 0) {
         return;
     }
     /* In a crowd the sum could fling a pawn, though no pair would. */
     fh_vec3 sum = fh_scale(fh_vec((float)push[0], 0, (float)push[1]), 1.0F / FH_GRID);
     fh_vec3 move = fh_add(stride, fh_limit(sum, body->reach));
     float share = 1;
-    for (round_of_cells round = {crowd, body, -1}; next_neighbour(&round, &met);) {
-        share = fh_min(share, share_allowed(met, move));
+    for (int done = 0; done < total; done += BATCH) {
+        int count = total < BATCH ? total : find_neighbours(crowd, body, done, met);
+        for (int i = 0; i < count; i++) {
+            share = fh_min(share, share_allowed(&met[i], move));
+        }
     }
     push[0] = fh_round((move.x * share - stride.x) * FH_GRID, MOST_PUSH);
     push[1] = fh_round((move.z * share - stride.z) * FH_GRID, MOST_PUSH);
@@ -158,7 +153,9 @@ fh_crowd fh_crowd_of(fh_body *bodies, int count, int tick_rate) {
     float longest = 0;
     for (int i = 0; i < count; i++) {
         bodies[i].first = -1;
-        bodies[i].reach = bodies[i].radius + fh_length(stride_of(&bodies[i], seconds));
+        bodies[i].stride =
+            fh_limit(fh_scale(fh_flat(bodies[i].velocity), seconds), LONGEST_LOOK_AHEAD);
+        bodies[i].reach = bodies[i].radius + fh_length(bodies[i].stride);
         longest = fh_max(longest, bodies[i].reach);
     }
     /* Cells so wide that only neighbouring ones can hold pawns that push each other. */

@@ -13,6 +13,7 @@ typedef struct fh_body {
     int32_t push[2];      /* the result, for fh_outside */
     /* Scratch. */
     int32_t next, first;
+    fh_vec3 stride;
     float reach;
 } fh_body;
 

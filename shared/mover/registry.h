@@ -32,6 +32,7 @@ typedef struct fh_part {
     const fh_table *table; /* a block's fields, or an order's data */
     int index;             /* among its kind */
     int first, count;      /* a block's words, an event's counter, or a preset's values */
+    uint8_t to;            /* the id of a transition's mode */
     int offset;            /* of a block's struct among those of its kind */
     uint32_t tags;
 } fh_part;

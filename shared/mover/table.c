@@ -4,13 +4,6 @@
 
 #include <string.h>
 
-int fh_field_word_count(const fh_field *field) {
-    if (field->type == FH_FIELD_VEC3 || field->type == FH_FIELD_POINT) {
-        return 3;
-    }
-    return field->type == FH_FIELD_PRESS ? 2 : 1;
-}
-
 fh_kind fh_field_target(const fh_field *field) {
     switch (field->type) {
     case FH_FIELD_MODE:

@@ -8,7 +8,13 @@ typedef struct fh_range {
     int32_t min, max;
 } fh_range;
 
-int fh_field_word_count(const fh_field *field);
+static inline int fh_field_word_count(const fh_field *field) {
+    if (field->type == FH_FIELD_VEC3 || field->type == FH_FIELD_POINT) {
+        return 3;
+    }
+    return field->type == FH_FIELD_PRESS ? 2 : 1;
+}
+
 /* Of each of the field's words. It may leave out 0. */
 fh_range fh_field_range(const fh_field *field);
 /* The kind of part that a field points to, or FH_KIND_NONE. */

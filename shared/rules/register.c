@@ -179,7 +179,7 @@ static bool goes_before(const fh_transition *newer, const fh_transition *older) 
     return newer->priority >= older->priority;
 }
 
-static bool enter_transition(fh_rules *rules, const fh_part *part, fh_error *error) {
+static bool enter_transition(fh_rules *rules, fh_part *part, fh_error *error) {
     const fh_transition *transition = part->def;
     uint8_t *order = rules->transition_order;
     int place = part->index;
@@ -187,6 +187,7 @@ static bool enter_transition(fh_rules *rules, const fh_part *part, fh_error *err
         order[place] = order[place - 1];
     }
     order[place] = (uint8_t)(part - rules->parts);
+    part->to = (uint8_t)(fh_part_of(rules, transition->to) - rules->parts);
     return require(rules, transition->from, FH_KIND_MODE, error) &&
            require(rules, transition->to, FH_KIND_MODE, error);
 }

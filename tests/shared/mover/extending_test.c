@@ -1,5 +1,7 @@
 /* A game's own parts, and its mistakes. */
+#include "shared/base/hash.h"
 #include "shared/mover/rules.h"
+#include "shared/mover/table.h"
 #include "tests/shared/mover/flat.h"
 #include "tests/support/scratch.h"
 
@@ -138,6 +140,23 @@ Test(extending, a_game_adds_state_settings_tags_and_events) {
     cr_assert_eq(fh_course_count(course, &collapse), 1);
     cr_assert_eq(fh_course_last(course, &collapse).value, 7);
     fh_course_close(course);
+}
+
+Test(extending, the_quick_unpacking_of_input_agrees_with_its_table) {
+    fh_random random = fh_random_from(1, 0);
+    fh_layout layout = fh_command_layout(rules);
+    for (int i = 0; i < 200; i++) {
+        fh_command command, quick = {{0}}, general = {{0}};
+        for (int word = 0; word < layout.count; word++) {
+            command.words[word] = (int32_t)(fh_random_next(&random) >> 33 >> i % 32) * (i % 3 - 1);
+        }
+        fh_input input;
+        fh_input_unpack(rules, command.words, &input);
+        fh_table_pack(rules, &fh_input_block.table, &input, quick.words);
+        fh_table_unpack(rules, &fh_input_block.table, command.words, &input);
+        fh_table_pack(rules, &fh_input_block.table, &input, general.words);
+        cr_assert_arr_eq(&quick, &general, sizeof quick);
+    }
 }
 
 /* ---- Queries ---- */
