@@ -16,6 +16,6 @@ bool planted_fh_change_read(fh_world *world, const uint8_t *bytes, size_t size, 
 }
 
 /* Both ends make this mistake alike, so only the geometry check can see it. */
-float planted_fh_nearby_advance(const fh_nearby *nearby, fh_vec3 travel) {
+float planted_fh_nearby_advance(fh_nearby *nearby, const fh_vec3 *travel) {
     return is_planted("blind_move") ? 1 : real_fh_nearby_advance(nearby, travel);
 }
