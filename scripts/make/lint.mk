@@ -11,7 +11,7 @@ STEP_FOLDERS := $(addprefix shared/,math collision modes moves guide mantle move
 OUTSIDE_THE_STEP :=
 STEP_SOURCES := $(filter-out $(OUTSIDE_THE_STEP),$(call sources_in,$(STEP_FOLDERS)))
 
-LINTS := lint-format lint-scripts lint-layers lint-headers lint-step lint-tidy
+LINTS := lint-format lint-scripts lint-docs lint-layers lint-headers lint-step lint-tidy
 .PHONY: lint format $(LINTS)
 lint: $(LINTS)
 
@@ -23,6 +23,9 @@ lint-format:
 
 lint-scripts:
 	@shellcheck -x $(SCRIPTS)
+
+lint-docs:
+	@scripts/make/check-docs
 
 lint-layers:
 	@scripts/make/check-layers
