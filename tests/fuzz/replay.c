@@ -3,6 +3,7 @@
 #include "tests/fuzz/targets.h"
 
 #include "proto/replay/block.h"
+#include "proto/replay/journal.h"
 #include "proto/replay/reader.h"
 
 #include <foothold/parts.h>
@@ -48,13 +49,25 @@ static void browse(const char *path) {
     fh_replay_close(replay);
 }
 
+static bool check_entry(void *user, const fh_entry *entry) {
+    (void)user;
+    fh_fuzz_require(entry->kind <= FH_ENTRY_MESSAGE && strlen(entry->type) <= FH_MAX_NAME_BYTES);
+    fh_fuzz_require(entry->layout.count <= FH_COUNT(entry->words));
+    free(fh_fuzz_text(entry->bytes, entry->size));
+    return true;
+}
+
+/* A replay is sound even if it does not verify, as a desync dump or another game's does not. */
 static bool run(const uint8_t *bytes, size_t size) {
     const char *path = fh_fuzz_scratch_path();
     (size >= 8 && memcmp(bytes, "FHREPLAY", 8) == 0 ? write_whole : write_blocks)(path, bytes,
                                                                                   size);
     browse(path);
     fh_error error = {0};
-    return fh_fuzz_outcome(fh_replay_verify(path, NULL, (fh_logger){0}, &error), &error);
+    bool has_journal = fh_fuzz_outcome(fh_journal_read(path, check_entry, NULL, &error), &error);
+    bool verifies = fh_fuzz_outcome(fh_replay_verify(path, NULL, (fh_logger){0}, &error), &error);
+    return has_journal &&
+           (verifies || error.status == FH_ERROR_CHECK || error.status == FH_ERROR_REFUSED);
 }
 
 static void record(const char *path) {
@@ -80,9 +93,7 @@ static void record(const char *path) {
     fh_recording_destroy(recording);
 }
 
-static void seed(fh_seed_sink *sink) {
-    const char *path = fh_fuzz_scratch_path();
-    record(path);
+static void seed_from(const char *path, fh_seed_sink *sink) {
     fh_block_file blocks;
     fh_fuzz_require(fh_blocks_open(&blocks, path, NULL));
     fh_byte_writer clear = {0};
@@ -103,6 +114,14 @@ static void seed(fh_seed_sink *sink) {
     sink(whole, size);
     sink(clear.bytes.items, (size_t)clear.bytes.count);
     free(clear.bytes.items);
+}
+
+static void seed(fh_seed_sink *sink) {
+    const char *path = fh_fuzz_scratch_path();
+    record(path);
+    seed_from(path, sink);
+    seed_from(FH_TEST_CHECKOUT "/tests/samples/desync-v1.replay", sink);
+    seed_from(FH_TEST_CHECKOUT "/tests/samples/game-v1.replay", sink);
 }
 
 const fh_fuzz_target fh_fuzz_replay = {"replay", run, seed};

@@ -10,6 +10,18 @@
 int LLVMFuzzerInitialize(int *argc, char ***argv);
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
+/* Each server and client would start with the same run of the simulation, so the linker sends their
+ * calls here. */
+bool simulation_hash(uint64_t *hash, fh_error *error) __asm__("__real_fh_simulation_hash");
+bool remembered_hash(uint64_t *hash, fh_error *error) __asm__("__wrap_fh_simulation_hash");
+
+bool remembered_hash(uint64_t *hash, fh_error *error) {
+    static uint64_t known;
+    bool is_known = known != 0 || simulation_hash(&known, error);
+    *hash = known;
+    return is_known;
+}
+
 static const fh_fuzz_target *target;
 
 static void write_seed(const void *bytes, size_t size) {

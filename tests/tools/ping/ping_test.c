@@ -61,7 +61,7 @@ Test(token, lets_one_client_in_once) {
     fh_assert_status(second, 1);
     fh_assert_contains(second.err, "has been used");
     const char *log = fh_test_stop(server, SIGTERM).err;
-    fh_assert_contains(log, "\"ada\" joined");
+    fh_assert_contains(log, "name \"ada\"");
     cr_assert_null(strstr(log, token + 7));
 }
 
