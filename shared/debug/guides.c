@@ -25,10 +25,10 @@ static void draw_spline(const fh_guide *guide, uint32_t color, const fh_debug_dr
 
 static void draw_guide(const fh_guide_slot *slot, bool is_active, const fh_debug_draw *draw) {
     const fh_guide *guide = &slot->form->guide;
-    uint32_t color = is_active ? FH_GREEN : FH_CYAN;
+    uint32_t color = is_active ? FH_YELLOW : FH_CYAN;
     color = slot->enabled ? color : FH_GREY;
     /* Many shapes in a row would hide what they enclose. */
-    float opacity = guide->region_count > 2 ? 0.3F : 0.8F;
+    float opacity = guide->region_count > 2 ? 0.22F : 0.8F;
     for (int i = 0; i < guide->region_count; i++) {
         const fh_region *region = &guide->regions[i];
         fh_vec3 axis = fh_guide_axis(guide, region->centre);
@@ -41,7 +41,8 @@ static void draw_guide(const fh_guide_slot *slot, bool is_active, const fh_debug
     if (guide->spline_count >= 2) {
         draw_spline(guide, color, draw);
     }
-    if (guide->region_count > 0) {
+    /* The active guide is named among the facts, and a label would cover the pawn. */
+    if (guide->region_count > 0 && !is_active) {
         fh_point middle = guide->regions[guide->region_count / 2].centre;
         fh_pen_label(draw, fh_point_offset(middle, fh_scale(fh_guide_axis(guide, middle), 3)),
                      color, "%s%s", slot->name, slot->enabled ? "" : " (off)");
@@ -66,10 +67,10 @@ static void draw_cones(const fh_pawn *pawn, const fh_debug_draw *draw) {
     float yaw = (float)state->axis / A_DEGREE, snap_angle = (float)state->snap_angle / A_DEGREE;
     fh_vec3 axis = fh_turn(fh_vec(0, 0, -cone_radius), yaw);
     fh_point feet = fh_above(pawn->position, lift);
-    uint32_t color = fh_faded(FH_GREEN, (float)weight);
+    uint32_t color = fh_faded(FH_YELLOW, (float)weight);
     fh_pen_sector(draw, feet, axis, snap_angle, color);
     fh_pen_sector(draw, feet, fh_scale(axis, -1), snap_angle, color);
-    fh_pen_fact(draw, "axis", FH_GREEN, "%.1f°, snaps within %.0f°", (double)fh_wrap_degrees(yaw),
+    fh_pen_fact(draw, "axis", FH_YELLOW, "%.1f°, snaps within %.0f°", (double)fh_wrap_degrees(yaw),
                 (double)snap_angle);
 }
 
@@ -96,7 +97,7 @@ void fh_debug_guides(const fh_pawn *pawn, const fh_input *input, const fh_debug_
         }
     }
     const fh_guide_slot *slot = fh_guide_slot_of(world, active);
-    fh_pen_fact(draw, "guide", slot ? FH_GREEN : FH_GREY, "%s%s", slot ? slot->name : "none",
+    fh_pen_fact(draw, "guide", slot ? FH_YELLOW : FH_GREY, "%s%s", slot ? slot->name : "none",
                 slot && input && input->gamepad ? " (bypassed)" : "");
     draw_cones(pawn, draw);
     if (input) {

@@ -71,8 +71,10 @@ static fh_tick wanted_tick(const fh_playback *playback) {
 static bool read_to_position(fh_playback *playback, fh_error *error) {
     fh_tick wanted = wanted_tick(playback), run_up = (fh_tick)playback->tick_rate * RUN_UP_SECONDS;
     fh_tick from = wanted > run_up ? wanted - run_up : 0;
-    if (!playback->frame || playback->frame->tick > wanted || playback->frame->tick < from) {
+    if (!playback->frame || playback->needs_run_up || playback->frame->tick > wanted ||
+        playback->frame->tick < from) {
         fh_replay_seek(playback->replay, from);
+        playback->needs_run_up = false;
         playback->frame = NULL;
     }
     double last_good = from > first_tick(playback) ? (double)(from - first_tick(playback)) : 0;
@@ -267,5 +269,6 @@ void fh_playback_cycle_pawn(fh_playback *playback, int step) {
     if (frame && frame->count > 0) {
         int index = (int)(followed_step(playback) - frame->steps);
         playback->followed = frame->steps[(index + step + frame->count) % frame->count].pawn;
+        playback->needs_run_up = true;
     }
 }

@@ -29,7 +29,8 @@ typedef struct fh_playback {
     double speed;
     bool is_paused;
     fh_pawn_id followed;
-    fh_error damage; /* why `length` was cut short, if it was */
+    bool needs_run_up; /* the debugger has yet to see the past of that pawn */
+    fh_error damage;   /* why `length` was cut short, if it was */
 } fh_playback;
 
 fh_venue *fh_playback_open(const fh_client_options *options, fh_tally *tally, fh_error *error);

@@ -48,6 +48,8 @@ Test(debug, guides_show_the_input_before_and_after) {
     fh_course *course = fh_course_open();
     fh_course_floor(course);
     fh_course_guide(course, "lane", XYZ(0, 1, 0), XYZ(20, 2, 20), 20);
+    fh_course_guide(course, "alley", XYZ(30, 1, 0), XYZ(2, 2, 2), 0)->enabled = false;
+    fh_course_guide(course, "too far", XYZ(90, 1, 0), XYZ(2, 2, 2), 0);
     fh_course_start(course, XYZ(0, 0, 0), 0);
     fh_course_head(course, 0);
     fh_course_run(course, 3);
@@ -60,7 +62,7 @@ Test(debug, guides_show_the_input_before_and_after) {
     fh_assert_fact(drawing, "raw input", "0.0°");
     fh_assert_fact(drawing, "snapped", "10.0°");
     cr_assert(drawing.triangles > 0 && drawing.lines >= 12);
-    cr_assert_str_eq(drawing.label, "lane");
+    cr_assert_str_eq(drawing.label, "alley (off)");
     fh_debug_guides(&course->pawn, NULL, &(fh_debug_draw){0});
     fh_course_close(course);
 }

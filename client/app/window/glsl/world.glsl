@@ -69,7 +69,7 @@ float sunlight(vec3 n) {
 
 // The fill light differs for every facing, so that corners read even where there is no sun.
 vec3 light(vec3 albedo, vec3 n) {
-    vec3 ambient = mix(vec3(0.20, 0.20, 0.23) + 0.08 * cut.z, vec3(0.48, 0.52, 0.60), n.y * 0.5 + 0.5);
+    vec3 ambient = mix(vec3(0.36, 0.34, 0.34), vec3(0.48, 0.52, 0.60), n.y * 0.5 + 0.5);
     ambient *= 1.0 + 0.26 * dot(n.xz, vec2(-0.85, 0.5));
     vec3 lighting = ambient + vec3(0.72, 0.65, 0.53) * sunlight(n);
     return pow(pow(albedo, vec3(2.2)) * lighting, vec3(1.0 / 2.2));
