@@ -176,7 +176,7 @@ void fh_debug_ghost(const fh_client *client, const fh_debug_draw *draw) {
     if (fh_length(lead) > 3 * ghost.radius) {
         fh_pen_label(draw, fh_above(ghost.position, ghost.height + 0.3F), FH_PINK, "server");
     }
-    fh_pen_fact(draw, "server's mode", FH_PINK, "%s", ghost.mode->name);
+    fh_pen_fact(draw, "mode", FH_PINK, "%s", ghost.mode->name);
     fh_pen_fact(draw, "prediction", FH_WHITE, "%d ticks, %.2f m ahead",
                 fh_client_statistics(client).lead_ticks, (double)fh_length(lead));
 }

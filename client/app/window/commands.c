@@ -152,16 +152,11 @@ static void walk_to(fh_app *app, int x, int y) {
     float up = 1 - 2 * (float)y / canvas->points_a_unit / canvas->height;
     fh_vec3 ray = fh_camera_ray(&app->camera, across, up, canvas->width / canvas->height);
     fh_point goal;
-    fh_error error;
     if (app->options.replay || app->venue->pawn_count == 0 ||
         !fh_camera_pick(&app->camera, app->venue->world, fh_scale(ray, 500), &goal)) {
         return;
     }
-    if (fh_route_prepare(&app->route, app->venue, &error)) {
-        fh_route_go(&app->route, app->venue, goal);
-    } else {
-        fh_app_notify(app, "This level has no navigation mesh: %s", error.message);
-    }
+    fh_route_go(&app->route, app->venue, goal);
 }
 
 static void click(fh_app *app, const SDL_MouseButtonEvent *event) {

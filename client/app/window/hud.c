@@ -47,6 +47,9 @@ static void draw_status(fh_app *app) {
     } else {
         add_status(app, &x, FH_GREY, "%s", app->options.replay ? "replay" : "offline");
     }
+    if (app->route.has_goal && app->route.bake) {
+        add_status(app, &x, FH_CYAN, "baking the navigation mesh");
+    }
     if (app->ignores_guides || app->controls.uses_gamepad) {
         add_status(app, &x, FH_YELLOW, "%sguides off",
                    app->controls.uses_gamepad ? "gamepad: " : "");

@@ -31,9 +31,9 @@ static void plot(void *user, const fh_debug_plot *plotted) {
 }
 
 static void draw_navigation(fh_app *app, const fh_debug_draw *draw) {
-    fh_error error;
-    if (!fh_route_prepare(&app->route, app->venue, &error)) {
-        fh_pen_fact(draw, "no mesh", FH_RED, "%s", error.message);
+    if (!fh_route_prepare(&app->route, app->venue)) {
+        fh_pen_fact(draw, "no mesh", FH_GREY, "%s",
+                    app->route.bake ? "baking it" : app->route.failure.message);
         return;
     }
     fh_route_draw_mesh(&app->route, &app->camera, &app->sketch);

@@ -1,6 +1,7 @@
 #include "client/app/window/route.h"
 
 #include "shared/debug/pen.h"
+#include "shared/world/timeline.h"
 
 enum { MOST_WAYPOINTS = 256 };
 
@@ -8,44 +9,59 @@ enum { MOST_WAYPOINTS = 256 };
 static const float lift = 0.06F, sight = 45;
 
 void fh_route_free(fh_route *route) {
-    fh_nav_destroy(route->nav);
+    fh_nav_destroy(route->bake ? fh_bake_finish(route->bake, NULL) : route->nav);
     fh_level_destroy(route->level);
     *route = (fh_route){0};
 }
 
-bool fh_route_prepare(fh_route *route, const fh_venue *venue, fh_error *error) {
+bool fh_route_prepare(fh_route *route, const fh_venue *venue) {
     if (route->level != venue->level) {
         fh_route_free(route);
         route->level = fh_level_retain(venue->level);
-        route->nav = fh_nav_create(venue->world, NULL, &route->failure);
+        route->revision = fh_world_revision(venue->world);
+        route->bake = fh_bake_start(venue->world, &route->failure);
     }
-    *error = route->failure;
+    if (route->bake && fh_bake_is_done(route->bake)) {
+        route->nav = fh_bake_finish(route->bake, &route->failure);
+        route->bake = NULL;
+    }
     return route->nav;
 }
 
 void fh_route_go(fh_route *route, const fh_venue *venue, fh_point goal) {
+    fh_route_stop(route);
+    if (!route->bake && route->revision != fh_world_revision(venue->world)) {
+        fh_route_free(route);
+    }
+    (void)fh_route_prepare(route, venue);
+    route->has_goal = true;
     route->walker = venue->pawns->id;
     route->goal = goal;
-    route->is_walking =
-        fh_nav_go(route->nav, route->walker, &(fh_nav_goal){goal, .approach = true}, NULL);
 }
 
 void fh_route_stop(fh_route *route) {
     if (route->is_walking) {
         fh_nav_forget(route->nav, route->walker);
     }
-    route->is_walking = false;
+    route->has_goal = route->is_walking = false;
 }
 
 const char *fh_route_steer(fh_route *route, const fh_venue *venue, fh_input *input) {
-    if (!route->is_walking) {
+    if (!route->has_goal || route->level != venue->level || venue->pawn_count == 0 ||
+        !fh_is_zero(input->move)) {
+        fh_route_stop(route);
         return NULL;
     }
-    fh_nav_steering steering = {FH_NAV_IDLE};
-    if (route->level == venue->level && venue->pawn_count > 0 && fh_is_zero(input->move)) {
-        fh_nav_update(route->nav, venue->pawns, venue->pawn_count, (float)venue->elapsed);
-        steering = fh_nav_steer(route->nav, route->walker);
+    if (!fh_route_prepare(route, venue)) {
+        route->has_goal = route->bake;
+        return route->bake ? NULL : route->failure.message;
     }
+    if (!route->is_walking) {
+        fh_nav_goal goal = {route->goal, .approach = true};
+        route->is_walking = fh_nav_go(route->nav, route->walker, &goal, NULL);
+    }
+    fh_nav_update(route->nav, venue->pawns, venue->pawn_count, (float)venue->elapsed);
+    fh_nav_steering steering = fh_nav_steer(route->nav, route->walker);
     if (steering.status == FH_NAV_WALKING) {
         steering.input.jump |= input->jump;
         steering.input.dash |= input->dash;
@@ -66,11 +82,12 @@ static uint32_t color_of(fh_nav_passage passage) {
 }
 
 void fh_route_draw_path(const fh_route *route, fh_sketch *sketch) {
-    if (!route->is_walking) {
+    if (!route->has_goal) {
         return;
     }
     fh_nav_waypoint path[MOST_WAYPOINTS];
-    int count = fh_nav_path(route->nav, route->walker, path, MOST_WAYPOINTS);
+    int count =
+        route->is_walking ? fh_nav_path(route->nav, route->walker, path, MOST_WAYPOINTS) : 0;
     for (int i = 1; i < count; i++) {
         fh_sketch_line(sketch, &sketch->showing, fh_above(path[i - 1].position, lift),
                        fh_above(path[i].position, lift), 1.5F, color_of(path[i].passage));

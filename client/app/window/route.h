@@ -3,23 +3,25 @@
 #define FH_WINDOW_ROUTE_H
 
 #include "client/app/venue/venue.h"
+#include "client/app/window/bake.h"
 #include "client/app/window/sketch.h"
-
-#include <foothold/nav.h>
 
 /* Start from zero. */
 typedef struct fh_route {
-    fh_level *level; /* that was baked, or that failed to be */
+    fh_level *level; /* with the next, what was baked */
+    uint32_t revision;
+    fh_bake *bake;
     fh_nav *nav;
-    fh_error failure;
-    bool is_walking;
+    fh_error failure; /* if there is neither */
+
+    bool has_goal, is_walking;
     fh_pawn_id walker;
     fh_point goal;
 } fh_route;
 
-/* Bakes the venue's world, unless that was done or tried already. */
-bool fh_route_prepare(fh_route *route, const fh_venue *venue, fh_error *error);
-/* It must be prepared, and the venue must have a pawn. */
+/* Starts or finishes baking the venue's world. True once there is a mesh. */
+bool fh_route_prepare(fh_route *route, const fh_venue *venue);
+/* The pawn sets off once the mesh is ready. It is baked again if the world has changed. */
 void fh_route_go(fh_route *route, const fh_venue *venue, fh_point goal);
 /* Replaces `input` while it walks; moving by hand takes over. When a walk ends short of its goal,
  * it returns why, and otherwise NULL. */
