@@ -109,6 +109,18 @@ static void read_message(fh_server *server, fh_guest *guest, const fh_net_event 
     }
 }
 
+/* A client chooses only between leaving and meaning to come back. */
+static void part(fh_server *server, fh_guest *guest, const fh_net_event *event) {
+    bool leaves = fh_connection_parting(&guest->connection, event) == FH_REASON_LEFT;
+    fh_reason reason = leaves ? FH_REASON_LEFT : FH_REASON_TIMED_OUT;
+    if (!guest->player && guest->stage != FH_STAGE_QUERIED) {
+        fh_log(server->def.logger, FH_LOG_INFO, "lost %s:%d before it had joined: %s (%s)",
+               guest->origin.host, guest->origin.port, fh_reason_text(reason),
+               fh_reason_name(reason));
+    }
+    vacate(server, guest, reason);
+}
+
 void fh_guests_receive(fh_server *server, double now) {
     for (fh_net_event event; server->transport.poll(server->host, now, &event);) {
         fh_guest *guest = &server->guests[event.peer];
@@ -119,9 +131,7 @@ void fh_guests_receive(fh_server *server, double now) {
         } else if (event.kind == FH_NET_MESSAGE) {
             read_message(server, guest, &event);
         } else {
-            /* A client chooses only between leaving and meaning to come back. */
-            bool leaves = fh_connection_parting(&guest->connection, &event) == FH_REASON_LEFT;
-            vacate(server, guest, leaves ? FH_REASON_LEFT : FH_REASON_TIMED_OUT);
+            part(server, guest, &event);
         }
     }
     fh_guests_challenge(server);

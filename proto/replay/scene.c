@@ -18,7 +18,7 @@ static void drop_world(fh_scene *scene) {
 void fh_scene_free(fh_scene *scene) {
     drop_world(scene);
     fh_level_destroy(scene->level);
-    *scene = (fh_scene){0};
+    scene->level = NULL;
 }
 
 static int level_block_for(const fh_scene *scene, const fh_block_file *blocks, int block) {

@@ -87,7 +87,8 @@ static bool adopt_setup(fh_service *service, fh_chore *chore) {
     service->setup = fresh;
     chore->setup = old == service->first_setup ? NULL : old;
     const fh_config *config = &fresh->config;
-    fh_logbook_configure(service->logbook, config->log_format, config->log_level);
+    fh_logbook_configure(service->logbook, (fh_log_format)config->log_format,
+                         (fh_log_level)config->log_level);
     if (!change_settings(service, fh_service_change_tick(service), &old->config.settings,
                          &config->settings, &chore->error)) {
         fh_log(service->logger, FH_LOG_ERROR, "a setting was lost: %s", chore->error.message);

@@ -28,8 +28,10 @@ typedef struct loop {
 static void note_signal(int number) {
     if (number == SIGHUP) {
         reload_asked = true;
-    } else {
-        stops_asked++;
+    } else if (++stops_asked > 2) {
+        /* The loop is not getting round to it, as when a file that it reads never ends. */
+        (void)signal(number, SIG_DFL);
+        (void)raise(number);
     }
 }
 

@@ -37,7 +37,8 @@ static int serve(fh_service *service) {
         return fh_console_fail(FH_SERVER_PROGRAM, &error);
     }
     const fh_config *config = &service->first_setup->config;
-    fh_logbook_configure(service->logbook, config->log_format, config->log_level);
+    fh_logbook_configure(service->logbook, (fh_log_format)config->log_format,
+                         (fh_log_level)config->log_level);
     service->logger = fh_logbook_logger(service->logbook);
     fh_config_warn_of_environment(environ, service->logger);
     fh_service_catch_signals();

@@ -6,7 +6,7 @@ RUN apt-get update && apt-get install -y --no-install-recommends \
         gcc g++ libc6-dev make pkg-config libassimp-dev libcglm-dev libcjson-dev libenet-dev \
         libmicrohttpd-dev librecast-dev libsodium-dev zlib1g-dev
 COPY . /source
-RUN make -C /source -j"$(nproc)" install-server CFLAGS=-O2 DESTDIR=/out PREFIX=/usr
+RUN make -C /source -j"$(nproc)" install-server DESTDIR=/out PREFIX=/usr
 
 FROM debian:12-slim
 RUN apt-get update && apt-get install -y --no-install-recommends \

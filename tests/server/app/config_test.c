@@ -165,8 +165,8 @@ Test(config, check_reads_whatever_is_named) {
 }
 
 Test(config, the_one_for_deployment_holds) {
-    fh_outcome outcome = fh_test_run("foothold-server", "--check", "--config",
-                                     FH_TEST_CHECKOUT "/server/deploy/server.json");
+    const char *path = FH_TEST_CHECKOUT "/server/deploy/server.json";
+    fh_outcome outcome = fh_test_run("foothold-server", "--check", "--config", path);
     fh_assert_status(outcome, 0);
     fh_assert_contains(outcome.out, "127.0.0.1");
 }

@@ -65,7 +65,8 @@ Test(metrics, a_level_name_stays_text_and_tick_times_add_up) {
     FILE *out = open_memstream(&page, &(size_t){0});
     fh_metrics_write(out, &vitals, 0);
     cr_assert_eq(fclose(out), 0);
-    fh_assert_contains(fh_test_keep(page), ",level=\"a\\\"} 1?forged{b=\\\\\"} 1\n");
+    fh_test_keep(page);
+    fh_assert_contains(page, ",level=\"a\\\"} 1?forged{b=\\\\\"} 1\n");
     cr_assert_eq(value_in(page, "foothold_tick_duration_seconds_bucket{le=\"6.4e-05\"}"), 0);
     cr_assert_eq(value_in(page, "foothold_tick_duration_seconds_bucket{le=\"0.000128\"}"), 98);
     cr_assert_eq(value_in(page, "foothold_tick_duration_seconds_bucket{le=\"1.048576\"}"), 99);

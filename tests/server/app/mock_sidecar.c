@@ -50,7 +50,7 @@ static unsigned update_counter(fh_mock_sidecar *mock, const cJSON *body) {
 
 static unsigned route(fh_mock_sidecar *mock, const char *method, const char *path,
                       const cJSON *body) {
-    if (!cJSON_IsObject(body)) {
+    if (!body || !cJSON_IsObject(body)) {
         return MHD_HTTP_BAD_REQUEST;
     }
     if (mock->failures_left > 0) {

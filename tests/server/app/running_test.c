@@ -95,6 +95,14 @@ Test(running, a_killed_server_leaves_a_replay_that_verifies_and_prints) {
                        fh_test_format("{\"tick\":%s,\"pawn\":1,\"name\":\"Ann\",", tick));
 }
 
+Test(running, a_client_that_gives_up_while_joining_is_logged) {
+    fh_hosted server = fh_hosted_start("--level", fh_hosted_floor());
+    fh_client *wary = fh_hosted_join(server, "Ann", (fh_credentials){.server = {{1}}});
+    cr_assert_eq(fh_hosted_reason(wary), FH_REASON_IDENTITY);
+    fh_hosted_await(server, "before it had joined: ", 1);
+    fh_hosted_stop(server);
+}
+
 static fh_hosted start_draining(const char *seconds, fh_client **player) {
     fh_hosted server = fh_hosted_start("--level", fh_hosted_floor(), "--drain", seconds);
     *player = fh_hosted_player(server, "Ann");

@@ -5,8 +5,8 @@
 
 #include <criterion/criterion.h>
 
-#define MATCH FH_TEST_SAMPLE("match-v1.replay")
-#define DUMP FH_TEST_SAMPLE("desync-v1.replay")
+static const char match[] = FH_TEST_SAMPLE("match-v1.replay");
+static const char dump[] = FH_TEST_SAMPLE("desync-v1.replay");
 
 static int count_lines(const char *text) {
     int count = 0;
@@ -17,31 +17,31 @@ static int count_lines(const char *text) {
 }
 
 Test(replay_command, traces_a_match_of_version_1_without_its_game) {
-    fh_outcome outcome = fh_test_run("foothold", "replay", "trace", MATCH);
+    fh_outcome outcome = fh_test_run("foothold", "replay", "trace", match);
     fh_assert_status(outcome, 0);
     cr_assert_eq(count_lines(outcome.out), 122);
-    outcome = fh_test_run("foothold", "replay", "trace", MATCH, "--from", "82", "--to", "83");
+    outcome = fh_test_run("foothold", "replay", "trace", match, "--from", "82", "--to", "83");
     cr_assert_eq(count_lines(outcome.out), 2);
     fh_assert_contains(
         outcome.out, "{\"tick\":82,\"pawn\":1,\"name\":\"Zoë\",\"position\":[0,0.083984,-1.462402],"
                      "\"velocity\":[0,4.83667,-3],\"yaw\":0,\"move\":[0,-1],\"mode\":\"falling\"");
     fh_assert_contains(outcome.out, "{\"type\":\"jump\"}");
-    outcome = fh_test_run("foothold", "replay", "trace", MATCH, "--pawn", "2");
+    outcome = fh_test_run("foothold", "replay", "trace", match, "--pawn", "2");
     fh_assert_status(outcome, 0);
     cr_assert_str_empty(outcome.out);
 
-    outcome = fh_test_run("foothold", "replay", "game", MATCH);
+    outcome = fh_test_run("foothold", "replay", "game", match);
     cr_assert_eq(count_lines(outcome.out), 3);
     fh_assert_contains(outcome.out, "\"removed\":true,\"fields\":{\"points\":7}");
     fh_assert_contains(outcome.out, "\"text\":\"hello\"");
 
-    outcome = fh_test_run("foothold", "replay", "verify", MATCH);
+    outcome = fh_test_run("foothold", "replay", "verify", match);
     fh_assert_status(outcome, 1);
     fh_assert_contains(outcome.err, "another simulation recorded it (Foothold 0.1.0)");
 }
 
 Test(replay_command, the_levels_of_version_1_can_be_shown) {
-    fh_replay *replay = fh_replay_open(MATCH, NULL);
+    fh_replay *replay = fh_replay_open(match, NULL);
     const char *names[] = {"first", "second"};
     for (int i = 0; i < FH_COUNT(names); i++) {
         fh_error error;
@@ -55,12 +55,12 @@ Test(replay_command, the_levels_of_version_1_can_be_shown) {
 }
 
 Test(replay_command, reads_a_dump_of_version_1) {
-    fh_outcome outcome = fh_test_run("foothold", "replay", "trace", DUMP);
+    fh_outcome outcome = fh_test_run("foothold", "replay", "trace", dump);
     fh_assert_status(outcome, 0);
     cr_assert_eq(count_lines(outcome.out), 3);
     fh_assert_contains(outcome.out, "{\"tick\":124,\"pawn\":1,\"name\":\"server\","
                                     "\"position\":[0,0.001953,-2.799316]");
-    outcome = fh_test_run("foothold", "replay", "verify", DUMP);
+    outcome = fh_test_run("foothold", "replay", "verify", dump);
     fh_assert_status(outcome, 1);
     cr_assert(strstr(outcome.err, "tick 124, pawn 1: random differs") ||
                   strstr(outcome.err, "another simulation recorded it"),
@@ -83,7 +83,7 @@ Test(replay_command, a_soak_saves_a_dump_that_verify_reproduces) {
 
 Test(replay_command, names_what_is_wrong_with_a_file) {
     size_t size = 0;
-    char *later = fh_test_read(MATCH, &size);
+    char *later = fh_test_read(match, &size);
     later[8] = 2;
     const char *cases[][2] = {{fh_test_path("missing"), "cannot open"},
                               {fh_test_path(""), "Is a directory"},
