@@ -52,6 +52,7 @@ void fh_nav_destroy(fh_nav *nav) {
     }
     fh_route_destroy(nav->spare_route);
     fh_navmesh_free(&nav->mesh);
+    free(nav->ids.items);
     free(nav->walkers.items);
     free(nav->neighbours.items);
     free(nav->watchers.items);
@@ -128,40 +129,51 @@ void fh_nav_draw(const fh_nav *nav, const fh_nav_drawer *drawer) {
 
 /* Where the pawn's walker is, or would go. */
 static int place_of(const fh_nav *nav, fh_pawn_id pawn) {
-    const fh_walker *walkers = nav->walkers.items;
+    const fh_pawn_id *ids = nav->ids.items;
     int low = 0;
-    for (int high = nav->walkers.count; low < high;) {
-        int middle = low + (high - low) / 2;
-        if (walkers[middle].pawn < pawn) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
+    for (int count = nav->ids.count; count > 1; count -= count / 2) {
+        low += ids[low + count / 2 - 1] < pawn ? count / 2 : 0;
     }
-    return low;
+    return low + (nav->ids.count > 0 && ids[low] < pawn);
 }
 
 static fh_walker *walker_of(const fh_nav *nav, fh_pawn_id pawn) {
-    fh_walker *walkers = nav->walkers.items;
+    const fh_pawn_id *ids = nav->ids.items;
     int at = place_of(nav, pawn);
-    return at < nav->walkers.count && walkers[at].pawn == pawn ? &walkers[at] : NULL;
+    return at < nav->ids.count && ids[at] == pawn ? (fh_walker *)nav->walkers.items + at : NULL;
+}
+
+static bool insert(fh_list *list, int at, const void *item, size_t size, fh_error *error) {
+    if (!fh_list_add(list, item, 1, size, error)) {
+        return false;
+    }
+    char *place = (char *)list->items + (size_t)at * size;
+    memmove(place + size, place, (size_t)(list->count - 1 - at) * size);
+    memcpy(place, item, size);
+    return true;
+}
+
+static void erase(fh_list *list, int at, size_t size) {
+    char *place = (char *)list->items + (size_t)at * size;
+    memmove(place, place + size, (size_t)(--list->count - at) * size);
 }
 
 static fh_walker *add_walker(fh_nav *nav, fh_pawn_id pawn, fh_error *error) {
-    fh_walker fresh = {pawn,
-                       .dodge_in = (float)fh_random_between(&nav->random, 0, STAGGER_SECONDS)};
+    float phase = (float)fh_random_between(&nav->random, 0, STAGGER_SECONDS);
+    fh_walker fresh = {.dodge_in = phase};
     int at = place_of(nav, pawn);
-    if (nav->walkers.count == FH_MAX_PAWNS) {
+    if (nav->ids.count == FH_MAX_PAWNS) {
         fh_error_set(error, FH_ERROR_LIMIT, "past the limit of %d walkers", FH_MAX_PAWNS);
         return NULL;
     }
-    if (!fh_list_push(&nav->walkers, &fresh, error)) {
+    if (!insert(&nav->ids, at, &pawn, sizeof pawn, error)) {
         return NULL;
     }
-    fh_walker *walkers = nav->walkers.items;
-    memmove(&walkers[at + 1], &walkers[at], (size_t)(nav->walkers.count - 1 - at) * sizeof fresh);
-    walkers[at] = fresh;
-    return &walkers[at];
+    if (!insert(&nav->walkers, at, &fresh, sizeof fresh, error)) {
+        erase(&nav->ids, at, sizeof pawn);
+        return NULL;
+    }
+    return walker_of(nav, pawn);
 }
 
 bool fh_nav_go(fh_nav *nav, fh_pawn_id pawn, const fh_nav_goal *goal, fh_error *error) {
@@ -184,9 +196,10 @@ bool fh_nav_go(fh_nav *nav, fh_pawn_id pawn, const fh_nav_goal *goal, fh_error *
 void fh_nav_forget(fh_nav *nav, fh_pawn_id pawn) {
     fh_walker *walker = walker_of(nav, pawn);
     if (walker) {
+        int at = place_of(nav, pawn);
         fh_route_destroy(walker->route);
-        fh_walker *last = (fh_walker *)nav->walkers.items + --nav->walkers.count;
-        memmove(walker, walker + 1, (size_t)(last - walker) * sizeof *walker);
+        erase(&nav->walkers, at, sizeof *walker);
+        erase(&nav->ids, at, sizeof pawn);
     }
 }
 

@@ -71,7 +71,8 @@ void fh_choose_mode(const fh_steerer *s) {
     }
     walker->watch_in -= s->seconds;
     if (walker->watch_in <= 0) {
-        walker->watch_in = fh_max(walker->watch_in + WATCH_INTERVAL, 0);
+        /* Unevenly, so that walkers that started together do not all cast their rays at once. */
+        walker->watch_in = WATCH_INTERVAL * (float)fh_random_between(&s->nav->random, 0.5, 1);
         walker->is_watched = is_watched(s);
     }
     walker->full_for = is_safe(s) ? fh_max(walker->full_for - s->seconds, 0) : CAUTION_SECONDS;

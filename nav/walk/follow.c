@@ -101,6 +101,7 @@ static void search(const fh_steerer *s) {
         return;
     }
     walker->leeway = fh_length(fh_sub(from.at, s->at));
+    walker->ground_y = s->at.y;
     enter(walker, FH_PHASE_FOLLOW);
 }
 
@@ -203,12 +204,18 @@ static bool is_on_another_floor(const fh_steerer *s) {
                                     nearest.at.y) > mesh->step_height;
 }
 
+/* Only a fall or a teleport changes floors without also leaving the route sideways. */
 static bool has_strayed(const fh_steerer *s) {
+    fh_walker *walker = s->walker;
     fh_vec3 off = fh_sub(s->at, s->spot.at);
-    s->walker->leeway = fh_min(s->walker->leeway, fh_length(off));
-    return !fh_is_aloft(s->pawn) &&
-           (fh_length(fh_flat(off)) > s->walker->leeway + 2.5F * s->pawn->radius ||
-            is_on_another_floor(s));
+    walker->leeway = fh_min(walker->leeway, fh_length(off));
+    if (fh_is_aloft(s->pawn)) {
+        return false;
+    }
+    bool has_leapt = fabsf(s->at.y - walker->ground_y) > s->settings->step_height;
+    walker->ground_y = s->at.y;
+    return fh_length(fh_flat(off)) > walker->leeway + 2.5F * s->pawn->radius ||
+           (has_leapt && is_on_another_floor(s));
 }
 
 static void follow(fh_steerer *s) {

@@ -34,7 +34,6 @@ typedef struct fh_progress {
 } fh_progress;
 
 typedef struct fh_walker {
-    fh_pawn_id pawn;
     fh_nav_goal goal;
     bool has_place; /* a wanderer has chosen `goal.position` */
     fh_nav_steering steering;
@@ -43,8 +42,9 @@ typedef struct fh_walker {
     float phase_seconds;
     fh_route *route;
     fh_search outcome;
-    float leeway; /* how far from its route it may be */
-    fh_link link; /* that it is passing */
+    float leeway;   /* how far from its route it may be */
+    float ground_y; /* where it last stood */
+    fh_link link;   /* that it is passing */
     fh_vec3 wriggle;
     fh_progress progress;
 
@@ -74,7 +74,8 @@ struct fh_nav {
     fh_nav_def def;
     fh_navmesh mesh;
     fh_random random;
-    fh_list walkers; /* of fh_walker, by pawn */
+    fh_list ids; /* of fh_pawn_id, in order; apart from the walkers, so that searching is quick */
+    fh_list walkers; /* of fh_walker, in the same order */
     int searches_left;
     int first_served; /* the pawn's index at which an update starts, so that none starves */
 

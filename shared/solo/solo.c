@@ -87,6 +87,10 @@ static int compare_id(const void *id, const void *pawn) {
 }
 
 static solo_pawn **find(const fh_solo *solo, fh_pawn_id id, fh_error *error) {
+    /* Ids count up from 1, so a pawn is at its own until an earlier one is removed. */
+    if (id - 1 < (uint32_t)solo->pawns.count && pawns_of(solo)[id - 1]->id == id) {
+        return &pawns_of(solo)[id - 1];
+    }
     solo_pawn **found = solo->pawns.count == 0
                             ? NULL
                             : bsearch(&id, solo->pawns.items, (size_t)solo->pawns.count,
