@@ -42,9 +42,11 @@ lint-step: $(call objects_of,$(STEP_SOURCES))
 
 lint-tidy: $(TIDY_SOURCES:%.c=$(BUILD)/obj/%.tidy)
 
+# How far the analyser explores each function. Clang's own 225000 takes ten times as long.
+ANALYSER_NODES ?= 15000
 TIDY_FLAGS := $(PUBLIC_INCLUDES) $(PRIVATE_FLAGS) $(DEFINES) $(TEST_DEFINES)
 $(BUILD)/obj/%.tidy: %.c $(wildcard .clang-tidy tests/.clang-tidy)
 	@mkdir -p $(@D)
 	$(call say,TIDY,$<) clang-tidy --quiet $< -- $(TIDY_FLAGS) $(WARNINGS) $(FLOAT_FLAGS) \
-	    -fno-caret-diagnostics
+	    -fno-caret-diagnostics -Xclang -analyzer-config -Xclang max-nodes=$(ANALYSER_NODES)
 	@$(CC) $(TIDY_FLAGS) -MM -MP -MT $@ -MF $@.d $< && touch $@
