@@ -114,7 +114,9 @@ static void note_play(fh_client *client) {
 /* Snapshots come, but each is older than the history can bridge. */
 static void mind_stranding(fh_client *client, bool in_place) {
     fh_match *match = client->match;
-    match->stranded_snapshots = in_place ? 0 : match->stranded_snapshots + match->has_news;
+    bool is_far = client->clock.rtt.mean > FH_HISTORY_SECONDS / 2.0;
+    match->stranded_snapshots =
+        !in_place && is_far ? match->stranded_snapshots + match->has_news : 0;
     if (match->stranded_snapshots * client->clock.snapshot_interval > STRANDED_SECONDS) {
         fh_error_set(&client->detail, FH_ERROR_NETWORK,
                      "a round trip of %.0f ms is too long to predict across",

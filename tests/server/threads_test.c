@@ -1,5 +1,4 @@
-/* A match is the same on any number of threads. `make test-threads` runs this under
- * ThreadSanitizer. */
+/* A match is the same on any number of threads. */
 #include "tests/support/rig.h"
 
 #include "proto/platform/crew.h"
