@@ -55,7 +55,7 @@ bool fh_display_open(fh_display *display, const fh_window_options *options, fh_e
     display->is_software =
         renderer && (strstr(renderer, "llvmpipe") || strstr(renderer, "softpipe"));
     (void)SDL_GL_SetSwapInterval(1);
-    display->is_thrifty = display->is_software && !options->screenshot;
+    display->is_thrifty = display->is_software;
     gl.GenFramebuffers(FH_COUNT(display->targets), display->targets);
     gl.GenRenderbuffers(FH_COUNT(display->buffers), display->buffers);
     fh_display_measure(display);
@@ -87,12 +87,13 @@ void fh_display_measure(fh_display *display) {
     width = SDL_max(width, 1);
     height = SDL_max(height, 1);
     display->pixels_a_point = (float)width / (float)SDL_max(points, 1);
-    if (width == display->width && height == display->height) {
+    int samples = display->is_thrifty ? 0 : 4;
+    if (width == display->width && height == display->height && samples == display->samples) {
         return;
     }
     display->width = width;
     display->height = height;
-    int samples = display->is_thrifty ? 0 : 4;
+    display->samples = samples;
     gl.BindFramebuffer(GL_FRAMEBUFFER, display->targets[FH_TARGET_DRAWN]);
     attach(display, display->buffers[0], samples, GL_RGBA8, GL_COLOR_ATTACHMENT0);
     attach(display, display->buffers[1], samples, GL_DEPTH_COMPONENT24, GL_DEPTH_ATTACHMENT);

@@ -12,10 +12,11 @@ typedef struct fh_display {
     SDL_Window *window;
     SDL_GLContext context;
     bool is_software; /* frames are drawn by the CPU, and take long */
-    bool is_thrifty;  /* so smooth edges and fine shadows are done without */
+    bool is_thrifty;  /* so smooth edges and fine shadows are done without; may be changed */
     GLuint targets[FH_TARGET_COUNT], buffers[3];
     GLsync fence;
     int width, height; /* in pixels, as of fh_display_measure */
+    int samples;
     float pixels_a_point;
 } fh_display;
 

@@ -21,14 +21,17 @@ typedef struct frame_uniforms {
     vec4 blobs[MOST_BLOBS];
 } frame_uniforms;
 
-static bool make_shadow_map(fh_renderer *renderer, fh_error *error) {
-    gl.GenTextures(1, &renderer->shadow_map);
+static bool size_shadow_map(fh_renderer *renderer, const fh_display *display, fh_error *error) {
+    int texels = display->is_thrifty ? 1024 : 4096;
+    if (renderer->shadow_texels == texels) {
+        return true;
+    }
+    renderer->shadow_texels = texels;
     gl.BindTexture(GL_TEXTURE_2D, renderer->shadow_map);
-    gl.TexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT16, renderer->shadow_texels,
-                  renderer->shadow_texels, 0, GL_DEPTH_COMPONENT, GL_UNSIGNED_SHORT, NULL);
+    gl.TexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT16, texels, texels, 0, GL_DEPTH_COMPONENT,
+                  GL_UNSIGNED_SHORT, NULL);
     gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
     gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
-    gl.GenFramebuffers(1, &renderer->shadow_target);
     gl.BindFramebuffer(GL_FRAMEBUFFER, renderer->shadow_target);
     gl.FramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D,
                             renderer->shadow_map, 0);
@@ -39,8 +42,7 @@ static bool make_shadow_map(fh_renderer *renderer, fh_error *error) {
                    "the OpenGL driver cannot draw shadows; --headless needs none");
 }
 
-bool fh_renderer_prepare(fh_renderer *renderer, const fh_display *display, fh_error *error) {
-    renderer->shadow_texels = display->is_thrifty ? 1024 : 4096;
+bool fh_renderer_prepare(fh_renderer *renderer, fh_error *error) {
     for (int kind = 0; kind < FH_SHADER_COUNT; kind++) {
         if (!fh_shader_compile(&renderer->shaders[kind], (fh_shader_kind)kind, error)) {
             return false;
@@ -49,9 +51,11 @@ bool fh_renderer_prepare(fh_renderer *renderer, const fh_display *display, fh_er
     fh_mesh_add_rounded_box(&renderer->rounded_box);
     fh_mesh_upload(&renderer->rounded_box, GL_STATIC_DRAW);
     gl.GenBuffers(1, &renderer->frame_uniforms);
+    gl.GenTextures(1, &renderer->shadow_map);
+    gl.GenFramebuffers(1, &renderer->shadow_target);
     /* The window stays opaque under a compositor. */
     gl.BlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
-    return make_shadow_map(renderer, error);
+    return true;
 }
 
 void fh_renderer_free(fh_renderer *renderer) {
@@ -262,7 +266,8 @@ static void draw_faces(const fh_renderer *renderer, const fh_picture *picture,
 }
 
 bool fh_renderer_draw(fh_renderer *renderer, const fh_picture *picture, fh_error *error) {
-    if (!fh_level_model_load(&renderer->level, picture->level, picture->world, error)) {
+    if (!size_shadow_map(renderer, picture->display, error) ||
+        !fh_level_model_load(&renderer->level, picture->level, picture->world, error)) {
         return false;
     }
     share_frame(renderer, picture);

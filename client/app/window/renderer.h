@@ -26,9 +26,8 @@ typedef struct fh_picture {
 } fh_picture;
 
 /* Free it even if this fails. */
-bool fh_renderer_prepare(fh_renderer *renderer, const fh_display *display, fh_error *error);
+bool fh_renderer_prepare(fh_renderer *renderer, fh_error *error);
 void fh_renderer_free(fh_renderer *renderer);
-/* Fails only if the level is new and memory runs out. */
 bool fh_renderer_draw(fh_renderer *renderer, const fh_picture *picture, fh_error *error);
 
 #endif

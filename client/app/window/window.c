@@ -149,6 +149,7 @@ static bool run(fh_app *app, fh_error *error) {
         fh_sleep(is_drawing ? longest_pause
                             : fmin(fmax(frame_due - fh_clock_now(), 0), longest_pause));
     }
+    app->display.is_thrifty = false;
     return !options->screenshot ||
            (draw(app, error) && fh_display_save(&app->display, options->screenshot, error));
 }
@@ -160,7 +161,7 @@ static bool start(fh_app *app, fh_error *error) {
     /* A bad file or address is reported before any window opens. */
     if (!fh_app_arrive(app, error) ||
         !fh_display_open(&app->display, &app->options.window, error) ||
-        !fh_renderer_prepare(&app->renderer, &app->display, error)) {
+        !fh_renderer_prepare(&app->renderer, error)) {
         return false;
     }
     (app->venue ? SDL_StopTextInput : SDL_StartTextInput)();
