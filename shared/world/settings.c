@@ -63,7 +63,7 @@ void fh_layer_swap(fh_world *world, fh_pawn_id pawn, int slot, fh_setting_word *
 }
 
 bool fh_layer_ensure(fh_world *world, fh_pawn_id pawn, fh_error *error) {
-    if (fh_layer_find(world, pawn)) {
+    if (pawn == 0 || fh_layer_find(world, pawn)) {
         return true;
     }
     int place = place_of(world, pawn);

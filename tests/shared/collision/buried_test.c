@@ -12,7 +12,7 @@ static void bury(double thickness, double offset) {
     fh_course_run(course, 5);
     cr_assert(fh_world_switch_solid(course->world, 0, "door", true, NULL));
     fh_course_run(course, 1);
-    cr_assert_geq(fabs(course->at.z), thickness / 2 + 0.299, "at %.3f in a door of %g, from %g",
+    cr_assert_geq(fabsf(course->at.z), thickness / 2 + 0.299, "at %.3f in a door of %g, from %g",
                   course->at.z, thickness, offset);
     fh_course_await(course, &fh_mode_walking, 60);
     fh_course_close(course);

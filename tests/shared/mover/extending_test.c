@@ -27,20 +27,28 @@ static void note(const char *call) {
     strncat(calls, call, sizeof calls - strlen(calls) - 1);
 }
 
-#define NOTING(name, ...)                                                                          \
-    static void name(__VA_ARGS__) {                                                                \
+#define NOTING(name)                                                                               \
+    static void name(fh_step *step) {                                                              \
+        (void)step;                                                                                \
         note(#name " ");                                                                           \
     }
-#define STEP __attribute__((unused)) fh_step *step
-NOTING(activate, STEP)
-NOTING(trigger, STEP)
-NOTING(before, STEP, __attribute__((unused)) fh_instance *modifier)
-NOTING(after, STEP, __attribute__((unused)) fh_instance *modifier)
-NOTING(apply, STEP, __attribute__((unused)) const void *data)
-NOTING(propose, STEP, __attribute__((unused)) fh_wish *wish)
-NOTING(adjust, STEP, __attribute__((unused)) fh_wish *wish)
+#define NOTING_WITH(name, type)                                                                    \
+    static void name(fh_step *step, type other) {                                                  \
+        (void)step;                                                                                \
+        (void)other;                                                                               \
+        note(#name " ");                                                                           \
+    }
+NOTING(activate)
+NOTING(trigger)
+NOTING_WITH(before, fh_instance *)
+NOTING_WITH(after, fh_instance *)
+NOTING_WITH(apply, const void *)
+NOTING_WITH(propose, fh_wish *)
+NOTING_WITH(adjust, fh_wish *)
 
-static float execute(STEP, __attribute__((unused)) const fh_wish *wish) {
+static float execute(fh_step *step, const fh_wish *wish) {
+    (void)step;
+    (void)wish;
     note("execute ");
     return 0;
 }
