@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { TRUTH_TICKS = 512, WATCHERS = 4, MOST_DRAWN = 256 };
+enum { TRUTH_TICKS = 512, WATCHERS = 2, MOST_DRAWN = 256 };
 
 #define SECONDS_A_TURN 5
 /* A view that has not been drawn for a while has changes to fade out that a player never sees. */

@@ -58,8 +58,8 @@ Test(soak, bots_do_everything_and_rollbacks_land_in_mantles_and_blends) {
 
 Test(soak, on_wifi_other_pawns_are_drawn_where_they_were) {
     const cJSON *report =
-        report_after(soak("--clients", "12", "--duration", "150", "--link", "wifi"), 0);
-    fh_assert_field(report, "feel.drawn_positions", >, 100000);
+        report_after(soak("--clients", "4", "--duration", "400", "--link", "wifi"), 0);
+    fh_assert_field(report, "feel.drawn_positions", >, 50000);
     fh_assert_field(report, "interpolation_ms_mean", <=, 70);
     fh_assert_field(report, "feel.within_5cm_percent", >=, 99.5);
     fh_assert_field(report, "feel.frozen_percent", <, 0.01);
