@@ -95,3 +95,11 @@ Test(log, a_reader_that_stalls_costs_lines_which_are_counted) {
     fh_logbook_close(book);
     cr_assert_eq(fh_count_text(log, "padded\n") + left_out_of(log), LINES);
 }
+
+Test(log, the_manual_lists_every_reason) {
+    const char *manual = fh_test_read(FH_TEST_CHECKOUT "/docs/hosting.md", NULL);
+    for (int reason = FH_REASON_NONE + 1; reason < FH_REASON_LIMIT; reason++) {
+        const char *name = fh_test_format("`%s`", fh_reason_name((fh_reason)reason));
+        cr_assert(strcmp(name, "`none`") == 0 || strstr(manual, name), "the manual lacks %s", name);
+    }
+}
