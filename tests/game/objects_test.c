@@ -200,7 +200,8 @@ Test(objects, on_a_full_link_priority_decides_and_nothing_starves) {
     for (int look = 0; look < 20; look++) {
         fh_rig_run(rig, 0.25);
         for (int i = 0; i < 300; i++) {
-            double age = (double)fh_rig_tick(rig) - fh_toy_drawn(seat, ids[i % 3][i / 3])->number;
+            const fh_toy *drawn = fh_toy_drawn(seat, ids[i % 3][i / 3]);
+            double age = (double)fh_rig_tick(rig) - drawn->number;
             ages[i % 3] = fmax(ages[i % 3], age);
         }
     }

@@ -43,8 +43,8 @@ static void assert_shows_the_game(const char *path) {
     fh_assert_status(all, 0);
     const char *parts[] = {
         "\"object\":\"tally\",\"id\":1,\"owner\":0,\"removed\":false,\"fields\":{\"number\":41}",
-        "\"object\":\"ball\",\"id\":2,\"owner\":1,\"removed\":false,\"fields\":{\"position.x\":1."
-        "5,",
+        "\"object\":\"ball\",\"id\":2,\"owner\":1,\"removed\":false",
+        "\"fields\":{\"position.x\":1.5,",
         "\"secret\":7",
         "\"number\":-2",
         "\"removed\":true",
