@@ -234,7 +234,8 @@ static void update_walker(fh_nav *nav, fh_walker *walker, const fh_pawn *pawn, i
 }
 
 void fh_nav_update(fh_nav *nav, const fh_pawn *pawns, int count, float seconds) {
-    fh_crowd_index(nav, pawns, count);
+    seconds = fh_clamp(seconds, 0, LONGEST_UPDATE);
+    fh_crowd_index(nav, pawns, count, seconds);
     find_watchers(nav, pawns, count);
     nav->searches_left = nav->def.searches_an_update;
     int first = nav->first_served;
@@ -243,7 +244,7 @@ void fh_nav_update(fh_nav *nav, const fh_pawn *pawns, int count, float seconds) 
         fh_walker *walker = walker_of(nav, pawns[index].id);
         nav->first_served = nav->searches_left > 0 ? index : nav->first_served;
         if (walker) {
-            update_walker(nav, walker, &pawns[index], index, fh_clamp(seconds, 0, LONGEST_UPDATE));
+            update_walker(nav, walker, &pawns[index], index, seconds);
         }
     }
 }

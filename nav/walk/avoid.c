@@ -9,6 +9,9 @@
 #define ELBOW_ROOM 0.1F
 #define COLLISION_COST 1.2F
 #define KEEP_RIGHT 0.01F
+#define JAM_SECONDS 0.4F
+#define YIELD_SECONDS 1.2F
+#define SIGNAL_SECONDS 8.0F
 
 enum { MOST_NEIGHBOURS = 6, MOST_LOOKED_AT = 96 };
 
@@ -30,7 +33,8 @@ static int bucket_of(int x, int z) {
 }
 
 /* Short of memory, walkers do without avoidance. */
-void fh_crowd_index(fh_nav *nav, const fh_pawn *pawns, int count) {
+void fh_crowd_index(fh_nav *nav, const fh_pawn *pawns, int count, float seconds) {
+    nav->right_of_way = fh_wrap_degrees(nav->right_of_way + 360 * seconds / SIGNAL_SECONDS);
     for (int i = 0; i < FH_CROWD_BUCKETS; i++) {
         nav->buckets[i] = -1;
     }
@@ -113,6 +117,9 @@ bool fh_dodge(const fh_steerer *s, fh_vec3 direction, float distance) {
     walker->dodge_in = fh_max(walker->dodge_in + INTERVAL, 0);
     threat threats[MOST_NEIGHBOURS + 1];
     int threat_count = find_threats(s, direction, threats);
+    walker->is_hemmed_in =
+        threat_count >= 2 &&
+        threats[1].gap_squared < 1.5F * threats[1].touching * threats[1].touching;
     const dodge *dodges = walker->goal.eight_way ? key_dodges : free_dodges;
     int count = walker->goal.eight_way ? FH_COUNT(key_dodges) : FH_COUNT(free_dodges);
     float horizon = fh_clamp(distance / fh_max(s->speed, 0.1F), 0.01F, HORIZON);
@@ -134,4 +141,22 @@ bool fh_dodge(const fh_steerer *s, fh_vec3 direction, float distance) {
     walker->dodge_turn = best.turn;
     walker->dodge_slowing = best.slowing;
     return true;
+}
+
+/* Two streams that meet in a doorway would lock solid. So there is one direction with the right of
+ * way, which goes slowly round, and whoever is jammed against it backs off. */
+bool fh_gives_way(const fh_steerer *s, fh_vec3 bearing) {
+    fh_walker *walker = s->walker;
+    walker->yield_for -= s->seconds;
+    walker->jam_seconds += s->seconds;
+    if (walker->jam_seconds > JAM_SECONDS) {
+        bool is_jammed = walker->is_hemmed_in &&
+                         fh_flat_distance(s->at, walker->jam_place) < s->speed * JAM_SECONDS / 4;
+        if (is_jammed && fh_dot(bearing, fh_turn(fh_vec(0, 0, -1), s->nav->right_of_way)) < 0) {
+            walker->yield_for = YIELD_SECONDS;
+        }
+        walker->jam_place = s->at;
+        walker->jam_seconds = 0;
+    }
+    return walker->yield_for > 0;
 }

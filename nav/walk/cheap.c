@@ -67,6 +67,7 @@ void fh_choose_mode(const fh_steerer *s) {
     fh_walker *walker = s->walker;
     bool is_cheap = s->pawn->mode == &fh_mode_nav_walking;
     if (!walker->goal.may_be_cheap) {
+        walker->steering.order = is_cheap && walker->has_been_cheap ? &go_full : NULL;
         return;
     }
     walker->watch_in -= s->seconds;
@@ -83,5 +84,6 @@ void fh_choose_mode(const fh_steerer *s) {
         walker->steering.order = &go_full;
     } else if (s->pawn->mode == &fh_mode_walking && !wants_full) {
         walker->steering.order = &go_cheap;
+        walker->has_been_cheap = true;
     }
 }

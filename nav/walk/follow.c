@@ -218,6 +218,18 @@ static bool has_strayed(const fh_steerer *s) {
            (has_leapt && is_on_another_floor(s));
 }
 
+/* Back and to the right, but never off the mesh, beyond which there may be a drop. */
+static void back_off(const fh_steerer *s, fh_vec3 bearing) {
+    fh_vec3 away = fh_turn(bearing, -135);
+    fh_vec3 ahead = fh_add_scaled(resting_place(s), away, 2 * s->pawn->radius);
+    fh_vec3 move =
+        fh_flat(fh_sub(fh_graph_slide(s->nav->mesh.graph, s->spot, ahead).at, resting_place(s)));
+    s->walker->leg.key = 0;
+    if (fh_length(move) > s->pawn->radius / 2) {
+        push(s, fh_unit(move));
+    }
+}
+
 static void follow(fh_steerer *s) {
     fh_walker *walker = s->walker;
     s->spot = fh_route_follow(walker->route, s->nav->mesh.graph, s->at);
@@ -234,6 +246,11 @@ static void follow(fh_steerer *s) {
         if (last->link >= 0) {
             walker->link = *fh_navmesh_link(&s->nav->mesh, last->link);
         }
+        return;
+    }
+    fh_vec3 bearing = fh_unit(fh_flat(fh_sub(last->at, s->at)));
+    if (fh_gives_way(s, bearing)) {
+        back_off(s, bearing);
         return;
     }
     if (fh_flat_distance(s->at, s->spot.at) > 1.5F * s->pawn->radius) {

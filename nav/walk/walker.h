@@ -54,9 +54,12 @@ typedef struct fh_walker {
     float dodge_in;   /* seconds */
     float dodge_turn; /* degrees */
     float dodge_slowing;
+    bool is_hemmed_in; /* by other pawns, when it last looked */
+    fh_vec3 jam_place;
+    float jam_seconds, yield_for;
 
     float watch_in; /* seconds */
-    bool is_watched, nears_link;
+    bool is_watched, nears_link, has_been_cheap;
     float cheap_too_long; /* seconds since it should have gone back to walking */
     float full_for;       /* seconds for which it may not be cheap */
 } fh_walker;
@@ -75,7 +78,8 @@ struct fh_nav {
     fh_navmesh mesh;
     fh_random random;
     fh_list ids; /* of fh_pawn_id, in order; apart from the walkers, so that searching is quick */
-    fh_list walkers; /* of fh_walker, in the same order */
+    fh_list walkers;    /* of fh_walker, in the same order */
+    float right_of_way; /* a yaw; see fh_gives_way */
     int searches_left;
     int first_served; /* the pawn's index at which an update starts, so that none starves */
 
@@ -133,7 +137,9 @@ void fh_plan_leg(const fh_steerer *s, const fh_way *way);
 void fh_start_leg(const fh_steerer *s, int key, float length);
 
 /* avoid.c */
-void fh_crowd_index(fh_nav *nav, const fh_pawn *pawns, int count);
+void fh_crowd_index(fh_nav *nav, const fh_pawn *pawns, int count, float seconds);
+/* Whether a walker bound along `bearing` should back out of a jam. */
+bool fh_gives_way(const fh_steerer *s, fh_vec3 bearing);
 /* Now and then, sets the walker's dodge for going along `direction`, at most `distance`. Returns
  * whether it did. */
 bool fh_dodge(const fh_steerer *s, fh_vec3 direction, float distance);

@@ -73,6 +73,27 @@ Test(crowd, a_ring_of_walkers_changes_sides_though_searches_are_rationed) {
     }
 }
 
+Test(crowd, two_streams_get_through_one_doorway) {
+    party all = {fh_yard_open(FLOOR "{'shape':'box','size':[11,5,2],'position':[-6.4,2.5,0]},"
+                                    "{'shape':'box','size':[11,5,2],'position':[6.4,2.5,0]}",
+                              "")};
+    for (int i = 0; i < MOST; i++) {
+        int row = i / 10;
+        double x = (i % 10 - 4.5) * 1.5;
+        double z = (row % 2 ? 1 : -1) * (row < 2 ? 6 : 8);
+        join(&all, AT(x, 0, z), &(fh_nav_goal){AT(x, 0, -z)});
+    }
+    for (int i = 0; i < 2400; i++) {
+        tick(&all);
+    }
+    int arrived = 0;
+    for (int i = 0; i < MOST; i++) {
+        arrived += fh_nav_steer(all.yard.nav, all.ids[i]).status == FH_NAV_ARRIVED;
+    }
+    cr_assert_eq(arrived, MOST, "%d arrived", arrived);
+    fh_yard_close(&all.yard);
+}
+
 Test(crowd, a_walker_is_cheap_only_while_far_or_hidden) {
     const char *solids = "{'shape':'box','size':[8,1,200],'position':[0,-0.5,0]},"
                          "{'shape':'box','size':[0.2,4,200],'position':[2,2,0]}";
@@ -92,6 +113,20 @@ Test(crowd, a_walker_is_cheap_only_while_far_or_hidden) {
         }
         fh_yard_close(&all.yard);
     }
+}
+
+Test(crowd, a_goal_that_may_not_be_cheap_ends_nav_walking) {
+    party all = {fh_yard_open(FLOOR, "")};
+    join(&all, AT(0, 0, 9), NULL);
+    for (int cheap = 1; cheap >= 0; cheap--) {
+        fh_nav_go(all.yard.nav, all.ids[0], &(fh_nav_goal){AT(0, 0, -9), .may_be_cheap = cheap},
+                  NULL);
+        for (int i = 0; i < 10; i++) {
+            tick(&all);
+        }
+        cr_assert_eq(all.pawns[0].mode, cheap ? &fh_mode_nav_walking : &fh_mode_walking);
+    }
+    fh_yard_close(&all.yard);
 }
 
 /* A player comes and goes, so that the walkers change mode all over the stairs and the ramp. */
