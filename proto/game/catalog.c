@@ -62,7 +62,8 @@ static void list_aimed_fields(fh_catalog *catalog) {
             const fh_field *field = &block->table->fields[j];
             int count = fh_field_word_count(field);
             if (field->flags & FH_FIELD_AIMED) {
-                catalog->aimed[catalog->aimed_count++] = (fh_aimed_field){word, count, field->type == FH_FIELD_PRESS};
+                catalog->aimed[catalog->aimed_count++] =
+                    (fh_aimed_field){word, count, field->type == FH_FIELD_PRESS};
             }
             word += count;
         }
@@ -73,14 +74,16 @@ bool fh_catalog_init(fh_catalog *catalog, const fh_rules *rules, fh_error *error
     *catalog = (fh_catalog){rules};
     list_aimed_fields(catalog);
     return (list_types(catalog, FH_KIND_OBJECT, &catalog->objects) &&
-            list_types(catalog, FH_KIND_MESSAGE, &catalog->messages)) || fh_fail_memory(error);
+            list_types(catalog, FH_KIND_MESSAGE, &catalog->messages)) ||
+           fh_fail_memory(error);
 }
 
 void fh_catalog_free(fh_catalog *catalog) {
     fh_arena_free(&catalog->arena);
 }
 
-static const fh_record_type *find(const fh_catalog *catalog, const fh_record_types *types, fh_kind kind, const void *def, fh_error *error) {
+static const fh_record_type *find(const fh_catalog *catalog, const fh_record_types *types,
+                                  fh_kind kind, const void *def, fh_error *error) {
     const fh_part *part = fh_part_of(catalog->rules, def);
     if (part->kind != kind) {
         fh_error_set(error, FH_ERROR_NOT_FOUND, "the %s type \"%.40s\" is not registered",
@@ -90,21 +93,27 @@ static const fh_record_type *find(const fh_catalog *catalog, const fh_record_typ
     return &types->items[part->index];
 }
 
-const fh_record_type *fh_catalog_object(const fh_catalog *catalog, const fh_object_type *type, fh_error *error) {
+const fh_record_type *fh_catalog_object(const fh_catalog *catalog, const fh_object_type *type,
+                                        fh_error *error) {
     return find(catalog, &catalog->objects, FH_KIND_OBJECT, type, error);
 }
 
-const fh_record_type *fh_catalog_message(const fh_catalog *catalog, const fh_message_type *type, fh_error *error) {
+const fh_record_type *fh_catalog_message(const fh_catalog *catalog, const fh_message_type *type,
+                                         fh_error *error) {
     return find(catalog, &catalog->messages, FH_KIND_MESSAGE, type, error);
 }
 
-bool fh_record_pack(const fh_catalog *catalog, const fh_record_type *type, const void *data, int32_t *words, fh_error *error) {
+bool fh_record_pack(const fh_catalog *catalog, const fh_record_type *type, const void *data,
+                    int32_t *words, fh_error *error) {
     static const fh_record_memory zeros;
-    const fh_field *refused = fh_table_pack(catalog->rules, type->table, data ? data : &zeros, words);
-    return !refused || fh_fail(error, FH_ERROR_INVALID, "%s.%s is not finite, or not registered", type->name, refused->name);
+    const fh_field *refused =
+        fh_table_pack(catalog->rules, type->table, data ? data : &zeros, words);
+    return !refused || fh_fail(error, FH_ERROR_INVALID, "%s.%s is not finite, or not registered",
+                               type->name, refused->name);
 }
 
-void fh_record_unpack(const fh_catalog *catalog, const fh_record_type *type, const int32_t *words, fh_record_memory *data) {
+void fh_record_unpack(const fh_catalog *catalog, const fh_record_type *type, const int32_t *words,
+                      fh_record_memory *data) {
     fh_table_unpack(catalog->rules, type->table, words, data);
 }
 

@@ -46,12 +46,16 @@ bool fh_catalog_init(fh_catalog *catalog, const fh_rules *rules, fh_error *error
 void fh_catalog_free(fh_catalog *catalog);
 
 /* Both fail for a type that is not registered. */
-const fh_record_type *fh_catalog_object(const fh_catalog *catalog, const fh_object_type *type, fh_error *error);
-const fh_record_type *fh_catalog_message(const fh_catalog *catalog, const fh_message_type *type, fh_error *error);
+const fh_record_type *fh_catalog_object(const fh_catalog *catalog, const fh_object_type *type,
+                                        fh_error *error);
+const fh_record_type *fh_catalog_message(const fh_catalog *catalog, const fh_message_type *type,
+                                         fh_error *error);
 
 /* `data` may be NULL for zeros. */
-bool fh_record_pack(const fh_catalog *catalog, const fh_record_type *type, const void *data, int32_t *words, fh_error *error);
-void fh_record_unpack(const fh_catalog *catalog, const fh_record_type *type, const int32_t *words, fh_record_memory *data);
+bool fh_record_pack(const fh_catalog *catalog, const fh_record_type *type, const void *data,
+                    int32_t *words, fh_error *error);
+void fh_record_unpack(const fh_catalog *catalog, const fh_record_type *type, const int32_t *words,
+                      fh_record_memory *data);
 /* From exact words to shared ones, and back as far as that goes. */
 void fh_record_coarsen(const fh_record_type *type, const int32_t *exact, int32_t *shared);
 void fh_record_refine(const fh_record_type *type, const int32_t *shared, int32_t *exact);

@@ -2,18 +2,20 @@
 
 #include "shared/base/report.h"
 
-bool fh_letter_write(const fh_catalog *catalog, const fh_message *message, fh_tick tick, fh_letter *letter, fh_error *error) {
+bool fh_letter_write(const fh_catalog *catalog, const fh_message *message, fh_tick tick,
+                     fh_letter *letter, fh_error *error) {
     const fh_record_type *type = fh_catalog_message(catalog, message->type, error);
     int32_t words[FH_MAX_RECORD_WORDS];
     if (!type || !fh_record_pack(catalog, type, message->data, words, error)) {
         return false;
     }
     if (message->size > message->type->max_bytes) {
-        return fh_fail(error, FH_ERROR_LIMIT, "a \"%s\" message may carry %d bytes, not %.0f", type->name,
-                       (int)message->type->max_bytes, (double)message->size);
+        return fh_fail(error, FH_ERROR_LIMIT, "a \"%s\" message may carry %d bytes, not %.0f",
+                       type->name, (int)message->type->max_bytes, (double)message->size);
     }
     if (message->size > 0 && !message->bytes) {
-        return fh_fail(error, FH_ERROR_INVALID, "a \"%s\" message has a size but no bytes", type->name);
+        return fh_fail(error, FH_ERROR_INVALID, "a \"%s\" message has a size but no bytes",
+                       type->name);
     }
     fh_stream stream = fh_stream_writer(letter->bytes, sizeof letter->bytes);
     fh_code_count(&stream, type->index, FH_MAX_PARTS_OF_A_KIND);
@@ -36,7 +38,8 @@ bool fh_letter_open(const fh_catalog *catalog, const fh_letter *letter, fh_opene
     }
     const fh_record_type *type = &catalog->messages.items[index];
     fh_message *message = &opened->message;
-    *message = (fh_message){type->def, &opened->data, opened->bytes, .tick = fh_code_wide(&stream, 0)};
+    *message =
+        (fh_message){type->def, &opened->data, opened->bytes, .tick = fh_code_wide(&stream, 0)};
     int32_t words[FH_MAX_RECORD_WORDS];
     fh_code_delta(&stream, &type->exact, NULL, words);
     fh_record_unpack(catalog, type, words, &opened->data);

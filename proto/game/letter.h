@@ -21,7 +21,8 @@ typedef struct fh_opened_letter {
 } fh_opened_letter;
 
 /* Fails for a type that is not registered, a value that is not finite, and too many bytes. */
-bool fh_letter_write(const fh_catalog *catalog, const fh_message *message, fh_tick tick, fh_letter *letter, fh_error *error);
+bool fh_letter_write(const fh_catalog *catalog, const fh_message *message, fh_tick tick,
+                     fh_letter *letter, fh_error *error);
 /* Trusts nothing. It leaves the sender 0. */
 bool fh_letter_open(const fh_catalog *catalog, const fh_letter *letter, fh_opened_letter *opened);
 /* As the body of a datagram, which is where only an unreliable one goes. */

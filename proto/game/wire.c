@@ -34,7 +34,8 @@ static void code_identity(fh_stream *stream, const fh_catalog *catalog, fh_objec
     }
 }
 
-void fh_code_object_update(fh_stream *stream, const fh_catalog *catalog, int slot_bits, fh_object_update *update) {
+void fh_code_object_update(fh_stream *stream, const fh_catalog *catalog, int slot_bits,
+                           fh_object_update *update) {
     update->slot = (int)fh_code_bits(stream, (uint32_t)update->slot, slot_bits);
     update->fate = (fh_fate)fh_code_count(stream, (int)update->fate, FH_FATE_FORGOTTEN);
     if (update->fate > FH_FATE_REMOVED) {
@@ -71,7 +72,8 @@ static float nearest_offset(uint16_t low, int32_t from) {
 }
 
 fh_vec3 fh_spot_offset(fh_spot spot, fh_point from) {
-    return fh_vec(nearest_offset(spot.low[0], from.x), nearest_offset(spot.low[1], from.y), nearest_offset(spot.low[2], from.z));
+    return fh_vec(nearest_offset(spot.low[0], from.x), nearest_offset(spot.low[1], from.y),
+                  nearest_offset(spot.low[2], from.z));
 }
 
 static void code_spot(fh_stream *stream, fh_spot *spot) {

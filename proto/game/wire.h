@@ -61,7 +61,8 @@ typedef struct fh_object_update {
 
 void fh_code_objects_head(fh_stream *stream, fh_objects_head *head);
 /* All but its words, which follow as a delta if it has any. */
-void fh_code_object_update(fh_stream *stream, const fh_catalog *catalog, int slot_bits, fh_object_update *update);
+void fh_code_object_update(fh_stream *stream, const fh_catalog *catalog, int slot_bits,
+                           fh_object_update *update);
 
 /* Which of those datagrams a client has taken in: the newest, and by bits the 16 before it. */
 typedef struct fh_objects_receipt {

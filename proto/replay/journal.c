@@ -21,14 +21,16 @@ void fh_journal_write_types(fh_byte_writer *writer, const fh_catalog *catalog) {
     write_types(writer, &catalog->messages);
 }
 
-static void write_record(fh_byte_writer *writer, const fh_catalog *catalog, const fh_record_type *type, const void *data) {
+static void write_record(fh_byte_writer *writer, const fh_catalog *catalog,
+                         const fh_record_type *type, const void *data) {
     int32_t words[FH_MAX_RECORD_WORDS] = {0};
     fh_record_pack(catalog, type, data, words, NULL);
     fh_put_uint(writer, (uint64_t)type->index);
     fh_put_words(writer, type->exact.layout, zeros, words);
 }
 
-void fh_journal_write_object(fh_byte_writer *writer, const fh_catalog *catalog, fh_tick tick, const fh_object *object, bool removed) {
+void fh_journal_write_object(fh_byte_writer *writer, const fh_catalog *catalog, fh_tick tick,
+                             const fh_object *object, bool removed) {
     fh_put_uint(writer, tick);
     fh_put_uint(writer, removed ? FH_ENTRY_REMOVAL : FH_ENTRY_OBJECT);
     write_record(writer, catalog, fh_catalog_object(catalog, object->type, NULL), object->data);
@@ -38,7 +40,8 @@ void fh_journal_write_object(fh_byte_writer *writer, const fh_catalog *catalog, 
     fh_put_uint(writer, object->occurrence);
 }
 
-void fh_journal_write_message(fh_byte_writer *writer, const fh_catalog *catalog, fh_tick tick, const fh_message *message, fh_pawn_id to) {
+void fh_journal_write_message(fh_byte_writer *writer, const fh_catalog *catalog, fh_tick tick,
+                              const fh_message *message, fh_pawn_id to) {
     fh_put_uint(writer, tick);
     fh_put_uint(writer, FH_ENTRY_MESSAGE);
     write_record(writer, catalog, fh_catalog_message(catalog, message->type, NULL), message->data);
@@ -119,7 +122,8 @@ static bool read_block(journal *from, const fh_block_file *blocks, int index, fh
         read_types(&reader, &from->objects, &from->memory);
         read_types(&reader, &from->messages, &from->memory);
     }
-    while (block->label.kind == FH_BLOCK_GAME && from->wants_more && reader.left > 0 && !reader.failed) {
+    while (block->label.kind == FH_BLOCK_GAME && from->wants_more && reader.left > 0 &&
+           !reader.failed) {
         fh_entry entry;
         reader.failed = !read_entry(from, &reader, &entry);
         from->wants_more = reader.failed || from->visit(from->user, &entry);
@@ -128,7 +132,8 @@ static bool read_block(journal *from, const fh_block_file *blocks, int index, fh
     return !reader.failed || fh_blocks_fail(block->offset, error);
 }
 
-bool fh_journal_read(const char *path, bool (*visit)(void *user, const fh_entry *entry), void *user, fh_error *error) {
+bool fh_journal_read(const char *path, bool (*visit)(void *user, const fh_entry *entry), void *user,
+                     fh_error *error) {
     journal from = {.visit = visit, .user = user, .wants_more = true};
     fh_block_file blocks = {0};
     bool is_sound = fh_blocks_open(&blocks, path, error);

@@ -32,11 +32,14 @@ typedef struct fh_entry {
 } fh_entry;
 
 void fh_journal_write_types(fh_byte_writer *writer, const fh_catalog *catalog);
-void fh_journal_write_object(fh_byte_writer *writer, const fh_catalog *catalog, fh_tick tick, const fh_object *object, bool removed);
-void fh_journal_write_message(fh_byte_writer *writer, const fh_catalog *catalog, fh_tick tick, const fh_message *message, fh_pawn_id to);
+void fh_journal_write_object(fh_byte_writer *writer, const fh_catalog *catalog, fh_tick tick,
+                             const fh_object *object, bool removed);
+void fh_journal_write_message(fh_byte_writer *writer, const fh_catalog *catalog, fh_tick tick,
+                              const fh_message *message, fh_pawn_id to);
 
 /* Hands over a replay's entries in order, until `visit` returns false. Each lasts for its call. It
  * trusts nothing, and errors do not name the path. */
-bool fh_journal_read(const char *path, bool (*visit)(void *user, const fh_entry *entry), void *user, fh_error *error);
+bool fh_journal_read(const char *path, bool (*visit)(void *user, const fh_entry *entry), void *user,
+                     fh_error *error);
 
 #endif

@@ -7,7 +7,8 @@
 
 static fh_capsule capsule_of(const fh_actor *actor) {
     const fh_core_state *core = &actor->state.core;
-    return (fh_capsule){core->position, (float)fh_metres(core->radius), (float)fh_metres(core->height)};
+    return (fh_capsule){core->position, (float)fh_metres(core->radius),
+                        (float)fh_metres(core->height)};
 }
 
 /* Half of the line between the centres of its caps. */
@@ -24,11 +25,13 @@ static fh_vec3 off_axis(fh_vec3 point, float half) {
     return fh_vec(point.x, point.y - fh_clamp(point.y, -half, half), point.z);
 }
 
-int fh_server_overlap(const fh_server *server, fh_capsule capsule, fh_pawn_id *pawns, int capacity) {
+int fh_server_overlap(const fh_server *server, fh_capsule capsule, fh_pawn_id *pawns,
+                      int capacity) {
     int count = 0;
     for (int i = 0; i < server->actor_count && count < capacity; i++) {
         fh_capsule body = capsule_of(server->actors[i]);
-        fh_vec3 apart = off_axis(fh_between(centre_of(body), centre_of(capsule)), half_axis(body) + half_axis(capsule));
+        fh_vec3 apart = off_axis(fh_between(centre_of(body), centre_of(capsule)),
+                                 half_axis(body) + half_axis(capsule));
         if (fh_is_in_play(server->actors[i]) && fh_length(apart) <= body.radius + capsule.radius) {
             pawns[count++] = server->actors[i]->id;
         }
@@ -43,15 +46,18 @@ static bool is_among(const fh_pawn_id *pawns, int count, fh_pawn_id pawn) {
     return count > 0;
 }
 
-int fh_server_pawns_in(const fh_server *server, const char *volume, fh_pawn_id *pawns, int capacity) {
+int fh_server_pawns_in(const fh_server *server, const char *volume, fh_pawn_id *pawns,
+                       int capacity) {
     const fh_cooked *cooked = fh_level_cooked(fh_world_level(server->level.world));
     int count = 0;
     for (int v = 0; volume && v < cooked->volume_count; v++) {
         const fh_volume *own = &cooked->volumes[v];
-        bool is_meant = strcmp(own->label.name, volume) == 0 || fh_label_has_tag(&own->label, volume);
+        bool is_meant =
+            strcmp(own->label.name, volume) == 0 || fh_label_has_tag(&own->label, volume);
         for (int i = 0; is_meant && i < server->actor_count && count < capacity; i++) {
             const fh_actor *actor = server->actors[i];
-            if (fh_is_in_play(actor) && fh_region_touches(&own->region, capsule_of(actor)) && !is_among(pawns, count, actor->id)) {
+            if (fh_is_in_play(actor) && fh_region_touches(&own->region, capsule_of(actor)) &&
+                !is_among(pawns, count, actor->id)) {
                 pawns[count++] = actor->id;
             }
         }
@@ -97,7 +103,8 @@ static bool meets(const fh_cast *cast, fh_capsule moving, fh_capsule body, fh_hi
     return true;
 }
 
-static bool meets_world(const fh_world *world, const fh_cast *cast, fh_capsule moving, fh_hit *hit) {
+static bool meets_world(const fh_world *world, const fh_cast *cast, fh_capsule moving,
+                        fh_hit *hit) {
     if (cast->layers == 0) {
         return false;
     }
@@ -106,7 +113,8 @@ static bool meets_world(const fh_world *world, const fh_cast *cast, fh_capsule m
 }
 
 bool fh_server_cast(const fh_server *server, const fh_cast *cast, fh_cast_hit *hit) {
-    if (!fh_is_finite_vec(cast->travel) || !fh_is_finite(cast->radius + cast->height) || cast->radius < 0) {
+    if (!fh_is_finite_vec(cast->travel) || !fh_is_finite(cast->radius + cast->height) ||
+        cast->radius < 0) {
         return false;
     }
     fh_capsule moving = {.radius = cast->radius, .height = cast->radius > 0 ? cast->height : 0};

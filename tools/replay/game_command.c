@@ -53,7 +53,8 @@ static void describe(cJSON *line, const fh_entry *entry) {
         const fh_word *word = &entry->layout.words[i];
         char value[32];
         double number = fh_word_value(word, entry->words[i]);
-        (void)snprintf(value, sizeof value, "%.*g", word->kind == FH_WORD_DISCRETE ? 10 : 7, number);
+        (void)snprintf(value, sizeof value, "%.*g", word->kind == FH_WORD_DISCRETE ? 10 : 7,
+                       number);
         cJSON_AddRawToObject(fields, word->name, isfinite(number) ? value : "null");
     }
     if (entry->size > 0) {
@@ -63,7 +64,8 @@ static void describe(cJSON *line, const fh_entry *entry) {
 
 static bool print_entry(void *user, const fh_entry *entry) {
     const options *chosen = user;
-    if (entry->tick >= chosen->from && entry->tick <= chosen->to && (!chosen->type || strcmp(chosen->type, entry->type) == 0)) {
+    if (entry->tick >= chosen->from && entry->tick <= chosen->to &&
+        (!chosen->type || strcmp(chosen->type, entry->type) == 0)) {
         cJSON *line = cJSON_CreateObject();
         describe(line, entry);
         char *text = cJSON_PrintUnformatted(line);
@@ -86,7 +88,8 @@ int fh_replay_game_main(int argc, char **argv) {
     };
     const fh_usage usage = {
         PROGRAM,
-        "Prints a line of JSON for each message, and for each time that an object was added, changed or removed. It needs none of the game's code.",
+        "Prints a line of JSON for each message, and for each time that an object was added, "
+        "changed or removed. It needs none of the game's code.",
         flags, FH_COUNT(flags),
         "foothold replay game match.replay\n"
         "foothold replay game match.replay --type score --from 600"};

@@ -45,16 +45,20 @@ static fh_point eye_of(const fh_server *server, fh_pawn_id id) {
     return pawn.position;
 }
 
-static bool compare_object(const comparison *both, const fh_object *held, const fh_object *drawn, fh_pawn_id pawn, fh_error *error) {
+static bool compare_object(const comparison *both, const fh_object *held, const fh_object *drawn,
+                           fh_pawn_id pawn, fh_error *error) {
     const fh_record_type *type = fh_catalog_object(&both->catalog, held->type, NULL);
     int32_t expected[FH_MAX_RECORD_WORDS], actual[FH_MAX_RECORD_WORDS];
     fh_record_pack(&both->catalog, type, held->data, expected, NULL);
     if (!drawn || drawn->type != held->type) {
-        float reach = held->type->view_distance > 0 ? held->type->view_distance : both->lab->def.server.view_distance;
+        float reach = held->type->view_distance > 0 ? held->type->view_distance
+                                                    : both->lab->def.server.view_distance;
         const int32_t *at = expected + (type->place < 0 ? 0 : type->place);
         bool is_due = type->place < 0 || held->owner == pawn ||
-                      fh_length(fh_between(eye_of(both->lab->server, pawn), (fh_point){at[0], at[1], at[2]})) <= reach;
-        return !(is_due || drawn) || fh_fail(error, FH_ERROR_CHECK, "it lacks %s %u", type->name, held->id);
+                      fh_length(fh_between(eye_of(both->lab->server, pawn),
+                                           (fh_point){at[0], at[1], at[2]})) <= reach;
+        return !(is_due || drawn) ||
+               fh_fail(error, FH_ERROR_CHECK, "it lacks %s %u", type->name, held->id);
     }
     if (held->owner != pawn) {
         fh_record_memory seen;
@@ -69,8 +73,9 @@ static bool compare_object(const comparison *both, const fh_object *held, const 
         return true;
     }
     const fh_word *word = &type->exact.layout.words[at];
-    return fh_fail(error, FH_ERROR_CHECK, "%s of %s %u is %.9g, and should be %.9g", word->name, type->name, held->id,
-                   fh_word_value(word, actual[at]), fh_word_value(word, expected[at]));
+    return fh_fail(error, FH_ERROR_CHECK, "%s of %s %u is %.9g, and should be %.9g", word->name,
+                   type->name, held->id, fh_word_value(word, actual[at]),
+                   fh_word_value(word, expected[at]));
 }
 
 static bool compare_client(comparison *both, const fh_station *station, fh_error *error) {
@@ -78,12 +83,15 @@ static bool compare_client(comparison *both, const fh_station *station, fh_error
     qsort(both->drawn, (size_t)both->drawn_count, sizeof *both->drawn, by_id);
     for (int i = 0; i < both->drawn_count; i++) {
         const fh_object *drawn = &both->drawn[i];
-        if (!fh_server_object(both->lab->server, drawn->id, &(fh_object){0}) || (i > 0 && drawn->id == drawn[-1].id)) {
-            return fh_fail(error, FH_ERROR_CHECK, "it has a %s %u that the server has not", drawn->type->name, drawn->id);
+        if (!fh_server_object(both->lab->server, drawn->id, &(fh_object){0}) ||
+            (i > 0 && drawn->id == drawn[-1].id)) {
+            return fh_fail(error, FH_ERROR_CHECK, "it has a %s %u that the server has not",
+                           drawn->type->name, drawn->id);
         }
     }
     for (const fh_object *held = both->held; held < both->held + both->held_count; held++) {
-        const fh_object *drawn = bsearch(held, both->drawn, (size_t)both->drawn_count, sizeof *held, by_id);
+        const fh_object *drawn =
+            bsearch(held, both->drawn, (size_t)both->drawn_count, sizeof *held, by_id);
         if (!compare_object(both, held, drawn, station->pawn, error)) {
             return false;
         }
@@ -93,7 +101,9 @@ static bool compare_client(comparison *both, const fh_station *station, fh_error
     int sent = fh_client_game_statistics(station->client).messages_waiting;
     int due = fh_server_messages_waiting(both->lab->server, station->pawn);
     return (player.connected || fh_fail(error, FH_ERROR_CHECK, "it is not connected")) &&
-           (sent + due == 0 || fh_fail(error, FH_ERROR_CHECK, "%d messages from it and %d to it have not arrived", sent, due));
+           (sent + due == 0 ||
+            fh_fail(error, FH_ERROR_CHECK, "%d messages from it and %d to it have not arrived",
+                    sent, due));
 }
 
 /* The first that differs from the server, or NULL. */
@@ -113,7 +123,9 @@ static void await_agreement(fh_lab *lab, comparison *both, double patience_secon
     double deadline = lab->now + patience_seconds;
     for (const fh_station *straggler; (straggler = find_straggler(both, &error));) {
         if (lab->now >= deadline) {
-            cJSON *failure = fh_report_failure(lab->def.report, "game", "client %d, %g s after the end: %s", straggler->index, patience_seconds, error.message);
+            cJSON *failure =
+                fh_report_failure(lab->def.report, "game", "client %d, %g s after the end: %s",
+                                  straggler->index, patience_seconds, error.message);
             fh_report_number(failure, "client", straggler->index);
             return;
         }
@@ -132,9 +144,13 @@ void fh_game_check(fh_lab *lab, const fh_test_def *test, double patience_seconds
     fh_arena memory = {0};
     comparison both = {lab, .held = fh_arena_take(&memory, FH_MAX_OBJECTS, sizeof(fh_object)),
                        .drawn = fh_arena_take(&memory, FH_MAX_OBJECTS + 1, sizeof(fh_object))};
-    fh_client **clients = fh_arena_take(&memory, (size_t)lab->def.station_count, sizeof(fh_client *));
+    fh_client **clients =
+        fh_arena_take(&memory, (size_t)lab->def.station_count, sizeof(fh_client *));
     fh_error error = {FH_ERROR_CHECK, "the game's judge gave no reason"};
-    bool holds = (both.held && both.drawn && clients) ? fh_catalog_init(&both.catalog, fh_world_rules(fh_server_world(lab->server)), &error) : fh_fail_memory(&error);
+    bool holds =
+        (both.held && both.drawn && clients)
+            ? fh_catalog_init(&both.catalog, fh_world_rules(fh_server_world(lab->server)), &error)
+            : fh_fail_memory(&error);
     if (holds && both.catalog.objects.count + both.catalog.messages.count > 0) {
         await_agreement(lab, &both, patience_seconds);
     }

@@ -1,4 +1,5 @@
-/* The end of a game's soak: its rules stop, and every client must come to hold what the server does. */
+/* The end of a game's soak: its rules stop, and every client must come to hold what the server
+ * does. */
 #ifndef FH_SOAK_GAME_CHECK_H
 #define FH_SOAK_GAME_CHECK_H
 
