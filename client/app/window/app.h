@@ -26,7 +26,7 @@ typedef struct fh_app {
     bool ignores_guides;
     bool wants_photo, wants_to_quit;
 
-    double now, drawn_at;
+    double now, drawn_at, frame_due;
     double escaped_at;
     char notice[512]; /* a line that shows for a moment */
     double notice_ends;

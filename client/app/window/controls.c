@@ -90,7 +90,7 @@ void fh_controls_handle(fh_controls *controls, const SDL_Event *event) {
     case SDL_KEYDOWN:
     case SDL_KEYUP:
         if (!event->key.repeat) {
-            press(controls, false, event->key.keysym.scancode, event->type == SDL_KEYDOWN);
+            press(controls, false, (int)event->key.keysym.scancode, event->type == SDL_KEYDOWN);
         }
         break;
     case SDL_CONTROLLERBUTTONDOWN:

@@ -74,7 +74,7 @@ static bool draw(fh_app *app, fh_error *error) {
                           .seconds =
                               playback ? playback->position / playback->tick_rate : app->now};
     if (pawn) {
-        fh_camera_follow(&app->camera, venue->world, pawn, seconds);
+        fh_camera_follow(&app->camera, picture.world, pawn, seconds);
     } else {
         fh_camera_survey(&app->camera, picture.level, seconds);
     }
@@ -116,10 +116,26 @@ static void take_photo(fh_app *app) {
     fh_app_notify(app, "This folder holds %d screenshots already", MOST_PHOTOS);
 }
 
+static bool begin_frame(fh_app *app, fh_error *error) {
+    if (!draw(app, error)) {
+        return false;
+    }
+    if (app->frame_due == 0) {
+        fh_log(app->console, FH_LOG_DEBUG, "drawing with %s", gl.GetString(GL_RENDERER));
+    }
+    if (app->wants_photo) {
+        take_photo(app);
+    }
+    app->wants_photo = false;
+    double fps = app->options.window.fps;
+    app->frame_due = app->now + (fps > 0 ? 1 / fps : fh_display_frame_seconds(&app->display));
+    return true;
+}
+
 static bool run(fh_app *app, fh_error *error) {
     const fh_window_options *options = &app->options.window;
     bool is_drawing = false;
-    double frame_due = 0, started_at = fh_clock_now();
+    double started_at = fh_clock_now();
     while (!app->wants_to_quit && !fh_stop_requested()) {
         app->now = fh_clock_now();
         for (SDL_Event event; SDL_PollEvent(&event);) {
@@ -130,24 +146,15 @@ static bool run(fh_app *app, fh_error *error) {
         } else {
             app->wants_to_quit |= app->now - started_at >= app->options.duration;
         }
-        if (!is_drawing && (app->now >= frame_due || app->wants_photo)) {
-            if (!draw(app, error)) {
+        if (!is_drawing && (app->now >= app->frame_due || app->wants_photo)) {
+            if (!begin_frame(app, error)) {
                 return false;
             }
-            if (frame_due == 0) {
-                fh_log(app->console, FH_LOG_DEBUG, "drawing with %s", gl.GetString(GL_RENDERER));
-            }
-            if (app->wants_photo) {
-                take_photo(app);
-            }
-            app->wants_photo = false;
             is_drawing = true;
-            frame_due = app->now + (options->fps > 0 ? 1 / options->fps
-                                                     : fh_display_frame_seconds(&app->display));
         }
         is_drawing = is_drawing && !fh_display_present(&app->display);
-        fh_sleep(is_drawing ? longest_pause
-                            : fmin(fmax(frame_due - fh_clock_now(), 0), longest_pause));
+        double rest = is_drawing ? longest_pause : app->frame_due - fh_clock_now();
+        fh_sleep(fmin(fmax(rest, 0), longest_pause));
     }
     app->display.is_thrifty = false;
     return !options->screenshot ||
