@@ -22,9 +22,7 @@ static void keep_warning(void *user, fh_log_level level, const char *message) {
 static const fh_logger logger = {keep_warning};
 
 Test(credentials, a_password_is_the_same_whichever_editor_saved_it) {
-    const char *forms[] = {"a b", "a b\n", "a b\r\n", "a b\r",
-                           "\xEF\xBB\xBF"
-                           "a b\r\n\r\n"};
+    const char *forms[] = {"a b", "a b\n", "a b\r\n", "a b\r", "\357\273\277a b\r\n\r\n"};
     for (int i = 0; i < FH_COUNT(forms); i++) {
         char password[FH_MAX_PASSWORD_BYTES + 1];
         cr_assert(fh_read_password(fh_test_write("password", forms[i]), password, NULL));

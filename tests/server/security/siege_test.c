@@ -143,10 +143,6 @@ Test(siege, sixteen_players_play_on_and_another_can_join) {
     cr_assert_gt(stats.flooded, 40000);
     cr_assert_gt(stats.half_open, 1000);
     cr_assert_gt(stats.refusals_by_reason[FH_REASON_BUSY], 100);
-    cr_log_info("memory %zu to %zu; malformed %d, duplicates %d, forged %d, flooded %d, half open "
-                "%d, busy %d",
-                early, late, (int)stats.malformed, (int)stats.duplicates, (int)stats.forged,
-                (int)stats.flooded, (int)stats.half_open, (int)stats.refusals);
     for (int i = 0; i < LOITERERS; i++) {
         fh_loiterer_close(&loiterers[i]);
     }

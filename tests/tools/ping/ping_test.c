@@ -9,6 +9,8 @@
 #define join(address, ...)                                                                         \
     fh_test_run("foothold-client", address, "--headless", "--duration", "0.1", __VA_ARGS__)
 
+static const char *const sample_identity = FH_TEST_SAMPLE("identity-v1");
+
 static const char *line_of(fh_outcome outcome) {
     fh_assert_status(outcome, 0);
     return fh_test_format("%.*s", (int)strcspn(outcome.out, "\n"), outcome.out);
@@ -31,7 +33,7 @@ Test(ping, shows_a_server_without_joining_it) {
                        "{\"name\":\"Our \\\"match\\\"\",\"level\":\"showcase\",\"players\":0,");
 
     fh_outcome other = fh_test_run("foothold", "ping", address, "--count", "1", "--server-identity",
-                                   FH_TEST_SAMPLE("identity-v1"));
+                                   sample_identity);
     fh_assert_status(other, 1);
     fh_assert_contains(other.err, "not the one expected");
     cr_assert_null(strstr(fh_test_stop(server, SIGTERM).err, "refused"));
@@ -66,8 +68,7 @@ Test(token, lets_one_client_in_once) {
 }
 
 Test(token, needs_a_secret_key_that_exists) {
-    fh_outcome outcome =
-        fh_test_run("foothold", "token", "--key-file", FH_TEST_SAMPLE("identity-v1"));
+    fh_outcome outcome = fh_test_run("foothold", "token", "--key-file", sample_identity);
     fh_assert_status(outcome, 2);
     fh_assert_contains(outcome.err, "this is an identity, not a secret key");
     outcome = fh_test_run("foothold", "token", "--key-file", fh_test_path("absent"));
@@ -79,7 +80,7 @@ Test(known_servers, the_client_warns_of_a_server_that_is_not_the_one_it_remember
     const char *address = fh_test_await(server, "listening on ");
     const char *known =
         fh_test_write("known", fh_test_format("foothold-known-servers 1\n%s %s", address,
-                                              fh_test_read(FH_TEST_SAMPLE("identity-v1"), NULL)));
+                                              fh_test_read(sample_identity, NULL)));
     fh_outcome warned = join(address, "--known-servers", known);
     fh_assert_status(warned, 0);
     fh_assert_contains(warned.err, "has changed");
