@@ -125,7 +125,22 @@ fh_vec3 fh_clip_flat(const fh_nearby *nearby, fh_vec3 v) {
     return at_fixed_rise(nearby, v, 0);
 }
 
+fh_vec3 fh_clip_uphill(const fh_nearby *nearby, fh_vec3 v) {
+    walls all;
+    all.count = 0;
+    bool has_slope = false;
+    for (int i = 0; i < nearby->contact_count; i++) {
+        has_slope |= nearby->contacts[i].normal.y > SQUARE;
+        add_wall(&all, nearby->contacts[i].normal, 0);
+    }
+    return has_slope ? along_walls(&all, v) : v;
+}
+
 fh_vec3 fh_clip_falling(const fh_nearby *nearby, fh_vec3 v) {
+    if (v.y < 0) {
+        /* Speed into a slope would otherwise break the fall. */
+        v = fh_add(fh_clip_uphill(nearby, fh_flat(v)), fh_vec(0, v.y, 0));
+    }
     fh_vec3 clipped = fh_clip_free(nearby, v);
     float rise = fh_max(v.y, 0);
     return clipped.y > rise ? at_fixed_rise(nearby, v, rise) : clipped;
@@ -144,7 +159,42 @@ static fh_vec3 gradient_along(const fh_nearby *nearby, fh_vec3 flat, float walka
     return steepest;
 }
 
+/* The walkable contact, if there is just one and it is with the inside of a face. */
+static const fh_contact *only_ground(const fh_nearby *nearby, float walkable) {
+    const fh_contact *ground = NULL;
+    for (int i = 0; i < nearby->contact_count; i++) {
+        const fh_contact *contact = &nearby->contacts[i];
+        if (contact->normal.y >= walkable) {
+            if (ground || !fh_nearby_is_on_face(nearby, contact->triangle)) {
+                return NULL;
+            }
+            ground = contact;
+        }
+    }
+    return ground;
+}
+
+/* Each other contact is a wall along the line where it meets the ground. */
+static fh_vec3 along_ground(const fh_nearby *nearby, const fh_contact *ground, fh_vec3 v) {
+    fh_vec3 gradient = fh_scale(fh_flat(ground->normal), -1 / ground->normal.y);
+    walls all;
+    all.count = 0;
+    for (int i = 0; i < nearby->contact_count; i++) {
+        fh_vec3 normal = nearby->contacts[i].normal;
+        if (&nearby->contacts[i] != ground) {
+            add_wall(&all, fh_add_scaled(normal, gradient, normal.y), 0);
+        }
+    }
+    fh_vec3 flat = along_walls(&all, v);
+    flat.y = fh_dot(gradient, flat);
+    return flat;
+}
+
 fh_vec3 fh_clip_walking(const fh_nearby *nearby, fh_vec3 v, float walkable) {
+    const fh_contact *ground = only_ground(nearby, walkable);
+    if (ground) {
+        return along_ground(nearby, ground, v);
+    }
     walls all;
     all.count = 0;
     bool has_overhang = false;

@@ -10,6 +10,8 @@ fh_vec3 fh_clip_free(const fh_nearby *nearby, fh_vec3 v);
 fh_vec3 fh_clip_falling(const fh_nearby *nearby, fh_vec3 v);
 /* Horizontal. */
 fh_vec3 fh_clip_flat(const fh_nearby *nearby, fh_vec3 v);
+/* If any contact faces upward: horizontal, with every contact as an upright wall. */
+fh_vec3 fh_clip_uphill(const fh_nearby *nearby, fh_vec3 v);
 /* Contacts whose normal's Y is at least `walkable` lift it and leave its horizontal part whole. All
  * others are upright walls. */
 fh_vec3 fh_clip_walking(const fh_nearby *nearby, fh_vec3 v, float walkable);

@@ -104,8 +104,10 @@ bool fh_probe_step_up(fh_probe *probe, fh_walk *walk) {
     return true;
 }
 
-static bool gains(fh_vec3 at, const fh_probe *slid, fh_vec3 travel) {
-    return fh_dot(fh_sub(at, slid->at), travel) > 1e-3F * fh_dot(travel, travel);
+/* Getting a little further along the same wall does not count, or the two would take turns. */
+static bool gains(fh_vec3 at, const fh_probe *slid, fh_vec3 travel, fh_vec3 wall) {
+    fh_vec3 gain = fh_sub(at, slid->at);
+    return fh_dot(gain, travel) > 0 && fh_dot(gain, wall) < 0.2F * fh_dot(travel, wall);
 }
 
 /* Replaces a slide that a wall turned aside by a step over that wall, if that gets further. */
@@ -127,10 +129,12 @@ static bool step_instead(fh_probe *slid, fh_walk *walk, const fh_slide *slide) {
     }
     /* A slow pawn comes down on a bevelled riser or the rim of a thin board, and slips back off. */
     static const float lunges[] = {0.25F, 0.75F};
-    for (int i = 0; result.outcome != LANDED || !gains(result.probe.at, slid, travel); i++) {
+    for (int i = 0;
+         result.outcome != LANDED || !gains(result.probe.at, slid, travel, slide->blocked_by);
+         i++) {
         bool is_wall_behind = fh_dot(result.blocked_by, slide->blocked_by) > 0.7F;
         if (i == FH_COUNT(lunges) || result.outcome == TOO_HIGH || is_wall_behind ||
-            !gains(result.crossed_to, slid, travel)) {
+            !gains(result.crossed_to, slid, travel, slide->blocked_by)) {
             return false;
         }
         float more = lunges[i] * slid->extent.radius + fh_dot(travel, slide->blocked_by);

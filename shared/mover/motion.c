@@ -1,4 +1,5 @@
 /* Moving the pawn through the world. */
+#include "shared/collision/clip.h"
 #include "shared/collision/walk.h"
 #include "shared/math/round.h"
 #include "shared/mover/context.h"
@@ -62,6 +63,16 @@ static bool is_overtaken(fh_step *step, const fh_probe *probe, float rise, fh_hi
            fh_step_solid_velocity(step, floor->solid, floor->point).y >= rise;
 }
 
+/* Steering into steep ground could hold a falling pawn up, so that part of it is taken back. */
+static void forbid_clinging(const fh_step *step, const fh_probe *probe, fh_slide *move) {
+    fh_vec3 steering = fh_flat(fh_sub(move->velocity, step->velocity));
+    fh_vec3 taken = fh_sub(fh_clip_uphill(probe->nearby, steering), steering);
+    if (!fh_is_zero(taken) && !fh_find_support(probe, move->floor)) {
+        move->velocity = fh_add(move->velocity, taken);
+        move->travel = fh_add_scaled(move->travel, taken, step->seconds);
+    }
+}
+
 static fh_motion slide(fh_step *step, fh_probe *probe, fh_slide_style style, fh_vec3 travel,
                        fh_vec3 velocity) {
     fh_hit floor = {0};
@@ -73,6 +84,10 @@ static fh_motion slide(fh_step *step, fh_probe *probe, fh_slide_style style, fh_
     fh_nearby_cover(probe->nearby, probe->extent, fh_sub(middle, fh_vec(radius, radius, radius)),
                     fh_add(middle, fh_vec(radius, radius, radius)));
     clear_overlap(step, probe);
+    bool falls = (style == FH_SLIDE_LAND || style == FH_SLIDE_FALL) && travel.y <= 0;
+    if (falls && probe->nearby->contact_count > 0) {
+        forbid_clinging(step, probe, &move);
+    }
     if (move.style == FH_SLIDE_LAND && move.travel.y > 0) {
         if (is_overtaken(step, probe, move.travel.y / step->seconds, &floor)) {
             return (fh_motion){move.velocity, step->seconds, true, floor};

@@ -152,15 +152,20 @@ Test(ground, slopes_past_the_limit_are_walls) {
 
 static void drop_on_steep_slope(fh_course *course, variant of) {
     add_ramp(course, of.size, 3);
-    fh_course_start(course, XYZ(0, 2 * tangent(of.size) + 1, -3), 0);
+    fh_course_start(course, XYZ(0, 1.5 * tangent(of.size) + 0.7, -2.5), 0);
+    course->input.move = fh_direction_vector(of.kind);
     fh_course_run(course, 1);
-    fh_course_await(course, &fh_mode_walking, 200);
+    fh_course_await(course, &fh_mode_walking, 110);
     fh_assert_near(course->at.y, 0, 0.02);
 }
 
-Test(ground, a_pawn_slides_down_steep_ground) {
-    play_everywhere(drop_on_steep_slope, (variant){.size = 50});
-    play_everywhere(drop_on_steep_slope, (variant){.size = 70});
+Test(ground, a_pawn_slides_down_steep_ground_however_it_steers) {
+    const float slopes[] = {46, 50, 70};
+    for (int i = 0; i < FH_COUNT(slopes); i++) {
+        for (int direction = 0; direction <= 3; direction++) {
+            play_everywhere(drop_on_steep_slope, (variant){.size = slopes[i], .kind = direction});
+        }
+    }
 }
 
 static void stand_on_edge(fh_course *course, variant of) {

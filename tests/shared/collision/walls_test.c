@@ -29,6 +29,33 @@ Test(walls, a_corner_brings_a_pawn_to_rest) {
     }
 }
 
+/* A steep face rises from sloping ground, and a wall crosses both. */
+static void lean_on_bank(fh_course *course, variant of) {
+    fh_course_set(course, "acceleration", of.speed > 0 ? "100000" : "40");
+    fh_course_quad(course, XYZ(-20, 6, -20), XYZ(-20, -6, 20), XYZ(20, -6, 20), XYZ(20, 6, -20));
+    fh_course_quad(course, XYZ(5, -8, -20), XYZ(5, -8, 20), XYZ(-10, 10, 20), XYZ(-10, 10, -20));
+    for (int side = -2; side <= 2; side += 4) {
+        fh_course_quad(course, XYZ(-9, -9, side - 4), XYZ(9, -9, side + 4), XYZ(9, 9, side + 4),
+                       XYZ(-9, 9, side - 4));
+    }
+    fh_course_start(course, XYZ(-3, 2.5, -1.3), 0);
+    fh_course_head(course, of.angle);
+    /* Instant steering keeps knocking it against the wall, which slows its way down. */
+    fh_course_await(course, &fh_mode_walking, of.speed > 0 ? 300 : 120);
+    run_grounded(course, 60);
+    for (int tick = 0; tick < 60; tick++) {
+        fh_vec3 before = course->moved;
+        fh_course_run(course, 1);
+        cr_assert_geq(fh_dot(before, course->moved), 0, "it shakes, heading %g", of.angle);
+    }
+}
+
+Test(walls, a_pawn_neither_clings_to_a_bank_nor_shakes_at_its_foot) {
+    for (int yaw = 40; yaw <= 140; yaw += 10) {
+        play_everywhere(lean_on_bank, (variant){(float)yaw, (float)(yaw % 20)});
+    }
+}
+
 enum { TRENCH = 2, PYRAMID = 4, DEEP = 8 };
 
 static void fall_into_pit(fh_course *course, variant of) {
