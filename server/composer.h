@@ -5,8 +5,6 @@
 
 #include "server/internal.h"
 
-enum { FH_MEMOS_A_PAWN = 16 };
-
 struct fh_composer {
     const fh_server *server;
     fh_player *player;
@@ -19,9 +17,6 @@ struct fh_composer {
     fh_watch *due[FH_MAX_PAWNS];
     uint64_t ranks[FH_MAX_PAWNS];
     fh_watch *chosen[FH_MAX_SIGHTINGS];
-
-    uint64_t memo_frames[FH_MAX_PAWNS]; /* the frame that a slot's memos are of */
-    fh_coded memos[FH_MAX_PAWNS][FH_MEMOS_A_PAWN];
 };
 
 /* A slot's coarse words in one of the frames that are kept. */

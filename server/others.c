@@ -111,33 +111,19 @@ static void choose(fh_composer *composer, int due, int count) {
     }
 }
 
-static fh_coded *memo_for(fh_composer *composer, int slot, const fh_trend *trend) {
-    if (composer->memo_frames[slot] != composer->server->frame) {
-        composer->memo_frames[slot] = composer->server->frame;
-        memset(composer->memos[slot], 0, sizeof composer->memos[slot]);
-    }
-    fh_coded *memo = &composer->memos[slot][(2U * trend->age + trend->gap) % FH_MEMOS_A_PAWN];
-    uint32_t key = (uint32_t)trend->age << 8 | trend->gap;
-    memo->bits = memo->key == key ? memo->bits : 0;
-    memo->key = key;
-    return memo;
-}
-
 static void describe(fh_composer *composer, const fh_watch *watch, fh_sighting *sighting) {
     const fh_server *server = composer->server;
     int slot = watch->slot;
     uint64_t age = server->frame - watch->acked;
     sighting->slot = watch->slot;
     sighting->coarse = fh_coarse_at(server, server->frame, slot);
+    size_t bytes = fh_delta_bytes(&server->codecs.coarse);
+    fh_prefetch(sighting->coarse, bytes);
     sighting->trend = (fh_trend){0};
     if (watch->acked && age < (uint64_t)server->baseline_frames) {
         uint8_t gap = fh_usable_gap((int)age, watch->acked_age, server->baseline_frames);
         sighting->trend = (fh_trend){(uint8_t)age, gap, fh_coarse_at(server, watch->acked, slot),
                                      fh_coarse_at(server, watch->acked - gap, slot)};
-    }
-    sighting->memo = memo_for(composer, slot, &sighting->trend);
-    if (sighting->memo->bits == 0 && sighting->trend.age > 0) {
-        size_t bytes = fh_delta_bytes(&server->codecs.coarse);
         fh_prefetch(sighting->trend.baseline, bytes);
         fh_prefetch(sighting->trend.older, bytes);
     }

@@ -94,22 +94,3 @@ void fh_code_coarse(fh_stream *stream, const fh_codecs *codecs, const fh_trend *
         }
     }
 }
-
-void fh_write_coarse(fh_stream *stream, const fh_codecs *codecs, const fh_trend *trend,
-                     int32_t *words, fh_coded *memo) {
-    if (memo->bits == 0) {
-        uint8_t bytes[sizeof(uint32_t)] = {0};
-        fh_stream apart = fh_stream_writer(bytes, sizeof bytes);
-        fh_code_coarse(&apart, codecs, trend, words);
-        if (apart.at > sizeof bytes) {
-            fh_code_coarse(stream, codecs, trend, words);
-            return;
-        }
-        uint64_t spilled = bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 |
-                           (uint32_t)bytes[3] << 24;
-        memo->value = spilled | apart.pending << apart.at * 8;
-        memo->bits = (uint8_t)fh_stream_bits_written(&apart);
-    }
-    fh_code_bits(stream, (uint32_t)memo->value, memo->bits < 32 ? memo->bits : 32);
-    fh_code_bits(stream, (uint32_t)(memo->value >> 32), memo->bits < 32 ? 0 : memo->bits - 32);
-}

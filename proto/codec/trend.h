@@ -21,15 +21,4 @@ static inline uint8_t fh_usable_gap(int age, uint8_t gap, int kept) {
 void fh_code_coarse(fh_stream *stream, const fh_codecs *codecs, const fh_trend *trend,
                     int32_t *words);
 
-/* A short code, kept because many players are sent the same pawn against the same trend. */
-typedef struct fh_coded {
-    uint64_t value;
-    uint32_t key; /* its keeper's */
-    uint8_t bits; /* 0 while it is empty */
-} fh_coded;
-
-/* Writes what fh_code_coarse would, from `memo` if that is not empty, and else into it too. */
-void fh_write_coarse(fh_stream *stream, const fh_codecs *codecs, const fh_trend *trend,
-                     int32_t *words, fh_coded *memo);
-
 #endif

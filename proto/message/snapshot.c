@@ -231,11 +231,6 @@ void fh_code_sightings(fh_stream *stream, const fh_snapshot_past *past, fh_snaps
         if (stream->failed) {
             return;
         }
-        if (sighting->memo) {
-            fh_write_coarse(stream, past->codecs, &sighting->trend, sighting->coarse,
-                            sighting->memo);
-            continue;
-        }
         fh_code_coarse(stream, past->codecs, &sighting->trend, sighting->coarse);
         fh_stream_require(stream, fh_slot_of(fh_coarse_pawn(past->codecs, sighting->coarse)) ==
                                       sighting->slot);

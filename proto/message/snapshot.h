@@ -71,7 +71,6 @@ typedef struct fh_sighting {
     fh_trend trend; /* a reader fills this in from the age */
     char name[FH_MAX_PLAYER_NAME_BYTES + 1];
     int32_t *coarse; /* a reader points this at room for the words beforehand */
-    fh_coded *memo;  /* a writer's, or NULL */
     fh_event_span events;
 } fh_sighting;
 

@@ -150,7 +150,8 @@ static size_t bits_of_a_turn(int degrees_a_tick, bool facing) {
 Test(delta, a_held_input_costs_a_bit_and_a_facing_that_follows_the_view_little_more) {
     cr_assert_eq(bits_of_a_turn(0, true), 1);
     cr_assert_leq(bits_of_a_turn(1, false), 6 * 9 + 20);
-    cr_assert_leq(bits_of_a_turn(1, true), bits_of_a_turn(1, false) + 11);
+    /* A flag, its place, the choice of an echo, and the place of what it echoes. */
+    cr_assert_eq(bits_of_a_turn(1, true), bits_of_a_turn(1, false) + 1 + 7 + 2 + 7);
 }
 
 static size_t round_trip_coarse(const fh_trend *trend, int32_t *words) {
