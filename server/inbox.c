@@ -29,11 +29,14 @@ void fh_inbox_free(fh_inbox *inbox) {
 
 void fh_inbox_clear(fh_inbox *inbox) {
     memset(inbox->letters, 0, FH_INPUT_BUFFER_TICKS * inbox->letter_bytes);
+    inbox->run_from = inbox->run_to = 0;
     inbox->receipt = (fh_receipt){0};
 }
 
-void fh_inbox_prefetch(const fh_inbox *inbox, fh_tick tick) {
-    fh_prefetch(letter_at(inbox, tick), inbox->letter_bytes);
+void fh_inbox_prefetch(const fh_inbox *inbox, fh_tick from, fh_tick to) {
+    for (fh_tick tick = from; tick < to; tick++) {
+        fh_prefetch(letter_at(inbox, tick), inbox->letter_bytes);
+    }
 }
 
 const int32_t *fh_inbox_find(const fh_inbox *inbox, fh_tick tick) {
@@ -76,8 +79,12 @@ static void hold_late(fh_inbox *inbox, fh_tick tick, const fh_command *command) 
 static void store(fh_inbox *inbox, fh_tick tick, const fh_command *command, fh_server_time now,
                   fh_player_counts *counts) {
     letter *place = letter_at(inbox, tick);
-    if (place->after > tick) {
+    if ((tick >= inbox->run_from && tick < inbox->run_to) || place->after > tick) {
         return;
+    }
+    if (tick >= inbox->run_to) {
+        inbox->run_from = tick == inbox->run_to ? inbox->run_from : tick;
+        inbox->run_to = tick + 1;
     }
     place->after = tick + 1;
     memcpy(place->words, command->words, (size_t)inbox->words * sizeof(int32_t));
@@ -97,6 +104,7 @@ static void store(fh_inbox *inbox, fh_tick tick, const fh_command *command, fh_s
 void fh_inbox_put(fh_inbox *inbox, const fh_inputs *inputs, fh_tick newest, fh_server_time now,
                   fh_player_counts *counts) {
     inbox->receipt.generation = inputs->generation;
+    inbox->baseline = newest - (fh_tick)inputs->baseline_age;
     inbox->receipt.echo = newest;
     inbox->echo_came = now;
     for (int i = 0; i < inputs->count; i++) {

@@ -19,6 +19,9 @@ typedef struct fh_inbox {
     size_t letter_bytes;
     char *letters; /* a ring; used ones stay, as baselines */
 
+    fh_tick run_from, run_to; /* it has had all between these, so repeats need no look */
+    fh_tick baseline;         /* of the last message */
+
     fh_receipt receipt;
     fh_tick first;    /* of this generation */
     fh_tick furthest; /* heard of, even if refused */
@@ -33,7 +36,8 @@ void fh_inbox_free(fh_inbox *inbox);
 /* Forgets every command that is waiting. */
 void fh_inbox_clear(fh_inbox *inbox);
 
-void fh_inbox_prefetch(const fh_inbox *inbox, fh_tick tick);
+/* The commands from `from` up to `to`. */
+void fh_inbox_prefetch(const fh_inbox *inbox, fh_tick from, fh_tick to);
 /* The words of the command of a tick, or NULL. */
 const int32_t *fh_inbox_find(const fh_inbox *inbox, fh_tick tick);
 void fh_inbox_put(fh_inbox *inbox, const fh_inputs *inputs, fh_tick newest, fh_server_time now,

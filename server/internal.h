@@ -171,6 +171,8 @@ struct fh_server {
     fh_tick tick;
     uint64_t frame;
     int frame_credit, baseline_frames;
+    uint64_t watches;          /* of all players, in the last frame */
+    uint64_t crowded_interval; /* frames between the snapshots of a player in a crowd */
     fh_pawn_grid grid;
     fh_sight *sights;
     int32_t *coarse; /* every slot's words in each recent frame */

@@ -6,8 +6,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { EXPECTED_TICKS = 10 }; /* of commands, repeats and baseline in an ordinary message */
-
 static void announce(fh_server *server, const fh_player *player, fh_presence presence,
                      fh_reason reason) {
     static const char *const verbs[] = {"joined", "dropped", "is back", "left"};
@@ -135,9 +133,8 @@ void fh_players_expire(fh_server *server) {
 
 void fh_player_expect_inputs(const fh_server *server, const fh_player *player) {
     const fh_inbox *inbox = &player->inbox;
-    for (fh_tick back = 0; back < EXPECTED_TICKS; back++) {
-        fh_inbox_prefetch(inbox, inbox->furthest + 1 - back);
-    }
+    fh_inbox_prefetch(inbox, inbox->run_to, inbox->run_to + 1);
+    fh_inbox_prefetch(inbox, inbox->baseline, inbox->baseline + 3);
     const fh_sent_snapshot *next = &player->sent[fh_frame_place(server, player->acked_frame + 1)];
     fh_prefetch(next, offsetof(fh_sent_snapshot, summary.sighted));
 }

@@ -217,11 +217,17 @@ static fh_actor *actor_by_place(const fh_server *server, int at) {
     return server->slots[server->grid.sorted[at].slot];
 }
 
+/* Players take turns, so that each frame does an equal share. */
+static bool sits_out(const fh_server *server, const fh_actor *actor) {
+    return actor->player->interest.watches.count > FH_MAX_SIGHTINGS &&
+           (server->frame + actor->id) % server->crowded_interval != 0;
+}
+
 static void prefetch_rings(const fh_server *server, const fh_actor *actor) {
     size_t bytes = fh_delta_bytes(&server->codecs.state);
     const fh_player *player = actor->player;
     fh_prefetch(exact_words(server, actor, server->frame), bytes);
-    if (!player) {
+    if (!player || sits_out(server, actor)) {
         return;
     }
     const fh_list *watches = &player->interest.watches;
@@ -264,7 +270,8 @@ static void compose_some(void *user, int hand, int first, int end) {
         memcpy(exact_words(server, actor, server->frame), actor->state.words,
                fh_delta_bytes(&server->codecs.state));
         fh_player *player = actor->player;
-        if (player && player->guest && player->guest->stage == FH_STAGE_PLAYING) {
+        if (player && player->guest && player->guest->stage == FH_STAGE_PLAYING &&
+            !sits_out(server, actor)) {
             compose(server->hands[hand].composer, player);
         }
     }
@@ -285,20 +292,19 @@ static void capture_some(void *user, int hand, int first, int end) {
     }
 }
 
-void fh_snapshots_send(fh_server *server) {
-    server->frame++;
-    fh_crew_run(server->crew, capture_some, server, server->actor_count);
-    fh_pawn_grid_sort(&server->grid, server->actor_count);
-    fh_crew_run(server->crew, compose_some, server, server->actor_count);
+/* Returns how many pawns the connected players have in view, added up. */
+static uint64_t post_snapshots(const fh_server *server) {
+    uint64_t watches = 0;
     for (int i = 0; i < server->actor_count; i++) {
         const fh_player *coming =
             i + 2 < server->actor_count ? server->actors[i + 2]->player : NULL;
         if (coming) {
-            fh_player_prefetch(coming);
+            fh_prefetch(coming, offsetof(fh_player, ledger));
             fh_prefetch(coming->outgoing.bytes, 2 * FH_CACHE_LINE);
         }
         fh_player *player = server->actors[i]->player;
-        if (player && player->outgoing_size > 0) {
+        watches += player && player->guest ? (uint64_t)player->interest.watches.count : 0;
+        if (player && player->guest && player->outgoing_size > 0) {
             fh_connection *connection = &player->guest->connection;
             fh_connection_post(connection, &player->outgoing, player->outgoing_size);
             fh_connection_meter(connection, &player->counts.bytes_sent,
@@ -306,4 +312,19 @@ void fh_snapshots_send(fh_server *server) {
             player->outgoing_size = 0;
         }
     }
+    return watches;
+}
+
+void fh_snapshots_send(fh_server *server) {
+    /* The work of a crowd grows with its square. It is counted, not timed, so a match repeats. */
+    uint64_t rate = (uint64_t)server->def.snapshot_rate;
+    uint64_t interval = 1 + server->watches * rate / FH_MAX_WATCHES_A_SECOND;
+    uint64_t longest = rate / FH_MIN_SNAPSHOT_RATE;
+    server->crowded_interval = interval < longest ? interval : longest;
+
+    server->frame++;
+    fh_crew_run(server->crew, capture_some, server, server->actor_count);
+    fh_pawn_grid_sort(&server->grid, server->actor_count);
+    fh_crew_run(server->crew, compose_some, server, server->actor_count);
+    server->watches = post_snapshots(server);
 }

@@ -88,7 +88,7 @@ static void prefetch_after(const fh_server *server, int at, int end) {
     }
     const fh_player *player = at + 1 < end ? server->actors[at + 1]->player : NULL;
     if (player) {
-        fh_inbox_prefetch(&player->inbox, server->tick);
+        fh_inbox_prefetch(&player->inbox, server->tick, server->tick + 1);
         fh_ledger_prefetch(&player->ledger, server->tick, server->tick + 1);
     }
 }

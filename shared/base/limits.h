@@ -126,7 +126,7 @@ enum {
 };
 
 /* One server */
-enum { FH_MAX_THREADS = 64 };
+enum { FH_MAX_THREADS = 64, FH_MAX_WATCHES_A_SECOND = 4000000 };
 
 /* One snapshot */
 enum {

@@ -10,7 +10,7 @@
 
 enum { MANY = 1024, FEW = 100, CROWD = 512, TURN_TICKS = 30, TURNS = 10, OPEN_FILES = 4096 };
 
-static const double wide_spacing = 11.9, tight_spacing = 1;
+static const double wide_spacing = 11.7, tight_spacing = 1;
 
 static load *spread_out(int players, int threads) {
     return load_create((load_def){players, threads, wide_spacing, .furnished = true});
@@ -23,6 +23,8 @@ static double us_each(double seconds, int ticks, int players) {
 static void report_load(fh_results *results, load_totals totals, int players) {
     fh_results_figure(results, "pawns in a snapshot",
                       (double)totals.remote_updates / (double)totals.snapshots, "");
+    fh_results_figure(results, "snapshots a second for each",
+                      60.0 * (double)totals.snapshots / totals.ticks / players, "");
     fh_results_figure(results, "a sealed snapshot",
                       (double)totals.snapshot_bytes / (double)totals.snapshots, "bytes");
     fh_results_figure(results, "CPU for each player-tick",
@@ -32,32 +34,43 @@ static void report_load(fh_results *results, load_totals totals, int players) {
                         "%", 99);
 }
 
+/* Its messages are as large as the load's have been so far. */
+static bare *bare_beside(load *ours, int players) {
+    load_run(ours, TURN_TICKS);
+    load_totals first = load_so_far(ours);
+    load_forget(ours);
+    return bare_create(players, (size_t)(first.input_bytes / first.inputs),
+                       (size_t)(first.snapshot_bytes / first.snapshots));
+}
+
 static void compare_with_bare(fh_results *results, load *many, load *few) {
-    load_run(many, TURN_TICKS);
-    load_run(few, TURN_TICKS);
-    load_totals first = load_so_far(many);
-    bare *floor = bare_create(MANY, (size_t)(first.input_bytes / first.inputs),
-                              (size_t)(first.snapshot_bytes / first.snapshots));
-    double bare_seconds = bare_run(floor, TURN_TICKS);
-    for (int turn = 1; turn < TURNS; turn++) {
+    bare *bare_many = bare_beside(many, MANY), *bare_few = bare_beside(few, FEW);
+    double floor_many = 0, floor_few = 0;
+    for (int turn = 0; turn < TURNS; turn++) {
         load_run(many, TURN_TICKS);
         load_run(few, TURN_TICKS);
-        bare_seconds += bare_run(floor, TURN_TICKS);
+        floor_many += bare_run(bare_many, TURN_TICKS);
+        floor_few += bare_run(bare_few, TURN_TICKS);
     }
-    bare_destroy(floor);
+    bare_destroy(bare_many);
+    bare_destroy(bare_few);
 
-    load_totals totals = load_so_far(many);
+    load_totals of_many = load_so_far(many), of_few = load_so_far(few);
     fh_results_heading(results, "%d players, spread out", MANY);
-    report_load(results, totals, MANY);
+    report_load(results, of_many, MANY);
     fh_results_figure(results, "bare ENet, for each player-tick",
-                      us_each(bare_seconds, totals.ticks, MANY), "us");
-    fh_results_at_most(results, "CPU over bare ENet", totals.cpu_seconds / bare_seconds, "times",
+                      us_each(floor_many, of_many.ticks, MANY), "us");
+    fh_results_at_most(results, "CPU over bare ENet", of_many.cpu_seconds / floor_many, "times",
                        2.2);
     fh_results_heading(results, "%d players, at the same density", FEW);
-    report_load(results, load_so_far(few), FEW);
-    double growth = totals.cpu_seconds / MANY / (load_so_far(few).cpu_seconds / FEW);
+    report_load(results, of_few, FEW);
+    fh_results_figure(results, "bare ENet, for each player-tick",
+                      us_each(floor_few, of_few.ticks, FEW), "us");
     fh_results_heading(results, "CPU, from %d to %d players", FEW, MANY);
-    fh_results_at_most(results, "more CPU for each", 100 * (growth - 1), "%", 30);
+    fh_results_at_most(results, "more for each",
+                       100 * (of_many.cpu_seconds / of_few.cpu_seconds * FEW / MANY - 1), "%", 30);
+    fh_results_figure(results, "more for each, of bare ENet",
+                      100 * (floor_many / floor_few * FEW / MANY - 1), "%");
 }
 
 /* What a server needs for its first player is left out, or it would flatter the larger one. */
@@ -65,8 +78,8 @@ static void compare_memory(fh_results *results, size_t many, size_t few) {
     size_t one = load_destroy(spread_out(1, 1));
     double each = (double)(many - one) / (MANY - 1), each_of_few = (double)(few - one) / (FEW - 1);
     fh_results_heading(results, "Memory, from %d to %d players", FEW, MANY);
-    fh_results_at_most(results, "more memory for each", 100 * (each / each_of_few - 1), "%", 30);
-    fh_results_at_most(results, "memory for each", each / 1024, "KiB", 128);
+    fh_results_at_most(results, "more for each", 100 * (each / each_of_few - 1), "%", 30);
+    fh_results_at_most(results, "for each", each / 1024, "KiB", 128);
 }
 
 static void compare_threads(fh_results *results, load *single) {

@@ -1,7 +1,7 @@
 /* Who is told about whom, and how much. */
 #include "tests/support/rig.h"
 
-#include "proto/session/seal.h"
+#include "server/internal.h"
 
 #include <criterion/criterion.h>
 #include <foothold/parts.h>
@@ -76,6 +76,31 @@ Test(interest, a_crowd_too_large_for_a_snapshot_fits_datagrams_and_nobody_starve
     cr_assert(largest > 1000 && largest <= 1200, "%zu bytes", largest);
     cr_assert_eq(fh_seat_stats(seat).malformed, 0);
     fh_rig_destroy(all.rig);
+}
+
+/* In place of the hundreds of players that it would take. */
+static void overload(void *user, const fh_world *world, fh_tick tick) {
+    (void)world;
+    (void)tick;
+    ((fh_server *)user)->watches = FH_MAX_WATCHES_A_SECOND / 30 + 1;
+}
+
+Test(interest, past_the_servers_budget_only_those_in_a_crowd_get_fewer_snapshots) {
+    crowd all;
+    gather(&all, FH_MAX_SIGHTINGS + 2);
+    fh_rig *rig = all.rig;
+    fh_seat *among = fh_rig_join(rig, "lan"), *apart = fh_rig_join(rig, "lan");
+    fh_rig_teleport(rig, fh_seat_pawn(apart), 190, 0, 190);
+    fh_server_add_probe(rig->server,
+                        &(fh_server_probe){.after_tick = overload, .user = rig->server});
+    fh_rig_run(rig, 1);
+    uint64_t before[] = {fh_seat_stats(among).snapshots, fh_seat_stats(apart).snapshots};
+    fh_rig_run(rig, 2);
+    cr_assert_eq(fh_seat_stats(among).snapshots - before[0], 30);
+    cr_assert_eq(fh_seat_stats(apart).snapshots - before[1], 60);
+    cr_assert_lt(worst_lag(&all, among), 2);
+    cr_assert_eq(among->corrections.count, 0);
+    fh_rig_destroy(rig);
 }
 
 Test(interest, a_thin_link_gets_less_instead_of_a_queue) {
