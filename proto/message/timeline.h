@@ -14,7 +14,7 @@ static inline int fh_slot_of(fh_pawn_id pawn) {
 
 /* The ticks that a client can predict beyond its last confirmed state: a power of two. */
 static inline int fh_history_ticks(int tick_rate) {
-    return 1 << fh_bits_for((uint64_t)(FH_HISTORY_SECONDS * tick_rate));
+    return 1 << fh_bits_for(FH_HISTORY_SECONDS * (uint64_t)tick_rate);
 }
 
 /* A baseline is less than this many frames old: a power of two, and a second or more. */

@@ -14,14 +14,28 @@ static double heap_in_use(void) {
 #endif
 }
 
-void fh_heap_watch_update(fh_heap_watch *watch, double share) {
-    if (share * SAMPLES >= watch->samples) {
+/* One that is reconnecting holds two worlds for a while. */
+static bool is_everyone_playing(const fh_lab *lab) {
+    for (int i = 0; i < lab->def.station_count; i++) {
+        const fh_client *client = lab->stations[i].client;
+        if (!client || fh_client_state(client).phase != FH_CLIENT_PLAYING) {
+            return false;
+        }
+    }
+    return true;
+}
+
+void fh_heap_watch_update(fh_heap_watch *watch, const fh_lab *lab, double share) {
+    if (share * SAMPLES < watch->samples) {
+        return;
+    }
+    watch->samples++;
+    if (is_everyone_playing(lab)) {
         double *peak = share < 2.0 / 3 ? &watch->earlier_peak : &watch->late_peak;
         *peak = fmax(*peak, heap_in_use());
-        watch->samples++;
     }
 }
 
 double fh_heap_growth(const fh_heap_watch *watch) {
-    return fmax(watch->late_peak - watch->earlier_peak, 0);
+    return watch->earlier_peak > 0 ? fmax(watch->late_peak - watch->earlier_peak, 0) : 0;
 }

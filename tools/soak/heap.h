@@ -3,6 +3,8 @@
 #ifndef FH_SOAK_HEAP_H
 #define FH_SOAK_HEAP_H
 
+#include "tools/lab/lab.h"
+
 /* Start from zero. */
 typedef struct fh_heap_watch {
     int samples;
@@ -10,7 +12,7 @@ typedef struct fh_heap_watch {
 } fh_heap_watch;
 
 /* `share` is how much of the run is done. */
-void fh_heap_watch_update(fh_heap_watch *watch, double share);
+void fh_heap_watch_update(fh_heap_watch *watch, const fh_lab *lab, double share);
 /* In bytes. 0 where the C library does not say, as under a sanitiser. */
 double fh_heap_growth(const fh_heap_watch *watch);
 

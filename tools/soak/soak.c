@@ -118,7 +118,7 @@ static bool play(fh_soak_session *session) {
         }
         fh_lab_advance(lab);
         fh_chronicle_update(session->chronicle, lab, false);
-        fh_heap_watch_update(&session->heap, played / duration);
+        fh_heap_watch_update(&session->heap, lab, played / duration);
         played = seconds_played(session, first_tick);
     }
     return true;
