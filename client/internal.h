@@ -95,6 +95,7 @@ typedef struct fh_match {
     int received_size;
     uint64_t newest_frame;
     fh_tick newest_tick;
+    uint64_t first_serial, newest_serial;
     bool has_news; /* since the last update */
 
     fh_record *history; /* a ring, by tick, like the next */

@@ -80,9 +80,6 @@ static void count_loss(fh_client *client, uint64_t newest_before, fh_opening ope
                           ? (int64_t)(client->connection.unsequenced.newest - newest_before) - 1
                           : -1;
     fh_clock_count_loss(&client->clock, missing);
-    if (client->connection.metered && (missing > 0 || client->stats.snapshots_lost > 0)) {
-        client->stats.snapshots_lost += (uint64_t)missing;
-    }
 }
 
 /* Ends this attempt. Anybody on the path could have caused that, so the client tries again. */

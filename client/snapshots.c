@@ -128,9 +128,22 @@ static void read_outlook(fh_match *match, const fh_snapshot *snapshot) {
     }
 }
 
+static void count_missing(fh_client *client, uint64_t serial) {
+    fh_match *match = client->match;
+    if (match->newest_frame == 0) {
+        match->first_serial = match->newest_serial = serial;
+    } else if (serial > match->newest_serial) {
+        client->stats.snapshots_lost += serial - match->newest_serial - 1;
+        match->newest_serial = serial;
+    } else if (serial > match->first_serial && client->stats.snapshots_lost > 0) {
+        client->stats.snapshots_lost--;
+    }
+}
+
 static void take_in(fh_client *client, const fh_snapshot *snapshot) {
     fh_match *match = client->match;
     bool newest = snapshot->frame > match->newest_frame;
+    count_missing(client, snapshot->serial);
     if (newest) {
         match->pawn = snapshot->pawn;
         match->newest_frame = snapshot->frame;

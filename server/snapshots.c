@@ -104,6 +104,7 @@ static void fill_head(fh_composer *composer) {
     snapshot->low_frame = (uint16_t)server->frame;
     snapshot->age = baseline ? (uint8_t)(server->frame - baseline->frame) : 0;
     snapshot->tick = server->tick;
+    snapshot->serial = player->counts.snapshots;
     snapshot->revision = fh_world_revision(server->level.world);
     snapshot->pawn = player->actor->id;
     memcpy(snapshot->state.words, player->actor->state.words,

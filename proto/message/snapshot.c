@@ -33,13 +33,17 @@ static void code_moment(fh_stream *stream, const fh_snapshot_summary *baseline,
     if (baseline) {
         int ticks = (int)(snapshot->tick - baseline->tick);
         int changes = (int)(snapshot->revision - baseline->revision);
+        int skipped = (int)(baseline->serial + snapshot->age - snapshot->serial);
         snapshot->frame = baseline->frame + snapshot->age;
+        snapshot->serial = baseline->serial + snapshot->age -
+                           (uint64_t)fh_code_count(stream, skipped, snapshot->age - 1);
         snapshot->tick = baseline->tick + (fh_tick)fh_code_count(stream, ticks, MAX_TICKS_APART);
         snapshot->revision =
             baseline->revision + (uint32_t)fh_code_count(stream, changes, INT32_MAX);
         snapshot->pawn = baseline->pawn;
     } else {
         snapshot->frame = fh_code_wide(stream, snapshot->frame);
+        snapshot->serial = fh_code_wide(stream, snapshot->serial);
         snapshot->tick = fh_code_wide(stream, snapshot->tick);
         snapshot->revision = (uint32_t)fh_code_wide(stream, snapshot->revision);
         snapshot->pawn = code_pawn(stream, snapshot->pawn);
@@ -266,6 +270,7 @@ void fh_code_snapshot_others(fh_stream *stream, const fh_snapshot_past *past,
 void fh_snapshot_summarise(const fh_snapshot *snapshot, fh_snapshot_summary *summary) {
     summary->frame = snapshot->frame;
     summary->tick = snapshot->tick;
+    summary->serial = snapshot->serial;
     summary->revision = snapshot->revision;
     summary->pawn = snapshot->pawn;
     summary->slot_count = snapshot->sighting_count;

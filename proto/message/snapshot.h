@@ -81,6 +81,7 @@ typedef struct fh_snapshot {
 
     uint64_t frame;
     fh_tick tick;
+    uint64_t serial;   /* counts those sent to this player, which need not be every frame */
     uint32_t revision; /* of the world */
     fh_pawn_id pawn;
     int interval_ticks; /* between this client's snapshots */
@@ -104,6 +105,7 @@ typedef struct fh_snapshot {
 typedef struct fh_snapshot_summary {
     uint64_t frame;
     fh_tick tick;
+    uint64_t serial;
     uint32_t revision;
     fh_pawn_id pawn;
     int slot_count, companion_count;

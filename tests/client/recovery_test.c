@@ -343,3 +343,20 @@ Test(recovery, every_join_over_an_awful_link_succeeds) {
         fh_rig_destroy(rig);
     }
 }
+
+Test(recovery, lost_snapshots_are_counted_exactly_and_withheld_ones_are_not) {
+    fh_rig *rig = fh_rig_create(1);
+    rig->def.max_bytes_a_second = 1500;
+    fh_rig_start(rig, FH_FLOOR);
+    fh_seat *seat = fh_rig_join(rig, "lan");
+    fh_link *link = fh_machine_link(seat->machine);
+    link->spec = (fh_link_spec){.rtt_ms = 200, .jitter_ms = 90, .loss_percent = 20};
+    fh_rig_run(rig, 20);
+    link->spec = (fh_link_spec){0};
+    fh_rig_run(rig, 1.008);
+    fh_client_stats stats = fh_seat_stats(seat);
+    uint64_t sent = fh_seat_on_server(seat).counts.snapshots;
+    cr_assert(stats.snapshots_lost > 30 && sent < 20 * 25);
+    cr_assert_leq(sent - stats.snapshots - stats.snapshots_lost, 1); /* one may be on its way */
+    fh_rig_destroy(rig);
+}

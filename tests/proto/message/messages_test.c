@@ -150,7 +150,7 @@ static bool trend_at_rest(void *user, uint64_t frame, int slot, fh_trend *trend)
 }
 
 static void code_snapshot(fh_stream *stream) {
-    static const fh_snapshot_summary baseline = {100, 5000, 7, 1, 3, 0, {{2}, {3}, {9}}};
+    static const fh_snapshot_summary baseline = {100, 5000, 60, 7, 1, 3, 0, {{2}, {3}, {9}}};
     fh_code_snapshot_head(stream, &snapshot);
     fh_snapshot_past past = {&codecs, snapshot.age ? &baseline : NULL, exact_at_rest,
                              trend_at_rest};
@@ -168,6 +168,7 @@ static void fill_snapshot(void) {
     snapshot.frame = snapshot.low_frame = 104;
     snapshot.age = 4;
     snapshot.tick = 5008;
+    snapshot.serial = 62;
     snapshot.revision = 9;
     snapshot.pawn = 1;
     snapshot.receipt = (fh_receipt){true, 2, true, 5011, 5009, 5, true, 5001, -9};
@@ -208,6 +209,7 @@ Test(messages, snapshot) {
     cr_assert(snapshot.feed.orders[0].tick == 5040 && snapshot.companions[0].pawn == 4096 + 5);
     cr_assert(snapshot.sighting_count == 4 && snapshot.sightings[1].slot == 9);
     cr_assert(snapshot.sightings[2].events.count == 1 && snapshot.sightings[3].events.count == 0);
+    cr_assert_eq(snapshot.serial, 62);
     cr_assert_str_eq(snapshot.sightings[3].name, "newcomer");
     writer = fh_stream_writer(again, sizeof again);
     code_snapshot(&writer);
