@@ -78,7 +78,7 @@ void fh_overlays_draw(fh_app *app) {
                          &(fh_debug_draw){line, triangle, label, fact, plot, &self});
         }
     }
-    float left_y = 48, right_y = FH_MARGIN;
+    float left_y = 48, right_y = 48; /* under the status line */
     for (int overlay = 0; overlay < FH_OVERLAY_HELP; overlay++) {
         bool is_right = overlay <= FH_OVERLAY_GHOST;
         float x = is_right ? app->canvas.width - FH_MARGIN - FH_PANEL_WIDTH : FH_MARGIN;
