@@ -1,4 +1,5 @@
-# make determinism        plays tests/determinism on every compiler, vector width and platform
+# make determinism        plays tests/determinism on every compiler, vector width and platform;
+#                         PLATFORMS picks from native, aarch64, i686, s390x and windows
 # make determinism-quick  the same, for this machine's compilers alone
 # make crossplay          clients built for other platforms play on this machine's server
 
@@ -9,9 +10,9 @@ endif
 
 .PHONY: determinism determinism-quick crossplay corpus-player
 determinism:
-	@scripts/cross/determinism $(BUILD)
+	@scripts/cross/determinism $(BUILD) $(PLATFORMS)
 determinism-quick:
-	@scripts/cross/determinism $(BUILD) --quick
+	@scripts/cross/determinism $(BUILD) quick
 crossplay: $(BUILD)/bin/foothold-server
 	@scripts/cross/crossplay $(BUILD)
 
