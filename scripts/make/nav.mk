@@ -1,4 +1,5 @@
 # libfoothold-nav: C, over a C++ shim of Recast and Detour, which have no pkg-config file on Debian.
+CXXFLAGS ?= $(CFLAGS)
 RECAST_INCLUDES ?= -isystem /usr/include/recastnavigation
 RECAST_LIBS ?= -lRecast -lDetourCrowd -lDetour -lstdc++
 
@@ -13,7 +14,7 @@ $(NAV_LIBRARY): $(NAV_OBJECTS)
 
 $(BUILD)/obj/nav/%.o: nav/%.cpp $(BUILD)/obj/flags
 	@mkdir -p $(@D)
-	$(call say,CXX,$<) $(CXX) $(NAV_CXXFLAGS) $(CPPFLAGS) $(if $(WERROR),-Werror) $(CFLAGS) \
+	$(call say,CXX,$<) $(CXX) $(NAV_CXXFLAGS) $(CPPFLAGS) $(if $(WERROR),-Werror) $(CXXFLAGS) \
 	    $(SANITIZE) -fno-rtti -MMD -MP -c $< -o $@
 
 # It comes last on a link line, so what it needs is named again.
