@@ -22,10 +22,9 @@ static bool world_is_same(const fh_match *match, fh_tick tick) {
     return fh_record_at(match, tick)->stamp == fh_world_stamp(match->world, tick);
 }
 
-static fh_cause difference_at(const fh_client *client, fh_tick tick) {
+static fh_cause difference_at(const fh_client *client, fh_tick tick, const fh_outside *fed) {
     const fh_match *match = client->match;
     const fh_record *record = fh_record_at(match, tick);
-    const fh_outside *fed = &fh_fed_at(match, tick)->outside;
     fh_outside unpushed = record->outside;
     memcpy(unpushed.push, fed->push, sizeof unpushed.push);
     if (memcmp(&unpushed, fed, sizeof unpushed) != 0) {
@@ -64,6 +63,7 @@ fh_cause fh_prove_cause(fh_client *client, const fh_received *received) {
     bool same_start =
         same_state(client, &state, &fh_record_at(match, match->confirmed_tick)->state);
     fh_tick parting = end;
+    const fh_fed *fed_at_parting = NULL;
     for (fh_tick tick = match->confirmed_tick; tick < end; tick++) {
         const fh_fed *fed = fh_fed_at(match, tick);
         if (!fed) {
@@ -72,11 +72,12 @@ fh_cause fh_prove_cause(fh_client *client, const fh_received *received) {
         replay(client, tick, fh_command_at(match, tick), &fed->outside, &state);
         if (parting == end && !same_state(client, &state, &fh_record_at(match, tick + 1)->state)) {
             parting = tick;
+            fed_at_parting = fed;
         }
     }
-    bool proved = same_start && same_state(client, &state, &received->state) &&
+    bool proved = same_start && fed_at_parting && same_state(client, &state, &received->state) &&
                   prediction_repeats(client, parting, end);
-    return proved ? difference_at(client, parting) : FH_CAUSE_UNEXPLAINED;
+    return proved ? difference_at(client, parting, &fed_at_parting->outside) : FH_CAUSE_UNEXPLAINED;
 }
 
 void fh_report_desync(fh_client *client, const fh_received *received,

@@ -49,7 +49,7 @@ static bool check_def(const fh_server_def *def, fh_error *error) {
         {"tick_rate", def->tick_rate, FH_MIN_TICK_RATE, FH_MAX_TICK_RATE},
         {"snapshot_rate", def->snapshot_rate, FH_MIN_SNAPSHOT_RATE, FH_MAX_TICK_RATE},
         {"threads", def->threads, 1, FH_MAX_THREADS},
-        {"start_tick", (double)def->start_tick, 0, (double)(FH_MAX_START_TICK / 2)},
+        {"start_tick", (double)def->start_tick, 0, (double)FH_MAX_START_TICK / 2},
         {"view_distance", def->view_distance, 1, 4 * FH_WORLD_EXTENT},
         {"near_distance", def->near_distance, 0, 4 * FH_WORLD_EXTENT},
         {"max_bytes_a_second", def->max_bytes_a_second, 500, INT32_MAX},

@@ -80,7 +80,7 @@ fh_event_span fh_compose_events(fh_composer *composer, const fh_actor *actor, fh
         const fh_timed_event *timed =
             &actor->events[(actor->event_count - back) % FH_MAX_PAWN_EVENTS];
         if (timed->tick < from ||
-            server->tick - timed->tick > (fh_tick)(FH_HISTORY_SECONDS * server->def.tick_rate)) {
+            server->tick - timed->tick > FH_HISTORY_SECONDS * (fh_tick)server->def.tick_rate) {
             break;
         }
         if (for_owner || !fh_rules_event(server->rules, timed->event.type)->owner_only) {

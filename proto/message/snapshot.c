@@ -193,7 +193,7 @@ static void code_unlisted(fh_stream *stream, roll *at, fh_sighting *sighting) {
 /* Its slot and its age. Both take one bit for the pawn that comes next in the baseline. */
 static void code_identity(fh_stream *stream, const fh_snapshot_summary *baseline, uint8_t age,
                           roll *at, fh_sighting *sighting) {
-    int count = baseline ? baseline->slot_count : 0;
+    int count = baseline->slot_count;
     int place = at->next_listed;
     while (!stream->reading && place < count && baseline->sighted[place].slot < sighting->slot) {
         place++;
@@ -220,14 +220,16 @@ static void code_identity(fh_stream *stream, const fh_snapshot_summary *baseline
 }
 
 void fh_code_sightings(fh_stream *stream, const fh_snapshot_past *past, fh_snapshot *snapshot) {
-    int listed = past->baseline ? past->baseline->slot_count : 0;
+    static const fh_snapshot_summary none;
+    const fh_snapshot_summary *baseline = past->baseline ? past->baseline : &none;
+    int listed = baseline->slot_count;
     int64_t count = (int64_t)listed + fh_code_signed(stream, snapshot->sighting_count - listed);
     fh_stream_require(stream, count >= 0 && count <= FH_MAX_SIGHTINGS);
     snapshot->sighting_count = stream->failed ? 0 : (int)count;
     roll at = {.unlisted_age = snapshot->age};
     for (int i = 0; i < snapshot->sighting_count; i++) {
         fh_sighting *sighting = &snapshot->sightings[i];
-        code_identity(stream, past->baseline, snapshot->age, &at, sighting);
+        code_identity(stream, baseline, snapshot->age, &at, sighting);
         if (stream->reading && !stream->failed && sighting->trend.age > 0) {
             fh_stream_require(
                 stream, past->trend(past->user, snapshot->frame, sighting->slot, &sighting->trend));
