@@ -6,7 +6,8 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-enum { ITEMS_A_SHARE = 16 };
+/* Large shares keep a chore's prefetching useful, and small ones let the hands end together. */
+enum { SMALLEST_SHARE = 16, LARGEST_SHARE = 64 };
 
 struct fh_crew {
     pthread_mutex_t lock; /* guards all but the threads */
@@ -26,7 +27,10 @@ struct fh_crew {
 static void take_shares(fh_crew *crew, int hand) {
     while (crew->low < crew->high) {
         int left = crew->high - crew->low;
-        int count = left < ITEMS_A_SHARE ? left : ITEMS_A_SHARE;
+        int count = left / (2 * (crew->thread_count + 1));
+        count = count < SMALLEST_SHARE ? SMALLEST_SHARE : count;
+        count = count > LARGEST_SHARE ? LARGEST_SHARE : count;
+        count = count > left ? left : count;
         int first = hand == 0 ? crew->low : crew->high - count;
         crew->low += hand == 0 ? count : 0;
         crew->high -= hand == 0 ? 0 : count;
@@ -86,7 +90,7 @@ void fh_crew_destroy(fh_crew *crew) {
 }
 
 void fh_crew_run(fh_crew *crew, fh_chore *chore, void *user, int count) {
-    if (crew->thread_count == 0 || count <= ITEMS_A_SHARE) {
+    if (crew->thread_count == 0 || count <= SMALLEST_SHARE) {
         chore(user, 0, 0, count);
         return;
     }

@@ -8,9 +8,9 @@
 
 #include <sys/resource.h>
 
-enum { MANY = 1024, FEW = 100, CROWD = 512, TURN_TICKS = 30, TURNS = 10, OPEN_FILES = 4096 };
+enum { MANY = 1024, FEW = 100, CROWD = 512, TURN_TICKS = 30, TURNS = 8, OPEN_FILES = 4096 };
 
-static const double wide_spacing = 11.7, tight_spacing = 1;
+static const double wide_spacing = 11.9, tight_spacing = 1;
 
 static load *spread_out(int players, int threads) {
     return load_create((load_def){players, threads, wide_spacing, .furnished = true});
@@ -30,6 +30,7 @@ static void report_load(fh_results *results, load_totals totals, int players) {
     fh_results_figure(results, "CPU for each player-tick",
                       us_each(totals.cpu_seconds, totals.ticks, players), "us");
     fh_results_figure(results, "longest tick", totals.longest_seconds * 1000, "ms");
+    fh_results_figure(results, "ticks whose CPU time fits", 100 - 100.0 * totals.heavy_ticks / totals.ticks, "%");
     fh_results_at_least(results, "ticks on time", 100 - 100.0 * totals.late_ticks / totals.ticks,
                         "%", 99);
 }

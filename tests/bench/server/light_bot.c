@@ -29,6 +29,7 @@ bool light_bot_join(light_bot *bot, double now) {
         return false;
     }
     bot->epoch = bot->client->match->offer.epoch;
+    bot->generation = (bot->client->generation + 1) & FH_NIBBLE_MASK;
     return true;
 }
 
@@ -39,32 +40,32 @@ void light_bot_slim(light_bot *bot) {
     bot->client->workspace = NULL;
 }
 
-static void skim_snapshots(light_bot *bot, double now) {
+static void skim_snapshots(light_bot *bot, fh_client *common, double now) {
     fh_client *client = bot->client;
     for (fh_net_event event; client->transport.poll(client->connection.host, now, &event);) {
         fh_must(event.kind == FH_NET_MESSAGE, "the server hung up on a bot");
         fh_payload payload = {0};
-        if (fh_connection_open(&client->connection, &event, client->opened, &payload) !=
+        if (fh_connection_open(&client->connection, &event, common->opened, &payload) !=
             FH_OPENED_NEWEST) {
             continue;
         }
         fh_stream stream = fh_stream_reader(payload.bytes, payload.size);
         if (event.delivery == FH_UNSEQUENCED &&
             fh_code_kind(&stream, FH_DATAGRAM_PING) == FH_DATAGRAM_SNAPSHOT) {
-            fh_code_snapshot_head(&stream, &client->snapshot);
-            bot->newest_frame = client->snapshot.low_frame;
+            fh_code_snapshot_head(&stream, &common->snapshot);
+            bot->newest_frame = common->snapshot.low_frame;
         }
     }
 }
 
-static void send_inputs(light_bot *bot, fh_tick newest) {
+static void send_inputs(light_bot *bot, fh_client *common, fh_tick newest) {
     fh_client *client = bot->client;
-    fh_inputs *inputs = &client->inputs;
+    fh_inputs *inputs = &common->inputs;
     int late = bot->ticks_played > bot->round_trip_ticks
                    ? bot->round_trip_ticks - fh_random_below(&bot->wanderer.random, 2)
                    : 0;
     inputs->epoch = bot->epoch;
-    inputs->generation = (client->generation + 1) & FH_NIBBLE_MASK;
+    inputs->generation = bot->generation;
     inputs->acked_frame = bot->frames[(newest - (fh_tick)late) % BOT_MEMORY_TICKS];
     inputs->newest_tick = (uint16_t)newest;
     inputs->baseline_age = late;
@@ -78,20 +79,20 @@ static void send_inputs(light_bot *bot, fh_tick newest) {
     fh_stream *stream = fh_datagram_begin(&datagram);
     fh_code_kind(stream, FH_DATAGRAM_INPUTS);
     fh_code_inputs_head(stream, inputs);
-    fh_code_inputs_body(stream, &client->codecs, late ? baseline->words : NULL, inputs);
+    fh_code_inputs_body(stream, &common->codecs, late ? baseline->words : NULL, inputs);
     fh_connection_send(&client->connection, &datagram);
     client->transport.flush(client->connection.host);
 }
 
-void light_bot_play(light_bot *bot, fh_tick tick, double now) {
+void light_bot_play(light_bot *bot, fh_client *common, fh_tick tick, double now) {
     fh_client *client = bot->client;
     fh_tick newest = tick + LEAD_TICKS;
-    skim_snapshots(bot, now);
+    skim_snapshots(bot, common, now);
     fh_input input = fh_wander(&bot->wanderer);
-    fh_client_input(client, &input);
-    fh_accumulator_take(&client->accumulator, client->rules, FH_DEFAULT_TICK_RATE, newest,
+    fh_accumulator_add(&client->accumulator, common->rules, &fh_input_block, &input, NULL);
+    fh_accumulator_take(&client->accumulator, common->rules, FH_DEFAULT_TICK_RATE, newest,
                         &bot->commands[newest % BOT_MEMORY_TICKS]);
     bot->frames[newest % BOT_MEMORY_TICKS] = bot->newest_frame;
     bot->ticks_played++;
-    send_inputs(bot, newest);
+    send_inputs(bot, common, newest);
 }

@@ -16,7 +16,7 @@ typedef struct light_bot {
     /* It acknowledges this late or a tick sooner, so baselines vary as on links of 30 to 170 ms. */
     int round_trip_ticks;
     int ticks_played;
-    uint8_t epoch;
+    uint8_t epoch, generation;
     uint16_t newest_frame;
     uint16_t frames[BOT_MEMORY_TICKS];
     fh_command commands[BOT_MEMORY_TICKS];
@@ -30,7 +30,8 @@ void light_bot_pretend(light_bot *bot, uint64_t level_hash, const fh_level *stan
 bool light_bot_join(light_bot *bot, double now);
 /* Frees what only a whole client needs. */
 void light_bot_slim(light_bot *bot);
-/* Once for every tick; `tick` is the one that the server steps next. */
-void light_bot_play(light_bot *bot, fh_tick tick, double now);
+/* Once for every tick; `tick` is the one that the server steps next. All bots borrow the rules
+ * and scratch of one `common` client, so that they take little of the cache from the server. */
+void light_bot_play(light_bot *bot, fh_client *common, fh_tick tick, double now);
 
 #endif

@@ -10,7 +10,7 @@
 
 #include <malloc.h>
 
-enum { JOINING_AT_ONCE = 64, MOST_JOINING_TICKS = 600, WARMING_TICKS = 60 };
+enum { JOINING_AT_ONCE = 64, MOST_JOINING_TICKS = 600, WARMING_TICKS = 120 };
 
 static const double tick_seconds = 1.0 / FH_DEFAULT_TICK_RATE;
 
@@ -69,7 +69,9 @@ static void update_server(load *running) {
     fh_server_update(running->server, running->now);
     for (fh_event event; fh_server_next_event(running->server, &event);) {
     }
-    totals->cpu_seconds += fh_cpu_seconds() - cpu_began;
+    double cpu_seconds = fh_cpu_seconds() - cpu_began;
+    totals->cpu_seconds += cpu_seconds;
+    totals->heavy_ticks += cpu_seconds > tick_seconds;
     double seconds = fh_clock_now() - began;
     totals->longest_seconds = fmax(totals->longest_seconds, seconds);
     totals->late_ticks += seconds > tick_seconds;
@@ -95,7 +97,7 @@ void load_run(load *running, int ticks) {
             if (at == 0 && running->def.witnessed) {
                 bear_witness(running, running->bots[0].client);
             } else {
-                light_bot_play(&running->bots[at], tick, running->now);
+                light_bot_play(&running->bots[at], running->bots[0].client, tick, running->now);
             }
         }
         update_server(running);

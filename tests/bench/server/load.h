@@ -1,6 +1,6 @@
 /* A real server and its light bots on loopback. They take turns on one thread, tick by tick and as
- * fast as they can, so the server's turn is timed alone, and starts with caches that the bots have
- * emptied. */
+ * fast as they can, so the server's turn is timed alone, and starts with a core's own caches full
+ * of the bots. */
 #ifndef FH_BENCH_LOAD_H
 #define FH_BENCH_LOAD_H
 
@@ -18,6 +18,7 @@ typedef struct load_def {
 /* Of the ticks since the load was warm. */
 typedef struct load_totals {
     int ticks, late_ticks;
+    int heavy_ticks; /* late by their CPU time alone */
     double cpu_seconds;     /* of the thread that updates the server */
     double working_seconds; /* on the clock, from the last input read to the first snapshot sent */
     double longest_seconds;
