@@ -11,6 +11,9 @@ static const double noticeable_change = 0.015;
 static const double overflow_loss = 0.12; /* with a queue; without one, only... */
 static const double crushing_loss = 0.5;  /* ...this much counts */
 static const double cut = 0.7, growth = 1.08;
+/* Near the rate that last made a queue. A queue shows a window or two late, and at the usual growth
+ * it would overflow by then. */
+static const double wary_growth = 1.015, wary_from = 0.8, wary_until = 1.1;
 
 fh_throttle fh_throttle_start(int ceiling, double idle_rtt, double now) {
     return (fh_throttle){.ceiling = ceiling,
@@ -40,6 +43,13 @@ static void cut_allowance(fh_throttle *throttle, double used, double now) {
     throttle->cut_at = now;
 }
 
+static void grow_allowance(fh_throttle *throttle) {
+    bool is_wary = throttle->allowance > wary_from * throttle->too_much &&
+                   throttle->allowance < wary_until * throttle->too_much;
+    throttle->allowance =
+        fmin(throttle->ceiling, throttle->allowance * (is_wary ? wary_growth : growth));
+}
+
 /* A delay that sending less does not change is a longer route, and no queue. */
 static void answer_queue(fh_throttle *throttle, double queue, double used, double loss,
                          double now) {
@@ -56,7 +66,11 @@ static void answer_queue(fh_throttle *throttle, double queue, double used, doubl
         throttle->cut_from = throttle->allowance;
     }
     if (unchanged || queue > throttle->queue) {
-        cut_allowance(throttle, used, now);
+        /* With the queue overflowing, what gets through is what the link can carry. */
+        double carried = loss > overflow_loss ? used * (1 - loss) : used;
+        bool is_first = throttle->queue <= tolerated_queue + 2 * throttle->jitter;
+        throttle->too_much = is_first || loss > overflow_loss ? carried : throttle->too_much;
+        cut_allowance(throttle, carried, now);
     }
 }
 
@@ -71,7 +85,7 @@ static void close_window(fh_throttle *throttle, double now, double loss) {
         cut_allowance(throttle, used, now);
     } else if (queue < tolerated / 2) {
         throttle->futile_cuts = 0;
-        throttle->allowance = fmin(throttle->ceiling, throttle->allowance * growth);
+        grow_allowance(throttle);
     }
     throttle->queue = queue;
     throttle->opened_at = now;

@@ -19,6 +19,7 @@ typedef struct fh_throttle {
     double queue;    /* the delay that the last window showed */
     int futile_cuts; /* in a row, that changed nothing */
     double cut_from; /* the allowance before those */
+    double too_much; /* the rate that last made a queue, or 0 */
     double cut_at;   /* what was sent before this says nothing about the present allowance */
 } fh_throttle;
 
