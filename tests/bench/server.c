@@ -30,7 +30,8 @@ static void report_load(fh_results *results, load_totals totals, int players) {
     fh_results_figure(results, "CPU for each player-tick",
                       us_each(totals.cpu_seconds, totals.ticks, players), "us");
     fh_results_figure(results, "longest tick", totals.longest_seconds * 1000, "ms");
-    fh_results_figure(results, "ticks whose CPU time fits", 100 - 100.0 * totals.heavy_ticks / totals.ticks, "%");
+    fh_results_figure(results, "ticks whose CPU time fits",
+                      100 - 100.0 * totals.heavy_ticks / totals.ticks, "%");
     fh_results_at_least(results, "ticks on time", 100 - 100.0 * totals.late_ticks / totals.ticks,
                         "%", 99);
 }

@@ -74,8 +74,10 @@ typedef struct stamina {
     float left;
 } stamina;
 
-static const fh_field small_tank[] = {{FH_FIELD(stamina, left, FH_FIELD_FLOAT), .max = 50, .step = 1}};
-static const fh_field large_tank[] = {{FH_FIELD(stamina, left, FH_FIELD_FLOAT), .max = 99, .step = 1}};
+static const fh_field small_tank[] = {
+    {FH_FIELD(stamina, left, FH_FIELD_FLOAT), .max = 50, .step = 1}};
+static const fh_field large_tank[] = {
+    {FH_FIELD(stamina, left, FH_FIELD_FLOAT), .max = 99, .step = 1}};
 static const fh_block small_stamina = {"stamina", FH_TABLE(stamina, small_tank), &(stamina){42}};
 static const fh_block large_stamina = {"stamina", FH_TABLE(stamina, large_tank)};
 static const fh_tag wet = {"wet"}, dry = {"dry"};
@@ -131,7 +133,8 @@ Test(joining, a_games_own_state_is_kept_from_others_unless_the_server_reveals_it
         fh_rig_settle(rig);
         fh_pawn pawn;
         stamina read;
-        cr_assert(fh_client_pawn(seat->client, &pawn) && fh_pawn_read(&pawn, &small_stamina, &read));
+        cr_assert(fh_client_pawn(seat->client, &pawn) &&
+                  fh_pawn_read(&pawn, &small_stamina, &read));
         cr_assert_eq(read.left, 42);
         cr_assert(fh_seat_sees(seat, other, &pawn) && fh_pawn_read(&pawn, &small_stamina, &read));
         cr_assert_eq(read.left, reveal ? 42 : 0);

@@ -27,7 +27,8 @@ Test(pawns, stale_ids_limits_and_a_players_input_are_errors) {
     fh_error error;
     fh_point far = fh_point_at(50, 0, 0);
     fh_pawn_id first = fh_server_spawn(rig->server, NULL, far, 0, &error);
-    cr_assert(!fh_server_spawn(rig->server, NULL, far, 0, &error) && error.status == FH_ERROR_LIMIT);
+    cr_assert(!fh_server_spawn(rig->server, NULL, far, 0, &error) &&
+              error.status == FH_ERROR_LIMIT);
     cr_assert(fh_server_remove(rig->server, first, &error));
     cr_assert_not(fh_server_spawn(rig->server, NULL, far, NAN, &error));
     cr_assert(fh_server_spawn(rig->server, NULL, far, 0, &error));
@@ -83,7 +84,8 @@ static void note_end(void *user, const fh_world *world, const fh_pawn_step *step
     scrum *game = user;
     game->pushes += step->outside->push[0] != 0 && step->tick <= END;
     if (step->tick == END) {
-        game->hashes[*step->name - '0'] = fh_words_hash(fh_state_layout(fh_world_rules(world)), step->after->words);
+        game->hashes[*step->name - '0'] =
+            fh_words_hash(fh_state_layout(fh_world_rules(world)), step->after->words);
     }
 }
 

@@ -86,7 +86,7 @@ fh_seat *fh_rig_seat(fh_rig *rig, const char *link) {
                       .def = fh_client_defaults(),
                       .frame_seconds = 1.0 / 60,
                       .clock_speed = 1,
-.clock = 1000,
+                      .clock = 1000,
                       .next_frame = fh_rig_now(rig) + 0.0037 * rig->seat_count,
                       .bot = fh_bot_from(rig->def.seed, (uint32_t)rig->seat_count)};
     cr_assert_not_null(seat->machine, "%s", error.message);

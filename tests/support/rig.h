@@ -13,7 +13,8 @@
 #define FH_FLOOR_WITH(solids, rest)                                                                \
     "{\"spawns\": [{\"position\": [0, 0, 0]}, {\"position\": [10, 0, 0]},"                         \
     "{\"position\": [20, 0, 0]}, {\"position\": [30, 0, 0]}], \"solids\": ["                       \
-    "{\"shape\": \"box\", \"size\": [400, 1, 400], \"position\": [0, -0.5, 0]}" solids "]" rest "}"
+    "{\"shape\": \"box\", \"size\": [400, 1, 400], \"position\": [0, -0.5, 0]}" solids "]" rest    \
+    "}"
 #define FH_FLOOR FH_FLOOR_WITH("", "")
 
 enum { FH_RIG_SEATS = 20, FH_RIG_VIEW = 256 };

@@ -58,7 +58,8 @@ static bool put(end *from, int peer, fh_delivery delivery, int number, size_t si
 }
 
 static void listen_for(int max_peers, int per_address) {
-    server.host = enet->listen(NULL, &(fh_host_def){"127.0.0.1", 7777, max_peers, per_address}, NULL);
+    server.host =
+        enet->listen(NULL, &(fh_host_def){"127.0.0.1", 7777, max_peers, per_address}, NULL);
     cr_assert_not_null(server.host);
 }
 
@@ -168,7 +169,7 @@ Test(enet, the_throttle_stays_open_whatever_the_link_or_the_peer_does) {
 }
 
 static bool note_largest(void *user, fh_way way,
-                         uint8_t *bytes,  /* NOLINT(readability-non-const-parameter) */
+                         uint8_t *bytes, /* NOLINT(readability-non-const-parameter) */
                          size_t *size) { /* NOLINT(readability-non-const-parameter) */
     (void)way;
     (void)bytes;
@@ -201,7 +202,8 @@ Test(enet, each_peer_is_charged_exactly_its_datagrams) {
             join("rtt=0");
         }
         for (int step = 0; step < 300; step++) {
-            put(&server, step % 3, step % 5 ? FH_UNSEQUENCED : FH_RELIABLE, 0, 1 + 3 * (size_t)step);
+            put(&server, step % 3, step % 5 ? FH_UNSEQUENCED : FH_RELIABLE, 0,
+                1 + 3 * (size_t)step);
             put(&clients[step % 2], 0, FH_UNSEQUENCED, 0, 40);
             enet->flush(server.host);
             run(0.01 * (step % 2));
@@ -359,9 +361,9 @@ Test(enet, a_peer_whose_port_changes_is_a_stranger) {
 
 Test(enet, bad_addresses_are_named) {
     static const char *const cases[][2] = {
-        {"", "a host has"},           {":7777", "a host has"},       {"127.0.0.1:", "port"},
-        {"127.0.0.1:70000", "port"},  {"127.0.0.1:0", "port 0"},     {"127.0.0.1:-1", "port"},
-        {"[::1]:7777", "IPv6"},       {"7777", "not an IPv4"},       {"127.0.0.256", "not an IPv4"},
+        {"", "a host has"},           {":7777", "a host has"},   {"127.0.0.1:", "port"},
+        {"127.0.0.1:70000", "port"},  {"127.0.0.1:0", "port 0"}, {"127.0.0.1:-1", "port"},
+        {"[::1]:7777", "IPv6"},       {"7777", "not an IPv4"},   {"127.0.0.256", "not an IPv4"},
         {"two words", "not a host's"}};
     for (int i = 0; i < FH_COUNT(cases); i++) {
         fh_error error;
