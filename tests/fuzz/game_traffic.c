@@ -50,7 +50,7 @@ static void on_client(void *user, fh_client *client, const fh_message *message) 
     check_message(message);
 }
 
-void fh_game_traffic_prepare(fh_server_def *server, fh_client_def *client) {
+const fh_rules *fh_game_traffic_rules(void) {
     static fh_rules *rules;
     if (!rules) {
         rules = fh_rules_create(NULL);
@@ -60,7 +60,11 @@ void fh_game_traffic_prepare(fh_server_def *server, fh_client_def *client) {
                         fh_rules_add_message(rules, &wave, NULL) &&
                         fh_rules_add_message(rules, &verdict, NULL));
     }
-    server->rules = client->rules = rules;
+    return rules;
+}
+
+void fh_game_traffic_prepare(fh_server_def *server, fh_client_def *client) {
+    server->rules = client->rules = fh_game_traffic_rules();
     server->reveal_state = true;
     server->on_message = on_server;
     client->on_message = on_client;
