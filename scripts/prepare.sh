@@ -11,7 +11,7 @@ window_packages=(libsdl2-dev libfontconfig-dev libfreetype-dev libpng-dev libgl1
 test_packages=(libcriterion-dev "${window_packages[@]}" xvfb xdotool)
 lint_packages=(clang clang-format clang-tidy shellcheck)
 cross_packages=(qemu-user gcc-{aarch64,i686,s390x}-linux-gnu libc6-dev-{arm64,i386,s390x}-cross)
-windows_packages=(g++-mingw-w64-x86-64-win32 libz-mingw-w64-dev dpkg-dev cmake zip wine wine64)
+windows_packages=(gcc-mingw-w64-x86-64-win32 libz-mingw-w64-dev dpkg-dev cmake zip wine wine64)
 install_check_packages=(git cmake dpkg-dev man-db)
 
 cores=$(getconf _NPROCESSORS_ONLN)

@@ -1,5 +1,5 @@
 # foothold-client has a window if the graphics packages are there, except under `make server`.
-# WINDOW=1 insists on it, and WINDOW=0 leaves it out.
+# WINDOW=1 insists on it, and WINDOW=0 leaves it out. CLICK_TO_MOVE=0 builds it without Recast.
 
 WINDOW_PACKAGES := sdl2 cglm $(if $(WINDOWS)$(MACOS),,fontconfig) freetype2 libpng
 ifneq ($(filter server,$(MAKECMDGOALS)),)
@@ -20,9 +20,15 @@ WINDOW_INCLUDES := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags-only
 WINDOW_LIBS := $(shell $(PKG_CONFIG) --libs $(filter-out cglm,$(WINDOW_PACKAGES)))
 # On Windows too it is a console program with a main of its own.
 WINDOW_LIBS := $(filter-out -mwindows -lSDL2main,$(WINDOW_LIBS))
-# Only the window navigates. It comes last on the link line, so what it needs is named again.
+CLICK_TO_MOVE ?= $(if $(WINDOWS)$(MACOS),0,1)
+ifeq ($(CLICK_TO_MOVE),0)
+LEFT_OUT_OF_CLIENT += client/app/window/route.c client/app/window/bake.c
+else
+LEFT_OUT_OF_CLIENT += client/app/window/no_route.c
+# It comes last on the link line, so what it needs is named again.
 $(BUILD)/bin/foothold-client$(EXE): $(NAV_LIBRARY)
 $(BUILD)/bin/foothold-client$(EXE): private override LDLIBS += $(LIBRARY) $(RECAST_LIBS) $(LIBS)
+endif
 endif
 
 CLIENT_APP_OBJECTS := $(call objects_of,$(filter-out $(LEFT_OUT_OF_CLIENT),$(CLIENT_APP_SOURCES)))

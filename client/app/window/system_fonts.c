@@ -13,9 +13,24 @@ static void add(fh_system_fonts *fonts, const char *path) {
 }
 
 #if defined(_WIN32)
+#include <string.h>
+#include <windows.h>
+
+/* The zip brings a font, since wine has none of Windows' own. */
+static void add_own(fh_system_fonts *fonts) {
+    static const char name[] = "DejaVuSans.ttf";
+    char path[FILENAME_MAX + sizeof name] = "";
+    char *slash = GetModuleFileNameA(NULL, path, FILENAME_MAX) ? strrchr(path, '\\') : NULL;
+    if (slash) {
+        memcpy(slash + 1, name, sizeof name);
+        add(fonts, path);
+    }
+}
+
 void fh_find_system_fonts(fh_system_fonts *fonts) {
     static const char *const names[] = {"segoeui.ttf", "arial.ttf",  "tahoma.ttf",  "msyh.ttc",
                                         "YuGothR.ttc", "malgun.ttf", "Nirmala.ttf", "seguisym.ttf"};
+    add_own(fonts);
     const char *windows = getenv("WINDIR");
     for (int i = 0; i < FH_COUNT(names); i++) {
         char path[FILENAME_MAX];
