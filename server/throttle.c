@@ -54,16 +54,18 @@ static void grow_allowance(fh_throttle *throttle) {
 static void answer_queue(fh_throttle *throttle, double queue, double used, double loss,
                          double now) {
     bool unchanged = fabs(queue - throttle->queue) < noticeable_change + throttle->jitter / 2;
-    if (!unchanged || loss > overflow_loss) {
+    bool is_futile = unchanged && loss <= overflow_loss;
+    /* A delay that has crept up is unchanged from the first, before any cut. */
+    if (!is_futile || throttle->allowance > throttle->cut_from) {
+        throttle->cut_from = throttle->allowance;
+    }
+    if (!is_futile) {
         throttle->futile_cuts = 0;
     } else if (++throttle->futile_cuts == FUTILE_CUTS) {
         throttle->lowest_rtt = throttle->window_rtt;
         throttle->allowance = throttle->cut_from;
         throttle->futile_cuts = 0;
         return;
-    }
-    if (throttle->futile_cuts == 0) {
-        throttle->cut_from = throttle->allowance;
     }
     if (unchanged || queue > throttle->queue) {
         /* With the queue overflowing, what gets through is what the link can carry. */
