@@ -3,6 +3,8 @@
 #include "shared/base/hash.h"
 #include "shared/mover/push.h"
 
+#include <string.h>
+
 fh_pawn fh_member_view(const fh_client *client, const fh_member *member) {
     const fh_track *track = fh_track_find(client->match, member->pawn);
     fh_pawn pawn = fh_state_view(client->match->world, member->pawn, &member->state);
@@ -40,10 +42,15 @@ uint64_t fh_companion_hash(const fh_client *client, fh_pawn_id pawn, const fh_st
     return fh_hash_add(hash, fh_words_hash(client->codecs.command.layout, command->words));
 }
 
+/* Only the words in use, since a rollback does this in every tick. */
+static void copy_state(const fh_client *client, fh_state *to, const fh_state *from) {
+    memcpy(to->words, from->words, fh_delta_bytes(&client->codecs.state));
+}
+
 static void record_head(fh_client *client) {
     fh_match *match = client->match;
     fh_record *record = fh_record_at(match, match->head);
-    record->state = match->group[0].state;
+    copy_state(client, &record->state, &match->group[0].state);
     record->companions_hash = 0;
     for (int i = 1; i < match->group_count; i++) {
         const fh_member *member = &match->group[i];
@@ -84,18 +91,16 @@ static void step_own(fh_client *client, const int32_t push[2], bool resimulating
     }
 }
 
-void fh_predict_tick(fh_client *client, fh_tick_info info) {
+static void step_group(fh_client *client, bool resimulating) {
     fh_match *match = client->match;
-    fh_call_hook(client, client->def.hooks.before_tick, info);
-    fh_body bodies[1 + FH_MAX_COMPANIONS] = {fh_body_of(match->pawn, &match->group[0].state)};
-    match->group[0].previous = match->group[0].state;
+    fh_body bodies[1 + FH_MAX_COMPANIONS];
+    bodies[0] = fh_body_of(match->pawn, &match->group[0].state);
     for (int i = 1; i < match->group_count; i++) {
-        match->group[i].previous = match->group[i].state;
         bodies[i] = fh_body_of(match->group[i].pawn, &match->group[i].state);
     }
     fh_bodies_push(bodies, match->group_count, match->offer.tick_rate);
 
-    step_own(client, bodies[0].push, info.resimulating);
+    step_own(client, bodies[0].push, resimulating);
     for (int i = 1; i < match->group_count; i++) {
         fh_member *member = &match->group[i];
         fh_outside outside = {.push = {bodies[i].push[0], bodies[i].push[1]}};
@@ -103,19 +108,43 @@ void fh_predict_tick(fh_client *client, fh_tick_info info) {
         fh_step_pawn(match->world, client->workspace, member->pawn, &member->state,
                      &member->command, &outside, &result);
     }
+}
+
+static void advance(fh_client *client, fh_tick_info info) {
+    fh_call_hook(client, client->def.hooks.before_tick, info);
+    if (client->match->group_count == 1) {
+        step_own(client, (const int32_t[2]){0, 0}, info.resimulating);
+    } else {
+        step_group(client, info.resimulating);
+    }
     fh_call_hook(client, client->def.hooks.after_tick, info);
-    match->head++;
+    client->match->head++;
     record_head(client);
+}
+
+/* The view is drawn from these to the states after the next tick. */
+static void keep_previous(const fh_client *client) {
+    for (int i = 0; i < client->match->group_count; i++) {
+        fh_member *member = &client->match->group[i];
+        copy_state(client, &member->previous, &member->state);
+    }
+}
+
+void fh_predict_tick(fh_client *client, fh_tick_info info) {
+    keep_previous(client);
+    advance(client, info);
 }
 
 static void restore(fh_client *client, const fh_received *received) {
     fh_match *match = client->match;
     match->group_count = 1 + received->summary.companion_count;
-    match->group[0] = (fh_member){match->pawn, received->state, received->state};
+    match->group[0].pawn = match->pawn;
+    copy_state(client, &match->group[0].state, &received->state);
     for (int i = 1; i < match->group_count; i++) {
         const fh_companion *companion = &received->companions[i - 1];
-        match->group[i] =
-            (fh_member){companion->pawn, companion->state, companion->state, companion->command};
+        match->group[i].pawn = companion->pawn;
+        match->group[i].command = companion->command;
+        copy_state(client, &match->group[i].state, &companion->state);
     }
     match->head = received->summary.tick;
     record_head(client);
@@ -138,9 +167,13 @@ void fh_roll_back(fh_client *client, const fh_received *received, fh_tick head) 
     restore(client, received);
     fh_tick_info info = {.tick = match->head, .resimulating = true, .first_resimulated = true};
     fh_call_hook(client, client->def.hooks.after_rollback, info);
-    while (match->head < head) {
-        fh_predict_tick(client, info);
+    while (match->head + 1 < head) {
+        advance(client, info);
         info = (fh_tick_info){.tick = match->head, .resimulating = true};
+    }
+    keep_previous(client);
+    if (match->head < head) {
+        advance(client, info);
     }
 
     for (int i = 0; i < count; i++) {

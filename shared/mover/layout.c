@@ -67,8 +67,16 @@ static int32_t blend(const fh_word *word, int32_t from, int32_t to, float share)
 
 void fh_words_blend(fh_layout layout, const int32_t *from, const int32_t *to, float share,
                     int32_t *out) {
-    for (int i = 0; i < layout.count; i++) {
-        out[i] = from[i] == to[i] ? to[i] : blend(&layout.words[i], from[i], to[i], share);
+    enum { RUN = 8 }; /* most of two states is equal */
+    for (int first = 0; first < layout.count; first += RUN) {
+        int end = first + RUN < layout.count ? first + RUN : layout.count;
+        if (end - first == RUN && memcmp(from + first, to + first, RUN * sizeof *to) == 0) {
+            memmove(out + first, to + first, RUN * sizeof *to);
+            continue;
+        }
+        for (int i = first; i < end; i++) {
+            out[i] = from[i] == to[i] ? to[i] : blend(&layout.words[i], from[i], to[i], share);
+        }
     }
 }
 
