@@ -4,6 +4,8 @@
 #include <foothold/test.h>
 #include <stdlib.h>
 
+enum { SEEDS = 4 };
+
 /* With pawn collision on, whose many honest corrections must not hide a bug. */
 static const char *first_failure(const char *bug, bool predict_remotes) {
     cr_assert_eq(setenv("FH_PLANTED_BUG", bug, 1), 0);
@@ -13,12 +15,15 @@ static const char *first_failure(const char *bug, bool predict_remotes) {
     def.settings = &(fh_setting){"pawn_collision", "true"};
     def.setting_count = 1;
     def.predict_remotes = predict_remotes;
-    fh_error error;
-    if (fh_soak(&def, &error)) {
-        return "";
+    /* A bug shows only if the bots happen to meet it, which one short soak may not bring about. */
+    for (def.seed = 1; def.seed <= SEEDS; def.seed++) {
+        fh_error error;
+        if (!fh_soak(&def, &error)) {
+            cr_assert_eq(error.status, FH_ERROR_CHECK, "%s", error.message);
+            return fh_test_format("%s", error.message);
+        }
     }
-    cr_assert_eq(error.status, FH_ERROR_CHECK, "%s", error.message);
-    return fh_test_format("%s", error.message);
+    return "";
 }
 
 Test(planted, with_no_bug_the_same_soak_passes) {
