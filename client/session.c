@@ -96,6 +96,14 @@ static bool read_payload(fh_client *client, fh_delivery delivery, fh_payload pay
                                    : read_datagram(client, payload);
 }
 
+/* In play, a server that answers pings and sends no snapshots is as good as silent. */
+static bool is_idle_talk(const fh_client *client, const fh_net_event *event, fh_payload payload) {
+    fh_stream stream = fh_stream_reader(payload.bytes, payload.size);
+    return client->stage == FH_SESSION_PLAY && fh_is_running(client) &&
+           event->delivery == FH_UNSEQUENCED &&
+           fh_code_kind(&stream, FH_DATAGRAM_PING) != FH_DATAGRAM_SNAPSHOT;
+}
+
 static void read_message(fh_client *client, const fh_net_event *event) {
     uint64_t newest_before = client->connection.unsequenced.newest;
     bool is_sealed = client->connection.is_keyed;
@@ -111,8 +119,9 @@ static void read_message(fh_client *client, const fh_net_event *event) {
     }
     if (!is_forged && read_payload(client, event->delivery, payload)) {
         /* A server that shakes hands and then turns the client away must not keep it trying. */
+        bool is_progress = client->stage >= FH_SESSION_LEVEL || !client->setback;
         client->silence =
-            client->stage >= FH_SESSION_LEVEL || !client->setback ? 0 : client->silence;
+            is_progress && !is_idle_talk(client, event, payload) ? 0 : client->silence;
     } else if (is_forged || !is_sealed) {
         client->stats.forged++;
         if (event->delivery == FH_RELIABLE) {

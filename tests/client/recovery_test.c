@@ -1,6 +1,8 @@
 /* Stalls, drift, outages and wrapping counters. */
 #include "tests/support/rig.h"
 
+#include "server/internal.h"
+
 #include <criterion/criterion.h>
 #include <foothold/parts.h>
 #include <string.h>
@@ -277,6 +279,27 @@ Test(recovery, a_short_outage_is_shown_and_survived) {
     fh_rig_run(rig, 3);
     cr_assert_eq(fh_seat_corrected_only_by(seat, FH_CAUSE_RESYNC), 1);
     cr_assert_eq(rig->notices.count, 1);
+    fh_rig_destroy(rig);
+}
+
+static void withhold_snapshots(void *user, const fh_world *world, fh_tick tick) {
+    (void)world;
+    (void)tick;
+    const fh_server *server = user;
+    if (server->stats.resumes == 0) {
+        server->actors[0]->player->throttle.credit = -1e6;
+    }
+}
+
+Test(recovery, a_server_that_answers_pings_and_sends_no_snapshots_is_dialled_again) {
+    fh_rig *rig = fh_rig_hosting(FH_FLOOR);
+    fh_seat *seat = fh_rig_join(rig, "broadband");
+    fh_pawn_id pawn = fh_seat_pawn(seat);
+    fh_server_add_probe(rig->server,
+                        &(fh_server_probe){.after_tick = withhold_snapshots, .user = rig->server});
+    fh_rig_await(seat, FH_CLIENT_RECONNECTING, 2.5);
+    fh_rig_await(seat, FH_CLIENT_PLAYING, 5);
+    cr_assert_eq(fh_seat_pawn(seat), pawn);
     fh_rig_destroy(rig);
 }
 
