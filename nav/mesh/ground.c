@@ -83,7 +83,10 @@ uint64_t fh_ground_stamp(const fh_world *world) {
                            pawn->mantle_min_height,
                            pawn->mantle_reach};
     uint32_t layers = layers_of(world);
-    uint64_t stamp = fh_hash_bytes(FH_HASH_START, shape, sizeof shape);
+    uint64_t stamp = FH_HASH_START;
+    for (int i = 0; i < FH_COUNT(shape); i++) {
+        stamp = fh_hash_add(stamp, (uint64_t)llroundf(shape[i] * FH_GRID));
+    }
     stamp = fh_hash_add(stamp, (uint64_t)world->cooked->triangle_count);
     for (int id = 1; id <= world->cooked->solid_count; id++) {
         stamp = fh_hash_add(stamp, (world->scene.solids[id].fixed_layers & layers) != 0);

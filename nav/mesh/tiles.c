@@ -96,7 +96,7 @@ static bool lay_out(tiler *t, float cell, double *cells) {
         tiles = (double)t->columns * t->rows;
     }
     *cells = tiles > MOST_TILES ? INFINITY : 0;
-    for (int i = 0; *cells <= FH_MAX_NAV_CELLS && i < (int)tiles; i++) {
+    for (int i = 0; *cells <= FH_MAX_NAV_CELLS && i < t->columns * t->rows; i++) {
         fh_box box = box_of(t, i % t->columns, i / t->columns);
         if (!gather(t, box, MOST_PLAIN_FACES + 1)) {
             return false;

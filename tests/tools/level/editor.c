@@ -72,7 +72,7 @@ const char *fh_write_glb(const char *name, const char *roots, const char *nodes)
     uint32_t size = 28 + length + (uint32_t)sizeof unit_cube;
     char *bytes = fh_test_keep(malloc(size));
     memcpy(bytes, (uint32_t[]){0x46546C67, 2, size, length, 0x4E4F534A}, 20);
-    memcpy(bytes + 20, json, length);
+    (void)snprintf(bytes + 20, length + 1, "%.*s", (int)length, json);
     memcpy(bytes + 20 + length, (uint32_t[]){sizeof unit_cube, 0x004E4942}, 8);
     memcpy(bytes + 28 + length, &unit_cube, sizeof unit_cube);
     return fh_test_write_bytes(name, bytes, size);
