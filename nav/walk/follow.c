@@ -20,6 +20,7 @@ enum { MOST_IDLE_CHECKS = 6, MOST_SETBACKS = 6 };
 static void enter(fh_walker *walker, fh_phase phase) {
     walker->phase = phase;
     walker->phase_seconds = 0;
+    walker->way_polygon = 0;
     walker->leg.key = 0;
 }
 
@@ -237,11 +238,10 @@ static void follow(fh_steerer *s) {
         set_back(s);
         return;
     }
-    fh_way way;
-    fh_way_ahead(s, 2, &way);
-    const fh_corner *last = &way.corners[way.count - 1];
+    const fh_way *way = fh_way_near(s);
+    const fh_corner *last = &way->corners[way->count - 1];
     walker->nears_link = last->link >= 0 && fh_flat_distance(last->at, s->at) < s->speed / 2;
-    if (has_reached(s, &way)) {
+    if (has_reached(s, way)) {
         enter(walker, last->link < 0 ? FH_PHASE_BRAKE : FH_PHASE_ENTER_LINK);
         if (last->link >= 0) {
             walker->link = *fh_navmesh_link(&s->nav->mesh, last->link);
@@ -256,12 +256,12 @@ static void follow(fh_steerer *s) {
     if (fh_flat_distance(s->at, s->spot.at) > 1.5F * s->pawn->radius) {
         push(s, fh_unit(fh_flat(fh_sub(s->spot.at, s->at))));
     } else if (walker->goal.eight_way) {
-        steer_by_keys(s, &way);
+        steer_by_keys(s, way);
     } else {
-        steer_freely(s, &way);
+        steer_freely(s, way);
     }
-    (void)dive_toward(s, way.corners[0].at);
-    check_progress(s, &way);
+    (void)dive_toward(s, way->corners[0].at);
+    check_progress(s, way);
 }
 
 static void face_along_link(const fh_steerer *s) {
@@ -322,8 +322,9 @@ static void brake(fh_steerer *s) {
         return;
     }
     s->spot = fh_route_follow(walker->route, s->nav->mesh.graph, s->at);
-    if (walker->outcome == FH_SEARCH_TOO_FAR || fh_way_left(s) > ARRIVED ||
-        is_on_another_floor(s)) {
+    fh_vec3 off = fh_sub(fh_navmesh_local(&s->nav->mesh, walker->goal.position), s->at);
+    if (fh_length(off) > ARRIVED && (walker->outcome == FH_SEARCH_TOO_FAR ||
+                                     fh_way_left(s) > ARRIVED || is_on_another_floor(s))) {
         set_back(s);
     } else {
         finish(s, walker->outcome == FH_SEARCH_FOUND ? FH_NAV_ARRIVED : FH_NAV_UNREACHABLE);

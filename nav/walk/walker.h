@@ -26,6 +26,15 @@ typedef struct fh_leg {
     bool is_dodge;
 } fh_leg;
 
+enum { FH_CORNERS_AHEAD = 7 };
+
+/* The next corners of a route, moved a little into the open. */
+typedef struct fh_way {
+    fh_corner corners[FH_CORNERS_AHEAD];
+    int count;
+    bool stops; /* the last corner is the goal, or starts a link */
+} fh_way;
+
 /* How a walker is getting on. */
 typedef struct fh_progress {
     float check_in;              /* seconds */
@@ -47,6 +56,10 @@ typedef struct fh_walker {
     fh_link link;   /* that it is passing */
     fh_vec3 wriggle;
     fh_progress progress;
+
+    uint32_t way_polygon; /* where `way` was read, or 0 */
+    float way_seconds;
+    fh_way way;
 
     fh_leg leg;
     int held_key;
@@ -91,8 +104,6 @@ struct fh_nav {
     fh_corner corners[FH_MAX_PATH_CORNERS]; /* scratch */
 };
 
-enum { FH_CORNERS_AHEAD = 7 };
-
 /* One walker during one update. */
 typedef struct fh_steerer {
     fh_nav *nav;
@@ -106,13 +117,6 @@ typedef struct fh_steerer {
     fh_spot spot; /* on its route; nowhere unless it is following one */
 } fh_steerer;
 
-/* The next corners of a route, moved a little into the open. */
-typedef struct fh_way {
-    fh_corner corners[FH_CORNERS_AHEAD];
-    int count;
-    bool stops; /* the last corner is the goal, or starts a link */
-} fh_way;
-
 static inline float fh_walker_pace(const fh_walker *walker) {
     return walker->goal.pace > 0 ? walker->goal.pace : 1;
 }
@@ -123,6 +127,8 @@ void fh_walker_steer(fh_steerer *s);
 
 /* way.c */
 void fh_way_ahead(const fh_steerer *s, int most, fh_way *way);
+/* The next two corners, which are read again only when they may have changed much. */
+const fh_way *fh_way_near(const fh_steerer *s);
 float fh_way_left(const fh_steerer *s);
 
 /* eight_way.c */

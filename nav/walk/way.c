@@ -4,6 +4,7 @@
 /* Of a radius. Walkers that aim at the very corner scrape it. */
 #define CLEARANCE 0.45F
 #define UNDERFOOT 0.02F
+#define FRESH_SECONDS 0.09F
 
 void fh_way_ahead(const fh_steerer *s, int most, fh_way *way) {
     const fh_navmesh *mesh = &s->nav->mesh;
@@ -29,6 +30,18 @@ void fh_way_ahead(const fh_steerer *s, int most, fh_way *way) {
         way->corners[way->count++] = (fh_corner){s->spot.at, -1, true};
         way->stops = true;
     }
+}
+
+const fh_way *fh_way_near(const fh_steerer *s) {
+    fh_walker *walker = s->walker;
+    walker->way_seconds += s->seconds;
+    if (walker->way_polygon != s->spot.polygon || walker->way_seconds > FRESH_SECONDS ||
+        fh_flat_distance(walker->way.corners[0].at, s->at) < 2 * s->speed * FRESH_SECONDS) {
+        fh_way_ahead(s, 2, &walker->way);
+        walker->way_polygon = s->spot.polygon;
+        walker->way_seconds = 0;
+    }
+    return &walker->way;
 }
 
 float fh_way_left(const fh_steerer *s) {

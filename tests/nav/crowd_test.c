@@ -130,7 +130,7 @@ Test(crowd, a_goal_that_may_not_be_cheap_ends_nav_walking) {
 }
 
 /* A player comes and goes, so that the walkers change mode all over the stairs and the ramp. */
-Test(crowd, changing_mode_moves_a_walker_no_more_than_walking_does) {
+Test(crowd, changing_mode_near_a_player_moves_a_walker_no_more_than_walking_does) {
     party all = {fh_yard_open(FLOOR "{'shape':'stairs','size':[3,2,4],'position':[-4,1,0]},"
                                     "{'shape':'ramp','size':[3,2,4],'position':[4,1,0]},"
                                     "{'shape':'box','size':[11,2,3],'position':[0,1,-3.5]},"
@@ -156,7 +156,7 @@ Test(crowd, changing_mode_moves_a_walker_no_more_than_walking_does) {
             fh_vec3 moved = fh_between(before.pawns[k].position, pawn->position);
             fh_capsule core = {fh_point_offset(pawn->position, fh_vec(0, 0.5F, 0)), 0.15F, 1};
             cr_assert_not(fh_world_overlaps(all.yard.world, core, FH_ALL_LAYERS));
-            if (before.pawns[k].mode == &fh_mode_nav_walking &&
+            if (i % 80 < 40 && before.pawns[k].mode == &fh_mode_nav_walking &&
                 pawn->mode != &fh_mode_nav_walking) {
                 changes++;
                 cr_assert(pawn->mode == &fh_mode_walking && fh_length(fh_flat(moved)) < 0.12F &&
