@@ -15,6 +15,7 @@ enum { WALKERS = 2000, PLAYERS = 4, WARM_TICKS = 180, TICKS = 600 };
 typedef struct variant {
     const char *name;
     fh_nav_goal goal;
+    int players;
 } variant;
 
 typedef struct crowd {
@@ -41,18 +42,19 @@ static void tally(crowd *all, const fh_nav *nav) {
     }
 }
 
-static void run(crowd *all, fh_solo *solo, fh_nav *nav, const fh_nav_goal *goal) {
-    for (int i = 0; i < WALKERS + PLAYERS; i++) {
+static void run(crowd *all, fh_solo *solo, fh_nav *nav, const variant *kind) {
+    int count = WALKERS + kind->players;
+    for (int i = 0; i < count; i++) {
         fh_point place = fh_world_spawn(fh_solo_world(solo), (uint32_t)i).position;
         (void)fh_nav_random_place(nav, place, &place);
         all->ids[i] = fh_solo_spawn(solo, place, 0, NULL);
         if (i < WALKERS) {
-            (void)fh_nav_go(nav, all->ids[i], goal, NULL);
+            (void)fh_nav_go(nav, all->ids[i], &kind->goal, NULL);
         }
     }
     for (int tick = -WARM_TICKS; tick < TICKS; tick++) {
         double start = fh_cpu_seconds();
-        fh_tick_walkers(solo, nav, all->ids, all->pawns, WALKERS + PLAYERS);
+        fh_tick_walkers(solo, nav, all->ids, all->pawns, count);
         if (tick >= 0) {
             all->tick_ms[tick] = 1000 * (fh_cpu_seconds() - start);
             tally(all, nav);
@@ -79,7 +81,7 @@ static bool measure(fh_results *results, const char *path, const variant *kind, 
     crowd *all = calloc(1, sizeof *all);
     bool is_ready = nav && (all || fh_fail_memory(error));
     if (is_ready) {
-        run(all, solo, nav, &kind->goal);
+        run(all, solo, nav, kind);
         fh_results_heading(results, "%d walkers on %s, %s", WALKERS,
                            path ? basename(path) : "the showcase", kind->name);
         report(results, all);
@@ -95,7 +97,8 @@ int main(int argc, char **argv) {
     static const variant variants[] = {
         {"in full", {.wander = true}},
         {"in full, eight-way", {.wander = true, .eight_way = true}},
-        {"cheap when far from 4 players", {.wander = true, .may_be_cheap = true}},
+        {"cheap when far from 4 players", {.wander = true, .may_be_cheap = true}, PLAYERS},
+        {"cheap, with no players", {.wander = true, .may_be_cheap = true}},
     };
     fh_results *results = fh_results_open(argv[0]);
     for (int i = 1; i < argc || i == 1; i++) {
