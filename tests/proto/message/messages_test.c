@@ -7,6 +7,7 @@
 
 #include <criterion/criterion.h>
 #include <foothold/mover.h>
+#include <sodium.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -110,6 +111,12 @@ Test(messages, a_hello_keeps_its_bytes_for_ever) {
     cr_assert(control.kind == FH_CONTROL_HELLO && control.protocol == 1);
 }
 
+/* Other bytes for the same message need another FH_PROTOCOL_VERSION, and docs/protocol.md. */
+static void assert_version_1(const uint8_t *bytes, size_t size, const char *hex) {
+    char written[2 * FH_MAX_PAYLOAD_BYTES + 1];
+    cr_assert_str_eq(sodium_bin2hex(written, sizeof written, bytes, size), hex, "%s", written);
+}
+
 static void code_inputs(fh_stream *stream) {
     fh_code_inputs_head(stream, &inputs);
     fh_code_inputs_body(stream, &codecs, NULL, &inputs);
@@ -129,7 +136,9 @@ Test(messages, inputs) {
     uint8_t bytes[FH_MAX_PAYLOAD_BYTES];
     fh_stream writer = fh_stream_writer(bytes, sizeof bytes);
     code_inputs(&writer);
-    torment(decode_inputs, bytes, fh_stream_finish(&writer));
+    size_t size = fh_stream_finish(&writer);
+    assert_version_1(bytes, size, "f3409c2f2effffd7958d19b22103");
+    torment(decode_inputs, bytes, size);
     cr_assert(inputs.epoch == 3 && inputs.generation == 15 && inputs.acked_frame == 40000);
     cr_assert(inputs.newest_tick == 65535 && inputs.count == 5);
     cr_assert(inputs.commands[1].words[0] == -50 && inputs.commands[4].words[0] == 150);
@@ -200,6 +209,10 @@ Test(messages, snapshot) {
     fh_stream writer = fh_stream_writer(bytes, sizeof bytes);
     code_snapshot(&writer);
     size_t size = fh_stream_finish(&writer);
+    assert_version_1(
+        bytes, size,
+        "800640d04b957bcce7270b005400c0020083ac403e5f381e3959166e4750205f3a185200b1004005002c003090"
+        "04a81e4000cc01487b000130072079b57a0001300720717c712bbb1b7b6b2b935b800a6001f61cd06605f219");
     forget_snapshot();
     torment(decode_snapshot, bytes, size);
 
