@@ -4,7 +4,9 @@
 #include "shared/mover/step.h"
 #include "shared/world/timeline.h"
 
-enum { TICKS = 420, TICKS_A_HEADING = 35 };
+#include <string.h>
+
+enum { TICKS = 420, TICKS_A_HEADING = 35, TICKS_A_PROBE = 7 };
 
 /* Nothing in it is rotated, so that cooking it needs no trigonometry. */
 static fh_level *create_course(fh_error *error) {
@@ -46,6 +48,23 @@ static fh_input input_at(int tick) {
                       .crouch = tick > 350 && tick < 380};
 }
 
+static uint64_t add_bits(uint64_t hash, float value) {
+    value += 0.0F; /* makes -0 into 0 */
+    uint32_t bits = 0;
+    memcpy(&bits, &value, sizeof bits);
+    return fh_hash_add(hash, bits);
+}
+
+/* State is rounded, so over a short run it can hide a difference in the last bit. These do not. */
+static uint64_t add_unrounded(uint64_t hash, const fh_world *world, fh_point feet, int tick) {
+    fh_vec3 travel = fh_turn(fh_vec(0.7F, -2.3F, -1.1F), (float)tick * 7.3F);
+    fh_capsule ball = {fh_point_offset(feet, fh_vec(0, 0.4F, 0)), 0.3F, 0.6F};
+    fh_hit hit = {0};
+    (void)fh_world_sweep(world, ball, travel, FH_ALL_LAYERS, &hit);
+    hash = add_bits(add_bits(hash, travel.x), fh_yaw_of(travel));
+    return add_bits(add_bits(hash, hit.fraction), hit.normal.z);
+}
+
 static uint64_t play(fh_world *world, fh_workspace *workspace) {
     const fh_rules *rules = fh_world_rules(world);
     fh_place spawn = fh_world_spawn(world, 0);
@@ -62,6 +81,9 @@ static uint64_t play(fh_world *world, fh_workspace *workspace) {
         fh_world_seek(world, (fh_tick)tick);
         fh_step_pawn(world, workspace, 1, &state, &command, NULL, &result);
         hash = fh_hash_add(hash, fh_words_hash(fh_state_layout(rules), state.words));
+        if (tick % TICKS_A_PROBE == 0) {
+            hash = add_unrounded(hash, world, state.core.position, tick);
+        }
     }
     return hash;
 }
