@@ -29,3 +29,12 @@ server: $(SHARED_LIBRARY)
 $(BUILD)/lib/$(SHARED_FILE): $(call objects_of,$(LIBRARY_SOURCES)) $(BUILD)/obj/sources
 	@mkdir -p $(@D)
 	$(call say,LINK,$@) $(LINK) $(SHARED_FLAGS) $(filter %.o,$^) $(LIBS) $(LDLIBS) -o $@
+
+# make exports adds new public names to tests/exports.txt, and make lint-exports checks that list.
+EXPORTERS = $(SHARED_LIBRARY) $(NAV_LIBRARY) $(TEST_LIBRARY)
+.PHONY: exports lint-exports
+exports: $$(EXPORTERS)
+	@scripts/make/check-exports --add $(EXPORTERS)
+lint: lint-exports
+lint-exports: $$(EXPORTERS)
+	@scripts/make/check-exports $(EXPORTERS)
