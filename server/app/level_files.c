@@ -38,7 +38,8 @@ fh_level *fh_level_files_load(fh_level_files *files, const char *path, fh_logger
     }
     fh_level *level =
         fh_load_level_witnessed(path, (fh_level_witness){logger, note_file, files}, error);
-    if (level) {
+    /* The showcase's guides overlap on purpose, and an operator cannot change it. */
+    if (level && path) {
         (void)fh_level_warn(level, logger);
     }
     return level;

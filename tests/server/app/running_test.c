@@ -42,6 +42,18 @@ Test(running, lasts_its_duration_exactly_and_reports) {
     cJSON_Delete(report);
 }
 
+Test(running, warns_of_a_level_file_but_not_of_the_showcase) {
+    fh_outcome outcome = fh_test_run("foothold-server", "--check");
+    fh_assert_status(outcome, 0);
+    cr_assert_str_empty(outcome.err);
+    const char *level = fh_test_write(
+        "level.json",
+        "{\"solids\": [{\"shape\": \"box\", \"size\": [9, 1, 9]}], \"guides\": [{}]}");
+    outcome = fh_test_run("foothold-server", "--check", "--level", level);
+    fh_assert_status(outcome, 0);
+    fh_assert_contains(outcome.err, "warning");
+}
+
 Test(running, a_start_that_fails_says_why_and_leaves_no_replay) {
     fh_hosted server = fh_hosted_start("--level", fh_hosted_floor(), "--log-level", "error");
     const char *replay = fh_test_path("match.replay");
