@@ -95,10 +95,16 @@ static void tell_network(writer out) {
     }
 }
 
+static void say_count(writer out, const char *path, const char *one, const char *many) {
+    say(out, "%.0f %s", at(out, path), at(out, path) == 1 ? one : many);
+}
+
 static void tell_play(writer out) {
     begin(out, "Bots");
-    say(out, "%.0f jumps, %.0f mantles, %.0f guide entries, %.0f dashes", at(out, "events.jump"),
-        at(out, "events.mantle_start"), at(out, "events.guide_enter"), at(out, "events.dash"));
+    say_count(out, "events.jump", "jump, ", "jumps, ");
+    say_count(out, "events.mantle_start", "mantle, ", "mantles, ");
+    say_count(out, "events.guide_enter", "guide entry, ", "guide entries, ");
+    say_count(out, "events.dash", "dash", "dashes");
     if (fh_report_find(out.report, "riding_ticks")) {
         say(out, ", %.0f s swimming, %.0f s riding",
             at(out, "mode_ticks.swimming") / at(out, "tick_rate"),

@@ -2,6 +2,7 @@
 #include "tests/support/report.h"
 #include "tests/support/udp.h"
 #include "tools/soak/command_line.h"
+#include "tools/soak/summary.h"
 
 #include <criterion/criterion.h>
 #include <signal.h>
@@ -54,6 +55,24 @@ Test(soak, bots_do_everything_and_rollbacks_land_in_mantles_and_blends) {
     cr_assert_float_eq(fh_test_number(report, "snapshot_loss_percent"), 5, 1);
     fh_assert_contains(outcome.out, "PASSED: 0 unexplained corrections, 0 geometry violations");
     cr_assert_null(strchr(outcome.err, '\r'), "a progress bar was drawn with no terminal");
+}
+
+Test(soak, the_summary_counts_one_in_the_singular) {
+    cJSON *report = fh_report_create();
+    fh_report_number(report, "ticks", 60);
+    fh_report_number(report, "tick_rate", 60);
+    fh_report_number(report, "events.jump", 1);
+    fh_report_number(report, "events.mantle_start", 2);
+    fh_report_number(report, "events.guide_enter", 1);
+    fh_summary summary;
+    fh_summary_of(report, &summary);
+    int line = 0;
+    while (line < summary.line_count && strcmp(summary.lines[line].title, "Bots") != 0) {
+        line++;
+    }
+    cr_assert_lt(line, summary.line_count);
+    cr_assert_str_eq(summary.lines[line].text, "1 jump, 2 mantles, 1 guide entry, 0 dashes");
+    cJSON_Delete(report);
 }
 
 Test(soak, on_wifi_other_pawns_are_drawn_where_they_were) {
