@@ -90,6 +90,78 @@ Test(extending, input_may_suggest_a_mode_that_is_open_to_it) {
     fh_course_close(course);
 }
 
+/* ---- A move, and what a part can ask of the step ---- */
+
+typedef struct gust {
+    float speed;
+} gust;
+
+static bool blow(__attribute__((unused)) fh_step *step, fh_instance *move, fh_wish *wish) {
+    wish->velocity = fh_vec(((const gust *)move->data)->speed, 0, 0);
+    return true;
+}
+
+static const fh_field gust_fields[] = {
+    {FH_FIELD(gust, speed, FH_FIELD_FLOAT), .max = 50, .step = 0.25F}};
+static const fh_move gust_move = {"gust", FH_TABLE(gust, gust_fields),
+                                  .mix = FH_MIX_OVERRIDE_HORIZONTAL, .propose = blow};
+
+static void double_gust(fh_step *step, __attribute__((unused)) const void *data) {
+    gust *running = fh_step_order_data(step, fh_step_find_order(step, &gust_move));
+    if (running) {
+        running->speed *= 2;
+    }
+}
+
+Test(extending, another_part_can_change_the_data_of_a_running_move) {
+    static const fh_effect doubling = {"doubling", .apply = double_gust};
+    cr_assert(fh_rules_add_move(rules, &gust_move, NULL) &&
+              fh_rules_add_effect(rules, &doubling, NULL));
+    fh_course *course = flat_with(rules);
+    fh_course_order(course, (fh_order){.effect = &doubling});
+    fh_course_run(course, 1);
+    fh_course_order(course, (fh_order){.move = &gust_move, .data = &(gust){3}, .duration = 1});
+    fh_course_run(course, 10);
+    assert_vec(course->pawn.velocity, 3, 0, 0, 0.001);
+    fh_course_order(course, (fh_order){.effect = &doubling});
+    fh_course_run(course, 10);
+    assert_vec(course->pawn.velocity, 6, 0, 0, 0.001);
+    fh_course_close(course);
+}
+
+static struct {
+    float tick_seconds, seconds_unsupported, yaw_rate;
+    fh_solid_id base;
+} asked;
+
+static void ask(fh_step *step, __attribute__((unused)) fh_wish *wish) {
+    asked.tick_seconds = fh_step_tick_seconds(step);
+    asked.seconds_unsupported = fh_step_seconds_unsupported(step);
+    asked.yaw_rate = fh_step_angular_velocity(step).y;
+    asked.base = fh_step_base(step);
+}
+
+Test(extending, a_part_can_ask_about_time_turning_and_the_base) {
+    static const fh_adjuster asking = {"asking", ask};
+    cr_assert(fh_rules_add_adjuster(rules, &asking, NULL));
+    fh_course *course = fh_course_open();
+    course->rules = rules;
+    course->tick_rate = 50;
+    fh_course_shuttle(fh_course_box(course, XYZ(-9, -1, -9), XYZ(9, 0, 9)), XYZ(5, 0, 0), 1);
+    fh_course_start(course, XYZ(0, 0.002, 0), 0);
+    fh_course_head(course, 90);
+    fh_course_run(course, 5);
+    fh_assert_near(asked.tick_seconds, 0.02, 1e-6);
+    fh_assert_near(asked.yaw_rate, 500, 1);
+    cr_assert_eq(asked.seconds_unsupported, 0);
+    cr_assert_eq(asked.base, 1);
+    course->input.jump = true;
+    fh_course_run(course, 25);
+    fh_assert_near(asked.seconds_unsupported, 0.48, 0.021);
+    cr_assert_eq(asked.base, 0);
+    fh_course_close(course);
+}
+
 /* ---- Blocks ---- */
 
 typedef struct stamina {

@@ -71,6 +71,21 @@ Test(solo, drawing_is_smooth_at_any_frame_rate) {
     }
 }
 
+Test(solo, a_chase_ends_where_the_target_has_moved_to) {
+    fh_pawn_id pawn = spawn_heading(0, 0, 0);
+    const fh_point first = fh_point_at(5, 0.002, 0);
+    const fh_point second = fh_point_at(3, 0.002, 4);
+    const fh_order chase = {.move = &fh_move_chase, .duration = 1, .finish = FH_FINISH_SET};
+    cr_assert(fh_solo_target(solo, pawn, &first, NULL));
+    cr_assert(fh_solo_order(solo, pawn, 0, &chase, NULL));
+    run(30);
+    cr_assert(fh_solo_target(solo, pawn, &second, NULL));
+    run(60);
+    fh_assert_near(fh_metres(pawn_of(pawn).position.x), 3, 0.01);
+    fh_assert_near(fh_metres(pawn_of(pawn).position.z), 4, 0.01);
+    cr_assert_not(fh_solo_target(solo, pawn + 1, &first, NULL));
+}
+
 Test(solo, a_tap_between_ticks_counts_and_a_hitch_is_bounded) {
     fh_pawn_id pawn = spawn_heading(0, 0, 0);
     fh_solo_update(solo, 0);
