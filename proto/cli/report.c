@@ -3,7 +3,6 @@
 #include "proto/cli/files.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -66,10 +65,6 @@ static double number_at(const cJSON *report, const char *path) {
 
 void fh_report_add(cJSON *report, const char *path, double value) {
     fh_report_number(report, path, number_at(report, path) + value);
-}
-
-void fh_report_max(cJSON *report, const char *path, double value) {
-    fh_report_number(report, path, fmax(number_at(report, path), value));
 }
 
 void fh_report_text(cJSON *report, const char *path, const char *text) {

@@ -13,9 +13,8 @@ cJSON *fh_report_create(void);
 
 /* A fraction is rounded to six significant digits. */
 void fh_report_number(cJSON *report, const char *path, double value);
-/* Both treat a missing member as 0. */
+/* Treats a missing member as 0. */
 void fh_report_add(cJSON *report, const char *path, double value);
-void fh_report_max(cJSON *report, const char *path, double value);
 void fh_report_text(cJSON *report, const char *path, const char *text);
 /* With every digit, which a double would lose. */
 void fh_report_large(cJSON *report, const char *path, uint64_t value);

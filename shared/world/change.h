@@ -58,8 +58,6 @@ bool fh_change_make_number(fh_world *world, fh_tick tick, fh_change_kind kind, u
 /* Reads a change, and makes room in the world for what it names. */
 bool fh_change_read(fh_world *world, const uint8_t *bytes, size_t size, fh_change *change,
                     fh_error *error);
-/* Puts a change in the log. The log takes its arena, also on failure. */
-bool fh_changes_insert(fh_world *world, fh_change *change, fh_error *error);
 void fh_changes_destroy(fh_world *world);
 
 #endif

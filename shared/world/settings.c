@@ -26,7 +26,8 @@ static int place_of(const fh_world *world, fh_pawn_id pawn) {
     return low;
 }
 
-fh_setting_layer *fh_layer_find(const fh_world *world, fh_pawn_id pawn) {
+/* NULL if the pawn has never been given a value. Pawn 0 has the common layer. */
+static fh_setting_layer *find_layer(const fh_world *world, fh_pawn_id pawn) {
     if (pawn == 0) {
         return (fh_setting_layer *)&world->common;
     }
@@ -36,7 +37,7 @@ fh_setting_layer *fh_layer_find(const fh_world *world, fh_pawn_id pawn) {
 }
 
 const fh_block_memory *fh_settings_of(const fh_world *world, fh_pawn_id pawn) {
-    const fh_setting_layer *layer = world->pawn_layers.count ? fh_layer_find(world, pawn) : NULL;
+    const fh_setting_layer *layer = world->pawn_layers.count ? find_layer(world, pawn) : NULL;
     return layer ? &layer->resolved : &world->common.resolved;
 }
 
@@ -52,7 +53,7 @@ static void resolve(const fh_world *world, fh_setting_layer *layer, int slot) {
 }
 
 void fh_layer_swap(fh_world *world, fh_pawn_id pawn, int slot, fh_setting_word *value) {
-    fh_setting_layer *layer = fh_layer_find(world, pawn);
+    fh_setting_layer *layer = find_layer(world, pawn);
     fh_setting_word old = layer->own[slot];
     layer->own[slot] = *value;
     *value = old;
@@ -63,7 +64,7 @@ void fh_layer_swap(fh_world *world, fh_pawn_id pawn, int slot, fh_setting_word *
 }
 
 bool fh_layer_ensure(fh_world *world, fh_pawn_id pawn, fh_error *error) {
-    if (pawn == 0 || fh_layer_find(world, pawn)) {
+    if (pawn == 0 || find_layer(world, pawn)) {
         return true;
     }
     int place = place_of(world, pawn);

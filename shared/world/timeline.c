@@ -101,7 +101,8 @@ static void restamp(fh_world *world) {
     }
 }
 
-bool fh_changes_insert(fh_world *world, fh_change *change, fh_error *error) {
+/* The log takes the change's arena, also on failure. */
+static bool insert_change(fh_world *world, fh_change *change, fh_error *error) {
     int place = count_through(world, change->tick);
     if (!fh_list_push(&world->changes, change, error)) {
         fh_arena_free(&change->arena);
@@ -231,5 +232,5 @@ bool fh_world_receive_change(fh_world *world, const uint8_t *bytes, size_t size,
         fh_arena_free(&change.arena);
         return false;
     }
-    return fh_changes_insert(world, &change, error);
+    return insert_change(world, &change, error);
 }

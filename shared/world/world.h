@@ -110,8 +110,6 @@ bool fh_solid_info_at(const fh_world *world, fh_solid_id solid, fh_moment moment
 bool fh_settings_create(fh_world *world, fh_error *error);
 void fh_settings_destroy(fh_world *world);
 const fh_block_memory *fh_settings_of(const fh_world *world, fh_pawn_id pawn);
-/* NULL if the pawn has never been given a value. Pawn 0 has the common layer. */
-fh_setting_layer *fh_layer_find(const fh_world *world, fh_pawn_id pawn);
 bool fh_layer_ensure(fh_world *world, fh_pawn_id pawn, fh_error *error);
 void fh_layer_remove(fh_world *world, fh_pawn_id pawn);
 /* Exchanges a layer's value for `value`. */

@@ -58,8 +58,8 @@ Test(report, nests_sums_and_keeps_every_digit) {
     cJSON *report = fh_report_create();
     fh_report_add(report, "corrections.total", 2);
     fh_report_add(report, "corrections.total", 3);
-    fh_report_max(report, "deepest", 9);
-    fh_report_max(report, "deepest", 4);
+    fh_report_number(report, "deepest", 4);
+    fh_report_number(report, "deepest", 9);
     fh_report_number(report, "mean", 1.0 / 3);
     fh_report_large(report, "seed", UINT64_MAX);
     fh_report_hash(report, "hash", 0xAB);
