@@ -98,7 +98,8 @@ bool fh_client_options_parse(fh_client_options *options, int argc, char **argv, 
     fh_window_options *window = &options->window;
     bool has_seek = false;
     const fh_flag flags[] = {
-        {"HOST[:PORT]", NULL, "The server. Without one, the window asks.",
+        {"HOST[:PORT]", NULL,
+         "The server. Without one, the window asks, and --headless joins 127.0.0.1.",
          .text = &options->address},
         {"--name", "NAME", "What other players call you.", .custom = &options->name,
          .parse = parse_name},
