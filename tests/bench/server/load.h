@@ -18,7 +18,7 @@ typedef struct load_def {
 /* Of the ticks since the load was warm. */
 typedef struct load_totals {
     int ticks, late_ticks;
-    int heavy_ticks; /* late by their CPU time alone */
+    int heavy_ticks;        /* late by their CPU time alone */
     double cpu_seconds;     /* of the thread that updates the server */
     double working_seconds; /* on the clock, from the last input read to the first snapshot sent */
     double longest_seconds;
