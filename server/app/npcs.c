@@ -49,25 +49,6 @@ static void end_baking(baking *job, bool has_started) {
     }
 }
 
-static fh_world *copy_world(const fh_world *world, fh_error *error) {
-    fh_world *copy = fh_world_create(&(fh_world_def){fh_world_level(world), fh_world_rules(world),
-                                                     fh_world_tick_rate(world), .replica = true},
-                                     error);
-    uint32_t revision = 0;
-    size_t size = 0;
-    for (const uint8_t *change;
-         copy && (change = fh_world_next_change(world, revision, &revision, &size));) {
-        if (!fh_world_receive_change(copy, change, size, error)) {
-            fh_world_destroy(copy);
-            return NULL;
-        }
-    }
-    if (copy) {
-        fh_world_seek(copy, fh_world_tick(world));
-    }
-    return copy;
-}
-
 static void give_up(fh_npcs *npcs, const fh_error *error) {
     fh_log(npcs->logger, FH_LOG_ERROR, "the walkers have no new mesh: %s", error->message);
     npcs->has_failed = true;
@@ -77,7 +58,7 @@ static void start_baking(fh_npcs *npcs) {
     fh_error error = {FH_ERROR_MEMORY, "out of memory"};
     baking *job = calloc(1, sizeof *job);
     npcs->wants_baking = false;
-    if (job && (job->world = copy_world(fh_server_world(npcs->server), &error)) &&
+    if (job && (job->world = fh_world_copy(fh_server_world(npcs->server), &error)) &&
         fh_worker_start(&job->worker, bake, job, &error)) {
         npcs->baking = job;
     } else {

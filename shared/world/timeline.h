@@ -17,6 +17,8 @@ typedef struct fh_world_def {
 } fh_world_def;
 
 fh_world *fh_world_create(const fh_world_def *def, fh_error *error);
+/* A replica at the same tick and with the same changes, for another thread to work on. */
+fh_world *fh_world_copy(const fh_world *world, fh_error *error);
 void fh_world_destroy(fh_world *world);
 /* The world's own copy, never NULL. */
 const fh_rules *fh_world_rules(const fh_world *world);

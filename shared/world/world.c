@@ -94,6 +94,25 @@ fh_world *fh_world_create(const fh_world_def *def, fh_error *error) {
     return world;
 }
 
+fh_world *fh_world_copy(const fh_world *world, fh_error *error) {
+    fh_world_def def = {fh_world_level(world), fh_world_rules(world), fh_world_tick_rate(world),
+                        .replica = true};
+    fh_world *copy = fh_world_create(&def, error);
+    uint32_t revision = 0;
+    size_t size = 0;
+    for (const uint8_t *change = NULL;
+         copy && (change = fh_world_next_change(world, revision, &revision, &size));) {
+        if (!fh_world_receive_change(copy, change, size, error)) {
+            fh_world_destroy(copy);
+            return NULL;
+        }
+    }
+    if (copy) {
+        fh_world_seek(copy, fh_world_tick(world));
+    }
+    return copy;
+}
+
 void fh_world_destroy(fh_world *world) {
     if (!world) {
         return;

@@ -14,25 +14,6 @@ struct fh_bake {
     bool is_done;
 };
 
-static fh_world *copy_of(const fh_world *world, fh_error *error) {
-    fh_world_def def = {fh_world_level(world), fh_world_rules(world), fh_world_tick_rate(world),
-                        .replica = true};
-    fh_world *copy = fh_world_create(&def, error);
-    uint32_t revision = 0;
-    size_t size = 0;
-    for (const uint8_t *change = NULL;
-         copy && (change = fh_world_next_change(world, revision, &revision, &size));) {
-        if (!fh_world_receive_change(copy, change, size, error)) {
-            fh_world_destroy(copy);
-            return NULL;
-        }
-    }
-    if (copy) {
-        fh_world_seek(copy, fh_world_tick(world));
-    }
-    return copy;
-}
-
 static void run(fh_thread *thread, void *user) {
     fh_bake *bake = user;
     bake->nav = fh_nav_create(bake->world, NULL, &bake->error);
@@ -47,7 +28,7 @@ fh_bake *fh_bake_start(const fh_world *world, fh_error *error) {
         (void)fh_fail_memory(error);
         return NULL;
     }
-    bake->world = copy_of(world, error);
+    bake->world = fh_world_copy(world, error);
     bake->thread = bake->world ? fh_thread_start(run, bake, error) : NULL;
     if (!bake->thread) {
         fh_world_destroy(bake->world);
