@@ -34,11 +34,13 @@ struct fh_step {
     float seconds; /* left */
     fh_vec3 velocity;
 
+    /* Kept from one step to the next. */
+    float max_slope, walkable; /* the last one seen by any step, and its cosine; 0 if none was */
+    struct fh_ledge_notes *ledge_notes; /* NULL but in a debugger's workspace */
+
     /* Not cleared for each tick: each is written before it is read. */
     fh_point carried_to;
     const fh_part *substitutes[FH_MAX_MODES];
-    float max_slope, walkable; /* the last one seen by any step, and its cosine; 0 if none was */
-    struct fh_ledge_notes *ledge_notes; /* NULL but in a debugger's workspace */
     fh_packed_order effects[FH_MAX_EFFECTS_A_TICK];
     fh_data_memory order_data[FH_MAX_ORDERS];
     fh_block_memory inputs, blocks, own_settings, discard;
@@ -65,6 +67,10 @@ static inline bool fh_step_accepts(fh_step *step, fh_vec3 v, const char *subject
 
 static inline fh_filter fh_step_filter(const fh_step *step, uint32_t layers) {
     return (fh_filter){&step->world->scene, FH_TICK_END, layers};
+}
+
+static inline uint32_t fh_own_layers(const fh_step *step) {
+    return (uint32_t)step->settings->settings.layers;
 }
 
 /* fh_step_capsule, for hot paths. */

@@ -31,10 +31,6 @@ static inline __attribute__((always_inline)) fh_probe probe_against(fh_step *ste
     return probe;
 }
 
-static uint32_t own_layers(const fh_step *step) {
-    return (uint32_t)step->settings->settings.layers;
-}
-
 static void clear_overlap(fh_step *step, fh_probe *probe) {
     bool is_crushed = !fh_probe_clear(probe);
     bool is_buried = fh_probe_is_buried(probe, step->may_be_buried);
@@ -118,7 +114,7 @@ fh_motion fh_step_slide(fh_step *step, const fh_wish *wish, fh_slide_style style
     if (style == FH_SLIDE_WALK || style == FH_SLIDE_FLAT) {
         velocity.y = travel.y = 0;
     }
-    fh_probe probe = probe_against(step, own_layers(step));
+    fh_probe probe = probe_against(step, fh_own_layers(step));
     fh_motion motion = style == FH_SLIDE_WALK ? walk(step, &probe, travel, velocity)
                                               : slide(step, &probe, style, travel, velocity);
     step->core->position = fh_probe_position(&probe);
@@ -141,7 +137,7 @@ bool fh_step_up(fh_step *step, fh_vec3 travel, uint32_t layers) {
 }
 
 bool fh_step_floor(fh_step *step, float depth, fh_hit *hit) {
-    fh_probe probe = probe_against(step, own_layers(step));
+    fh_probe probe = probe_against(step, fh_own_layers(step));
     float from = probe.at.y;
     depth = fh_clamp(depth, 0, FH_MAX_SPEED);
     fh_hit floor;
@@ -160,7 +156,7 @@ void fh_take_push(fh_step *step) {
     if ((push[0] == 0 && push[1] == 0) || fh_step_mode(step)->ignores_push) {
         return;
     }
-    fh_probe probe = probe_against(step, own_layers(step));
+    fh_probe probe = probe_against(step, fh_own_layers(step));
     fh_vec3 travel = fh_scale(fh_vec((float)push[0], 0, (float)push[1]), 1.0F / FH_GRID);
     fh_slide aside = {FH_SLIDE_WALK, fh_limit(travel, FH_MAX_SPEED * step->seconds)};
     fh_probe_slide(&probe, &aside);

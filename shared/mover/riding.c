@@ -55,7 +55,7 @@ static void carry(fh_step *step, fh_solid_id carrier, fh_point to) {
     if (fh_is_zero(travel)) {
         return;
     }
-    fh_filter rest = fh_step_filter(step, (uint32_t)fh_step_settings(step)->layers);
+    fh_filter rest = fh_step_filter(step, fh_own_layers(step));
     rest.skipped = carrier;
     fh_probe probe = fh_probe_begin(step->nearby, &rest, fh_own_capsule(step));
     fh_slide slide = {FH_SLIDE_FREE, fh_limit(travel, FH_MAX_SPEED * step->seconds)};
@@ -93,7 +93,7 @@ static void meet_platform(fh_step *step, const fh_platform *platform, fh_capsule
     if (fh_length(back) < NOTICED_SHARE * capsule.radius) {
         return;
     }
-    fh_filter alone = fh_step_filter(step, (uint32_t)fh_step_settings(step)->layers);
+    fh_filter alone = fh_step_filter(step, fh_own_layers(step));
     alone.only = platform->solid;
     fh_probe probe = fh_probe_begin(step->nearby, &alone, capsule);
     fh_probe_slide(&probe,
@@ -110,7 +110,7 @@ void fh_meet_platforms(fh_step *step) {
     if (scene->platform_count == 0) {
         return;
     }
-    fh_filter filter = fh_step_filter(step, (uint32_t)fh_step_settings(step)->layers);
+    fh_filter filter = fh_step_filter(step, fh_own_layers(step));
     filter.skipped = step->core->base;
     fh_box bounds = fh_capsule_bounds(fh_own_capsule(step));
     for (int i = 0; i < scene->platform_count; i++) {

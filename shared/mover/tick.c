@@ -82,7 +82,7 @@ static void respawn(fh_step *step) {
     fh_step_switch_mode(step, mode ? mode : &fh_mode_walking);
     fh_step_warp(step, spawn.position);
     fh_capsule capsule = fh_step_capsule(step);
-    if (fh_step_find_room(step, &capsule, 2, (uint32_t)fh_step_settings(step)->layers)) {
+    if (fh_step_find_room(step, &capsule, 2, fh_own_layers(step))) {
         fh_step_set_position(step, capsule.position);
     }
     fh_step_set_velocity(step, fh_vec(0, 0, 0));
