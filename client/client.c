@@ -73,7 +73,7 @@ static bool prepare(fh_client *client, fh_error *error) {
     client->transport = *(def->transport ? def->transport : fh_enet_transport());
     client->outlet.logger = def->logger;
     fh_status_describe(client);
-    return take_secrets(client, error) && fh_play_create(client, error) &&
+    return take_secrets(client, error) && fh_client_game_create(client, error) &&
            fh_session_dial(client, error);
 }
 
@@ -94,7 +94,7 @@ void fh_client_destroy(fh_client *client) {
         return;
     }
     fh_session_hang_up(client, FH_REASON_LEFT);
-    fh_play_destroy(client);
+    fh_client_game_destroy(client);
     fh_match_destroy(client->match);
     fh_download_abandon(&client->download);
     fh_level_destroy(client->download.level);
@@ -130,7 +130,7 @@ void fh_client_update(fh_client *client, double now) {
     if (client->stage == FH_SESSION_CLOSED) {
         return;
     }
-    fh_play_before_update(client);
+    fh_client_game_before_update(client);
     client->now += seconds;
     fh_session_receive(client, seconds);
     if (client->stage == FH_SESSION_PLAY) {
@@ -138,7 +138,7 @@ void fh_client_update(fh_client *client, double now) {
     } else {
         fh_inputs_discard(client, seconds);
     }
-    fh_play_after_update(client);
+    fh_client_game_after_update(client);
     fh_session_send(client);
     fh_status_describe(client);
 }

@@ -12,7 +12,7 @@ static void take_command(fh_client *client, fh_command *command) {
 void fh_inputs_produce(fh_client *client) {
     fh_match *match = client->match;
     FH_PROBE(client, produce, match->head);
-    fh_play_before_input(client);
+    fh_client_game_before_input(client);
     fh_record *record = fh_record_at(match, match->head);
     client->input_ticks++;
     take_command(client, &record->command);

@@ -190,7 +190,7 @@ struct fh_client {
     fh_accumulator accumulator;
     double input_ticks; /* the accumulator's, which never run backward */
 
-    struct fh_play *play;
+    struct fh_client_game *play;
     fh_outlet outlet;
     fh_client_probe probes[FH_MAX_PROBES];
     int probe_count;

@@ -125,7 +125,7 @@ static void enter_world(fh_client *client) {
         return;
     }
     fh_events_cancel_all(client);
-    fh_play_end_match(client);
+    fh_client_game_end_match(client);
     fh_outlet_forget_details(&client->outlet);
     fh_match_destroy(client->match);
     client->match = match;
@@ -156,7 +156,7 @@ bool fh_joining_read(fh_client *client, const fh_control *control) {
     } else if (control->kind == FH_CONTROL_CHUNK && stage == FH_SESSION_LEVEL) {
         return take_chunk(client, control);
     } else if (control->kind == FH_CONTROL_GAME && stage >= FH_SESSION_LEVEL) {
-        return fh_play_read_control(client, control);
+        return fh_client_game_read_control(client, control);
     } else {
         return control->kind == FH_CONTROL_CHANGE && stage >= FH_SESSION_CHANGES &&
                take_change(client, control);

@@ -69,7 +69,7 @@ static bool read_datagram(fh_client *client, fh_payload payload) {
         /* Those of the last level may still be on their way while the next one loads. */
         return client->stage != FH_SESSION_PLAY || fh_snapshot_receive(client, &stream);
     case FH_DATAGRAM_GAME:
-        return fh_play_read_datagram(client, &stream);
+        return fh_client_game_read_datagram(client, &stream);
     default:
         return false;
     }

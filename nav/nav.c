@@ -83,7 +83,7 @@ bool fh_nav_rebake(fh_nav *nav, const fh_world *world, fh_error *error) {
 /* ---- Places and paths ---- */
 
 bool fh_nav_nearest(fh_nav *nav, fh_point point, fh_point *place) {
-    fh_spot spot = fh_navmesh_nearest(&nav->mesh, fh_navmesh_local(&nav->mesh, point));
+    fh_nav_point spot = fh_navmesh_nearest(&nav->mesh, fh_navmesh_local(&nav->mesh, point));
     if (spot.polygon) {
         *place = fh_navmesh_point(&nav->mesh, spot.at);
     }
@@ -92,7 +92,7 @@ bool fh_nav_nearest(fh_nav *nav, fh_point point, fh_point *place) {
 
 bool fh_nav_random_place(fh_nav *nav, fh_point from, fh_point *place) {
     const fh_navmesh *mesh = &nav->mesh;
-    fh_spot spot = fh_navmesh_nearest(mesh, fh_navmesh_local(mesh, from));
+    fh_nav_point spot = fh_navmesh_nearest(mesh, fh_navmesh_local(mesh, from));
     if (spot.polygon) {
         *place = fh_navmesh_point(mesh, fh_navmesh_random_spot(mesh, spot, &nav->random).at);
     }
@@ -114,8 +114,8 @@ static int store_route(fh_nav *nav, const fh_route *route, fh_nav_waypoint *out,
 int fh_nav_find_path(fh_nav *nav, fh_point from, fh_point to, fh_nav_waypoint *waypoints,
                      int capacity) {
     const fh_navmesh *mesh = &nav->mesh;
-    fh_spot start = fh_navmesh_nearest(mesh, fh_navmesh_local(mesh, from));
-    fh_spot end = fh_navmesh_spot_at(mesh, fh_navmesh_local(mesh, to));
+    fh_nav_point start = fh_navmesh_nearest(mesh, fh_navmesh_local(mesh, from));
+    fh_nav_point end = fh_navmesh_spot_at(mesh, fh_navmesh_local(mesh, to));
     bool is_found = start.polygon && end.polygon &&
                     fh_route_find(&nav->spare_route, mesh->graph, start, end) == FH_SEARCH_FOUND;
     return is_found ? store_route(nav, nav->spare_route, waypoints, capacity) : 0;

@@ -26,7 +26,7 @@ static fh_rate connection_rate(const fh_server *server, const fh_guest *guest) {
 }
 
 static bool is_stranger(const fh_guest *guest) {
-    return guest->stage != FH_STAGE_VACANT && guest->stage < FH_STAGE_DOWNLOAD;
+    return guest->stage != FH_CONNECTION_VACANT && guest->stage < FH_CONNECTION_DOWNLOAD;
 }
 
 /* With every connection taken, nobody could even knock. So the address with the most strangers
@@ -35,7 +35,7 @@ static void keep_a_connection_free(fh_server *server, const fh_guest *newcomer) 
     const fh_guest *end = server->guests + server->guest_capacity;
     int tallies[FH_MAX_REMEMBERED_ADDRESSES] = {0};
     for (const fh_guest *guest = server->guests; guest < end; guest++) {
-        if (guest->stage == FH_STAGE_VACANT) {
+        if (guest->stage == FH_CONNECTION_VACANT) {
             return;
         }
         tallies[guest->address % FH_MAX_REMEMBERED_ADDRESSES] += is_stranger(guest);
@@ -59,7 +59,7 @@ static void keep_a_connection_free(fh_server *server, const fh_guest *newcomer) 
 void fh_guest_arrive(fh_server *server, int peer) {
     double now = fh_server_seconds(server);
     fh_guest *guest = &server->guests[peer];
-    *guest = (fh_guest){.stage = FH_STAGE_HELLO,
+    *guest = (fh_guest){.stage = FH_CONNECTION_HELLO,
                         .connection = {&server->transport, server->host, peer},
                         .heard_at = now,
                         .progressed_at = now};
@@ -84,7 +84,7 @@ static void challenge(fh_server *server, fh_guest *guest) {
         fh_guest_dismiss(server, guest, FH_REASON_BAD_MESSAGE);
     } else if (fh_guest_tell(server, guest, &control)) {
         fh_connection_key(&guest->connection, &agreement);
-        guest->stage = FH_STAGE_PROOF;
+        guest->stage = FH_CONNECTION_PROOF;
         guest->challenged_at = fh_server_seconds(server);
     }
     sodium_memzero(&agreement, sizeof agreement);
@@ -100,7 +100,7 @@ void fh_guests_challenge(fh_server *server) {
     server->challenged_at = now;
     for (int i = 0; i < server->guest_capacity; i++) {
         fh_guest *guest = &server->guests[server->next_challenged];
-        if (guest->stage == FH_STAGE_QUEUED) {
+        if (guest->stage == FH_CONNECTION_QUEUED) {
             if (!fh_ration_take(&server->handshakes, rate, now)) {
                 return;
             }
@@ -121,7 +121,7 @@ static void answer_query(fh_server *server, fh_guest *guest) {
                    fh_level_name(fh_world_level(server->level.world)));
     memcpy(about->game_version, server->fingerprint.game_version, sizeof about->game_version);
     server->stats.queries++;
-    guest->stage = FH_STAGE_QUERIED;
+    guest->stage = FH_CONNECTION_QUERIED;
     (void)fh_guest_tell(server, guest, &control);
 }
 
@@ -179,7 +179,7 @@ static fh_reason find_room(const fh_server *server, const fh_guest *newcomer) {
     }
     for (int i = 0; i < server->guest_capacity; i++) {
         const fh_guest *guest = &server->guests[i];
-        if (guest->stage >= FH_STAGE_DOWNLOAD && !guest->player) {
+        if (guest->stage >= FH_CONNECTION_DOWNLOAD && !guest->player) {
             taken++;
             by_address += guest->address == newcomer->address;
         }
@@ -194,7 +194,7 @@ static fh_reason find_room(const fh_server *server, const fh_guest *newcomer) {
 static void dismiss_ticket_holder(fh_server *server, const fh_ticket *ticket) {
     for (int i = 0; i < server->guest_capacity; i++) {
         fh_guest *other = &server->guests[i];
-        if (other->stage >= FH_STAGE_DOWNLOAD &&
+        if (other->stage >= FH_CONNECTION_DOWNLOAD &&
             sodium_memcmp(&other->ticket, ticket, sizeof *ticket) == 0) {
             fh_guest_dismiss(server, other, FH_REASON_REPLACED);
         }
@@ -252,15 +252,15 @@ static void read_proof(fh_server *server, fh_guest *guest, const fh_proof *proof
 }
 
 bool fh_stranger_read_control(fh_server *server, fh_guest *guest, const fh_control *control) {
-    if (control->kind == FH_CONTROL_HELLO && guest->stage == FH_STAGE_HELLO) {
+    if (control->kind == FH_CONTROL_HELLO && guest->stage == FH_CONNECTION_HELLO) {
         guest->offer_key = control->offer_key;
-        guest->stage = FH_STAGE_QUEUED;
+        guest->stage = FH_CONNECTION_QUEUED;
         if (control->protocol != FH_PROTOCOL_VERSION) {
             fh_guest_dismiss(server, guest, FH_REASON_PROTOCOL);
         }
-    } else if (control->kind == FH_CONTROL_PROOF && guest->stage == FH_STAGE_PROOF) {
+    } else if (control->kind == FH_CONTROL_PROOF && guest->stage == FH_CONNECTION_PROOF) {
         read_proof(server, guest, &control->proof);
-    } else if (control->kind == FH_CONTROL_QUERY && guest->stage == FH_STAGE_PROOF) {
+    } else if (control->kind == FH_CONTROL_QUERY && guest->stage == FH_CONNECTION_PROOF) {
         answer_query(server, guest);
     } else {
         return false;

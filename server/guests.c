@@ -4,7 +4,7 @@
 #include "shared/base/report.h"
 
 static void vacate(fh_server *server, fh_guest *guest, fh_reason reason) {
-    guest->stage = FH_STAGE_VACANT;
+    guest->stage = FH_CONNECTION_VACANT;
     fh_connection_wipe(&guest->connection);
     if (guest->player) {
         fh_player_part(server, guest->player, reason);
@@ -12,7 +12,7 @@ static void vacate(fh_server *server, fh_guest *guest, fh_reason reason) {
 }
 
 void fh_guest_dismiss(fh_server *server, fh_guest *guest, fh_reason reason) {
-    if (!guest->player && guest->stage != FH_STAGE_QUERIED) {
+    if (!guest->player && guest->stage != FH_CONNECTION_QUERIED) {
         server->stats.refusals++;
         server->stats.refusals_by_reason[reason]++;
         fh_log(server->def.logger, FH_LOG_INFO, "refused %s:%d: %s (%s)", guest->origin.host,
@@ -50,7 +50,7 @@ static bool read_datagram(fh_server *server, fh_guest *guest, fh_payload payload
     case FH_DATAGRAM_PING:
         return answer_ping(server, guest, &stream);
     case FH_DATAGRAM_INPUTS:
-        if (guest->stage != FH_STAGE_PLAYING) {
+        if (guest->stage != FH_CONNECTION_PLAYING) {
             return guest->has_played; /* they were on their way when the level changed */
         }
         return fh_player_read_inputs(server, guest->player, &stream, newest);
@@ -113,7 +113,7 @@ static void read_message(fh_server *server, fh_guest *guest, const fh_net_event 
 static void part(fh_server *server, fh_guest *guest, const fh_net_event *event) {
     bool leaves = fh_connection_parting(&guest->connection, event) == FH_REASON_LEFT;
     fh_reason reason = leaves ? FH_REASON_LEFT : FH_REASON_TIMED_OUT;
-    if (!guest->player && guest->stage != FH_STAGE_QUERIED) {
+    if (!guest->player && guest->stage != FH_CONNECTION_QUERIED) {
         fh_log(server->def.logger, FH_LOG_INFO, "lost %s:%d before it had joined: %s (%s)",
                guest->origin.host, guest->origin.port, fh_reason_text(reason),
                fh_reason_name(reason));
@@ -126,7 +126,7 @@ void fh_guests_receive(fh_server *server, double now) {
         fh_guest *guest = &server->guests[event.peer];
         if (event.kind == FH_NET_CONNECTED) {
             fh_guest_arrive(server, event.peer);
-        } else if (guest->stage == FH_STAGE_VACANT) {
+        } else if (guest->stage == FH_CONNECTION_VACANT) {
             continue;
         } else if (event.kind == FH_NET_MESSAGE) {
             read_message(server, guest, &event);
@@ -141,16 +141,16 @@ void fh_guests_tend(fh_server *server) {
     double now = fh_server_seconds(server);
     for (int i = 0; i < server->guest_capacity; i++) {
         fh_guest *guest = &server->guests[i];
-        if (guest->stage == FH_STAGE_VACANT) {
+        if (guest->stage == FH_CONNECTION_VACANT) {
             continue;
         }
         int patience =
-            guest->stage < FH_STAGE_DOWNLOAD ? FH_HANDSHAKE_SECONDS : FH_JOIN_STALL_SECONDS;
+            guest->stage < FH_CONNECTION_DOWNLOAD ? FH_HANDSHAKE_SECONDS : FH_JOIN_STALL_SECONDS;
         if (now - guest->heard_at > FH_SERVER_SILENCE_SECONDS) {
             fh_guest_dismiss(server, guest, FH_REASON_TIMED_OUT);
-        } else if (guest->stage < FH_STAGE_PLAYING && now - guest->progressed_at > patience) {
+        } else if (guest->stage < FH_CONNECTION_PLAYING && now - guest->progressed_at > patience) {
             fh_guest_dismiss(server, guest, FH_REASON_TOO_SLOW);
-        } else if (guest->stage >= FH_STAGE_DOWNLOAD) {
+        } else if (guest->stage >= FH_CONNECTION_DOWNLOAD) {
             fh_guest_send_world(server, guest);
         }
     }

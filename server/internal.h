@@ -41,19 +41,19 @@ typedef struct fh_actor {
     char name[FH_MAX_PLAYER_NAME_BYTES + 1];
 } fh_actor;
 
-typedef enum fh_stage {
-    FH_STAGE_VACANT,
-    FH_STAGE_HELLO,
-    FH_STAGE_QUEUED, /* for its challenge */
-    FH_STAGE_PROOF,
-    FH_STAGE_QUERIED,  /* it came only to ask */
-    FH_STAGE_DOWNLOAD, /* from here on it is no stranger, and counts against max_players */
-    FH_STAGE_LOADING,
-    FH_STAGE_PLAYING
-} fh_stage;
+typedef enum fh_connection_stage {
+    FH_CONNECTION_VACANT,
+    FH_CONNECTION_HELLO,
+    FH_CONNECTION_QUEUED, /* for its challenge */
+    FH_CONNECTION_PROOF,
+    FH_CONNECTION_QUERIED,  /* it came only to ask */
+    FH_CONNECTION_DOWNLOAD, /* from here on it is no stranger, and counts against max_players */
+    FH_CONNECTION_LOADING,
+    FH_CONNECTION_PLAYING
+} fh_connection_stage;
 
 typedef struct fh_guest {
-    fh_stage stage;
+    fh_connection_stage stage;
     fh_connection connection;
     fh_origin origin;
     uint64_t address; /* stands for the origin's host */

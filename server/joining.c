@@ -2,13 +2,13 @@
 
 #include "server/game/hooks.h"
 
-static void advance(const fh_server *server, fh_guest *guest, fh_stage stage) {
+static void advance(const fh_server *server, fh_guest *guest, fh_connection_stage stage) {
     guest->stage = stage;
     guest->progressed_at = fh_server_seconds(server);
 }
 
 bool fh_guest_read_control(fh_server *server, fh_guest *guest, const fh_control *control) {
-    if (guest->stage < FH_STAGE_DOWNLOAD) {
+    if (guest->stage < FH_CONNECTION_DOWNLOAD) {
         return fh_stranger_read_control(server, guest, control);
     }
     if (control->kind != FH_CONTROL_READY) {
@@ -17,7 +17,7 @@ bool fh_guest_read_control(fh_server *server, fh_guest *guest, const fh_control 
     if (control->epoch != server->epoch) {
         return true; /* the level has changed again meanwhile */
     }
-    if (guest->stage != FH_STAGE_LOADING) {
+    if (guest->stage != FH_CONNECTION_LOADING) {
         return false;
     }
     fh_player_begin(server, guest);
@@ -28,7 +28,7 @@ void fh_guest_offer_level(fh_server *server, fh_guest *guest, uint64_t level_hel
     const fh_hosted_level *level = &server->level;
     guest->level_sent = level_held == level->hash ? level->size : 0;
     guest->revision_sent = 0;
-    advance(server, guest, FH_STAGE_DOWNLOAD);
+    advance(server, guest, FH_CONNECTION_DOWNLOAD);
     fh_level_offer offer = {.epoch = server->epoch,
                             .hash = level->hash,
                             .size = level->size - guest->level_sent,
@@ -58,16 +58,16 @@ static bool next_piece(const fh_server *server, fh_guest *guest, fh_control *pie
 }
 
 void fh_guest_send_world(fh_server *server, fh_guest *guest) {
-    if (guest->stage != FH_STAGE_DOWNLOAD &&
+    if (guest->stage != FH_CONNECTION_DOWNLOAD &&
         guest->revision_sent == fh_world_revision(server->level.world)) {
         return;
     }
     size_t backlog = fh_connection_info(&guest->connection).reliable_backlog_bytes;
     for (fh_control piece; backlog < FH_MAX_BACKLOG_BYTES; backlog += piece.size) {
         if (!next_piece(server, guest, &piece)) {
-            if (guest->stage == FH_STAGE_DOWNLOAD &&
+            if (guest->stage == FH_CONNECTION_DOWNLOAD &&
                 fh_guest_tell(server, guest, &(fh_control){.kind = FH_CONTROL_COMPLETE})) {
-                advance(server, guest, FH_STAGE_LOADING);
+                advance(server, guest, FH_CONNECTION_LOADING);
             }
             return;
         }

@@ -75,7 +75,7 @@ void fh_player_begin(fh_server *server, fh_guest *guest) {
         return;
     }
     player->guest = guest;
-    guest->stage = FH_STAGE_PLAYING;
+    guest->stage = FH_CONNECTION_PLAYING;
     fh_inbox_clear(&player->inbox);
     fh_snapshots_restart(server, player);
     if (guest->has_played) {

@@ -228,7 +228,7 @@ void fh_server_destroy(fh_server *server) {
         return;
     }
     for (int i = 0; server->host && i < server->guest_capacity; i++) {
-        if (server->guests[i].stage != FH_STAGE_VACANT) {
+        if (server->guests[i].stage != FH_CONNECTION_VACANT) {
             fh_connection_hang_up(&server->guests[i].connection, FH_REASON_SHUTDOWN);
         }
     }
@@ -348,8 +348,9 @@ bool fh_server_change_level(fh_server *server, const fh_level *level, fh_error *
     }
     for (int i = 0; i < server->guest_capacity; i++) {
         fh_guest *guest = &server->guests[i];
-        if (guest->stage >= FH_STAGE_DOWNLOAD) {
-            fh_guest_offer_level(server, guest, guest->stage == FH_STAGE_PLAYING ? old.hash : 0);
+        if (guest->stage >= FH_CONNECTION_DOWNLOAD) {
+            fh_guest_offer_level(server, guest,
+                                 guest->stage == FH_CONNECTION_PLAYING ? old.hash : 0);
         }
     }
     free_level(&old);

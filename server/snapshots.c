@@ -271,7 +271,7 @@ static void compose_some(void *user, int hand, int first, int end) {
         memcpy(exact_words(server, actor, server->frame), actor->state.words,
                fh_delta_bytes(&server->codecs.state));
         fh_player *player = actor->player;
-        if (player && player->guest && player->guest->stage == FH_STAGE_PLAYING &&
+        if (player && player->guest && player->guest->stage == FH_CONNECTION_PLAYING &&
             !sits_out(server, actor)) {
             compose(server->hands[hand].composer, player);
         }

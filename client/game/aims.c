@@ -7,7 +7,7 @@
 
 /* Whether an aimed field is held, or has been tapped or pressed since the last note. */
 static bool is_aiming(fh_client *client) {
-    fh_play *play = client->play;
+    fh_client_game *play = client->play;
     const fh_accumulator *input = &client->accumulator;
     bool aiming = false;
     for (int i = 0; i < play->catalog.aimed_count; i++) {
@@ -42,9 +42,9 @@ static void note_pawns(fh_client *client, const fh_pawn *pawns, int count, fh_ve
         if (place == report->count || distance < distances[place]) {
             report->count += place == report->count;
             distances[place] = distance;
-            report->drawn[place] =
-                (fh_drawn_pawn){(uint16_t)fh_slot_of(pawn->id),
-                                fh_client_predicts(client, pawn->id), fh_spot_of(pawn->position)};
+            report->drawn[place] = (fh_drawn_pawn){(uint16_t)fh_slot_of(pawn->id),
+                                                   fh_client_predicts(client, pawn->id),
+                                                   fh_wrapped_point_of(pawn->position)};
         }
     }
 }
@@ -77,11 +77,11 @@ static void note_view(fh_client *client) {
     aims->remote = reading_of(client, fh_client_remote_moment(client));
     aims->noted = (fh_aim_report){.yaw = (uint16_t)fh_angle_word(input.view_yaw),
                                   .pitch = (uint16_t)fh_angle_word(input.view_pitch),
-                                  .own = fh_spot_of(pawns->position)};
+                                  .own = fh_wrapped_point_of(pawns->position)};
     note_pawns(client, pawns, count, fh_view_direction(input.view_yaw, input.view_pitch));
 }
 
-void fh_play_before_update(fh_client *client) {
+void fh_client_game_before_update(fh_client *client) {
     fh_aims *aims = &client->play->aims;
     aims->is_noted &= !aims->is_used;
     aims->is_used = false;
@@ -96,7 +96,7 @@ static int parts_before(double tick, double moment) {
 }
 
 /* A bot may hand in its input as late as this. */
-void fh_play_before_input(fh_client *client) {
+void fh_client_game_before_input(fh_client *client) {
     fh_aims *aims = &client->play->aims;
     if (is_aiming(client) &&
         (!aims->is_noted ||

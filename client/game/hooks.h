@@ -5,20 +5,20 @@
 
 #include "client/internal.h"
 
-bool fh_play_create(fh_client *client, fh_error *error);
-void fh_play_destroy(fh_client *client);
+bool fh_client_game_create(fh_client *client, fh_error *error);
+void fh_client_game_destroy(fh_client *client);
 /* The match is about to be replaced. */
-void fh_play_end_match(fh_client *client);
+void fh_client_game_end_match(fh_client *client);
 
 /* Before an update moves anything, so that the view is still the one that the player saw. */
-void fh_play_before_update(fh_client *client);
+void fh_client_game_before_update(fh_client *client);
 /* The input of the tick at the match's head is about to be taken. */
-void fh_play_before_input(fh_client *client);
+void fh_client_game_before_input(fh_client *client);
 /* Before the update's datagrams go out. */
-void fh_play_after_update(fh_client *client);
+void fh_client_game_after_update(fh_client *client);
 
 /* Both are false for what is malformed, or has no place at the client's stage. */
-bool fh_play_read_datagram(fh_client *client, fh_stream *stream);
-bool fh_play_read_control(fh_client *client, const fh_control *control);
+bool fh_client_game_read_datagram(fh_client *client, fh_stream *stream);
+bool fh_client_game_read_control(fh_client *client, const fh_control *control);
 
 #endif

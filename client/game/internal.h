@@ -37,13 +37,13 @@ typedef struct fh_aims {
     fh_list pawns; /* scratch */
 } fh_aims;
 
-typedef struct fh_play {
+typedef struct fh_client_game {
     fh_catalog catalog;
     fh_replicas replicas;
     fh_mailbox mailbox;
     fh_aims aims;
     fh_game_stats stats;
-} fh_play;
+} fh_client_game;
 
 /* replicas.c */
 bool fh_replicas_read(fh_client *client, fh_stream *stream);

@@ -7,7 +7,7 @@
 /* With inputs, aims and receipts, this stays within what a server takes from one client. */
 enum { SENDS_A_SECOND = 100 };
 
-bool fh_play_create(fh_client *client, fh_error *error) {
+bool fh_client_game_create(fh_client *client, fh_error *error) {
     client->play = fh_arena_take(&client->arena, 1, sizeof *client->play);
     if (!client->play) {
         return fh_fail_memory(error);
@@ -16,8 +16,8 @@ bool fh_play_create(fh_client *client, fh_error *error) {
     return fh_catalog_init(&client->play->catalog, client->rules, error);
 }
 
-void fh_play_destroy(fh_client *client) {
-    fh_play *play = client->play;
+void fh_client_game_destroy(fh_client *client) {
+    fh_client_game *play = client->play;
     if (play) {
         fh_replicas_clear(client, false);
         fh_mailbox_free(&play->mailbox);
@@ -26,7 +26,7 @@ void fh_play_destroy(fh_client *client) {
     }
 }
 
-void fh_play_end_match(fh_client *client) {
+void fh_client_game_end_match(fh_client *client) {
     fh_replicas_clear(client, true);
     client->play->aims.is_noted = false;
     client->play->aims.open_count = 0;
@@ -39,8 +39,8 @@ static fh_connection *mail_connection(fh_client *client) {
     return connection->host && connection->carries_mail ? connection : NULL;
 }
 
-void fh_play_after_update(fh_client *client) {
-    fh_play *play = client->play;
+void fh_client_game_after_update(fh_client *client) {
+    fh_client_game *play = client->play;
     if (play->catalog.objects.count > 0 && client->stage == FH_SESSION_PLAY) {
         fh_replicas_update(client);
     }
@@ -53,7 +53,7 @@ void fh_play_after_update(fh_client *client) {
 }
 
 bool fh_client_send(fh_client *client, const fh_message *message, fh_error *error) {
-    fh_play *play = client->play;
+    fh_client_game *play = client->play;
     fh_letter letter;
     if (!fh_letter_write(&play->catalog, message, fh_is_running(client) ? client->match->head : 0,
                          &letter, error)) {
@@ -82,8 +82,8 @@ static bool hand_over(fh_client *client, const fh_letter *letter) {
     return true;
 }
 
-bool fh_play_read_control(fh_client *client, const fh_control *control) {
-    fh_play *play = client->play;
+bool fh_client_game_read_control(fh_client *client, const fh_control *control) {
+    fh_client_game *play = client->play;
     bool sound = client->match &&
                  fh_mailbox_receive(&play->mailbox, &client->connection, control, &play->stats);
     for (fh_letter letter; sound && fh_mailbox_next(&play->mailbox, &letter);) {
@@ -92,7 +92,7 @@ bool fh_play_read_control(fh_client *client, const fh_control *control) {
     return sound;
 }
 
-bool fh_play_read_datagram(fh_client *client, fh_stream *stream) {
+bool fh_client_game_read_datagram(fh_client *client, fh_stream *stream) {
     fh_subject subject = fh_read_subject(stream);
     if (subject == FH_SUBJECT_OBJECTS) {
         return client->play->catalog.objects.count > 0 && fh_replicas_read(client, stream);

@@ -63,7 +63,7 @@ static void end(fh_replica *replica, fh_object_news news, double time) {
 
 static fh_replica *begin(fh_client *client, fh_replica_slot *slot, const fh_object_update *update,
                          double time) {
-    fh_play *play = client->play;
+    fh_client_game *play = client->play;
     const fh_record_type *type = &play->catalog.objects.items[update->type];
     fh_replica *replica =
         play->replicas.all.count < 2 * FH_OBJECT_SLOTS

@@ -119,7 +119,7 @@ static fh_vec3 somewhere_in(const fh_node *node, fh_random *random) {
     return fh_lerp(node->corners[0], on_base, sqrtf((float)fh_random_between(random, 0, 1)));
 }
 
-fh_spot fh_navmesh_random_spot(const fh_navmesh *mesh, fh_spot from, fh_random *random) {
+fh_nav_point fh_navmesh_random_spot(const fh_navmesh *mesh, fh_nav_point from, fh_random *random) {
     int own = mesh->island_of[fh_graph_index(mesh->graph, from.polygon)];
     const fh_island *island = &mesh->islands[mesh->islands[own].home];
     float wanted = (float)fh_random_between(random, 0, island->area);

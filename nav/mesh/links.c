@@ -41,7 +41,7 @@ static float seconds_of(const trial *t) {
 }
 
 /* The mesh only roughly follows the ground, so the pawn is lowered onto that. */
-static bool stand(trial *t, const fh_link *link) {
+static bool stand(trial *t, const fh_nav_link *link) {
     const fh_settings *settings = fh_world_settings(t->world, 0);
     float lift = settings->step_height + 0.1F;
     fh_capsule ball = {fh_navmesh_point(t->mesh, fh_add(link->from, fh_vec(0, lift, 0))),
@@ -67,7 +67,7 @@ static bool mantles(trial *t, fh_vec3 heading) {
     return fh_pawn_has_tag(&t->pawn, &fh_tag_mantling);
 }
 
-static bool drops(trial *t, const fh_link *link) {
+static bool drops(trial *t, const fh_nav_link *link) {
     while (!fh_pawn_has_tag(&t->pawn, &fh_tag_falling)) {
         step(t, (fh_input){link->heading, .gamepad = true});
         fh_vec3 gone = fh_flat(fh_sub(fh_navmesh_local(t->mesh, t->pawn.position), link->from));
@@ -80,7 +80,7 @@ static bool drops(trial *t, const fh_link *link) {
     return true;
 }
 
-static bool lands(trial *t, fh_link *link) {
+static bool lands(trial *t, fh_nav_link *link) {
     while (fh_is_aloft(&t->pawn)) {
         fh_vec3 move =
             fh_scale(link->heading, fh_should_pull_back(&t->pawn, link->heading) ? -1 : 0);
@@ -91,26 +91,26 @@ static bool lands(trial *t, fh_link *link) {
             return false;
         }
     }
-    fh_spot end = fh_navmesh_spot_at(t->mesh, fh_navmesh_footing(t->mesh, &t->pawn));
+    fh_nav_point end = fh_navmesh_spot_at(t->mesh, fh_navmesh_footing(t->mesh, &t->pawn));
     link->to = end.at;
     float rise = end.at.y - link->from.y;
     return end.polygon && (t->state.core.base == 0 || fh_is_still(t->world, t->state.core.base)) &&
            (link->passage == FH_NAV_MANTLE ? rise : -rise) > t->mesh->step_height * 0.9F;
 }
 
-static bool works(trial *t, fh_link *link) {
+static bool works(trial *t, fh_nav_link *link) {
     return stand(t, link) &&
            (link->passage == FH_NAV_DROP ? drops(t, link) : mantles(t, link->heading)) &&
            lands(t, link);
 }
 
-static bool is_reliable(trial *t, uint32_t polygon, const fh_link *link) {
+static bool is_reliable(trial *t, uint32_t polygon, const fh_nav_link *link) {
     fh_vec3 right = fh_vec(-link->heading.z, 0, link->heading.x);
     for (int side = -1; side <= 1; side += 2) {
-        fh_link beside = *link;
+        fh_nav_link beside = *link;
         fh_vec3 start =
             fh_add_scaled(link->from, right, (float)side * SLOPPINESS * t->mesh->radius);
-        beside.from = fh_graph_slide(t->mesh->graph, (fh_spot){polygon, link->from}, start).at;
+        beside.from = fh_graph_slide(t->mesh->graph, (fh_nav_point){polygon, link->from}, start).at;
         if (!works(t, &beside) || fabsf(beside.to.y - link->to.y) > 2 * t->mesh->step_height) {
             return false;
         }
@@ -118,9 +118,9 @@ static bool is_reliable(trial *t, uint32_t polygon, const fh_link *link) {
     return true;
 }
 
-static bool is_crowded(const fh_navmesh *mesh, const fh_link *link) {
+static bool is_crowded(const fh_navmesh *mesh, const fh_nav_link *link) {
     for (int i = mesh->links.count - 1; i >= 0 && i >= mesh->links.count - RECENT_LINKS; i--) {
-        const fh_link *other = fh_navmesh_link(mesh, i);
+        const fh_nav_link *other = fh_navmesh_link(mesh, i);
         if (other->passage == link->passage && fh_dot(other->heading, link->heading) > 0.5F &&
             fh_length(fh_sub(other->from, link->from)) < CLOSEST) {
             return true;
@@ -137,9 +137,10 @@ static bool try_edge(trial *t, uint32_t polygon, fh_vec3 from, fh_vec3 to, fh_er
     for (int i = 0; i < 2 * count; i++) {
         int place = i / 2;
         fh_vec3 at = fh_lerp(from, to, ((float)place + 0.5F) / (float)count);
-        fh_link link = {fh_graph_settle(t->mesh->graph, polygon, fh_add_scaled(at, out, -INSET)).at,
-                        .heading = fh_direction_vector(fh_direction_of(out)),
-                        .passage = i % 2 ? FH_NAV_DROP : FH_NAV_MANTLE};
+        fh_nav_link link = {
+            fh_graph_settle(t->mesh->graph, polygon, fh_add_scaled(at, out, -INSET)).at,
+            .heading = fh_direction_vector(fh_direction_of(out)),
+            .passage = i % 2 ? FH_NAV_DROP : FH_NAV_MANTLE};
         if (!is_crowded(t->mesh, &link) && works(t, &link) && is_reliable(t, polygon, &link) &&
             !fh_list_push(&t->mesh->links, &link, error)) {
             return false;

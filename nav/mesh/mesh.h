@@ -19,7 +19,7 @@ typedef struct fh_navmesh {
     float radius, step_height;
     uint64_t stamp; /* of the world that it was baked from */
     fh_graph *graph;
-    fh_list links; /* of fh_link */
+    fh_list links; /* of fh_nav_link */
 
     fh_arena arena;
     fh_island *islands;
@@ -36,8 +36,8 @@ static inline fh_point fh_navmesh_point(const fh_navmesh *mesh, fh_vec3 local) {
     return fh_point_offset(mesh->origin, local);
 }
 
-static inline const fh_link *fh_navmesh_link(const fh_navmesh *mesh, int index) {
-    return (const fh_link *)mesh->links.items + index;
+static inline const fh_nav_link *fh_navmesh_link(const fh_navmesh *mesh, int index) {
+    return (const fh_nav_link *)mesh->links.items + index;
 }
 
 static inline float fh_flat_distance(fh_vec3 a, fh_vec3 b) {
@@ -68,12 +68,12 @@ bool fh_find_links(fh_navmesh *mesh, const fh_world *world, float max_drop, fh_e
 /* islands.c */
 bool fh_find_islands(fh_navmesh *mesh, fh_error *error);
 /* In the home island of `from`. */
-fh_spot fh_navmesh_random_spot(const fh_navmesh *mesh, fh_spot from, fh_random *random);
+fh_nav_point fh_navmesh_random_spot(const fh_navmesh *mesh, fh_nav_point from, fh_random *random);
 
 /* places.c */
-fh_spot fh_navmesh_nearest(const fh_navmesh *mesh, fh_vec3 point);
+fh_nav_point fh_navmesh_nearest(const fh_navmesh *mesh, fh_vec3 point);
 /* Like the nearest, but nowhere unless a pawn there would be at the point. */
-fh_spot fh_navmesh_spot_at(const fh_navmesh *mesh, fh_vec3 point);
+fh_nav_point fh_navmesh_spot_at(const fh_navmesh *mesh, fh_vec3 point);
 /* Where a pawn's feet are; for a swimmer, the bed below it. */
 fh_vec3 fh_navmesh_footing(const fh_navmesh *mesh, const fh_pawn *pawn);
 void fh_navmesh_draw(const fh_navmesh *mesh, const fh_nav_drawer *drawer);

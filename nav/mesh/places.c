@@ -12,18 +12,18 @@ static float fringe_of(const fh_navmesh *mesh) {
 }
 
 /* The floor that the point is on comes before a nearer edge of another floor. */
-fh_spot fh_navmesh_nearest(const fh_navmesh *mesh, fh_vec3 point) {
+fh_nav_point fh_navmesh_nearest(const fh_navmesh *mesh, fh_vec3 point) {
     float fringe = fringe_of(mesh);
-    fh_spot spot =
+    fh_nav_point spot =
         fh_graph_nearest(mesh->graph, point, fh_vec(fringe, mesh->step_height + 0.05F, fringe));
     return spot.polygon
                ? spot
                : fh_graph_nearest(mesh->graph, point, fh_vec(FURTHEST, FURTHEST, FURTHEST));
 }
 
-fh_spot fh_navmesh_spot_at(const fh_navmesh *mesh, fh_vec3 point) {
-    fh_spot spot = fh_navmesh_nearest(mesh, point);
-    return fh_flat_distance(spot.at, point) <= fringe_of(mesh) ? spot : (fh_spot){0, point};
+fh_nav_point fh_navmesh_spot_at(const fh_navmesh *mesh, fh_vec3 point) {
+    fh_nav_point spot = fh_navmesh_nearest(mesh, point);
+    return fh_flat_distance(spot.at, point) <= fringe_of(mesh) ? spot : (fh_nav_point){0, point};
 }
 
 fh_vec3 fh_navmesh_footing(const fh_navmesh *mesh, const fh_pawn *pawn) {
@@ -57,7 +57,7 @@ void fh_navmesh_draw(const fh_navmesh *mesh, const fh_nav_drawer *drawer) {
         }
     }
     for (int i = 0; drawer->link && i < mesh->links.count; i++) {
-        const fh_link *link = fh_navmesh_link(mesh, i);
+        const fh_nav_link *link = fh_navmesh_link(mesh, i);
         drawer->link(drawer->user, fh_navmesh_point(mesh, link->from),
                      fh_navmesh_point(mesh, link->to), link->passage);
     }

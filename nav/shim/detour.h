@@ -13,16 +13,16 @@ typedef struct fh_graph fh_graph;
 /* A chain of polygons that leads from a walker to its goal. */
 typedef struct fh_route fh_route;
 
-typedef struct fh_spot {
+typedef struct fh_nav_point {
     uint32_t polygon; /* 0 for nowhere */
     fh_vec3 at;
-} fh_spot;
+} fh_nav_point;
 
-typedef struct fh_link {
+typedef struct fh_nav_link {
     fh_vec3 from, to;
     fh_vec3 heading; /* the way to push at `from` */
     fh_nav_passage passage;
-} fh_link;
+} fh_nav_link;
 
 typedef struct fh_graph_def {
     const fh_tile *tiles;
@@ -30,7 +30,7 @@ typedef struct fh_graph_def {
     fh_vec3 origin; /* the corner of tile 0, 0 */
     float tile_width;
     float radius, height, step_height;
-    const fh_link *links;
+    const fh_nav_link *links;
     int link_count;
 } fh_graph_def;
 
@@ -43,7 +43,7 @@ void fh_graph_destroy(fh_graph *graph);
 enum { FH_MOST_WALLS = 18 };
 
 typedef struct fh_node {
-    fh_spot middle;
+    fh_nav_point middle;
     fh_vec3 corners[6];
     int corner_count; /* 0 for a link, and for a polygon that was removed */
 } fh_node;
@@ -61,13 +61,13 @@ bool fh_graph_triangle(const fh_graph *graph, uint32_t polygon, int index, fh_ve
 
 /* ---- Queries ---- */
 
-fh_spot fh_graph_nearest(const fh_graph *graph, fh_vec3 point, fh_vec3 reach);
+fh_nav_point fh_graph_nearest(const fh_graph *graph, fh_vec3 point, fh_vec3 reach);
 /* The point of a polygon that is nearest from above, at the ground's height. */
-fh_spot fh_graph_settle(const fh_graph *graph, uint32_t polygon, fh_vec3 point);
+fh_nav_point fh_graph_settle(const fh_graph *graph, uint32_t polygon, fh_vec3 point);
 /* A short move that slides along the mesh's edge. It keeps the height of `from`. */
-fh_spot fh_graph_slide(const fh_graph *graph, fh_spot from, fh_vec3 to);
+fh_nav_point fh_graph_slide(const fh_graph *graph, fh_nav_point from, fh_vec3 to);
 /* The share of a straight walk that stays on the mesh. `end` may be NULL. */
-float fh_graph_ray(const fh_graph *graph, fh_spot from, fh_vec3 to, fh_spot *end);
+float fh_graph_ray(const fh_graph *graph, fh_nav_point from, fh_vec3 to, fh_nav_point *end);
 
 /* ---- Routes ---- */
 
@@ -85,10 +85,10 @@ typedef struct fh_corner {
 } fh_corner;
 
 /* `*route` starts as NULL, and may be replaced. It can be used with this graph only. */
-fh_search fh_route_find(fh_route **route, fh_graph *graph, fh_spot from, fh_spot to);
+fh_search fh_route_find(fh_route **route, fh_graph *graph, fh_nav_point from, fh_nav_point to);
 void fh_route_destroy(fh_route *route);
 /* Slides the route's start toward a point, and returns where that leaves it. */
-fh_spot fh_route_follow(fh_route *route, fh_graph *graph, fh_vec3 point);
+fh_nav_point fh_route_follow(fh_route *route, fh_graph *graph, fh_vec3 point);
 /* Cuts straight to a point of the route, if the mesh is clear that far. */
 void fh_route_shorten(fh_route *route, fh_graph *graph, fh_vec3 point);
 /* The route pulled tight, from its start. Returns how many were stored. */

@@ -57,7 +57,7 @@ bool add_tiles(fh_graph *graph, const fh_graph_def *def) {
     std::vector<unsigned char> areas;
     std::vector<unsigned> ids;
     for (unsigned i = 0; i < count; i++) {
-        const fh_link &link = def->links[i];
+        const fh_nav_link &link = def->links[i];
         ends.insert(ends.end(),
                     {link.from.x, link.from.y, link.from.z, link.to.x, link.to.y, link.to.z});
         areas.push_back(static_cast<unsigned char>(link.passage));
@@ -182,8 +182,8 @@ bool fh_graph_triangle(const fh_graph *graph, uint32_t polygon, int index, fh_ve
     return index < detail.triCount;
 }
 
-fh_spot fh_graph_nearest(const fh_graph *graph, fh_vec3 point, fh_vec3 reach) {
-    fh_spot spot = {0, point};
+fh_nav_point fh_graph_nearest(const fh_graph *graph, fh_vec3 point, fh_vec3 reach) {
+    fh_nav_point spot = {0, point};
     graph->query.findNearestPoly(&point.x, &reach.x, &graph->filter, &spot.polygon, &spot.at.x);
     /* Detour tests only the polygons' boxes against the reach. */
     const fh_vec3 off = fh_sub(spot.at, point);
@@ -193,13 +193,13 @@ fh_spot fh_graph_nearest(const fh_graph *graph, fh_vec3 point, fh_vec3 reach) {
     return spot;
 }
 
-fh_spot fh_graph_settle(const fh_graph *graph, uint32_t polygon, fh_vec3 point) {
-    fh_spot spot = {polygon, point};
+fh_nav_point fh_graph_settle(const fh_graph *graph, uint32_t polygon, fh_vec3 point) {
+    fh_nav_point spot = {polygon, point};
     graph->query.closestPointOnPoly(polygon, &point.x, &spot.at.x, nullptr);
     return spot;
 }
 
-fh_spot fh_graph_slide(const fh_graph *graph, fh_spot from, fh_vec3 to) {
+fh_nav_point fh_graph_slide(const fh_graph *graph, fh_nav_point from, fh_vec3 to) {
     dtPolyRef visited[MOST_SLIDE_POLYGONS];
     int count = 0;
     fh_vec3 end = from.at;
@@ -208,7 +208,7 @@ fh_spot fh_graph_slide(const fh_graph *graph, fh_spot from, fh_vec3 to) {
     return {count > 0 ? visited[count - 1] : from.polygon, fh_vec(end.x, from.at.y, end.z)};
 }
 
-float fh_graph_ray(const fh_graph *graph, fh_spot from, fh_vec3 to, fh_spot *end) {
+float fh_graph_ray(const fh_graph *graph, fh_nav_point from, fh_vec3 to, fh_nav_point *end) {
     dtPolyRef visited[MOST_RAY_POLYGONS];
     int count = 0;
     float share = 0;

@@ -25,7 +25,7 @@ static bool make_room(fh_route **route, int count) {
     return *route != nullptr;
 }
 
-fh_search fh_route_find(fh_route **route, fh_graph *graph, fh_spot from, fh_spot to) {
+fh_search fh_route_find(fh_route **route, fh_graph *graph, fh_nav_point from, fh_nav_point to) {
     int count = 0;
     const dtStatus status =
         graph->query.findPath(from.polygon, to.polygon, &from.at.x, &to.at.x, &graph->filter,
@@ -41,7 +41,7 @@ fh_search fh_route_find(fh_route **route, fh_graph *graph, fh_spot from, fh_spot
     if (!make_room(route, count)) {
         return FH_SEARCH_NO_MEMORY;
     }
-    const fh_spot end = fh_graph_settle(graph, graph->polygons[count - 1], to.at);
+    const fh_nav_point end = fh_graph_settle(graph, graph->polygons[count - 1], to.at);
     (*route)->corridor.reset(from.polygon, &from.at.x);
     (*route)->corridor.setCorridor(&end.at.x, graph->polygons, count);
     if (end.polygon == to.polygon) {
@@ -55,10 +55,10 @@ void fh_route_destroy(fh_route *route) {
     delete route;
 }
 
-fh_spot fh_route_follow(fh_route *route, fh_graph *graph, fh_vec3 point) {
+fh_nav_point fh_route_follow(fh_route *route, fh_graph *graph, fh_vec3 point) {
     dtPathCorridor &corridor = route->corridor;
     corridor.movePosition(&point.x, &graph->query, &graph->filter);
-    const fh_spot spot = {corridor.getFirstPoly(), fh_vec_of(corridor.getPos())};
+    const fh_nav_point spot = {corridor.getFirstPoly(), fh_vec_of(corridor.getPos())};
     /* On the very edge of the mesh, Detour may keep an old height. */
     return fabsf(spot.at.y - point.y) < 0.2F ? spot : fh_graph_settle(graph, spot.polygon, spot.at);
 }

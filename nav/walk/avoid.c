@@ -42,8 +42,8 @@ void fh_crowd_index(fh_nav *nav, const fh_pawn *pawns, int count, float seconds)
     for (int i = 0; nav->def.avoidance && i < count; i++) {
         fh_vec3 at = fh_navmesh_local(&nav->mesh, pawns[i].position);
         int *bucket = &nav->buckets[bucket_of(cell_of(at.x), cell_of(at.z))];
-        fh_neighbour pawn = {at, fh_flat(pawns[i].velocity), pawns[i].radius, pawns[i].height,
-                             *bucket};
+        fh_nav_neighbour pawn = {at, fh_flat(pawns[i].velocity), pawns[i].radius, pawns[i].height,
+                                 *bucket};
         if (!fh_list_push(&nav->neighbours, &pawn, NULL)) {
             return;
         }
@@ -64,8 +64,8 @@ static int keep_nearest(threat *threats, int count, threat next) {
 static int find_threats(const fh_steerer *s, fh_vec3 direction, threat *threats) {
     static const int8_t cells[][2] = {{0, 0}, {1, 0},  {-1, 0}, {0, 1},  {0, -1},
                                       {1, 1}, {-1, 1}, {1, -1}, {-1, -1}};
-    const fh_neighbour *all = s->nav->neighbours.items;
-    const fh_neighbour *self = &all[s->index];
+    const fh_nav_neighbour *all = s->nav->neighbours.items;
+    const fh_nav_neighbour *self = &all[s->index];
     int count = 0;
     int looked_at = 0;
     for (int k = 0; k < FH_COUNT(cells) && looked_at < MOST_LOOKED_AT; k++) {

@@ -23,7 +23,7 @@ typedef struct key_line {
     fh_vec3 direction;
     fh_vec3 start; /* a pawn takes a while to turn, so its new line starts ahead of it */
     float reach;   /* how far the mesh is clear; negative until that is needed */
-    fh_spot spot;
+    fh_nav_point spot;
 } key_line;
 
 typedef struct option {
@@ -181,8 +181,8 @@ static bool is_clear(planner *p, const option *way) {
     if (reach_of(p, way->key) < way->length - CORNER_MISS) {
         return false;
     }
-    fh_spot bend;
-    fh_spot end;
+    fh_nav_point bend;
+    fh_nav_point end;
     float length = fh_min(way->length, line->reach - 0.01F);
     (void)fh_graph_ray(graph, line->spot, fh_add_scaled(line->spot.at, line->direction, length),
                        &bend);

@@ -77,14 +77,14 @@ static void search(const fh_steerer *s) {
         return;
     }
     nav->searches_left--;
-    fh_spot from = fh_navmesh_nearest(&nav->mesh, s->at);
+    fh_nav_point from = fh_navmesh_nearest(&nav->mesh, s->at);
     if (from.polygon && walker->goal.wander && !walker->has_place) {
-        fh_spot place = fh_navmesh_random_spot(&nav->mesh, from, &nav->random);
+        fh_nav_point place = fh_navmesh_random_spot(&nav->mesh, from, &nav->random);
         walker->goal.position = fh_navmesh_point(&nav->mesh, place.at);
         walker->has_place = true;
     }
     fh_vec3 goal = fh_navmesh_local(&nav->mesh, walker->goal.position);
-    fh_spot to = fh_navmesh_spot_at(&nav->mesh, goal);
+    fh_nav_point to = fh_navmesh_spot_at(&nav->mesh, goal);
     bool is_on_mesh = to.polygon != 0;
     if (!is_on_mesh && walker->goal.approach) {
         float reach = fh_length(fh_sub(goal, from.at)) + 1;
@@ -118,7 +118,7 @@ static bool has_reached(const fh_steerer *s, const fh_way *way) {
     fh_vec3 off = fh_flat(fh_sub(last->at, resting_place(s)));
     bool is_passing = fh_dot(off, s->velocity) <= fh_dot(s->velocity, s->velocity) * s->seconds / 2;
     bool is_near = fh_length(off) < (is_passing ? NEAR_GOAL + s->speed * s->seconds / 4 : ON_GOAL);
-    fh_spot end;
+    fh_nav_point end;
     return way->stops && is_near &&
            (way->count == 1 || (fh_graph_ray(s->nav->mesh.graph, s->spot, last->at, &end) > 0.9F &&
                                 fabsf(end.at.y - last->at.y) < s->settings->height / 2));
@@ -199,8 +199,8 @@ static bool is_on_another_floor(const fh_steerer *s) {
     if (fabsf(s->at.y - s->spot.at.y) < s->walker->leeway + mesh->step_height + mesh->radius) {
         return false;
     }
-    fh_spot nearest = fh_navmesh_nearest(mesh, s->at);
-    fh_spot end = fh_graph_slide(mesh->graph, s->spot, nearest.at);
+    fh_nav_point nearest = fh_navmesh_nearest(mesh, s->at);
+    fh_nav_point end = fh_graph_slide(mesh->graph, s->spot, nearest.at);
     return nearest.polygon && fabsf(fh_graph_settle(mesh->graph, end.polygon, end.at).at.y -
                                     nearest.at.y) > mesh->step_height;
 }
@@ -272,7 +272,7 @@ static void face_along_link(const fh_steerer *s) {
 /* The link was tried from rest at its start, so speed across it is shed first. */
 static void enter_link(const fh_steerer *s) {
     fh_walker *walker = s->walker;
-    const fh_link *link = &walker->link;
+    const fh_nav_link *link = &walker->link;
     fh_input *input = &walker->steering.input;
     bool is_swimming = s->pawn->mode == &fh_mode_swimming;
     if (fh_is_aloft(s->pawn)) {
@@ -301,7 +301,7 @@ static void enter_link(const fh_steerer *s) {
 
 /* Wherever it lands, it searches afresh. One that keeps landing no nearer gives up. */
 static void ride_link(const fh_steerer *s) {
-    const fh_link *link = &s->walker->link;
+    const fh_nav_link *link = &s->walker->link;
     if (!fh_is_aloft(s->pawn)) {
         s->walker->progress.check_in = 0;
         set_back(s);
@@ -334,7 +334,7 @@ static void brake(fh_steerer *s) {
 /* A step aside stops short of the mesh's edge, beyond which there may be a drop. */
 static void step_aside(const fh_steerer *s) {
     fh_walker *walker = s->walker;
-    fh_spot here = fh_navmesh_spot_at(&s->nav->mesh, s->at);
+    fh_nav_point here = fh_navmesh_spot_at(&s->nav->mesh, s->at);
     fh_vec3 ahead = fh_add_scaled(resting_place(s), walker->wriggle, s->pawn->radius);
     bool is_safe = !here.polygon ||
                    fh_flat_distance(fh_graph_slide(s->nav->mesh.graph, here, ahead).at, ahead) <

@@ -51,9 +51,9 @@ typedef struct fh_walker {
     float phase_seconds;
     fh_route *route;
     fh_search outcome;
-    float leeway;   /* how far from its route it may be */
-    float ground_y; /* where it last stood */
-    fh_link link;   /* that it is passing */
+    float leeway;     /* how far from its route it may be */
+    float ground_y;   /* where it last stood */
+    fh_nav_link link; /* that it is passing */
     fh_vec3 wriggle;
     fh_progress progress;
 
@@ -78,11 +78,11 @@ typedef struct fh_walker {
 } fh_walker;
 
 /* A pawn as the others see it. */
-typedef struct fh_neighbour {
+typedef struct fh_nav_neighbour {
     fh_vec3 at, velocity;
     float radius, height;
     int next; /* in its bucket */
-} fh_neighbour;
+} fh_nav_neighbour;
 
 enum { FH_CROWD_BUCKETS = 4096 };
 
@@ -96,7 +96,7 @@ struct fh_nav {
     int searches_left;
     int first_served; /* the pawn's index at which an update starts, so that none starves */
 
-    fh_list neighbours; /* of fh_neighbour: one for each pawn of this update, or none */
+    fh_list neighbours; /* of fh_nav_neighbour: one for each pawn of this update, or none */
     int buckets[FH_CROWD_BUCKETS];
     fh_list watchers; /* of fh_point: the eyes of the pawns that are not walkers */
 
@@ -114,7 +114,7 @@ typedef struct fh_steerer {
     float seconds;
     float speed; /* that it walks at */
     fh_vec3 at, velocity;
-    fh_spot spot; /* on its route; nowhere unless it is following one */
+    fh_nav_point spot; /* on its route; nowhere unless it is following one */
 } fh_steerer;
 
 static inline float fh_walker_pace(const fh_walker *walker) {

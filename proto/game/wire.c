@@ -61,8 +61,8 @@ static uint16_t low_bits(int32_t coordinate) {
     return (uint16_t)(rounded & ((1U << SPOT_BITS) - 1));
 }
 
-fh_spot fh_spot_of(fh_point point) {
-    return (fh_spot){{low_bits(point.x), low_bits(point.y), low_bits(point.z)}};
+fh_wrapped_point fh_wrapped_point_of(fh_point point) {
+    return (fh_wrapped_point){{low_bits(point.x), low_bits(point.y), low_bits(point.z)}};
 }
 
 static float nearest_offset(uint16_t low, int32_t from) {
@@ -71,12 +71,12 @@ static float nearest_offset(uint16_t low, int32_t from) {
     return ((float)ahead - (float)span / 2) / FH_GRID;
 }
 
-fh_vec3 fh_spot_offset(fh_spot spot, fh_point from) {
+fh_vec3 fh_wrapped_point_offset(fh_wrapped_point spot, fh_point from) {
     return fh_vec(nearest_offset(spot.low[0], from.x), nearest_offset(spot.low[1], from.y),
                   nearest_offset(spot.low[2], from.z));
 }
 
-static void code_spot(fh_stream *stream, fh_spot *spot) {
+static void code_spot(fh_stream *stream, fh_wrapped_point *spot) {
     for (int i = 0; i < 3; i++) {
         spot->low[i] = (uint16_t)fh_code_bits(stream, spot->low[i], SPOT_BITS);
     }

@@ -76,18 +76,18 @@ void fh_code_objects_receipt(fh_stream *stream, fh_objects_receipt *receipt);
 enum { FH_AIM_TICK_PARTS = 256, FH_AIMS_A_DATAGRAM = 4 };
 
 /* A position in millimetres or so, and only its lowest bits: the server knows the rest. */
-typedef struct fh_spot {
+typedef struct fh_wrapped_point {
     uint16_t low[3];
-} fh_spot;
+} fh_wrapped_point;
 
-fh_spot fh_spot_of(fh_point point);
+fh_wrapped_point fh_wrapped_point_of(fh_point point);
 /* From a point to the nearest place that the spot can mean. */
-fh_vec3 fh_spot_offset(fh_spot spot, fh_point from);
+fh_vec3 fh_wrapped_point_offset(fh_wrapped_point spot, fh_point from);
 
 typedef struct fh_drawn_pawn {
     uint16_t slot;
     bool predicted; /* drawn at the local moment */
-    fh_spot spot;
+    fh_wrapped_point spot;
 } fh_drawn_pawn;
 
 /* What a client had drawn when it made the input of a tick. */
@@ -95,7 +95,7 @@ typedef struct fh_aim_report {
     fh_tick tick;              /* its lowest 16 bits are sent */
     int local_ago, remote_ago; /* the view's two moments, in parts of a tick before that */
     uint16_t yaw, pitch;
-    fh_spot own;
+    fh_wrapped_point own;
     int count;
     fh_drawn_pawn drawn[FH_MAX_AIMED_PAWNS]; /* those nearest to its line of sight */
 } fh_aim_report;

@@ -6,13 +6,13 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-/* Large shares keep a chore's prefetching useful, and small ones let the hands end together. */
+/* Large shares keep a task's prefetching useful, and small ones let the hands end together. */
 enum { SMALLEST_SHARE = 16, LARGEST_SHARE = 64 };
 
 struct fh_crew {
     pthread_mutex_t lock; /* guards all but the threads */
     pthread_cond_t begun, done;
-    fh_chore *chore;
+    fh_pool_task *task;
     void *user;
     int low, high;  /* the items that nobody has taken */
     int unfinished; /* taken or not */
@@ -35,7 +35,7 @@ static void take_shares(fh_crew *crew, int hand) {
         crew->low += hand == 0 ? count : 0;
         crew->high -= hand == 0 ? 0 : count;
         (void)pthread_mutex_unlock(&crew->lock);
-        crew->chore(crew->user, hand, first, first + count);
+        crew->task(crew->user, hand, first, first + count);
         (void)pthread_mutex_lock(&crew->lock);
         crew->unfinished -= count;
     }
@@ -89,13 +89,13 @@ void fh_crew_destroy(fh_crew *crew) {
     free(crew);
 }
 
-void fh_crew_run(fh_crew *crew, fh_chore *chore, void *user, int count) {
+void fh_crew_run(fh_crew *crew, fh_pool_task *task, void *user, int count) {
     if (crew->thread_count == 0 || count <= SMALLEST_SHARE) {
-        chore(user, 0, 0, count);
+        task(user, 0, 0, count);
         return;
     }
     (void)pthread_mutex_lock(&crew->lock);
-    crew->chore = chore;
+    crew->task = task;
     crew->user = user;
     crew->low = 0;
     crew->high = crew->unfinished = count;

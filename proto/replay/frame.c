@@ -8,7 +8,7 @@
 
 static const fh_replay_step newcomer;
 
-fh_replay_step *fh_frame_add(fh_frame *frame) {
+fh_replay_step *fh_replay_tick_add(fh_replay_tick *frame) {
     if (frame->count == frame->capacity) {
         int capacity = 2 * frame->capacity + 4;
         fh_replay_step *steps = realloc(frame->steps, (size_t)capacity * sizeof *steps);
@@ -48,7 +48,7 @@ void fh_get_words(fh_byte_reader *reader, fh_layout layout, const int32_t *base,
 }
 
 /* Pawns mostly keep their order, so the search starts where the last one ended. */
-static int find_pawn(const fh_frame *frame, fh_pawn_id pawn, int likely) {
+static int find_pawn(const fh_replay_tick *frame, fh_pawn_id pawn, int likely) {
     for (int tried = 0; tried < frame->count; tried++) {
         int index = (likely + tried) % frame->count;
         if (frame->steps[index].pawn == pawn) {
@@ -90,8 +90,8 @@ static void read_step(const fh_schema *schema, const fh_replay_step *base, fh_re
     }
 }
 
-void fh_frame_write(const fh_schema *schema, const fh_frame *previous, const fh_frame *frame,
-                    fh_byte_writer *writer) {
+void fh_replay_tick_write(const fh_schema *schema, const fh_replay_tick *previous,
+                          const fh_replay_tick *frame, fh_byte_writer *writer) {
     fh_put_uint(writer, (uint64_t)frame->count);
     int likely = 0;
     for (const fh_replay_step *step = frame->steps; step - frame->steps < frame->count; step++) {
@@ -109,12 +109,12 @@ void fh_frame_write(const fh_schema *schema, const fh_frame *previous, const fh_
     }
 }
 
-bool fh_frame_read(const fh_schema *schema, const fh_frame *previous, fh_frame *frame,
-                   fh_byte_reader *reader) {
+bool fh_replay_tick_read(const fh_schema *schema, const fh_replay_tick *previous,
+                         fh_replay_tick *frame, fh_byte_reader *reader) {
     frame->count = 0;
     int likely = 0;
     for (int left = fh_get_count(reader, FH_MAX_PAWNS); left > 0 && !reader->failed; left--) {
-        fh_replay_step *step = fh_frame_add(frame);
+        fh_replay_step *step = fh_replay_tick_add(frame);
         if (!step) {
             return false;
         }

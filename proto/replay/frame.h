@@ -28,21 +28,21 @@ typedef struct fh_replay_step {
 } fh_replay_step;
 
 /* The steps from `tick` to the next. Start from zero; give `steps` to free(). */
-typedef struct fh_frame {
+typedef struct fh_replay_tick {
     fh_tick tick;
     fh_replay_step *steps;
     int count, capacity;
-} fh_frame;
+} fh_replay_tick;
 
 /* Room for one more step, not cleared. NULL if memory runs out. */
-fh_replay_step *fh_frame_add(fh_frame *frame);
+fh_replay_step *fh_replay_tick_add(fh_replay_tick *frame);
 
 /* After a `previous` frame with no steps, a frame stands alone. */
-void fh_frame_write(const fh_schema *schema, const fh_frame *previous, const fh_frame *frame,
-                    fh_byte_writer *writer);
+void fh_replay_tick_write(const fh_schema *schema, const fh_replay_tick *previous,
+                          const fh_replay_tick *frame, fh_byte_writer *writer);
 /* The details of events point into the reader's bytes. */
-bool fh_frame_read(const fh_schema *schema, const fh_frame *previous, fh_frame *frame,
-                   fh_byte_reader *reader);
+bool fh_replay_tick_read(const fh_schema *schema, const fh_replay_tick *previous,
+                         fh_replay_tick *frame, fh_byte_reader *reader);
 
 /* The words that differ from `base`. A value that is out of its range fails the reader. */
 void fh_put_words(fh_byte_writer *writer, fh_layout layout, const int32_t *base,

@@ -8,14 +8,14 @@
 struct fh_replay {
     fh_block_file blocks;
     fh_replay_info info;
-    fh_scene scene;
+    fh_replay_world scene;
 
     int block, next_block;
     uint8_t *content;
     fh_byte_reader unread;
     uint32_t frames_left;
     fh_tick next_tick, wanted_tick;
-    fh_frame previous, present;
+    fh_replay_tick previous, present;
 };
 
 static bool load(fh_replay *replay, int index, fh_error *error) {
@@ -80,7 +80,7 @@ void fh_replay_close(fh_replay *replay) {
     }
     fh_blocks_close(&replay->blocks);
     fh_schema_free(&replay->info.schema);
-    fh_scene_free(&replay->scene);
+    fh_replay_world_free(&replay->scene);
     free(replay->content);
     free(replay->previous.steps);
     free(replay->present.steps);
@@ -118,18 +118,18 @@ static bool start_next_ticks(fh_replay *replay, fh_error *error) {
     return fh_fail(error, FH_OK, "the replay has ended");
 }
 
-const fh_frame *fh_replay_next(fh_replay *replay, fh_error *error) {
+const fh_replay_tick *fh_replay_next(fh_replay *replay, fh_error *error) {
     do {
         if (replay->frames_left == 0 && !start_next_ticks(replay, error)) {
             return NULL;
         }
-        fh_frame spare = replay->previous;
+        fh_replay_tick spare = replay->previous;
         replay->previous = replay->present;
         replay->present = spare;
         replay->present.tick = replay->next_tick++;
         replay->frames_left--;
-        if (!fh_frame_read(&replay->info.schema, &replay->previous, &replay->present,
-                           &replay->unread)) {
+        if (!fh_replay_tick_read(&replay->info.schema, &replay->previous, &replay->present,
+                                 &replay->unread)) {
             replay->frames_left = 0;
             (void)fh_blocks_fail(replay->blocks.entries[replay->block].offset, error);
             return NULL;
@@ -139,12 +139,12 @@ const fh_frame *fh_replay_next(fh_replay *replay, fh_error *error) {
 }
 
 const fh_level *fh_replay_level(fh_replay *replay, fh_error *error) {
-    return fh_scene_level(&replay->scene, &replay->blocks, replay->block, error);
+    return fh_replay_world_level(&replay->scene, &replay->blocks, replay->block, error);
 }
 
 fh_world *fh_replay_world(fh_replay *replay, const fh_rules *rules, fh_error *error) {
-    return fh_scene_world(&replay->scene, &replay->blocks, replay->block, replay->present.tick,
-                          &replay->info.schema, rules, error);
+    return fh_replay_world_world(&replay->scene, &replay->blocks, replay->block,
+                                 replay->present.tick, &replay->info.schema, rules, error);
 }
 
 bool fh_replay_read_block(fh_replay *replay, uint32_t kind, fh_byte_reader *content, fh_tick *tick,

@@ -20,7 +20,7 @@ void fh_replay_close(fh_replay *replay);
 const fh_replay_info *fh_replay_about(const fh_replay *replay);
 
 /* The next frame, which lasts until the next call. NULL with FH_OK in `error` is the end. */
-const fh_frame *fh_replay_next(fh_replay *replay, fh_error *error);
+const fh_replay_tick *fh_replay_next(fh_replay *replay, fh_error *error);
 /* The next frame will be the first at or after `tick`. */
 void fh_replay_seek(fh_replay *replay, fh_tick tick);
 

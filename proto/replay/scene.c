@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-static void drop_world(fh_scene *scene) {
+static void drop_world(fh_replay_world *scene) {
     fh_world_destroy(scene->world);
     free(scene->changes);
     scene->world = NULL;
@@ -15,13 +15,13 @@ static void drop_world(fh_scene *scene) {
     scene->unapplied = (fh_byte_reader){0};
 }
 
-void fh_scene_free(fh_scene *scene) {
+void fh_replay_world_free(fh_replay_world *scene) {
     drop_world(scene);
     fh_level_destroy(scene->level);
     scene->level = NULL;
 }
 
-static int level_block_for(const fh_scene *scene, const fh_block_file *blocks, int block) {
+static int level_block_for(const fh_replay_world *scene, const fh_block_file *blocks, int block) {
     for (; block >= 0; block--) {
         if (scene->level && block >= scene->level_block && block <= scene->checked_block) {
             return scene->level_block;
@@ -33,15 +33,15 @@ static int level_block_for(const fh_scene *scene, const fh_block_file *blocks, i
     return block;
 }
 
-const fh_level *fh_scene_level(fh_scene *scene, const fh_block_file *blocks, int block,
-                               fh_error *error) {
+const fh_level *fh_replay_world_level(fh_replay_world *scene, const fh_block_file *blocks,
+                                      int block, fh_error *error) {
     int found = level_block_for(scene, blocks, block);
     if (found < 0) {
         fh_error_set(error, FH_ERROR_INVALID, "it ends before its level does");
         return NULL;
     }
     if (!scene->level || found != scene->level_block) {
-        fh_scene_free(scene);
+        fh_replay_world_free(scene);
         uint8_t *bytes = fh_blocks_load(blocks, found, error);
         scene->level = bytes ? fh_level_decode(bytes, blocks->entries[found].size, error) : NULL;
         scene->level_block = found;
@@ -51,7 +51,7 @@ const fh_level *fh_scene_level(fh_scene *scene, const fh_block_file *blocks, int
     return scene->level;
 }
 
-static bool create_world(fh_scene *scene, const fh_schema *schema, const fh_rules *rules,
+static bool create_world(fh_replay_world *scene, const fh_schema *schema, const fh_rules *rules,
                          fh_error *error) {
     drop_world(scene);
     scene->next_block = scene->level_block + 1;
@@ -72,7 +72,7 @@ static void move_to(fh_world *world, fh_tick tick) {
 }
 
 /* Applies the loaded changes that were known at `tick`. */
-static bool apply_changes(fh_scene *scene, uint64_t offset, fh_tick tick, fh_error *error) {
+static bool apply_changes(fh_replay_world *scene, uint64_t offset, fh_tick tick, fh_error *error) {
     while (scene->unapplied.left > 0) {
         fh_byte_reader reader = scene->unapplied;
         fh_tick known_at = fh_get_uint(&reader, UINT64_MAX);
@@ -92,7 +92,7 @@ static bool apply_changes(fh_scene *scene, uint64_t offset, fh_tick tick, fh_err
     return true;
 }
 
-static bool catch_up(fh_scene *scene, const fh_block_file *blocks, int block, fh_tick tick,
+static bool catch_up(fh_replay_world *scene, const fh_block_file *blocks, int block, fh_tick tick,
                      fh_error *error) {
     while (apply_changes(scene, blocks->entries[scene->next_block - 1].offset, tick, error)) {
         if (scene->unapplied.left > 0 || scene->next_block > block) {
@@ -112,9 +112,10 @@ static bool catch_up(fh_scene *scene, const fh_block_file *blocks, int block, fh
     return false;
 }
 
-fh_world *fh_scene_world(fh_scene *scene, const fh_block_file *blocks, int block, fh_tick tick,
-                         const fh_schema *schema, const fh_rules *rules, fh_error *error) {
-    if (!fh_scene_level(scene, blocks, block, error)) {
+fh_world *fh_replay_world_world(fh_replay_world *scene, const fh_block_file *blocks, int block,
+                                fh_tick tick, const fh_schema *schema, const fh_rules *rules,
+                                fh_error *error) {
+    if (!fh_replay_world_level(scene, blocks, block, error)) {
         return NULL;
     }
     bool must_restart = !scene->world || tick < fh_world_tick(scene->world);

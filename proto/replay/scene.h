@@ -6,20 +6,21 @@
 #include "proto/replay/schema.h"
 
 /* Start from zero. */
-typedef struct fh_scene {
+typedef struct fh_replay_world {
     fh_level *level;
     int level_block, checked_block; /* no other level starts between these */
     fh_world *world;
     int next_block; /* to look for changes in */
     uint8_t *changes;
     fh_byte_reader unapplied;
-} fh_scene;
+} fh_replay_world;
 
-void fh_scene_free(fh_scene *scene);
+void fh_replay_world_free(fh_replay_world *scene);
 /* `block` is the index of a block of ticks, and `tick` one of them. */
-const fh_level *fh_scene_level(fh_scene *scene, const fh_block_file *blocks, int block,
-                               fh_error *error);
-fh_world *fh_scene_world(fh_scene *scene, const fh_block_file *blocks, int block, fh_tick tick,
-                         const fh_schema *schema, const fh_rules *rules, fh_error *error);
+const fh_level *fh_replay_world_level(fh_replay_world *scene, const fh_block_file *blocks,
+                                      int block, fh_error *error);
+fh_world *fh_replay_world_world(fh_replay_world *scene, const fh_block_file *blocks, int block,
+                                fh_tick tick, const fh_schema *schema, const fh_rules *rules,
+                                fh_error *error);
 
 #endif

@@ -68,7 +68,8 @@ static bool verify_match(verifier *self) {
     if (!fh_replay_world(self->replay, self->rules, &self->error)) {
         return false;
     }
-    for (const fh_frame *frame; (frame = fh_replay_next(self->replay, &self->error)); ticks++) {
+    for (const fh_replay_tick *frame; (frame = fh_replay_next(self->replay, &self->error));
+         ticks++) {
         const fh_world *world = fh_replay_world(self->replay, self->rules, &self->error);
         if (!world) {
             return false;

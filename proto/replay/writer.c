@@ -14,7 +14,7 @@ struct fh_replay_writer {
     fh_error failure;
     fh_schema schema;
     uint32_t revision;
-    fh_frame previous, present;
+    fh_replay_tick previous, present;
     /* The blocks that are being filled. */
     fh_byte_writer changes, journal, ticks;
     fh_tick first_tick;
@@ -150,7 +150,7 @@ void fh_replay_write_step(fh_replay_writer *writer, const fh_world *world, fh_pa
     if (writer->present.count == 0) {
         begin_tick(writer, world);
     }
-    fh_replay_step *step = fh_frame_add(&writer->present);
+    fh_replay_step *step = fh_replay_tick_add(&writer->present);
     if (!step) {
         (void)fh_fail_memory(&writer->failure);
         return;
@@ -178,8 +178,8 @@ void fh_replay_write_tick(fh_replay_writer *writer, const fh_world *world) {
     if (writer->present.count == 0) {
         begin_tick(writer, world);
     }
-    fh_frame_write(&writer->schema, &writer->previous, &writer->present, &writer->ticks);
-    fh_frame spare = writer->previous;
+    fh_replay_tick_write(&writer->schema, &writer->previous, &writer->present, &writer->ticks);
+    fh_replay_tick spare = writer->previous;
     writer->previous = writer->present;
     writer->present = spare;
     writer->present.count = 0;

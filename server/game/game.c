@@ -50,7 +50,7 @@ fh_actor *fh_find_player(const fh_server *server, fh_pawn_id pawn, fh_error *err
 
 fh_connection *fh_connection_of(const fh_actor *actor) {
     fh_guest *guest = actor->player && !actor->removed ? actor->player->guest : NULL;
-    return guest && guest->stage == FH_STAGE_PLAYING ? &guest->connection : NULL;
+    return guest && guest->stage == FH_CONNECTION_PLAYING ? &guest->connection : NULL;
 }
 
 void fh_game_restart_player(fh_player *player) {

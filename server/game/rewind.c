@@ -150,8 +150,8 @@ static float leeway_at(const fh_server *server, const fh_actor *actor, fh_tick t
                   most);
 }
 
-static fh_point believe(fh_spot spot, fh_point known, float leeway) {
-    return fh_point_offset(known, fh_limit(fh_spot_offset(spot, known), leeway));
+static fh_point believe(fh_wrapped_point spot, fh_point known, float leeway) {
+    return fh_point_offset(known, fh_limit(fh_wrapped_point_offset(spot, known), leeway));
 }
 
 static double reported_rewind(const fh_server *server, const fh_aim_report *report) {

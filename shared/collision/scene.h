@@ -5,7 +5,7 @@
 #include "shared/collision/tree.h"
 #include "shared/world/timeline.h"
 
-typedef enum fh_moment { FH_TICK_START, FH_TICK_END } fh_moment;
+typedef enum fh_tick_edge { FH_TICK_START, FH_TICK_END } fh_tick_edge;
 
 /* A solid with an index of its own, because it moves or may come to. */
 typedef struct fh_platform {
@@ -35,7 +35,7 @@ typedef struct fh_scene {
 /* Which solids a query sees, and when. */
 typedef struct fh_filter {
     const fh_scene *scene;
-    fh_moment moment;
+    fh_tick_edge moment;
     uint32_t layers;
     fh_solid_id skipped;
     fh_solid_id only; /* a platform, or 0 for every solid */

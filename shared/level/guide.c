@@ -7,14 +7,14 @@
 
 enum { ENABLED = 1, WANTS_SPLINE = 2 };
 
-static bool cook_arrow(const fh_guide_def *def, const fh_frame *frame, fh_guide *guide,
+static bool cook_arrow(const fh_guide_def *def, const fh_transform *frame, fh_guide *guide,
                        fh_error *error) {
     for (int i = 0; i < 3; i++) {
         if (!fh_check_range("arrow", def->arrow[i], -FH_WORLD_EXTENT, FH_WORLD_EXTENT, error)) {
             return false;
         }
     }
-    fh_dvec arrow = fh_dunit(fh_frame_turn(frame, fh_dvec_of(def->arrow)));
+    fh_dvec arrow = fh_dunit(fh_transform_turn(frame, fh_dvec_of(def->arrow)));
     arrow.y = 0;
     if (fh_dlength(arrow) > 1e-5) {
         guide->arrow = fh_dvec_narrow(fh_dunit(arrow));
@@ -22,7 +22,7 @@ static bool cook_arrow(const fh_guide_def *def, const fh_frame *frame, fh_guide 
     return true;
 }
 
-static bool cook_regions(const fh_guide_def *def, const fh_frame *frame, fh_arena *arena,
+static bool cook_regions(const fh_guide_def *def, const fh_transform *frame, fh_arena *arena,
                          fh_guide *guide, fh_error *error) {
     if (!fh_check_count("shapes", def->shapes, def->shape_count, FH_MAX_GUIDE_SHAPES, error)) {
         return false;
@@ -42,7 +42,7 @@ static bool cook_regions(const fh_guide_def *def, const fh_frame *frame, fh_aren
     return true;
 }
 
-static bool cook_spline(const fh_guide_def *def, const fh_frame *frame, fh_arena *arena,
+static bool cook_spline(const fh_guide_def *def, const fh_transform *frame, fh_arena *arena,
                         fh_guide *guide, fh_error *error) {
     if (!fh_check_count("spline points", def->spline, def->spline_count, FH_MAX_SPLINE_POINTS,
                         error)) {
@@ -73,11 +73,11 @@ static bool keep_name(fh_arena *arena, const char *name, fh_guide *guide, fh_err
 
 bool fh_guide_cook(const fh_guide_def *def, fh_arena *arena, fh_guide *out, fh_error *error) {
     fh_guide guide = {.enabled = def->enabled};
-    fh_frame world = fh_world_frame();
-    fh_frame frame;
+    fh_transform world = fh_world_transform();
+    fh_transform frame;
     if (!keep_name(arena, def->name, &guide, error) ||
         !fh_check_range("snap_angle", def->snap_angle, 0, 90, error) ||
-        !fh_frame_within(&world, def->position, def->rotation, &frame, error) ||
+        !fh_transform_within(&world, def->position, def->rotation, &frame, error) ||
         !cook_arrow(def, &frame, &guide, error) ||
         !cook_regions(def, &frame, arena, &guide, error) ||
         !cook_spline(def, &frame, arena, &guide, error)) {

@@ -27,10 +27,10 @@ static bool cook_extent(const fh_shape_def *shape, fh_region *out, fh_error *err
     return true;
 }
 
-bool fh_region_cook(const fh_shape_def *shape, const fh_frame *parent, fh_region *out,
+bool fh_region_cook(const fh_shape_def *shape, const fh_transform *parent, fh_region *out,
                     fh_error *error) {
-    fh_frame frame;
-    if (!fh_frame_within(parent, shape->position, shape->rotation, &frame, error)) {
+    fh_transform frame;
+    if (!fh_transform_within(parent, shape->position, shape->rotation, &frame, error)) {
         return false;
     }
     *out = (fh_region){.centre = frame.origin};

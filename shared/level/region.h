@@ -6,7 +6,7 @@
 #include "shared/level/cooked.h"
 #include "shared/level/space.h"
 
-bool fh_region_cook(const fh_shape_def *shape, const fh_frame *parent, fh_region *out,
+bool fh_region_cook(const fh_shape_def *shape, const fh_transform *parent, fh_region *out,
                     fh_error *error);
 void fh_region_write(fh_byte_writer *writer, const fh_region *region);
 /* Fails the reader unless the region is sound. */

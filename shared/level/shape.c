@@ -8,7 +8,7 @@
 #define USUAL_RISE 0.2
 
 typedef struct mesher {
-    const fh_frame *frame;
+    const fh_transform *frame;
     fh_list *triangles;
     fh_error *error;
 } mesher;
@@ -45,7 +45,7 @@ void fh_wind_outward(fh_triangle *triangles, int count) {
     }
 }
 
-bool fh_triangle_place(const fh_frame *frame, fh_dvec a, fh_dvec b, fh_dvec c, fh_triangle *out,
+bool fh_triangle_place(const fh_transform *frame, fh_dvec a, fh_dvec b, fh_dvec c, fh_triangle *out,
                        fh_error *error) {
     return fh_frame_place(frame, a, "a corner", &out->corners[0], error) &&
            fh_frame_place(frame, b, "a corner", &out->corners[1], error) &&
@@ -168,7 +168,7 @@ bool fh_check_size(const double size[3], fh_error *error) {
            fh_check_extent("size", size[2], error);
 }
 
-bool fh_shape_triangulate(const fh_shape_def *shape, const fh_frame *frame, fh_list *triangles,
+bool fh_shape_triangulate(const fh_shape_def *shape, const fh_transform *frame, fh_list *triangles,
                           fh_error *error) {
     mesher out = {frame, triangles, error};
     switch (shape->kind) {

@@ -9,9 +9,9 @@
 enum { FH_LARGEST_SIZE = 2 * FH_WORLD_EXTENT };
 
 /* Appends to a list of fh_triangle, leaving out degenerate ones. `frame` is the shape's own. */
-bool fh_shape_triangulate(const fh_shape_def *shape, const fh_frame *frame, fh_list *triangles,
+bool fh_shape_triangulate(const fh_shape_def *shape, const fh_transform *frame, fh_list *triangles,
                           fh_error *error);
-bool fh_triangle_place(const fh_frame *frame, fh_dvec a, fh_dvec b, fh_dvec c, fh_triangle *out,
+bool fh_triangle_place(const fh_transform *frame, fh_dvec a, fh_dvec b, fh_dvec c, fh_triangle *out,
                        fh_error *error);
 /* Thinner than about half a grid step, so without a normal to trust. Exact on every platform. */
 bool fh_triangle_is_degenerate(const fh_triangle *triangle);

@@ -4,11 +4,11 @@
 
 #include <float.h>
 
-fh_frame fh_world_frame(void) {
-    return (fh_frame){.axes = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+fh_transform fh_world_transform(void) {
+    return (fh_transform){.axes = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
 }
 
-fh_dvec fh_frame_turn(const fh_frame *frame, fh_dvec local) {
+fh_dvec fh_transform_turn(const fh_transform *frame, fh_dvec local) {
     fh_dvec turned = fh_dscale(frame->axes[0], local.x);
     turned = fh_dadd_scaled(turned, frame->axes[1], local.y);
     return fh_dadd_scaled(turned, frame->axes[2], local.z);
@@ -16,7 +16,7 @@ fh_dvec fh_frame_turn(const fh_frame *frame, fh_dvec local) {
 
 /* Turns a frame about one of its own axes. The simulation's trigonometry is exact at right angles,
  * and makes a level built in memory the same on every platform. */
-static void turn_about(fh_frame *frame, int axis, double degrees) {
+static void turn_about(fh_transform *frame, int axis, double degrees) {
     float angle = (float)remainder(degrees, 360);
     double sine = fh_sin(angle);
     double cosine = fh_cos(angle);
@@ -26,9 +26,9 @@ static void turn_about(fh_frame *frame, int axis, double degrees) {
     frame->axes[(axis + 2) % 3] = fh_dunit(fh_dadd_scaled(fh_dscale(v, cosine), u, -sine));
 }
 
-bool fh_frame_within(const fh_frame *parent, const double position[3], const double rotation[3],
-                     fh_frame *out, fh_error *error) {
-    fh_frame frame = *parent;
+bool fh_transform_within(const fh_transform *parent, const double position[3],
+                         const double rotation[3], fh_transform *out, fh_error *error) {
+    fh_transform frame = *parent;
     if (!fh_frame_place(parent, fh_dvec_of(position), "position", &frame.origin, error)) {
         return false;
     }
@@ -51,9 +51,9 @@ static bool add_on_grid(int32_t origin, double offset, int32_t *out) {
     return is_in_world;
 }
 
-bool fh_frame_place(const fh_frame *frame, fh_dvec local, const char *what, fh_point *out,
+bool fh_frame_place(const fh_transform *frame, fh_dvec local, const char *what, fh_point *out,
                     fh_error *error) {
-    fh_dvec offset = fh_frame_turn(frame, local);
+    fh_dvec offset = fh_transform_turn(frame, local);
     if (add_on_grid(frame->origin.x, offset.x, &out->x) &&
         add_on_grid(frame->origin.y, offset.y, &out->y) &&
         add_on_grid(frame->origin.z, offset.z, &out->z)) {

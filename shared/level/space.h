@@ -63,18 +63,18 @@ static inline fh_dvec fh_dunit(fh_dvec v) {
 
 /* A place and an orientation. The origin is on the grid, and offsets are rounded before they are
  * added to it, so a shape is exactly the same wherever it is put. */
-typedef struct fh_frame {
+typedef struct fh_transform {
     fh_point origin;
     fh_dvec axes[3];
-} fh_frame;
+} fh_transform;
 
-fh_frame fh_world_frame(void);
+fh_transform fh_world_transform(void);
 /* The frame that is placed so within `parent`. */
-bool fh_frame_within(const fh_frame *parent, const double position[3], const double rotation[3],
-                     fh_frame *out, fh_error *error);
-fh_dvec fh_frame_turn(const fh_frame *frame, fh_dvec local);
+bool fh_transform_within(const fh_transform *parent, const double position[3],
+                         const double rotation[3], fh_transform *out, fh_error *error);
+fh_dvec fh_transform_turn(const fh_transform *frame, fh_dvec local);
 /* Fails if that is not a place in the world. `what` names it in the message. */
-bool fh_frame_place(const fh_frame *frame, fh_dvec local, const char *what, fh_point *out,
+bool fh_frame_place(const fh_transform *frame, fh_dvec local, const char *what, fh_point *out,
                     fh_error *error);
 
 /* Fails on a NaN too. */

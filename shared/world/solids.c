@@ -178,7 +178,7 @@ void fh_solids_destroy(fh_world *world) {
     fh_tree_free(&world->scene.fixed);
 }
 
-bool fh_solid_info_at(const fh_world *world, fh_solid_id solid, fh_moment moment,
+bool fh_solid_info_at(const fh_world *world, fh_solid_id solid, fh_tick_edge moment,
                       fh_solid_info *info) {
     const fh_solid *def = fh_world_form(world, solid, NULL);
     if (!def) {

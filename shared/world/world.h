@@ -103,7 +103,7 @@ bool fh_solid_ensure_platform(fh_world *world, fh_solid_id solid, fh_error *erro
 bool fh_solid_add(fh_world *world, const fh_level *source, fh_error *error);
 /* Where the drives before a tick have brought it by then. */
 fh_pose fh_solid_pose_before(const fh_world *world, fh_solid_id solid, fh_tick tick);
-bool fh_solid_info_at(const fh_world *world, fh_solid_id solid, fh_moment moment,
+bool fh_solid_info_at(const fh_world *world, fh_solid_id solid, fh_tick_edge moment,
                       fh_solid_info *info);
 
 /* settings.c */

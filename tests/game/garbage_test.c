@@ -62,7 +62,7 @@ Test(game_garbage, a_server_counts_it_and_no_aim_buys_a_longer_rewind) {
 Test(game_garbage, a_client_survives_it) {
     fh_rig *rig = fh_toy_hosting(FH_FLOOR);
     fh_seat *seat = fh_toy_join(rig, "lan");
-    fh_play *play = seat->client->play;
+    fh_client_game *play = seat->client->play;
     fh_random random = fh_random_from(1, 0);
     int refused = 0;
     for (int i = 0; i < 30000; i++) {
@@ -77,16 +77,16 @@ Test(game_garbage, a_client_survives_it) {
         add_noise(&stream, &random);
         size_t size = fh_stream_finish(&stream);
         stream = fh_stream_reader(bytes, size);
-        refused += !fh_play_read_datagram(seat->client, &stream);
+        refused += !fh_client_game_read_datagram(seat->client, &stream);
 
         fh_byte_writer head = {{bytes, 0, sizeof bytes}};
         fh_put_uint(&head, play->mailbox.series);
         fh_put_uint(&head, 0);
         fh_put_uint(&head, play->mailbox.read);
         fh_put_bytes(&head, (uint8_t[]){2, 0, draw_byte(&random), draw_byte(&random)}, 4);
-        refused +=
-            !fh_play_read_control(seat->client, &(fh_control){FH_CONTROL_GAME, .bytes = bytes,
-                                                              .size = (size_t)head.bytes.count});
+        refused += !fh_client_game_read_control(
+            seat->client,
+            &(fh_control){FH_CONTROL_GAME, .bytes = bytes, .size = (size_t)head.bytes.count});
         play->mailbox.read_told = play->mailbox.read;
         fh_rig_run(rig, 0.0002);
     }

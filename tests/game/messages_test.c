@@ -207,7 +207,7 @@ Test(messages, a_flood_past_the_clients_own_limit_is_dropped_and_counted) {
 }
 
 static void send_batch(const fh_seat *seat, const fh_message_type *type, int count) {
-    fh_play *play = seat->client->play;
+    fh_client_game *play = seat->client->play;
     fh_letter letter;
     cr_assert(fh_letter_write(&play->catalog, &(fh_message){type}, 0, &letter, NULL));
     fh_byte_writer batch = {0};

@@ -92,7 +92,7 @@ static void take_aim(fh_seat *seat) {
                           &(fh_toy_trigger){fires && !shoot.holds, fires && shoot.holds});
     shoot.fired += fires;
     if (fires && shoot.tamper) {
-        fh_play_before_update(seat->client);
+        fh_client_game_before_update(seat->client);
         shoot.tamper(&seat->client->play->aims.noted);
     }
 }
@@ -198,8 +198,9 @@ static void claim_it_was_nearer(fh_aim_report *report) {
     fh_vec3 line = fh_view_direction((float)report->yaw * 360 / 65536, 0);
     fh_vec3 to_target = fh_flat(fh_between(fh_seat_position(shoot.shooter), target.position));
     fh_vec3 aside = fh_sub(fh_scale(line, fh_dot(line, to_target)), to_target);
-    report->drawn[0].spot = fh_spot_of(fh_point_offset(target.position, aside));
-    report->own = fh_spot_of(fh_point_offset(fh_seat_position(shoot.shooter), fh_scale(aside, -1)));
+    report->drawn[0].spot = fh_wrapped_point_of(fh_point_offset(target.position, aside));
+    report->own =
+        fh_wrapped_point_of(fh_point_offset(fh_seat_position(shoot.shooter), fh_scale(aside, -1)));
 }
 
 Test(rewind, a_client_cannot_move_a_still_pawn_into_its_sights) {

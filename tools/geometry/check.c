@@ -14,7 +14,7 @@
 /* Solids that keep their places among themselves, and are judged in their own frame. */
 typedef struct rigid_group {
     fh_solid_id mover; /* 0 for all that stay put */
-    fh_dvec pivot;
+    fh_check_vec pivot;
     fh_grid grid;
 } rigid_group;
 
@@ -98,11 +98,11 @@ static fh_upright capsule_in_frame(const fh_world *world, const rigid_group *gro
                           fh_metres(pawn->height)};
     if (group->mover) {
         fh_pose pose = fh_world_pose(world, group->mover, fh_world_tick(world), share_of_tick);
-        fh_dvec offset = fh_dvec_sub(capsule.bottom, fh_dvec_of(pose.position));
+        fh_check_vec offset = fh_dvec_sub(capsule.bottom, fh_dvec_of(pose.position));
         double sine = pose.yaw == 0 ? 0 : sin(pose.yaw * RADIANS_PER_DEGREE);
         double cosine = pose.yaw == 0 ? 1 : cos(pose.yaw * RADIANS_PER_DEGREE);
-        fh_dvec turned = {offset.x * cosine - offset.z * sine, offset.y,
-                          offset.x * sine + offset.z * cosine};
+        fh_check_vec turned = {offset.x * cosine - offset.z * sine, offset.y,
+                               offset.x * sine + offset.z * cosine};
         capsule.bottom = fh_dvec_along(group->pivot, turned, 1);
     }
     return capsule;
@@ -110,7 +110,8 @@ static fh_upright capsule_in_frame(const fh_world *world, const rigid_group *gro
 
 static double longest_path(const pawn_step *step, double straight) {
     const int32_t *units = step->before->velocity;
-    double speed = fh_dvec_distance((fh_dvec){units[0], units[1], units[2]}, (fh_dvec){0, 0, 0});
+    double speed =
+        fh_dvec_distance((fh_check_vec){units[0], units[1], units[2]}, (fh_check_vec){0, 0, 0});
     double coasting = speed / FH_SPEED_UNITS / fh_world_tick_rate(step->world);
     return fmax(LONGEST_DETOUR * straight, coasting) + 2.0 * step->settings->step_height;
 }

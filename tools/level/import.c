@@ -18,14 +18,14 @@ fh_dvec fh_import_point(const fh_import *import, fh_dvec point) {
 }
 
 bool fh_import_tally(fh_import *import, const char *what, int count, fh_error *error) {
-    fh_tally *tallies = import->tallies.items;
+    fh_import_counts *tallies = import->tallies.items;
     for (int i = 0; i < import->tallies.count; i++) {
         if (strcmp(tallies[i].what, what) == 0) {
             tallies[i].count += count;
             return true;
         }
     }
-    fh_tally first = {what, count};
+    fh_import_counts first = {what, count};
     return count == 0 || fh_list_push(&import->tallies, &first, error);
 }
 

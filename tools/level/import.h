@@ -10,10 +10,10 @@
 
 typedef enum fh_up_axis { FH_UP_USUAL, FH_UP_Y, FH_UP_Z } fh_up_axis;
 
-typedef struct fh_tally {
+typedef struct fh_import_counts {
     const char *what;
     int count;
-} fh_tally;
+} fh_import_counts;
 
 /* Start from zero, and set any of the first three members. */
 typedef struct fh_import {

@@ -116,7 +116,7 @@ static bool convert(const options *chosen, fh_import *import, fh_error *error) {
     if (is_saved && !chosen->quiet) {
         (void)fh_level_warn(level, import->logger);
         fh_print_level(level);
-        const fh_tally *tallies = import->tallies.items;
+        const fh_import_counts *tallies = import->tallies.items;
         for (int i = 0; i < import->tallies.count; i++) {
             (void)printf("%s: %d\n", tallies[i].what, tallies[i].count);
         }

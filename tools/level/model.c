@@ -18,7 +18,7 @@ typedef struct converter {
 
 /* In doubles, so that a node far from the origin keeps its shape. */
 typedef struct transform {
-    fh_frame basis; /* only its axes, which may be scaled */
+    fh_transform basis; /* only its axes, which may be scaled */
     fh_dvec offset;
 } transform;
 
@@ -30,14 +30,14 @@ typedef struct context {
 } context;
 
 static fh_dvec apply(const transform *by, fh_dvec point) {
-    return fh_dadd(by->offset, fh_frame_turn(&by->basis, point));
+    return fh_dadd(by->offset, fh_transform_turn(&by->basis, point));
 }
 
 static transform combine(const transform *parent, const struct aiMatrix4x4 *m) {
     const fh_dvec columns[] = {{m->a1, m->b1, m->c1}, {m->a2, m->b2, m->c2}, {m->a3, m->b3, m->c3}};
     transform combined = {.offset = apply(parent, (fh_dvec){m->a4, m->b4, m->c4})};
     for (int i = 0; i < 3; i++) {
-        combined.basis.axes[i] = fh_frame_turn(&parent->basis, columns[i]);
+        combined.basis.axes[i] = fh_transform_turn(&parent->basis, columns[i]);
     }
     return combined;
 }
@@ -259,7 +259,7 @@ static bool add_scene(const converter *c) {
         return fh_fail(c->error, FH_ERROR_LIMIT, "%s: past the limit of %d triangles", c->path,
                        FH_MAX_TRIANGLES);
     }
-    context top = {.to_file.basis = fh_world_frame()};
+    context top = {.to_file.basis = fh_world_transform()};
     if (fh_json_count(model->roots) != 1) {
         return add_children(c, root, model->roots, &top);
     }

@@ -69,7 +69,7 @@ static void print_step(const options *chosen, const fh_figure_map *map, fh_tick 
 static bool print_match(const options *chosen, fh_replay *replay, const fh_figure_map *map,
                         fh_error *error) {
     fh_replay_seek(replay, chosen->from ? chosen->from - 1 : 0);
-    for (const fh_frame *frame; (frame = fh_replay_next(replay, error));) {
+    for (const fh_replay_tick *frame; (frame = fh_replay_next(replay, error));) {
         if (frame->tick >= chosen->to || ferror(stdout)) {
             return true;
         }

@@ -37,15 +37,15 @@ static bool parse(options *chosen, int argc, char **argv, int *status) {
     return fh_parse_flags(&usage, argc, argv, status);
 }
 
-static bool perform(fh_play *play, const options *chosen, fh_error *error) {
+static bool perform(fh_scenario_run *play, const options *chosen, fh_error *error) {
     if (!chosen->link.text && !chosen->predict_remotes) {
         return fh_play_offline(play, chosen->synctest, error);
     }
     /* The sync test has no use for a network, so it goes first, unseen. */
-    fh_play unseen = {.scenario = play->scenario,
-                      .audit = {.report = play->audit.report},
-                      .unobserved = true,
-                      .cast = play->cast};
+    fh_scenario_run unseen = {.scenario = play->scenario,
+                              .audit = {.report = play->audit.report},
+                              .unobserved = true,
+                              .cast = play->cast};
     return (!chosen->synctest || fh_play_offline(&unseen, true, error)) &&
            fh_play_linked(play, &chosen->link.spec, chosen->seed, chosen->predict_remotes, error);
 }
@@ -53,9 +53,9 @@ static bool perform(fh_play *play, const options *chosen, fh_error *error) {
 static int run(const fh_scenario *scenario, const options *chosen) {
     fh_logger logger = fh_console_logger(FH_LOG_WARNING);
     cJSON *report = fh_report_create();
-    fh_play play = {.scenario = scenario,
-                    .audit = {.report = report, .logger = logger, .excuse_imposed = true},
-                    .cast = calloc((size_t)scenario->role_count, sizeof(fh_performer))};
+    fh_scenario_run play = {.scenario = scenario,
+                            .audit = {.report = report, .logger = logger, .excuse_imposed = true},
+                            .cast = calloc((size_t)scenario->role_count, sizeof(fh_performer))};
     if (fh_json_has(fh_json_get(fh_json_root(scenario->file), "level"))) {
         fh_level_warn(scenario->level, logger);
     }

@@ -15,7 +15,7 @@ typedef struct outcome {
 } outcome;
 
 typedef struct linked {
-    fh_play *play;
+    fh_scenario_run *play;
     fh_lab *lab;
     outcome *outcomes;
     uint64_t final_hash;
@@ -133,8 +133,8 @@ static bool perform(linked *run, fh_error *error) {
     return true;
 }
 
-bool fh_play_linked(fh_play *play, const fh_link_spec *link, uint64_t seed, bool predict_remotes,
-                    fh_error *error) {
+bool fh_play_linked(fh_scenario_run *play, const fh_link_spec *link, uint64_t seed,
+                    bool predict_remotes, fh_error *error) {
     const fh_scenario *scenario = play->scenario;
     linked run = {.play = play, .outcomes = calloc((size_t)scenario->role_count, sizeof(outcome))};
     if (!run.outcomes) {

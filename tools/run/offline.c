@@ -14,11 +14,11 @@ static void stepped(void *user, const fh_world *world, int role, const fh_pawn_s
     fh_play_observe(user, world, role, step->after, step->result);
 }
 
-static void perform(fh_play *play, fh_stage *stage) {
+static void perform(fh_scenario_run *play, fh_stage *stage) {
     const fh_scenario *scenario = play->scenario;
     fh_world *world = stage->world;
     for (int role = 0; role < scenario->role_count; role++) {
-        fh_actor *actor = &stage->actors[role];
+        fh_stage_pawn *actor = &stage->actors[role];
         fh_play_spawn(play, world, role, actor->pawn, &actor->state);
         fh_play_expect(play, world, role, 0, &actor->state);
     }
@@ -28,7 +28,7 @@ static void perform(fh_play *play, fh_stage *stage) {
     for (int tick = 0; tick < scenario->ticks; tick++) {
         fh_play_direct(play, world, tick);
         for (int role = 0; role < scenario->role_count; role++) {
-            const fh_actor *actor = &stage->actors[role];
+            const fh_stage_pawn *actor = &stage->actors[role];
             fh_pilot_see(play->pilot, role, fh_state_view(world, actor->pawn, &actor->state));
         }
         fh_pilot_steer(play->pilot, world, -1, tick);
@@ -43,7 +43,7 @@ static void perform(fh_play *play, fh_stage *stage) {
     }
 }
 
-bool fh_play_offline(fh_play *play, bool synctest, fh_error *error) {
+bool fh_play_offline(fh_scenario_run *play, bool synctest, fh_error *error) {
     const fh_scenario *scenario = play->scenario;
     fh_stage_def def = {.world = {.level = scenario->level,
                                   .rules = scenario->rules,

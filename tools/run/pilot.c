@@ -60,7 +60,7 @@ static bool bake(fh_pilot *pilot, const fh_world *world, int tick) {
 }
 
 static void brief(fh_pilot *pilot, int role, int tick) {
-    const fh_role *part = &pilot->scenario->roles[role];
+    const fh_scenario_pawn *part = &pilot->scenario->roles[role];
     const fh_destination *destination = fh_role_destination(part, tick);
     if (destination == pilot->duties[role].destination) {
         return;

@@ -2,14 +2,16 @@
 
 #include "tools/run/trace.h"
 
-static void fail_at(fh_play *play, int role, int tick, const char *field, const fh_error *error) {
+static void fail_at(fh_scenario_run *play, int role, int tick, const char *field,
+                    const fh_error *error) {
     cJSON *failure = fh_report_failure(play->audit.report, "script", "pawn %d, tick %d: %s", role,
                                        tick, error->message);
     fh_failure_locate(failure, role, (fh_tick)tick, field);
 }
 
-void fh_play_spawn(fh_play *play, fh_world *world, int role, fh_pawn_id pawn, fh_state *state) {
-    const fh_role *part = &play->scenario->roles[role];
+void fh_play_spawn(fh_scenario_run *play, fh_world *world, int role, fh_pawn_id pawn,
+                   fh_state *state) {
+    const fh_scenario_pawn *part = &play->scenario->roles[role];
     play->cast[role] = (fh_performer){pawn, part->position};
     for (int i = 0; i < part->setting_count; i++) {
         fh_error error;
@@ -20,7 +22,7 @@ void fh_play_spawn(fh_play *play, fh_world *world, int role, fh_pawn_id pawn, fh
     fh_state_spawn(world, pawn, part->position, part->yaw, (uint32_t)role, state);
 }
 
-static void change_world(fh_play *play, fh_world *world, const fh_world_cue *cue) {
+static void change_world(fh_scenario_run *play, fh_world *world, const fh_world_cue *cue) {
     fh_error error;
     fh_pawn_id pawn = cue->role < 0 ? 0 : play->cast[cue->role].pawn;
     if (!fh_world_cue_apply(cue, world, play->start + (fh_tick)cue->tick, pawn, &error)) {
@@ -29,7 +31,7 @@ static void change_world(fh_play *play, fh_world *world, const fh_world_cue *cue
     }
 }
 
-static void give_order(fh_play *play, int role, int tick, const fh_cue_order *given) {
+static void give_order(fh_scenario_run *play, int role, int tick, const fh_cue_order *given) {
     fh_handle *named = &play->cast[role].handles[given->name_index];
     fh_cancel cancel = {(int32_t)*named};
     fh_order order = given->order;
@@ -46,8 +48,8 @@ static void give_order(fh_play *play, int role, int tick, const fh_cue_order *gi
     }
 }
 
-static void give_orders(fh_play *play, int role, int tick, bool surprises) {
-    const fh_role *part = &play->scenario->roles[role];
+static void give_orders(fh_scenario_run *play, int role, int tick, bool surprises) {
+    const fh_scenario_pawn *part = &play->scenario->roles[role];
     for (int i = fh_role_cue_from(part, tick); i < fh_role_cue_from(part, tick + 1); i++) {
         for (int k = 0; k < part->cues[i].order_count; k++) {
             if (part->cues[i].orders[k].surprise == surprises) {
@@ -57,13 +59,13 @@ static void give_orders(fh_play *play, int role, int tick, bool surprises) {
     }
 }
 
-static void take_aim(fh_play *play, int role, int tick) {
-    fh_aim aim = fh_role_aim(&play->scenario->roles[role], tick);
+static void take_aim(fh_scenario_run *play, int role, int tick) {
+    fh_cue_target aim = fh_role_aim(&play->scenario->roles[role], tick);
     fh_point target = aim.kind == FH_AIM_PAWN ? play->cast[aim.role].position : aim.point;
     play->aim(play->backend, role, aim.kind == FH_AIM_NOWHERE ? NULL : &target);
 }
 
-void fh_play_direct(fh_play *play, fh_world *world, int script_tick) {
+void fh_play_direct(fh_scenario_run *play, fh_world *world, int script_tick) {
     const fh_scenario *scenario = play->scenario;
     int noticed_tick = script_tick + FH_PLAY_NOTICE_SECONDS * scenario->tick_rate;
     for (; play->next_world_cue < scenario->world_cue_count; play->next_world_cue++) {
@@ -80,9 +82,9 @@ void fh_play_direct(fh_play *play, fh_world *world, int script_tick) {
     }
 }
 
-void fh_play_expect(fh_play *play, const fh_world *world, int role, int tick,
+void fh_play_expect(fh_scenario_run *play, const fh_world *world, int role, int tick,
                     const fh_state *state) {
-    const fh_role *part = &play->scenario->roles[role];
+    const fh_scenario_pawn *part = &play->scenario->roles[role];
     for (int i = fh_role_cue_from(part, tick); i < fh_role_cue_from(part, tick + 1); i++) {
         if (part->cues[i].expect && !play->unobserved) {
             const fh_performer *performer = &play->cast[role];
@@ -93,7 +95,7 @@ void fh_play_expect(fh_play *play, const fh_world *world, int role, int tick,
     }
 }
 
-void fh_play_observe(fh_play *play, const fh_world *world, int role, const fh_state *after,
+void fh_play_observe(fh_scenario_run *play, const fh_world *world, int role, const fh_state *after,
                      const fh_step_result *result) {
     fh_tick tick = fh_world_tick(world) + 1 - play->start;
     fh_performer *performer = &play->cast[role];

@@ -14,7 +14,7 @@ typedef struct fh_performer {
     int event_counts[FH_MAX_PARTS_OF_A_KIND];
 } fh_performer;
 
-typedef struct fh_play {
+typedef struct fh_scenario_run {
     const fh_scenario *scenario;
     fh_audit audit;
     bool unobserved;    /* no trace, and no expectations */
@@ -28,26 +28,27 @@ typedef struct fh_play {
     void *backend;
     int next_world_cue;
     fh_pilot *pilot;
-} fh_play;
+} fh_scenario_run;
 
 /* These are false only if the scenario could not be played. */
-bool fh_play_offline(fh_play *play, bool synctest, fh_error *error);
-bool fh_play_linked(fh_play *play, const fh_link_spec *link, uint64_t seed, bool predict_remotes,
-                    fh_error *error);
+bool fh_play_offline(fh_scenario_run *play, bool synctest, fh_error *error);
+bool fh_play_linked(fh_scenario_run *play, const fh_link_spec *link, uint64_t seed,
+                    bool predict_remotes, fh_error *error);
 
 /* ---- What both share ---- */
 
 /* How long before its tick the server hears of an order that is no surprise. */
 enum { FH_PLAY_NOTICE_SECONDS = 1 };
 
-void fh_play_spawn(fh_play *play, fh_world *world, int role, fh_pawn_id pawn, fh_state *state);
+void fh_play_spawn(fh_scenario_run *play, fh_world *world, int role, fh_pawn_id pawn,
+                   fh_state *state);
 /* Before each of the world's ticks, from FH_PLAY_NOTICE_SECONDS ahead of the start. */
-void fh_play_direct(fh_play *play, fh_world *world, int script_tick);
+void fh_play_direct(fh_scenario_run *play, fh_world *world, int script_tick);
 /* Checks what is expected of a role's state at a tick of the script. */
-void fh_play_expect(fh_play *play, const fh_world *world, int role, int tick,
+void fh_play_expect(fh_scenario_run *play, const fh_world *world, int role, int tick,
                     const fh_state *state);
 /* Traces a step and checks its outcome. */
-void fh_play_observe(fh_play *play, const fh_world *world, int role, const fh_state *after,
+void fh_play_observe(fh_scenario_run *play, const fh_world *world, int role, const fh_state *after,
                      const fh_step_result *result);
 
 #endif

@@ -49,7 +49,7 @@ static fh_level *read_level(fh_json value, const fh_rules *rules) {
 
 static void read_roles(fh_scenario *scenario, fh_json list) {
     int count = fh_json_count(fh_json_list(list, 1, FH_MAX_TEST_PLAYERS));
-    fh_role *roles = fh_json_memory(list, (size_t)count, sizeof *roles);
+    fh_scenario_pawn *roles = fh_json_memory(list, (size_t)count, sizeof *roles);
     scenario->roles = roles;
     scenario->role_count = count;
     fh_json_each (pawn, list) {
@@ -128,7 +128,7 @@ void fh_scenario_free(fh_scenario *scenario) {
     *scenario = (fh_scenario){0};
 }
 
-int fh_role_cue_from(const fh_role *role, int tick) {
+int fh_role_cue_from(const fh_scenario_pawn *role, int tick) {
     int low = 0;
     for (int high = role->cue_count; low < high;) {
         int middle = low + (high - low) / 2;
@@ -141,7 +141,7 @@ int fh_role_cue_from(const fh_role *role, int tick) {
     return low;
 }
 
-fh_input fh_role_input(const fh_role *role, int tick) {
+fh_input fh_role_input(const fh_scenario_pawn *role, int tick) {
     int latest = fh_role_cue_from(role, tick + 1) - 1;
     if (latest < 0) {
         return (fh_input){0};
@@ -153,14 +153,14 @@ fh_input fh_role_input(const fh_role *role, int tick) {
     return input;
 }
 
-const fh_destination *fh_role_destination(const fh_role *role, int tick) {
+const fh_destination *fh_role_destination(const fh_scenario_pawn *role, int tick) {
     int latest = fh_role_cue_from(role, tick + 1) - 1;
     return latest < 0 ? NULL : role->cues[latest].destination;
 }
 
-fh_aim fh_role_aim(const fh_role *role, int tick) {
+fh_cue_target fh_role_aim(const fh_scenario_pawn *role, int tick) {
     int latest = fh_role_cue_from(role, tick + 1) - 1;
-    return latest < 0 ? (fh_aim){0} : role->cues[latest].aim;
+    return latest < 0 ? (fh_cue_target){0} : role->cues[latest].aim;
 }
 
 static bool change_solid(const fh_world_cue *cue, fh_world *world, fh_tick tick, fh_error *error) {

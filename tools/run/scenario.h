@@ -15,11 +15,11 @@ typedef struct fh_cue_order {
 } fh_cue_order;
 
 /* Where a pawn's moving target is. */
-typedef struct fh_aim {
+typedef struct fh_cue_target {
     enum { FH_AIM_NOWHERE, FH_AIM_POINT, FH_AIM_PAWN } kind;
     fh_point point;
     int role;
-} fh_aim;
+} fh_cue_target;
 
 /* What "navigate_to" asks for. */
 typedef struct fh_destination {
@@ -33,22 +33,22 @@ enum { FH_MAX_ORDER_NAMES = 64 }; /* in one script */
 typedef struct fh_cue {
     int tick;
     fh_json source;
-    fh_input input; /* all that is held from this tick on, and this tick's presses */
-    fh_aim aim;     /* held too */
+    fh_input input;    /* all that is held from this tick on, and this tick's presses */
+    fh_cue_target aim; /* held too */
     const fh_destination *destination; /* held too, or NULL */
     fh_cue_order *orders;
     int order_count;
     const fh_expectation *expect; /* or NULL */
 } fh_cue;
 
-typedef struct fh_role {
+typedef struct fh_scenario_pawn {
     fh_point position;
     float yaw;
     const fh_setting *settings; /* its own */
     int setting_count;
     const fh_cue *cues; /* by tick */
     int cue_count;
-} fh_role;
+} fh_scenario_pawn;
 
 /* One entry of the `world` list. Exactly one of the pointers is set. */
 typedef struct fh_world_cue {
@@ -74,7 +74,7 @@ typedef struct fh_scenario {
     int ticks, tick_rate;
     const fh_setting *settings;
     int setting_count;
-    const fh_role *roles;
+    const fh_scenario_pawn *roles;
     int role_count;
     const fh_world_cue *world_cues; /* in the order that they are made */
     int world_cue_count;
@@ -84,10 +84,10 @@ bool fh_scenario_load(fh_scenario *scenario, const char *path, fh_error *error);
 void fh_scenario_free(fh_scenario *scenario);
 
 /* The index of a role's first cue at or after a tick; `cue_count` if there is none. */
-int fh_role_cue_from(const fh_role *role, int tick);
-fh_input fh_role_input(const fh_role *role, int tick);
-fh_aim fh_role_aim(const fh_role *role, int tick);
-const fh_destination *fh_role_destination(const fh_role *role, int tick);
+int fh_role_cue_from(const fh_scenario_pawn *role, int tick);
+fh_input fh_role_input(const fh_scenario_pawn *role, int tick);
+fh_cue_target fh_role_aim(const fh_scenario_pawn *role, int tick);
+const fh_destination *fh_role_destination(const fh_scenario_pawn *role, int tick);
 /* Makes a change at `tick` of a world. `pawn` plays the cue's role, or is 0. */
 bool fh_world_cue_apply(const fh_world_cue *cue, fh_world *world, fh_tick tick, fh_pawn_id pawn,
                         fh_error *error);

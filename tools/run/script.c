@@ -10,7 +10,7 @@
 /* One role, as far as it has been read. */
 typedef struct reader {
     const fh_scenario *scenario;
-    fh_role role;
+    fh_scenario_pawn role;
     fh_cue *cue;
     fh_cue_order given[FH_MAX_ORDERS_A_TICK]; /* in the cue's tick */
     int given_count;
@@ -129,18 +129,18 @@ static void read_orders(reader *in) {
     }
 }
 
-static fh_aim read_aim(const reader *in, fh_json value) {
+static fh_cue_target read_aim(const reader *in, fh_json value) {
     switch (fh_json_type_of(value)) {
     case FH_JSON_ABSENT:
         return fh_role_aim(&in->role, in->cue->tick);
     case FH_JSON_NULL:
-        return (fh_aim){FH_AIM_NOWHERE};
+        return (fh_cue_target){FH_AIM_NOWHERE};
     case FH_JSON_OBJECT:
         fh_json_keys(value, FH_JSON_NAMES("pawn"));
-        return (fh_aim){FH_AIM_PAWN, .role = fh_json_int(fh_json_need(value, "pawn"), 0,
-                                                         in->scenario->role_count - 1, 0)};
+        return (fh_cue_target){FH_AIM_PAWN, .role = fh_json_int(fh_json_need(value, "pawn"), 0,
+                                                                in->scenario->role_count - 1, 0)};
     default:
-        return (fh_aim){FH_AIM_POINT, fh_read_point(value)};
+        return (fh_cue_target){FH_AIM_POINT, fh_read_point(value)};
     }
 }
 
@@ -255,7 +255,7 @@ static void read_cue(reader *in, timed_entry entry, fh_cue *cue) {
     in->role.cue_count++;
 }
 
-fh_role fh_read_role(fh_json pawn, const fh_scenario *scenario) {
+fh_scenario_pawn fh_read_role(fh_json pawn, const fh_scenario *scenario) {
     fh_json_keys(pawn, FH_JSON_NAMES("position", "yaw", "settings", "script"));
     reader in = {scenario};
     in.role.position = fh_read_point(fh_json_get(pawn, "position"));

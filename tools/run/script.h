@@ -4,7 +4,7 @@
 
 #include "tools/run/scenario.h"
 
-fh_role fh_read_role(fh_json pawn, const fh_scenario *scenario);
+fh_scenario_pawn fh_read_role(fh_json pawn, const fh_scenario *scenario);
 const fh_world_cue *fh_read_world_cues(fh_json list, const fh_scenario *scenario, int *count);
 
 #endif

@@ -11,7 +11,7 @@ bool fh_stage_open(fh_stage *stage, const fh_stage_def *def, fh_error *error) {
         return false;
     }
     fh_world_seek(stage->world, def->start_tick);
-    stage->actors = calloc((size_t)def->actor_count, sizeof(fh_actor));
+    stage->actors = calloc((size_t)def->actor_count, sizeof(fh_stage_pawn));
     stage->bodies = calloc((size_t)def->actor_count, sizeof(fh_body));
     stage->workspace = fh_workspace_create(0, error);
     stage->rewind = def->synctest ? fh_rewind_create(stage->world, def->actor_count) : NULL;
@@ -36,7 +36,7 @@ void fh_stage_close(fh_stage *stage) {
 
 fh_handle fh_stage_order(fh_stage *stage, int actor, fh_tick tick, const fh_order *order,
                          fh_error *error) {
-    fh_actor *ordered = &stage->actors[actor];
+    fh_stage_pawn *ordered = &stage->actors[actor];
     return fh_schedule_add(&ordered->schedule, stage->world, &ordered->state, tick, order, error);
 }
 
@@ -49,7 +49,7 @@ void fh_stage_aim(fh_stage *stage, int actor, const fh_point *target) {
 static void step_actor(fh_stage *stage, int index) {
     const fh_world *world = stage->world;
     fh_audit *audit = stage->def.audit;
-    fh_actor *actor = &stage->actors[index];
+    fh_stage_pawn *actor = &stage->actors[index];
     fh_tick tick = fh_world_tick(world);
     fh_state before = actor->state;
     fh_command command;
@@ -101,7 +101,7 @@ void fh_stage_report(const fh_stage *stage) {
     uint64_t hash = FH_HASH_START;
     uint64_t presses = 0;
     for (int i = 0; i < stage->def.actor_count; i++) {
-        const fh_actor *actor = &stage->actors[i];
+        const fh_stage_pawn *actor = &stage->actors[i];
         hash = fh_hash_add_state(hash, stage->world, &actor->state);
         presses += actor->input.presses;
     }

@@ -7,12 +7,12 @@
 #include "shared/world/timeline.h"
 #include "tools/synctest/rewind.h"
 
-typedef struct fh_actor {
+typedef struct fh_stage_pawn {
     fh_pawn_id pawn;
     fh_state state;
     fh_accumulator input;
     fh_schedule schedule;
-} fh_actor;
+} fh_stage_pawn;
 
 typedef struct fh_stage_def {
     fh_world_def world;
@@ -28,7 +28,7 @@ typedef struct fh_stage_def {
 typedef struct fh_stage {
     fh_stage_def def;
     fh_world *world;
-    fh_actor *actors; /* the caller spawns their states */
+    fh_stage_pawn *actors; /* the caller spawns their states */
     fh_body *bodies;
     fh_workspace *workspace;
     fh_rewind *rewind;

@@ -59,7 +59,7 @@ static bool set_up(synctest *test, const fh_level *level, fh_error *error) {
         return fh_fail_memory(error);
     }
     for (int i = 0; i < def->players; i++) {
-        fh_actor *actor = &test->stage.actors[i];
+        fh_stage_pawn *actor = &test->stage.actors[i];
         fh_place spawn = fh_world_spawn(test->stage.world, (uint32_t)i);
         fh_state_spawn(test->stage.world, actor->pawn, spawn.position, spawn.yaw,
                        (uint32_t)fh_scramble(def->seed + (uint64_t)i), &actor->state);
@@ -73,7 +73,7 @@ static void play(synctest *test) {
     bool same = true;
     for (fh_tick left = fh_test_ticks(def); left > 0 && same; left--) {
         for (int i = 0; i < def->players; i++) {
-            const fh_actor *actor = &test->stage.actors[i];
+            const fh_stage_pawn *actor = &test->stage.actors[i];
             fh_pawn pawn = fh_state_view(world, actor->pawn, &actor->state);
             pawn.is_local = true;
             fh_test_player_play(&test->players[i], def, &pawn);

@@ -14,7 +14,7 @@ static const double slowest = 1.0 / 16, fastest = 16;
 /* ---- Reading ---- */
 
 static const fh_replay_step *followed_step(const fh_playback *playback) {
-    const fh_frame *frame = playback->frame;
+    const fh_replay_tick *frame = playback->frame;
     for (int i = 0; i < frame->count; i++) {
         if (frame->steps[i].pawn == playback->followed) {
             return &frame->steps[i];
@@ -265,7 +265,7 @@ void fh_playback_scale_speed(fh_playback *playback, double factor) {
 }
 
 void fh_playback_cycle_pawn(fh_playback *playback, int step) {
-    const fh_frame *frame = playback->frame;
+    const fh_replay_tick *frame = playback->frame;
     if (frame && frame->count > 0) {
         int index = (int)(followed_step(playback) - frame->steps);
         playback->followed = frame->steps[(index + step + frame->count) % frame->count].pawn;

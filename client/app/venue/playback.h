@@ -18,7 +18,7 @@ typedef struct fh_playback {
     fh_venue venue;
     fh_replay *replay;
     fh_figure_map figures;
-    const fh_frame *frame;
+    const fh_replay_tick *frame;
     fh_playback_actor *actors;
     bool is_foreign;    /* another simulation recorded it, so there are figures but no states */
     fh_world *stand_in; /* then, the bare level, for its platforms and the camera */

@@ -22,8 +22,8 @@ void fh_canvas_finish(fh_canvas *canvas, const fh_shader *shader) {
     gl.Enable(GL_BLEND);
     gl.UseProgram(shader->program);
     gl.BindTexture(GL_TEXTURE_2D, fh_font_atlas(canvas->font));
-    fh_mesh_upload(&canvas->mesh, GL_STREAM_DRAW);
-    fh_mesh_draw(&canvas->mesh, GL_TRIANGLES, 0, canvas->mesh.uploaded);
+    fh_gpu_mesh_upload(&canvas->mesh, GL_STREAM_DRAW);
+    fh_gpu_mesh_draw(&canvas->mesh, GL_TRIANGLES, 0, canvas->mesh.uploaded);
 }
 
 static fh_vertex vertex(const fh_canvas *canvas, float x, float y, int texel_x, int texel_y,
@@ -44,7 +44,7 @@ void fh_canvas_box(fh_canvas *canvas, fh_area area, float corner_radius, uint32_
         fan[SDL_min(i, 2)] =
             vertex(canvas, x + radius * fh_cos(angle), y + radius * fh_sin(angle), 0, 0, color);
         if (i >= 2) {
-            fh_mesh_add(&canvas->mesh, fan, 3);
+            fh_gpu_mesh_add(&canvas->mesh, fan, 3);
             fan[1] = fan[2];
         }
     }
@@ -82,7 +82,7 @@ static void put_glyph(fh_canvas *canvas, fh_glyph glyph, int pen_x, int pen_y, u
                             (float)(pen_y - glyph.top + down) / canvas->pixels_a_unit,
                             glyph.atlas_x + across, glyph.atlas_y + down, color);
     }
-    fh_mesh_add_quad(&canvas->mesh, corners);
+    fh_gpu_mesh_add_quad(&canvas->mesh, corners);
 }
 
 float fh_canvas_text(fh_canvas *canvas, float x, float y, fh_text_style style, const char *text) {

@@ -30,7 +30,7 @@ typedef struct fh_text_style {
 /* Start from zero, with a font. */
 typedef struct fh_canvas {
     fh_font *font;
-    fh_mesh mesh;
+    fh_gpu_mesh mesh;
     float pixels_a_unit, points_a_unit;
     float width, height;
 } fh_canvas;

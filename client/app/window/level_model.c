@@ -27,7 +27,7 @@ static bool add_solid(fh_level_model *model, const fh_world *world, const fh_sol
             corners[c] =
                 fh_vertex_at(fh_between(model->origin, triangles[i].corners[c]), normal, color);
         }
-        fh_mesh_add(&model->meshes[FH_LAYER_FACES], corners, 3);
+        fh_gpu_mesh_add(&model->meshes[FH_LAYER_FACES], corners, 3);
     }
     bool is_still = solid->motion.speed == 0 && solid->motion.spin == 0;
     /* Lines mark what a pawn can meet, so decoration has none. */
@@ -40,7 +40,7 @@ static bool add_solid(fh_level_model *model, const fh_world *world, const fh_sol
         const fh_vertex ends[] = {
             fh_vertex_at(fh_between(model->origin, crease->ends[0]), crease->normals[0], color),
             fh_vertex_at(fh_between(model->origin, crease->ends[1]), crease->normals[0], color)};
-        fh_mesh_add(&model->meshes[FH_LAYER_EDGES], ends, 2);
+        fh_gpu_mesh_add(&model->meshes[FH_LAYER_EDGES], ends, 2);
     }
     return true;
 }
@@ -89,7 +89,7 @@ bool fh_level_model_load(fh_level_model *model, const fh_level *level, const fh_
         return fh_fail_memory(error);
     }
     for (int layer = 0; layer < FH_LAYER_COUNT; layer++) {
-        fh_mesh_upload(&model->meshes[layer], GL_STATIC_DRAW);
+        fh_gpu_mesh_upload(&model->meshes[layer], GL_STATIC_DRAW);
     }
     model->level = fh_level_retain(level);
     return true;
@@ -97,7 +97,7 @@ bool fh_level_model_load(fh_level_model *model, const fh_level *level, const fh_
 
 void fh_level_model_free(fh_level_model *model) {
     for (int layer = 0; layer < FH_LAYER_COUNT; layer++) {
-        fh_mesh_free(&model->meshes[layer]);
+        fh_gpu_mesh_free(&model->meshes[layer]);
     }
     free(model->starts);
     fh_level_destroy(model->level);
@@ -109,8 +109,8 @@ static void draw_solids(const fh_level_model *model, const fh_shader *shader, fh
     int start = model->starts[first][layer], count = model->starts[end][layer] - start;
     if (count > 0) {
         gl.UniformMatrix4fv(shader->model, 1, GL_FALSE, matrix[0]);
-        fh_mesh_draw(&model->meshes[layer], layer == FH_LAYER_FACES ? GL_TRIANGLES : GL_LINES,
-                     start, count);
+        fh_gpu_mesh_draw(&model->meshes[layer], layer == FH_LAYER_FACES ? GL_TRIANGLES : GL_LINES,
+                         start, count);
     }
 }
 

@@ -13,7 +13,7 @@ typedef struct fh_level_model {
     fh_level *level;
     fh_point origin; /* all that is drawn is relative to this, so that far levels stay precise */
     int solid_count;
-    fh_mesh meshes[FH_LAYER_COUNT];
+    fh_gpu_mesh meshes[FH_LAYER_COUNT];
     int (*starts)[FH_LAYER_COUNT]; /* of each solid's vertices, and then their end */
 } fh_level_model;
 

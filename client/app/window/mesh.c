@@ -12,14 +12,14 @@ fh_vertex fh_vertex_at(fh_vec3 position, fh_vec3 normal, uint32_t color) {
         {(uint8_t)(color >> 24), (uint8_t)(color >> 16), (uint8_t)(color >> 8), (uint8_t)color}};
 }
 
-void fh_mesh_add(fh_mesh *mesh, const fh_vertex *vertices, int count) {
+void fh_gpu_mesh_add(fh_gpu_mesh *mesh, const fh_vertex *vertices, int count) {
     mesh->is_short |= !fh_list_add(&mesh->vertices, vertices, count, sizeof *vertices, NULL);
 }
 
-void fh_mesh_add_quad(fh_mesh *mesh, const fh_vertex corners[4]) {
+void fh_gpu_mesh_add_quad(fh_gpu_mesh *mesh, const fh_vertex corners[4]) {
     const fh_vertex halves[] = {corners[0], corners[1], corners[2],
                                 corners[0], corners[2], corners[3]};
-    fh_mesh_add(mesh, halves, FH_COUNT(halves));
+    fh_gpu_mesh_add(mesh, halves, FH_COUNT(halves));
 }
 
 static float angle_at(int index) {
@@ -38,14 +38,14 @@ static fh_vertex rounded_vertex(int row, int column) {
     return fh_vertex_at(corner, normal, UINT32_MAX);
 }
 
-void fh_mesh_add_rounded_box(fh_mesh *mesh) {
+void fh_gpu_mesh_add_rounded_box(fh_gpu_mesh *mesh) {
     int last_row = 2 * QUARTER_VERTICES - 1;
     for (int row = 0; row < last_row; row++) {
         for (int column = 0; column < 4 * QUARTER_VERTICES; column++) {
-            fh_mesh_add_quad(mesh, (fh_vertex[]){rounded_vertex(row, column),
-                                                 rounded_vertex(row + 1, column),
-                                                 rounded_vertex(row + 1, column + 1),
-                                                 rounded_vertex(row, column + 1)});
+            fh_gpu_mesh_add_quad(mesh, (fh_vertex[]){rounded_vertex(row, column),
+                                                     rounded_vertex(row + 1, column),
+                                                     rounded_vertex(row + 1, column + 1),
+                                                     rounded_vertex(row, column + 1)});
         }
     }
     fh_vertex top[4], bottom[4];
@@ -53,8 +53,8 @@ void fh_mesh_add_rounded_box(fh_mesh *mesh) {
         top[quarter] = rounded_vertex(0, quarter * QUARTER_VERTICES);
         bottom[3 - quarter] = rounded_vertex(last_row, quarter * QUARTER_VERTICES);
     }
-    fh_mesh_add_quad(mesh, top);
-    fh_mesh_add_quad(mesh, bottom);
+    fh_gpu_mesh_add_quad(mesh, top);
+    fh_gpu_mesh_add_quad(mesh, bottom);
 }
 
 static void describe(GLuint index, GLint count, GLenum type, size_t offset) {
@@ -64,7 +64,7 @@ static void describe(GLuint index, GLint count, GLenum type, size_t offset) {
                            (const void *)offset); /* NOLINT(performance-no-int-to-ptr) */
 }
 
-void fh_mesh_upload(fh_mesh *mesh, GLenum usage) {
+void fh_gpu_mesh_upload(fh_gpu_mesh *mesh, GLenum usage) {
     if (!mesh->array) {
         gl.GenVertexArrays(1, &mesh->array);
         gl.GenBuffers(1, &mesh->buffer);
@@ -84,18 +84,18 @@ void fh_mesh_upload(fh_mesh *mesh, GLenum usage) {
     }
 }
 
-void fh_mesh_draw(const fh_mesh *mesh, GLenum mode, int first, int count) {
+void fh_gpu_mesh_draw(const fh_gpu_mesh *mesh, GLenum mode, int first, int count) {
     if (count > 0) {
         gl.BindVertexArray(mesh->array);
         gl.DrawArrays(mode, first, count);
     }
 }
 
-void fh_mesh_free(fh_mesh *mesh) {
+void fh_gpu_mesh_free(fh_gpu_mesh *mesh) {
     if (mesh->array) {
         gl.DeleteVertexArrays(1, &mesh->array);
         gl.DeleteBuffers(1, &mesh->buffer);
     }
     free(mesh->vertices.items);
-    *mesh = (fh_mesh){0};
+    *mesh = (fh_gpu_mesh){0};
 }

@@ -48,8 +48,8 @@ bool fh_renderer_prepare(fh_renderer *renderer, fh_error *error) {
             return false;
         }
     }
-    fh_mesh_add_rounded_box(&renderer->rounded_box);
-    fh_mesh_upload(&renderer->rounded_box, GL_STATIC_DRAW);
+    fh_gpu_mesh_add_rounded_box(&renderer->rounded_box);
+    fh_gpu_mesh_upload(&renderer->rounded_box, GL_STATIC_DRAW);
     gl.GenBuffers(1, &renderer->frame_uniforms);
     gl.GenTextures(1, &renderer->shadow_map);
     gl.GenFramebuffers(1, &renderer->shadow_target);
@@ -60,7 +60,7 @@ bool fh_renderer_prepare(fh_renderer *renderer, fh_error *error) {
 
 void fh_renderer_free(fh_renderer *renderer) {
     fh_level_model_free(&renderer->level);
-    fh_mesh_free(&renderer->rounded_box);
+    fh_gpu_mesh_free(&renderer->rounded_box);
 }
 
 /* ---- What a frame's shaders share ---- */
@@ -147,8 +147,8 @@ static const fh_shader *use(const fh_renderer *renderer, fh_shader_kind kind) {
     return &renderer->shaders[kind];
 }
 
-static void draw_mesh(const fh_shader *shader, const fh_mesh *mesh, mat4 model, fh_vec3 half_size,
-                      float radius, uint32_t color) {
+static void draw_mesh(const fh_shader *shader, const fh_gpu_mesh *mesh, mat4 model,
+                      fh_vec3 half_size, float radius, uint32_t color) {
     vec4 tint;
     for (int i = 0; i < 4; i++) {
         tint[i] = (float)(color >> (24 - 8 * i) & 0xFF) / 255;
@@ -156,7 +156,7 @@ static void draw_mesh(const fh_shader *shader, const fh_mesh *mesh, mat4 model, 
     gl.UniformMatrix4fv(shader->model, 1, GL_FALSE, model[0]);
     gl.Uniform4fv(shader->shape, 1, (vec4){half_size.x, half_size.y, half_size.z, radius});
     gl.Uniform4fv(shader->tint, 1, tint);
-    fh_mesh_draw(mesh, GL_TRIANGLES, 0, mesh->uploaded);
+    fh_gpu_mesh_draw(mesh, GL_TRIANGLES, 0, mesh->uploaded);
 }
 
 static void place(const fh_renderer *renderer, fh_point point, mat4 model) {
@@ -235,8 +235,8 @@ static void draw_sketch(const fh_renderer *renderer, fh_sketch *sketch) {
     fh_vec3 whole = fh_vec(1, 1, 1);
     mat4 model;
     place(renderer, sketch->eye, model);
-    fh_mesh_upload(&sketch->surface, GL_STREAM_DRAW);
-    fh_mesh_upload(&sketch->showing, GL_STREAM_DRAW);
+    fh_gpu_mesh_upload(&sketch->surface, GL_STREAM_DRAW);
+    fh_gpu_mesh_upload(&sketch->showing, GL_STREAM_DRAW);
     draw_mesh(shader, &sketch->surface, model, whole, 0, UINT32_MAX);
     draw_mesh(shader, &sketch->showing, model, whole, 0, UINT32_MAX);
     gl.DepthFunc(GL_GREATER);
@@ -282,7 +282,7 @@ bool fh_renderer_draw(fh_renderer *renderer, const fh_picture *picture, fh_error
     draw_faces(renderer, picture, FH_SHADER_LEVEL);
     gl.DepthMask(GL_FALSE);
     (void)use(renderer, FH_SHADER_SKY);
-    fh_mesh_draw(&renderer->rounded_box, GL_TRIANGLES, 0, 3);
+    fh_gpu_mesh_draw(&renderer->rounded_box, GL_TRIANGLES, 0, 3);
     gl.Enable(GL_BLEND);
     fh_level_model_draw(&renderer->level, picture->venue, use(renderer, FH_SHADER_EDGE),
                         FH_LAYER_EDGES);

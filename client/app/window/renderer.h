@@ -10,7 +10,7 @@
 typedef struct fh_renderer {
     fh_shader shaders[FH_SHADER_COUNT];
     fh_level_model level;
-    fh_mesh rounded_box;
+    fh_gpu_mesh rounded_box;
     GLuint frame_uniforms, shadow_map, shadow_target;
     int shadow_texels;
 } fh_renderer;

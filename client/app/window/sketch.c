@@ -9,18 +9,18 @@ void fh_sketch_begin(fh_sketch *sketch, const fh_camera *camera) {
 }
 
 void fh_sketch_free(fh_sketch *sketch) {
-    fh_mesh_free(&sketch->surface);
-    fh_mesh_free(&sketch->showing);
+    fh_gpu_mesh_free(&sketch->surface);
+    fh_gpu_mesh_free(&sketch->showing);
 }
 
 /* OpenGL has no wide lines, so each is a strip that faces the eye. */
-void fh_sketch_line(const fh_sketch *sketch, fh_mesh *layer, fh_point from, fh_point to,
+void fh_sketch_line(const fh_sketch *sketch, fh_gpu_mesh *layer, fh_point from, fh_point to,
                     float weight, uint32_t color) {
     fh_vec3 start = fh_between(sketch->eye, from), end = fh_between(sketch->eye, to);
     fh_vec3 side = fh_unit(fh_cross(fh_unit(fh_between(from, to)), fh_unit(start)));
     side = fh_scale(side, sketch->width_a_metre * weight / 2);
     fh_vec3 none = fh_vec(0, 0, 0);
-    fh_mesh_add_quad(
+    fh_gpu_mesh_add_quad(
         layer,
         (fh_vertex[]){fh_vertex_at(fh_add_scaled(start, side, fh_length(start)), none, color),
                       fh_vertex_at(fh_add_scaled(start, side, -fh_length(start)), none, color),
@@ -28,13 +28,13 @@ void fh_sketch_line(const fh_sketch *sketch, fh_mesh *layer, fh_point from, fh_p
                       fh_vertex_at(fh_add_scaled(end, side, fh_length(end)), none, color)});
 }
 
-void fh_sketch_triangle(const fh_sketch *sketch, fh_mesh *layer, const fh_point corners[3],
+void fh_sketch_triangle(const fh_sketch *sketch, fh_gpu_mesh *layer, const fh_point corners[3],
                         uint32_t color) {
     fh_vertex vertices[3];
     for (int i = 0; i < 3; i++) {
         vertices[i] = fh_vertex_at(fh_between(sketch->eye, corners[i]), fh_vec(0, 0, 0), color);
     }
-    fh_mesh_add(layer, vertices, 3);
+    fh_gpu_mesh_add(layer, vertices, 3);
 }
 
 static void pen_line(void *user, fh_point from, fh_point to, uint32_t color) {

@@ -199,7 +199,7 @@ bool fh_play_in_window(const fh_client_options *options, fh_tally *tally, fh_err
     tally->logger = app->console;
     fh_world_destroy(app->backdrop);
     fh_font_destroy(app->canvas.font);
-    fh_mesh_free(&app->canvas.mesh);
+    fh_gpu_mesh_free(&app->canvas.mesh);
     fh_sketch_free(&app->sketch);
     fh_renderer_free(&app->renderer);
     fh_display_close(&app->display);

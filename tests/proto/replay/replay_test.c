@@ -124,7 +124,7 @@ static int count_true_steps(const match *self, const char *path, fh_tick *end_ti
     const seen_step *seen = self->steps.items;
     int count = 0;
     fh_error error;
-    for (const fh_frame *frame; (frame = fh_replay_next(replay, &error));) {
+    for (const fh_replay_tick *frame; (frame = fh_replay_next(replay, &error));) {
         for (int i = 0; i < frame->count; i++) {
             cr_assert_lt(count, self->steps.count);
             assert_same_step(&map, frame->tick, &frame->steps[i], &seen[count++]);
@@ -193,7 +193,7 @@ Test(replay, seeks_to_any_tick_with_its_level_and_world) {
             (seen_step *)self->steps.items + fh_random_below(&random, self->steps.count);
         fh_replay_seek(replay, seen->tick);
         fh_error error;
-        const fh_frame *frame = fh_replay_next(replay, &error);
+        const fh_replay_tick *frame = fh_replay_next(replay, &error);
         cr_assert(frame && frame->tick == seen->tick);
         on_the_floor += strcmp(fh_level_name(fh_replay_level(replay, NULL)), "floor") == 0;
         const fh_world *world = fh_replay_world(replay, NULL, &error);

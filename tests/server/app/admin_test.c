@@ -126,24 +126,25 @@ Test(admin, set_guide_and_level_reach_the_players) {
     fh_settings usual = *fh_world_settings(fh_client_world(player), 0);
     assert_refused(fh_hosted_admin(server, "set", "gravity=1", "max_sped=3"), "did you mean");
     assert_done(fh_hosted_admin(server, "set", "max_speed=3"), "set max_speed=3 from tick");
-    fh_play_until(fh_world_settings(fh_client_world(player), 0)->max_speed == 3);
+    fh_client_game_until(fh_world_settings(fh_client_world(player), 0)->max_speed == 3);
     cr_assert_eq(fh_world_settings(fh_client_world(player), 0)->gravity, usual.gravity);
 
     assert_refused(fh_hosted_admin(server, "guide", "al", "on"), "did you mean \"all\"?");
     cr_assert_not(has_heard(player, pawn, &fh_event_guide_enter));
     assert_done(fh_hosted_admin(server, "guide", "all", "on"), "is on from tick");
-    fh_play_until(has_heard(player, pawn, &fh_event_guide_enter));
+    fh_client_game_until(has_heard(player, pawn, &fh_event_guide_enter));
 
     assert_refused(fh_hosted_admin(server, "level", fh_test_write("bad.map", "}")), "bad.map:1");
     fh_hosted_floor();
     cr_assert_eq(chdir(fh_test_path("")), 0);
     assert_done(fh_hosted_admin(server, "level", "floor.json"), "level \"floor\" loaded");
-    fh_play_until(fh_client_state(player).levels_loaded == 2 &&
-                  fh_client_state(player).phase == FH_CLIENT_PLAYING);
+    fh_client_game_until(fh_client_state(player).levels_loaded == 2 &&
+                         fh_client_state(player).phase == FH_CLIENT_PLAYING);
     cr_assert_eq(fh_client_state(player).pawn, pawn);
     cr_assert_eq(fh_world_settings(fh_client_world(player), 0)->max_speed, 3);
     assert_done(fh_hosted_admin(server, "set", "max_speed="), "set max_speed= from");
-    fh_play_until(fh_world_settings(fh_client_world(player), 0)->max_speed == usual.max_speed);
+    fh_client_game_until(fh_world_settings(fh_client_world(player), 0)->max_speed ==
+                         usual.max_speed);
     cr_assert_eq(fh_client_statistics(player).corrections_by_cause[FH_CAUSE_UNEXPLAINED], 0);
     fh_hosted_stop(server);
 }
@@ -160,7 +161,7 @@ static int call(const char *path, const char *bytes) {
 static const char *answer_to(const char *path, const char *bytes) {
     int connection = call(path, bytes);
     char text[4096] = "";
-    fh_play_until(recv(connection, text, sizeof text - 1, MSG_DONTWAIT) > 0);
+    fh_client_game_until(recv(connection, text, sizeof text - 1, MSG_DONTWAIT) > 0);
     (void)close(connection);
     return fh_test_format("%s", text);
 }

@@ -15,12 +15,12 @@ Test(agones, a_late_sidecar_hears_of_the_whole_life_of_a_server) {
     fh_hosted_await(server, "Agones: no answer to /ready", 1);
     mock->failures_left = 3;
     fh_mock_sidecar_serve(mock);
-    fh_play_until(mock->readies > 0 && mock->count == 1);
+    fh_client_game_until(mock->readies > 0 && mock->count == 1);
     cr_assert_eq(mock->capacity, 5);
     fh_hosted_player(server, "Bo");
-    fh_play_until(mock->count == 2);
+    fh_client_game_until(mock->count == 2);
     fh_hosted_leave(first);
-    fh_play_until(mock->count == 1 && mock->healths >= 2);
+    fh_client_game_until(mock->count == 1 && mock->healths >= 2);
     cr_assert_eq(mock->shutdowns, 0);
     fh_assert_contains(fh_hosted_stop(server).err, "Agones: ready");
     fh_mock_sidecar_stop(mock);
@@ -36,7 +36,7 @@ Test(agones, a_sidecar_that_hangs_stops_neither_play_nor_the_exit) {
     fh_hosted_await(server, "timed out", 1);
     double start = fh_clock_now();
     uint64_t snapshots = fh_client_statistics(player).snapshots;
-    fh_play_until(fh_client_statistics(player).snapshots > snapshots + 60);
+    fh_client_game_until(fh_client_statistics(player).snapshots > snapshots + 60);
     cr_assert_lt(fh_clock_now() - start, 15);
     cr_assert_eq(fh_count_text(fh_hosted_stop(server).err, "Agones:"), 1);
     fh_mock_sidecar_stop(mock);
@@ -44,7 +44,8 @@ Test(agones, a_sidecar_that_hangs_stops_neither_play_nor_the_exit) {
 
 static void post_ticks(fh_vitals_board *board, double ticked_at) {
     fh_vitals vitals = {.stats.ticks = 1, .ticked_at = ticked_at, .max_players = 5};
-    fh_play_until((fh_vitals_post(board, &vitals), fh_vitals_read(board).ticked_at == ticked_at));
+    fh_client_game_until(
+        (fh_vitals_post(board, &vitals), fh_vitals_read(board).ticked_at == ticked_at));
 }
 
 Test(agones, health_goes_every_two_seconds_and_only_while_ticks_advance) {
@@ -57,7 +58,7 @@ Test(agones, health_goes_every_two_seconds_and_only_while_ticks_advance) {
     cr_assert_eq(mock->readies + mock->healths, 0, "it has not ticked yet");
 
     post_ticks(&board, INFINITY);
-    fh_play_until(mock->healths >= 3);
+    fh_client_game_until(mock->healths >= 3);
     post_ticks(&board, fh_clock_now() - 1);
     cr_assert_float_eq(mock->health_times[2] - mock->health_times[0], 4, 1.5);
     int healths = mock->healths;
@@ -66,7 +67,7 @@ Test(agones, health_goes_every_two_seconds_and_only_while_ticks_advance) {
     cr_assert_leq(mock->counter_calls, 2, "a counter that is missing is not asked for often");
 
     post_ticks(&board, INFINITY);
-    fh_play_until(mock->healths > healths);
+    fh_client_game_until(mock->healths > healths);
     fh_agones_stop(agones);
     fh_mock_sidecar_stop(mock);
     cr_assert(mock->readies == 1 && mock->shutdowns == 1);

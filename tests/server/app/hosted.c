@@ -68,7 +68,7 @@ static bool has_ended(fh_process process) {
 }
 
 fh_outcome fh_hosted_finish(fh_process process) {
-    fh_play_until(has_ended(process));
+    fh_client_game_until(has_ended(process));
     return fh_test_finish(process);
 }
 
@@ -103,8 +103,8 @@ fh_client *fh_hosted_join(fh_hosted server, const char *name, fh_credentials cre
         place++;
     }
     *place = client;
-    fh_play_until(fh_client_state(client).phase == FH_CLIENT_PLAYING ||
-                  fh_client_state(client).phase == FH_CLIENT_CLOSED);
+    fh_client_game_until(fh_client_state(client).phase == FH_CLIENT_PLAYING ||
+                         fh_client_state(client).phase == FH_CLIENT_CLOSED);
     return client;
 }
 
@@ -129,6 +129,6 @@ void fh_hosted_leave_all(void) {
 }
 
 fh_reason fh_hosted_reason(fh_client *client) {
-    fh_play_until(fh_client_state(client).phase == FH_CLIENT_CLOSED);
+    fh_client_game_until(fh_client_state(client).phase == FH_CLIENT_CLOSED);
     return fh_client_state(client).reason;
 }

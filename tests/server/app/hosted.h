@@ -42,7 +42,7 @@ fh_reason fh_hosted_reason(fh_client *client);
 /* Lets the players play for a moment. Fails the test once `deadline` has passed. */
 void fh_hosted_play(double deadline, const char *awaited);
 double fh_hosted_deadline(void);
-#define fh_play_until(condition)                                                                   \
+#define fh_client_game_until(condition)                                                            \
     for (double deadline = fh_hosted_deadline(); !(condition);)                                    \
     fh_hosted_play(deadline, #condition)
 

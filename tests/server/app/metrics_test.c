@@ -97,7 +97,7 @@ Test(metrics, count_a_real_match_while_readers_stall) {
     cr_assert_eq(fh_hosted_reason(fh_hosted_join(server, "Bo", (fh_credentials){0})),
                  FH_REASON_FULL);
     uint64_t snapshots = fh_client_statistics(player).snapshots;
-    fh_play_until(fh_client_statistics(player).snapshots > snapshots + 15);
+    fh_client_game_until(fh_client_statistics(player).snapshots > snapshots + 15);
     const char *page = fetch(address, "GET /metrics");
     fh_assert_contains(page, "Content-Type: text/plain; version=0.0.4");
     cr_assert_eq(value_in(page, "foothold_players"), 1);
@@ -107,7 +107,7 @@ Test(metrics, count_a_real_match_while_readers_stall) {
     cr_assert_gt(value_in(page, "foothold_sent_bytes_total"), 0);
     cr_assert_gt(value_in(page, "process_resident_memory_bytes"), 1 << 20);
     fh_hosted_leave(player);
-    fh_play_until(value_in(fetch(address, "GET /metrics"),
-                           "foothold_departures_total{reason=\"left\"}") == 1);
+    fh_client_game_until(value_in(fetch(address, "GET /metrics"),
+                                  "foothold_departures_total{reason=\"left\"}") == 1);
     fh_hosted_stop(server);
 }

@@ -93,7 +93,7 @@ Test(running, a_killed_server_leaves_a_replay_that_verifies_and_prints) {
     fh_client *player = fh_hosted_player(server, "Ann");
     fh_tick start = 0, reached = 0;
     cr_assert(fh_client_server_state(player, &start));
-    fh_play_until(fh_client_server_state(player, &reached) && reached > start + 90);
+    fh_client_game_until(fh_client_server_state(player, &reached) && reached > start + 90);
     cr_assert_eq(fh_test_stop(server.process, SIGKILL).status, 128 + SIGKILL);
     fh_hosted_leave_all();
     fh_outcome outcome = fh_test_run("foothold", "replay", "verify", path);
@@ -129,7 +129,7 @@ Test(running, a_drain_lets_players_finish_and_nobody_join) {
     cr_assert_eq(fh_hosted_reason(fh_hosted_join(server, "Bo", (fh_credentials){0})),
                  FH_REASON_DRAINING);
     uint64_t snapshots = fh_client_statistics(player).snapshots;
-    fh_play_until(fh_client_statistics(player).snapshots > snapshots + 10);
+    fh_client_game_until(fh_client_statistics(player).snapshots > snapshots + 10);
     fh_hosted_leave_all();
     fh_outcome outcome = fh_hosted_finish(server.process);
     fh_assert_status(outcome, 0);
@@ -150,7 +150,7 @@ Test(running, a_drain_ends_in_time_or_at_a_second_signal) {
 
 Test(running, may_stop_once_its_players_have_gone) {
     fh_hosted server = fh_hosted_start("--level", fh_hosted_floor(), "--stop-when-empty", "0.01");
-    fh_play_until(number_in(fh_hosted_ask(server, "status"), "ticks") > 20);
+    fh_client_game_until(number_in(fh_hosted_ask(server, "status"), "ticks") > 20);
     fh_client *player = fh_hosted_player(server, "Ann");
     fh_hosted_leave(player);
     fh_outcome outcome = fh_hosted_finish(server.process);
@@ -192,13 +192,13 @@ Test(running, sighup_changes_what_it_can_and_a_bad_file_nothing) {
             "{\"level\": \"slow.json\", \"settings\": {\"max_speed\": 5, \"gravity\": 1},"
             "\"password\": \"hunter2\", \"tick_rate\": 30, \"log_format\": \"json\"}",
             "\"message\":\"reloaded", 1);
-    fh_play_until(plays_on(player, "slow") && settings_of(player)->max_speed == 5);
+    fh_client_game_until(plays_on(player, "slow") && settings_of(player)->max_speed == 5);
     cr_assert_eq(settings_of(player)->gravity, 7);
     cr_assert_eq(try_password(server, NULL), FH_REASON_PASSWORD_NEEDED);
     cr_assert_eq(try_password(server, "hunter2"), FH_REASON_NONE);
 
     hang_up(server, "{\"level\": \"slow.json\"}", "reloaded", 2);
-    fh_play_until(settings_of(player)->max_speed == 2);
+    fh_client_game_until(settings_of(player)->max_speed == 2);
     cr_assert_eq(fh_client_state(player).levels_loaded, 2);
     const char *log = fh_hosted_stop(server).err;
     cr_assert_eq(fh_count_text(log, "has changed, but that takes a restart"), 1);
@@ -222,7 +222,7 @@ Test(running, watch_loads_each_save_and_outlasts_a_broken_one) {
     fh_hosted_await(server, "loaded from", 1);
 
     cr_assert_eq(rename(fh_hosted_floor(), path), 0);
-    fh_play_until(plays_on(player, "floor"));
+    fh_client_game_until(plays_on(player, "floor"));
     cr_assert_eq(fh_client_state(player).pawn, pawn);
     const char *log = fh_hosted_stop(server).err;
     cr_assert_eq(fh_count_text(log, "keeping the old level"), 1, "%s", log);

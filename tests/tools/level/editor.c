@@ -93,7 +93,7 @@ const fh_imported *fh_import_path(const char *path) {
     fh_error error;
     fh_import import = {.logger = {note}};
     cr_assert(fh_import_file(&import, path, &error), "%s", error.message);
-    const fh_tally *tallies = import.tallies.items;
+    const fh_import_counts *tallies = import.tallies.items;
     for (int i = 0; i < import.tallies.count; i++) {
         fh_log(import.logger, FH_LOG_INFO, "%s: %d", tallies[i].what, tallies[i].count);
     }
