@@ -28,10 +28,10 @@ static bool check_def(const fh_client_def *def, fh_error *error) {
         return fh_fail(error, FH_ERROR_LIMIT, "a player's name has %d bytes at most",
                        FH_MAX_PLAYER_NAME_BYTES);
     }
-    if (def->max_predicted_remotes < 1 || def->max_predicted_remotes > FH_MAX_COMPANIONS) {
+    if (def->max_predicted_remotes < 1 || def->max_predicted_remotes > FH_MAX_PREDICTED_REMOTES) {
         return fh_fail(error, FH_ERROR_INVALID,
                        "max_predicted_remotes is %d, but must be from 1 to %d",
-                       def->max_predicted_remotes, FH_MAX_COMPANIONS);
+                       def->max_predicted_remotes, FH_MAX_PREDICTED_REMOTES);
     }
     return (def->connect_seconds > 0 && def->reconnect_seconds > 0) ||
            fh_fail(error, FH_ERROR_INVALID,
@@ -39,7 +39,7 @@ static bool check_def(const fh_client_def *def, fh_error *error) {
 }
 
 static bool take_secrets(fh_client *client, fh_error *error) {
-    if (!fh_wallet_init(&client->wallet, &client->def.credentials, error)) {
+    if (!fh_credentials_init(&client->secrets, &client->def.credentials, error)) {
         return false;
     }
     client->def.credentials = (fh_credentials){0};
@@ -60,21 +60,21 @@ static bool prepare(fh_client *client, fh_error *error) {
     }
     fh_codecs_init(&client->codecs, client->rules);
     size_t words = (size_t)client->codecs.coarse.layout.count;
-    int32_t *coarse = fh_arena_take(&client->arena, FH_MAX_SIGHTINGS * words, sizeof *coarse);
+    int32_t *coarse = fh_arena_take(&client->arena, FH_MAX_REMOTE_UPDATES * words, sizeof *coarse);
     def->address = fh_arena_text(&client->arena, def->address);
     def->name = fh_arena_text(&client->arena, def->name);
     if (!coarse || !def->address || !def->name) {
         return fh_fail_memory(error);
     }
-    for (size_t i = 0; i < FH_MAX_SIGHTINGS; i++) {
-        client->snapshot.sightings[i].coarse = coarse + i * words;
+    for (size_t i = 0; i < FH_MAX_REMOTE_UPDATES; i++) {
+        client->snapshot.updates[i].coarse = coarse + i * words;
     }
     client->switches = (fh_client_switches){true, true, def->predict_remotes};
     client->transport = *(def->transport ? def->transport : fh_enet_transport());
-    client->outlet.logger = def->logger;
+    client->event_queue.logger = def->logger;
     fh_status_describe(client);
     return take_secrets(client, error) && fh_client_game_create(client, error) &&
-           fh_session_dial(client, error);
+           fh_client_connection_dial(client, error);
 }
 
 fh_client *fh_client_create(const fh_client_def *def, fh_error *error) {
@@ -93,14 +93,14 @@ void fh_client_destroy(fh_client *client) {
     if (!client) {
         return;
     }
-    fh_session_hang_up(client, FH_REASON_LEFT);
+    fh_client_connection_hang_up(client, FH_REASON_LEFT);
     fh_client_game_destroy(client);
     fh_match_destroy(client->match);
     fh_download_abandon(&client->download);
     fh_level_destroy(client->download.level);
     fh_workspace_destroy(client->workspace);
     fh_rules_destroy(client->rules);
-    fh_wallet_wipe(&client->wallet);
+    fh_credentials_wipe(&client->secrets);
     fh_arena_free(&client->arena);
     free(client);
 }
@@ -127,24 +127,24 @@ void fh_client_update(fh_client *client, double now) {
     double seconds = client->clock_started ? fmin(fmax(0, now - client->caller_time), 86400) : 0;
     client->clock_started = true;
     client->caller_time = now;
-    if (client->stage == FH_SESSION_CLOSED) {
+    if (client->stage == FH_CLIENT_STAGE_CLOSED) {
         return;
     }
     fh_client_game_before_update(client);
     client->now += seconds;
-    fh_session_receive(client, seconds);
-    if (client->stage == FH_SESSION_PLAY) {
+    fh_client_connection_receive(client, seconds);
+    if (client->stage == FH_CLIENT_STAGE_PLAY) {
         fh_match_update(client, seconds);
     } else {
         fh_inputs_discard(client, seconds);
     }
     fh_client_game_after_update(client);
-    fh_session_send(client);
+    fh_client_connection_send(client);
     fh_status_describe(client);
 }
 
 double fh_client_next_update(const fh_client *client) {
-    double ticks = client->stage == FH_SESSION_PLAY && fh_is_running(client)
+    double ticks = client->stage == FH_CLIENT_STAGE_PLAY && fh_is_running(client)
                        ? fh_clock_reading(client->match, client->match->head) - client->clock.local
                        : 0;
     if (ticks <= 0 || ticks > 1) {
@@ -154,15 +154,15 @@ double fh_client_next_update(const fh_client *client) {
 }
 
 bool fh_client_wait(fh_client *client, double seconds) {
-    bool can = client->transport.wait && client->connection.host;
+    bool can = client->transport.wait && client->session.host;
     if (can) {
-        client->transport.wait(client->connection.host, seconds);
+        client->transport.wait(client->session.host, seconds);
     }
     return can;
 }
 
 bool fh_client_next_event(fh_client *client, fh_event *event) {
-    return fh_outlet_next(&client->outlet, event);
+    return fh_event_queue_next(&client->event_queue, event);
 }
 
 fh_ticket fh_client_ticket(const fh_client *client) {
@@ -170,7 +170,7 @@ fh_ticket fh_client_ticket(const fh_client *client) {
 }
 
 fh_identity fh_client_server_identity(const fh_client *client) {
-    return client->wallet.server;
+    return client->secrets.server;
 }
 
 const fh_world *fh_client_world(const fh_client *client) {
@@ -179,7 +179,7 @@ const fh_world *fh_client_world(const fh_client *client) {
 
 bool fh_client_pawn(const fh_client *client, fh_pawn *pawn) {
     if (fh_is_running(client)) {
-        *pawn = fh_member_view(client, &client->match->group[0]);
+        *pawn = fh_predicted_pawn_view(client, &client->match->group[0]);
     }
     return fh_is_running(client);
 }

@@ -10,7 +10,7 @@ static void take_command(fh_client *client, fh_command *command) {
 }
 
 void fh_inputs_produce(fh_client *client) {
-    fh_match *match = client->match;
+    fh_client_match *match = client->match;
     FH_PROBE(client, produce, match->head);
     fh_client_game_before_input(client);
     fh_record *record = fh_record_at(match, match->head);
@@ -33,16 +33,17 @@ void fh_inputs_discard(fh_client *client, double seconds) {
 }
 
 static fh_stream *write_inputs(fh_client *client, int count, fh_datagram *datagram) {
-    const fh_match *match = client->match;
+    const fh_client_match *match = client->match;
     fh_inputs *inputs = &client->inputs;
     fh_tick unacked = match->head - match->inputs_acked;
     bool has_baseline = match->inputs_acked > 0 && unacked < FH_INPUT_BUFFER_TICKS &&
                         unacked < (fh_tick)match->history_size - 1;
     inputs->epoch = match->offer.epoch;
     inputs->generation = client->generation;
-    inputs->acked_frame = (uint16_t)match->newest_frame;
+    inputs->acked_sequence = (uint16_t)match->newest_sequence;
     inputs->loss = (uint8_t)(client->clock.recent_loss * 16);
-    inputs->companions = client->switches.predict_remotes ? client->def.max_predicted_remotes : 0;
+    inputs->predicted_remotes =
+        client->switches.predict_remotes ? client->def.max_predicted_remotes : 0;
     inputs->newest_tick = (uint16_t)(match->head - 1);
     inputs->baseline_age = has_baseline ? (int)unacked : 0;
     inputs->count = count;
@@ -60,7 +61,7 @@ static fh_stream *write_inputs(fh_client *client, int count, fh_datagram *datagr
 
 /* Each command is repeated until it is acknowledged, or could no longer arrive in time. */
 void fh_inputs_send(fh_client *client, int fresh) {
-    const fh_match *match = client->match;
+    const fh_client_match *match = client->match;
     if (fresh == 0) {
         return;
     }
@@ -72,11 +73,11 @@ void fh_inputs_send(fh_client *client, int fresh) {
            FH_MAX_PAYLOAD_BYTES) {
         count /= 2;
     }
-    fh_connection_send(&client->connection, &datagram);
+    fh_session_send(&client->session, &datagram);
     /* At a low frame rate, the next message would come too late to make up for this one. */
     if (fresh >= SLOW_FRAME_TICKS) {
         write_inputs(client, count, &datagram);
-        fh_connection_send(&client->connection, &datagram);
+        fh_session_send(&client->session, &datagram);
     }
     /* If the inputs bring back no timing, pings have to. */
     if (client->now - match->timed_at < FH_HISTORY_SECONDS) {

@@ -16,7 +16,7 @@ typedef struct fh_desync {
     int tick_count;
     const fh_state *confirmed;
     const fh_command *commands;
-    const fh_outside *outsides;
+    const fh_external_input *externals;
     const fh_state *predicted, *actual; /* at first_tick + tick_count */
     const fh_correction *correction;
 } fh_desync;

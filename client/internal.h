@@ -7,18 +7,18 @@
 #include "client/inspect.h"
 #include "proto/message/inputs.h"
 #include "proto/message/snapshot.h"
-#include "proto/session/connection.h"
-#include "shared/mover/outlet.h"
+#include "proto/session/session.h"
+#include "shared/mover/event_queue.h"
 #include "shared/world/timeline.h"
 
 /* One tick of the own pawn's history. */
 typedef struct fh_record {
     fh_state state; /* before the step */
-    uint64_t companions_hash;
+    uint64_t predicted_remotes_hash;
 
     /* What the step was last predicted with. */
     fh_command used;
-    fh_outside outside;
+    fh_external_input external;
     uint64_t stamp;
 
     fh_tick made_for; /* the tick plus one if `command` is the player's; 0 if it is a guess */
@@ -27,33 +27,33 @@ typedef struct fh_record {
 } fh_record;
 
 /* What the server says that it fed one step. */
-typedef struct fh_fed {
+typedef struct fh_server_input_record {
     fh_tick after; /* the tick plus one, or 0 */
     bool substituted;
     fh_command command; /* if so */
-    fh_outside outside;
-} fh_fed;
+    fh_external_input external;
+} fh_server_input_record;
 
 /* A pawn that is being predicted. */
-typedef struct fh_member {
+typedef struct fh_predicted_pawn {
     fh_pawn_id pawn;
     fh_state state, previous;
     fh_command command;
-} fh_member;
+} fh_predicted_pawn;
 
 typedef struct fh_received {
     fh_snapshot_summary summary;
     int generation; /* of the inputs that the server was using, or -1 for none */
     fh_state state;
     int32_t *coarse;
-    fh_companion *companions; /* NULL until a snapshot has any */
+    fh_predicted_remote *predicted_remotes; /* NULL until a snapshot has any */
 } fh_received;
 
-typedef struct fh_prophecy {
+typedef struct fh_predicted_event {
     fh_timed_event timed;
     bool doubted; /* a rollback has not repeated it */
     double cancel_at;
-} fh_prophecy;
+} fh_predicted_event;
 
 typedef struct fh_observed_event {
     fh_pawn_id pawn;
@@ -61,7 +61,7 @@ typedef struct fh_observed_event {
 } fh_observed_event;
 
 /* A pawn to draw. */
-typedef struct fh_track {
+typedef struct fh_interpolation_buffer {
     fh_pawn_id pawn;
     char name[FH_MAX_PLAYER_NAME_BYTES + 1];
     fh_tick gone_at; /* 0 while it is in view */
@@ -83,27 +83,27 @@ typedef struct fh_track {
         fh_point position;
         int32_t yaw, warps;
     } mark;
-} fh_track;
+} fh_interpolation_buffer;
 
 /* All that starts afresh with each level and each connection. */
-typedef struct fh_match {
+typedef struct fh_client_match {
     fh_world *world;
     fh_level_offer offer;
     fh_pawn_id pawn;
 
-    fh_received *received; /* a ring, by frame */
+    fh_received *received; /* a ring, by snapshot */
     int received_size;
-    uint64_t newest_frame;
+    uint64_t newest_sequence;
     fh_tick newest_tick;
     uint64_t first_serial, newest_serial;
     bool has_news; /* since the last update */
 
     fh_record *history; /* a ring, by tick, like the next */
-    fh_fed *fed;
+    fh_server_input_record *actual;
     int history_size;
-    fh_scheduled_order plan[FH_MAX_FEED_ORDERS];
+    fh_scheduled_order plan[FH_MAX_EXTERNAL_ORDERS];
     int plan_count;
-    fh_fed_tick last_fed;
+    fh_external_tick last_external;
     fh_command server_command; /* the last that the server is known to have used */
 
     bool running, settled;
@@ -111,7 +111,7 @@ typedef struct fh_match {
     fh_tick head;           /* the newest predicted state */
     fh_tick confirmed_tick; /* the newest that the server has given */
     fh_state confirmed;
-    fh_member group[1 + FH_MAX_COMPANIONS]; /* the own pawn first */
+    fh_predicted_pawn group[1 + FH_MAX_PREDICTED_REMOTES]; /* the own pawn first */
     int group_count;
     fh_tick inputs_acked; /* one past the newest that the server has, or 0 */
     int timing_samples;
@@ -119,27 +119,28 @@ typedef struct fh_match {
     int stranded_snapshots; /* in a row, that came while it could not predict */
     fh_tick disturb_at;     /* the tick plus one, or 0 */
 
-    fh_prophecy prophecies[FH_MAX_OPEN_EVENTS];
-    int prophecy_count;
-    fh_timed_event verdicts[FH_MAX_OPEN_EVENTS]; /* the server's, until their tick is reconciled */
-    int verdict_count;
-    fh_tick verdicts_until;
+    fh_predicted_event predicted_events[FH_MAX_OPEN_EVENTS];
+    int predicted_event_count;
+    fh_timed_event
+        authoritative_events[FH_MAX_OPEN_EVENTS]; /* the server's, until their tick is reconciled */
+    int authoritative_event_count;
+    fh_tick authoritative_events_until;
     fh_list observed; /* until the view reaches them */
 
-    fh_list tracks; /* of pointers, the own pawn's first */
-    fh_track *track_of_slot[FH_MAX_PAWNS];
-    int track_samples;
-} fh_match;
+    fh_list buffers; /* of pointers, the own pawn's first */
+    fh_interpolation_buffer *buffer_of_slot[FH_MAX_PAWNS];
+    int buffer_samples;
+} fh_client_match;
 
-typedef enum fh_session_stage {
-    FH_SESSION_DIALLING,
-    FH_SESSION_CHALLENGE,
-    FH_SESSION_OFFER,
-    FH_SESSION_LEVEL,
-    FH_SESSION_CHANGES,
-    FH_SESSION_PLAY,
-    FH_SESSION_CLOSED
-} fh_session_stage;
+typedef enum fh_client_stage {
+    FH_CLIENT_STAGE_DIALLING,
+    FH_CLIENT_STAGE_CHALLENGE,
+    FH_CLIENT_STAGE_OFFER,
+    FH_CLIENT_STAGE_LEVEL,
+    FH_CLIENT_STAGE_CHANGES,
+    FH_CLIENT_STAGE_PLAY,
+    FH_CLIENT_STAGE_CLOSED
+} fh_client_stage;
 
 /* The level that is on its way, or was loaded last. */
 typedef struct fh_download {
@@ -164,10 +165,10 @@ struct fh_client {
     fh_client_switches switches;
 
     fh_transport transport;
-    fh_connection connection; /* its host is NULL between two attempts */
-    fh_session_stage stage;
+    fh_session session; /* its host is NULL between two attempts */
+    fh_client_stage stage;
     fh_ticket ticket;
-    fh_wallet wallet;
+    fh_client_credentials secrets;
     fh_greeting greeting;
     fh_reason setback; /* the last refusal that was worth another attempt */
     bool was_answered, has_played, reconnecting;
@@ -185,13 +186,13 @@ struct fh_client {
     double caller_time, now; /* `now` counts from the first update */
     fh_clock clock;
 
-    fh_match *match; /* NULL until a level has arrived */
+    fh_client_match *match; /* NULL until a level has arrived */
     uint8_t generation;
     fh_accumulator accumulator;
     double input_ticks; /* the accumulator's, which never run backward */
 
     struct fh_client_game *play;
-    fh_outlet outlet;
+    fh_event_queue event_queue;
     fh_client_probe probes[FH_MAX_PROBES];
     int probe_count;
     fh_client_stats stats;
@@ -207,18 +208,20 @@ struct fh_client {
          probe < (client)->probes + (client)->probe_count; probe++)                                \
     (probe->function ? probe->function(probe->user, __VA_ARGS__) : (void)0)
 
-static inline fh_record *fh_record_at(const fh_match *match, fh_tick tick) {
+static inline fh_record *fh_record_at(const fh_client_match *match, fh_tick tick) {
     return &match->history[tick & (fh_tick)(match->history_size - 1)];
 }
 
 /* NULL if the server has not told of that step. */
-static inline const fh_fed *fh_fed_at(const fh_match *match, fh_tick tick) {
-    const fh_fed *fed = &match->fed[tick & (fh_tick)(match->history_size - 1)];
-    return fed->after == tick + 1 ? fed : NULL;
+static inline const fh_server_input_record *fh_server_input_at(const fh_client_match *match,
+                                                               fh_tick tick) {
+    const fh_server_input_record *actual =
+        &match->actual[tick & (fh_tick)(match->history_size - 1)];
+    return actual->after == tick + 1 ? actual : NULL;
 }
 
 /* A tick as the clocks count. */
-static inline double fh_clock_reading(const fh_match *match, fh_tick tick) {
+static inline double fh_clock_reading(const fh_client_match *match, fh_tick tick) {
     return (double)fh_ticks_between(match->offer.start_tick, tick);
 }
 
@@ -227,12 +230,12 @@ static inline bool fh_is_running(const fh_client *client) {
 }
 
 /* session.c */
-bool fh_session_dial(fh_client *client, fh_error *error);
-void fh_session_receive(fh_client *client, double seconds);
-void fh_session_send(fh_client *client);
-void fh_session_hang_up(fh_client *client, fh_reason reason);
+bool fh_client_connection_dial(fh_client *client, fh_error *error);
+void fh_client_connection_receive(fh_client *client, double seconds);
+void fh_client_connection_send(fh_client *client);
+void fh_client_connection_hang_up(fh_client *client, fh_reason reason);
 /* For good. `client->detail` may say more. */
-void fh_session_close(fh_client *client, fh_reason reason);
+void fh_client_connection_close(fh_client *client, fh_reason reason);
 
 /* joining.c. False if the message has no place at the client's stage. */
 bool fh_joining_read(fh_client *client, const fh_control *control);
@@ -240,29 +243,30 @@ void fh_joining_greet(fh_client *client);
 void fh_download_abandon(fh_download *download);
 
 /* match.c. It takes over the world, even on failure. */
-fh_match *fh_match_create(const fh_client *client, fh_world *world, const fh_level_offer *offer);
-void fh_match_destroy(fh_match *match);
+fh_client_match *fh_match_create(const fh_client *client, fh_world *world,
+                                 const fh_level_offer *offer);
+void fh_match_destroy(fh_client_match *match);
 /* Rolls back if it must, predicts the ticks that are due, and sends their inputs. */
 void fh_match_update(fh_client *client, double seconds);
 
 /* snapshots.c. False if it is malformed. */
 bool fh_snapshot_receive(fh_client *client, fh_stream *stream);
 /* The newest snapshot of a tick up to `latest` whose world has arrived, or NULL. */
-const fh_received *fh_snapshot_usable(const fh_match *match, fh_tick latest);
+const fh_received *fh_snapshot_usable(const fh_client_match *match, fh_tick latest);
 
 /* predict.c */
-void fh_outside_add_orders(fh_outside *outside, fh_tick tick, const fh_scheduled_order *orders,
-                           int count);
+void fh_external_add_orders(fh_external_input *external, fh_tick tick,
+                            const fh_scheduled_order *orders, int count);
 /* The command that the server used or, as far as is known, will use. */
-const fh_command *fh_command_at(const fh_match *match, fh_tick tick);
-uint64_t fh_companion_hash(const fh_client *client, fh_pawn_id pawn, const fh_state *state,
-                           const fh_command *command);
+const fh_command *fh_command_at(const fh_client_match *match, fh_tick tick);
+uint64_t fh_predicted_remote_hash(const fh_client *client, fh_pawn_id pawn, const fh_state *state,
+                                  const fh_command *command);
 void fh_predict_tick(fh_client *client, fh_tick_info info);
 /* Puts the group back to a snapshot, and resimulates up to `head`. */
 void fh_roll_back(fh_client *client, const fh_received *received, fh_tick head);
 void fh_call_hook(const fh_client *client, void (*hook)(void *, const fh_pawn *, fh_tick_info),
                   fh_tick_info info);
-fh_pawn fh_member_view(const fh_client *client, const fh_member *member);
+fh_pawn fh_predicted_pawn_view(const fh_client *client, const fh_predicted_pawn *predicted_pawn);
 
 /* inputs.c */
 void fh_inputs_produce(fh_client *client);
@@ -289,15 +293,16 @@ void fh_events_settle(fh_client *client, fh_tick tick, bool as_predicted);
 void fh_events_release(fh_client *client);
 void fh_events_cancel_all(fh_client *client);
 
-/* tracks.c */
-fh_track *fh_track_find(const fh_match *match, fh_pawn_id pawn);
-void fh_tracks_hear(fh_client *client, const fh_snapshot *snapshot, bool newest);
-void fh_tracks_advance(fh_client *client, double seconds);
-void fh_tracks_free(fh_match *match);
+/* interpolation buffers.c */
+fh_interpolation_buffer *fh_interpolation_find(const fh_client_match *match, fh_pawn_id pawn);
+void fh_interpolation_hear(fh_client *client, const fh_snapshot *snapshot, bool newest);
+void fh_interpolation_advance(fh_client *client, double seconds);
+void fh_interpolation_free(fh_client_match *match);
 
-/* view.c. Whatever moves a track between these two calls is faded in. `track` may be NULL. */
-void fh_track_mark(const fh_client *client, fh_track *track);
-void fh_track_absorb(const fh_client *client, fh_track *track);
+/* view.c. Whatever moves an interpolation buffer between these two calls is faded in. `buffer` may
+ * be NULL. */
+void fh_interpolation_mark(const fh_client *client, fh_interpolation_buffer *buffer);
+void fh_interpolation_absorb(const fh_client *client, fh_interpolation_buffer *buffer);
 
 /* status.c */
 void fh_status_describe(fh_client *client);

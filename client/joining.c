@@ -10,15 +10,15 @@
 #include <stdlib.h>
 
 static void tell(fh_client *client, fh_control control) {
-    if (client->connection.host && !fh_connection_send_control(&client->connection, &control)) {
-        fh_session_hang_up(client, FH_REASON_TIMED_OUT);
+    if (client->session.host && !fh_session_send_control(&client->session, &control)) {
+        fh_client_connection_hang_up(client, FH_REASON_TIMED_OUT);
     }
 }
 
 /* The server may be a new one, on another clock and over another route. */
 void fh_joining_greet(fh_client *client) {
     client->clock.uplink = client->clock.downlink = client->clock.rtt = (fh_estimate){0};
-    client->stage = FH_SESSION_CHALLENGE;
+    client->stage = FH_CLIENT_STAGE_CHALLENGE;
     client->greeting = fh_handshake_greet();
     tell(client, (fh_control){.kind = FH_CONTROL_HELLO,
                               .protocol = FH_PROTOCOL_VERSION,
@@ -31,12 +31,12 @@ static void send_proof(fh_client *client, const fh_challenge *challenge) {
                                     .fingerprint = client->fingerprint,
                                     .level_held = client->download.level_hash}};
     (void)snprintf(control.proof.name, sizeof control.proof.name, "%s", client->def.name);
-    if (!fh_wallet_prove(&client->wallet, challenge, &client->connection.agreement.transcript,
-                         &control.proof, &client->detail)) {
-        fh_session_close(client, FH_REASON_FAILURE);
+    if (!fh_credentials_prove(&client->secrets, challenge, &client->session.agreement.transcript,
+                              &control.proof, &client->detail)) {
+        fh_client_connection_close(client, FH_REASON_FAILURE);
         return;
     }
-    client->stage = FH_SESSION_OFFER;
+    client->stage = FH_CLIENT_STAGE_OFFER;
     tell(client, control);
 }
 
@@ -44,12 +44,12 @@ static bool answer_challenge(fh_client *client, const fh_challenge *challenge) {
     fh_agreement agreement;
     bool is_genuine = fh_handshake_finish(&client->greeting, challenge, &agreement);
     if (is_genuine) {
-        fh_connection_key(&client->connection, &agreement);
-        if (fh_wallet_trusts(&client->wallet, challenge->identity, client->def.logger,
-                             &client->detail)) {
+        fh_session_set_keys(&client->session, &agreement);
+        if (fh_credentials_trusts(&client->secrets, challenge->identity, client->def.logger,
+                                  &client->detail)) {
             send_proof(client, challenge);
         } else {
-            fh_session_close(client, FH_REASON_IDENTITY);
+            fh_client_connection_close(client, FH_REASON_IDENTITY);
         }
     }
     sodium_memzero(&agreement, sizeof agreement);
@@ -70,9 +70,9 @@ static void build_world(fh_client *client) {
                         .tick_rate = download->offer.tick_rate,
                         .replica = true};
     download->world = def.level ? fh_world_create(&def, &client->detail) : NULL;
-    client->stage = FH_SESSION_CHANGES;
+    client->stage = FH_CLIENT_STAGE_CHANGES;
     if (!download->world) {
-        fh_session_close(client, FH_REASON_BAD_LEVEL);
+        fh_client_connection_close(client, FH_REASON_BAD_LEVEL);
     }
 }
 
@@ -84,7 +84,7 @@ static bool take_offer(fh_client *client, const fh_level_offer *offer) {
     fh_download_abandon(download);
     download->offer = *offer;
     client->setback = FH_REASON_NONE;
-    client->stage = FH_SESSION_LEVEL;
+    client->stage = FH_CLIENT_STAGE_LEVEL;
     if (offer->size == 0) {
         build_world(client);
     }
@@ -99,7 +99,7 @@ static bool take_chunk(fh_client *client, const fh_control *chunk) {
         return false;
     }
     if (!fh_list_add(bytes, chunk->bytes, (int)chunk->size, 1, NULL)) {
-        fh_session_close(client, FH_REASON_FAILURE);
+        fh_client_connection_close(client, FH_REASON_FAILURE);
         return true;
     }
     if ((size_t)bytes->count < download->offer.size) {
@@ -118,47 +118,47 @@ static bool take_chunk(fh_client *client, const fh_control *chunk) {
 
 static void enter_world(fh_client *client) {
     fh_download *download = &client->download;
-    fh_match *match = fh_match_create(client, download->world, &download->offer);
+    fh_client_match *match = fh_match_create(client, download->world, &download->offer);
     download->world = NULL;
     if (!match) {
-        fh_session_close(client, FH_REASON_FAILURE);
+        fh_client_connection_close(client, FH_REASON_FAILURE);
         return;
     }
     fh_events_cancel_all(client);
     fh_client_game_end_match(client);
-    fh_outlet_forget_details(&client->outlet);
+    fh_event_queue_forget_details(&client->event_queue);
     fh_match_destroy(client->match);
     client->match = match;
     client->clock.tick_rate = match->offer.tick_rate;
     client->levels_loaded++;
-    client->stage = FH_SESSION_PLAY;
+    client->stage = FH_CLIENT_STAGE_PLAY;
     tell(client, (fh_control){.kind = FH_CONTROL_READY, .epoch = match->offer.epoch});
 }
 
 static bool take_change(fh_client *client, const fh_control *change) {
     fh_world *world =
-        client->stage == FH_SESSION_PLAY ? client->match->world : client->download.world;
+        client->stage == FH_CLIENT_STAGE_PLAY ? client->match->world : client->download.world;
     return fh_world_receive_change(world, change->bytes, change->size, &client->detail);
 }
 
 bool fh_joining_read(fh_client *client, const fh_control *control) {
-    fh_session_stage stage = client->stage;
-    if (control->kind == FH_CONTROL_CHALLENGE && stage == FH_SESSION_CHALLENGE) {
+    fh_client_stage stage = client->stage;
+    if (control->kind == FH_CONTROL_CHALLENGE && stage == FH_CLIENT_STAGE_CHALLENGE) {
         return answer_challenge(client, &control->challenge);
     }
-    if (control->kind == FH_CONTROL_MANIFEST && stage == FH_SESSION_OFFER) {
+    if (control->kind == FH_CONTROL_MANIFEST && stage == FH_CLIENT_STAGE_OFFER) {
         fh_manifest_explain(control->bytes, control->size, &client->fingerprint, client->rules,
                             &client->detail);
-    } else if (control->kind == FH_CONTROL_COMPLETE && stage == FH_SESSION_CHANGES) {
+    } else if (control->kind == FH_CONTROL_COMPLETE && stage == FH_CLIENT_STAGE_CHANGES) {
         enter_world(client);
-    } else if (control->kind == FH_CONTROL_LEVEL && stage >= FH_SESSION_OFFER) {
+    } else if (control->kind == FH_CONTROL_LEVEL && stage >= FH_CLIENT_STAGE_OFFER) {
         return take_offer(client, &control->level);
-    } else if (control->kind == FH_CONTROL_CHUNK && stage == FH_SESSION_LEVEL) {
+    } else if (control->kind == FH_CONTROL_CHUNK && stage == FH_CLIENT_STAGE_LEVEL) {
         return take_chunk(client, control);
-    } else if (control->kind == FH_CONTROL_GAME && stage >= FH_SESSION_LEVEL) {
+    } else if (control->kind == FH_CONTROL_GAME && stage >= FH_CLIENT_STAGE_LEVEL) {
         return fh_client_game_read_control(client, control);
     } else {
-        return control->kind == FH_CONTROL_CHANGE && stage >= FH_SESSION_CHANGES &&
+        return control->kind == FH_CONTROL_CHANGE && stage >= FH_CLIENT_STAGE_CHANGES &&
                take_change(client, control);
     }
     return true;

@@ -5,29 +5,30 @@
 #include <stdlib.h>
 
 enum {
-    REORDERED_FRAMES = 16,
+    REORDERED_SNAPSHOTS = 16,
     SETTLING_SAMPLES = 20,
     STRANDED_SECONDS = 10,
 };
 
-fh_match *fh_match_create(const fh_client *client, fh_world *world, const fh_level_offer *offer) {
-    fh_match *match = calloc(1, sizeof *match);
+fh_client_match *fh_match_create(const fh_client *client, fh_world *world,
+                                 const fh_level_offer *offer) {
+    fh_client_match *match = calloc(1, sizeof *match);
     if (!match) {
         fh_world_destroy(world);
         return NULL;
     }
     match->world = world;
     match->offer = *offer;
-    match->track_samples = 8 + offer->snapshot_rate / 2;
+    match->buffer_samples = 8 + offer->snapshot_rate / 2;
     match->history_size = fh_history_ticks(offer->tick_rate);
     match->history = calloc((size_t)match->history_size, sizeof *match->history);
-    match->fed = calloc((size_t)match->history_size, sizeof *match->fed);
-    int size = fh_baseline_frames(offer->snapshot_rate) + REORDERED_FRAMES;
+    match->actual = calloc((size_t)match->history_size, sizeof *match->actual);
+    int size = fh_baseline_window(offer->snapshot_rate) + REORDERED_SNAPSHOTS;
     match->received = calloc((size_t)size, sizeof *match->received);
-    bool whole = match->history && match->fed && match->received;
+    bool whole = match->history && match->actual && match->received;
     while (whole && match->received_size < size) {
         fh_received *received = &match->received[match->received_size++];
-        received->coarse = malloc(FH_MAX_SIGHTINGS * fh_delta_bytes(&client->codecs.coarse));
+        received->coarse = malloc(FH_MAX_REMOTE_UPDATES * fh_delta_bytes(&client->codecs.coarse));
         whole = received->coarse != NULL;
     }
     if (!whole) {
@@ -37,25 +38,25 @@ fh_match *fh_match_create(const fh_client *client, fh_world *world, const fh_lev
     return match;
 }
 
-void fh_match_destroy(fh_match *match) {
+void fh_match_destroy(fh_client_match *match) {
     if (!match) {
         return;
     }
     for (int i = 0; i < match->received_size; i++) {
         free(match->received[i].coarse);
-        free(match->received[i].companions);
+        free(match->received[i].predicted_remotes);
     }
-    fh_tracks_free(match);
+    fh_interpolation_free(match);
     free(match->observed.items);
     free(match->received);
     free(match->history);
-    free(match->fed);
+    free(match->actual);
     fh_world_destroy(match->world);
     free(match);
 }
 
 static void advance_clock(fh_client *client, double seconds) {
-    fh_match *match = client->match;
+    fh_client_match *match = client->match;
     fh_clock *clock = &client->clock;
     /* Snapshots that come in a heap say only how long the heap was held up. */
     if (match->has_news) {
@@ -81,7 +82,7 @@ static bool has_lost_its_place(const fh_client *client) {
 }
 
 static int predict_due_ticks(fh_client *client) {
-    fh_match *match = client->match;
+    fh_client_match *match = client->match;
     int count = 0;
     while (fh_clock_reading(match, match->head) <= client->clock.local &&
            match->head - match->confirmed_tick < (fh_tick)match->history_size - 1) {
@@ -94,15 +95,15 @@ static int predict_due_ticks(fh_client *client) {
 }
 
 static void note_play(fh_client *client) {
-    fh_match *match = client->match;
+    fh_client_match *match = client->match;
     if (client->reconnecting && match->has_news) {
         client->reconnecting = false;
         client->stats.reconnects++;
         fh_log(client->def.logger, FH_LOG_INFO, "the server at %s is back", client->def.address);
     }
     if (match->has_news) {
-        fh_connection_meter(&client->connection, &client->stats.bytes_sent,
-                            &client->stats.bytes_received);
+        fh_session_meter(&client->session, &client->stats.bytes_sent,
+                         &client->stats.bytes_received);
     }
     client->has_played = true;
     client->pawn = match->pawn;
@@ -113,7 +114,7 @@ static void note_play(fh_client *client) {
 
 /* Snapshots come, but each is older than the history can bridge. */
 static void mind_stranding(fh_client *client, bool in_place) {
-    fh_match *match = client->match;
+    fh_client_match *match = client->match;
     bool is_far = client->clock.rtt.mean > FH_HISTORY_SECONDS / 2.0;
     match->stranded_snapshots =
         !in_place && is_far ? match->stranded_snapshots + match->has_news : 0;
@@ -121,12 +122,12 @@ static void mind_stranding(fh_client *client, bool in_place) {
         fh_error_set(&client->detail, FH_ERROR_NETWORK,
                      "a round trip of %.0f ms is too long to predict across",
                      client->clock.rtt.mean * 1000);
-        fh_session_close(client, FH_REASON_TOO_SLOW);
+        fh_client_connection_close(client, FH_REASON_TOO_SLOW);
     }
 }
 
 void fh_match_update(fh_client *client, double seconds) {
-    fh_match *match = client->match;
+    fh_client_match *match = client->match;
     advance_clock(client, seconds);
     bool in_place = !has_lost_its_place(client);
     if (in_place) {
@@ -142,7 +143,7 @@ void fh_match_update(fh_client *client, double seconds) {
     mind_stranding(client, in_place);
     match->has_news = false;
     if (match->running) {
-        fh_tracks_advance(client, seconds);
+        fh_interpolation_advance(client, seconds);
         fh_events_release(client);
         fh_call_hook(client, client->def.hooks.frame_final, (fh_tick_info){.tick = match->head});
     }

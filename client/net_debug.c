@@ -1,7 +1,7 @@
 #include <foothold/net_debug.h>
 
 #include "client/inspect.h"
-#include "shared/debug/pen.h"
+#include "shared/debug/draw.h"
 
 #include <foothold/mover.h>
 #include <stdio.h>
@@ -142,20 +142,20 @@ void fh_debug_network(const fh_net_graph *graph, const fh_debug_draw *draw) {
     }
     fh_client_stats stats = fh_client_statistics(graph->client);
     double unexplained = (double)stats.corrections_by_cause[FH_CAUSE_UNEXPLAINED];
-    fh_pen_fact(draw, "others shown", FH_WHITE, "%.0f ms behind", stats.interpolation_ms);
-    fh_pen_fact(draw, "corrections", unexplained > 0 ? FH_RED : FH_WHITE, "%.0f, %.0f unexplained",
-                (double)stats.corrections, unexplained);
+    fh_debug_fact(draw, "others shown", FH_WHITE, "%.0f ms behind", stats.interpolation_ms);
+    fh_debug_fact(draw, "corrections", unexplained > 0 ? FH_RED : FH_WHITE,
+                  "%.0f, %.0f unexplained", (double)stats.corrections, unexplained);
     for (int i = 0; i < graph->correction_count; i++) {
         const past_correction *past = &graph->corrections[i];
         uint32_t color = past->cause == FH_CAUSE_UNEXPLAINED ? FH_RED : FH_ORANGE;
         double age = graph->now - past->time;
         char when[32];
         (void)snprintf(when, sizeof when, "%.0f s ago", age);
-        fh_pen_fact(draw, when, color, "%s, %.1f cm", fh_cause_name(past->cause),
-                    100 * (double)past->distance);
+        fh_debug_fact(draw, when, color, "%s, %.1f cm", fh_cause_name(past->cause),
+                      100 * (double)past->distance);
         if (age < marked_seconds) {
-            fh_pen_ring(draw, fh_above(past->position, 0.05F), 0.2F,
-                        fh_faded(color, (float)(1 - age / marked_seconds)));
+            fh_debug_ring(draw, fh_above(past->position, 0.05F), 0.2F,
+                          fh_faded(color, (float)(1 - age / marked_seconds)));
         }
     }
 }
@@ -168,15 +168,15 @@ void fh_debug_ghost(const fh_client *client, const fh_debug_draw *draw) {
     }
     fh_pawn ghost = fh_state_view(predicted.world, predicted.id, state);
     fh_vec3 lead = fh_between(ghost.position, predicted.position);
-    fh_pen_capsule(draw, (fh_capsule){ghost.position, ghost.radius, ghost.height}, FH_PINK);
-    fh_pen_arrow(draw, fh_above(ghost.position, ghost.height - ghost.radius),
-                 fh_turn(fh_vec(0, 0, -2 * ghost.radius), ghost.yaw), FH_PINK);
-    fh_pen_line(draw, fh_above(ghost.position, 0.05F), fh_above(predicted.position, 0.05F),
-                FH_PINK);
+    fh_debug_capsule(draw, (fh_capsule){ghost.position, ghost.radius, ghost.height}, FH_PINK);
+    fh_debug_arrow(draw, fh_above(ghost.position, ghost.height - ghost.radius),
+                   fh_turn(fh_vec(0, 0, -2 * ghost.radius), ghost.yaw), FH_PINK);
+    fh_debug_line(draw, fh_above(ghost.position, 0.05F), fh_above(predicted.position, 0.05F),
+                  FH_PINK);
     if (fh_length(lead) > 3 * ghost.radius) {
-        fh_pen_label(draw, fh_above(ghost.position, ghost.height + 0.3F), FH_PINK, "server");
+        fh_debug_label(draw, fh_above(ghost.position, ghost.height + 0.3F), FH_PINK, "server");
     }
-    fh_pen_fact(draw, "mode", FH_PINK, "%s", ghost.mode->name);
-    fh_pen_fact(draw, "prediction", FH_WHITE, "%d ticks, %.2f m ahead",
-                fh_client_statistics(client).lead_ticks, (double)fh_length(lead));
+    fh_debug_fact(draw, "mode", FH_PINK, "%s", ghost.mode->name);
+    fh_debug_fact(draw, "prediction", FH_WHITE, "%d ticks, %.2f m ahead",
+                  fh_client_statistics(client).lead_ticks, (double)fh_length(lead));
 }

@@ -5,39 +5,41 @@
 
 #include <string.h>
 
-fh_pawn fh_member_view(const fh_client *client, const fh_member *member) {
-    const fh_track *track = fh_track_find(client->match, member->pawn);
-    fh_pawn pawn = fh_state_view(client->match->world, member->pawn, &member->state);
-    pawn.name = track ? track->name : "";
-    pawn.is_local = member->pawn == client->match->pawn;
+fh_pawn fh_predicted_pawn_view(const fh_client *client, const fh_predicted_pawn *predicted_pawn) {
+    const fh_interpolation_buffer *buffer =
+        fh_interpolation_find(client->match, predicted_pawn->pawn);
+    fh_pawn pawn =
+        fh_state_view(client->match->world, predicted_pawn->pawn, &predicted_pawn->state);
+    pawn.name = buffer ? buffer->name : "";
+    pawn.is_local = predicted_pawn->pawn == client->match->pawn;
     return pawn;
 }
 
 void fh_call_hook(const fh_client *client, void (*hook)(void *, const fh_pawn *, fh_tick_info),
                   fh_tick_info info) {
     for (int i = 0; hook && i < client->match->group_count; i++) {
-        fh_pawn pawn = fh_member_view(client, &client->match->group[i]);
+        fh_pawn pawn = fh_predicted_pawn_view(client, &client->match->group[i]);
         hook(client->def.hooks.user, &pawn, info);
     }
 }
 
-void fh_outside_add_orders(fh_outside *outside, fh_tick tick, const fh_scheduled_order *orders,
-                           int count) {
-    for (int i = 0; i < count && outside->order_count < FH_MAX_ORDERS_A_TICK; i++) {
+void fh_external_add_orders(fh_external_input *external, fh_tick tick,
+                            const fh_scheduled_order *orders, int count) {
+    for (int i = 0; i < count && external->order_count < FH_MAX_ORDERS_A_TICK; i++) {
         if (orders[i].tick == tick) {
-            outside->orders[outside->order_count++] = orders[i].order;
+            external->orders[external->order_count++] = orders[i].order;
         }
     }
 }
 
-const fh_command *fh_command_at(const fh_match *match, fh_tick tick) {
-    const fh_fed *fed = fh_fed_at(match, tick);
-    return fed && fed->substituted ? &fed->command : &fh_record_at(match, tick)->command;
+const fh_command *fh_command_at(const fh_client_match *match, fh_tick tick) {
+    const fh_server_input_record *actual = fh_server_input_at(match, tick);
+    return actual && actual->substituted ? &actual->command : &fh_record_at(match, tick)->command;
 }
 
-/* These are added up, since the order of the companions does not matter. */
-uint64_t fh_companion_hash(const fh_client *client, fh_pawn_id pawn, const fh_state *state,
-                           const fh_command *command) {
+/* These are added up, since the order of the predicted remotes does not matter. */
+uint64_t fh_predicted_remote_hash(const fh_client *client, fh_pawn_id pawn, const fh_state *state,
+                                  const fh_command *command) {
     uint64_t hash = fh_hash_add(fh_words_hash(client->codecs.state.layout, state->words), pawn);
     return fh_hash_add(hash, fh_words_hash(client->codecs.command.layout, command->words));
 }
@@ -48,52 +50,54 @@ static void copy_state(const fh_client *client, fh_state *to, const fh_state *fr
 }
 
 static void record_head(fh_client *client) {
-    fh_match *match = client->match;
+    fh_client_match *match = client->match;
     fh_record *record = fh_record_at(match, match->head);
     copy_state(client, &record->state, &match->group[0].state);
-    record->companions_hash = 0;
+    record->predicted_remotes_hash = 0;
     for (int i = 1; i < match->group_count; i++) {
-        const fh_member *member = &match->group[i];
-        record->companions_hash +=
-            fh_companion_hash(client, member->pawn, &member->state, &member->command);
+        const fh_predicted_pawn *predicted_pawn = &match->group[i];
+        record->predicted_remotes_hash += fh_predicted_remote_hash(
+            client, predicted_pawn->pawn, &predicted_pawn->state, &predicted_pawn->command);
     }
     fh_world_seek(match->world, match->head);
 }
 
-static void foresee_outside(const fh_match *match, const int32_t push[2], fh_outside *outside) {
-    const fh_fed *fed = fh_fed_at(match, match->head);
-    if (fed) {
-        *outside = fed->outside;
+static void foresee_external(const fh_client_match *match, const int32_t push[2],
+                             fh_external_input *external) {
+    const fh_server_input_record *actual = fh_server_input_at(match, match->head);
+    if (actual) {
+        *external = actual->external;
         return;
     }
-    *outside = (fh_outside){{push[0], push[1]}, match->last_fed.has_target, match->last_fed.target};
-    fh_outside_add_orders(outside, match->head, match->plan, match->plan_count);
+    *external = (fh_external_input){
+        {push[0], push[1]}, match->last_external.has_target, match->last_external.target};
+    fh_external_add_orders(external, match->head, match->plan, match->plan_count);
 }
 
 static void step_own(fh_client *client, const int32_t push[2], bool resimulating) {
-    fh_match *match = client->match;
+    fh_client_match *match = client->match;
     fh_state *state = &match->group[0].state;
     fh_record *record = fh_record_at(match, match->head);
     record->used = *fh_command_at(match, match->head);
     record->stamp = fh_world_stamp(match->world, match->head);
-    foresee_outside(match, push, &record->outside);
+    foresee_external(match, push, &record->external);
 
     fh_step_result result;
     fh_step_pawn(match->world, client->workspace, match->pawn, state, &record->used,
-                 &record->outside, &result);
+                 &record->external, &result);
     if (match->disturb_at == match->head + 1) {
         state->core.random ^= 1;
     }
     FH_PROBE(client, predicted, match->head, state);
     fh_events_predict(client, match->head, &result);
     if (!resimulating) {
-        fh_outlet_fault(&client->outlet, match->pawn, match->head, &result);
+        fh_event_queue_fault(&client->event_queue, match->pawn, match->head, &result);
     }
 }
 
 static void step_group(fh_client *client, bool resimulating) {
-    fh_match *match = client->match;
-    fh_body bodies[1 + FH_MAX_COMPANIONS];
+    fh_client_match *match = client->match;
+    fh_body bodies[1 + FH_MAX_PREDICTED_REMOTES];
     bodies[0] = fh_body_of(match->pawn, &match->group[0].state);
     for (int i = 1; i < match->group_count; i++) {
         bodies[i] = fh_body_of(match->group[i].pawn, &match->group[i].state);
@@ -102,11 +106,11 @@ static void step_group(fh_client *client, bool resimulating) {
 
     step_own(client, bodies[0].push, resimulating);
     for (int i = 1; i < match->group_count; i++) {
-        fh_member *member = &match->group[i];
-        fh_outside outside = {.push = {bodies[i].push[0], bodies[i].push[1]}};
+        fh_predicted_pawn *predicted_pawn = &match->group[i];
+        fh_external_input external = {.push = {bodies[i].push[0], bodies[i].push[1]}};
         fh_step_result result;
-        fh_step_pawn(match->world, client->workspace, member->pawn, &member->state,
-                     &member->command, &outside, &result);
+        fh_step_pawn(match->world, client->workspace, predicted_pawn->pawn, &predicted_pawn->state,
+                     &predicted_pawn->command, &external, &result);
     }
 }
 
@@ -125,8 +129,8 @@ static void advance(fh_client *client, fh_tick_info info) {
 /* The view is drawn from these to the states after the next tick. */
 static void keep_previous(const fh_client *client) {
     for (int i = 0; i < client->match->group_count; i++) {
-        fh_member *member = &client->match->group[i];
-        copy_state(client, &member->previous, &member->state);
+        fh_predicted_pawn *predicted_pawn = &client->match->group[i];
+        copy_state(client, &predicted_pawn->previous, &predicted_pawn->state);
     }
 }
 
@@ -136,32 +140,32 @@ void fh_predict_tick(fh_client *client, fh_tick_info info) {
 }
 
 static void restore(fh_client *client, const fh_received *received) {
-    fh_match *match = client->match;
-    match->group_count = 1 + received->summary.companion_count;
+    fh_client_match *match = client->match;
+    match->group_count = 1 + received->summary.predicted_count;
     match->group[0].pawn = match->pawn;
     copy_state(client, &match->group[0].state, &received->state);
     for (int i = 1; i < match->group_count; i++) {
-        const fh_companion *companion = &received->companions[i - 1];
-        match->group[i].pawn = companion->pawn;
-        match->group[i].command = companion->command;
-        copy_state(client, &match->group[i].state, &companion->state);
+        const fh_predicted_remote *remote = &received->predicted_remotes[i - 1];
+        match->group[i].pawn = remote->pawn;
+        match->group[i].command = remote->command;
+        copy_state(client, &match->group[i].state, &remote->state);
     }
     match->head = received->summary.tick;
     record_head(client);
 }
 
 void fh_roll_back(fh_client *client, const fh_received *received, fh_tick head) {
-    fh_match *match = client->match;
-    fh_track *moved[1 + 2 * FH_MAX_COMPANIONS];
+    fh_client_match *match = client->match;
+    fh_interpolation_buffer *moved[1 + 2 * FH_MAX_PREDICTED_REMOTES];
     int count = 0;
     for (int i = 0; i < match->group_count; i++) {
-        moved[count++] = fh_track_find(match, match->group[i].pawn);
+        moved[count++] = fh_interpolation_find(match, match->group[i].pawn);
     }
-    for (int i = 0; match->running && i < received->summary.companion_count; i++) {
-        moved[count++] = fh_track_find(match, received->summary.companions[i]);
+    for (int i = 0; match->running && i < received->summary.predicted_count; i++) {
+        moved[count++] = fh_interpolation_find(match, received->summary.predicted_remotes[i]);
     }
     for (int i = 0; i < count; i++) {
-        fh_track_mark(client, moved[i]);
+        fh_interpolation_mark(client, moved[i]);
     }
 
     restore(client, received);
@@ -177,6 +181,6 @@ void fh_roll_back(fh_client *client, const fh_received *received, fh_tick head) 
     }
 
     for (int i = 0; i < count; i++) {
-        fh_track_absorb(client, moved[i]);
+        fh_interpolation_absorb(client, moved[i]);
     }
 }

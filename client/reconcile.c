@@ -5,7 +5,7 @@
 #include <inttypes.h>
 
 static void confirm(fh_client *client, const fh_received *received, bool as_predicted) {
-    fh_match *match = client->match;
+    fh_client_match *match = client->match;
     match->confirmed = received->state;
     match->confirmed_tick = received->summary.tick;
     fh_events_settle(client, match->confirmed_tick, as_predicted);
@@ -39,7 +39,7 @@ static fh_correction describe(const fh_client *client, const fh_received *receiv
 /* Adopts the server's state, resimulates up to `head`, and tells everyone. */
 static void correct(fh_client *client, const fh_received *received, fh_correction correction,
                     const fh_state *predicted, fh_tick head) {
-    fh_match *match = client->match;
+    fh_client_match *match = client->match;
     fh_point before = match->group[0].state.core.position;
     confirm(client, received, false);
     fh_roll_back(client, received, head);
@@ -56,7 +56,7 @@ static void correct(fh_client *client, const fh_received *received, fh_correctio
 }
 
 static void correct_mismatch(fh_client *client, const fh_received *received) {
-    fh_match *match = client->match;
+    fh_client_match *match = client->match;
     fh_state predicted = fh_record_at(match, received->summary.tick)->state;
     fh_correction correction =
         describe(client, received, fh_prove_cause(client, received), &predicted);
@@ -72,13 +72,13 @@ static void correct_mismatch(fh_client *client, const fh_received *received) {
     correct(client, received, correction, &predicted, match->head);
 }
 
-static bool companions_match(const fh_client *client, const fh_received *received) {
+static bool predicted_remotes_match(const fh_client *client, const fh_received *received) {
     uint64_t hash = 0;
-    for (int i = 0; i < received->summary.companion_count; i++) {
-        const fh_companion *companion = &received->companions[i];
-        hash += fh_companion_hash(client, companion->pawn, &companion->state, &companion->command);
+    for (int i = 0; i < received->summary.predicted_count; i++) {
+        const fh_predicted_remote *remote = &received->predicted_remotes[i];
+        hash += fh_predicted_remote_hash(client, remote->pawn, &remote->state, &remote->command);
     }
-    return hash == fh_record_at(client->match, received->summary.tick)->companions_hash;
+    return hash == fh_record_at(client->match, received->summary.tick)->predicted_remotes_hash;
 }
 
 /* Until the server steps with this generation's inputs, the client can only guess what it uses.
@@ -89,7 +89,7 @@ static bool is_guessing(const fh_client *client, const fh_received *received) {
 }
 
 void fh_reconcile(fh_client *client) {
-    fh_match *match = client->match;
+    fh_client_match *match = client->match;
     const fh_received *received = fh_snapshot_usable(match, match->head);
     if (!received || received->summary.tick <= match->confirmed_tick) {
         return;
@@ -103,7 +103,7 @@ void fh_reconcile(fh_client *client) {
         return;
     }
     confirm(client, received, as_predicted);
-    if (!as_predicted || !companions_match(client, received)) {
+    if (!as_predicted || !predicted_remotes_match(client, received)) {
         fh_events_settle(client, match->confirmed_tick, false);
         fh_roll_back(client, received, match->head);
         if (!guessing) {
@@ -114,7 +114,7 @@ void fh_reconcile(fh_client *client) {
 }
 
 static void begin_generation(fh_client *client, fh_tick from, fh_tick start) {
-    fh_match *match = client->match;
+    fh_client_match *match = client->match;
     client->generation = (client->generation + 1) & FH_NIBBLE_MASK;
     match->start = start;
     match->inputs_acked = 0;
@@ -125,7 +125,7 @@ static void begin_generation(fh_client *client, fh_tick from, fh_tick start) {
         match->disturb_at = start + (fh_tick)match->offer.tick_rate;
     }
     for (int i = 0; i < match->history_size; i++) {
-        match->fed[i].after = 0;
+        match->actual[i].after = 0;
         match->history[i].made_for = 0;
     }
     for (fh_tick tick = from; tick < start; tick++) {
@@ -134,7 +134,7 @@ static void begin_generation(fh_client *client, fh_tick from, fh_tick start) {
 }
 
 bool fh_restart(fh_client *client) {
-    fh_match *match = client->match;
+    fh_client_match *match = client->match;
     fh_clock *clock = &client->clock;
     const fh_received *received = fh_snapshot_usable(match, UINT64_MAX);
     if (!received || clock->uplink.samples == 0) {

@@ -1,4 +1,4 @@
-/* The stretch of another pawn's track that the view is in. */
+/* The stretch of another pawn's interpolation buffer that the view is in. */
 #ifndef FH_CLIENT_SPAN_H
 #define FH_CLIENT_SPAN_H
 
@@ -11,6 +11,6 @@ typedef struct fh_span {
     fh_vec3 bend; /* from the straight line between them to the likelier path */
 } fh_span;
 
-void fh_span_find(const fh_client *client, const fh_track *track, fh_span *span);
+void fh_span_find(const fh_client *client, const fh_interpolation_buffer *buffer, fh_span *span);
 
 #endif

@@ -11,17 +11,17 @@ const char *fh_cause_name(fh_cause cause) {
 }
 
 static fh_client_phase phase_of(const fh_client *client) {
-    if (client->stage == FH_SESSION_CLOSED) {
+    if (client->stage == FH_CLIENT_STAGE_CLOSED) {
         return FH_CLIENT_CLOSED;
     }
     if (client->reconnecting) {
         return FH_CLIENT_RECONNECTING;
     }
-    if (client->stage < FH_SESSION_LEVEL) {
-        return client->stage == FH_SESSION_DIALLING ? FH_CLIENT_CONNECTING : FH_CLIENT_JOINING;
+    if (client->stage < FH_CLIENT_STAGE_LEVEL) {
+        return client->stage == FH_CLIENT_STAGE_DIALLING ? FH_CLIENT_CONNECTING : FH_CLIENT_JOINING;
     }
-    return client->stage == FH_SESSION_PLAY && fh_is_running(client) ? FH_CLIENT_PLAYING
-                                                                     : FH_CLIENT_LOADING;
+    return client->stage == FH_CLIENT_STAGE_PLAY && fh_is_running(client) ? FH_CLIENT_PLAYING
+                                                                          : FH_CLIENT_LOADING;
 }
 
 static void describe_end(fh_client *client) {
@@ -50,12 +50,12 @@ void fh_status_describe(fh_client *client) {
 fh_client_status fh_client_state(const fh_client *client) {
     const fh_download *download = &client->download;
     fh_client_status status = {.phase = phase_of(client),
-                               .progress = client->stage > FH_SESSION_LEVEL ? 1.0F : 0.0F,
+                               .progress = client->stage > FH_CLIENT_STAGE_LEVEL ? 1.0F : 0.0F,
                                .reason = client->reason,
                                .message = client->message,
                                .pawn = client->pawn,
                                .levels_loaded = client->levels_loaded};
-    if (client->stage == FH_SESSION_LEVEL) {
+    if (client->stage == FH_CLIENT_STAGE_LEVEL) {
         status.progress = (float)download->bytes.count / (float)download->offer.size;
     }
     return status;

@@ -3,7 +3,7 @@
 /* A jump longer than this is shown as one: a pawn gliding that far would look worse. */
 static const float longest_fade = 5;
 
-static fh_moment moment_at(const fh_match *match, double reading) {
+static fh_moment moment_at(const fh_client_match *match, double reading) {
     double whole = floor(fmin(fmax(reading, 0), (double)FH_MAX_START_TICK));
     float fraction = (float)fmin(fmax(reading - whole, 0), 0.99999);
     return (fh_moment){match->offer.start_tick + (fh_tick)whole, fraction};
@@ -23,11 +23,11 @@ fh_moment fh_client_local_moment(const fh_client *client) {
     if (!fh_is_running(client) || !client->switches.prediction) {
         return fh_client_remote_moment(client);
     }
-    const fh_match *match = client->match;
+    const fh_client_match *match = client->match;
     return moment_at(match, fh_clock_reading(match, match->head) - 1 + local_share(client));
 }
 
-static const fh_member *member_of(const fh_client *client, fh_pawn_id pawn) {
+static const fh_predicted_pawn *find_predicted(const fh_client *client, fh_pawn_id pawn) {
     bool shown = fh_is_running(client) && client->switches.prediction;
     for (int i = 0; shown && i < client->match->group_count; i++) {
         if (client->match->group[i].pawn == pawn) {
@@ -38,7 +38,7 @@ static const fh_member *member_of(const fh_client *client, fh_pawn_id pawn) {
 }
 
 bool fh_client_predicts(const fh_client *client, fh_pawn_id pawn) {
-    return member_of(client, pawn) != NULL;
+    return find_predicted(client, pawn) != NULL;
 }
 
 /* Velocity is not sent, since the positions imply it. */
@@ -60,17 +60,18 @@ static void infer_velocity(const fh_client *client, const fh_span *between, fh_s
 
 /* The pawn as it is drawn, before any fading. Returns how far its platform has carried it beyond
  * the moment that it is shown at. */
-static fh_vec3 pose_track(const fh_client *client, const fh_track *track, fh_state *state) {
+static fh_vec3 pose_buffer(const fh_client *client, const fh_interpolation_buffer *buffer,
+                           fh_state *state) {
     const fh_world *world = client->match->world;
     fh_moment local = fh_client_local_moment(client);
-    const fh_member *member = member_of(client, track->pawn);
-    if (member) {
-        fh_state_blend(world, &member->previous, &member->state, local_share(client), local.tick,
-                       local.fraction, state);
+    const fh_predicted_pawn *predicted_pawn = find_predicted(client, buffer->pawn);
+    if (predicted_pawn) {
+        fh_state_blend(world, &predicted_pawn->previous, &predicted_pawn->state,
+                       local_share(client), local.tick, local.fraction, state);
         return fh_vec(0, 0, 0);
     }
     fh_span between;
-    fh_span_find(client, track, &between);
+    fh_span_find(client, buffer, &between);
     fh_moment remote = fh_client_remote_moment(client);
     fh_state_blend(world, &between.from, &between.to, between.share, remote.tick, remote.fraction,
                    state);
@@ -87,68 +88,68 @@ static fh_vec3 pose_track(const fh_client *client, const fh_track *track, fh_sta
     return fh_between(uncarried, state->core.position);
 }
 
-static void fade(fh_track *track, fh_vec3 jump, float turn) {
-    track->offset = fh_add(track->offset, jump);
-    track->yaw_offset = fh_wrap_degrees(track->yaw_offset + turn);
-    if (fh_length(track->offset) > longest_fade) {
-        track->offset = fh_vec(0, 0, 0);
+static void fade(fh_interpolation_buffer *buffer, fh_vec3 jump, float turn) {
+    buffer->offset = fh_add(buffer->offset, jump);
+    buffer->yaw_offset = fh_wrap_degrees(buffer->yaw_offset + turn);
+    if (fh_length(buffer->offset) > longest_fade) {
+        buffer->offset = fh_vec(0, 0, 0);
     }
 }
 
-void fh_track_mark(const fh_client *client, fh_track *track) {
-    if (track && track->has_been_drawn) {
+void fh_interpolation_mark(const fh_client *client, fh_interpolation_buffer *buffer) {
+    if (buffer && buffer->has_been_drawn) {
         fh_state state;
-        pose_track(client, track, &state);
-        track->mark.set = true;
-        track->mark.position = state.core.position;
-        track->mark.yaw = state.core.yaw;
-        track->mark.warps = state.core.warps;
+        pose_buffer(client, buffer, &state);
+        buffer->mark.set = true;
+        buffer->mark.position = state.core.position;
+        buffer->mark.yaw = state.core.yaw;
+        buffer->mark.warps = state.core.warps;
     }
 }
 
-void fh_track_absorb(const fh_client *client, fh_track *track) {
-    if (!track || !track->mark.set) {
+void fh_interpolation_absorb(const fh_client *client, fh_interpolation_buffer *buffer) {
+    if (!buffer || !buffer->mark.set) {
         return;
     }
     fh_state state;
-    track->carried = pose_track(client, track, &state);
-    track->mark.set = false;
-    if (state.core.warps == track->mark.warps) {
-        fade(track, fh_between(state.core.position, track->mark.position),
-             (float)(track->mark.yaw - state.core.yaw) * 360 / FH_FULL_TURN);
+    buffer->carried = pose_buffer(client, buffer, &state);
+    buffer->mark.set = false;
+    if (state.core.warps == buffer->mark.warps) {
+        fade(buffer, fh_between(state.core.position, buffer->mark.position),
+             (float)(buffer->mark.yaw - state.core.yaw) * 360 / FH_FULL_TURN);
     }
 }
 
-static fh_pawn draw_track(const fh_client *client, fh_track *track) {
-    fh_vec3 carried = pose_track(client, track, &track->drawn);
-    if (track->drawn.core.warps != track->drawn_warps || !client->switches.smoothing) {
-        track->offset = track->handover = fh_vec(0, 0, 0);
-        track->yaw_offset = 0;
-    } else if (track->drawn.core.base != track->drawn_base && track->has_been_drawn) {
+static fh_pawn draw_buffer(const fh_client *client, fh_interpolation_buffer *buffer) {
+    fh_vec3 carried = pose_buffer(client, buffer, &buffer->drawn);
+    if (buffer->drawn.core.warps != buffer->drawn_warps || !client->switches.smoothing) {
+        buffer->offset = buffer->handover = fh_vec(0, 0, 0);
+        buffer->yaw_offset = 0;
+    } else if (buffer->drawn.core.base != buffer->drawn_base && buffer->has_been_drawn) {
         /* Stepping on or off a platform moves a pawn from one moment to the other. */
-        track->handover = fh_add(track->handover, fh_sub(track->carried, carried));
+        buffer->handover = fh_add(buffer->handover, fh_sub(buffer->carried, carried));
     }
-    track->has_been_drawn = true;
-    track->carried = carried;
-    track->drawn_warps = track->drawn.core.warps;
-    track->drawn_base = track->drawn.core.base;
+    buffer->has_been_drawn = true;
+    buffer->carried = carried;
+    buffer->drawn_warps = buffer->drawn.core.warps;
+    buffer->drawn_base = buffer->drawn.core.base;
 
-    fh_pawn pawn = fh_state_view(client->match->world, track->pawn, &track->drawn);
-    pawn.name = track->name;
-    pawn.is_local = track->pawn == client->match->pawn;
-    pawn.position = fh_point_offset(pawn.position, fh_add(track->offset, track->handover));
-    pawn.yaw = fh_wrap_degrees(pawn.yaw + track->yaw_offset);
+    fh_pawn pawn = fh_state_view(client->match->world, buffer->pawn, &buffer->drawn);
+    pawn.name = buffer->name;
+    pawn.is_local = buffer->pawn == client->match->pawn;
+    pawn.position = fh_point_offset(pawn.position, fh_add(buffer->offset, buffer->handover));
+    pawn.yaw = fh_wrap_degrees(pawn.yaw + buffer->yaw_offset);
     return pawn;
 }
 
 int fh_client_view(fh_client *client, fh_pawn *pawns, int capacity) {
-    const fh_match *match = client->match;
+    const fh_client_match *match = client->match;
     int count = 0;
-    for (int i = 0; fh_is_running(client) && i < match->tracks.count && count < capacity; i++) {
-        fh_track *track = ((fh_track **)match->tracks.items)[i];
-        if (track->pawn == match->pawn || track->has_been_drawn ||
-            fh_clock_reading(match, track->ticks[0]) <= client->clock.remote) {
-            pawns[count] = draw_track(client, track);
+    for (int i = 0; fh_is_running(client) && i < match->buffers.count && count < capacity; i++) {
+        fh_interpolation_buffer *buffer = ((fh_interpolation_buffer **)match->buffers.items)[i];
+        if (buffer->pawn == match->pawn || buffer->has_been_drawn ||
+            fh_clock_reading(match, buffer->ticks[0]) <= client->clock.remote) {
+            pawns[count] = draw_buffer(client, buffer);
             count += pawns[count].watching == 0;
         }
     }

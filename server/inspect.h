@@ -13,7 +13,7 @@ typedef struct fh_pawn_step {
     const char *name;
     const fh_state *before, *after;
     const fh_command *command;
-    const fh_outside *outside;
+    const fh_external_input *external;
     const fh_step_result *result;
     bool missed_input;
 } fh_pawn_step;

@@ -29,7 +29,7 @@ static void record_step(void *user, const fh_world *world, const fh_pawn_step *s
     fh_recording *recording = user;
     if (recording->writer) {
         fh_replay_write_step(recording->writer, world, step->pawn, step->name, step->before,
-                             step->command, step->outside, step->after, step->result);
+                             step->command, step->external, step->after, step->result);
     }
 }
 

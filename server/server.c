@@ -1,4 +1,4 @@
-#include "server/composer.h"
+#include "server/snapshot_builder.h"
 
 #include "proto/platform/platform.h"
 #include "proto/session/fingerprint.h"
@@ -120,37 +120,39 @@ static int at_most(int value, int limit) {
 static bool allocate(fh_server *server, fh_error *error) {
     const fh_server_def *def = &server->def;
     server->slot_count = at_most(def->max_players + def->max_npcs, FH_MAX_PAWNS);
-    server->guest_capacity = at_most(def->max_players + FH_SPARE_CONNECTIONS, FH_MAX_PAWNS);
+    server->connection_capacity = at_most(def->max_players + FH_SPARE_CONNECTIONS, FH_MAX_PAWNS);
     size_t slots = (size_t)server->slot_count;
     fh_arena *arena = &server->arena;
     fh_server_scratch *scratch = &server->scratch;
-    server->guests = fh_arena_take(arena, (size_t)server->guest_capacity, sizeof(fh_guest));
-    server->actors = fh_arena_take(arena, slots, sizeof(fh_actor *));
-    server->slots = fh_arena_take(arena, slots, sizeof(fh_actor *));
+    server->connections =
+        fh_arena_take(arena, (size_t)server->connection_capacity, sizeof(fh_connection));
+    server->server_pawns = fh_arena_take(arena, slots, sizeof(fh_match_pawn *));
+    server->slots = fh_arena_take(arena, slots, sizeof(fh_match_pawn *));
     server->slot_uses = fh_arena_take(arena, slots, sizeof(uint32_t));
     scratch->bodies = fh_arena_take(arena, slots, sizeof(fh_body));
     scratch->outcomes = fh_arena_take(arena, slots, sizeof(fh_outcome));
-    server->sights = fh_arena_take(arena, slots, sizeof(fh_sight));
-    server->coarse = fh_arena_take(arena, slots * (size_t)server->baseline_frames,
+    server->summaries = fh_arena_take(arena, slots, sizeof(fh_slot_summary));
+    server->coarse = fh_arena_take(arena, slots * (size_t)server->baseline_window,
                                    fh_delta_bytes(&server->codecs.coarse));
-    return (server->guests && server->actors && server->slots && server->slot_uses &&
-            scratch->bodies && scratch->outcomes && server->sights && server->coarse &&
+    return (server->connections && server->server_pawns && server->slots && server->slot_uses &&
+            scratch->bodies && scratch->outcomes && server->summaries && server->coarse &&
             fh_pawn_grid_init(&server->grid, server->slot_count,
                               def->view_distance * view_margin)) ||
            fh_fail_memory(error);
 }
 
-static bool hire_hands(fh_server *server, fh_error *error) {
-    for (fh_hand *hand = server->hands; hand < server->hands + server->def.threads; hand++) {
-        hand->composer = fh_arena_take(&server->arena, 1, sizeof *hand->composer);
-        hand->workspace = fh_workspace_create(0, NULL);
-        if (!hand->composer || !hand->workspace) {
+static bool hire_workers(fh_server *server, fh_error *error) {
+    for (fh_tick_worker *worker = server->workers; worker < server->workers + server->def.threads;
+         worker++) {
+        worker->builder = fh_arena_take(&server->arena, 1, sizeof *worker->builder);
+        worker->workspace = fh_workspace_create(0, NULL);
+        if (!worker->builder || !worker->workspace) {
             return fh_fail_memory(error);
         }
-        hand->composer->server = server;
+        worker->builder->server = server;
     }
-    server->crew = fh_crew_create(server->def.threads, error);
-    return server->crew != NULL;
+    server->pool = fh_thread_pool_create(server->def.threads, error);
+    return server->pool != NULL;
 }
 
 static bool open_host(fh_server *server, fh_error *error) {
@@ -159,7 +161,7 @@ static bool open_host(fh_server *server, fh_error *error) {
     int per_address = def->max_players_per_address;
     fh_host_def host = {.address = def->address,
                         .port = def->port,
-                        .max_peers = server->guest_capacity,
+                        .max_peers = server->connection_capacity,
                         .max_peers_per_address =
                             per_address > 0 ? per_address + FH_SPARE_CONNECTIONS_AN_ADDRESS : 0,
                         .logger = def->logger};
@@ -174,10 +176,10 @@ static bool open_host(fh_server *server, fh_error *error) {
     return true;
 }
 
-static bool open_gate(fh_server *server, fh_error *error) {
+static bool open_auth(fh_server *server, fh_error *error) {
     fh_server_def *def = &server->def;
-    bool is_open = fh_gate_init(&server->gate, &def->secret_key, fh_calendar_now(), error) &&
-                   fh_gate_set_access(&server->gate, &def->access, error);
+    bool is_open = fh_auth_init(&server->auth, &def->secret_key, fh_calendar_now(), error) &&
+                   fh_auth_set_access(&server->auth, &def->access, error);
     sodium_memzero(&def->secret_key, sizeof def->secret_key);
     def->access = (fh_access){0};
     def->name = fh_arena_text(&server->arena, def->name);
@@ -189,14 +191,14 @@ static bool prepare(fh_server *server, fh_error *error) {
     def->snapshot_rate = at_most(def->snapshot_rate, def->tick_rate);
     def->reveal_state |= !def->rules;
     server->tick = def->start_tick;
-    server->frame = def->start_tick;
-    server->baseline_frames = fh_baseline_frames(def->snapshot_rate);
-    server->outlet.logger = def->logger;
-    if (!open_gate(server, error)) {
+    server->sequence = def->start_tick;
+    server->baseline_window = fh_baseline_window(def->snapshot_rate);
+    server->event_queue.logger = def->logger;
+    if (!open_auth(server, error)) {
         return false;
     }
     server->rules = fh_rules_copy(def->rules, error);
-    if (!server->rules || !hire_hands(server, error)) {
+    if (!server->rules || !hire_workers(server, error)) {
         return false;
     }
     fh_codecs_init(&server->codecs, server->rules);
@@ -227,28 +229,28 @@ void fh_server_destroy(fh_server *server) {
     if (!server) {
         return;
     }
-    for (int i = 0; server->host && i < server->guest_capacity; i++) {
-        if (server->guests[i].stage != FH_CONNECTION_VACANT) {
-            fh_connection_hang_up(&server->guests[i].connection, FH_REASON_SHUTDOWN);
+    for (int i = 0; server->host && i < server->connection_capacity; i++) {
+        if (server->connections[i].stage != FH_CONNECTION_VACANT) {
+            fh_session_hang_up(&server->connections[i].session, FH_REASON_SHUTDOWN);
         }
     }
     if (server->host) {
         server->transport.close(server->host);
     }
-    for (int i = 0; i < server->actor_count; i++) {
-        server->actors[i]->removed = true;
+    for (int i = 0; i < server->pawn_count; i++) {
+        server->server_pawns[i]->removed = true;
     }
     server->player_count = server->npc_count = 0;
-    fh_actors_sweep(server);
+    fh_match_pawns_sweep(server);
     fh_game_destroy(server);
     fh_pawn_grid_free(&server->grid);
     free_level(&server->level);
-    fh_crew_destroy(server->crew);
+    fh_thread_pool_destroy(server->pool);
     for (int i = 0; i < FH_MAX_THREADS; i++) {
-        fh_workspace_destroy(server->hands[i].workspace);
+        fh_workspace_destroy(server->workers[i].workspace);
     }
     fh_rules_destroy(server->rules);
-    fh_gate_free(&server->gate);
+    fh_auth_free(&server->auth);
     fh_arena_free(&server->arena);
     free(server);
 }
@@ -282,21 +284,21 @@ static void read_clock(fh_server *server, double now) {
 
 /* Returns whether a snapshot has fallen due. */
 static bool run_ticks(fh_server *server) {
-    bool frame_due = false;
+    bool snapshot_due = false;
     while (fh_server_now(server).overdue >= -due_slack) {
         fh_server_step(server);
-        server->frame_credit += server->def.snapshot_rate;
-        frame_due |= server->frame_credit >= server->def.tick_rate;
-        server->frame_credit %= server->def.tick_rate;
+        server->snapshot_credit += server->def.snapshot_rate;
+        snapshot_due |= server->snapshot_credit >= server->def.tick_rate;
+        server->snapshot_credit %= server->def.tick_rate;
     }
-    for (int i = 0; server->def.hooks.frame_final && i < server->actor_count; i++) {
-        if (!server->actors[i]->removed) {
-            fh_pawn pawn = fh_actor_view(server, server->actors[i]);
+    for (int i = 0; server->def.hooks.frame_final && i < server->pawn_count; i++) {
+        if (!server->server_pawns[i]->removed) {
+            fh_pawn pawn = fh_match_pawn_view(server, server->server_pawns[i]);
             server->def.hooks.frame_final(server->def.hooks.user, &pawn,
                                           (fh_tick_info){.tick = server->tick});
         }
     }
-    return frame_due;
+    return snapshot_due;
 }
 
 void fh_server_update(fh_server *server, double now) {
@@ -305,16 +307,16 @@ void fh_server_update(fh_server *server, double now) {
     }
     server->updating = true;
     read_clock(server, now);
-    fh_guests_receive(server, now);
+    fh_connections_receive(server, now);
     fh_players_expire(server);
-    fh_actors_sweep(server);
-    bool frame_due = run_ticks(server);
-    fh_guests_tend(server);
-    fh_actors_sweep(server);
-    if (frame_due) {
+    fh_match_pawns_sweep(server);
+    bool snapshot_due = run_ticks(server);
+    fh_connections_tend(server);
+    fh_match_pawns_sweep(server);
+    if (snapshot_due) {
         fh_snapshots_send(server);
     }
-    fh_game_send(server, frame_due);
+    fh_game_send(server, snapshot_due);
     server->transport.flush(server->host);
     server->updating = false;
 }
@@ -340,17 +342,17 @@ bool fh_server_change_level(fh_server *server, const fh_level *level, fh_error *
     }
     server->epoch++;
     server->spawns_used = 0;
-    fh_outlet_forget_details(&server->outlet);
+    fh_event_queue_forget_details(&server->event_queue);
     fh_game_change_level(server);
     FH_PROBE(server, level_changed, server->level.world);
-    for (int i = 0; i < server->actor_count; i++) {
-        fh_actor_restart(server, server->actors[i], fh_next_spawn(server));
+    for (int i = 0; i < server->pawn_count; i++) {
+        fh_match_pawn_restart(server, server->server_pawns[i], fh_next_spawn(server));
     }
-    for (int i = 0; i < server->guest_capacity; i++) {
-        fh_guest *guest = &server->guests[i];
-        if (guest->stage >= FH_CONNECTION_DOWNLOAD) {
-            fh_guest_offer_level(server, guest,
-                                 guest->stage == FH_CONNECTION_PLAYING ? old.hash : 0);
+    for (int i = 0; i < server->connection_capacity; i++) {
+        fh_connection *connection = &server->connections[i];
+        if (connection->stage >= FH_CONNECTION_DOWNLOAD) {
+            fh_connection_offer_level(server, connection,
+                                      connection->stage == FH_CONNECTION_PLAYING ? old.hash : 0);
         }
     }
     free_level(&old);
@@ -358,7 +360,7 @@ bool fh_server_change_level(fh_server *server, const fh_level *level, fh_error *
 }
 
 bool fh_server_next_event(fh_server *server, fh_event *event) {
-    return fh_outlet_next(&server->outlet, event);
+    return fh_event_queue_next(&server->event_queue, event);
 }
 
 bool fh_server_add_probe(fh_server *server, const fh_server_probe *probe) {

@@ -22,9 +22,9 @@ fh_server_stats fh_server_statistics(const fh_server *server) {
     fh_server_stats stats = server->stats;
     stats.players = server->player_count;
     stats.pawns = server->player_count + server->npc_count;
-    for (int i = 0; i < server->actor_count; i++) {
-        if (server->actors[i]->player) {
-            fh_add_counts(&stats.counts, &server->actors[i]->player->counts);
+    for (int i = 0; i < server->pawn_count; i++) {
+        if (server->server_pawns[i]->player) {
+            fh_add_counts(&stats.counts, &server->server_pawns[i]->player->counts);
         }
     }
     fh_host_info host = {0};
@@ -36,29 +36,30 @@ fh_server_stats fh_server_statistics(const fh_server *server) {
 }
 
 bool fh_server_player(const fh_server *server, fh_pawn_id pawn, fh_player_stats *stats) {
-    const fh_actor *actor = fh_actor_find(server, pawn, NULL);
-    const fh_player *player = actor ? actor->player : NULL;
+    const fh_match_pawn *server_pawn = fh_match_pawn_find(server, pawn, NULL);
+    const fh_player *player = server_pawn ? server_pawn->player : NULL;
     if (player) {
-        *stats =
-            (fh_player_stats){.connected = player->guest && player->guest->has_played,
-                              .origin = player->origin,
-                              .rtt_ms = player->throttle.rtt * 1000,
-                              .jitter_ms = player->throttle.jitter * 1000,
-                              .loss = player->throttle.loss,
-                              .buffered_inputs = fh_inbox_waiting(&player->inbox, server->tick),
-                              .bytes_a_second = (int)player->throttle.allowance,
-                              .counts = player->counts};
+        *stats = (fh_player_stats){
+            .connected = player->connection && player->connection->has_played,
+            .origin = player->origin,
+            .rtt_ms = player->throttle.rtt * 1000,
+            .jitter_ms = player->throttle.jitter * 1000,
+            .loss = player->throttle.loss,
+            .buffered_inputs = fh_input_buffer_waiting(&player->input_buffer, server->tick),
+            .bytes_a_second = (int)player->throttle.allowance,
+            .counts = player->counts};
     }
     return player != NULL;
 }
 
 uint64_t fh_server_hash(const fh_server *server) {
     uint64_t hash = fh_hash_add(FH_HASH_START, server->tick);
-    for (int i = 0; i < server->actor_count; i++) {
-        const fh_actor *actor = server->actors[i];
-        if (!actor->removed) {
-            hash = fh_hash_add(fh_hash_add(hash, actor->id),
-                               fh_words_hash(server->codecs.state.layout, actor->state.words));
+    for (int i = 0; i < server->pawn_count; i++) {
+        const fh_match_pawn *server_pawn = server->server_pawns[i];
+        if (!server_pawn->removed) {
+            hash =
+                fh_hash_add(fh_hash_add(hash, server_pawn->id),
+                            fh_words_hash(server->codecs.state.layout, server_pawn->state.words));
         }
     }
     return hash;

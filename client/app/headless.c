@@ -1,24 +1,24 @@
 #include "client/app/headless.h"
 
-#include "client/app/venue/venue.h"
+#include "client/app/source/source.h"
 #include "proto/platform/platform.h"
 
 bool fh_play_headless(const fh_client_options *options, fh_tally *tally, fh_error *error) {
-    fh_venue *venue = fh_venue_open(options, tally, error);
-    if (!venue) {
+    fh_session_source *source = fh_source_open(options, tally, error);
+    if (!source) {
         return false;
     }
     for (;;) {
-        fh_venue_update(venue, &(fh_input){0}, fh_clock_now());
-        if (fh_venue_time_is_up(venue) || venue->has_ended || fh_stop_requested()) {
+        fh_source_update(source, &(fh_input){0}, fh_clock_now());
+        if (fh_source_time_is_up(source) || source->has_ended || fh_stop_requested()) {
             break;
         }
-        if (isfinite(options->duration) && venue->pawn_count > 0) {
-            fh_progress_show("playing", venue->seconds_played / options->duration);
+        if (isfinite(options->duration) && source->pawn_count > 0) {
+            fh_progress_show("playing", source->seconds_played / options->duration);
         }
-        venue->kind->wait(venue);
+        source->kind->wait(source);
     }
     fh_progress_clear();
-    fh_venue_close(venue);
+    fh_source_close(source);
     return true;
 }

@@ -23,63 +23,62 @@ static bool happens(fh_bot *bot, float seconds, float mean_interval) {
     return draw(bot, 0, mean_interval) < seconds;
 }
 
-static void begin_errand(fh_bot *bot, const fh_pawn *pawn) {
-    bot->errand = fh_errand_choose(pawn, &bot->random);
+static void begin_goal(fh_bot *bot, const fh_pawn *pawn) {
+    bot->goal = fh_goal_choose(pawn, &bot->random);
     int hand = fh_random_below(&bot->random, 6);
     bot->device = hand == 0 ? FH_BOT_MOUSE : FH_BOT_KEYS;
-    if (hand == 1 && bot->errand.kind != FH_ERRAND_GUIDE) {
+    if (hand == 1 && bot->goal.kind != FH_GOAL_GUIDE) {
         bot->device = FH_BOT_STICK;
     }
     bot->stick_tilt = fh_min(draw(bot, 0.4F, 1.4F), 1);
     bot->view_pitch = pawn->mode == &fh_mode_walking ? 0 : draw(bot, -40, 40);
 }
 
-static void carry_on(fh_bot *bot, fh_errand_kind kind, fh_vec3 direction, float seconds) {
-    bot->errand = (fh_errand){.kind = kind, .direction = direction, .seconds_left = seconds};
+static void carry_on(fh_bot *bot, fh_goal_kind kind, fh_vec3 direction, float seconds) {
+    bot->goal = (fh_bot_goal){.kind = kind, .direction = direction, .seconds_left = seconds};
 }
 
-/* Returns the way to go, or zero to stand, and turns an errand that has arrived into its sequel. */
+/* Returns the way to go, or zero to stand, and turns a goal that has arrived into its sequel. */
 static fh_vec3 pursue(fh_bot *bot, const fh_pawn *pawn, bool *jump) {
-    fh_errand *errand = &bot->errand;
+    fh_bot_goal *goal = &bot->goal;
     fh_solid_info platform;
-    if (errand->kind == FH_ERRAND_PLATFORM &&
-        fh_world_solid(pawn->world, errand->solid, &platform)) {
-        errand->target = platform.position;
+    if (goal->kind == FH_GOAL_PLATFORM && fh_world_solid(pawn->world, goal->solid, &platform)) {
+        goal->target = platform.position;
     }
-    fh_vec3 offset = fh_between(pawn->position, errand->target);
+    fh_vec3 offset = fh_between(pawn->position, goal->target);
     float distance = fh_length(fh_flat(offset));
-    switch (errand->kind) {
-    case FH_ERRAND_REST:
-    case FH_ERRAND_ROAM:
-        return errand->direction;
-    case FH_ERRAND_LEDGE:
+    switch (goal->kind) {
+    case FH_GOAL_REST:
+    case FH_GOAL_ROAM:
+        return goal->direction;
+    case FH_GOAL_LEDGE:
         /* Some jump early, to catch the ledge from the air. */
         if (distance < 0.7F || (distance < 2.5F && fh_random_below(&bot->random, 40) == 0)) {
             *jump = true;
-            carry_on(bot, FH_ERRAND_ROAM, errand->direction, 1.2F);
+            carry_on(bot, FH_GOAL_ROAM, goal->direction, 1.2F);
         }
         break;
-    case FH_ERRAND_GUIDE:
+    case FH_GOAL_GUIDE:
         if (distance < 0.6F) {
-            carry_on(bot, FH_ERRAND_ROAM, errand->direction, draw(bot, 1.5F, 4));
+            carry_on(bot, FH_GOAL_ROAM, goal->direction, draw(bot, 1.5F, 4));
         }
         break;
-    case FH_ERRAND_PLATFORM:
-        if (pawn->state->core.base == errand->solid && distance < 1) {
-            carry_on(bot, FH_ERRAND_REST, fh_vec(0, 0, 0), draw(bot, 1, 5));
+    case FH_GOAL_PLATFORM:
+        if (pawn->state->core.base == goal->solid && distance < 1) {
+            carry_on(bot, FH_GOAL_REST, fh_vec(0, 0, 0), draw(bot, 1, 5));
         } else if (distance < 3 && offset.y > 1) {
             return fh_vec(0, 0, 0); /* it has to come down first */
         }
         break;
-    case FH_ERRAND_WATER:
+    case FH_GOAL_WATER:
         if (distance < 1 || pawn->mode == &fh_mode_swimming) {
             bot->view_pitch = draw(bot, -50, 30);
-            carry_on(bot, FH_ERRAND_ROAM, fh_flat(offset), draw(bot, 1, 3));
+            carry_on(bot, FH_GOAL_ROAM, fh_flat(offset), draw(bot, 1, 3));
         }
         break;
-    case FH_ERRAND_VOLUME:
+    case FH_GOAL_VOLUME:
         if (distance < 0.5F) {
-            carry_on(bot, FH_ERRAND_ROAM, fh_flat(offset), draw(bot, 0.5F, 2));
+            carry_on(bot, FH_GOAL_ROAM, fh_flat(offset), draw(bot, 0.5F, 2));
         }
         break;
     }
@@ -90,8 +89,8 @@ static void take_detour(fh_bot *bot, float least_turn, float most_turn) {
     float side = fh_random_below(&bot->random, 2) ? 1 : -1;
     bot->detour_heading = fh_wrap_degrees(bot->heading + side * draw(bot, least_turn, most_turn));
     bot->detour_time = draw(bot, 0.3F, 1);
-    if (bot->errand.kind == FH_ERRAND_ROAM) {
-        bot->errand.direction = fh_turn(fh_vec(0, 0, -1), bot->detour_heading);
+    if (bot->goal.kind == FH_GOAL_ROAM) {
+        bot->goal.direction = fh_turn(fh_vec(0, 0, -1), bot->detour_heading);
     }
 }
 
@@ -152,8 +151,8 @@ static fh_input steer(fh_bot *bot, float wanted, float seconds) {
 }
 
 static void count_down(fh_bot *bot, float seconds) {
-    float *timers[] = {&bot->errand.seconds_left, &bot->detour_time, &bot->key_time,
-                       &bot->look_time,           &bot->crouch_time, &bot->jump_rest_time};
+    float *timers[] = {&bot->goal.seconds_left, &bot->detour_time, &bot->key_time,
+                       &bot->look_time,         &bot->crouch_time, &bot->jump_rest_time};
     for (int i = 0; i < FH_COUNT(timers); i++) {
         *timers[i] = fh_max(*timers[i] - seconds, 0);
     }
@@ -161,8 +160,8 @@ static void count_down(fh_bot *bot, float seconds) {
 
 fh_input fh_bot_play(fh_bot *bot, const fh_pawn *pawn, float seconds) {
     count_down(bot, seconds);
-    if (bot->errand.seconds_left <= 0) {
-        begin_errand(bot, pawn);
+    if (bot->goal.seconds_left <= 0) {
+        begin_goal(bot, pawn);
     }
     bool jump = happens(bot, seconds, SECONDS_BETWEEN_JUMPS);
     fh_vec3 way = pursue(bot, pawn, &jump);

@@ -3,7 +3,7 @@
 #ifndef FH_BOT_BOT_H
 #define FH_BOT_BOT_H
 
-#include "client/bot/errand.h"
+#include "client/bot/goal.h"
 
 typedef enum fh_bot_device { FH_BOT_KEYS, FH_BOT_STICK, FH_BOT_MOUSE } fh_bot_device;
 
@@ -11,7 +11,7 @@ typedef enum fh_bot_device { FH_BOT_KEYS, FH_BOT_STICK, FH_BOT_MOUSE } fh_bot_de
 typedef struct fh_bot {
     bool may_press; /* clear it to stop jumps and dashes */
     fh_random random;
-    fh_errand errand;
+    fh_bot_goal goal;
     fh_bot_device device;
     float stick_tilt;
     float heading; /* the yaw that it steers along */

@@ -55,7 +55,7 @@ static double reading_of(const fh_client *client, fh_moment moment) {
 
 static void note_view(fh_client *client) {
     fh_aims *aims = &client->play->aims;
-    while (aims->pawns.count < client->match->tracks.count) {
+    while (aims->pawns.count < client->match->buffers.count) {
         if (!fh_list_push(&aims->pawns, &(fh_pawn){0}, NULL)) {
             return;
         }
@@ -120,7 +120,7 @@ void fh_client_game_before_input(fh_client *client) {
 /* Every later input repeats a press, so its report goes with each until one of them is
  * acknowledged. */
 void fh_aims_send(fh_client *client) {
-    const fh_match *match = client->match;
+    const fh_client_match *match = client->match;
     fh_aims *aims = &client->play->aims;
     fh_tick useful_ticks = (fh_tick)fh_ticks_in_ms(match->offer.tick_rate, FH_LATE_INPUT_MS) + 2;
     int kept = 0;
@@ -142,5 +142,5 @@ void fh_aims_send(fh_client *client) {
     for (int i = 0; i < kept; i++) {
         fh_code_aim_report(stream, &aims->open[i]);
     }
-    fh_connection_send(&client->connection, &datagram);
+    fh_session_send(&client->session, &datagram);
 }

@@ -3,7 +3,7 @@
 #define FH_CLIENT_GAME_INTERNAL_H
 
 #include "client/game/hooks.h"
-#include "proto/game/mailbox.h"
+#include "proto/game/reliable_channel.h"
 #include "proto/game/wire.h"
 
 #include <foothold/game_client.h>
@@ -20,8 +20,8 @@ typedef struct fh_replicas {
     fh_list all;       /* of pointers, in order of arrival */
     fh_list slots;     /* of fh_replica_slot */
     uint64_t sequence; /* of the newest datagram, or 0 */
-    uint16_t earlier;  /* as in a receipt */
-    bool receipt_due;
+    uint16_t earlier;  /* as in an ack */
+    bool ack_due;
 } fh_replicas;
 
 typedef struct fh_aims {
@@ -40,14 +40,14 @@ typedef struct fh_aims {
 typedef struct fh_client_game {
     fh_catalog catalog;
     fh_replicas replicas;
-    fh_mailbox mailbox;
+    fh_reliable_channel channel;
     fh_aims aims;
     fh_game_stats stats;
 } fh_client_game;
 
 /* replicas.c */
 bool fh_replicas_read(fh_client *client, fh_stream *stream);
-/* Brings them to the view's moment, tells the game what came and went, and sends a receipt. */
+/* Brings them to the view's moment, tells the game what came and went, and sends an ack. */
 void fh_replicas_update(fh_client *client);
 void fh_replicas_clear(fh_client *client, bool tell);
 

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-/* With inputs, aims and receipts, this stays within what a server takes from one client. */
+/* With inputs, aims and acks, this stays within what a server takes from one client. */
 enum { SENDS_A_SECOND = 100 };
 
 bool fh_client_game_create(fh_client *client, fh_error *error) {
@@ -12,7 +12,7 @@ bool fh_client_game_create(fh_client *client, fh_error *error) {
     if (!client->play) {
         return fh_fail_memory(error);
     }
-    client->play->mailbox.least_cost = FH_MAX_MESSAGE_BYTES_A_SECOND / SENDS_A_SECOND;
+    client->play->channel.least_cost = FH_MAX_MESSAGE_BYTES_A_SECOND / SENDS_A_SECOND;
     return fh_catalog_init(&client->play->catalog, client->rules, error);
 }
 
@@ -20,7 +20,7 @@ void fh_client_game_destroy(fh_client *client) {
     fh_client_game *play = client->play;
     if (play) {
         fh_replicas_clear(client, false);
-        fh_mailbox_free(&play->mailbox);
+        fh_reliable_channel_free(&play->channel);
         free(play->aims.pawns.items);
         fh_catalog_free(&play->catalog);
     }
@@ -33,30 +33,30 @@ void fh_client_game_end_match(fh_client *client) {
 }
 
 /* NULL until the server has greeted this connection, which it does once the client plays. */
-static fh_connection *mail_connection(fh_client *client) {
-    fh_connection *connection = &client->connection;
-    fh_purse_refill(&client->play->mailbox.purse, FH_MAX_MESSAGE_BYTES_A_SECOND, client->now);
-    return connection->host && connection->carries_mail ? connection : NULL;
+static fh_session *message_session(fh_client *client) {
+    fh_session *session = &client->session;
+    fh_purse_refill(&client->play->channel.purse, FH_MAX_MESSAGE_BYTES_A_SECOND, client->now);
+    return session->host && session->carries_messages ? session : NULL;
 }
 
 void fh_client_game_after_update(fh_client *client) {
     fh_client_game *play = client->play;
-    if (play->catalog.objects.count > 0 && client->stage == FH_SESSION_PLAY) {
+    if (play->catalog.objects.count > 0 && client->stage == FH_CLIENT_STAGE_PLAY) {
         fh_replicas_update(client);
     }
-    if (play->aims.open_count > 0 && client->stage == FH_SESSION_PLAY) {
+    if (play->aims.open_count > 0 && client->stage == FH_CLIENT_STAGE_PLAY) {
         fh_aims_send(client);
     }
-    if (play->catalog.messages.count > 0 && mail_connection(client)) {
-        fh_mailbox_flush(&play->mailbox, &client->connection);
+    if (play->catalog.messages.count > 0 && message_session(client)) {
+        fh_reliable_channel_flush(&play->channel, &client->session);
     }
 }
 
 bool fh_client_send(fh_client *client, const fh_message *message, fh_error *error) {
     fh_client_game *play = client->play;
-    fh_letter letter;
-    if (!fh_letter_write(&play->catalog, message, fh_is_running(client) ? client->match->head : 0,
-                         &letter, error)) {
+    fh_packed_message packed;
+    if (!fh_message_pack(&play->catalog, message, fh_is_running(client) ? client->match->head : 0,
+                         &packed, error)) {
         return false;
     }
     if (!message->type->from_players) {
@@ -64,15 +64,16 @@ bool fh_client_send(fh_client *client, const fh_message *message, fh_error *erro
                        "only the server may send a \"%s\" message: it lacks from_players",
                        message->type->name);
     }
-    if (client->stage == FH_SESSION_CLOSED) {
+    if (client->stage == FH_CLIENT_STAGE_CLOSED) {
         return fh_fail(error, FH_ERROR_NETWORK, "the connection has ended");
     }
-    return fh_mailbox_post(&play->mailbox, mail_connection(client), &letter, &play->stats, error);
+    return fh_reliable_channel_post(&play->channel, message_session(client), &packed, &play->stats,
+                                    error);
 }
 
-static bool hand_over(fh_client *client, const fh_letter *letter) {
-    fh_opened_letter opened;
-    if (!fh_letter_open(&client->play->catalog, letter, &opened)) {
+static bool hand_over(fh_client *client, const fh_packed_message *packed) {
+    fh_unpacked_message opened;
+    if (!fh_message_unpack(&client->play->catalog, packed, &opened)) {
         return false;
     }
     client->play->stats.messages_received++;
@@ -84,10 +85,10 @@ static bool hand_over(fh_client *client, const fh_letter *letter) {
 
 bool fh_client_game_read_control(fh_client *client, const fh_control *control) {
     fh_client_game *play = client->play;
-    bool sound = client->match &&
-                 fh_mailbox_receive(&play->mailbox, &client->connection, control, &play->stats);
-    for (fh_letter letter; sound && fh_mailbox_next(&play->mailbox, &letter);) {
-        sound = hand_over(client, &letter);
+    bool sound = client->match && fh_reliable_channel_receive(&play->channel, &client->session,
+                                                              control, &play->stats);
+    for (fh_packed_message packed; sound && fh_reliable_channel_next(&play->channel, &packed);) {
+        sound = hand_over(client, &packed);
     }
     return sound;
 }
@@ -97,13 +98,13 @@ bool fh_client_game_read_datagram(fh_client *client, fh_stream *stream) {
     if (subject == FH_SUBJECT_OBJECTS) {
         return client->play->catalog.objects.count > 0 && fh_replicas_read(client, stream);
     }
-    fh_letter letter = {0};
-    fh_code_letter(stream, &letter);
-    return subject == FH_SUBJECT_MESSAGE && fh_stream_ended(stream) && hand_over(client, &letter);
+    fh_packed_message packed = {0};
+    fh_code_packed_message(stream, &packed);
+    return subject == FH_SUBJECT_MESSAGE && fh_stream_ended(stream) && hand_over(client, &packed);
 }
 
 fh_game_stats fh_client_game_statistics(const fh_client *client) {
     fh_game_stats stats = client->play->stats;
-    stats.messages_waiting = client->play->mailbox.waiting.count;
+    stats.messages_waiting = client->play->channel.waiting.count;
     return stats;
 }

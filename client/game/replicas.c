@@ -165,15 +165,15 @@ static bool read_update(fh_client *client, fh_stream *stream, int slot_bits, uin
     return true;
 }
 
-/* One that has been overtaken is passed over. It gets no receipt, so its news comes again. */
+/* One that has been overtaken is passed over. It gets no ack, so its news comes again. */
 bool fh_replicas_read(fh_client *client, fh_stream *stream) {
     fh_replicas *replicas = &client->play->replicas;
-    const fh_match *match = client->match;
+    const fh_client_match *match = client->match;
     fh_objects_head head = {0};
     fh_code_objects_head(stream, &head);
     uint64_t sequence = replicas->sequence ? fh_widen(head.sequence, replicas->sequence)
                                            : head.sequence + (UINT64_C(1) << 32);
-    if (stream->failed || client->stage != FH_SESSION_PLAY || match->pawn == 0 ||
+    if (stream->failed || client->stage != FH_CLIENT_STAGE_PLAY || match->pawn == 0 ||
         head.epoch != (match->offer.epoch & FH_NIBBLE_MASK) || sequence <= replicas->sequence) {
         return !stream->failed;
     }
@@ -189,7 +189,7 @@ bool fh_replicas_read(fh_client *client, fh_stream *stream) {
     uint64_t gap = sequence - replicas->sequence;
     replicas->earlier = (uint16_t)(gap > 16 ? 0 : (2U * replicas->earlier + 1) << (gap - 1));
     replicas->sequence = sequence;
-    replicas->receipt_due = true;
+    replicas->ack_due = true;
     client->play->stats.object_bytes += stream->size;
     return true;
 }
@@ -231,13 +231,13 @@ static void show(fh_client *client, fh_replica *replica, fh_object_news news) {
     }
 }
 
-static void send_receipt(fh_client *client) {
+static void send_ack(fh_client *client) {
     fh_replicas *replicas = &client->play->replicas;
     fh_datagram datagram;
-    fh_code_objects_receipt(fh_game_datagram(&datagram, FH_SUBJECT_RECEIPT),
-                            &(fh_objects_receipt){(uint16_t)replicas->sequence, replicas->earlier});
-    fh_connection_send(&client->connection, &datagram);
-    replicas->receipt_due = false;
+    fh_code_objects_ack(fh_game_datagram(&datagram, FH_SUBJECT_ACK),
+                        &(fh_objects_ack){(uint16_t)replicas->sequence, replicas->earlier});
+    fh_session_send(&client->session, &datagram);
+    replicas->ack_due = false;
 }
 
 static void free_ended(fh_client *client, double now) {
@@ -258,8 +258,8 @@ static void free_ended(fh_client *client, double now) {
 }
 
 void fh_replicas_update(fh_client *client) {
-    if (client->play->replicas.receipt_due) {
-        send_receipt(client);
+    if (client->play->replicas.ack_due) {
+        send_ack(client);
     }
     if (!fh_is_running(client)) {
         return;

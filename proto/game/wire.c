@@ -51,9 +51,9 @@ void fh_code_object_update(fh_stream *stream, const fh_catalog *catalog, int slo
     update->run = fh_code_count(stream, update->run, FH_OLDEST_CHANGE);
 }
 
-void fh_code_objects_receipt(fh_stream *stream, fh_objects_receipt *receipt) {
-    receipt->newest = (uint16_t)fh_code_bits(stream, receipt->newest, 16);
-    receipt->earlier = (uint16_t)fh_code_bits(stream, receipt->earlier, 16);
+void fh_code_objects_ack(fh_stream *stream, fh_objects_ack *ack) {
+    ack->newest = (uint16_t)fh_code_bits(stream, ack->newest, 16);
+    ack->earlier = (uint16_t)fh_code_bits(stream, ack->earlier, 16);
 }
 
 static uint16_t low_bits(int32_t coordinate) {

@@ -4,12 +4,12 @@
 
 #include "proto/game/catalog.h"
 #include "proto/message/timeline.h"
-#include "proto/session/connection.h"
+#include "proto/session/session.h"
 
 typedef enum fh_subject {
     FH_SUBJECT_MESSAGE,
     FH_SUBJECT_OBJECTS, /* to a client */
-    FH_SUBJECT_RECEIPT, /* to the server, like the next */
+    FH_SUBJECT_ACK,     /* to the server, like the next */
     FH_SUBJECT_AIMS
 } fh_subject;
 
@@ -65,11 +65,11 @@ void fh_code_object_update(fh_stream *stream, const fh_catalog *catalog, int slo
                            fh_object_update *update);
 
 /* Which of those datagrams a client has taken in: the newest, and by bits the 16 before it. */
-typedef struct fh_objects_receipt {
+typedef struct fh_objects_ack {
     uint16_t newest, earlier;
-} fh_objects_receipt;
+} fh_objects_ack;
 
-void fh_code_objects_receipt(fh_stream *stream, fh_objects_receipt *receipt);
+void fh_code_objects_ack(fh_stream *stream, fh_objects_ack *ack);
 
 /* ---- Aims: the epoch, a count, and that many reports ---- */
 

@@ -8,10 +8,10 @@
 
 typedef struct fh_inputs {
     uint8_t epoch;
-    uint8_t generation;   /* changes when the client restarts its timeline, voiding all before */
-    uint16_t acked_frame; /* of the newest snapshot that it has */
-    uint8_t loss;         /* of snapshots, in sixteenths */
-    int companions;       /* how many it would like */
+    uint8_t generation;      /* changes when the client restarts its timeline, voiding all before */
+    uint16_t acked_sequence; /* of the newest snapshot that it has */
+    uint8_t loss;            /* of snapshots, in sixteenths */
+    int predicted_remotes;   /* how many it would like */
     uint16_t newest_tick;
     int baseline_age; /* ticks from a command that the server has, to the newest; 0 for none */
     int count;

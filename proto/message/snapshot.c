@@ -11,13 +11,14 @@ enum { AGE_BITS = 8, MAX_TICKS_APART = 1 << 20 };
 #define FLAG                                                                                       \
     { .max = 1, .bits = 1 }
 
-static const fh_word fed_words[] = {ANY_NUMBER, ANY_NUMBER, FLAG,      FLAG,
-                                    ANY_NUMBER, ANY_NUMBER, ANY_NUMBER};
-static const fh_delta_code fed_code = {{fed_words, FH_COUNT(fed_words)}, 2, {5, 9, 13}};
+static const fh_word external_words[] = {ANY_NUMBER, ANY_NUMBER, FLAG,      FLAG,
+                                         ANY_NUMBER, ANY_NUMBER, ANY_NUMBER};
+static const fh_delta_code external_code = {
+    {external_words, FH_COUNT(external_words)}, 2, {5, 9, 13}};
 
 void fh_code_snapshot_head(fh_stream *stream, fh_snapshot *snapshot) {
     snapshot->epoch = (uint8_t)fh_code_bits(stream, snapshot->epoch, FH_NIBBLE_BITS);
-    snapshot->low_frame = (uint16_t)fh_code_bits(stream, snapshot->low_frame, 16);
+    snapshot->low_sequence = (uint16_t)fh_code_bits(stream, snapshot->low_sequence, 16);
     snapshot->age = (uint8_t)fh_code_bits(stream, snapshot->age, AGE_BITS);
 }
 
@@ -34,7 +35,7 @@ static void code_moment(fh_stream *stream, const fh_snapshot_summary *baseline,
         int ticks = (int)(snapshot->tick - baseline->tick);
         int changes = (int)(snapshot->revision - baseline->revision);
         int skipped = (int)(baseline->serial + snapshot->age - snapshot->serial);
-        snapshot->frame = baseline->frame + snapshot->age;
+        snapshot->sequence = baseline->sequence + snapshot->age;
         snapshot->serial = baseline->serial + snapshot->age -
                            (uint64_t)fh_code_count(stream, skipped, snapshot->age - 1);
         snapshot->tick = baseline->tick + (fh_tick)fh_code_count(stream, ticks, MAX_TICKS_APART);
@@ -42,15 +43,16 @@ static void code_moment(fh_stream *stream, const fh_snapshot_summary *baseline,
             baseline->revision + (uint32_t)fh_code_count(stream, changes, INT32_MAX);
         snapshot->pawn = baseline->pawn;
     } else {
-        snapshot->frame = fh_code_wide(stream, snapshot->frame);
+        snapshot->sequence = fh_code_wide(stream, snapshot->sequence);
         snapshot->serial = fh_code_wide(stream, snapshot->serial);
         snapshot->tick = fh_code_wide(stream, snapshot->tick);
         snapshot->revision = (uint32_t)fh_code_wide(stream, snapshot->revision);
         snapshot->pawn = code_pawn(stream, snapshot->pawn);
     }
     snapshot->interval_ticks = fh_code_count(stream, snapshot->interval_ticks, FH_MAX_TICK_RATE);
-    fh_stream_require(stream, (uint16_t)snapshot->frame == snapshot->low_frame &&
-                                  snapshot->frame > 0 && snapshot->frame < 2 * FH_MAX_START_TICK &&
+    fh_stream_require(stream, (uint16_t)snapshot->sequence == snapshot->low_sequence &&
+                                  snapshot->sequence > 0 &&
+                                  snapshot->sequence < 2 * FH_MAX_START_TICK &&
                                   snapshot->tick < 2 * FH_MAX_START_TICK);
 }
 
@@ -58,22 +60,22 @@ static fh_tick code_tick_near(fh_stream *stream, fh_tick tick, fh_tick near) {
     return near + (fh_tick)fh_code_signed(stream, (int32_t)fh_ticks_between(near, tick));
 }
 
-static void code_receipt(fh_stream *stream, fh_tick tick, fh_receipt *receipt) {
-    receipt->any = fh_code_flag(stream, receipt->any);
-    if (!receipt->any) {
+static void code_ack(fh_stream *stream, fh_tick tick, fh_input_ack *ack) {
+    ack->any = fh_code_flag(stream, ack->any);
+    if (!ack->any) {
         return;
     }
-    receipt->generation = (uint8_t)fh_code_bits(stream, receipt->generation, FH_NIBBLE_BITS);
-    receipt->has_newest = fh_code_flag(stream, receipt->has_newest);
-    if (receipt->has_newest) {
-        receipt->newest = code_tick_near(stream, receipt->newest, tick);
-        receipt->echo = code_tick_near(stream, receipt->echo, receipt->newest);
-        receipt->echo_held = fh_code_count(stream, receipt->echo_held, INT32_MAX);
+    ack->generation = (uint8_t)fh_code_bits(stream, ack->generation, FH_NIBBLE_BITS);
+    ack->has_newest = fh_code_flag(stream, ack->has_newest);
+    if (ack->has_newest) {
+        ack->newest = code_tick_near(stream, ack->newest, tick);
+        ack->echo = code_tick_near(stream, ack->echo, ack->newest);
+        ack->echo_held = fh_code_count(stream, ack->echo_held, INT32_MAX);
     }
-    receipt->has_sample = fh_code_flag(stream, receipt->has_sample);
-    if (receipt->has_sample) {
-        receipt->sample = code_tick_near(stream, receipt->sample, tick);
-        receipt->sample_early = fh_code_signed(stream, receipt->sample_early);
+    ack->has_sample = fh_code_flag(stream, ack->has_sample);
+    if (ack->has_sample) {
+        ack->sample = code_tick_near(stream, ack->sample, tick);
+        ack->sample_early = fh_code_signed(stream, ack->sample_early);
     }
 }
 
@@ -88,7 +90,8 @@ static void code_events(fh_stream *stream, const fh_codecs *codecs, fh_snapshot 
     int type_bits = fh_bits_for((uint64_t)codecs->event_types - 1);
     for (int i = 0; i < span->count; i++) {
         fh_timed_event *timed = &snapshot->events[span->first + i];
-        int ago = fh_code_count(stream, (int)(snapshot->tick - 1 - timed->tick), FH_MAX_FEED_TICKS);
+        int ago =
+            fh_code_count(stream, (int)(snapshot->tick - 1 - timed->tick), FH_MAX_EXTERNAL_TICKS);
         timed->tick = snapshot->tick - 1 - (fh_tick)ago;
         timed->event.type = (uint8_t)fh_code_bits(stream, timed->event.type, type_bits);
         timed->event.occurrence = (uint8_t)fh_code_bits(stream, timed->event.occurrence, 8);
@@ -98,10 +101,11 @@ static void code_events(fh_stream *stream, const fh_codecs *codecs, fh_snapshot 
     }
 }
 
-static void code_orders(fh_stream *stream, const fh_codecs *codecs, fh_tick from, fh_feed *feed) {
-    feed->order_count = fh_code_count(stream, feed->order_count, FH_MAX_FEED_ORDERS);
-    for (int i = 0; i < feed->order_count; i++) {
-        fh_scheduled_order *order = &feed->orders[i];
+static void code_orders(fh_stream *stream, const fh_codecs *codecs, fh_tick from,
+                        fh_external_window *externals) {
+    externals->order_count = fh_code_count(stream, externals->order_count, FH_MAX_EXTERNAL_ORDERS);
+    for (int i = 0; i < externals->order_count; i++) {
+        fh_scheduled_order *order = &externals->orders[i];
         from += (fh_tick)fh_code_count(stream, (int)(order->tick - from), MAX_TICKS_APART);
         order->tick = from;
         int32_t words[sizeof order->order / sizeof(int32_t)];
@@ -111,27 +115,28 @@ static void code_orders(fh_stream *stream, const fh_codecs *codecs, fh_tick from
     }
 }
 
-static void code_feed(fh_stream *stream, const fh_codecs *codecs, fh_tick tick, fh_feed *feed) {
-    feed->count = fh_code_count(stream, feed->count, FH_MAX_FEED_TICKS);
-    fh_stream_require(stream, (fh_tick)feed->count <= tick);
-    const int32_t *last_fed = NULL;
+static void code_externals(fh_stream *stream, const fh_codecs *codecs, fh_tick tick,
+                           fh_external_window *externals) {
+    externals->count = fh_code_count(stream, externals->count, FH_MAX_EXTERNAL_TICKS);
+    fh_stream_require(stream, (fh_tick)externals->count <= tick);
+    const int32_t *last_external = NULL;
     const int32_t *last_command = NULL;
-    for (int i = 0; i < feed->count; i++) {
-        fh_code_delta(stream, &fed_code, last_fed, feed->ticks[i].words);
-        last_fed = feed->ticks[i].words;
-        if (feed->ticks[i].substituted) {
-            fh_code_delta(stream, &codecs->command, last_command, feed->commands[i].words);
-            last_command = feed->commands[i].words;
+    for (int i = 0; i < externals->count; i++) {
+        fh_code_delta(stream, &external_code, last_external, externals->ticks[i].words);
+        last_external = externals->ticks[i].words;
+        if (externals->ticks[i].substituted) {
+            fh_code_delta(stream, &codecs->command, last_command, externals->commands[i].words);
+            last_command = externals->commands[i].words;
         }
     }
-    code_orders(stream, codecs, tick - (fh_tick)feed->count, feed);
+    code_orders(stream, codecs, tick - (fh_tick)externals->count, externals);
 }
 
 static void code_exact(fh_stream *stream, const fh_snapshot_past *past, bool in_baseline,
                        fh_pawn_id pawn, fh_state *state) {
     const int32_t *baseline = NULL;
     if (in_baseline) {
-        baseline = past->baseline ? past->exact(past->user, past->baseline->frame, pawn) : NULL;
+        baseline = past->baseline ? past->exact(past->user, past->baseline->sequence, pawn) : NULL;
         fh_stream_require(stream, baseline != NULL);
     }
     fh_code_delta(stream, &past->codecs->state, baseline, state->words);
@@ -142,20 +147,22 @@ void fh_code_snapshot_own(fh_stream *stream, const fh_snapshot_past *past, fh_sn
         snapshot->event_count = 0;
     }
     code_moment(stream, past->baseline, snapshot);
-    code_receipt(stream, snapshot->tick, &snapshot->receipt);
+    code_ack(stream, snapshot->tick, &snapshot->ack);
     code_exact(stream, past, past->baseline != NULL, snapshot->pawn, &snapshot->state);
     code_events(stream, past->codecs, snapshot, &snapshot->own_events);
-    code_feed(stream, past->codecs, snapshot->tick, &snapshot->feed);
+    code_externals(stream, past->codecs, snapshot->tick, &snapshot->externals);
 }
 
-void fh_code_companions(fh_stream *stream, const fh_snapshot_past *past, fh_snapshot *snapshot) {
-    snapshot->companion_count = fh_code_count(stream, snapshot->companion_count, FH_MAX_COMPANIONS);
-    for (int i = 0; i < snapshot->companion_count; i++) {
-        fh_companion *companion = &snapshot->companions[i];
-        companion->pawn = code_pawn(stream, companion->pawn);
-        companion->in_baseline = fh_code_flag(stream, companion->in_baseline);
-        code_exact(stream, past, companion->in_baseline, companion->pawn, &companion->state);
-        fh_code_delta(stream, &past->codecs->command, NULL, companion->command.words);
+void fh_code_predicted_remotes(fh_stream *stream, const fh_snapshot_past *past,
+                               fh_snapshot *snapshot) {
+    snapshot->predicted_count =
+        fh_code_count(stream, snapshot->predicted_count, FH_MAX_PREDICTED_REMOTES);
+    for (int i = 0; i < snapshot->predicted_count; i++) {
+        fh_predicted_remote *remote = &snapshot->predicted_remotes[i];
+        remote->pawn = code_pawn(stream, remote->pawn);
+        remote->in_baseline = fh_code_flag(stream, remote->in_baseline);
+        code_exact(stream, past, remote->in_baseline, remote->pawn, &remote->state);
+        fh_code_delta(stream, &past->codecs->command, NULL, remote->command.words);
     }
 }
 
@@ -167,7 +174,7 @@ void fh_code_gone(fh_stream *stream, fh_snapshot *snapshot) {
     }
 }
 
-/* How far the list of sightings has come. */
+/* How far the list of remote updates has come. */
 typedef struct roll {
     int next_listed; /* the first place in the baseline whose slot is `next_slot` or above */
     int next_slot;
@@ -176,113 +183,114 @@ typedef struct roll {
 
 enum { NEXT_LISTED, UNLISTED /* larger codes skip some of the baseline's */ };
 
-static void code_unlisted(fh_stream *stream, roll *at, fh_sighting *sighting) {
+static void code_unlisted(fh_stream *stream, roll *at, fh_remote_update *update) {
     int skipped =
-        fh_code_count(stream, sighting->slot - at->next_slot, FH_MAX_PAWNS - 1 - at->next_slot);
-    sighting->slot = (uint16_t)(at->next_slot + skipped);
-    int64_t age =
-        (int64_t)at->unlisted_age + fh_code_signed(stream, sighting->trend.age - at->unlisted_age);
+        fh_code_count(stream, update->slot - at->next_slot, FH_MAX_PAWNS - 1 - at->next_slot);
+    update->slot = (uint16_t)(at->next_slot + skipped);
+    int64_t age = (int64_t)at->unlisted_age +
+                  fh_code_signed(stream, update->predictor.age - at->unlisted_age);
     fh_stream_require(stream, age >= 0 && age <= UINT8_MAX);
-    at->unlisted_age = sighting->trend.age = (uint8_t)age;
-    sighting->named = age == 0 && fh_code_flag(stream, sighting->named);
-    if (sighting->named) {
-        fh_code_text(stream, sighting->name, FH_MAX_PLAYER_NAME_BYTES);
+    at->unlisted_age = update->predictor.age = (uint8_t)age;
+    update->named = age == 0 && fh_code_flag(stream, update->named);
+    if (update->named) {
+        fh_code_text(stream, update->name, FH_MAX_PLAYER_NAME_BYTES);
     }
 }
 
 /* Its slot and its age. Both take one bit for the pawn that comes next in the baseline. */
 static void code_identity(fh_stream *stream, const fh_snapshot_summary *baseline, uint8_t age,
-                          roll *at, fh_sighting *sighting) {
+                          roll *at, fh_remote_update *update) {
     int count = baseline->slot_count;
     int place = at->next_listed;
-    while (!stream->reading && place < count && baseline->sighted[place].slot < sighting->slot) {
+    while (!stream->reading && place < count && baseline->updated[place].slot < update->slot) {
         place++;
     }
-    bool listed = place < count && baseline->sighted[place].slot == sighting->slot &&
-                  sighting->trend.age == age;
+    bool listed = place < count && baseline->updated[place].slot == update->slot &&
+                  update->predictor.age == age;
     int code = place == at->next_listed ? NEXT_LISTED : UNLISTED + place - at->next_listed;
-    code = fh_code_count(stream, listed ? code : UNLISTED, FH_MAX_SIGHTINGS);
+    code = fh_code_count(stream, listed ? code : UNLISTED, FH_MAX_REMOTE_UPDATES);
     place = at->next_listed + (code == NEXT_LISTED ? 0 : code - UNLISTED);
     if (code == UNLISTED) {
-        code_unlisted(stream, at, sighting);
+        code_unlisted(stream, at, update);
     } else if (place < count) {
-        sighting->slot = baseline->sighted[place].slot;
-        sighting->trend.age = age;
-        sighting->named = false;
+        update->slot = baseline->updated[place].slot;
+        update->predictor.age = age;
+        update->named = false;
     } else {
         stream->failed = true;
     }
-    while (place < count && baseline->sighted[place].slot <= sighting->slot) {
+    while (place < count && baseline->updated[place].slot <= update->slot) {
         place++;
     }
     at->next_listed = place;
-    at->next_slot = sighting->slot + 1;
+    at->next_slot = update->slot + 1;
 }
 
-void fh_code_sightings(fh_stream *stream, const fh_snapshot_past *past, fh_snapshot *snapshot) {
+void fh_code_remote_updates(fh_stream *stream, const fh_snapshot_past *past,
+                            fh_snapshot *snapshot) {
     static const fh_snapshot_summary none;
     const fh_snapshot_summary *baseline = past->baseline ? past->baseline : &none;
     int listed = baseline->slot_count;
-    int64_t count = (int64_t)listed + fh_code_signed(stream, snapshot->sighting_count - listed);
-    fh_stream_require(stream, count >= 0 && count <= FH_MAX_SIGHTINGS);
-    snapshot->sighting_count = stream->failed ? 0 : (int)count;
+    int64_t count = (int64_t)listed + fh_code_signed(stream, snapshot->update_count - listed);
+    fh_stream_require(stream, count >= 0 && count <= FH_MAX_REMOTE_UPDATES);
+    snapshot->update_count = stream->failed ? 0 : (int)count;
     roll at = {.unlisted_age = snapshot->age};
-    for (int i = 0; i < snapshot->sighting_count; i++) {
-        fh_sighting *sighting = &snapshot->sightings[i];
-        code_identity(stream, baseline, snapshot->age, &at, sighting);
-        if (stream->reading && !stream->failed && sighting->trend.age > 0) {
-            fh_stream_require(
-                stream, past->trend(past->user, snapshot->frame, sighting->slot, &sighting->trend));
+    for (int i = 0; i < snapshot->update_count; i++) {
+        fh_remote_update *update = &snapshot->updates[i];
+        code_identity(stream, baseline, snapshot->age, &at, update);
+        if (stream->reading && !stream->failed && update->predictor.age > 0) {
+            fh_stream_require(stream, past->predictor(past->user, snapshot->sequence, update->slot,
+                                                      &update->predictor));
         }
         if (stream->failed) {
             return;
         }
-        fh_code_coarse(stream, past->codecs, &sighting->trend, sighting->coarse);
-        fh_stream_require(stream, fh_slot_of(fh_coarse_pawn(past->codecs, sighting->coarse)) ==
-                                      sighting->slot);
+        fh_code_coarse(stream, past->codecs, &update->predictor, update->coarse);
+        fh_stream_require(stream,
+                          fh_slot_of(fh_coarse_pawn(past->codecs, update->coarse)) == update->slot);
     }
 }
 
-void fh_code_sighted_events(fh_stream *stream, const fh_codecs *codecs, fh_snapshot *snapshot) {
-    int count = snapshot->sighting_count;
+void fh_code_remote_events(fh_stream *stream, const fh_codecs *codecs, fh_snapshot *snapshot) {
+    int count = snapshot->update_count;
     for (int i = 0; stream->reading && i < count; i++) {
-        snapshot->sightings[i].events = (fh_event_span){0};
+        snapshot->updates[i].events = (fh_event_span){0};
     }
     for (int at = 0; at < count && !stream->failed; at++) {
         int next = at;
-        while (!stream->reading && next < count && snapshot->sightings[next].events.count == 0) {
+        while (!stream->reading && next < count && snapshot->updates[next].events.count == 0) {
             next++;
         }
         if (!fh_code_flag(stream, next < count)) {
             return;
         }
         at += fh_code_count(stream, next - at, count - 1 - at);
-        code_events(stream, codecs, snapshot, &snapshot->sightings[at].events);
+        code_events(stream, codecs, snapshot, &snapshot->updates[at].events);
     }
 }
 
 void fh_code_snapshot_others(fh_stream *stream, const fh_snapshot_past *past,
                              fh_snapshot *snapshot) {
-    fh_code_companions(stream, past, snapshot);
+    fh_code_predicted_remotes(stream, past, snapshot);
     fh_code_gone(stream, snapshot);
-    fh_code_sightings(stream, past, snapshot);
-    fh_code_sighted_events(stream, past->codecs, snapshot);
+    fh_code_remote_updates(stream, past, snapshot);
+    fh_code_remote_events(stream, past->codecs, snapshot);
 }
 
 void fh_snapshot_summarise(const fh_snapshot *snapshot, fh_snapshot_summary *summary) {
-    summary->frame = snapshot->frame;
+    summary->sequence = snapshot->sequence;
     summary->tick = snapshot->tick;
     summary->serial = snapshot->serial;
     summary->revision = snapshot->revision;
     summary->pawn = snapshot->pawn;
-    summary->slot_count = snapshot->sighting_count;
-    for (int i = 0; i < snapshot->sighting_count; i++) {
-        const fh_sighting *sighting = &snapshot->sightings[i];
-        summary->sighted[i] = (struct fh_sighted){sighting->slot, sighting->trend.age};
+    summary->slot_count = snapshot->update_count;
+    for (int i = 0; i < snapshot->update_count; i++) {
+        const fh_remote_update *update = &snapshot->updates[i];
+        summary->updated[i] = (struct fh_updated_slot){update->slot, update->predictor.age};
     }
-    summary->companion_count = snapshot->companion_count;
-    for (int i = 0; i < snapshot->companion_count; i++) {
-        summary->companions[i] = snapshot->companions[i].pawn;
+    summary->predicted_count = snapshot->predicted_count;
+    for (int i = 0; i < snapshot->predicted_count; i++) {
+        summary->predicted_remotes[i] = snapshot->predicted_remotes[i].pawn;
     }
 }
 
@@ -290,18 +298,18 @@ int fh_summary_slot(const fh_snapshot_summary *summary, int slot) {
     int low = 0;
     for (int high = summary->slot_count; low < high;) {
         int middle = (low + high) / 2;
-        if (summary->sighted[middle].slot < slot) {
+        if (summary->updated[middle].slot < slot) {
             low = middle + 1;
         } else {
             high = middle;
         }
     }
-    return low < summary->slot_count && summary->sighted[low].slot == slot ? low : -1;
+    return low < summary->slot_count && summary->updated[low].slot == slot ? low : -1;
 }
 
-int fh_summary_companion(const fh_snapshot_summary *summary, fh_pawn_id pawn) {
-    for (int i = 0; i < summary->companion_count; i++) {
-        if (summary->companions[i] == pawn) {
+int fh_summary_predicted_remote(const fh_snapshot_summary *summary, fh_pawn_id pawn) {
+    for (int i = 0; i < summary->predicted_count; i++) {
+        if (summary->predicted_remotes[i] == pawn) {
             return i;
         }
     }

@@ -1,8 +1,8 @@
-/* What a server sends a client for one frame. Frames count the server's snapshots. */
+/* What a server sends a client for one snapshot. Snapshots count the server's snapshots. */
 #ifndef FH_MESSAGE_SNAPSHOT_H
 #define FH_MESSAGE_SNAPSHOT_H
 
-#include "proto/codec/trend.h"
+#include "proto/codec/predictor.h"
 #include "proto/message/timeline.h"
 #include "shared/mover/schedule.h"
 
@@ -11,7 +11,7 @@
 enum { FH_TICK_PARTS = 8 }; /* times go on the wire in eighths of a tick */
 
 /* How the client's inputs are arriving. */
-typedef struct fh_receipt {
+typedef struct fh_input_ack {
     bool any;           /* if not, the rest is unused */
     uint8_t generation; /* of the inputs that it is about */
     bool has_newest;
@@ -21,7 +21,7 @@ typedef struct fh_receipt {
     bool has_sample;
     fh_tick sample;   /* the oldest input that is new since the last snapshot... */
     int sample_early; /* ...and how long before its tick it came */
-} fh_receipt;
+} fh_input_ack;
 
 typedef struct fh_timed_event {
     fh_tick tick;
@@ -34,7 +34,7 @@ typedef struct fh_event_span {
 } fh_event_span;
 
 /* What the server fed one step, besides orders. */
-typedef struct fh_fed_tick {
+typedef struct fh_external_tick {
     union {
         struct {
             int32_t push[2];
@@ -44,58 +44,58 @@ typedef struct fh_fed_tick {
         };
         int32_t words[7];
     };
-} fh_fed_tick;
+} fh_external_tick;
 
 /* The last `count` steps before the snapshot's tick. The orders are all those of these steps, and
  * then some of those that are yet to come. */
-typedef struct fh_feed {
+typedef struct fh_external_window {
     int count;
-    fh_fed_tick ticks[FH_MAX_FEED_TICKS];
-    fh_command commands[FH_MAX_FEED_TICKS]; /* where substituted */
+    fh_external_tick ticks[FH_MAX_EXTERNAL_TICKS];
+    fh_command commands[FH_MAX_EXTERNAL_TICKS]; /* where substituted */
     int order_count;
-    fh_scheduled_order orders[FH_MAX_FEED_ORDERS];
-} fh_feed;
+    fh_scheduled_order orders[FH_MAX_EXTERNAL_ORDERS];
+} fh_external_window;
 
 /* A near pawn, sent exactly so that the client can predict it. */
-typedef struct fh_companion {
+typedef struct fh_predicted_remote {
     fh_pawn_id pawn;
     bool in_baseline;
     fh_state state;
     fh_command command; /* its last */
-} fh_companion;
+} fh_predicted_remote;
 
 /* Another pawn, as everyone sees it. */
-typedef struct fh_sighting {
+typedef struct fh_remote_update {
     uint16_t slot;
     bool named;
-    fh_trend trend; /* a reader fills this in from the age */
+    fh_delta_predictor predictor; /* a reader fills this in from the age */
     char name[FH_MAX_PLAYER_NAME_BYTES + 1];
     int32_t *coarse; /* a reader points this at room for the words beforehand */
     fh_event_span events;
-} fh_sighting;
+} fh_remote_update;
 
 typedef struct fh_snapshot {
     uint8_t epoch;
-    uint16_t low_frame;
-    uint8_t age; /* frames since the baseline; 0 for none */
+    uint16_t low_sequence;
+    uint8_t age; /* snapshots since the baseline; 0 for none */
 
-    uint64_t frame;
+    uint64_t sequence;
     fh_tick tick;
-    uint64_t serial;   /* counts those sent to this player, which need not be every frame */
+    uint64_t serial;   /* counts those sent to this player, which need not be every snapshot */
     uint32_t revision; /* of the world */
     fh_pawn_id pawn;
     int interval_ticks; /* between this client's snapshots */
-    fh_receipt receipt;
+    fh_input_ack ack;
     fh_state state;
     fh_event_span own_events;
-    fh_feed feed;
+    fh_external_window externals;
 
-    int companion_count;
-    fh_companion companions[FH_MAX_COMPANIONS];
+    int predicted_count;
+    fh_predicted_remote predicted_remotes[FH_MAX_PREDICTED_REMOTES];
     int gone_count;
     uint16_t gone[FH_MAX_GONE]; /* slots that are no longer in view */
-    int sighting_count;
-    fh_sighting sightings[FH_MAX_SIGHTINGS]; /* by rising slot */
+    int update_count;
+    fh_remote_update updates[FH_MAX_REMOTE_UPDATES]; /* by rising slot */
 
     int event_count;
     fh_timed_event events[FH_MAX_SNAPSHOT_EVENTS];
@@ -103,26 +103,26 @@ typedef struct fh_snapshot {
 
 /* What both ends remember of a snapshot, to use it as a baseline. */
 typedef struct fh_snapshot_summary {
-    uint64_t frame;
+    uint64_t sequence;
     fh_tick tick;
     uint64_t serial;
     uint32_t revision;
     fh_pawn_id pawn;
-    int slot_count, companion_count;
-    struct fh_sighted {
+    int slot_count, predicted_count;
+    struct fh_updated_slot {
         uint16_t slot;
         uint8_t age;
-    } sighted[FH_MAX_SIGHTINGS];
-    fh_pawn_id companions[FH_MAX_COMPANIONS];
+    } updated[FH_MAX_REMOTE_UPDATES];
+    fh_pawn_id predicted_remotes[FH_MAX_PREDICTED_REMOTES];
 } fh_snapshot_summary;
 
 typedef struct fh_snapshot_past {
     const fh_codecs *codecs;
     const fh_snapshot_summary *baseline; /* NULL if the snapshot's age is 0 */
-    /* A pawn's words as they were sent in an earlier frame, or NULL. */
-    const int32_t *(*exact)(void *user, uint64_t frame, fh_pawn_id pawn);
-    /* For a reader: fills in the trend that a slot has in `frame`, given its age. */
-    bool (*trend)(void *user, uint64_t frame, int slot, fh_trend *trend);
+    /* A pawn's words as they were sent in an earlier snapshot, or NULL. */
+    const int32_t *(*exact)(void *user, uint64_t sequence, fh_pawn_id pawn);
+    /* For a reader: fills in the delta predictor that a slot has in `sequence`, given its age. */
+    bool (*predictor)(void *user, uint64_t sequence, int slot, fh_delta_predictor *predictor);
     void *user;
 } fh_snapshot_past;
 
@@ -133,14 +133,15 @@ void fh_code_snapshot_others(fh_stream *stream, const fh_snapshot_past *past,
                              fh_snapshot *snapshot);
 
 /* The others in their pieces, for a writer that has to fit them in. */
-void fh_code_companions(fh_stream *stream, const fh_snapshot_past *past, fh_snapshot *snapshot);
+void fh_code_predicted_remotes(fh_stream *stream, const fh_snapshot_past *past,
+                               fh_snapshot *snapshot);
 void fh_code_gone(fh_stream *stream, fh_snapshot *snapshot);
-void fh_code_sightings(fh_stream *stream, const fh_snapshot_past *past, fh_snapshot *snapshot);
-void fh_code_sighted_events(fh_stream *stream, const fh_codecs *codecs, fh_snapshot *snapshot);
+void fh_code_remote_updates(fh_stream *stream, const fh_snapshot_past *past, fh_snapshot *snapshot);
+void fh_code_remote_events(fh_stream *stream, const fh_codecs *codecs, fh_snapshot *snapshot);
 
 void fh_snapshot_summarise(const fh_snapshot *snapshot, fh_snapshot_summary *summary);
 /* Places in a summary, or -1. */
 int fh_summary_slot(const fh_snapshot_summary *summary, int slot);
-int fh_summary_companion(const fh_snapshot_summary *summary, fh_pawn_id pawn);
+int fh_summary_predicted_remote(const fh_snapshot_summary *summary, fh_pawn_id pawn);
 
 #endif

@@ -17,8 +17,8 @@ static inline int fh_history_ticks(int tick_rate) {
     return 1 << fh_bits_for(FH_HISTORY_SECONDS * (uint64_t)tick_rate);
 }
 
-/* A baseline is less than this many frames old: a power of two, and a second or more. */
-static inline int fh_baseline_frames(int snapshot_rate) {
+/* A baseline is less than this many snapshots old: a power of two, and a second or more. */
+static inline int fh_baseline_window(int snapshot_rate) {
     return snapshot_rate > 64 ? 128 : 32 << (snapshot_rate > 32);
 }
 

@@ -8,7 +8,7 @@
 
 static const fh_state zeros;
 
-_Static_assert(sizeof zeros >= sizeof(fh_outside) && sizeof zeros >= sizeof(fh_command),
+_Static_assert(sizeof zeros >= sizeof(fh_external_input) && sizeof zeros >= sizeof(fh_command),
                "one array of zeros serves as the base of each kind");
 
 static void write_dump(const fh_schema *schema, const fh_dump *dump, fh_byte_writer *writer) {
@@ -18,9 +18,9 @@ static void write_dump(const fh_schema *schema, const fh_dump *dump, fh_byte_wri
     fh_put_words(writer, schema->state, zeros.words, dump->predicted->words);
     fh_put_words(writer, schema->state, zeros.words, dump->actual->words);
     for (int i = 0; i < dump->tick_count; i++) {
-        fh_outside_words fed = {dump->outsides[i]};
+        fh_external_words external_words = {dump->externals[i]};
         fh_put_words(writer, schema->command, zeros.words, dump->commands[i].words);
-        fh_put_words(writer, schema->outside, zeros.words, fed.words);
+        fh_put_words(writer, schema->external, zeros.words, external_words.words);
     }
 }
 
@@ -52,20 +52,20 @@ bool fh_dump_load(fh_replay *replay, fh_arena *memory, fh_dump *dump, fh_error *
     int count = fh_get_count(&reader, FH_MAX_DUMP_TICKS);
     fh_state *states = fh_arena_take(memory, 3, sizeof *states);
     fh_command *commands = fh_arena_take(memory, (size_t)count, sizeof *commands);
-    fh_outside *outsides = fh_arena_take(memory, (size_t)count, sizeof *outsides);
-    if (!states || !commands || !outsides) {
+    fh_external_input *externals = fh_arena_take(memory, (size_t)count, sizeof *externals);
+    if (!states || !commands || !externals) {
         return fh_fail_memory(error);
     }
     for (int i = 0; i < 3; i++) {
         fh_get_words(&reader, schema->state, zeros.words, states[i].words);
     }
     for (int i = 0; i < count; i++) {
-        fh_outside_words fed = {0};
+        fh_external_words external_words = {0};
         fh_get_words(&reader, schema->command, zeros.words, commands[i].words);
-        fh_get_words(&reader, schema->outside, zeros.words, fed.words);
-        outsides[i] = fed.outside;
+        fh_get_words(&reader, schema->external, zeros.words, external_words.words);
+        externals[i] = external_words.external;
     }
-    *dump = (fh_dump){pawn, first_tick, count, states, commands, outsides, states + 1, states + 2};
+    *dump = (fh_dump){pawn, first_tick, count, states, commands, externals, states + 1, states + 2};
     return !reader.failed ||
            fh_fail(error, FH_ERROR_INVALID, "its record of the desync is damaged");
 }

@@ -10,7 +10,7 @@ typedef struct fh_dump {
     int tick_count;
     const fh_state *confirmed; /* at the first tick; both ends agreed on it */
     const fh_command *commands;
-    const fh_outside *outsides;
+    const fh_external_input *externals;
     const fh_state *predicted, *actual; /* the client's and the server's, after those ticks */
 } fh_dump;
 

@@ -1,7 +1,7 @@
 #include "proto/replay/journal.h"
 
 #include "proto/replay/block.h"
-#include "proto/replay/frame.h"
+#include "proto/replay/tick.h"
 #include "shared/base/report.h"
 
 #include <stdlib.h>

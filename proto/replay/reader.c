@@ -1,6 +1,6 @@
 #include "proto/replay/reader.h"
 
-#include "proto/replay/scene.h"
+#include "proto/replay/cache.h"
 #include "shared/base/report.h"
 
 #include <stdlib.h>
@@ -8,7 +8,7 @@
 struct fh_replay {
     fh_block_file blocks;
     fh_replay_info info;
-    fh_replay_world scene;
+    fh_replay_cache cache;
 
     int block, next_block;
     uint8_t *content;
@@ -80,7 +80,7 @@ void fh_replay_close(fh_replay *replay) {
     }
     fh_blocks_close(&replay->blocks);
     fh_schema_free(&replay->info.schema);
-    fh_replay_world_free(&replay->scene);
+    fh_replay_cache_free(&replay->cache);
     free(replay->content);
     free(replay->previous.steps);
     free(replay->present.steps);
@@ -139,11 +139,11 @@ const fh_replay_tick *fh_replay_next(fh_replay *replay, fh_error *error) {
 }
 
 const fh_level *fh_replay_level(fh_replay *replay, fh_error *error) {
-    return fh_replay_world_level(&replay->scene, &replay->blocks, replay->block, error);
+    return fh_replay_cache_level(&replay->cache, &replay->blocks, replay->block, error);
 }
 
 fh_world *fh_replay_world(fh_replay *replay, const fh_rules *rules, fh_error *error) {
-    return fh_replay_world_world(&replay->scene, &replay->blocks, replay->block,
+    return fh_replay_cache_world(&replay->cache, &replay->blocks, replay->block,
                                  replay->present.tick, &replay->info.schema, rules, error);
 }
 

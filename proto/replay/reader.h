@@ -2,7 +2,7 @@
 #ifndef FH_REPLAY_READER_H
 #define FH_REPLAY_READER_H
 
-#include "proto/replay/frame.h"
+#include "proto/replay/tick.h"
 
 typedef struct fh_replay fh_replay;
 

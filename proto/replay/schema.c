@@ -9,19 +9,19 @@
 #include <string.h>
 
 enum {
-    FIRST_ORDER_WORD = offsetof(fh_outside, orders) / sizeof(int32_t),
+    FIRST_ORDER_WORD = offsetof(fh_external_input, orders) / sizeof(int32_t),
     ORDER_WORDS = sizeof(fh_packed_order) / sizeof(int32_t),
     LONGEST_NAME = sizeof(((fh_word *)NULL)->name) - 1,
     MOST_NAMES = 256
 };
 
-static bool describe_outside(fh_schema *schema, const fh_rules *rules) {
+static bool describe_external(fh_schema *schema, const fh_rules *rules) {
     static const char *const names[] = {"push.x",   "push.z",   "has_target", "target.x",
                                         "target.y", "target.z", "order_count"};
     _Static_assert(FH_COUNT(names) == FIRST_ORDER_WORD, "every word of fh_outside has a name");
-    fh_word *words = fh_arena_take(&schema->memory, FH_OUTSIDE_WORDS, sizeof *words);
+    fh_word *words = fh_arena_take(&schema->memory, FH_EXTERNAL_WORDS, sizeof *words);
     const fh_word *order = fh_order_layout(rules).words;
-    for (int i = 0; words && i < FH_OUTSIDE_WORDS; i++) {
+    for (int i = 0; words && i < FH_EXTERNAL_WORDS; i++) {
         fh_word *word = &words[i];
         *word = (fh_word){.step = 1, .min = INT32_MIN, .max = INT32_MAX, .bits = 32};
         int place = i - FIRST_ORDER_WORD;
@@ -32,7 +32,7 @@ static bool describe_outside(fh_schema *schema, const fh_rules *rules) {
                            order[place % ORDER_WORDS].name);
         }
     }
-    schema->outside = (fh_layout){words, FH_OUTSIDE_WORDS};
+    schema->external = (fh_layout){words, FH_EXTERNAL_WORDS};
     return words;
 }
 
@@ -79,7 +79,7 @@ bool fh_schema_describe(fh_schema *schema, const fh_rules *rules, int tick_rate,
     schema->tick_rate = tick_rate;
     if (!copy_layout(schema, fh_state_layout(rules), &schema->state) ||
         !copy_layout(schema, fh_command_layout(rules), &schema->command) ||
-        !describe_outside(schema, rules) || !describe_names(schema, rules)) {
+        !describe_external(schema, rules) || !describe_names(schema, rules)) {
         return fh_fail_memory(error);
     }
     return fh_simulation_hash(&schema->simulation_hash, error);
@@ -150,7 +150,7 @@ void fh_schema_write(const fh_schema *schema, fh_byte_writer *writer) {
     fh_put_uint(writer, (uint64_t)schema->tick_rate);
     fh_layout_write(schema->state, writer);
     fh_layout_write(schema->command, writer);
-    fh_layout_write(schema->outside, writer);
+    fh_layout_write(schema->external, writer);
     write_names(schema->modes, writer);
     write_names(schema->tags, writer);
     write_names(schema->events, writer);
@@ -163,7 +163,7 @@ bool fh_schema_read(fh_schema *schema, fh_byte_reader *reader) {
     schema->tick_rate = (int)fh_get_uint(reader, FH_MAX_TICK_RATE);
     schema->state = fh_layout_read(reader, FH_MAX_STATE_WORDS, &schema->memory);
     schema->command = fh_layout_read(reader, FH_MAX_INPUT_WORDS, &schema->memory);
-    schema->outside = fh_layout_read(reader, FH_OUTSIDE_WORDS, &schema->memory);
+    schema->external = fh_layout_read(reader, FH_EXTERNAL_WORDS, &schema->memory);
     schema->modes = read_names(reader, &schema->memory);
     schema->tags = read_names(reader, &schema->memory);
     schema->events = read_names(reader, &schema->memory);

@@ -5,7 +5,7 @@
 #include "shared/base/bytes.h"
 #include "shared/mover/step.h"
 
-enum { FH_OUTSIDE_WORDS = sizeof(fh_outside) / sizeof(int32_t) };
+enum { FH_EXTERNAL_WORDS = sizeof(fh_external_input) / sizeof(int32_t) };
 
 typedef struct fh_names {
     const char **names;
@@ -17,7 +17,7 @@ typedef struct fh_schema {
     uint64_t simulation_hash; /* of the built-in run */
     uint64_t types_hash;      /* of the registered types */
     int tick_rate;
-    fh_layout state, command, outside;
+    fh_layout state, command, external;
     fh_names modes, tags, events;
     fh_arena memory;
 } fh_schema;

@@ -51,8 +51,8 @@ static bool verify_step(verifier *self, const fh_world *world, const fh_replay_s
     fh_state state = step->before;
     fh_step_result result;
     if (check_safe_to_step(self, world, &state)) {
-        fh_step_pawn(world, self->workspace, step->pawn, &state, &step->command, &step->fed.outside,
-                     &result);
+        fh_step_pawn(world, self->workspace, step->pawn, &state, &step->command,
+                     &step->external_words.external, &result);
         if (check_same(self, world, "recorded", &step->after, "resimulated", &state) &&
             check_events(self, step, &result)) {
             return true;
@@ -118,7 +118,7 @@ static bool reproduce(verifier *self, const fh_dump *dump) {
         fh_step_result result;
         fh_world_seek(world, dump->first_tick + (fh_tick)i);
         fh_step_pawn(world, self->workspace, dump->pawn, &state, &dump->commands[i],
-                     &dump->outsides[i], &result);
+                     &dump->externals[i], &result);
     }
     fh_log(self->logger, FH_LOG_INFO,
            "a desync dump: stepping %d tick%s from tick %" PRIu64 " here gives %s",

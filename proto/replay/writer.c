@@ -142,7 +142,7 @@ static void begin_tick(fh_replay_writer *writer, const fh_world *world) {
 
 void fh_replay_write_step(fh_replay_writer *writer, const fh_world *world, fh_pawn_id pawn,
                           const char *name, const fh_state *before, const fh_command *command,
-                          const fh_outside *outside, const fh_state *after,
+                          const fh_external_input *external, const fh_state *after,
                           const fh_step_result *result) {
     if (fh_replay_writer_failure(writer)) {
         return;
@@ -163,7 +163,7 @@ void fh_replay_write_step(fh_replay_writer *writer, const fh_world *world, fh_pa
     memcpy(step->before.words, before->words, state_bytes);
     memcpy(step->after.words, after->words, state_bytes);
     step->command = *command;
-    step->fed.outside = outside ? *outside : (fh_outside){0};
+    step->external_words.external = external ? *external : (fh_external_input){0};
     step->event_count = result->event_count;
     for (int i = 0; i < result->event_count; i++) {
         fh_event event = fh_event_from_step(world, pawn, fh_world_tick(world), result->events[i]);

@@ -2,7 +2,7 @@
 #ifndef FH_REPLAY_WRITER_H
 #define FH_REPLAY_WRITER_H
 
-#include "proto/replay/frame.h"
+#include "proto/replay/tick.h"
 
 typedef struct fh_replay_writer fh_replay_writer;
 
@@ -19,7 +19,7 @@ void fh_replay_write_level(fh_replay_writer *writer, const fh_world *world);
 /* Adds a step to the tick that the world is at. */
 void fh_replay_write_step(fh_replay_writer *writer, const fh_world *world, fh_pawn_id pawn,
                           const char *name, const fh_state *before, const fh_command *command,
-                          const fh_outside *outside, const fh_state *after,
+                          const fh_external_input *external, const fh_state *after,
                           const fh_step_result *result);
 /* Ends the tick that the world is at. */
 void fh_replay_write_tick(fh_replay_writer *writer, const fh_world *world);

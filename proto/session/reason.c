@@ -1,4 +1,4 @@
-#include "proto/session/connection.h"
+#include "proto/session/session.h"
 
 static const struct {
     const char *name, *text;

@@ -1,7 +1,7 @@
 #include "proto/transport/host.h"
 
 #include "proto/platform/platform.h"
-#include "proto/transport/screen.h"
+#include "proto/transport/connect_filter.h"
 #include "shared/base/hash.h"
 #include "shared/base/report.h"
 
@@ -68,13 +68,13 @@ static void rescue_messages(fh_host *host, ENetPeer *peer) {
 }
 
 /* A datagram for ENet to skip makes this return 1. */
-static int screen_datagram(ENetHost *enet, ENetEvent *event) {
+static int filter_datagram(ENetHost *enet, ENetEvent *event) {
     (void)event;
     fh_host *host = enet->compressor.context;
     host->datagrams_received++;
     ENetPeer *peer = NULL;
     bool hangs_up = false;
-    if (!fh_screen_datagram(host, &peer, &hangs_up)) {
+    if (!fh_connect_filter_accepts(host, &peer, &hangs_up)) {
         return 1;
     }
     if (peer) {
@@ -93,7 +93,7 @@ static void configure(fh_host *host) {
     enet->maximumPacketSize = FH_MAX_RELIABLE_BYTES;
     /* ENet's own seed includes a pointer, which would keep a run from repeating. */
     enet->randomSeed = (uint32_t)fh_scramble(fh_hash_add(enet_time_get(), enet->address.port));
-    enet->intercept = screen_datagram;
+    enet->intercept = filter_datagram;
     enet_host_compress(enet, &(ENetCompressor){.context = host, .compress = before_datagram});
     for (size_t i = 0; i < enet->peerCount; i++) {
         enet->peers[i].mtu = enet->mtu;
@@ -242,7 +242,7 @@ void fh_host_tend(fh_host *host) {
         }
         hurry_retries(peer, now_ms);
         if (!is_numbered) {
-            fh_screen_tend(host, peer, now_ms);
+            fh_connect_filter_update(host, peer, now_ms);
         }
     }
 }

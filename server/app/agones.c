@@ -19,7 +19,7 @@ static const double refused_counter_seconds = 10;
 struct fh_agones {
     fh_worker worker;
     int port;
-    fh_vitals_board *board;
+    fh_metrics_board *board;
     fh_logger logger;
     bool is_ready, is_failing, counter_was_refused;
     double health_due, counter_due;
@@ -74,11 +74,11 @@ static bool tell_counter(fh_agones *agones, const char *member, int value, int *
 }
 
 static void keep_up(fh_agones *agones) {
-    fh_vitals vitals = fh_vitals_read(agones->board);
-    if (!fh_vitals_are_fresh(&vitals)) {
+    fh_metrics metrics = fh_metrics_read(agones->board);
+    if (!fh_metrics_are_fresh(&metrics)) {
         return;
     }
-    if (!agones->is_ready && !vitals.is_draining && post(agones, "/ready")) {
+    if (!agones->is_ready && !metrics.is_draining && post(agones, "/ready")) {
         agones->is_ready = true;
         fh_log(agones->logger, FH_LOG_INFO, "Agones: ready");
     }
@@ -87,8 +87,8 @@ static void keep_up(fh_agones *agones) {
         agones->health_due = now + health_seconds;
     }
     if (!agones->is_failing && now >= agones->counter_due &&
-        tell_counter(agones, "capacity", vitals.max_players, &agones->told_capacity)) {
-        (void)tell_counter(agones, "count", vitals.stats.players, &agones->told_count);
+        tell_counter(agones, "capacity", metrics.max_players, &agones->told_capacity)) {
+        (void)tell_counter(agones, "count", metrics.stats.players, &agones->told_count);
     }
 }
 
@@ -116,7 +116,7 @@ static void run(void *user) {
     }
 }
 
-fh_agones *fh_agones_start(int port, fh_vitals_board *board, fh_logger logger, fh_error *error) {
+fh_agones *fh_agones_start(int port, fh_metrics_board *board, fh_logger logger, fh_error *error) {
     fh_agones *agones = malloc(sizeof *agones);
     if (!agones) {
         (void)fh_fail_memory(error);

@@ -47,51 +47,51 @@ bool fh_service_adopt_settings(fh_service *service, const fh_setting_table *sett
     return change_settings(service, fh_service_change_tick(service), &before, settings, error);
 }
 
-static void swap_files(fh_service *service, fh_chore *chore) {
+static void swap_files(fh_service *service, fh_background_job *job) {
     fh_level_files old = service->level_files;
-    service->level_files = chore->files;
-    chore->files = old;
+    service->level_files = job->files;
+    job->files = old;
 }
 
 /* Nobody has the new world yet, so its settings need no notice. */
-static bool adopt_level(fh_service *service, fh_chore *chore) {
-    if (!fh_server_change_level(service->server, chore->level, &chore->error)) {
+static bool adopt_level(fh_service *service, fh_background_job *job) {
+    if (!fh_server_change_level(service->server, job->level, &job->error)) {
         return false;
     }
-    swap_files(service, chore);
+    swap_files(service, job);
     service->last_change_tick = 0;
     if (service->npcs) {
         fh_npcs_change_level(service->npcs);
     }
     fh_setting_table carried = service->settings;
-    if (!change_settings(service, 0, &(fh_setting_table){.count = 0}, &carried, &chore->error)) {
-        fh_log(service->logger, FH_LOG_ERROR, "a setting was lost: %s", chore->error.message);
+    if (!change_settings(service, 0, &(fh_setting_table){.count = 0}, &carried, &job->error)) {
+        fh_log(service->logger, FH_LOG_ERROR, "a setting was lost: %s", job->error.message);
     }
     const char *path = service->level_files.path;
-    fh_service_confirm(service, chore->def.call, "level \"%s\" loaded%s%s",
-                       fh_level_name(chore->level), path ? " from " : "", path ? path : "");
+    fh_service_confirm(service, job->def.call, "level \"%s\" loaded%s%s", fh_level_name(job->level),
+                       path ? " from " : "", path ? path : "");
     return true;
 }
 
-static bool adopt_setup(fh_service *service, fh_chore *chore) {
-    fh_setup *old = service->setup, *fresh = chore->setup;
+static bool adopt_setup(fh_service *service, fh_background_job *job) {
+    fh_setup *old = service->setup, *fresh = job->setup;
     /* Setting a password costs a tick or two. */
     if (!fh_setups_share_access(old, fresh) &&
-        !fh_server_set_access(service->server, &fresh->access, &chore->error)) {
+        !fh_server_set_access(service->server, &fresh->access, &job->error)) {
         return false;
     }
-    if (chore->level && !adopt_level(service, chore)) {
+    if (job->level && !adopt_level(service, job)) {
         (void)fh_server_set_access(service->server, &old->access, NULL);
         return false;
     }
     service->setup = fresh;
-    chore->setup = old == service->first_setup ? NULL : old;
+    job->setup = old == service->first_setup ? NULL : old;
     const fh_config *config = &fresh->config;
     fh_logbook_configure(service->logbook, (fh_log_format)config->log_format,
                          (fh_log_level)config->log_level);
     if (!change_settings(service, fh_service_change_tick(service), &old->config.settings,
-                         &config->settings, &chore->error)) {
-        fh_log(service->logger, FH_LOG_ERROR, "a setting was lost: %s", chore->error.message);
+                         &config->settings, &job->error)) {
+        fh_log(service->logger, FH_LOG_ERROR, "a setting was lost: %s", job->error.message);
     }
     (void)fh_service_expel_banned(service);
     fh_config_warn_of_restart(&service->first_setup->config, config, service->logger);
@@ -99,77 +99,76 @@ static bool adopt_setup(fh_service *service, fh_chore *chore) {
     return true;
 }
 
-static void adopt_bans(fh_service *service, fh_chore *chore) {
+static void adopt_bans(fh_service *service, fh_background_job *job) {
     fh_bans old = service->setup->bans;
-    service->setup->bans = chore->bans;
-    chore->bans = old;
+    service->setup->bans = job->bans;
+    job->bans = old;
     int count = fh_service_expel_banned(service);
-    if (chore->def.kind == FH_CHORE_UNBAN) {
-        fh_service_confirm(service, chore->def.call, "unbanned %s", chore->def.ban.target);
+    if (job->def.kind == FH_JOB_UNBAN) {
+        fh_service_confirm(service, job->def.call, "unbanned %s", job->def.ban.target);
     } else {
-        fh_service_confirm(service, chore->def.call, "banned %s; %d player%s sent away",
-                           chore->def.ban.target, count, count == 1 ? "" : "s");
+        fh_service_confirm(service, job->def.call, "banned %s; %d player%s sent away",
+                           job->def.ban.target, count, count == 1 ? "" : "s");
     }
 }
 
-static void conclude(fh_service *service, const fh_chore_def *def, const fh_error *failure) {
-    static const char *const outcomes[] = {[FH_CHORE_LEVEL] = "keeping the old level",
-                                           [FH_CHORE_RELOAD] = "keeping the old configuration",
-                                           [FH_CHORE_BAN] = "keeping the old bans",
-                                           [FH_CHORE_UNBAN] = "keeping the old bans"};
+static void conclude(fh_service *service, const fh_job_def *def, const fh_error *failure) {
+    static const char *const outcomes[] = {[FH_JOB_LEVEL] = "keeping the old level",
+                                           [FH_JOB_RELOAD] = "keeping the old configuration",
+                                           [FH_JOB_BAN] = "keeping the old bans",
+                                           [FH_JOB_UNBAN] = "keeping the old bans"};
     if (failure) {
         fh_log(service->logger, FH_LOG_ERROR, "%s: %s", outcomes[def->kind], failure->message);
         fh_admin_refuse(def->call, failure);
     }
-    if (def->kind == FH_CHORE_LEVEL || def->kind == FH_CHORE_RELOAD) {
-        *(failure ? &service->vitals.failed_reloads : &service->vitals.reloads) += 1;
+    if (def->kind == FH_JOB_LEVEL || def->kind == FH_JOB_RELOAD) {
+        *(failure ? &service->metrics.failed_reloads : &service->metrics.reloads) += 1;
     }
-    if (def->kind == FH_CHORE_RELOAD && !service->vitals.is_draining) {
+    if (def->kind == FH_JOB_RELOAD && !service->metrics.is_draining) {
         fh_systemd_tell(&service->systemd, "READY=1");
     }
 }
 
-static void finish(fh_service *service, fh_chore *chore) {
-    bool is_done = chore->succeeded;
-    if (chore->def.kind == FH_CHORE_LEVEL) {
-        is_done = is_done && adopt_level(service, chore);
+static void finish(fh_service *service, fh_background_job *job) {
+    bool is_done = job->succeeded;
+    if (job->def.kind == FH_JOB_LEVEL) {
+        is_done = is_done && adopt_level(service, job);
         /* Otherwise a broken save would be tried over and over. */
-        if (!is_done && fh_is_same_level(chore->def.path, service->level_files.path)) {
-            swap_files(service, chore);
+        if (!is_done && fh_is_same_level(job->def.path, service->level_files.path)) {
+            swap_files(service, job);
         }
-    } else if (chore->def.kind == FH_CHORE_RELOAD) {
-        is_done = is_done && adopt_setup(service, chore);
+    } else if (job->def.kind == FH_JOB_RELOAD) {
+        is_done = is_done && adopt_setup(service, job);
     } else if (is_done) {
-        adopt_bans(service, chore);
+        adopt_bans(service, job);
     }
-    conclude(service, &chore->def, is_done ? NULL : &chore->error);
+    conclude(service, &job->def, is_done ? NULL : &job->error);
 }
 
-void fh_service_begin_chore(fh_service *service, const fh_chore_def *def) {
+void fh_service_begin_job(fh_service *service, const fh_job_def *def) {
     fh_error error;
-    service->chore = fh_chore_start(def, service->logger, &error);
-    if (!service->chore) {
+    service->job = fh_job_start(def, service->logger, &error);
+    if (!service->job) {
         conclude(service, def, &error);
     }
 }
 
 void fh_service_reload(fh_service *service) {
     fh_systemd_tell(&service->systemd, "RELOADING=1\nMONOTONIC_USEC=%.0f", fh_clock_now() * 1e6);
-    fh_service_begin_chore(
-        service, &(fh_chore_def){FH_CHORE_RELOAD, service->setup->config.level, service->line});
+    fh_service_begin_job(service,
+                         &(fh_job_def){FH_JOB_RELOAD, service->setup->config.level, service->line});
 }
 
-void fh_service_tend_chores(fh_service *service, double now) {
-    if (service->chore && fh_chore_has_ended(service->chore)) {
-        finish(service, service->chore);
-        fh_chore_destroy(service->chore);
-        service->chore = NULL;
+void fh_service_tend_jobs(fh_service *service, double now) {
+    if (service->job && fh_job_has_ended(service->job)) {
+        finish(service, service->job);
+        fh_job_destroy(service->job);
+        service->job = NULL;
     }
-    if (!service->chore && service->setup->config.watch && now >= service->watch_due) {
+    if (!service->job && service->setup->config.watch && now >= service->watch_due) {
         service->watch_due = now + watch_seconds;
         if (fh_level_files_saved(&service->level_files)) {
-            fh_service_begin_chore(service,
-                                   &(fh_chore_def){FH_CHORE_LEVEL, service->level_files.path});
+            fh_service_begin_job(service, &(fh_job_def){FH_JOB_LEVEL, service->level_files.path});
         }
     }
 }

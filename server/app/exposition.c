@@ -1,5 +1,5 @@
-/* The vitals in Prometheus's text format. Dashboards rely on these names. */
-#include "server/app/metrics.h"
+/* The metrics in Prometheus's text format. Dashboards rely on these names. */
+#include "server/app/metrics_endpoint.h"
 
 #include "shared/base/report.h"
 
@@ -22,16 +22,16 @@ static void write_head(FILE *out, const char *name, const char *type, const char
     (void)fprintf(out, "# HELP %s %s\n# TYPE %s %s\n", name, help, name, type);
 }
 
-static void write_plain(FILE *out, const char *type, const metric *metrics, int count) {
-    for (const metric *each = metrics; each < metrics + count; each++) {
+static void write_plain(FILE *out, const char *type, const metric *endpoint, int count) {
+    for (const metric *each = endpoint; each < endpoint + count; each++) {
         write_head(out, each->name, type, each->help);
         (void)fprintf(out, "%s %.17g\n", each->name, each->value);
     }
 }
 
-static void write_info(FILE *out, const fh_vitals *vitals) {
-    char level[sizeof vitals->level];
-    memcpy(level, vitals->level, sizeof level);
+static void write_info(FILE *out, const fh_metrics *metrics) {
+    char level[sizeof metrics->level];
+    memcpy(level, metrics->level, sizeof level);
     fh_make_printable(level);
     write_head(out, "foothold_info", "gauge", "The release, and the name of the level.");
     (void)fputs("foothold_info{version=\"" FH_VERSION "\",level=\"", out);
@@ -41,15 +41,15 @@ static void write_info(FILE *out, const fh_vitals *vitals) {
     (void)fputs("\"} 1\n", out);
 }
 
-static void write_gauges(FILE *out, const fh_vitals *vitals) {
+static void write_gauges(FILE *out, const fh_metrics *metrics) {
     const metric gauges[] = {
         {"foothold_players", "Players, with those that have dropped and may come back.",
-         vitals->stats.players},
-        {"foothold_max_players", "How many players fit.", vitals->max_players},
-        {"foothold_pawns", "Pawns, with and without a player.", vitals->stats.pawns},
-        {"foothold_bans", "Bans in force.", vitals->bans},
-        {"foothold_draining", "1 once the server has been asked to stop.", vitals->is_draining},
-        {"foothold_recording", "1 while a replay is being written.", vitals->is_recording},
+         metrics->stats.players},
+        {"foothold_max_players", "How many players fit.", metrics->max_players},
+        {"foothold_pawns", "Pawns, with and without a player.", metrics->stats.pawns},
+        {"foothold_bans", "Bans in force.", metrics->bans},
+        {"foothold_draining", "1 once the server has been asked to stop.", metrics->is_draining},
+        {"foothold_recording", "1 while a replay is being written.", metrics->is_recording},
     };
     write_plain(out, "gauge", gauges, FH_COUNT(gauges));
 }
@@ -57,8 +57,8 @@ static void write_gauges(FILE *out, const fh_vitals *vitals) {
 #define COUNTER(name, help, count)                                                                 \
     { "foothold_" name "_total", help, (double)(count) }
 
-static void write_counters(FILE *out, const fh_vitals *vitals) {
-    const fh_server_stats *stats = &vitals->stats;
+static void write_counters(FILE *out, const fh_metrics *metrics) {
+    const fh_server_stats *stats = &metrics->stats;
     const fh_player_counts *counts = &stats->counts;
     const metric counters[] = {
         COUNTER("ticks", "Ticks run.", stats->ticks),
@@ -84,8 +84,8 @@ static void write_counters(FILE *out, const fh_vitals *vitals) {
         COUNTER("duplicate_messages", "Messages seen before.", stats->duplicates),
         COUNTER("flooded_messages", "Messages dropped as too many from one client.",
                 stats->flooded),
-        COUNTER("reloads", "Configurations and levels loaded since the start.", vitals->reloads),
-        COUNTER("failed_reloads", "Configurations and levels refused.", vitals->failed_reloads),
+        COUNTER("reloads", "Configurations and levels loaded since the start.", metrics->reloads),
+        COUNTER("failed_reloads", "Configurations and levels refused.", metrics->failed_reloads),
     };
     write_plain(out, "counter", counters, FH_COUNT(counters));
 }
@@ -140,14 +140,14 @@ static void write_process(FILE *out, double started_at) {
     write_plain(out, "gauge", gauges, FH_COUNT(gauges));
 }
 
-void fh_metrics_write(FILE *out, const fh_vitals *vitals, double started_at) {
-    write_info(out, vitals);
-    write_gauges(out, vitals);
-    write_counters(out, vitals);
+void fh_metrics_endpoint_write(FILE *out, const fh_metrics *metrics, double started_at) {
+    write_info(out, metrics);
+    write_gauges(out, metrics);
+    write_counters(out, metrics);
     write_by_reason(out, "foothold_refusals_total", "Connections that ended before they joined.",
-                    vitals->stats.refusals_by_reason);
+                    metrics->stats.refusals_by_reason);
     write_by_reason(out, "foothold_departures_total", "Players that have left for good.",
-                    vitals->departures);
-    write_tick_times(out, &vitals->tick_times);
+                    metrics->departures);
+    write_tick_times(out, &metrics->tick_times);
     write_process(out, started_at);
 }

@@ -63,40 +63,40 @@ static void update(fh_service *service) {
     double now = fh_clock_now();
     fh_server_update(service->server, before == 0 ? now : fmin(now, last_tick_time(service)));
     if (tick_of(service) > before) {
-        service->vitals.ticked_at = fh_clock_now();
-        fh_tick_times_add(&service->vitals.tick_times, tick_of(service) - before,
-                          service->vitals.ticked_at - now);
+        service->metrics.ticked_at = fh_clock_now();
+        fh_tick_times_add(&service->metrics.tick_times, tick_of(service) - before,
+                          service->metrics.ticked_at - now);
         fh_systemd_feed_watchdog(&service->systemd, now);
     }
 }
 
-static void take_vitals(fh_service *service) {
-    fh_vitals *vitals = &service->vitals;
-    int players = vitals->stats.players;
-    vitals->stats = fh_server_statistics(service->server);
-    vitals->bans = fh_bans_count(&service->setup->bans, time(NULL));
-    vitals->is_recording = service->recording && fh_recording_is_running(service->recording);
-    (void)snprintf(vitals->level, sizeof vitals->level, "%s",
+static void take_metrics(fh_service *service) {
+    fh_metrics *metrics = &service->metrics;
+    int players = metrics->stats.players;
+    metrics->stats = fh_server_statistics(service->server);
+    metrics->bans = fh_bans_count(&service->setup->bans, time(NULL));
+    metrics->is_recording = service->recording && fh_recording_is_running(service->recording);
+    (void)snprintf(metrics->level, sizeof metrics->level, "%s",
                    fh_level_name(fh_world_level(fh_server_world(service->server))));
-    fh_vitals_post(&service->board, vitals);
-    if (vitals->stats.players != players) {
-        fh_systemd_tell(&service->systemd, "STATUS=%d of %d players", vitals->stats.players,
-                        vitals->max_players);
+    fh_metrics_post(&service->board, metrics);
+    if (metrics->stats.players != players) {
+        fh_systemd_tell(&service->systemd, "STATUS=%d of %d players", metrics->stats.players,
+                        metrics->max_players);
     }
 }
 
 static void tend(loop *self, double now) {
     fh_service *service = self->service;
     self->tending_due = now + tending_seconds;
-    fh_service_tend_chores(service, now);
-    if (!service->chore && atomic_exchange(&reload_asked, false)) {
+    fh_service_tend_jobs(service, now);
+    if (!service->job && atomic_exchange(&reload_asked, false)) {
         fh_service_reload(service);
     }
-    take_vitals(service);
+    take_metrics(service);
     if (service->admin) {
         fh_admin_serve(service->admin, now, fh_service_take_request, service);
     }
-    const fh_server_stats *stats = &service->vitals.stats;
+    const fh_server_stats *stats = &service->metrics.stats;
     bool is_deserted = stats->joins > 0 && stats->players == 0;
     self->left_empty_at = is_deserted ? fmin(self->left_empty_at, now) : INFINITY;
 }
@@ -105,11 +105,11 @@ static void begin_draining(loop *self, double now) {
     fh_service *service = self->service;
     double seconds = service->setup->config.drain;
     self->drain_until = now + seconds;
-    service->vitals.is_draining = true;
-    take_vitals(service);
+    service->metrics.is_draining = true;
+    take_metrics(service);
     fh_systemd_tell(&service->systemd, "STOPPING=1\nEXTEND_TIMEOUT_USEC=%.0f",
                     (seconds + 10) * 1e6);
-    if (seconds > 0 && service->vitals.stats.players > 0) {
+    if (seconds > 0 && service->metrics.stats.players > 0) {
         fh_log(service->logger, FH_LOG_INFO,
                "draining: nobody new may join, and the match ends within %g s; a second signal "
                "ends it now",
@@ -120,11 +120,11 @@ static void begin_draining(loop *self, double now) {
 /* NULL while the match goes on. */
 static const char *reason_to_stop(loop *self, double now) {
     const fh_service *service = self->service;
-    if (stops_asked > 0 && !service->vitals.is_draining) {
+    if (stops_asked > 0 && !service->metrics.is_draining) {
         begin_draining(self, now);
     }
-    if (service->vitals.is_draining &&
-        (stops_asked > 1 || now >= self->drain_until || service->vitals.stats.players == 0)) {
+    if (service->metrics.is_draining &&
+        (stops_asked > 1 || now >= self->drain_until || service->metrics.stats.players == 0)) {
         return "a signal asked for it";
     }
     double patience = service->setup->config.stop_when_empty;
@@ -138,7 +138,7 @@ static void rest(loop *self) {
     fh_service *service = self->service;
     double now = fh_clock_now();
     double until = fmin(now + dozing_seconds, last_tick_time(service));
-    bool may_doze = service->vitals.stats.pawns == 0 && !service->chore && now >= self->alert_until;
+    bool may_doze = service->metrics.stats.pawns == 0 && !service->job && now >= self->alert_until;
     if (may_doze && fh_server_wait(service->server, until - now)) {
         now = fh_clock_now();
         self->alert_until = now < until - 0.002 ? now + alert_seconds : 0;
@@ -160,7 +160,7 @@ static void send_players_away(fh_service *service) {
 void fh_service_run(fh_service *service) {
     loop self = {service, .left_empty_at = INFINITY};
     fh_systemd_tell(&service->systemd, "READY=1\nSTATUS=0 of %d players",
-                    service->vitals.max_players);
+                    service->metrics.max_players);
     for (;; rest(&self)) {
         update(service);
         double now = fh_clock_now();
@@ -173,7 +173,7 @@ void fh_service_run(fh_service *service) {
             break;
         }
     }
-    take_vitals(service);
+    take_metrics(service);
     fh_systemd_tell(&service->systemd, "STOPPING=1");
     service->report = fh_service_report(service);
     send_players_away(service);

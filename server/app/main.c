@@ -63,7 +63,7 @@ int main(int argc, char **argv) {
     fill_standard_streams();
     (void)signal(SIGPIPE, SIG_IGN);
     (void)signal(SIGXFSZ, SIG_IGN);
-    static fh_service service = {.board = FH_VITALS_BOARD_INIT};
+    static fh_service service = {.board = FH_METRICS_BOARD_INIT};
     service.line = (fh_command_line){argc, argv};
     int status = FH_EXIT_OK;
     if (!fh_command_line_read(&service.line, &status)) {

@@ -1,176 +1,46 @@
 #include "server/app/metrics.h"
 
 #include "proto/platform/platform.h"
-#include "shared/base/report.h"
 
-#include <microhttpd.h>
-#include <netdb.h>
-#include <signal.h>
-#include <stdlib.h>
-#include <string.h>
-#include <time.h>
-#include <unistd.h>
+#include <math.h>
 
-struct fh_metrics {
-    struct MHD_Daemon *daemon;
-    fh_vitals_board *board;
-    double started_at;
-    char address[NI_MAXHOST + NI_MAXSERV + 4];
-};
-
-static struct addrinfo *resolve(const char *address, fh_error *error) {
-    const char *colon = strrchr(address, ':');
-    const char *port = colon ? colon + 1 : address;
-    char host[256] = "127.0.0.1";
-    if (colon) {
-        int brackets = *address == '[' && colon[-1] == ']';
-        (void)snprintf(host, sizeof host, "%.*s", (int)(colon - address) - 2 * brackets,
-                       address + brackets);
+void fh_tick_times_add(fh_tick_times *times, uint64_t ticks, double seconds) {
+    if (ticks == 0) {
+        return;
     }
-    if (!*host || !*port || port[strspn(port, "0123456789")] ||
-        strtol(port, NULL, 10) > UINT16_MAX) {
-        fh_error_set(error, FH_ERROR_INVALID,
-                     "metrics: expected ADDR:PORT, such as 127.0.0.1:9777, not \"%s\"", address);
-        return NULL;
-    }
-    struct addrinfo hints = {.ai_socktype = SOCK_STREAM, .ai_flags = AI_NUMERICSERV}, *found = NULL;
-    int failure = getaddrinfo(host, port, &hints, &found);
-    if (failure) {
-        fh_error_set(error, FH_ERROR_INVALID, "metrics: %s: %s", host, gai_strerror(failure));
-    }
-    return failure ? NULL : found;
+    double each = seconds / (double)ticks;
+    double bucket = ceil(FH_BUCKETS_A_DOUBLING * log2(fmax(each * 1e6, 1)));
+    times->buckets[(int)fmin(bucket, FH_TICK_BUCKETS - 1)] += ticks;
+    times->count += ticks;
+    times->seconds += seconds;
+    times->longest = fmax(times->longest, each);
 }
 
-bool fh_metrics_check_address(const char *address, fh_error *error) {
-    struct addrinfo *found = resolve(address, error);
-    if (found) {
-        freeaddrinfo(found);
-    }
-    return found != NULL;
-}
-
-static void note_address(fh_metrics *metrics, int listener) {
-    struct sockaddr_storage bound = {0};
-    socklen_t size = sizeof bound;
-    char host[NI_MAXHOST] = "", port[NI_MAXSERV] = "";
-    (void)getsockname(listener, (struct sockaddr *)&bound, &size);
-    (void)getnameinfo((struct sockaddr *)&bound, size, host, sizeof host, port, sizeof port,
-                      NI_NUMERICHOST | NI_NUMERICSERV);
-    (void)snprintf(metrics->address, sizeof metrics->address,
-                   bound.ss_family == AF_INET6 ? "[%s]:%s" : "%s:%s", host, port);
-}
-
-/* Opened here, since the library does not say why it could not. */
-static int open_listener(const char *address, fh_error *error) {
-    struct addrinfo *found = resolve(address, error);
-    if (!found) {
-        return -1;
-    }
-    int listener = socket(found->ai_family, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
-    if (listener < 0 ||
-        setsockopt(listener, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) != 0 ||
-        bind(listener, found->ai_addr, found->ai_addrlen) != 0 ||
-        listen(listener, FH_MAX_METRICS_CONNECTIONS) != 0) {
-        fh_error_set(error, FH_ERROR_NETWORK, "cannot serve metrics on %s: %s", address,
-                     fh_socket_failure());
-        if (listener >= 0) {
-            (void)close(listener);
+double fh_tick_times_quantile(const fh_tick_times *times, double share) {
+    uint64_t seen = 0;
+    for (int i = 0; i < FH_TICK_BUCKETS - 1; i++) {
+        seen += times->buckets[i];
+        if ((double)seen >= share * (double)times->count) {
+            return fmin(exp2((double)i / FH_BUCKETS_A_DOUBLING) * 1e-6, times->longest);
         }
-        listener = -1;
     }
-    freeaddrinfo(found);
-    return listener;
+    return times->longest;
 }
 
-/* Writes the body, and returns the status. */
-static unsigned route(const fh_metrics *metrics, const char *method, const char *path, FILE *out) {
-    if (strcmp(method, MHD_HTTP_METHOD_GET) != 0 && strcmp(method, MHD_HTTP_METHOD_HEAD) != 0) {
-        (void)fputs("only GET and HEAD are served\n", out);
-        return MHD_HTTP_METHOD_NOT_ALLOWED;
-    }
-    fh_vitals vitals = fh_vitals_read(metrics->board);
-    if (strcmp(path, "/metrics") == 0) {
-        fh_metrics_write(out, &vitals, metrics->started_at);
-        return MHD_HTTP_OK;
-    }
-    if (strcmp(path, "/healthz") == 0) {
-        bool is_healthy = fh_vitals_are_fresh(&vitals);
-        (void)fputs(is_healthy ? "ok\n" : "ticks are not advancing\n", out);
-        return is_healthy ? MHD_HTTP_OK : MHD_HTTP_SERVICE_UNAVAILABLE;
-    }
-    (void)fputs("try /metrics or /healthz\n", out);
-    return MHD_HTTP_NOT_FOUND;
+bool fh_metrics_are_fresh(const fh_metrics *metrics) {
+    return metrics->stats.ticks > 0 && fh_clock_now() - metrics->ticked_at < 1;
 }
 
-static enum MHD_Result answer(void *user, struct MHD_Connection *connection, const char *path,
-                              const char *method, const char *version, const char *upload,
-                              size_t *upload_size, void **state) {
-    (void)version, (void)upload, (void)state;
-    *upload_size = 0;
-    char *body = NULL;
-    size_t size = 0;
-    FILE *out = open_memstream(&body, &size);
-    if (!out) {
-        return MHD_NO;
-    }
-    unsigned status = route(user, method, path, out);
-    struct MHD_Response *response =
-        fclose(out) == 0 ? MHD_create_response_from_buffer(size, body, MHD_RESPMEM_MUST_COPY)
-                         : NULL;
-    free(body);
-    if (!response) {
-        return MHD_NO;
-    }
-    (void)MHD_add_response_header(response, MHD_HTTP_HEADER_CONTENT_TYPE,
-                                  "text/plain; version=0.0.4; charset=utf-8");
-    (void)MHD_add_response_header(response, MHD_HTTP_HEADER_ALLOW, "GET, HEAD");
-    enum MHD_Result result = MHD_queue_response(connection, status, response);
-    MHD_destroy_response(response);
-    return result;
-}
-
-static struct MHD_Daemon *start_daemon(fh_metrics *metrics, int listener) {
-    /* Its thread inherits this mask, which leaves signals to the thread that ticks. */
-    sigset_t all, before;
-    (void)sigfillset(&all);
-    (void)pthread_sigmask(SIG_SETMASK, &all, &before);
-    struct MHD_Daemon *daemon =
-        MHD_start_daemon(MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC, 0, NULL, NULL, answer, metrics,
-                         MHD_OPTION_LISTEN_SOCKET, listener, MHD_OPTION_CONNECTION_LIMIT,
-                         (unsigned)FH_MAX_METRICS_CONNECTIONS, MHD_OPTION_PER_IP_CONNECTION_LIMIT,
-                         (unsigned)FH_MAX_METRICS_CONNECTIONS / 2, MHD_OPTION_CONNECTION_TIMEOUT,
-                         (unsigned)FH_METRICS_STALL_SECONDS, MHD_OPTION_END);
-    (void)pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return daemon;
-}
-
-fh_metrics *fh_metrics_start(const char *address, fh_vitals_board *board, fh_error *error) {
-    fh_metrics *metrics = calloc(1, sizeof *metrics);
-    if (!metrics) {
-        (void)fh_fail_memory(error);
-        return NULL;
-    }
-    *metrics = (fh_metrics){.board = board, .started_at = (double)time(NULL)};
-    int listener = open_listener(address, error);
-    if (listener >= 0) {
-        note_address(metrics, listener);
-        metrics->daemon = start_daemon(metrics, listener);
-        if (metrics->daemon) {
-            return metrics;
-        }
-        fh_error_set(error, FH_ERROR_NETWORK, "cannot start the HTTP server on %s", address);
-    }
-    free(metrics);
-    return NULL;
-}
-
-void fh_metrics_stop(fh_metrics *metrics) {
-    if (metrics) {
-        MHD_stop_daemon(metrics->daemon);
-        free(metrics);
+void fh_metrics_post(fh_metrics_board *board, const fh_metrics *metrics) {
+    if (pthread_mutex_trylock(&board->lock) == 0) {
+        board->metrics = *metrics;
+        (void)pthread_mutex_unlock(&board->lock);
     }
 }
 
-const char *fh_metrics_address(const fh_metrics *metrics) {
-    return metrics->address;
+fh_metrics fh_metrics_read(fh_metrics_board *board) {
+    (void)pthread_mutex_lock(&board->lock);
+    fh_metrics metrics = board->metrics;
+    (void)pthread_mutex_unlock(&board->lock);
+    return metrics;
 }

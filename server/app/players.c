@@ -31,13 +31,14 @@ fh_reason fh_service_admit(void *user, const fh_applicant *applicant) {
     if (service->is_closing) {
         return FH_REASON_SHUTDOWN;
     }
-    return service->vitals.is_draining && !applicant->resumes ? FH_REASON_DRAINING : FH_REASON_NONE;
+    return service->metrics.is_draining && !applicant->resumes ? FH_REASON_DRAINING
+                                                               : FH_REASON_NONE;
 }
 
 void fh_service_on_player(void *user, const fh_player_notice *notice) {
     fh_service *service = user;
     if (notice->presence == FH_PLAYER_LEFT) {
-        service->vitals.departures[notice->reason]++;
+        service->metrics.departures[notice->reason]++;
     }
     /* A ban may have come while the player was fetching the level. */
     bool arrives = notice->presence == FH_PLAYER_JOINED || notice->presence == FH_PLAYER_RESUMED;

@@ -104,14 +104,13 @@ static bool aim(request *self, const char *text, fh_ban *ban) {
                       &self->error);
 }
 
-static bool edit_bans(request *self, fh_chore_kind kind, const fh_ban *ban) {
+static bool edit_bans(request *self, fh_job_kind kind, const fh_ban *ban) {
     const char *path = self->service->setup->ban_file;
     if (!path) {
         return fh_fail(&self->error, FH_ERROR_IO,
                        "there is nowhere to keep bans; give the server a --ban-file");
     }
-    fh_service_begin_chore(self->service,
-                           &(fh_chore_def){kind, path, .ban = *ban, .call = self->call});
+    fh_service_begin_job(self->service, &(fh_job_def){kind, path, .ban = *ban, .call = self->call});
     return true;
 }
 
@@ -122,14 +121,14 @@ static bool ban(request *self) {
     (void)snprintf(made.reason, sizeof made.reason, "%s",
                    fh_json_text(fh_json_get(self->body, "reason"), FH_MAX_BAN_REASON_BYTES, ""));
     fh_make_printable(made.reason);
-    return is_sound(self) && aim(self, target, &made) && edit_bans(self, FH_CHORE_BAN, &made);
+    return is_sound(self) && aim(self, target, &made) && edit_bans(self, FH_JOB_BAN, &made);
 }
 
 static bool unban(request *self) {
     const char *target = text_of(self, "target");
     fh_ban lifted = {.until = 0};
     return is_sound(self) && fh_ban_aim(&lifted, target, &self->error) &&
-           edit_bans(self, FH_CHORE_UNBAN, &lifted);
+           edit_bans(self, FH_JOB_UNBAN, &lifted);
 }
 
 static bool set(request *self) {
@@ -159,8 +158,8 @@ static bool level(request *self) {
     if (!is_sound(self)) {
         return false;
     }
-    fh_service_begin_chore(self->service, &(fh_chore_def){FH_CHORE_LEVEL, is_showcase ? NULL : path,
-                                                          .call = self->call});
+    fh_service_begin_job(
+        self->service, &(fh_job_def){FH_JOB_LEVEL, is_showcase ? NULL : path, .call = self->call});
     return true;
 }
 
@@ -177,11 +176,11 @@ static bool guide(request *self) {
     return true;
 }
 
-/* Each answers the call, or has a chore do so, or else returns false with an error. */
+/* Each answers the call, or has a job do so, or else returns false with an error. */
 static const struct {
     const char *name;
     bool (*run)(request *self);
-    bool needs_a_chore;
+    bool needs_a_job;
     const char *keys[5];
 } commands[] = {
     {"status", status, false, {"command"}},
@@ -202,7 +201,7 @@ bool fh_service_take_request(void *user, fh_admin_call *call, fh_json body) {
     }
     request self = {user, call, body};
     int index = fh_json_choice(fh_json_need(fh_json_object(body), "command"), names, 0);
-    if (commands[index].needs_a_chore && self.service->chore) {
+    if (commands[index].needs_a_job && self.service->job) {
         return false;
     }
     fh_json_keys(body, commands[index].keys);

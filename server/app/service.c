@@ -128,9 +128,9 @@ static void announce(const fh_service *service) {
     if (service->admin) {
         fh_log(logger, FH_LOG_INFO, "admin socket at %s", fh_admin_path(service->admin));
     }
-    if (service->metrics) {
+    if (service->endpoint) {
         fh_log(logger, FH_LOG_INFO, "metrics at http://%s/metrics",
-               fh_metrics_address(service->metrics));
+               fh_metrics_endpoint_address(service->endpoint));
     }
     if (service->recording) {
         fh_log(logger, FH_LOG_INFO, "recording to %s", service->record_path);
@@ -154,8 +154,8 @@ bool fh_service_start(fh_service *service, fh_error *error) {
     const fh_config *config = &service->setup->config;
     service->systemd = fh_systemd_open();
     service->started_at = fh_clock_now();
-    service->vitals.max_players = config->max_players;
-    fh_vitals_post(&service->board, &service->vitals);
+    service->metrics.max_players = config->max_players;
+    fh_metrics_post(&service->board, &service->metrics);
     int agones_port = 0;
     if (!fh_agones_port(&agones_port, error) ||
         (config->report && !fh_check_writable(config->report, error)) ||
@@ -163,10 +163,10 @@ bool fh_service_start(fh_service *service, fh_error *error) {
         !start_npcs(service, error) || !start_admin(service, error)) {
         return false;
     }
-    if (config->metrics) {
-        service->metrics = fh_metrics_start(config->metrics, &service->board, error);
+    if (config->endpoint) {
+        service->endpoint = fh_metrics_endpoint_start(config->endpoint, &service->board, error);
     }
-    if ((config->metrics && !service->metrics) ||
+    if ((config->endpoint && !service->endpoint) ||
         (config->record && !start_recording(service, error))) {
         return false;
     }
@@ -184,9 +184,9 @@ void fh_service_stop(fh_service *service) {
     fh_npcs_destroy(service->npcs);
     fh_server_destroy(service->server);
     fh_recording_destroy(service->recording);
-    fh_chore_destroy(service->chore);
+    fh_job_destroy(service->job);
     fh_admin_close(service->admin);
-    fh_metrics_stop(service->metrics);
+    fh_metrics_endpoint_stop(service->endpoint);
     fh_agones_stop(service->agones);
     fh_systemd_close(&service->systemd);
     fh_level_files_free(&service->level_files);
@@ -234,7 +234,7 @@ bool fh_service_check(fh_service *service, fh_error *error) {
            (!config->key_file || check_key(config->key_file, service->logger, error)) &&
            (!config->record || check_record(config->record, error)) &&
            (!config->report || fh_check_writable(config->report, error)) &&
-           (!config->metrics || fh_metrics_check_address(config->metrics, error)) &&
+           (!config->endpoint || fh_metrics_endpoint_check_address(config->endpoint, error)) &&
            (!config->admin_socket || !wants_admin(config) ||
             check_admin(config->admin_socket, error));
 }

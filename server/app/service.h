@@ -3,9 +3,9 @@
 #define FH_APP_SERVICE_H
 
 #include "server/app/agones.h"
-#include "server/app/chore.h"
+#include "server/app/job.h"
 #include "server/app/log.h"
-#include "server/app/metrics.h"
+#include "server/app/metrics_endpoint.h"
 #include "server/app/npcs.h"
 #include "server/app/systemd.h"
 
@@ -27,16 +27,16 @@ typedef struct fh_service {
     fh_recording *recording;
     char record_path[FH_MAX_PATH_BYTES + 64];
     fh_admin *admin;
-    fh_metrics *metrics;
+    fh_metrics_endpoint *endpoint;
     fh_agones *agones;
     fh_systemd systemd;
-    fh_chore *chore; /* one at a time */
+    fh_background_job *job; /* one at a time */
 
     double started_at, watch_due;
     bool is_closing; /* the players have been sent away */
     cJSON *report;   /* made as the match ends */
-    fh_vitals vitals;
-    fh_vitals_board board;
+    fh_metrics metrics;
+    fh_metrics_board board;
 } fh_service;
 
 /* service.c. It needs the first five members. Stop the service even if starting fails. */
@@ -55,11 +55,11 @@ void fh_service_run(fh_service *service);
 fh_tick fh_service_change_tick(fh_service *service);
 bool fh_service_adopt_settings(fh_service *service, const fh_setting_table *settings,
                                fh_error *error);
-/* There must be no other chore. */
-void fh_service_begin_chore(fh_service *service, const fh_chore_def *def);
+/* There must be no other job. */
+void fh_service_begin_job(fh_service *service, const fh_job_def *def);
 void fh_service_reload(fh_service *service);
-/* Takes over the results of a chore that has ended, and starts one if a watched level was saved. */
-void fh_service_tend_chores(fh_service *service, double now);
+/* Takes over the results of a job that has ended, and starts one if a watched level was saved. */
+void fh_service_tend_jobs(fh_service *service, double now);
 
 /* players.c */
 typedef struct fh_listed_player {
@@ -83,7 +83,7 @@ bool fh_service_take_request(void *user, fh_admin_call *call, fh_json body);
 FH_PRINTF(3, 4)
 void fh_service_confirm(const fh_service *service, fh_admin_call *call, const char *format, ...);
 
-/* figures.c. Each is NULL if memory runs out. */
+/* metrics.c. Each is NULL if memory runs out. */
 cJSON *fh_service_status(const fh_service *service);
 cJSON *fh_service_describe_players(const fh_service *service);
 cJSON *fh_service_report(const fh_service *service);

@@ -2,7 +2,7 @@
 #ifndef FH_SERVER_GAME_INTERNAL_H
 #define FH_SERVER_GAME_INTERNAL_H
 
-#include "proto/game/mailbox.h"
+#include "proto/game/reliable_channel.h"
 #include "proto/game/wire.h"
 #include "server/game/hooks.h"
 
@@ -29,12 +29,12 @@ typedef struct fh_entity {
 } fh_entity;
 
 /* What every player needs of an object to tell whether it is in view, packed close together. */
-typedef struct fh_glance {
+typedef struct fh_object_summary {
     fh_point position;
     float reach; /* INFINITY if it is nowhere */
     fh_pawn_id owner;
-    uint16_t slot, frames; /* since the last glance at it */
-} fh_glance;
+    uint16_t slot, snapshots; /* since the last glance at it */
+} fh_object_summary;
 
 typedef struct fh_due_object {
     float priority;
@@ -47,10 +47,10 @@ typedef struct fh_store {
     /* A ring, longest vacant first, so that players have time to hear of a removal. */
     uint16_t *vacant;
     int first_vacant, vacant_count;
-    uint16_t *listed; /* oldest first: the live ones, and those removed since the last frame */
+    uint16_t *listed; /* oldest first: the live ones, and those removed since the last snapshot */
     int listed_count;
-    fh_glance *glances; /* of this frame */
-    int glance_count;
+    fh_object_summary *summaries; /* of this snapshot */
+    int summary_count;
 } fh_store;
 
 typedef struct fh_game {
@@ -61,54 +61,54 @@ typedef struct fh_game {
     int due_count;
 } fh_game;
 
-typedef struct fh_object_feed fh_object_feed;
-typedef struct fh_trail_point fh_trail_point;
+typedef struct fh_object_sender fh_object_sender;
+typedef struct fh_rewind_sample fh_rewind_sample;
 
-/* What an actor needs only in some games. Each pointer is NULL until then. */
+/* What a server pawn needs only in some games. Each pointer is NULL until then. */
 typedef struct fh_extras {
-    fh_pawn_id *hidden;    /* from its player, by slot */
-    fh_trail_point *trail; /* a ring, by tick, like the next */
+    fh_pawn_id *hidden;               /* from its player, by slot */
+    fh_rewind_sample *rewind_history; /* a ring, by tick, like the next */
     fh_aim_report *aims;
-    fh_object_feed *feed;
-    fh_mailbox mailbox;
+    fh_object_sender *sender;
+    fh_reliable_channel channel;
     double owed_bytes; /* sent, and not yet counted against the player's allowance */
     fh_tick counted_tick;
     int reliable_count, unreliable_count; /* handed to the game in that tick */
 } fh_extras;
 
 /* game.c. NULL if memory runs out. */
-fh_extras *fh_extras_of(fh_actor *actor);
-fh_actor *fh_find_player(const fh_server *server, fh_pawn_id pawn, fh_error *error);
-/* NULL unless the actor has a player who is there and playing. */
-fh_connection *fh_connection_of(const fh_actor *actor);
+fh_extras *fh_extras_of(fh_match_pawn *server_pawn);
+fh_match_pawn *fh_find_player(const fh_server *server, fh_pawn_id pawn, fh_error *error);
+/* NULL unless the server pawn has a player who is there and playing. */
+fh_session *fh_session_of(const fh_match_pawn *server_pawn);
 
-static inline bool fh_is_in_play(const fh_actor *actor) {
-    return !actor->removed && actor->state.core.watching == 0;
+static inline bool fh_is_in_play(const fh_match_pawn *server_pawn) {
+    return !server_pawn->removed && server_pawn->state.core.watching == 0;
 }
 
 /* objects.c */
 bool fh_store_create(fh_server *server);
-/* Chooses the objects to look at in this frame. Those at rest take turns. */
-void fh_store_glance(fh_server *server);
+/* Chooses the objects to look at in this snapshot. Those at rest take turns. */
+void fh_store_summarise(fh_server *server);
 /* Every player has had its look at those that were removed. */
 void fh_store_sweep(fh_store *store);
 
-/* object_feed.c */
-void fh_object_feed_send(fh_server *server, fh_actor *actor);
-bool fh_object_feed_read_receipt(fh_actor *actor, fh_stream *stream);
-void fh_object_feed_restart(fh_object_feed *feed);
-void fh_object_feed_destroy(fh_object_feed *feed);
+/* object_sender.c */
+void fh_object_sender_send(fh_server *server, fh_match_pawn *server_pawn);
+bool fh_object_sender_read_ack(fh_match_pawn *server_pawn, fh_stream *stream);
+void fh_object_sender_restart(fh_object_sender *sender);
+void fh_object_sender_destroy(fh_object_sender *sender);
 
 /* messages.c */
-bool fh_messages_read_unreliable(fh_server *server, fh_actor *actor, fh_stream *stream);
-void fh_messages_deliver(fh_server *server, fh_actor *actor);
-void fh_messages_flush(fh_server *server, fh_actor *actor);
+bool fh_messages_read_unreliable(fh_server *server, fh_match_pawn *server_pawn, fh_stream *stream);
+void fh_messages_deliver(fh_server *server, fh_match_pawn *server_pawn);
+void fh_messages_flush(fh_server *server, fh_match_pawn *server_pawn);
 
 /* rewind.c */
-void fh_trail_extend(const fh_server *server, fh_actor *actor);
-bool fh_aims_read(const fh_server *server, fh_actor *actor, fh_stream *stream);
+void fh_rewind_history_extend(const fh_server *server, fh_match_pawn *server_pawn);
+bool fh_aims_read(const fh_server *server, fh_match_pawn *server_pawn, fh_stream *stream);
 /* Where an aim's player drew a pawn. False if it was not in play then. */
-bool fh_aim_locate(const fh_server *server, const fh_aim *aim, const fh_actor *actor,
+bool fh_aim_locate(const fh_server *server, const fh_aim *aim, const fh_match_pawn *server_pawn,
                    fh_capsule *capsule);
 
 #endif

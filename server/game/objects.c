@@ -7,8 +7,8 @@
 
 /* Changes closer together than this are one movement, and are drawn as one. */
 enum { LONGEST_PAUSE_MS = 100 };
-/* An object that has not changed for a second is looked at only once in this many frames. */
-enum { RESTING_FRAMES = 4 };
+/* An object that has not changed for a second is looked at only once in this many snapshots. */
+enum { RESTING_SNAPSHOTS = 4 };
 
 bool fh_store_create(fh_server *server) {
     fh_store *store = &server->game->store;
@@ -18,33 +18,33 @@ bool fh_store_create(fh_server *server) {
     store->vacant = fh_arena_take(&server->arena, count, sizeof *store->vacant);
     store->listed = fh_arena_take(&server->arena, count, sizeof *store->listed);
     server->game->due = fh_arena_take(&server->arena, count, sizeof(fh_due_object));
-    store->glances = fh_arena_take(&server->arena, count, sizeof *store->glances);
+    store->summaries = fh_arena_take(&server->arena, count, sizeof *store->summaries);
     for (size_t i = 0; store->vacant && i < count; i++) {
         store->vacant[i] = (uint16_t)i;
     }
-    return store->slots && store->vacant && store->listed && store->glances && server->game->due;
+    return store->slots && store->vacant && store->listed && store->summaries && server->game->due;
 }
 
-void fh_store_glance(fh_server *server) {
+void fh_store_summarise(fh_server *server) {
     fh_store *store = &server->game->store;
-    store->glance_count = 0;
+    store->summary_count = 0;
     for (int i = 0; i < store->listed_count; i++) {
         uint16_t slot = store->listed[i];
         const fh_entity *entity = &store->slots[slot];
         bool rests = !entity->removed &&
                      entity->exact.changed + (fh_tick)server->def.tick_rate < server->tick;
-        if (rests && (server->frame + slot) % RESTING_FRAMES != 0) {
+        if (rests && (server->sequence + slot) % RESTING_SNAPSHOTS != 0) {
             continue;
         }
-        fh_glance glance = {
-            .reach = INFINITY, entity->object.owner, slot, rests ? RESTING_FRAMES : 1};
+        fh_object_summary summary = {
+            .reach = INFINITY, entity->object.owner, slot, rests ? RESTING_SNAPSHOTS : 1};
         if (entity->type->place >= 0) {
             const int32_t *at = &entity->exact.words[entity->type->place];
             float reach = entity->object.type->view_distance;
-            glance.position = (fh_point){at[0], at[1], at[2]};
-            glance.reach = reach > 0 ? reach : server->def.view_distance;
+            summary.position = (fh_point){at[0], at[1], at[2]};
+            summary.reach = reach > 0 ? reach : server->def.view_distance;
         }
-        store->glances[store->glance_count++] = glance;
+        store->summaries[store->summary_count++] = summary;
     }
 }
 
@@ -115,7 +115,7 @@ static bool check_new(const fh_server *server, const fh_new_object *object, fh_e
         return fh_fail(error, FH_ERROR_LIMIT, "max_objects allows only %d objects",
                        server->def.max_objects);
     }
-    return !object->owner || fh_actor_find(server, object->owner, error);
+    return !object->owner || fh_match_pawn_find(server, object->owner, error);
 }
 
 fh_object_id fh_server_add_object(fh_server *server, const fh_new_object *object, fh_error *error) {

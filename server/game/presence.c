@@ -13,7 +13,7 @@ static bool order_presence(fh_server *server, fh_pawn_id pawn, fh_tick tick, fh_
         return false;
     }
     /* A newcomer pushes nobody at a spawn that it will never have stood on. */
-    fh_core_state *core = &fh_actor_find(server, pawn, NULL)->state.core;
+    fh_core_state *core = &fh_match_pawn_find(server, pawn, NULL)->state.core;
     if (core->age == FH_AGE_NEW && tick <= server->tick) {
         core->collides = false;
     }
@@ -28,14 +28,14 @@ bool fh_server_respawn(fh_server *server, fh_pawn_id pawn, fh_tick tick, fh_poin
 bool fh_server_spectate(fh_server *server, fh_pawn_id pawn, fh_tick tick, fh_pawn_id follow,
                         fh_error *error) {
     fh_presence_order data = {.watching = (int32_t)(follow ? follow : pawn)};
-    return (follow == 0 || fh_actor_find(server, follow, error)) &&
+    return (follow == 0 || fh_match_pawn_find(server, follow, error)) &&
            order_presence(server, pawn, tick, data, error);
 }
 
 bool fh_server_hide(fh_server *server, fh_pawn_id pawn, fh_pawn_id from, bool hidden,
                     fh_error *error) {
-    fh_actor *viewer =
-        fh_actor_find(server, pawn, error) ? fh_find_player(server, from, error) : NULL;
+    fh_match_pawn *viewer =
+        fh_match_pawn_find(server, pawn, error) ? fh_find_player(server, from, error) : NULL;
     if (!viewer) {
         return false;
     }
@@ -53,12 +53,12 @@ bool fh_server_hide(fh_server *server, fh_pawn_id pawn, fh_pawn_id from, bool hi
     return true;
 }
 
-const fh_pawn_id *fh_game_hidden(const fh_actor *viewer) {
+const fh_pawn_id *fh_game_hidden(const fh_match_pawn *viewer) {
     return viewer->extras ? viewer->extras->hidden : NULL;
 }
 
-fh_point fh_game_viewpoint(const fh_server *server, const fh_actor *viewer) {
+fh_point fh_game_viewpoint(const fh_server *server, const fh_match_pawn *viewer) {
     fh_pawn_id watching = (fh_pawn_id)viewer->state.core.watching;
-    const fh_actor *followed = watching ? fh_actor_find(server, watching, NULL) : NULL;
+    const fh_match_pawn *followed = watching ? fh_match_pawn_find(server, watching, NULL) : NULL;
     return (followed ? followed : viewer)->state.core.position;
 }

@@ -5,8 +5,8 @@
 
 #include <string.h>
 
-static fh_capsule capsule_of(const fh_actor *actor) {
-    const fh_core_state *core = &actor->state.core;
+static fh_capsule capsule_of(const fh_match_pawn *server_pawn) {
+    const fh_core_state *core = &server_pawn->state.core;
     return (fh_capsule){core->position, (float)fh_metres(core->radius),
                         (float)fh_metres(core->height)};
 }
@@ -28,12 +28,13 @@ static fh_vec3 off_axis(fh_vec3 point, float half) {
 int fh_server_overlap(const fh_server *server, fh_capsule capsule, fh_pawn_id *pawns,
                       int capacity) {
     int count = 0;
-    for (int i = 0; i < server->actor_count && count < capacity; i++) {
-        fh_capsule body = capsule_of(server->actors[i]);
+    for (int i = 0; i < server->pawn_count && count < capacity; i++) {
+        fh_capsule body = capsule_of(server->server_pawns[i]);
         fh_vec3 apart = off_axis(fh_between(centre_of(body), centre_of(capsule)),
                                  half_axis(body) + half_axis(capsule));
-        if (fh_is_in_play(server->actors[i]) && fh_length(apart) <= body.radius + capsule.radius) {
-            pawns[count++] = server->actors[i]->id;
+        if (fh_is_in_play(server->server_pawns[i]) &&
+            fh_length(apart) <= body.radius + capsule.radius) {
+            pawns[count++] = server->server_pawns[i]->id;
         }
     }
     return count;
@@ -54,11 +55,12 @@ int fh_server_pawns_in(const fh_server *server, const char *volume, fh_pawn_id *
         const fh_volume *own = &cooked->volumes[v];
         bool is_meant =
             strcmp(own->label.name, volume) == 0 || fh_label_has_tag(&own->label, volume);
-        for (int i = 0; is_meant && i < server->actor_count && count < capacity; i++) {
-            const fh_actor *actor = server->actors[i];
-            if (fh_is_in_play(actor) && fh_region_touches(&own->region, capsule_of(actor)) &&
-                !is_among(pawns, count, actor->id)) {
-                pawns[count++] = actor->id;
+        for (int i = 0; is_meant && i < server->pawn_count && count < capacity; i++) {
+            const fh_match_pawn *server_pawn = server->server_pawns[i];
+            if (fh_is_in_play(server_pawn) &&
+                fh_region_touches(&own->region, capsule_of(server_pawn)) &&
+                !is_among(pawns, count, server_pawn->id)) {
+                pawns[count++] = server_pawn->id;
             }
         }
     }
@@ -122,13 +124,13 @@ bool fh_server_cast(const fh_server *server, const fh_cast *cast, fh_cast_hit *h
     fh_cast_hit nearest = {0};
     bool found = meets_world(server->level.world, cast, moving, &nearest.hit);
     nearest.hit.fraction = found ? nearest.hit.fraction : 1;
-    for (int i = 0; i < server->actor_count; i++) {
-        const fh_actor *actor = server->actors[i];
-        fh_capsule body = capsule_of(actor);
-        if (fh_is_in_play(actor) && actor->id != cast->ignore &&
-            (!cast->aim || fh_aim_locate(server, cast->aim, actor, &body)) &&
+    for (int i = 0; i < server->pawn_count; i++) {
+        const fh_match_pawn *server_pawn = server->server_pawns[i];
+        fh_capsule body = capsule_of(server_pawn);
+        if (fh_is_in_play(server_pawn) && server_pawn->id != cast->ignore &&
+            (!cast->aim || fh_aim_locate(server, cast->aim, server_pawn, &body)) &&
             meets(cast, moving, body, &nearest.hit)) {
-            nearest.pawn = actor->id;
+            nearest.pawn = server_pawn->id;
             found = true;
         }
     }

@@ -1,9 +1,10 @@
-/* Lag compensation. The server keeps a trail of every pawn, and a client says which moment it drew.
+/* Lag compensation. The server keeps a rewind history of every pawn, and a client says which moment
+ * it drew.
  *
- * The trail alone is not what was drawn: the client bridges lost snapshots, guesses past the last
- * one and fades out its mistakes. So it also says where it drew the pawns nearest to its line of
- * sight. Such mistakes arise only where a pawn changed its velocity, so it is believed only as far
- * as the pawn's real changes of velocity could account for. */
+ * The rewind history alone is not what was drawn: the client bridges lost snapshots, guesses past
+ * the last one and fades out its mistakes. So it also says where it drew the pawns nearest to its
+ * line of sight. Such mistakes arise only where a pawn changed its velocity, so it is believed only
+ * as far as the pawn's real changes of velocity could account for. */
 #include "server/game/internal.h"
 #include "shared/base/report.h"
 #include "shared/collision/scene.h"
@@ -12,13 +13,13 @@
 
 #include <stdlib.h>
 
-struct fh_trail_point {
+struct fh_rewind_sample {
     fh_tick after; /* the state's tick plus one, or 0 if the pawn was not in play */
     fh_point position, anchor;
     int32_t base, warps, radius, height;
 };
 
-/* The own pawn is drawn between the last two ticks, and a few more allow for a slow frame. */
+/* The own pawn is drawn between the last two ticks, and a few more allow for a slow snapshot. */
 enum { LONGEST_LOCAL_TICKS = 4 };
 
 static const float rounding_leeway = 0.02F, most_leeway = 1;
@@ -27,33 +28,36 @@ static const float most_leeway_at_an_edge = 3;
 /* Changes of velocity this long before and after a moment bear on how it is drawn. */
 static const double influence_before = 0.5, influence_after = 0.15;
 
-static fh_tick trail_length(const fh_server *server) {
+static fh_tick rewind_history_length(const fh_server *server) {
     return (fh_tick)fh_history_ticks(server->def.tick_rate);
 }
 
-void fh_trail_extend(const fh_server *server, fh_actor *actor) {
-    fh_extras *extras = fh_extras_of(actor);
-    if (extras && !extras->trail) {
-        extras->trail = calloc((size_t)trail_length(server), sizeof *extras->trail);
+void fh_rewind_history_extend(const fh_server *server, fh_match_pawn *server_pawn) {
+    fh_extras *extras = fh_extras_of(server_pawn);
+    if (extras && !extras->rewind_history) {
+        extras->rewind_history =
+            calloc((size_t)rewind_history_length(server), sizeof *extras->rewind_history);
     }
-    const fh_core_state *core = &actor->state.core;
-    if (extras && extras->trail && fh_is_in_play(actor)) {
-        extras->trail[server->tick % trail_length(server)] =
-            (fh_trail_point){server->tick + 1, core->position, core->anchor, core->base,
-                             core->warps,      core->radius,   core->height};
+    const fh_core_state *core = &server_pawn->state.core;
+    if (extras && extras->rewind_history && fh_is_in_play(server_pawn)) {
+        extras->rewind_history[server->tick % rewind_history_length(server)] =
+            (fh_rewind_sample){server->tick + 1, core->position, core->anchor, core->base,
+                               core->warps,      core->radius,   core->height};
     }
 }
 
-static const fh_trail_point *trail_at(const fh_server *server, const fh_actor *actor,
-                                      fh_tick tick) {
-    const fh_trail_point *trail = actor->extras ? actor->extras->trail : NULL;
-    const fh_trail_point *point = trail ? &trail[tick % trail_length(server)] : NULL;
+static const fh_rewind_sample *rewind_history_at(const fh_server *server,
+                                                 const fh_match_pawn *server_pawn, fh_tick tick) {
+    const fh_rewind_sample *rewind_history =
+        server_pawn->extras ? server_pawn->extras->rewind_history : NULL;
+    const fh_rewind_sample *point =
+        rewind_history ? &rewind_history[tick % rewind_history_length(server)] : NULL;
     return point && point->after == tick + 1 ? point : NULL;
 }
 
 /* ---- What clients report ---- */
 
-bool fh_aims_read(const fh_server *server, fh_actor *actor, fh_stream *stream) {
+bool fh_aims_read(const fh_server *server, fh_match_pawn *server_pawn, fh_stream *stream) {
     bool is_current = fh_code_bits(stream, 0, FH_NIBBLE_BITS) == (server->epoch & FH_NIBBLE_MASK);
     fh_aim_report reports[FH_AIMS_A_DATAGRAM] = {0};
     int count = fh_code_count(stream, 0, FH_AIMS_A_DATAGRAM);
@@ -64,22 +68,23 @@ bool fh_aims_read(const fh_server *server, fh_actor *actor, fh_stream *stream) {
     if (!fh_stream_ended(stream) || server->game->catalog.aimed_count == 0) {
         return false;
     }
-    fh_extras *extras = fh_extras_of(actor);
+    fh_extras *extras = fh_extras_of(server_pawn);
     if (extras && !extras->aims) {
-        extras->aims = calloc((size_t)trail_length(server), sizeof *extras->aims);
+        extras->aims = calloc((size_t)rewind_history_length(server), sizeof *extras->aims);
     }
     for (int i = 0; is_current && extras && extras->aims && i < count; i++) {
         if (llabs(fh_ticks_between(server->tick, reports[i].tick)) < server->def.tick_rate) {
-            extras->aims[reports[i].tick % trail_length(server)] = reports[i];
+            extras->aims[reports[i].tick % rewind_history_length(server)] = reports[i];
         }
     }
     return true;
 }
 
-static const fh_aim_report *report_at(const fh_server *server, const fh_actor *actor,
+static const fh_aim_report *report_at(const fh_server *server, const fh_match_pawn *server_pawn,
                                       fh_tick tick) {
-    const fh_aim_report *aims = actor && actor->extras ? actor->extras->aims : NULL;
-    const fh_aim_report *report = aims ? &aims[tick % trail_length(server)] : NULL;
+    const fh_aim_report *aims =
+        server_pawn && server_pawn->extras ? server_pawn->extras->aims : NULL;
+    const fh_aim_report *report = aims ? &aims[tick % rewind_history_length(server)] : NULL;
     return report && tick > 0 && report->tick == tick ? report : NULL;
 }
 
@@ -106,10 +111,10 @@ static fh_point part_way(fh_point from, fh_point to, float share) {
 }
 
 /* As a client draws it: a rider keeps its place on its platform, which is at the local moment. */
-static bool pose_at(const fh_server *server, const fh_actor *actor, instant when, instant local,
-                    fh_capsule *capsule) {
-    const fh_trail_point *from = trail_at(server, actor, when.tick);
-    const fh_trail_point *to = trail_at(server, actor, when.tick + 1);
+static bool pose_at(const fh_server *server, const fh_match_pawn *server_pawn, instant when,
+                    instant local, fh_capsule *capsule) {
+    const fh_rewind_sample *from = rewind_history_at(server, server_pawn, when.tick);
+    const fh_rewind_sample *to = rewind_history_at(server, server_pawn, when.tick + 1);
     if (!from) {
         return false;
     }
@@ -129,15 +134,15 @@ static bool pose_at(const fh_server *server, const fh_actor *actor, instant when
     return true;
 }
 
-/* How far a client's drawing of that moment can honestly be from the trail. */
-static float leeway_at(const fh_server *server, const fh_actor *actor, fh_tick tick) {
+/* How far a client's drawing of that moment can honestly be from the rewind history. */
+static float leeway_at(const fh_server *server, const fh_match_pawn *server_pawn, fh_tick tick) {
     int rate = server->def.tick_rate;
     fh_vec3 low = fh_vec(INFINITY, INFINITY, INFINITY), high = fh_scale(low, -1);
     float most = most_leeway;
     fh_tick last = tick + (fh_tick)(influence_after * rate);
     for (fh_tick at = instant_before(tick, influence_before * rate).tick; at <= last; at++) {
-        const fh_trail_point *from = trail_at(server, actor, at);
-        const fh_trail_point *to = trail_at(server, actor, at + 1);
+        const fh_rewind_sample *from = rewind_history_at(server, server_pawn, at);
+        const fh_rewind_sample *to = rewind_history_at(server, server_pawn, at + 1);
         if (from && to && from->warps == to->warps) {
             fh_vec3 step = fh_between(from->position, to->position);
             most = from->base == to->base ? most : most_leeway_at_an_edge;
@@ -158,8 +163,8 @@ static double reported_rewind(const fh_server *server, const fh_aim_report *repo
     return (double)report->remote_ago / FH_AIM_TICK_PARTS / server->def.tick_rate;
 }
 
-static void take_report(const fh_server *server, const fh_actor *actor, const fh_aim_report *report,
-                        fh_tick tick, fh_aim *aim) {
+static void take_report(const fh_server *server, const fh_match_pawn *server_pawn,
+                        const fh_aim_report *report, fh_tick tick, fh_aim *aim) {
     double late = (double)(tick - report->tick) / server->def.tick_rate;
     aim->tick = report->tick;
     aim->view_yaw = fh_angle_degrees(report->yaw);
@@ -168,23 +173,23 @@ static void take_report(const fh_server *server, const fh_actor *actor, const fh
         fmin(reported_rewind(server, report), server->def.max_rewind_seconds - late);
     instant local = local_instant(report->tick, report);
     fh_capsule own;
-    if (pose_at(server, actor, local, local, &own)) {
+    if (pose_at(server, server_pawn, local, local, &own)) {
         /* It stays well inside the real capsule, so that nobody shoots from beyond a wall. */
         aim->position = believe(report->own, own.position,
-                                fh_min(leeway_at(server, actor, local.tick), own.radius / 2));
+                                fh_min(leeway_at(server, server_pawn, local.tick), own.radius / 2));
     }
 }
 
 bool fh_server_aim(const fh_server *server, fh_pawn_id pawn, fh_tick tick, fh_aim *aim,
                    fh_error *error) {
-    const fh_actor *actor = fh_actor_find(server, pawn, error);
-    if (!actor) {
+    const fh_match_pawn *server_pawn = fh_match_pawn_find(server, pawn, error);
+    if (!server_pawn) {
         return false;
     }
     fh_input input;
-    fh_table_unpack(server->rules, &fh_input_block.table, actor->command.words, &input);
-    *aim =
-        (fh_aim){pawn, server->tick, actor->state.core.position, input.view_yaw, input.view_pitch};
+    fh_table_unpack(server->rules, &fh_input_block.table, server_pawn->command.words, &input);
+    *aim = (fh_aim){pawn, server->tick, server_pawn->state.core.position, input.view_yaw,
+                    input.view_pitch};
 
     /* A press that came late happens late, but was aimed when it was made. */
     int rate = server->def.tick_rate;
@@ -192,9 +197,9 @@ bool fh_server_aim(const fh_server *server, fh_pawn_id pawn, fh_tick tick, fh_ai
         fmin(fh_ticks_in_ms(rate, FH_LATE_INPUT_MS) + 1, server->def.max_rewind_seconds * rate);
     tick = tick < server->tick ? tick : server->tick;
     for (fh_tick back = 0; (double)back <= lateness && back <= tick; back++) {
-        const fh_aim_report *report = report_at(server, actor, tick - back);
+        const fh_aim_report *report = report_at(server, server_pawn, tick - back);
         if (report) {
-            take_report(server, actor, report, tick, aim);
+            take_report(server, server_pawn, report, tick, aim);
             break;
         }
     }
@@ -211,15 +216,15 @@ static const fh_drawn_pawn *find_drawn(const fh_aim_report *report, fh_pawn_id p
     return NULL;
 }
 
-bool fh_aim_locate(const fh_server *server, const fh_aim *aim, const fh_actor *actor,
+bool fh_aim_locate(const fh_server *server, const fh_aim *aim, const fh_match_pawn *server_pawn,
                    fh_capsule *capsule) {
     const fh_aim_report *report =
-        report_at(server, fh_actor_find(server, aim->pawn, NULL), aim->tick);
-    if (!report || actor->id == aim->pawn) {
-        return actor->id != aim->pawn;
+        report_at(server, fh_match_pawn_find(server, aim->pawn, NULL), aim->tick);
+    if (!report || server_pawn->id == aim->pawn) {
+        return server_pawn->id != aim->pawn;
     }
     /* Past the cap, what the client drew is of a moment that does not count. */
-    const fh_drawn_pawn *drawn = find_drawn(report, actor->id);
+    const fh_drawn_pawn *drawn = find_drawn(report, server_pawn->id);
     bool is_predicted = drawn && drawn->predicted;
     bool is_capped = !is_predicted && aim->rewind_seconds < reported_rewind(server, report) - 1e-6;
     instant local = local_instant(aim->tick, report);
@@ -227,12 +232,12 @@ bool fh_aim_locate(const fh_server *server, const fh_aim *aim, const fh_actor *a
         is_predicted
             ? local
             : instant_before(aim->tick, fmax(aim->rewind_seconds, 0) * server->def.tick_rate);
-    if (!pose_at(server, actor, when, local, capsule)) {
+    if (!pose_at(server, server_pawn, when, local, capsule)) {
         return false;
     }
     if (drawn && !is_capped) {
         capsule->position =
-            believe(drawn->spot, capsule->position, leeway_at(server, actor, when.tick));
+            believe(drawn->spot, capsule->position, leeway_at(server, server_pawn, when.tick));
     }
     return true;
 }

@@ -52,9 +52,9 @@ bool fh_region_touches(const fh_region *region, fh_capsule capsule) {
         if (glm_vec3_dot(reach, reach) <= touch * touch) {
             return true;
         }
-        float trend = glm_vec3_dot(reach, line.up);
-        low = trend <= 0 ? height : low;
-        high = trend >= 0 ? height : high;
+        float predictor = glm_vec3_dot(reach, line.up);
+        low = predictor <= 0 ? height : low;
+        high = predictor >= 0 ? height : high;
         if (low == high) {
             break;
         }

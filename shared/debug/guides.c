@@ -1,4 +1,4 @@
-#include "shared/debug/pen.h"
+#include "shared/debug/draw.h"
 #include "shared/guide/filter.h"
 #include "shared/guide/spline.h"
 #include "shared/math/round.h"
@@ -11,16 +11,16 @@ static const float sight = 60, cone_radius = 1.8F, lift = 0.08F;
 static void draw_spline(const fh_guide *guide, uint32_t color, const fh_debug_draw *draw) {
     for (int span = 0; span + 1 < guide->spline_count; span++) {
         fh_point from = fh_above(guide->spline[span], lift);
-        fh_pen_ring(draw, from, 0.12F, color);
+        fh_debug_ring(draw, from, 0.12F, color);
         for (int i = 1; i <= SPAN_SEGMENTS; i++) {
             fh_point to = fh_above(
                 fh_spline_point(guide->spline, guide->spline_count, span, (float)i / SPAN_SEGMENTS),
                 lift);
-            fh_pen_line(draw, from, to, color);
+            fh_debug_line(draw, from, to, color);
             from = to;
         }
     }
-    fh_pen_ring(draw, fh_above(guide->spline[guide->spline_count - 1], lift), 0.12F, color);
+    fh_debug_ring(draw, fh_above(guide->spline[guide->spline_count - 1], lift), 0.12F, color);
 }
 
 static void draw_guide(const fh_guide_slot *slot, bool is_active, const fh_debug_draw *draw) {
@@ -32,10 +32,10 @@ static void draw_guide(const fh_guide_slot *slot, bool is_active, const fh_debug
     for (int i = 0; i < guide->region_count; i++) {
         const fh_region *region = &guide->regions[i];
         fh_vec3 axis = fh_guide_axis(guide, region->centre);
-        fh_pen_region(draw, region, fh_faded(color, opacity));
+        fh_debug_region(draw, region, fh_faded(color, opacity));
         if (guide->spline_count < 2) {
-            fh_pen_arrow(draw, region->centre, fh_scale(axis, 1.5F), color);
-            fh_pen_arrow(draw, region->centre, fh_scale(axis, -1.5F), color);
+            fh_debug_arrow(draw, region->centre, fh_scale(axis, 1.5F), color);
+            fh_debug_arrow(draw, region->centre, fh_scale(axis, -1.5F), color);
         }
     }
     if (guide->spline_count >= 2) {
@@ -44,8 +44,8 @@ static void draw_guide(const fh_guide_slot *slot, bool is_active, const fh_debug
     /* The active guide is named among the facts, and a label would cover the pawn. */
     if (guide->region_count > 0 && !is_active) {
         fh_point middle = guide->regions[guide->region_count / 2].centre;
-        fh_pen_label(draw, fh_point_offset(middle, fh_scale(fh_guide_axis(guide, middle), 3)),
-                     color, "%s%s", slot->name, slot->enabled ? "" : " (off)");
+        fh_debug_label(draw, fh_point_offset(middle, fh_scale(fh_guide_axis(guide, middle), 3)),
+                       color, "%s%s", slot->name, slot->enabled ? "" : " (off)");
     }
 }
 
@@ -60,7 +60,7 @@ static int active_id(const fh_guide_state *state) {
 static void draw_cones(const fh_pawn *pawn, const fh_debug_draw *draw) {
     const fh_guide_state *state = &pawn->state->core.guide;
     double weight = state->span > 0 ? (double)state->weight / state->span : 0;
-    fh_pen_fact(draw, "weight", weight > 0 ? FH_WHITE : FH_GREY, "%.2f", weight);
+    fh_debug_fact(draw, "weight", weight > 0 ? FH_WHITE : FH_GREY, "%.2f", weight);
     if (state->axis == 0) {
         return;
     }
@@ -68,21 +68,21 @@ static void draw_cones(const fh_pawn *pawn, const fh_debug_draw *draw) {
     fh_vec3 axis = fh_turn(fh_vec(0, 0, -cone_radius), yaw);
     fh_point feet = fh_above(pawn->position, lift);
     uint32_t color = fh_faded(FH_YELLOW, (float)weight);
-    fh_pen_sector(draw, feet, axis, snap_angle, color);
-    fh_pen_sector(draw, feet, fh_scale(axis, -1), snap_angle, color);
-    fh_pen_fact(draw, "axis", FH_YELLOW, "%.1f°, snaps within %.0f°", (double)fh_wrap_degrees(yaw),
-                (double)snap_angle);
+    fh_debug_sector(draw, feet, axis, snap_angle, color);
+    fh_debug_sector(draw, feet, fh_scale(axis, -1), snap_angle, color);
+    fh_debug_fact(draw, "axis", FH_YELLOW, "%.1f°, snaps within %.0f°",
+                  (double)fh_wrap_degrees(yaw), (double)snap_angle);
 }
 
 static void draw_move(const fh_pawn *pawn, const char *name, fh_vec3 move, uint32_t color,
                       const fh_debug_draw *draw) {
     move = fh_limit(fh_flat(move), 1);
-    fh_pen_arrow(draw, fh_above(pawn->position, 2 * lift), fh_scale(move, 1.3F * cone_radius),
-                 color);
+    fh_debug_arrow(draw, fh_above(pawn->position, 2 * lift), fh_scale(move, 1.3F * cone_radius),
+                   color);
     if (fh_is_zero(move)) {
-        fh_pen_fact(draw, name, FH_GREY, "none");
+        fh_debug_fact(draw, name, FH_GREY, "none");
     } else {
-        fh_pen_fact(draw, name, color, "%.1f°", (double)(fh_yaw_of(move) + 0.0F));
+        fh_debug_fact(draw, name, color, "%.1f°", (double)(fh_yaw_of(move) + 0.0F));
     }
 }
 
@@ -97,8 +97,8 @@ void fh_debug_guides(const fh_pawn *pawn, const fh_input *input, const fh_debug_
         }
     }
     const fh_guide_slot *slot = fh_guide_slot_of(world, active);
-    fh_pen_fact(draw, "guide", slot ? FH_YELLOW : FH_GREY, "%s%s", slot ? slot->name : "none",
-                slot && input && input->gamepad ? " (bypassed)" : "");
+    fh_debug_fact(draw, "guide", slot ? FH_YELLOW : FH_GREY, "%s%s", slot ? slot->name : "none",
+                  slot && input && input->gamepad ? " (bypassed)" : "");
     draw_cones(pawn, draw);
     if (input) {
         draw_move(pawn, "raw input", fh_turn(input->move, input->view_yaw), FH_ORANGE, draw);

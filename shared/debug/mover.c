@@ -1,5 +1,5 @@
 #include "shared/debug/debugger.h"
-#include "shared/debug/pen.h"
+#include "shared/debug/draw.h"
 #include "shared/world/world.h"
 
 #include <stdio.h>
@@ -28,8 +28,8 @@ static void draw_trail(const fh_debugger *debugger, const fh_debug_draw *draw) {
             &debugger->trail[(debugger->tick - (fh_tick)age - 1) % FH_TRAIL_TICKS];
         if (from->warps == to->warps && !fh_is_zero(fh_between(from->position, to->position))) {
             float opacity = 2 - 2 * (float)age / FH_TRAIL_TICKS;
-            fh_pen_line(draw, fh_above(from->position, lift), fh_above(to->position, lift),
-                        fh_faded(color_of(to->mode), opacity));
+            fh_debug_line(draw, fh_above(from->position, lift), fh_above(to->position, lift),
+                          fh_faded(color_of(to->mode), opacity));
         }
     }
 }
@@ -39,9 +39,9 @@ static void draw_trajectory(const fh_pawn *pawn, const fh_debug_draw *draw) {
     fh_pawn_trajectory(pawn, trajectory_interval, points + 1, TRAJECTORY_POINTS);
     for (int i = 1; i <= TRAJECTORY_POINTS; i++) {
         fh_point to = fh_above(points[i], lift);
-        fh_pen_line(draw, fh_above(points[i - 1], lift), to, FH_YELLOW);
+        fh_debug_line(draw, fh_above(points[i - 1], lift), to, FH_YELLOW);
         if (i % 4 == 0) {
-            fh_pen_ring(draw, to, i == TRAJECTORY_POINTS ? pawn->radius : 0.07F, FH_YELLOW);
+            fh_debug_ring(draw, to, i == TRAJECTORY_POINTS ? pawn->radius : 0.07F, FH_YELLOW);
         }
     }
 }
@@ -55,7 +55,7 @@ static void list_tags(const fh_pawn *pawn, const fh_debug_draw *draw) {
             (void)snprintf(text + used, sizeof text - used, "%s%s", used ? ", " : "", tag->name);
         }
     }
-    fh_pen_fact(draw, "tags", *text ? FH_WHITE : FH_GREY, "%s", *text ? text : "none");
+    fh_debug_fact(draw, "tags", *text ? FH_WHITE : FH_GREY, "%s", *text ? text : "none");
 }
 
 static void list_orders(const fh_pawn *pawn, fh_kind kind, const char *title,
@@ -70,31 +70,31 @@ static void list_orders(const fh_pawn *pawn, fh_kind kind, const char *title,
         }
         const char *name = listed++ ? "" : title;
         if (order->phase == FH_ORDER_WAITING) {
-            fh_pen_fact(draw, name, FH_GREY, "%s, in %.2f s", part->name, order->delay * tick);
+            fh_debug_fact(draw, name, FH_GREY, "%s, in %.2f s", part->name, order->delay * tick);
         } else if (order->duration > 0) {
-            fh_pen_fact(draw, name, FH_YELLOW, "%s, %.2f of %.2f s", part->name,
-                        order->elapsed * tick, order->duration * tick);
+            fh_debug_fact(draw, name, FH_YELLOW, "%s, %.2f of %.2f s", part->name,
+                          order->elapsed * tick, order->duration * tick);
         } else {
-            fh_pen_fact(draw, name, FH_YELLOW, "%s", part->name);
+            fh_debug_fact(draw, name, FH_YELLOW, "%s", part->name);
         }
     }
     if (listed == 0) {
-        fh_pen_fact(draw, title, FH_GREY, "none");
+        fh_debug_fact(draw, title, FH_GREY, "none");
     }
 }
 
 void fh_debug_mover(const fh_debugger *debugger, const fh_pawn *pawn, const fh_debug_draw *draw) {
-    fh_pen_fact(draw, "mode", color_of(pawn->mode), "%s", pawn->mode->name);
+    fh_debug_fact(draw, "mode", color_of(pawn->mode), "%s", pawn->mode->name);
     list_tags(pawn, draw);
-    fh_pen_fact(draw, "position", FH_WHITE, "%.2f, %.2f, %.2f", fh_metres(pawn->position.x),
-                fh_metres(pawn->position.y), fh_metres(pawn->position.z));
-    fh_pen_fact(draw, "speed", FH_WHITE, "%.1f m/s, %.1f %s",
-                (double)fh_length(fh_flat(pawn->velocity)), (double)fabsf(pawn->velocity.y),
-                pawn->velocity.y < 0 ? "down" : "up");
+    fh_debug_fact(draw, "position", FH_WHITE, "%.2f, %.2f, %.2f", fh_metres(pawn->position.x),
+                  fh_metres(pawn->position.y), fh_metres(pawn->position.z));
+    fh_debug_fact(draw, "speed", FH_WHITE, "%.1f m/s, %.1f %s",
+                  (double)fh_length(fh_flat(pawn->velocity)), (double)fabsf(pawn->velocity.y),
+                  pawn->velocity.y < 0 ? "down" : "up");
     fh_solid_info base;
     if (fh_world_solid(pawn->world, pawn->state->core.base, &base)) {
-        fh_pen_fact(draw, "riding", FH_WHITE, "%s",
-                    *base.label->name ? base.label->name : "a platform");
+        fh_debug_fact(draw, "riding", FH_WHITE, "%s",
+                      *base.label->name ? base.label->name : "a platform");
     }
     list_orders(pawn, FH_KIND_MOVE, "moves", draw);
     list_orders(pawn, FH_KIND_MODIFIER, "modifiers", draw);

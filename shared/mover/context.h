@@ -27,7 +27,7 @@ struct fh_step {
     fh_nearby *nearby;
     fh_state *state; /* changed in place, but for `velocity`, which is written when the tick ends */
     fh_core_state *core;
-    const fh_outside *outside;
+    const fh_external_input *external;
     fh_step_result *result;
     const fh_block_memory *settings; /* the world's, until a part asks to change them */
     const fh_part *mode;

@@ -82,6 +82,6 @@ fh_vec3 fh_step_last_direction(const fh_step *step) {
 }
 
 bool fh_step_target(const fh_step *step, fh_point *target) {
-    *target = step->outside->target;
-    return step->outside->has_target != 0;
+    *target = step->external->target;
+    return step->external->has_target != 0;
 }

@@ -128,9 +128,9 @@ void fh_open_orders(fh_step *step) {
         fh_table_unpack(step->rules, part->table, order->data, &step->order_data[slot]);
         step->order_tags |= order->phase == FH_ORDER_WAITING ? 0 : part->tags;
     }
-    for (int i = 0; i < step->outside->order_count && i < FH_MAX_ORDERS_A_TICK; i++) {
-        if (fh_words_in_range(fh_order_layout(step->rules), &step->outside->orders[i].part)) {
-            admit(step, step->outside->orders[i]);
+    for (int i = 0; i < step->external->order_count && i < FH_MAX_ORDERS_A_TICK; i++) {
+        if (fh_words_in_range(fh_order_layout(step->rules), &step->external->orders[i].part)) {
+            admit(step, step->external->orders[i]);
         }
     }
 }

@@ -40,15 +40,15 @@ static void leave_play(fh_core_state *core, int32_t watching) {
     memset(core->velocity, 0, sizeof core->velocity);
 }
 
-bool fh_take_presence(const fh_world *world, fh_pawn_id pawn, const fh_outside *outside,
+bool fh_take_presence(const fh_world *world, fh_pawn_id pawn, const fh_external_input *external,
                       fh_state *state) {
     bool is_fresh = false;
-    for (int i = 0; i < outside->order_count && i < FH_MAX_ORDERS_A_TICK; i++) {
-        if (fh_part_by_id(&world->rules, outside->orders[i].part)->def != &fh_effect_presence) {
+    for (int i = 0; i < external->order_count && i < FH_MAX_ORDERS_A_TICK; i++) {
+        if (fh_part_by_id(&world->rules, external->orders[i].part)->def != &fh_effect_presence) {
             continue;
         }
         fh_presence_order order;
-        fh_table_unpack(&world->rules, &fh_effect_presence.data, outside->orders[i].data, &order);
+        fh_table_unpack(&world->rules, &fh_effect_presence.data, external->orders[i].data, &order);
         is_fresh = order.watching == 0;
         if (is_fresh) {
             start_afresh(world, pawn, &order, state);

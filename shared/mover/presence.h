@@ -17,7 +17,7 @@ typedef struct fh_presence_order {
 extern const fh_effect fh_effect_presence;
 
 /* Carries out such orders before a step begins. Returns whether the pawn has started afresh. */
-bool fh_take_presence(const fh_world *world, fh_pawn_id pawn, const fh_outside *outside,
+bool fh_take_presence(const fh_world *world, fh_pawn_id pawn, const fh_external_input *external,
                       fh_state *state);
 
 #endif

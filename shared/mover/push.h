@@ -10,7 +10,7 @@ typedef struct fh_body {
     fh_point position;
     fh_vec3 velocity;
     float radius, height; /* a radius of 0 neither pushes nor is pushed */
-    int32_t push[2];      /* the result, for fh_outside */
+    int32_t push[2];      /* the result, for fh_external_input */
     /* Scratch. */
     int32_t next, first;
     fh_vec3 stride;

@@ -89,18 +89,18 @@ fh_handle fh_schedule_add(fh_schedule *schedule, const fh_world *world, const fh
     return (fh_handle)added.order.handle;
 }
 
-void fh_schedule_take(fh_schedule *schedule, fh_tick tick, fh_outside *outside) {
-    *outside = (fh_outside){.has_target = schedule->has_target};
+void fh_schedule_take(fh_schedule *schedule, fh_tick tick, fh_external_input *external) {
+    *external = (fh_external_input){.has_target = schedule->has_target};
     if (schedule->has_target) {
-        outside->target = schedule->target;
+        external->target = schedule->target;
     }
     int due = 0;
     for (;
          due < schedule->count && due < FH_MAX_ORDERS_A_TICK && schedule->waiting[due].tick <= tick;
          due++) {
-        outside->orders[due] = schedule->waiting[due].order;
+        external->orders[due] = schedule->waiting[due].order;
     }
-    outside->order_count = due;
+    external->order_count = due;
     schedule->count -= due;
     memmove(schedule->waiting, schedule->waiting + due,
             (size_t)schedule->count * sizeof *schedule->waiting);

@@ -22,7 +22,7 @@ typedef struct fh_schedule {
  * that `state` has no room for, or that cancels a stale handle. */
 fh_handle fh_schedule_add(fh_schedule *schedule, const fh_world *world, const fh_state *state,
                           fh_tick tick, const fh_order *order, fh_error *error);
-/* Fills all of `outside` for a tick, with no push, and forgets the orders that it hands over. */
-void fh_schedule_take(fh_schedule *schedule, fh_tick tick, fh_outside *outside);
+/* Fills all of `external` for a tick, with no push, and forgets the orders that it hands over. */
+void fh_schedule_take(fh_schedule *schedule, fh_tick tick, fh_external_input *external);
 
 #endif

@@ -6,13 +6,13 @@
 #include "shared/mover/state.h"
 
 /* All that others do to a pawn in one tick. Unused parts are zero, so two compare with memcmp. */
-typedef struct fh_outside {
+typedef struct fh_external_input {
     int32_t push[2]; /* along X and Z, on the grid */
     int32_t has_target;
     fh_point target;
     int32_t order_count;
     fh_packed_order orders[FH_MAX_ORDERS_A_TICK];
-} fh_outside;
+} fh_external_input;
 
 typedef struct fh_step_event {
     uint8_t type; /* an index for fh_rules_event */
@@ -36,10 +36,11 @@ typedef struct fh_workspace fh_workspace;
 fh_workspace *fh_workspace_create(int lanes, fh_error *error);
 void fh_workspace_destroy(fh_workspace *workspace);
 
-/* Steps `state` from fh_world_tick to the next. `outside` may be NULL. Any words are safe in
- * `command` and `outside`. */
+/* Steps `state` from fh_world_tick to the next. `external` may be NULL. Any words are safe in
+ * `command` and `external`. */
 void fh_step_pawn(const fh_world *world, fh_workspace *workspace, fh_pawn_id pawn, fh_state *state,
-                  const fh_command *command, const fh_outside *outside, fh_step_result *result);
+                  const fh_command *command, const fh_external_input *external,
+                  fh_step_result *result);
 
 /* A step's event as a game sees it, as FH_EVENT_FINAL. `event.type` must be registered. */
 fh_event fh_event_from_step(const fh_world *world, fh_pawn_id pawn, fh_tick tick,

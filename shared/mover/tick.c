@@ -130,18 +130,19 @@ static void close_step(fh_step *step) {
 }
 
 void fh_step_pawn(const fh_world *world, fh_workspace *workspace, fh_pawn_id pawn, fh_state *state,
-                  const fh_command *command, const fh_outside *outside, fh_step_result *result) {
-    static const fh_outside nothing;
+                  const fh_command *command, const fh_external_input *external,
+                  fh_step_result *result) {
+    static const fh_external_input nothing;
     result->event_count = result->presses_applied = result->presses_skipped = 0;
     result->fault = result->fault_subject = NULL;
     if (world->tick < world->start_tick) {
         return;
     }
     bool is_fresh =
-        outside && outside->order_count > 0 && fh_take_presence(world, pawn, outside, state);
+        external && external->order_count > 0 && fh_take_presence(world, pawn, external, state);
     fh_step *step = &workspace->step;
     open_step(step, world, pawn, state);
-    step->outside = outside ? outside : &nothing;
+    step->external = external ? external : &nothing;
     step->result = result;
     step->nearby = &workspace->nearby;
     fh_nearby_reset(step->nearby, state->core.position);

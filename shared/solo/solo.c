@@ -2,7 +2,7 @@
 
 #include "shared/base/arena.h"
 #include "shared/base/report.h"
-#include "shared/mover/outlet.h"
+#include "shared/mover/event_queue.h"
 #include "shared/mover/push.h"
 #include "shared/mover/rules.h"
 #include "shared/mover/schedule.h"
@@ -24,7 +24,7 @@ struct fh_solo {
     fh_world *world;
     fh_workspace *workspace;
     fh_hooks hooks;
-    fh_outlet outlet;
+    fh_event_queue event_queue;
     fh_list pawns;  /* of solo_pawn *, by id */
     fh_list bodies; /* of fh_body, one for each pawn */
     fh_pawn_id last_id;
@@ -44,7 +44,7 @@ fh_solo *fh_solo_create(const fh_solo_def *def, fh_error *error) {
         return NULL;
     }
     solo->hooks = def->hooks;
-    solo->outlet.logger = def->logger;
+    solo->event_queue.logger = def->logger;
     solo->world = fh_world_create(
         &(fh_world_def){def->level, def->rules, def->tick_rate, def->settings, def->setting_count},
         error);
@@ -185,23 +185,23 @@ static void call_hook(const fh_solo *solo, void (*hook)(void *, const fh_pawn *,
 static void take_result(fh_solo *solo, fh_pawn_id pawn, const fh_step_result *result) {
     fh_tick tick = fh_world_tick(solo->world);
     for (int i = 0; i < result->event_count; i++) {
-        fh_outlet_push(&solo->outlet,
-                       fh_event_from_step(solo->world, pawn, tick, result->events[i]));
+        fh_event_queue_push(&solo->event_queue,
+                            fh_event_from_step(solo->world, pawn, tick, result->events[i]));
     }
-    fh_outlet_fault(&solo->outlet, pawn, tick, result);
+    fh_event_queue_fault(&solo->event_queue, pawn, tick, result);
 }
 
 static void step(fh_solo *solo, solo_pawn *pawn, const fh_body *body) {
     fh_world *world = solo->world;
     fh_command command;
-    fh_outside outside;
+    fh_external_input external;
     fh_step_result result;
     fh_accumulator_take(&pawn->input, fh_world_rules(world), fh_world_tick_rate(world),
                         fh_world_tick(world), &command);
-    fh_schedule_take(&pawn->schedule, fh_world_tick(world), &outside);
-    memcpy(outside.push, body->push, sizeof outside.push);
+    fh_schedule_take(&pawn->schedule, fh_world_tick(world), &external);
+    memcpy(external.push, body->push, sizeof external.push);
     pawn->previous = pawn->state;
-    fh_step_pawn(world, solo->workspace, pawn->id, &pawn->state, &command, &outside, &result);
+    fh_step_pawn(world, solo->workspace, pawn->id, &pawn->state, &command, &external, &result);
     take_result(solo, pawn->id, &result);
 }
 
@@ -239,7 +239,7 @@ void fh_solo_update(fh_solo *solo, double now) {
 }
 
 bool fh_solo_next_event(fh_solo *solo, fh_event *event) {
-    return fh_outlet_next(&solo->outlet, event);
+    return fh_event_queue_next(&solo->event_queue, event);
 }
 
 /* How far the view is from the last state but one, to the last. */

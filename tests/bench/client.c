@@ -115,14 +115,14 @@ static traffic measure_traffic(const fh_level *level, const char *link, bool mou
 
 /* The same ticks from the same state, with nothing recorded. */
 static fh_state step_plainly(fh_client *client, const fh_received *from) {
-    const fh_match *match = client->match;
+    const fh_client_match *match = client->match;
     fh_state state = from->state;
     for (fh_tick tick = from->summary.tick; tick < match->head; tick++) {
         const fh_record *record = fh_record_at(match, tick);
         fh_step_result result;
         fh_world_seek(match->world, tick);
         fh_step_pawn(match->world, client->workspace, match->pawn, &state, &record->used,
-                     &record->outside, &result);
+                     &record->external, &result);
     }
     return state;
 }
@@ -135,7 +135,7 @@ static void measure_rollback(fh_results *results, const fh_level *level) {
     int count = 0;
     for (int i = 0; i < TICKS; i++) {
         run(&play, 1);
-        fh_match *match = client->match;
+        fh_client_match *match = client->match;
         const fh_received *from = fh_snapshot_usable(match, match->confirmed_tick);
         if (!from || match->head - from->summary.tick != DEPTH) {
             continue;

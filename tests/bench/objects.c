@@ -2,7 +2,7 @@
  * that are all in their view. */
 #include "tests/bench/support/must.h"
 #include "tests/bench/support/results.h"
-#include "tools/lab/lab.h"
+#include "tools/harness/harness.h"
 
 #include <foothold/game_server.h>
 
@@ -40,10 +40,10 @@ static void move_motes(void *user, fh_server *server, fh_tick tick) {
     }
 }
 
-static void run_for(fh_lab *lab, double seconds) {
-    double end = lab->now + seconds;
-    while (lab->now < end) {
-        fh_lab_advance(lab);
+static void run_for(fh_harness *harness, double seconds) {
+    double end = harness->now + seconds;
+    while (harness->now < end) {
+        fh_harness_advance(harness);
     }
 }
 
@@ -51,20 +51,20 @@ static void run_for(fh_lab *lab, double seconds) {
 static double measure(fh_results *results, workload *work, double plain) {
     fh_rules *rules = fh_rules_create(NULL);
     fh_must(rules && (!work->has_type || fh_rules_add_object(rules, &mote_type, NULL)), "no rules");
-    fh_lab_def def = fh_lab_defaults(PLAYERS, &(fh_link_spec){.rtt_ms = 100});
+    fh_harness_def def = fh_harness_defaults(PLAYERS, &(fh_link_spec){.rtt_ms = 100});
     def.server.rules = def.client.rules = rules;
     def.server.on_tick = move_motes;
     def.server.user = work;
     def.report = fh_report_create();
-    fh_lab *lab = fh_lab_create(&def, NULL);
-    fh_must(lab && fh_lab_settle(lab, 60), "the players did not join");
-    run_for(lab, 5);
-    fh_game_stats before = fh_server_game_statistics(lab->server);
-    fh_lab_start_counting(lab);
-    run_for(lab, SECONDS);
-    fh_game_stats after = fh_server_game_statistics(lab->server);
+    fh_harness *harness = fh_harness_create(&def, NULL);
+    fh_must(harness && fh_harness_settle(harness, 60), "the players did not join");
+    run_for(harness, 5);
+    fh_game_stats before = fh_server_game_statistics(harness->server);
+    fh_harness_start_counting(harness);
+    run_for(harness, SECONDS);
+    fh_game_stats after = fh_server_game_statistics(harness->server);
     double bytes = (double)(after.object_bytes - before.object_bytes);
-    double tick = fh_histogram_percentile(&lab->tick_us, 0.7);
+    double tick = fh_histogram_percentile(&harness->tick_us, 0.7);
 
     fh_results_heading(results, "%s", work->name);
     fh_results_figure(results, "tick with snapshots", tick, "us");
@@ -74,7 +74,7 @@ static double measure(fh_results *results, workload *work, double plain) {
         fh_results_figure(results, "an update",
                           bytes / (double)(after.object_updates - before.object_updates), "B");
     }
-    fh_lab_destroy(lab);
+    fh_harness_destroy(harness);
     cJSON_Delete(def.report);
     fh_rules_destroy(rules);
     return tick;

@@ -183,7 +183,7 @@ static void check_dump(void *user, const fh_desync *desync) {
     for (int i = 0; i < desync->tick_count; i++) {
         fh_step_result result;
         fh_step_pawn(desync->world, workspace, desync->pawn, &state, &desync->commands[i],
-                     &desync->outsides[i], &result);
+                     &desync->externals[i], &result);
     }
     fh_workspace_destroy(workspace);
     fh_layout layout = fh_state_layout(fh_world_rules(desync->world));

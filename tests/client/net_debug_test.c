@@ -19,7 +19,7 @@ Test(net_debug, the_graph_and_the_ghost_show_what_the_link_does) {
     fh_rig_run(rig, 2.3);
 
     fh_drawing drawing = {0};
-    fh_debug_draw draw = fh_drawing_pen(&drawing);
+    fh_debug_draw draw = fh_drawing_callbacks(&drawing);
     fh_debug_network(graph, &draw);
     fh_client_stats stats = fh_seat_stats(seat);
     fh_assert_fact(drawing, "round trip", "2");

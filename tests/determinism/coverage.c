@@ -38,14 +38,14 @@ static void note_state(coverage *self, const fh_rules *rules, const fh_state *st
 }
 
 void coverage_note(coverage *self, const fh_world *world, fh_pawn_id pawn, const fh_state *state,
-                   const fh_outside *outside, const fh_step_result *result) {
+                   const fh_external_input *external, const fh_step_result *result) {
     const fh_rules *rules = fh_world_rules(world);
     note_events(self, rules, result);
     note_state(self, rules, state);
-    for (int i = 0; i < outside->order_count && !result->fault; i++) {
-        const fh_part *part = fh_part_by_id(rules, outside->orders[i].part);
+    for (int i = 0; i < external->order_count && !result->fault; i++) {
+        const fh_part *part = fh_part_by_id(rules, external->orders[i].part);
         self->parts[part->kind][part->index] |=
-            part->kind == FH_KIND_EFFECT && outside->orders[i].delay == 0;
+            part->kind == FH_KIND_EFFECT && external->orders[i].delay == 0;
     }
     if (fh_rules_mode(rules, state->core.mode) == &fh_mode_walking && state->core.velocity[0]) {
         self->walk_styles[fh_world_settings(world, pawn)->walk_style] = true;

@@ -117,13 +117,13 @@ static uint64_t step(match *self, player *pawn, const fh_body *body) {
     const fh_rules *rules = fh_world_rules(world);
     fh_tick tick = fh_world_tick(world);
     fh_command command;
-    fh_outside outside;
+    fh_external_input external;
     fh_step_result result;
     fh_accumulator_take(&pawn->input, rules, fh_world_tick_rate(world), tick, &command);
-    fh_schedule_take(&pawn->schedule, tick, &outside);
-    memcpy(outside.push, body->push, sizeof outside.push);
-    fh_step_pawn(world, self->workspace, pawn->id, &pawn->state, &command, &outside, &result);
-    coverage_note(&self->coverage, world, pawn->id, &pawn->state, &outside, &result);
+    fh_schedule_take(&pawn->schedule, tick, &external);
+    memcpy(external.push, body->push, sizeof external.push);
+    fh_step_pawn(world, self->workspace, pawn->id, &pawn->state, &command, &external, &result);
+    coverage_note(&self->coverage, world, pawn->id, &pawn->state, &external, &result);
     uint64_t hash = fh_words_hash(fh_state_layout(rules), pawn->state.words);
     for (int i = 0; i < result.event_count; i++) {
         hash =

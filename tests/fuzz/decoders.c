@@ -2,7 +2,7 @@
  * picks one. */
 #include "tests/fuzz/targets.h"
 
-#include "proto/game/letter.h"
+#include "proto/game/message.h"
 #include "proto/game/wire.h"
 #include "proto/message/inputs.h"
 #include "proto/message/snapshot.h"
@@ -12,13 +12,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { INPUTS, SNAPSHOT, LETTER, AIM, OBJECT, CHANGE, KINDS };
+enum { INPUTS, SNAPSHOT, PACKED_MESSAGE, AIM, OBJECT, CHANGE, KINDS };
 
 static fh_codecs codecs;
 static fh_catalog catalog;
 static fh_inputs inputs;
 static fh_snapshot snapshot;
-static int32_t coarse[FH_MAX_SIGHTINGS][FH_MAX_COARSE_WORDS];
+static int32_t coarse[FH_MAX_REMOTE_UPDATES][FH_MAX_COARSE_WORDS];
 
 static void prepare(void) {
     if (!catalog.rules) {
@@ -27,31 +27,32 @@ static void prepare(void) {
     }
     memset(&inputs, 0, sizeof inputs);
     memset(&snapshot, 0, sizeof snapshot);
-    for (int i = 0; i < FH_MAX_SIGHTINGS; i++) {
-        snapshot.sightings[i].coarse = coarse[i];
+    for (int i = 0; i < FH_MAX_REMOTE_UPDATES; i++) {
+        snapshot.updates[i].coarse = coarse[i];
     }
 }
 
-static const int32_t *exact_at_rest(void *user, uint64_t frame, fh_pawn_id pawn) {
+static const int32_t *exact_at_rest(void *user, uint64_t sequence, fh_pawn_id pawn) {
     (void)user;
     static const fh_state rest;
-    return frame == 100 && pawn <= 2 ? rest.words : NULL;
+    return sequence == 100 && pawn <= 2 ? rest.words : NULL;
 }
 
-static bool trend_at_rest(void *user, uint64_t frame, int slot, fh_trend *trend) {
+static bool predictor_at_rest(void *user, uint64_t sequence, int slot,
+                              fh_delta_predictor *predictor) {
     (void)user;
     static int32_t words[FH_MAX_COARSE_WORDS];
     fh_fuzz_require(slot >= 0 && slot < FH_MAX_PAWNS);
     fh_coarsen(&codecs, (fh_pawn_id)slot + 1, &(fh_state){0}, words);
-    *trend = (fh_trend){trend->age, 3, words, words};
-    return frame - trend->age <= 100;
+    *predictor = (fh_delta_predictor){predictor->age, 3, words, words};
+    return sequence - predictor->age <= 100;
 }
 
 static void code_snapshot(fh_stream *stream) {
     static const fh_snapshot_summary baseline = {100, 5000, 60, 7, 1, 3, 1, {{2}, {3}, {9}}, {2}};
     fh_code_snapshot_head(stream, &snapshot);
     fh_snapshot_past past = {&codecs, snapshot.age ? &baseline : NULL, exact_at_rest,
-                             trend_at_rest};
+                             predictor_at_rest};
     fh_code_snapshot_own(stream, &past, &snapshot);
     fh_code_snapshot_others(stream, &past, &snapshot);
 }
@@ -62,14 +63,14 @@ static void code_inputs(fh_stream *stream) {
     fh_code_inputs_body(stream, &codecs, inputs.baseline_age ? baseline.words : NULL, &inputs);
 }
 
-static bool read_letter(const uint8_t *bytes, size_t size) {
-    fh_letter letter = {.size = size < sizeof letter.bytes ? size : sizeof letter.bytes};
-    memcpy(letter.bytes, bytes, letter.size);
-    fh_opened_letter opened;
-    bool is_sound = fh_letter_open(&catalog, &letter, &opened);
+static bool read_packed_message(const uint8_t *bytes, size_t size) {
+    fh_packed_message packed = {.size = size < sizeof packed.bytes ? size : sizeof packed.bytes};
+    memcpy(packed.bytes, bytes, packed.size);
+    fh_unpacked_message opened;
+    bool is_sound = fh_message_unpack(&catalog, &packed, &opened);
     fh_fuzz_require(!is_sound || opened.message.size <= opened.message.type->max_bytes);
     fh_stream stream = fh_stream_reader(bytes, size);
-    fh_code_letter(&stream, &letter);
+    fh_code_packed_message(&stream, &packed);
     return is_sound;
 }
 
@@ -124,8 +125,8 @@ static bool run(const uint8_t *bytes, size_t size) {
     }
     prepare();
     int kind = *bytes % KINDS;
-    if (kind == LETTER || kind == CHANGE) {
-        return (kind == LETTER ? read_letter : read_changes)(bytes + 1, size - 1);
+    if (kind == PACKED_MESSAGE || kind == CHANGE) {
+        return (kind == PACKED_MESSAGE ? read_packed_message : read_changes)(bytes + 1, size - 1);
     }
     fh_stream stream = fh_stream_reader(bytes + 1, size - 1);
     code(kind, &stream);
@@ -172,23 +173,24 @@ static void seed_changes(fh_seed_sink *sink) {
 static void fill_messages(uint8_t age) {
     prepare();
     inputs = (fh_inputs){.baseline_age = age, .count = 3, .commands = {{{5}}, {{-9, 4}}}};
-    snapshot.frame = snapshot.low_frame = 104;
+    snapshot.sequence = snapshot.low_sequence = 104;
     snapshot.age = age;
     snapshot.tick = 5008;
     snapshot.serial = 62;
     snapshot.revision = 9;
     snapshot.pawn = 1;
-    snapshot.receipt = (fh_receipt){true, 2, true, 5011, 5009, 5, true, 5001, -9};
+    snapshot.ack = (fh_input_ack){true, 2, true, 5011, 5009, 5, true, 5001, -9};
     snapshot.state.core.position = fh_point_at(1, 2, 3);
     snapshot.events[0] = (fh_timed_event){5003, {1, 200, -7}};
     snapshot.own_events = (fh_event_span){0, 1};
-    snapshot.feed.count = 4;
-    snapshot.feed.ticks[2] = (fh_fed_tick){.push = {30, -4}, .substituted = 1};
-    snapshot.feed.orders[snapshot.feed.order_count++] = (fh_scheduled_order){5040, {.handle = 3}};
-    snapshot.companions[snapshot.companion_count++] = (fh_companion){.pawn = 5};
+    snapshot.externals.count = 4;
+    snapshot.externals.ticks[2] = (fh_external_tick){.push = {30, -4}, .substituted = 1};
+    snapshot.externals.orders[snapshot.externals.order_count++] =
+        (fh_scheduled_order){5040, {.handle = 3}};
+    snapshot.predicted_remotes[snapshot.predicted_count++] = (fh_predicted_remote){.pawn = 5};
     snapshot.gone[snapshot.gone_count++] = 9;
-    snapshot.sightings[snapshot.sighting_count++] =
-        (fh_sighting){31, true, .name = "ada", .coarse = coarse[0], .events = {0, 1}};
+    snapshot.updates[snapshot.update_count++] =
+        (fh_remote_update){31, true, .name = "ada", .coarse = coarse[0], .events = {0, 1}};
     fh_coarsen(&codecs, 32, &snapshot.state, coarse[0]);
 }
 
@@ -201,10 +203,10 @@ static void seed(fh_seed_sink *sink) {
         code(kinds[i], &writer);
         give(sink, kinds[i], bytes, fh_stream_finish(&writer));
     }
-    fh_letter letter;
+    fh_packed_message packed;
     fh_message message = {catalog.messages.items->def, .bytes = "hello", .size = 5};
-    fh_fuzz_require(fh_letter_write(&catalog, &message, 7, &letter, NULL));
-    give(sink, LETTER, letter.bytes, letter.size);
+    fh_fuzz_require(fh_message_pack(&catalog, &message, 7, &packed, NULL));
+    give(sink, PACKED_MESSAGE, packed.bytes, packed.size);
     seed_changes(sink);
 }
 

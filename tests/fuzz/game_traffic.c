@@ -79,25 +79,25 @@ static void shoot(const fh_server *server, fh_pawn_id pawn, fh_tick tick) {
     }
 }
 
-void fh_game_traffic_make(fh_server *server, fh_client *client, int frame) {
+void fh_game_traffic_make(fh_server *server, fh_client *client, int sequence) {
     fh_pawn_id pawn = fh_client_state(client).pawn;
-    thing data = {fh_point_at(frame * 0.1, 1, 0), frame % MOST_COUNT};
+    thing data = {fh_point_at(sequence * 0.1, 1, 0), sequence % MOST_COUNT};
     fh_object objects[4];
     if (fh_server_objects(server, NULL, objects, FH_COUNT(objects)) < 2) {
-        (void)fh_server_add_object(server, &(fh_new_object){&crate, &data, frame % 2 ? pawn : 0},
+        (void)fh_server_add_object(server, &(fh_new_object){&crate, &data, sequence % 2 ? pawn : 0},
                                    NULL);
-    } else if (frame % 11 == 0) {
+    } else if (sequence % 11 == 0) {
         (void)fh_server_remove_object(server, objects[0].id, NULL);
-    } else if (frame % 2 == 0) {
+    } else if (sequence % 2 == 0) {
         (void)fh_server_set_object(server, objects[1].id, &data, NULL);
     }
-    if (frame % 3 == 0) {
+    if (sequence % 3 == 0) {
         fh_message message =
-            frame % 2 ? (fh_message){&chat, &data, "hello", 5} : (fh_message){&wave, &data};
+            sequence % 2 ? (fh_message){&chat, &data, "hello", 5} : (fh_message){&wave, &data};
         (void)fh_client_send(client, &message, NULL);
         (void)fh_server_send(server, 0, &message, NULL);
     }
-    (void)fh_client_input_block(client, &trigger_block, &(trigger){frame % 4 == 0});
+    (void)fh_client_input_block(client, &trigger_block, &(trigger){sequence % 4 == 0});
     (void)fh_client_objects(client, NULL, objects, FH_COUNT(objects));
     shoot(server, pawn, fh_world_tick(fh_server_world(server)) - 1);
 }

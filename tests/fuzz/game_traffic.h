@@ -7,6 +7,6 @@
 
 const fh_rules *fh_game_traffic_rules(void);
 void fh_game_traffic_prepare(fh_server_def *server, fh_client_def *client);
-void fh_game_traffic_make(fh_server *server, fh_client *client, int frame);
+void fh_game_traffic_make(fh_server *server, fh_client *client, int sequence);
 
 #endif

@@ -37,15 +37,15 @@ const char fh_fuzz_sample_level_text[] =
 /* The text is the files "a" and, after a form feed, "b", so that includes are reached. */
 static char *read_part(void *user, const char *path, size_t *size, fh_error *error) {
     const fh_byte_reader *text = user;
-    const uint8_t *feed = text->left ? memchr(text->at, '\f', text->left) : NULL;
-    size_t first = feed ? (size_t)(feed - text->at) : text->left;
+    const uint8_t *externals = text->left ? memchr(text->at, '\f', text->left) : NULL;
+    size_t first = externals ? (size_t)(externals - text->at) : text->left;
     if (strcmp(path, "a") == 0) {
         *size = first;
         return fh_fuzz_text(text->at, first);
     }
-    if (feed && strcmp(path, "b") == 0) {
+    if (externals && strcmp(path, "b") == 0) {
         *size = text->left - first - 1;
-        return fh_fuzz_text(feed + 1, *size);
+        return fh_fuzz_text(externals + 1, *size);
     }
     fh_error_set(error, FH_ERROR_IO, "there is no such file");
     return NULL;

@@ -76,32 +76,33 @@ static size_t tamper(void *user, fh_way way, fh_delivery delivery, uint8_t *byte
 }
 
 /* So that every kind of message and of field is on the wire. */
-static void stir(duel *d, int frame) {
+static void stir(duel *d, int sequence) {
     fh_world *world = fh_server_world(d->server);
     fh_tick soon = fh_world_tick(world) + 2;
-    fh_input input = {.move = fh_direction_vector(1 + frame / 4 % 8), .jump = frame % 9 == 0};
+    fh_input input = {.move = fh_direction_vector(1 + sequence / 4 % 8), .jump = sequence % 9 == 0};
     (void)fh_server_input(d->server, d->bystander, &input, NULL);
-    input.view_yaw = (float)frame;
+    input.view_yaw = (float)sequence;
     (void)fh_client_input(d->client, &input);
-    if (frame % 12 == 0) {
-        (void)fh_world_set(world, soon, 0, (fh_setting){"max_speed", frame % 24 ? "7" : "5"}, NULL);
-    } else if (frame % 12 == 4) {
+    if (sequence % 12 == 0) {
+        (void)fh_world_set(world, soon, 0, (fh_setting){"max_speed", sequence % 24 ? "7" : "5"},
+                           NULL);
+    } else if (sequence % 12 == 4) {
         fh_shape_def shape = fh_shape_defaults(FH_SHAPE_SPHERE);
         fh_guide_def guide = fh_guide_defaults();
         guide.name = "new";
         guide.shapes = &shape;
         guide.shape_count = 1;
         (void)fh_world_put_guide(world, soon, &guide, NULL);
-        (void)fh_world_switch_solid(world, soon, "lift", frame % 24 == 4, NULL);
-    } else if (frame % 12 == 8) {
+        (void)fh_world_switch_solid(world, soon, "lift", sequence % 24 == 4, NULL);
+    } else if (sequence % 12 == 8) {
         fh_teleport teleport = {.position = fh_point_at(0.2, 0.5, 0)};
         fh_order order = {.effect = &fh_effect_teleport, .data = &teleport};
         (void)fh_server_order(d->server, fh_client_state(d->client).pawn, soon, &order, NULL);
     }
     if (d->options & HAS_GAME) {
-        fh_game_traffic_make(d->server, d->client, frame);
+        fh_game_traffic_make(d->server, d->client, sequence);
     }
-    if (frame == 35 && d->options & CHANGES_LEVEL) {
+    if (sequence == 35 && d->options & CHANGES_LEVEL) {
         fh_fuzz_require(fh_server_change_level(d->server, fh_fuzz_sample_level(), NULL));
     }
 }
@@ -150,10 +151,10 @@ static bool run(fh_way way, const uint8_t *bytes, size_t size) {
     fh_virtual *network = fh_virtual_create(1, NULL);
     begin(&d, network);
     fh_client_status status = {0};
-    for (int frame = 0, left = FRAMES_AFTER_THE_SCRIPT;
-         frame < MOST_FRAMES && left > 0 && status.phase != FH_CLIENT_CLOSED; frame++) {
-        fh_virtual_advance_to(network, (double)frame / TICK_RATE);
-        stir(&d, frame);
+    for (int sequence = 0, left = FRAMES_AFTER_THE_SCRIPT;
+         sequence < MOST_FRAMES && left > 0 && status.phase != FH_CLIENT_CLOSED; sequence++) {
+        fh_virtual_advance_to(network, (double)sequence / TICK_RATE);
+        stir(&d, sequence);
         run_frame(&d, fh_virtual_now(network));
         status = fh_client_state(d.client);
         left -= d.script.left == 0;

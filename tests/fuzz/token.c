@@ -2,7 +2,7 @@
 #include "tests/fuzz/targets.h"
 
 #include "proto/cli/known_servers.h"
-#include "server/gate.h"
+#include "server/auth.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -21,14 +21,14 @@ static fh_token make_genuine(void) {
 
 /* Whatever a gate accepts must say what the issuer said. */
 static void present(const fh_token *token) {
-    static fh_gate gate;
-    if (!gate.used) {
-        fh_fuzz_require(fh_gate_init(&gate, &(fh_secret_key){{2}}, ISSUED_AT, NULL));
+    static fh_auth auth;
+    if (!auth.used) {
+        fh_fuzz_require(fh_auth_init(&auth, &(fh_secret_key){{2}}, ISSUED_AT, NULL));
         fh_fuzz_require(
-            fh_gate_set_access(&gate, &(fh_access){.token_issuer = fh_identity_of(&issuer)}, NULL));
+            fh_auth_set_access(&auth, &(fh_access){.token_issuer = fh_identity_of(&issuer)}, NULL));
     }
     fh_token_terms terms;
-    if (!fh_gate_check(&gate, &(fh_proof){.token = *token}, &(fh_digest){{0}}, ISSUED_AT, &terms)) {
+    if (!fh_auth_check(&auth, &(fh_proof){.token = *token}, &(fh_digest){{0}}, ISSUED_AT, &terms)) {
         fh_fuzz_require(strcmp(terms.account, "account-7") == 0 && strcmp(terms.name, "ada") == 0);
         fh_fuzz_require(terms.expires_at == ISSUED_AT + 60);
     }

@@ -35,7 +35,7 @@ static void send_wild_aim(fh_seat *seat, fh_random *random) {
     fh_code_bits(stream, 0, FH_NIBBLE_BITS);
     fh_code_count(stream, 1, FH_AIMS_A_DATAGRAM);
     fh_code_aim_report(stream, &report);
-    fh_connection_send(&seat->client->connection, &datagram);
+    fh_session_send(&seat->client->session, &datagram);
 }
 
 Test(game_garbage, a_server_counts_it_and_no_aim_buys_a_longer_rewind) {
@@ -50,7 +50,7 @@ Test(game_garbage, a_server_counts_it_and_no_aim_buys_a_longer_rewind) {
     for (int i = 0; i < 3000; i++) {
         fh_datagram datagram;
         add_noise(fh_game_datagram(&datagram, (fh_subject)(i % 5)), &random);
-        fh_connection_send(&seat->client->connection, &datagram);
+        fh_session_send(&seat->client->session, &datagram);
         send_wild_aim(seat, &random);
         fh_rig_run(rig, 0.006);
     }
@@ -80,14 +80,14 @@ Test(game_garbage, a_client_survives_it) {
         refused += !fh_client_game_read_datagram(seat->client, &stream);
 
         fh_byte_writer head = {{bytes, 0, sizeof bytes}};
-        fh_put_uint(&head, play->mailbox.series);
+        fh_put_uint(&head, play->channel.series);
         fh_put_uint(&head, 0);
-        fh_put_uint(&head, play->mailbox.read);
+        fh_put_uint(&head, play->channel.read);
         fh_put_bytes(&head, (uint8_t[]){2, 0, draw_byte(&random), draw_byte(&random)}, 4);
         refused += !fh_client_game_read_control(
             seat->client,
             &(fh_control){FH_CONTROL_GAME, .bytes = bytes, .size = (size_t)head.bytes.count});
-        play->mailbox.read_told = play->mailbox.read;
+        play->channel.read_told = play->channel.read;
         fh_rig_run(rig, 0.0002);
     }
     cr_assert(refused > 40000 && fh_heard_by(seat)->objects.count > 100, "%d, %d", refused,

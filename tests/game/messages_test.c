@@ -25,7 +25,7 @@ static const fh_heard_message *last_heard(const fh_seat *seat) {
     return (const fh_heard_message *)messages->items + messages->count - 1;
 }
 
-/* Fails unless the letters from a sender are numbered from 1. Returns how many there are. */
+/* Fails unless the messages from a sender are numbered from 1. Returns how many there are. */
 static int count_in_order(const fh_seat *seat, fh_pawn_id sender) {
     const fh_list *messages = &fh_heard_by(seat)->messages;
     int count = 0;
@@ -60,7 +60,7 @@ Test(messages, each_kind_goes_each_way_with_its_sender_and_tick) {
     fh_toy_destroy(rig);
 }
 
-static void exchange_letters(fh_rig *rig, const fh_seat *seat, int *sent, int count) {
+static void exchange_messages(fh_rig *rig, const fh_seat *seat, int *sent, int count) {
     for (int i = 0; i < count; i++) {
         ++*sent;
         cr_assert(send_up(seat, &fh_toy_letter, *sent, (size_t)*sent % 90, NULL));
@@ -77,12 +77,12 @@ Test(messages, reliable_ones_come_once_and_in_order_through_loss_reconnects_and_
         fh_seat *seat = fh_toy_join(rig, seed % 2 ? "awful" : "wifi");
         fh_pawn_id pawn = fh_seat_pawn(seat);
         int sent = 0;
-        exchange_letters(rig, seat, &sent, 60);
+        exchange_messages(rig, seat, &sent, 60);
         fh_machine_block(seat->machine, seed > 2 ? FH_UP : FH_DOWN, 12);
-        exchange_letters(rig, seat, &sent, 400);
+        exchange_messages(rig, seat, &sent, 400);
         cr_assert(fh_server_change_level(rig->server, fh_world_level(fh_server_world(rig->server)),
                                          NULL));
-        exchange_letters(rig, seat, &sent, 60);
+        exchange_messages(rig, seat, &sent, 60);
         for (int i = 0; i < 120 && count_in_order(seat, 0) + count_in_order(NULL, pawn) < 2 * sent;
              i++) {
             fh_rig_run(rig, 1);
@@ -96,7 +96,7 @@ Test(messages, reliable_ones_come_once_and_in_order_through_loss_reconnects_and_
     }
 }
 
-Test(messages, one_sent_before_joining_waits_and_a_new_client_takes_over_the_mailbox) {
+Test(messages, one_sent_before_joining_waits_and_a_new_client_takes_over_the_channel) {
     fh_rig *rig = fh_toy_hosting(FH_FLOOR);
     fh_seat *first = fh_toy_seat(rig, "wifi");
     fh_rig_connect(first);
@@ -141,7 +141,7 @@ Test(messages, a_bad_one_is_an_error_and_is_not_sent) {
     fh_toy_destroy(rig);
 }
 
-/* Runs for a while, and fails unless a quiet player's letters and inputs are all on time. */
+/* Runs for a while, and fails unless a quiet player's messages and inputs are all on time. */
 static void assert_undisturbed(fh_rig *rig, fh_seat *quiet) {
     fh_player_counts before = fh_seat_on_server(quiet).counts;
     for (int i = 1; i <= 10; i++) {
@@ -189,7 +189,7 @@ Test(messages, a_flood_through_the_library_gets_errors_and_delays_nobody) {
 
 static void flood_with_shouts(fh_seat *seat) {
     for (int i = 0; i < 100; i++) {
-        seat->client->play->mailbox.purse.credit = 1000;
+        seat->client->play->channel.purse.credit = 1000;
         send_up(seat, &fh_toy_shout, 0, 0, NULL);
     }
 }
@@ -208,19 +208,19 @@ Test(messages, a_flood_past_the_clients_own_limit_is_dropped_and_counted) {
 
 static void send_batch(const fh_seat *seat, const fh_message_type *type, int count) {
     fh_client_game *play = seat->client->play;
-    fh_letter letter;
-    cr_assert(fh_letter_write(&play->catalog, &(fh_message){type}, 0, &letter, NULL));
+    fh_packed_message packed;
+    cr_assert(fh_message_pack(&play->catalog, &(fh_message){type}, 0, &packed, NULL));
     fh_byte_writer batch = {0};
-    fh_put_uint(&batch, play->mailbox.series);
+    fh_put_uint(&batch, play->channel.series);
     fh_put_uint(&batch, 0);
     fh_put_uint(&batch, 0);
     for (int i = 0; i < count; i++) {
-        fh_put_bytes(&batch, (uint8_t[]){(uint8_t)letter.size, 0}, 2);
-        fh_put_bytes(&batch, letter.bytes, letter.size);
+        fh_put_bytes(&batch, (uint8_t[]){(uint8_t)packed.size, 0}, 2);
+        fh_put_bytes(&batch, packed.bytes, packed.size);
     }
     fh_control control = {FH_CONTROL_GAME, .bytes = fh_test_keep(batch.bytes.items),
                           .size = (size_t)batch.bytes.count};
-    cr_assert(fh_connection_send_control(&seat->client->connection, &control));
+    cr_assert(fh_session_send_control(&seat->client->session, &control));
 }
 
 Test(messages, a_client_that_overruns_its_window_or_sends_a_servers_type_is_dismissed) {

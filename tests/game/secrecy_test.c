@@ -22,9 +22,9 @@ static bool poll_and_note(void *host, double now, fh_net_event *event) {
     /* What is reliable starts with random keys and tickets, and is the same size in any match. */
     if (found && event->kind == FH_NET_MESSAGE &&
         (wire.listening || event->delivery == FH_UNSEQUENCED)) {
-        fh_connection copy = wire.seat->client->connection;
+        fh_session copy = wire.seat->client->session;
         fh_payload payload = {0};
-        cr_assert_lt(fh_connection_open(&copy, event, room, &payload), FH_OPENED_DUPLICATE);
+        cr_assert_lt(fh_session_open(&copy, event, room, &payload), FH_OPENED_DUPLICATE);
         wire.hash = fh_hash_bytes(wire.hash, payload.bytes, payload.size);
         wire.payloads++;
     }

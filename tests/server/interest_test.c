@@ -82,12 +82,12 @@ Test(interest, a_crowd_too_large_for_a_snapshot_fits_datagrams_and_nobody_starve
 static void overload(void *user, const fh_world *world, fh_tick tick) {
     (void)world;
     (void)tick;
-    ((fh_server *)user)->watches = FH_MAX_WATCHES_A_SECOND / 30 + 1;
+    ((fh_server *)user)->relevant = FH_MAX_RELEVANT_PAIRS_A_SECOND / 30 + 1;
 }
 
 Test(interest, past_the_servers_budget_only_those_in_a_crowd_get_fewer_snapshots) {
     crowd all;
-    gather(&all, FH_MAX_SIGHTINGS + 2);
+    gather(&all, FH_MAX_REMOTE_UPDATES + 2);
     fh_rig *rig = all.rig;
     fh_seat *among = fh_rig_join(rig, "lan"), *apart = fh_rig_join(rig, "lan");
     fh_rig_teleport(rig, fh_seat_pawn(apart), 190, 0, 190);

@@ -82,7 +82,7 @@ static void charge_at_the_start(void *user, fh_tick tick) {
 
 static void note_end(void *user, const fh_world *world, const fh_pawn_step *step) {
     scrum *game = user;
-    game->pushes += step->outside->push[0] != 0 && step->tick <= END;
+    game->pushes += step->external->push[0] != 0 && step->tick <= END;
     if (step->tick == END) {
         game->hashes[*step->name - '0'] =
             fh_words_hash(fh_state_layout(fh_world_rules(world)), step->after->words);

@@ -1,39 +1,39 @@
 /* A match is the same on any number of threads. */
 #include "tests/support/rig.h"
 
-#include "proto/platform/crew.h"
+#include "proto/platform/thread_pool.h"
 #include "shared/base/hash.h"
 
 #include <criterion/criterion.h>
 #include <foothold/parts.h>
 
-enum { ITEMS = 1000, HANDS = 3, PLAYERS = 6, NPCS = 70 };
+enum { ITEMS = 1000, WORKERS = 3, PLAYERS = 6, NPCS = 70 };
 
 typedef struct tally {
     int done[ITEMS];
-    int by_hand[HANDS];
+    int by_worker[WORKERS];
 } tally;
 
-static void count_items(void *user, int hand, int first, int end) {
+static void count_items(void *user, int worker, int first, int end) {
     tally *counts = user;
-    counts->by_hand[hand] += end - first;
+    counts->by_worker[worker] += end - first;
     for (int i = first; i < end; i++) {
         counts->done[i]++;
     }
 }
 
-Test(threads, a_crew_does_each_item_once) {
-    fh_crew *crew = fh_crew_create(HANDS, NULL);
-    cr_assert_not_null(crew);
+Test(threads, a_pool_does_each_item_once) {
+    fh_thread_pool *pool = fh_thread_pool_create(WORKERS, NULL);
+    cr_assert_not_null(pool);
     static tally counts;
     for (int count = 0; count <= ITEMS; count++) {
-        fh_crew_run(crew, count_items, &counts, count);
+        fh_thread_pool_run(pool, count_items, &counts, count);
     }
-    fh_crew_destroy(crew);
+    fh_thread_pool_destroy(pool);
     for (int i = 0; i < ITEMS; i++) {
         cr_assert_eq(counts.done[i], ITEMS - i);
     }
-    cr_assert_eq(counts.by_hand[0] + counts.by_hand[1] + counts.by_hand[2],
+    cr_assert_eq(counts.by_worker[0] + counts.by_worker[1] + counts.by_worker[2],
                  ITEMS * (ITEMS + 1) / 2);
 }
 

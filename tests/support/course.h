@@ -16,7 +16,7 @@ enum { FH_COURSE_SOLIDS = 96, FH_COURSE_REGIONS = 12 };
 typedef struct fh_course_tick {
     fh_state before;
     fh_command command;
-    fh_outside outside;
+    fh_external_input external;
     fh_step_result result;
 } fh_course_tick;
 

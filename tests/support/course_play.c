@@ -75,9 +75,9 @@ static void run_tick(fh_course *course) {
         fh_accumulator_add(&course->accumulator, rules, &fh_input_block, &course->input, NULL);
     course->input.jump = course->input.dash = false;
     fh_accumulator_take(&course->accumulator, rules, course->tick_rate, now, &tick.command);
-    fh_schedule_take(&course->schedule, now, &tick.outside);
+    fh_schedule_take(&course->schedule, now, &tick.external);
     fh_step_pawn(course->world, course->workspace, PAWN, &course->state, &tick.command,
-                 &tick.outside, &tick.result);
+                 &tick.external, &tick.result);
     course->fault = tick.result.fault;
     check_step(course, &tick);
     if (!is_taken || !fh_list_push(&course->history, &tick, NULL)) {
@@ -171,14 +171,14 @@ static void send_words(const fh_delta_code *code, const int32_t *words, int32_t 
 static void replay_tick(const fh_course *course, const fh_codecs *codecs, fh_workspace *workspace,
                         int now) {
     const fh_course_tick *tick = past_tick(course, now);
-    fh_course_tick again = {.outside = tick->outside};
+    fh_course_tick again = {.external = tick->external};
     send_words(&codecs->state, tick->before.words, again.before.words);
     send_words(&codecs->command, tick->command.words, again.command.words);
-    for (int i = 0; i < tick->outside.order_count; i++) {
-        send_words(&codecs->order, &tick->outside.orders[i].part, &again.outside.orders[i].part);
+    for (int i = 0; i < tick->external.order_count; i++) {
+        send_words(&codecs->order, &tick->external.orders[i].part, &again.external.orders[i].part);
     }
     fh_world_seek(course->world, (fh_tick)now);
-    fh_step_pawn(course->world, workspace, PAWN, &again.before, &again.command, &again.outside,
+    fh_step_pawn(course->world, workspace, PAWN, &again.before, &again.command, &again.external,
                  &again.result);
     fh_layout layout = codecs->state.layout;
     int word = fh_words_differ(layout, again.before.words, state_after(course, now + 1)->words);

@@ -35,7 +35,7 @@ static void plot(void *user, const fh_debug_plot *plotted) {
     }
 }
 
-fh_debug_draw fh_drawing_pen(fh_drawing *drawing) {
+fh_debug_draw fh_drawing_callbacks(fh_drawing *drawing) {
     return (fh_debug_draw){line, triangle, label, fact, plot, drawing};
 }
 

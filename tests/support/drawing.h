@@ -13,7 +13,7 @@ typedef struct fh_drawing {
     float peaks[8];   /* of each plot */
 } fh_drawing;
 
-fh_debug_draw fh_drawing_pen(fh_drawing *drawing);
+fh_debug_draw fh_drawing_callbacks(fh_drawing *drawing);
 /* Whether a fact of that name starts so. */
 bool fh_drawing_says(const fh_drawing *drawing, const char *name, const char *start);
 

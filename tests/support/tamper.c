@@ -13,25 +13,25 @@ static struct {
     uint8_t received[FH_MAX_UNSEQUENCED_BYTES];
 } tap;
 
-static fh_channel *channel_of(fh_connection *connection, fh_delivery delivery) {
-    return delivery == FH_RELIABLE ? &connection->reliable : &connection->unsequenced;
+static fh_channel *channel_of(fh_session *session, fh_delivery delivery) {
+    return delivery == FH_RELIABLE ? &session->reliable : &session->unsequenced;
 }
 
 /* Puts the changed message in `out`, and the event to it. */
 static void rewrite(fh_way way, fh_net_event *message, uint8_t *out) {
-    fh_connection *connection = &(*tap.client)->connection;
+    fh_session *session = &(*tap.client)->session;
     if (message->size > FH_MAX_UNSEQUENCED_BYTES) {
         return;
     }
-    if (!connection->is_keyed) {
+    if (!session->is_keyed) {
         memcpy(out, message->bytes, message->size);
         message->size = tap.tamperer(tap.user, way, message->delivery, out, message->size);
         message->bytes = out;
         return;
     }
-    const fh_channel *channel = channel_of(connection, message->delivery);
+    const fh_channel *channel = channel_of(session, message->delivery);
     const fh_session_key *key =
-        way == FH_UP ? &connection->agreement.send : &connection->agreement.receive;
+        way == FH_UP ? &session->agreement.send : &session->agreement.receive;
     fh_channel opener = {.newest = way == FH_UP ? channel->sent - 1 : channel->newest};
     uint64_t number =
         fh_widen((uint16_t)(message->bytes[0] | message->bytes[1] << 8), opener.newest);
@@ -76,13 +76,13 @@ const fh_transport *fh_tamper_transport(const fh_transport *beneath, fh_client *
 }
 
 bool fh_tamper_send(fh_client *client, fh_delivery delivery, const uint8_t *bytes, size_t size) {
-    fh_connection *connection = &client->connection;
-    if (!connection->is_keyed || size > FH_MAX_PAYLOAD_BYTES) {
+    fh_session *session = &client->session;
+    if (!session->is_keyed || size > FH_MAX_PAYLOAD_BYTES) {
         return false;
     }
     uint8_t message[FH_MAX_UNSEQUENCED_BYTES];
     memcpy(message + FH_SEAL_HEADER_BYTES, bytes, size);
-    size = fh_seal(channel_of(connection, delivery), &connection->agreement.send, delivery, message,
+    size = fh_seal(channel_of(session, delivery), &session->agreement.send, delivery, message,
                    FH_SEAL_HEADER_BYTES + size);
-    return connection->transport->send(connection->host, connection->peer, delivery, message, size);
+    return session->transport->send(session->host, session->peer, delivery, message, size);
 }

@@ -4,7 +4,7 @@
 #define FH_TESTS_TAMPER_H
 
 #include "proto/link/link.h"
-#include "proto/session/connection.h"
+#include "proto/session/session.h"
 
 #include <foothold/client.h>
 

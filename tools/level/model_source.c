@@ -81,7 +81,7 @@ static const char *decoded(const library *files, const char *path, char out[PATH
     return out;
 }
 
-static char *read_companion(library *files, const char *name, size_t *size) {
+static char *read_predicted_remote(library *files, const char *name, size_t *size) {
     char buffer[PATH_MAX];
     const char *path = decoded(files, name, buffer);
     struct stat status;
@@ -107,7 +107,7 @@ static struct aiFile *open_by_name(struct aiFileIO *system, const char *path, co
         files->bytes,
         files->size,
         .owns_bytes = strcmp(path, files->path) != 0};
-    file->bytes = file->owns_bytes ? read_companion(files, path, &file->size) : file->bytes;
+    file->bytes = file->owns_bytes ? read_predicted_remote(files, path, &file->size) : file->bytes;
     if (!file->bytes) {
         free(file);
         return NULL;

@@ -12,7 +12,7 @@ enum { LAYER_HIDDEN = -1, FLOOR_LAYERS = 8, LAYER_OVERHEAD = FLOOR_LAYERS, LAYER
 typedef struct map {
     FILE *out;
     const fh_cooked *cooked;
-    const fh_chronicle *chronicle;
+    const fh_soak_timeline *timeline;
     fh_point origin;
     fh_vec3 low, high; /* what is shown, from the origin */
     float scale;       /* of the drawing, in a metre */
@@ -28,8 +28,8 @@ static fh_vec3 highest(fh_vec3 a, fh_vec3 b) {
 }
 
 static int marks_kept(const map *view, int kind) {
-    uint64_t count = view->chronicle->mark_counts[kind];
-    return count < FH_CHRONICLE_MARKS ? (int)count : FH_CHRONICLE_MARKS;
+    uint64_t count = view->timeline->mark_counts[kind];
+    return count < FH_TIMELINE_MARKS ? (int)count : FH_TIMELINE_MARKS;
 }
 
 static void take_in(map *view, fh_point point) {
@@ -39,16 +39,16 @@ static void take_in(map *view, fh_point point) {
 
 /* Shows where the pawns went, and not the whole of a vast floor. */
 static void frame(map *view) {
-    const fh_chronicle *chronicle = view->chronicle;
-    view->origin = chronicle->paths[0].points[0].position;
-    for (int i = 0; i < FH_CHRONICLE_PATHS; i++) {
-        for (int k = 0; k < chronicle->paths[i].count; k++) {
-            take_in(view, chronicle->paths[i].points[k].position);
+    const fh_soak_timeline *timeline = view->timeline;
+    view->origin = timeline->paths[0].points[0].position;
+    for (int i = 0; i < FH_TIMELINE_PATHS; i++) {
+        for (int k = 0; k < timeline->paths[i].count; k++) {
+            take_in(view, timeline->paths[i].points[k].position);
         }
     }
     for (int kind = 0; kind < FH_MARK_KINDS; kind++) {
         for (int i = 0; i < marks_kept(view, kind); i++) {
-            take_in(view, chronicle->marks[kind][i].position);
+            take_in(view, timeline->marks[kind][i].position);
         }
     }
     view->low.y = fh_max(view->low.y, fh_between(view->origin, view->cooked->low).y);
@@ -153,8 +153,8 @@ static void draw_areas(const map *view) {
 }
 
 static void draw_paths(const map *view) {
-    for (int i = 0; i < FH_CHRONICLE_PATHS && view->chronicle->paths[i].count > 0; i++) {
-        const fh_bot_path *path = &view->chronicle->paths[i];
+    for (int i = 0; i < FH_TIMELINE_PATHS && view->timeline->paths[i].count > 0; i++) {
+        const fh_bot_path *path = &view->timeline->paths[i];
         (void)fputs("<path class=\"route paths\" d=\"", view->out);
         for (int k = 0; k < path->count; k++) {
             pen(view, path->points[k].joined, path->points[k].position);
@@ -170,7 +170,7 @@ static const char *name_of(int kind) {
 static void draw_marks(const map *view, int kind) {
     bool grave = kind == FH_MARK_VIOLATION || kind == FH_CAUSE_UNEXPLAINED;
     for (int i = 0; i < marks_kept(view, kind); i++) {
-        const fh_mark *mark = &view->chronicle->marks[kind][i];
+        const fh_mark *mark = &view->timeline->marks[kind][i];
         fh_vec3 at = project(view, mark->position);
         (void)fprintf(view->out,
                       "<circle class=\"%s %s\" cx=\"%.1f\" cy=\"%.1f\" r=\"%d\"><title>%s: client "
@@ -197,12 +197,12 @@ static void write_legend(const map *view) {
                   "first %d s of up to %d clients. At most %d marks of a kind are drawn; point at "
                   "one for its client and tick.</p>",
                   view->high.x - view->low.x,
-                  view->chronicle->path_samples / FH_CHRONICLE_POINTS_A_SECOND, FH_CHRONICLE_PATHS,
-                  FH_CHRONICLE_MARKS);
+                  view->timeline->path_samples / FH_TIMELINE_POINTS_A_SECOND, FH_TIMELINE_PATHS,
+                  FH_TIMELINE_MARKS);
 }
 
 void fh_page_map(FILE *out, const fh_page *page) {
-    map view = {out, fh_level_cooked(page->level), page->chronicle};
+    map view = {out, fh_level_cooked(page->level), page->timeline};
     frame(&view);
     fh_vec3 size = fh_scale(fh_sub(view.high, view.low), view.scale);
     (void)fprintf(out,

@@ -94,10 +94,10 @@ static void write_page(FILE *out, const fh_page *page) {
     if (summary.line_count > 0) {
         write_summary(out, page->report, &summary);
     }
-    if (page->chronicle->period_count > 0) {
+    if (page->timeline->period_count > 0) {
         fh_page_plots(out, page);
     }
-    if (page->level && page->chronicle->path_samples > 0) {
+    if (page->level && page->timeline->path_samples > 0) {
         fh_page_map(out, page);
     }
     char *json = cJSON_Print(page->report);

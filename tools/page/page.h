@@ -2,11 +2,11 @@
 #ifndef FH_PAGE_PAGE_H
 #define FH_PAGE_PAGE_H
 
-#include "tools/soak/chronicle.h"
+#include "tools/soak/timeline.h"
 
 typedef struct fh_page {
     const cJSON *report;
-    const fh_chronicle *chronicle;
+    const fh_soak_timeline *timeline;
     const fh_level *level; /* NULL if none ever arrived */
 } fh_page;
 

@@ -14,7 +14,7 @@ typedef struct plot {
 
 typedef struct canvas {
     FILE *out;
-    const fh_chronicle *chronicle;
+    const fh_soak_timeline *timeline;
     const plot *plot;
     double clients, seconds, top_value;
 } canvas;
@@ -64,7 +64,7 @@ static double bandwidth(const fh_period *period, int series, double clients) {
 }
 
 static double value_at(const canvas *on, int period, int series) {
-    return on->plot->value(&on->chronicle->periods[period], series, on->clients);
+    return on->plot->value(&on->timeline->periods[period], series, on->clients);
 }
 
 static const char *colour_of(const plot *shown, int series) {
@@ -76,7 +76,7 @@ static const char *colour_of(const plot *shown, int series) {
 
 static double highest_value(const canvas *on) {
     double highest = 0;
-    for (int period = 0; period < on->chronicle->period_count; period++) {
+    for (int period = 0; period < on->timeline->period_count; period++) {
         double stack = 0;
         for (int series = 0; series < on->plot->series_count; series++) {
             stack = (on->plot->bars ? stack : 0) + fmax(value_at(on, period, series), 0);
@@ -122,15 +122,15 @@ static void draw_axes(canvas *on) {
 }
 
 static double start_of(const canvas *on, int period) {
-    return period > 0 ? on->chronicle->periods[period - 1].end : 0;
+    return period > 0 ? on->timeline->periods[period - 1].end : 0;
 }
 
 static void draw_line(const canvas *on, int series) {
     (void)fprintf(on->out, "<path class=\"line %s\" d=\"", colour_of(on->plot, series));
     bool pen_is_down = false;
-    for (int period = 0; period < on->chronicle->period_count; period++) {
+    for (int period = 0; period < on->timeline->period_count; period++) {
         double value = value_at(on, period, series);
-        double middle = (start_of(on, period) + on->chronicle->periods[period].end) / 2;
+        double middle = (start_of(on, period) + on->timeline->periods[period].end) / 2;
         if (!isnan(value)) {
             (void)fprintf(on->out, "%c%.1f %.1f%s", pen_is_down ? 'L' : 'M', x_of(on, middle),
                           y_of(on, value), pen_is_down ? "" : "h0");
@@ -143,14 +143,14 @@ static void draw_line(const canvas *on, int series) {
 /* Each bar stands on those of the later series, which puts the gravest causes lowest. */
 static void draw_bars(const canvas *on, int series) {
     (void)fprintf(on->out, "<path class=\"bar %s\" d=\"", colour_of(on->plot, series));
-    for (int period = 0; period < on->chronicle->period_count; period++) {
+    for (int period = 0; period < on->timeline->period_count; period++) {
         double base = 0;
         for (int under = series + 1; under < on->plot->series_count; under++) {
             base += value_at(on, period, under);
         }
         double value = value_at(on, period, series);
         double left = x_of(on, start_of(on, period));
-        double right = x_of(on, on->chronicle->periods[period].end) - 0.6;
+        double right = x_of(on, on->timeline->periods[period].end) - 0.6;
         if (value > 0) {
             (void)fprintf(on->out, "M%.1f %.1fH%.1fV%.1fH%.1fz", left, y_of(on, base), right,
                           y_of(on, base + value), left);
@@ -190,11 +190,11 @@ void fh_page_plots(FILE *out, const fh_page *page) {
          .bars = true},
         {"Bandwidth", "kB/s a client", bandwidth, 2, ways},
     };
-    const fh_chronicle *chronicle = page->chronicle;
+    const fh_soak_timeline *timeline = page->timeline;
     (void)fputs("<h2>Over time</h2>\n<div class=\"plots\">\n", out);
     for (int i = 0; i < FH_COUNT(plots); i++) {
-        draw_plot((canvas){out, chronicle, &plots[i], fh_report_value(page->report, "clients"),
-                           chronicle->periods[chronicle->period_count - 1].end});
+        draw_plot((canvas){out, timeline, &plots[i], fh_report_value(page->report, "clients"),
+                           timeline->periods[timeline->period_count - 1].end});
     }
     (void)fputs("</div>\n", out);
 }

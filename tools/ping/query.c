@@ -2,7 +2,7 @@
 
 #include "proto/message/timeline.h"
 #include "proto/platform/platform.h"
-#include "proto/session/connection.h"
+#include "proto/session/session.h"
 #include "shared/base/report.h"
 
 #include <math.h>
@@ -13,7 +13,7 @@ static const double ping_seconds = 0.07;
 static const double last_pong_seconds = 1.5;
 
 typedef struct query {
-    fh_connection connection;
+    fh_session session;
     fh_greeting greeting;
     fh_query_result *result;
     bool has_about;
@@ -32,7 +32,7 @@ static bool read_control(query *q, fh_payload payload) {
     if (!fh_control_read(payload.bytes, payload.size, &control)) {
         return false;
     }
-    if (q->connection.is_keyed) {
+    if (q->session.is_keyed) {
         q->result->about = control.about;
         q->has_about = control.kind == FH_CONTROL_ABOUT;
         return q->has_about;
@@ -43,8 +43,8 @@ static bool read_control(query *q, fh_payload payload) {
     }
     q->result->identity = control.challenge.identity;
     q->result->lock = control.challenge.lock;
-    fh_connection_key(&q->connection, &agreement);
-    return fh_connection_send_control(&q->connection, &(fh_control){.kind = FH_CONTROL_QUERY});
+    fh_session_set_keys(&q->session, &agreement);
+    return fh_session_send_control(&q->session, &(fh_control){.kind = FH_CONTROL_QUERY});
 }
 
 /* A server repeats a ping's stamp whatever it means. Here it is microseconds. */
@@ -53,7 +53,7 @@ static void send_ping(query *q) {
     fh_stream *stream = fh_datagram_begin(&ping);
     fh_code_kind(stream, FH_DATAGRAM_PING);
     fh_code_wide(stream, (uint64_t)(elapsed(q) * 1e6));
-    fh_connection_send(&q->connection, &ping);
+    fh_session_send(&q->session, &ping);
     q->result->sent++;
     q->next_ping_at = elapsed(q) + ping_seconds;
 }
@@ -74,17 +74,16 @@ static void read_event(query *q, const fh_net_event *event) {
     if (event->kind == FH_NET_CONNECTED) {
         q->greeting = fh_handshake_greet();
         fh_control hello = {FH_CONTROL_HELLO, FH_PROTOCOL_VERSION, q->greeting.key};
-        (void)fh_connection_send_control(&q->connection, &hello);
+        (void)fh_session_send_control(&q->session, &hello);
         return;
     }
     if (event->kind == FH_NET_DISCONNECTED) {
         q->failure =
-            fh_reason_from_wire(fh_connection_parting(&q->connection, event), FH_REASON_NO_ANSWER);
+            fh_reason_from_wire(fh_session_parting(&q->session, event), FH_REASON_NO_ANSWER);
         return;
     }
     fh_payload payload;
-    bool is_open =
-        fh_connection_open(&q->connection, event, q->opened, &payload) <= FH_OPENED_OVERTAKEN;
+    bool is_open = fh_session_open(&q->session, event, q->opened, &payload) <= FH_OPENED_OVERTAKEN;
     if (event->delivery == FH_RELIABLE && !(is_open && read_control(q, payload))) {
         q->failure = FH_REASON_BAD_MESSAGE;
     } else if (event->delivery == FH_UNSEQUENCED && is_open) {
@@ -101,8 +100,8 @@ static bool is_over(const query *q, int pings, double seconds) {
 }
 
 static void converse(query *q, int pings, double seconds) {
-    const fh_transport *transport = q->connection.transport;
-    void *host = q->connection.host;
+    const fh_transport *transport = q->session.transport;
+    void *host = q->session.host;
     while (!is_over(q, pings, seconds)) {
         if (q->has_about && q->result->sent < pings && elapsed(q) >= q->next_ping_at) {
             send_ping(q);
@@ -113,18 +112,18 @@ static void converse(query *q, int pings, double seconds) {
             read_event(q, &event);
         }
     }
-    fh_connection_hang_up(&q->connection, FH_REASON_LEFT);
+    fh_session_hang_up(&q->session, FH_REASON_LEFT);
     transport->close(host);
 }
 
 bool fh_query(const char *address, int pings, double seconds, fh_query_result *result,
               fh_error *error) {
     const fh_transport *enet = fh_enet_transport();
-    query q = {.connection = {enet}, .result = result};
+    query q = {.session = {enet}, .result = result};
     *result = (fh_query_result){0};
-    q.connection.host =
+    q.session.host =
         fh_crypto_start(error) ? enet->connect(enet->user, &(fh_host_def){address}, error) : NULL;
-    if (!q.connection.host) {
+    if (!q.session.host) {
         return false;
     }
     q.started_at = fh_clock_now();

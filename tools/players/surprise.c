@@ -2,13 +2,13 @@
 
 #include "shared/mover/rules.h"
 #include "shared/world/timeline.h"
-#include "tools/players/medley.h"
+#include "tools/players/fault_injector.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
 #define SURPRISE_STREAM 0x5A9000000U
-#define MEDLEY_STREAM 0x3ED100000U
+#define INJECTOR_STREAM 0x3ED100000U
 #define SECONDS_BETWEEN_IDLE_SURPRISES 25.0 /* for each player */
 #define SECONDS_BETWEEN_GRAVITY_CHANGES 30.0
 #define SECONDS_BETWEEN_GUIDE_SWITCHES 8.0 /* at least */
@@ -22,7 +22,7 @@ typedef struct target {
 
 struct fh_surprises {
     const fh_test_def *def;
-    fh_medley medley;
+    fh_fault_injector injector;
     fh_random random;
     fh_test_player *players;
     uint64_t count;
@@ -38,8 +38,8 @@ fh_surprises *fh_surprises_create(const fh_test_def *def, fh_test_player *player
         surprises->random = fh_random_from(def->seed, SURPRISE_STREAM);
         surprises->players = players;
         surprises->def = def;
-        surprises->medley =
-            (fh_medley){fh_random_from(def->seed, MEDLEY_STREAM), players, def->players};
+        surprises->injector =
+            (fh_fault_injector){fh_random_from(def->seed, INJECTOR_STREAM), players, def->players};
     }
     return surprises;
 }
@@ -49,7 +49,7 @@ void fh_surprises_destroy(fh_surprises *surprises) {
 }
 
 uint64_t fh_surprises_count(const fh_surprises *surprises) {
-    return surprises ? surprises->count + surprises->medley.count : 0;
+    return surprises ? surprises->count + surprises->injector.count : 0;
 }
 
 bool fh_state_in_mantle(const fh_world *world, const fh_state *state) {
@@ -199,7 +199,7 @@ static void switch_guide(fh_surprises *surprises, fh_world *world, fh_tick safe_
 void fh_surprises_spring(fh_surprises *surprises, fh_world *world, fh_tick safe_tick) {
     const fh_test_def *def = surprises->def;
     if (def->chaos & FH_CHAOS_PARTS) {
-        fh_medley_play(&surprises->medley, world, safe_tick);
+        fh_fault_injector_play(&surprises->injector, world, safe_tick);
     }
     if (def->surprises) {
         for (int i = 0; i < def->players; i++) {

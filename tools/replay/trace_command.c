@@ -1,6 +1,6 @@
 #include "proto/cli/flags.h"
 #include "proto/replay/dump.h"
-#include "proto/replay/figure.h"
+#include "proto/replay/pawn.h"
 #include "tools/replay/commands.h"
 #include "tools/run/trace.h"
 
@@ -32,13 +32,13 @@ static bool parse(options *chosen, int argc, char **argv, int *status) {
 }
 
 /* Adds the state to a line that has its tick, pawn, name and events. */
-static void print_state(const options *chosen, const fh_figure_map *map, fh_trace_line line,
+static void print_state(const options *chosen, const fh_recorded_pawn_map *map, fh_trace_line line,
                         const fh_state *state) {
     if (line.tick < chosen->from || line.tick > chosen->to ||
         (chosen->pawn && chosen->pawn != (uint64_t)line.pawn)) {
         return;
     }
-    fh_figure figure = fh_figure_of(map, state);
+    fh_recorded_pawn figure = fh_recorded_pawn_of(map, state);
     memcpy(line.position, figure.position, sizeof line.position);
     memcpy(line.velocity, figure.velocity, sizeof line.velocity);
     line.yaw = figure.yaw;
@@ -50,7 +50,7 @@ static void print_state(const options *chosen, const fh_figure_map *map, fh_trac
     fh_trace_write(stdout, &line);
 }
 
-static void print_step(const options *chosen, const fh_figure_map *map, fh_tick tick,
+static void print_step(const options *chosen, const fh_recorded_pawn_map *map, fh_tick tick,
                        const fh_replay_step *step) {
     fh_trace_event events[FH_MAX_EVENTS_A_TICK];
     for (int i = 0; i < step->event_count; i++) {
@@ -66,7 +66,7 @@ static void print_step(const options *chosen, const fh_figure_map *map, fh_tick 
     print_state(chosen, map, line, &step->after);
 }
 
-static bool print_match(const options *chosen, fh_replay *replay, const fh_figure_map *map,
+static bool print_match(const options *chosen, fh_replay *replay, const fh_recorded_pawn_map *map,
                         fh_error *error) {
     fh_replay_seek(replay, chosen->from ? chosen->from - 1 : 0);
     for (const fh_replay_tick *frame; (frame = fh_replay_next(replay, error));) {
@@ -80,7 +80,7 @@ static bool print_match(const options *chosen, fh_replay *replay, const fh_figur
     return error->status == FH_OK;
 }
 
-static bool print_dump(const options *chosen, fh_replay *replay, const fh_figure_map *map,
+static bool print_dump(const options *chosen, fh_replay *replay, const fh_recorded_pawn_map *map,
                        fh_error *error) {
     fh_arena memory = {0};
     fh_dump dump;
@@ -110,7 +110,7 @@ int fh_replay_trace_main(int argc, char **argv) {
     bool is_printed = false;
     if (replay) {
         const fh_replay_info *info = fh_replay_about(replay);
-        fh_figure_map map = fh_figure_map_of(&info->schema);
+        fh_recorded_pawn_map map = fh_recorded_pawn_map_of(&info->schema);
         is_printed = (info->is_desync ? print_dump : print_match)(&chosen, replay, &map, &error);
     }
     fh_replay_close(replay);

@@ -1,5 +1,5 @@
 #include "shared/world/timeline.h"
-#include "tools/lab/report.h"
+#include "tools/harness/report.h"
 #include "tools/run/play.h"
 
 #include <stdlib.h>
@@ -16,7 +16,7 @@ typedef struct outcome {
 
 typedef struct linked {
     fh_scenario_run *play;
-    fh_lab *lab;
+    fh_harness *harness;
     outcome *outcomes;
     uint64_t final_hash;
 } linked;
@@ -33,20 +33,20 @@ static bool in_script(const linked *run, fh_tick tick) {
 
 static fh_handle give_order(void *backend, int role, fh_tick tick, const fh_order *order,
                             fh_error *error) {
-    fh_lab *lab = backend;
-    return fh_server_order(lab->server, lab->stations[role].pawn, tick, order, error);
+    fh_harness *harness = backend;
+    return fh_server_order(harness->server, harness->test_clients[role].pawn, tick, order, error);
 }
 
 static void aim(void *backend, int role, const fh_point *target) {
-    fh_lab *lab = backend;
-    fh_server_target(lab->server, lab->stations[role].pawn, target, NULL);
+    fh_harness *harness = backend;
+    fh_server_target(harness->server, harness->test_clients[role].pawn, target, NULL);
 }
 
-static void spawned(void *user, const fh_station *station, fh_state *state) {
+static void spawned(void *user, const fh_test_client *test_client, fh_state *state) {
     linked *run = user;
-    fh_play_spawn(run->play, fh_server_world(station->lab->server), station->index, station->pawn,
-                  state);
-    run->outcomes[station->index].state = *state;
+    fh_play_spawn(run->play, fh_server_world(test_client->harness->server), test_client->index,
+                  test_client->pawn, state);
+    run->outcomes[test_client->index].state = *state;
 }
 
 static void before_tick(void *user, fh_world *world, fh_tick tick) {
@@ -58,13 +58,13 @@ static void before_tick(void *user, fh_world *world, fh_tick tick) {
     }
 }
 
-static void stepped(void *user, const fh_world *world, const fh_station *station,
+static void stepped(void *user, const fh_world *world, const fh_test_client *test_client,
                     const fh_pawn_step *step) {
     linked *run = user;
     if (in_script(run, step->tick)) {
-        run->outcomes[station->index] = (outcome){*step->after, *step->result};
+        run->outcomes[test_client->index] = (outcome){*step->after, *step->result};
         fh_audit_count(&run->play->audit, step);
-        fh_audit_geometry(&run->play->audit, world, station->index, step->pawn, step->before,
+        fh_audit_geometry(&run->play->audit, world, test_client->index, step->pawn, step->before,
                           step->after);
     }
 }
@@ -82,54 +82,55 @@ static void after_tick(void *user, const fh_world *world, fh_tick tick) {
     }
 }
 
-static void produce(void *user, fh_station *station, fh_tick tick) {
+static void produce(void *user, fh_test_client *test_client, fh_tick tick) {
     linked *run = user;
     int at = script_tick(run, tick);
-    fh_input input = fh_role_input(&run->play->scenario->roles[station->index], at);
+    fh_input input = fh_role_input(&run->play->scenario->roles[test_client->index], at);
     fh_pawn own;
     if (!in_script(run, tick)) {
         input.jump = input.dash = false;
-    } else if (fh_client_pawn(station->client, &own)) {
-        fh_pilot_see(run->play->pilot, station->index, own);
-        fh_pilot_steer(run->play->pilot, fh_server_world(station->lab->server), station->index, at);
-        input = fh_pilot_input(run->play->pilot, station->index, at);
+    } else if (fh_client_pawn(test_client->client, &own)) {
+        fh_pilot_see(run->play->pilot, test_client->index, own);
+        fh_pilot_steer(run->play->pilot, fh_server_world(test_client->harness->server),
+                       test_client->index, at);
+        input = fh_pilot_input(run->play->pilot, test_client->index, at);
     }
-    fh_client_input(station->client, &input);
+    fh_client_input(test_client->client, &input);
 }
 
-static void run_until(fh_lab *lab, fh_tick tick) {
-    while (fh_world_tick(fh_server_world(lab->server)) < tick) {
-        fh_lab_advance(lab);
+static void run_until(fh_harness *harness, fh_tick tick) {
+    while (fh_world_tick(fh_server_world(harness->server)) < tick) {
+        fh_harness_advance(harness);
     }
 }
 
 /* Until the tick that this names, platforms and pawns stand still. */
 static bool start_at(linked *run, fh_tick tick, fh_error *error) {
-    run->play->start = run->play->audit.first_tick = run->lab->first_tick = tick;
-    return fh_world_restart_motion(fh_server_world(run->lab->server), tick, error);
+    run->play->start = run->play->audit.first_tick = run->harness->first_tick = tick;
+    return fh_world_restart_motion(fh_server_world(run->harness->server), tick, error);
 }
 
 static bool perform(linked *run, fh_error *error) {
     const fh_scenario *scenario = run->play->scenario;
-    fh_lab *lab = run->lab;
-    fh_world *world = fh_server_world(lab->server);
+    fh_harness *harness = run->harness;
+    fh_world *world = fh_server_world(harness->server);
     if (!start_at(run, INT32_MAX, error)) {
         return false;
     }
-    if (!fh_lab_settle(lab, JOIN_PATIENCE_SECONDS)) {
+    if (!fh_harness_settle(harness, JOIN_PATIENCE_SECONDS)) {
         return true;
     }
-    fh_tick start = fh_server_safe_tick(lab->server, 0) +
+    fh_tick start = fh_server_safe_tick(harness->server, 0) +
                     (fh_tick)(SECONDS_TO_HEAR_OF_THE_START * scenario->tick_rate);
     if (!start_at(run, start, error)) {
         return false;
     }
-    run_until(lab, start);
+    run_until(harness, start);
     for (int role = 0; role < scenario->role_count; role++) {
         fh_play_expect(run->play, world, role, 0, &run->outcomes[role].state);
     }
-    fh_lab_start_counting(lab);
-    run_until(lab, start + (fh_tick)scenario->ticks);
+    fh_harness_start_counting(harness);
+    run_until(harness, start + (fh_tick)scenario->ticks);
     return true;
 }
 
@@ -140,7 +141,7 @@ bool fh_play_linked(fh_scenario_run *play, const fh_link_spec *link, uint64_t se
     if (!run.outcomes) {
         return fh_fail_memory(error);
     }
-    fh_lab_def def = fh_lab_defaults(scenario->role_count, link);
+    fh_harness_def def = fh_harness_defaults(scenario->role_count, link);
     def.seed = seed;
     def.report = play->audit.report;
     def.server.level = scenario->level;
@@ -151,22 +152,22 @@ bool fh_play_linked(fh_scenario_run *play, const fh_link_spec *link, uint64_t se
     def.server.logger = play->audit.logger;
     def.client.predict_remotes = predict_remotes;
     def.observer =
-        (fh_lab_observer){spawned, before_tick, stepped, after_tick, produce, .user = &run};
+        (fh_harness_observer){spawned, before_tick, stepped, after_tick, produce, .user = &run};
     play->pilot = fh_pilot_create(scenario, def.report, error);
-    run.lab = play->pilot ? fh_lab_create(&def, error) : NULL;
+    run.harness = play->pilot ? fh_harness_create(&def, error) : NULL;
     play->order = give_order;
     play->aim = aim;
-    play->backend = run.lab;
-    bool played = run.lab && perform(&run, error);
+    play->backend = run.harness;
+    bool played = run.harness && perform(&run, error);
     if (played) {
-        fh_lab_report(run.lab);
+        fh_harness_report(run.harness);
         fh_audit_report_steps(&play->audit, scenario->rules);
         fh_audit_report(&play->audit, scenario->rules);
         fh_report_hash(def.report, "final_hash", run.final_hash);
-        fh_lab_confirm(run.lab, CONFIRM_PATIENCE_SECONDS);
-        fh_lab_report_failures(run.lab);
+        fh_harness_confirm(run.harness, CONFIRM_PATIENCE_SECONDS);
+        fh_harness_report_failures(run.harness);
     }
-    fh_lab_destroy(run.lab);
+    fh_harness_destroy(run.harness);
     fh_pilot_destroy(play->pilot);
     free(run.outcomes);
     return played;

@@ -2,7 +2,7 @@
 #ifndef FH_SOAK_CHAOS_H
 #define FH_SOAK_CHAOS_H
 
-#include "tools/lab/lab.h"
+#include "tools/harness/harness.h"
 
 enum { FH_CHAOS_SPARE_PLACES = 16 };
 
@@ -10,13 +10,13 @@ typedef struct fh_chaos {
     unsigned kinds;
     fh_random random;
     double next_mishap;
-    fh_station *vacant; /* the station that was left, if any */
+    fh_test_client *vacant; /* the test client that was left, if any */
     double rejoin_at;
     int leaves, stalls, outages;
 } fh_chaos;
 
-fh_chaos fh_chaos_from(unsigned kinds, const fh_lab *lab);
+fh_chaos fh_chaos_from(unsigned kinds, const fh_harness *harness);
 /* Call it between advances. No mishap lasts beyond `seconds_left`. False if a join fails. */
-bool fh_chaos_update(fh_chaos *chaos, fh_lab *lab, double seconds_left, fh_error *error);
+bool fh_chaos_update(fh_chaos *chaos, fh_harness *harness, double seconds_left, fh_error *error);
 
 #endif

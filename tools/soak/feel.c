@@ -21,15 +21,15 @@ typedef struct truth {
 } truth;
 
 /* A pawn in a watcher's last frame. */
-typedef struct sighting {
+typedef struct update {
     uint64_t frame;
     fh_point position;
     bool moving;
-} sighting;
+} update;
 
 typedef struct subject {
     truth steps[TRUTH_TICKS];
-    sighting seen_by[WATCHERS];
+    update seen_by[WATCHERS];
 } subject;
 
 typedef struct tally {
@@ -38,7 +38,7 @@ typedef struct tally {
 } tally;
 
 struct fh_feel {
-    const fh_lab *lab;
+    const fh_harness *harness;
     tally tally;
     int watchers[WATCHERS];
     uint64_t frames[WATCHERS];
@@ -46,11 +46,11 @@ struct fh_feel {
     subject subjects[];
 };
 
-fh_feel *fh_feel_create(const fh_lab *lab) {
-    size_t subjects = lab->server ? (size_t)lab->def.station_count : 0;
+fh_feel *fh_feel_create(const fh_harness *harness) {
+    size_t subjects = harness->server ? (size_t)harness->def.test_client_count : 0;
     fh_feel *feel = calloc(1, sizeof(fh_feel) + subjects * sizeof(subject));
     if (feel) {
-        feel->lab = lab;
+        feel->harness = harness;
     }
     return feel;
 }
@@ -59,10 +59,10 @@ void fh_feel_destroy(fh_feel *feel) {
     free(feel);
 }
 
-void fh_feel_record(fh_feel *feel, const fh_station *station, const fh_pawn_step *step) {
+void fh_feel_record(fh_feel *feel, const fh_test_client *test_client, const fh_pawn_step *step) {
     const fh_core_state *before = &step->before->core;
     const fh_core_state *after = &step->after->core;
-    feel->subjects[station->index].steps[step->tick % TRUTH_TICKS] = (truth){
+    feel->subjects[test_client->index].steps[step->tick % TRUTH_TICKS] = (truth){
         step->tick, step->pawn, before->position, after->position, before->warps != after->warps};
 }
 
@@ -88,50 +88,52 @@ static float distance_from_truth(const truth *step, float fraction, fh_point dra
 }
 
 /* Returns whether the pawn froze. */
-static bool judge(fh_feel *feel, const fh_station *station, int watcher, const fh_pawn *pawn) {
-    const fh_server_def *server = &feel->lab->def.server;
-    const fh_station *other = fh_lab_station_of(feel->lab, pawn->id);
-    if (!other || fh_client_predicts(station->client, pawn->id)) {
+static bool judge(fh_feel *feel, const fh_test_client *test_client, int watcher,
+                  const fh_pawn *pawn) {
+    const fh_server_def *server = &feel->harness->def.server;
+    const fh_test_client *other = fh_harness_test_client_of(feel->harness, pawn->id);
+    if (!other || fh_client_predicts(test_client->client, pawn->id)) {
         return false;
     }
-    fh_moment moment = fh_client_remote_moment(station->client);
+    fh_moment moment = fh_client_remote_moment(test_client->client);
     const truth *step = &feel->subjects[other->index].steps[moment.tick % TRUTH_TICKS];
     if (step->tick != moment.tick || step->pawn != pawn->id ||
         fh_length(fh_between(feel->drawn[0].position, step->from)) > server->near_distance) {
         return false;
     }
-    fh_point drawn = at_remote_moment(station->client, pawn);
+    fh_point drawn = at_remote_moment(test_client->client, pawn);
     float error = distance_from_truth(step, moment.fraction, drawn);
     fh_histogram_add(&feel->tally.error_cm, error * 100);
     feel->tally.close += error <= CLOSE_ENOUGH;
 
     float speed = fh_length(fh_between(step->from, step->to)) * (float)server->tick_rate;
-    sighting now = {feel->frames[watcher], drawn, !step->warped && speed >= MOVING_SPEED};
-    sighting *last = &feel->subjects[other->index].seen_by[watcher];
+    update now = {feel->frames[watcher], drawn, !step->warped && speed >= MOVING_SPEED};
+    update *last = &feel->subjects[other->index].seen_by[watcher];
     bool froze = last->frame + 1 == now.frame && last->moving && now.moving &&
                  memcmp(&last->position, &now.position, sizeof(fh_point)) == 0;
     *last = now;
     return froze;
 }
 
-void fh_feel_frame(fh_feel *feel, const fh_station *station) {
-    const fh_lab *lab = feel->lab;
-    int turns = (lab->def.station_count + WATCHERS - 1) / WATCHERS;
-    if (!lab->server || station->index / WATCHERS != (int)(lab->now / SECONDS_A_TURN) % turns) {
+void fh_feel_frame(fh_feel *feel, const fh_test_client *test_client) {
+    const fh_harness *harness = feel->harness;
+    int turns = (harness->def.test_client_count + WATCHERS - 1) / WATCHERS;
+    if (!harness->server ||
+        test_client->index / WATCHERS != (int)(harness->now / SECONDS_A_TURN) % turns) {
         return;
     }
-    int watcher = station->index % WATCHERS;
-    feel->frames[watcher] += feel->watchers[watcher] == station->index ? 1 : 2;
-    feel->watchers[watcher] = station->index;
+    int watcher = test_client->index % WATCHERS;
+    feel->frames[watcher] += feel->watchers[watcher] == test_client->index ? 1 : 2;
+    feel->watchers[watcher] = test_client->index;
 
-    int count = fh_client_view(station->client, feel->drawn, MOST_DRAWN);
-    if (turns > 1 && fmod(lab->now, SECONDS_A_TURN) < WARM_UP_SECONDS) {
+    int count = fh_client_view(test_client->client, feel->drawn, MOST_DRAWN);
+    if (turns > 1 && fmod(harness->now, SECONDS_A_TURN) < WARM_UP_SECONDS) {
         feel->frames[watcher]++;
         return;
     }
     bool froze = false;
     for (int i = 1; i < count; i++) {
-        froze |= judge(feel, station, watcher, &feel->drawn[i]);
+        froze |= judge(feel, test_client, watcher, &feel->drawn[i]);
     }
     feel->tally.frames++;
     feel->tally.frozen_frames += froze;

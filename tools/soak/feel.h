@@ -2,17 +2,17 @@
 #ifndef FH_SOAK_FEEL_H
 #define FH_SOAK_FEEL_H
 
-#include "tools/lab/lab.h"
+#include "tools/harness/harness.h"
 
 typedef struct fh_feel fh_feel;
 
 /* NULL if memory runs out. */
-fh_feel *fh_feel_create(const fh_lab *lab);
+fh_feel *fh_feel_create(const fh_harness *harness);
 void fh_feel_destroy(fh_feel *feel);
 
-void fh_feel_record(fh_feel *feel, const fh_station *station, const fh_pawn_step *step);
+void fh_feel_record(fh_feel *feel, const fh_test_client *test_client, const fh_pawn_step *step);
 /* After a client's update. A few clients at a time take turns to have their frames judged. */
-void fh_feel_frame(fh_feel *feel, const fh_station *station);
+void fh_feel_frame(fh_feel *feel, const fh_test_client *test_client);
 /* A NULL `feel` gives every field, blank. */
 void fh_feel_report(const fh_feel *feel, cJSON *report);
 

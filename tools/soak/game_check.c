@@ -14,22 +14,23 @@
 static const double seconds_between_looks = 0.1;
 
 typedef struct comparison {
-    const fh_lab *lab;
+    const fh_harness *harness;
     fh_catalog catalog;
     fh_object *held, *drawn; /* the server's, and one client's by id */
     int held_count, drawn_count;
 } comparison;
 
-void fh_game_report(const fh_lab *lab, const fh_rules *rules) {
+void fh_game_report(const fh_harness *harness, const fh_rules *rules) {
     if (rules->kind_count[FH_KIND_OBJECT] + rules->kind_count[FH_KIND_MESSAGE] == 0) {
         return;
     }
-    fh_game_stats stats = lab->server ? fh_server_game_statistics(lab->server) : (fh_game_stats){0};
-    fh_report_large(lab->def.report, "objects.updates", stats.object_updates);
-    fh_report_large(lab->def.report, "objects.bytes", stats.object_bytes);
-    fh_report_large(lab->def.report, "messages.sent", stats.messages_sent);
-    fh_report_large(lab->def.report, "messages.received", stats.messages_received);
-    fh_report_large(lab->def.report, "messages.dropped", stats.messages_dropped);
+    fh_game_stats stats =
+        harness->server ? fh_server_game_statistics(harness->server) : (fh_game_stats){0};
+    fh_report_large(harness->def.report, "objects.updates", stats.object_updates);
+    fh_report_large(harness->def.report, "objects.bytes", stats.object_bytes);
+    fh_report_large(harness->def.report, "messages.sent", stats.messages_sent);
+    fh_report_large(harness->def.report, "messages.received", stats.messages_received);
+    fh_report_large(harness->def.report, "messages.dropped", stats.messages_dropped);
 }
 
 static int by_id(const void *a, const void *b) {
@@ -52,10 +53,10 @@ static bool compare_object(const comparison *both, const fh_object *held, const 
     fh_record_pack(&both->catalog, type, held->data, expected, NULL);
     if (!drawn || drawn->type != held->type) {
         float reach = held->type->view_distance > 0 ? held->type->view_distance
-                                                    : both->lab->def.server.view_distance;
+                                                    : both->harness->def.server.view_distance;
         const int32_t *at = expected + (type->place < 0 ? 0 : type->place);
         bool is_due = type->place < 0 || held->owner == pawn ||
-                      fh_length(fh_between(eye_of(both->lab->server, pawn),
+                      fh_length(fh_between(eye_of(both->harness->server, pawn),
                                            (fh_point){at[0], at[1], at[2]})) <= reach;
         return !(is_due || drawn) ||
                fh_fail(error, FH_ERROR_CHECK, "it lacks %s %u", type->name, held->id);
@@ -78,12 +79,13 @@ static bool compare_object(const comparison *both, const fh_object *held, const 
                    fh_word_value(word, expected[at]));
 }
 
-static bool compare_client(comparison *both, const fh_station *station, fh_error *error) {
-    both->drawn_count = fh_client_objects(station->client, NULL, both->drawn, FH_MAX_OBJECTS + 1);
+static bool compare_client(comparison *both, const fh_test_client *test_client, fh_error *error) {
+    both->drawn_count =
+        fh_client_objects(test_client->client, NULL, both->drawn, FH_MAX_OBJECTS + 1);
     qsort(both->drawn, (size_t)both->drawn_count, sizeof *both->drawn, by_id);
     for (int i = 0; i < both->drawn_count; i++) {
         const fh_object *drawn = &both->drawn[i];
-        if (!fh_server_object(both->lab->server, drawn->id, &(fh_object){0}) ||
+        if (!fh_server_object(both->harness->server, drawn->id, &(fh_object){0}) ||
             (i > 0 && drawn->id == drawn[-1].id)) {
             return fh_fail(error, FH_ERROR_CHECK, "it has a %s %u that the server has not",
                            drawn->type->name, drawn->id);
@@ -92,14 +94,14 @@ static bool compare_client(comparison *both, const fh_station *station, fh_error
     for (const fh_object *held = both->held; held < both->held + both->held_count; held++) {
         const fh_object *drawn =
             bsearch(held, both->drawn, (size_t)both->drawn_count, sizeof *held, by_id);
-        if (!compare_object(both, held, drawn, station->pawn, error)) {
+        if (!compare_object(both, held, drawn, test_client->pawn, error)) {
             return false;
         }
     }
     fh_player_stats player = {0};
-    fh_server_player(both->lab->server, station->pawn, &player);
-    int sent = fh_client_game_statistics(station->client).messages_waiting;
-    int due = fh_server_messages_waiting(both->lab->server, station->pawn);
+    fh_server_player(both->harness->server, test_client->pawn, &player);
+    int sent = fh_client_game_statistics(test_client->client).messages_waiting;
+    int due = fh_server_messages_waiting(both->harness->server, test_client->pawn);
     return (player.connected || fh_fail(error, FH_ERROR_CHECK, "it is not connected")) &&
            (sent + due == 0 ||
             fh_fail(error, FH_ERROR_CHECK, "%d messages from it and %d to it have not arrived",
@@ -107,60 +109,62 @@ static bool compare_client(comparison *both, const fh_station *station, fh_error
 }
 
 /* The first that differs from the server, or NULL. */
-static const fh_station *find_straggler(comparison *both, fh_error *error) {
-    const fh_lab *lab = both->lab;
-    both->held_count = fh_server_objects(lab->server, NULL, both->held, FH_MAX_OBJECTS);
-    for (int i = 0; i < lab->def.station_count; i++) {
-        if (lab->stations[i].client && !compare_client(both, &lab->stations[i], error)) {
-            return &lab->stations[i];
+static const fh_test_client *find_straggler(comparison *both, fh_error *error) {
+    const fh_harness *harness = both->harness;
+    both->held_count = fh_server_objects(harness->server, NULL, both->held, FH_MAX_OBJECTS);
+    for (int i = 0; i < harness->def.test_client_count; i++) {
+        if (harness->test_clients[i].client &&
+            !compare_client(both, &harness->test_clients[i], error)) {
+            return &harness->test_clients[i];
         }
     }
     return NULL;
 }
 
-static void await_agreement(fh_lab *lab, comparison *both, double patience_seconds) {
+static void await_agreement(fh_harness *harness, comparison *both, double patience_seconds) {
     fh_error error;
-    double deadline = lab->now + patience_seconds;
-    for (const fh_station *straggler; (straggler = find_straggler(both, &error));) {
-        if (lab->now >= deadline) {
+    double deadline = harness->now + patience_seconds;
+    for (const fh_test_client *straggler; (straggler = find_straggler(both, &error));) {
+        if (harness->now >= deadline) {
             cJSON *failure =
-                fh_report_failure(lab->def.report, "game", "client %d, %g s after the end: %s",
+                fh_report_failure(harness->def.report, "game", "client %d, %g s after the end: %s",
                                   straggler->index, patience_seconds, error.message);
             fh_report_number(failure, "client", straggler->index);
             return;
         }
-        double next_look = lab->now + seconds_between_looks;
-        while (lab->now < next_look) {
-            fh_lab_advance(lab);
+        double next_look = harness->now + seconds_between_looks;
+        while (harness->now < next_look) {
+            fh_harness_advance(harness);
         }
     }
 }
 
-void fh_game_check(fh_lab *lab, const fh_test_def *test, double patience_seconds) {
-    if (!lab->server || (!test->rules && !test->judge)) {
+void fh_game_check(fh_harness *harness, const fh_test_def *test, double patience_seconds) {
+    if (!harness->server || (!test->rules && !test->judge)) {
         return;
     }
-    fh_server_stop_rules(lab->server);
+    fh_server_stop_rules(harness->server);
     fh_arena memory = {0};
-    comparison both = {lab, .held = fh_arena_take(&memory, FH_MAX_OBJECTS, sizeof(fh_object)),
+    comparison both = {harness, .held = fh_arena_take(&memory, FH_MAX_OBJECTS, sizeof(fh_object)),
                        .drawn = fh_arena_take(&memory, FH_MAX_OBJECTS + 1, sizeof(fh_object))};
     fh_client **clients =
-        fh_arena_take(&memory, (size_t)lab->def.station_count, sizeof(fh_client *));
+        fh_arena_take(&memory, (size_t)harness->def.test_client_count, sizeof(fh_client *));
     fh_error error = {FH_ERROR_CHECK, "the game's judge gave no reason"};
-    bool holds =
-        (both.held && both.drawn && clients)
-            ? fh_catalog_init(&both.catalog, fh_world_rules(fh_server_world(lab->server)), &error)
-            : fh_fail_memory(&error);
+    bool holds = (both.held && both.drawn && clients)
+                     ? fh_catalog_init(&both.catalog,
+                                       fh_world_rules(fh_server_world(harness->server)), &error)
+                     : fh_fail_memory(&error);
     if (holds && both.catalog.objects.count + both.catalog.messages.count > 0) {
-        await_agreement(lab, &both, patience_seconds);
+        await_agreement(harness, &both, patience_seconds);
     }
     int count = 0;
-    for (int i = 0; holds && i < lab->def.station_count; i++) {
-        clients[count] = lab->stations[i].client;
+    for (int i = 0; holds && i < harness->def.test_client_count; i++) {
+        clients[count] = harness->test_clients[i].client;
         count += clients[count] != NULL;
     }
-    if (!holds || (test->judge && !test->judge(test->user, lab->server, clients, count, &error))) {
-        fh_report_failure(lab->def.report, "game", "%s", error.message);
+    if (!holds ||
+        (test->judge && !test->judge(test->user, harness->server, clients, count, &error))) {
+        fh_report_failure(harness->def.report, "game", "%s", error.message);
     }
     fh_catalog_free(&both.catalog);
     fh_arena_free(&memory);

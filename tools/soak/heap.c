@@ -15,9 +15,9 @@ static double heap_in_use(void) {
 }
 
 /* One that is reconnecting holds two worlds for a while. */
-static bool is_everyone_playing(const fh_lab *lab) {
-    for (int i = 0; i < lab->def.station_count; i++) {
-        const fh_client *client = lab->stations[i].client;
+static bool is_everyone_playing(const fh_harness *harness) {
+    for (int i = 0; i < harness->def.test_client_count; i++) {
+        const fh_client *client = harness->test_clients[i].client;
         if (!client || fh_client_state(client).phase != FH_CLIENT_PLAYING) {
             return false;
         }
@@ -25,12 +25,12 @@ static bool is_everyone_playing(const fh_lab *lab) {
     return true;
 }
 
-void fh_heap_watch_update(fh_heap_watch *watch, const fh_lab *lab, double share) {
+void fh_heap_watch_update(fh_heap_watch *watch, const fh_harness *harness, double share) {
     if (share * SAMPLES < watch->samples) {
         return;
     }
     watch->samples++;
-    if (is_everyone_playing(lab)) {
+    if (is_everyone_playing(harness)) {
         double *peak = share < 2.0 / 3 ? &watch->earlier_peak : &watch->late_peak;
         *peak = fmax(*peak, heap_in_use());
     }

@@ -3,7 +3,7 @@
 #ifndef FH_SOAK_HEAP_H
 #define FH_SOAK_HEAP_H
 
-#include "tools/lab/lab.h"
+#include "tools/harness/harness.h"
 
 /* Start from zero. */
 typedef struct fh_heap_watch {
@@ -12,7 +12,7 @@ typedef struct fh_heap_watch {
 } fh_heap_watch;
 
 /* `share` is how much of the run is done. */
-void fh_heap_watch_update(fh_heap_watch *watch, const fh_lab *lab, double share);
+void fh_heap_watch_update(fh_heap_watch *watch, const fh_harness *harness, double share);
 /* In bytes. 0 where the C library does not say, as under a sanitiser. */
 double fh_heap_growth(const fh_heap_watch *watch);
 

@@ -5,20 +5,20 @@
 
 static bool hand_in(void *user, int player, const fh_block *block, const void *data) {
     const fh_soak_session *session = user;
-    return fh_client_input_block(session->lab->stations[player].client, block, data);
+    return fh_client_input_block(session->harness->test_clients[player].client, block, data);
 }
 
 static fh_handle give_order(void *user, int player, const fh_order *order, bool surprise,
                             fh_error *error) {
-    const fh_lab *lab = ((const fh_soak_session *)user)->lab;
-    fh_pawn_id pawn = lab->stations[player].pawn;
-    fh_tick tick = surprise ? 0 : fh_server_safe_tick(lab->server, pawn);
-    return fh_server_order(lab->server, pawn, tick, order, error);
+    const fh_harness *harness = ((const fh_soak_session *)user)->harness;
+    fh_pawn_id pawn = harness->test_clients[player].pawn;
+    fh_tick tick = surprise ? 0 : fh_server_safe_tick(harness->server, pawn);
+    return fh_server_order(harness->server, pawn, tick, order, error);
 }
 
 static void aim(void *user, int player, const fh_point *target) {
-    const fh_lab *lab = ((const fh_soak_session *)user)->lab;
-    fh_server_target(lab->server, lab->stations[player].pawn, target, NULL);
+    const fh_harness *harness = ((const fh_soak_session *)user)->harness;
+    fh_server_target(harness->server, harness->test_clients[player].pawn, target, NULL);
 }
 
 static void before_tick(void *user, fh_world *world, fh_tick tick) {
@@ -26,95 +26,96 @@ static void before_tick(void *user, fh_world *world, fh_tick tick) {
     fh_soak_session *session = user;
     if (session->playing) {
         fh_surprises_spring(session->surprises, world,
-                            fh_server_safe_tick(session->lab->server, 0));
+                            fh_server_safe_tick(session->harness->server, 0));
     }
 }
 
 static void check_geometry(fh_soak_session *session, const fh_world *world,
-                           const fh_station *station, fh_pawn_id pawn, const fh_state *before,
-                           const fh_state *after) {
-    if (fh_audit_geometry(&session->audit, world, station->index, pawn, before, after)) {
-        fh_chronicle_mark(session->chronicle, FH_MARK_VIOLATION, station, fh_world_tick(world) + 1,
-                          after->core.position);
+                           const fh_test_client *test_client, fh_pawn_id pawn,
+                           const fh_state *before, const fh_state *after) {
+    if (fh_audit_geometry(&session->audit, world, test_client->index, pawn, before, after)) {
+        fh_timeline_mark(session->timeline, FH_MARK_VIOLATION, test_client,
+                         fh_world_tick(world) + 1, after->core.position);
     }
 }
 
-static void stepped(void *user, const fh_world *world, const fh_station *station,
+static void stepped(void *user, const fh_world *world, const fh_test_client *test_client,
                     const fh_pawn_step *step) {
     fh_soak_session *session = user;
-    fh_feel_record(session->feel, station, step);
-    check_geometry(session, world, station, step->pawn, step->before, step->after);
+    fh_feel_record(session->feel, test_client, step);
+    check_geometry(session, world, test_client, step->pawn, step->before, step->after);
     if (session->playing) {
         fh_audit_count(&session->audit, step);
-        fh_surprises_note(session->surprises, world, station->index, step);
+        fh_surprises_note(session->surprises, world, test_client->index, step);
     }
 }
 
 /* With somebody else's server, the steps that can be checked are the clients' own. */
 static void before_prediction(void *user, const fh_pawn *pawn, fh_tick_info info) {
-    fh_soak_session *session = ((const fh_station *)user)->lab->def.observer.user;
+    fh_soak_session *session = ((const fh_test_client *)user)->harness->def.observer.user;
     if (pawn->is_local && !info.resimulating) {
         session->before_prediction.core = pawn->state->core;
     }
 }
 
 static void after_prediction(void *user, const fh_pawn *pawn, fh_tick_info info) {
-    const fh_station *station = user;
-    fh_soak_session *session = station->lab->def.observer.user;
+    const fh_test_client *test_client = user;
+    fh_soak_session *session = test_client->harness->def.observer.user;
     if (pawn->is_local && !info.resimulating &&
-        fh_client_state(station->client).levels_loaded == 1) {
-        check_geometry(session, pawn->world, station, pawn->id, &session->before_prediction,
+        fh_client_state(test_client->client).levels_loaded == 1) {
+        check_geometry(session, pawn->world, test_client, pawn->id, &session->before_prediction,
                        pawn->state);
     }
 }
 
-static void joining(void *user, const fh_station *station, fh_client_def *def) {
+static void joining(void *user, const fh_test_client *test_client, fh_client_def *def) {
     const fh_test_def *test = &((const fh_soak_session *)user)->plan->test;
     if (test->prepare_client) {
-        test->prepare_client(test->user, station->index, def);
+        test->prepare_client(test->user, test_client->index, def);
     }
 }
 
-static void produce(void *user, fh_station *station, fh_tick tick) {
+static void produce(void *user, fh_test_client *test_client, fh_tick tick) {
     (void)tick;
     fh_soak_session *session = user;
     fh_pawn pawn;
-    if (session->playing && fh_client_pawn(station->client, &pawn)) {
-        session->players[station->index].client = station->client;
-        fh_test_player_play(&session->players[station->index], &session->plan->test, &pawn);
+    if (session->playing && fh_client_pawn(test_client->client, &pawn)) {
+        session->players[test_client->index].client = test_client->client;
+        fh_test_player_play(&session->players[test_client->index], &session->plan->test, &pawn);
     }
 }
 
-static void frame(void *user, fh_station *station) {
+static void frame(void *user, fh_test_client *test_client) {
     fh_soak_session *session = user;
-    for (fh_event event; fh_client_next_event(station->client, &event);) {
+    for (fh_event event; fh_client_next_event(test_client->client, &event);) {
         if (session->plan->test.on_event) {
-            session->plan->test.on_event(session->plan->test.user, station->index, &event);
+            session->plan->test.on_event(session->plan->test.user, test_client->index, &event);
         }
         bool happened = event.certainty == FH_EVENT_FINAL || event.certainty == FH_EVENT_CONFIRMED;
         if (session->playing && session->plan->connect && happened &&
-            event.pawn == fh_client_state(station->client).pawn) {
+            event.pawn == fh_client_state(test_client->client).pawn) {
             fh_audit_count_event(&session->audit, session->rules, event.type);
         }
     }
     if (session->playing) {
-        fh_feel_frame(session->feel, station);
+        fh_feel_frame(session->feel, test_client);
     }
 }
 
-static void corrected(void *user, const fh_station *station, const fh_correction *correction,
-                      const fh_state *predicted, const fh_state *actual) {
+static void corrected(void *user, const fh_test_client *test_client,
+                      const fh_correction *correction, const fh_state *predicted,
+                      const fh_state *actual) {
     fh_soak_session *session = user;
     if (!session->playing) {
         return;
     }
-    session->mid_mantle += fh_state_in_mantle(fh_client_world(station->client), actual);
+    session->mid_mantle += fh_state_in_mantle(fh_client_world(test_client->client), actual);
     session->mid_blend += fh_state_in_blend(actual);
     /* A teleport is meant to be seen, so it is not felt as a correction. */
     if (!predicted || predicted->core.warps == actual->core.warps) {
         fh_histogram_add(&session->correction_cm, correction->distance * 100);
     }
-    fh_chronicle_correction(session->chronicle, station, correction);
+    fh_timeline_correction(session->timeline, test_client, correction);
 }
 
 static bool waiting(void *user, double share_ready) {
@@ -122,10 +123,10 @@ static bool waiting(void *user, double share_ready) {
     return !plan->progress || plan->progress("waiting for clients", share_ready);
 }
 
-fh_lab_def fh_soak_session_lab(fh_soak_session *session, const fh_link_spec *link) {
+fh_harness_def fh_soak_session_harness(fh_soak_session *session, const fh_link_spec *link) {
     const fh_soak_plan *plan = session->plan;
     const fh_test_def *test = &plan->test;
-    fh_lab_def def = fh_lab_defaults(test->players, link);
+    fh_harness_def def = fh_harness_defaults(test->players, link);
     def.real_sockets = plan->real_sockets;
     def.connect = plan->connect;
     def.seed = test->seed;
@@ -148,41 +149,41 @@ fh_lab_def fh_soak_session_lab(fh_soak_session *session, const fh_link_spec *lin
     if (plan->connect) {
         def.client.hooks = (fh_hooks){before_prediction, after_prediction};
     }
-    def.observer = (fh_lab_observer){.before_tick = before_tick,
-                                     .stepped = stepped,
-                                     .joining = joining,
-                                     .produce = produce,
-                                     .frame = frame,
-                                     .corrected = corrected,
-                                     .waiting = waiting,
-                                     .user = session};
+    def.observer = (fh_harness_observer){.before_tick = before_tick,
+                                         .stepped = stepped,
+                                         .joining = joining,
+                                         .produce = produce,
+                                         .frame = frame,
+                                         .corrected = corrected,
+                                         .waiting = waiting,
+                                         .user = session};
     return def;
 }
 
 bool fh_soak_session_open(fh_soak_session *session, const fh_link_spec *link, fh_error *error) {
     const fh_test_def *test = &session->plan->test;
-    fh_lab_def def = fh_soak_session_lab(session, link);
+    fh_harness_def def = fh_soak_session_harness(session, link);
     if (test->prepare_server) {
         test->prepare_server(test->user, &def.server);
     }
-    session->lab = fh_lab_create(&def, error);
-    if (!session->lab) {
+    session->harness = fh_harness_create(&def, error);
+    if (!session->harness) {
         return false;
     }
     session->players =
         fh_test_players_create(test, (fh_test_backend){hand_in, give_order, aim, session});
     session->surprises = fh_surprises_create(test, session->players);
-    session->feel = fh_feel_create(session->lab);
-    session->chronicle = fh_chronicle_create(test->duration);
-    if (!session->players || !session->surprises || !session->feel || !session->chronicle) {
+    session->feel = fh_feel_create(session->harness);
+    session->timeline = fh_timeline_create(test->duration);
+    if (!session->players || !session->surprises || !session->feel || !session->timeline) {
         return fh_fail_memory(error);
     }
     return true;
 }
 
 void fh_soak_session_close(fh_soak_session *session) {
-    fh_lab_destroy(session->lab);
-    free(session->chronicle);
+    fh_harness_destroy(session->harness);
+    free(session->timeline);
     fh_feel_destroy(session->feel);
     fh_surprises_destroy(session->surprises);
     free(session->players);

@@ -5,10 +5,10 @@
 #include "tools/audit/audit.h"
 #include "tools/players/surprise.h"
 #include "tools/soak/chaos.h"
-#include "tools/soak/chronicle.h"
 #include "tools/soak/feel.h"
 #include "tools/soak/heap.h"
 #include "tools/soak/soak.h"
+#include "tools/soak/timeline.h"
 
 /* Start from zero, with `plan`, `rules` and the audit's report set. */
 typedef struct fh_soak_session {
@@ -17,11 +17,11 @@ typedef struct fh_soak_session {
     fh_rules *rules; /* a copy of the game's, or the built-in ones */
     int tick_rate;
     fh_audit audit;
-    fh_lab *lab;
+    fh_harness *harness;
     fh_test_player *players;
     fh_surprises *surprises;
     fh_feel *feel;
-    fh_chronicle *chronicle;
+    fh_soak_timeline *timeline;
     fh_chaos chaos;
 
     bool playing; /* between the end of joining and the end of the duration */
@@ -31,7 +31,7 @@ typedef struct fh_soak_session {
     fh_heap_watch heap;
 } fh_soak_session;
 
-fh_lab_def fh_soak_session_lab(fh_soak_session *session, const fh_link_spec *link);
+fh_harness_def fh_soak_session_harness(fh_soak_session *session, const fh_link_spec *link);
 /* Close it even if this fails. */
 bool fh_soak_session_open(fh_soak_session *session, const fh_link_spec *link, fh_error *error);
 void fh_soak_session_close(fh_soak_session *session);

@@ -3,7 +3,7 @@
 #include "shared/level/cooked.h"
 #include "shared/mover/rules.h"
 #include "tools/audit/require.h"
-#include "tools/lab/report.h"
+#include "tools/harness/report.h"
 #include "tools/page/page.h"
 #include "tools/players/def.h"
 #include "tools/soak/game_check.h"
@@ -16,13 +16,13 @@
 #define CONFIRM_PATIENCE_SECONDS 3
 #define CALM_SECONDS 2 /* before the end, without mishaps */
 
-static void report_session(const fh_soak_session *session, const fh_lab *lab) {
+static void report_session(const fh_soak_session *session, const fh_harness *harness) {
     const fh_soak_plan *plan = session->plan;
     cJSON *report = session->audit.report;
     fh_report_text(report, "level", session->level ? fh_level_name(session->level) : "");
     fh_report_number(report, "tick_rate", session->tick_rate);
-    fh_lab_report(lab);
-    fh_game_report(lab, session->rules);
+    fh_harness_report(harness);
+    fh_game_report(harness, session->rules);
     fh_report_large(report, "rollbacks.mid_mantle", session->mid_mantle);
     fh_report_large(report, "rollbacks.mid_blend", session->mid_blend);
     fh_audit_report(&session->audit, session->rules);
@@ -35,7 +35,7 @@ static void report_session(const fh_soak_session *session, const fh_lab *lab) {
         fh_audit_report_steps(&session->audit, session->rules);
         fh_feel_report(session->feel, report);
         fh_report_large(report, "surprises", fh_surprises_count(session->surprises));
-        fh_report_hash(report, "final_hash", lab->server ? fh_server_hash(lab->server) : 0);
+        fh_report_hash(report, "final_hash", harness->server ? fh_server_hash(harness->server) : 0);
     }
 }
 
@@ -45,7 +45,7 @@ bool fh_soak_validate_budgets(const fh_soak_plan *plan, fh_error *error) {
         return false;
     }
     blank.audit.report = fh_report_create();
-    fh_lab unused = {.def = fh_soak_session_lab(&blank, &(fh_link_spec){0})};
+    fh_harness unused = {.def = fh_soak_session_harness(&blank, &(fh_link_spec){0})};
     report_session(&blank, &unused);
     bool valid = fh_require_validate(plan->test.require, blank.audit.report, error);
     cJSON_Delete(blank.audit.report);
@@ -60,19 +60,20 @@ static bool start_checking_geometry(fh_soak_session *session, fh_error *error) {
 
 /* The level and the tick rate are the server's to say. */
 static bool adopt_servers_world(fh_soak_session *session, fh_error *error) {
-    const fh_world *world = fh_client_world(session->lab->stations[0].client);
+    const fh_world *world = fh_client_world(session->harness->test_clients[0].client);
     session->level = fh_level_retain(fh_world_level(world));
     session->tick_rate = fh_world_tick_rate(world);
     return start_checking_geometry(session, error);
 }
 
-/* Game time, which on the lab's own server stands still during a stall. */
+/* Game time, which on the harness's own server stands still during a stall. */
 static double seconds_played(const fh_soak_session *session, fh_tick first_tick) {
-    const fh_lab *lab = session->lab;
-    if (!lab->server) {
-        return lab->now - lab->at_start.of[FH_TOTAL_SECONDS];
+    const fh_harness *harness = session->harness;
+    if (!harness->server) {
+        return harness->now - harness->at_start.of[FH_TOTAL_SECONDS];
     }
-    return (double)(fh_world_tick(fh_server_world(lab->server)) - first_tick) / session->tick_rate;
+    return (double)(fh_world_tick(fh_server_world(harness->server)) - first_tick) /
+           session->tick_rate;
 }
 
 static void stop_pressing(fh_soak_session *session) {
@@ -81,10 +82,10 @@ static void stop_pressing(fh_soak_session *session) {
     }
 }
 
-static bool inject_desync(const fh_lab *lab) {
-    for (int i = 0; i < lab->def.station_count; i++) {
-        if (lab->stations[i].client && fh_client_settled(lab->stations[i].client)) {
-            fh_client_disturb(lab->stations[i].client);
+static bool inject_desync(const fh_harness *harness) {
+    for (int i = 0; i < harness->def.test_client_count; i++) {
+        if (harness->test_clients[i].client && fh_client_settled(harness->test_clients[i].client)) {
+            fh_client_disturb(harness->test_clients[i].client);
             return true;
         }
     }
@@ -94,62 +95,62 @@ static bool inject_desync(const fh_lab *lab) {
 /* Returns whether it played to the end. */
 static bool play(fh_soak_session *session) {
     const fh_soak_plan *plan = session->plan;
-    fh_lab *lab = session->lab;
-    const fh_link_spec *link = &lab->def.link;
+    fh_harness *harness = session->harness;
+    const fh_link_spec *link = &harness->def.link;
     double duration = (double)fh_test_ticks(&plan->test) / plan->test.tick_rate;
     double press_travel_seconds = 0.75 + (link->rtt_ms + 4 * link->jitter_ms) / 1000;
-    fh_tick first_tick = lab->server ? fh_world_tick(fh_server_world(lab->server)) : 0;
+    fh_tick first_tick = harness->server ? fh_world_tick(fh_server_world(harness->server)) : 0;
     bool desync_is_due = plan->inject_desync;
     double played = 0;
     while (played < duration) {
-        if (lab->disconnects >= (uint64_t)lab->def.station_count ||
+        if (harness->disconnects >= (uint64_t)harness->def.test_client_count ||
             (plan->progress && !plan->progress("soaking", played / duration))) {
             return false;
         }
         fh_error error;
-        if (!fh_chaos_update(&session->chaos, lab, duration - played - CALM_SECONDS, &error)) {
-            fh_report_failure(lab->def.report, "disconnect", "cannot join: %s", error.message);
+        if (!fh_chaos_update(&session->chaos, harness, duration - played - CALM_SECONDS, &error)) {
+            fh_report_failure(harness->def.report, "disconnect", "cannot join: %s", error.message);
         }
         if (played >= duration - press_travel_seconds) {
             stop_pressing(session);
         }
         if (desync_is_due && played >= duration / 4) {
-            desync_is_due = !inject_desync(lab);
+            desync_is_due = !inject_desync(harness);
         }
-        fh_lab_advance(lab);
-        fh_chronicle_update(session->chronicle, lab, false);
-        fh_heap_watch_update(&session->heap, lab, played / duration);
+        fh_harness_advance(harness);
+        fh_timeline_update(session->timeline, harness, false);
+        fh_heap_watch_update(&session->heap, harness, played / duration);
         played = seconds_played(session, first_tick);
     }
     return true;
 }
 
 static bool run(fh_soak_session *session, fh_error *error) {
-    fh_lab *lab = session->lab;
-    double patience = lab->network ? VIRTUAL_PATIENCE_SECONDS : REAL_PATIENCE_SECONDS;
-    bool finished = fh_lab_settle(lab, patience);
+    fh_harness *harness = session->harness;
+    double patience = harness->network ? VIRTUAL_PATIENCE_SECONDS : REAL_PATIENCE_SECONDS;
+    bool finished = fh_harness_settle(harness, patience);
     if (finished) {
         if (session->plan->connect && !adopt_servers_world(session, error)) {
             return false;
         }
-        session->chaos = fh_chaos_from(session->plan->test.chaos, lab);
-        fh_lab_start_counting(lab);
+        session->chaos = fh_chaos_from(session->plan->test.chaos, harness);
+        fh_harness_start_counting(harness);
         session->playing = true;
         finished = play(session);
         session->playing = false;
-        fh_chronicle_update(session->chronicle, lab, true);
+        fh_timeline_update(session->timeline, harness, true);
     }
-    report_session(session, lab);
+    report_session(session, harness);
     if (finished) {
         /* A client that is cut off at the end has to show that it can come back. */
-        fh_lab_settle(lab, lab->server ? patience : FOREIGN_PATIENCE_SECONDS);
-        fh_game_check(lab, &session->plan->test, REAL_PATIENCE_SECONDS);
-        fh_lab_confirm(lab, CONFIRM_PATIENCE_SECONDS);
-        fh_lab_report_failures(lab);
+        fh_harness_settle(harness, harness->server ? patience : FOREIGN_PATIENCE_SECONDS);
+        fh_game_check(harness, &session->plan->test, REAL_PATIENCE_SECONDS);
+        fh_harness_confirm(harness, CONFIRM_PATIENCE_SECONDS);
+        fh_harness_report_failures(harness);
         fh_audit_report(&session->audit, session->rules);
-        fh_require_judge(session->plan->test.require, lab->def.report);
-    } else if (lab->disconnects == 0) {
-        fh_report_failure(lab->def.report, "interrupted", "stopped before the end");
+        fh_require_judge(session->plan->test.require, harness->def.report);
+    } else if (harness->disconnects == 0) {
+        fh_report_failure(harness->def.report, "interrupted", "stopped before the end");
     }
     return true;
 }
@@ -161,7 +162,7 @@ static bool publish(const fh_soak_session *session, fh_error *error) {
         fh_report_text(report, "command", plan->command);
     }
     fh_soak_summarise(report, plan->summary);
-    fh_page page = {report, session->chronicle, session->level};
+    fh_page page = {report, session->timeline, session->level};
     return (!plan->test.html_path || fh_page_write(&page, plan->test.html_path, error)) &&
            fh_test_conclude(&plan->test, report, error);
 }

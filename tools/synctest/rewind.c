@@ -15,7 +15,7 @@ typedef struct recording {
     fh_pawn_id pawn;
     fh_state before, after;
     fh_command command;
-    fh_outside outside;
+    fh_external_input external;
     fh_step_result result;
 } recording;
 
@@ -64,7 +64,7 @@ void fh_rewind_destroy(fh_rewind *rewind) {
 
 void fh_rewind_record(fh_rewind *rewind, int index, const fh_pawn_step *step) {
     rewind->tracks[index].steps[step->tick % FH_REWIND_TICKS] = (recording){
-        step->pawn, *step->before, *step->after, *step->command, *step->outside, *step->result};
+        step->pawn, *step->before, *step->after, *step->command, *step->external, *step->result};
 }
 
 /* `received` must arrive zeroed. */
@@ -117,8 +117,8 @@ static difference resimulate(fh_rewind *rewind, const fh_world *world, track *pa
     fh_command command = {0};
     fh_step_result result;
     through_wire(&codecs->command, baseline->command.words, step->command.words, command.words);
-    fh_step_pawn(world, rewind->workspace, step->pawn, &pawn->resimulated, &command, &step->outside,
-                 &result);
+    fh_step_pawn(world, rewind->workspace, step->pawn, &pawn->resimulated, &command,
+                 &step->external, &result);
     rewind->resimulated++;
     difference found =
         compare_words(codecs->state.layout, step->after.words, pawn->resimulated.words);

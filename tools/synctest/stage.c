@@ -53,17 +53,17 @@ static void step_actor(fh_stage *stage, int index) {
     fh_tick tick = fh_world_tick(world);
     fh_state before = actor->state;
     fh_command command;
-    fh_outside outside;
+    fh_external_input external;
     fh_step_result result;
     fh_accumulator_take(&actor->input, fh_world_rules(world), fh_world_tick_rate(world), tick,
                         &command);
-    fh_schedule_take(&actor->schedule, tick, &outside);
-    outside.push[0] = stage->bodies[index].push[0];
-    outside.push[1] = stage->bodies[index].push[1];
-    fh_step_pawn(world, stage->workspace, actor->pawn, &actor->state, &command, &outside, &result);
+    fh_schedule_take(&actor->schedule, tick, &external);
+    external.push[0] = stage->bodies[index].push[0];
+    external.push[1] = stage->bodies[index].push[1];
+    fh_step_pawn(world, stage->workspace, actor->pawn, &actor->state, &command, &external, &result);
 
-    fh_pawn_step step = {tick,          actor->pawn, "",       &before,
-                         &actor->state, &command,    &outside, &result};
+    fh_pawn_step step = {tick,          actor->pawn, "",        &before,
+                         &actor->state, &command,    &external, &result};
     if (result.fault && audit->faults < LOGGED_FAULTS) {
         fh_log(audit->logger, FH_LOG_WARNING, "pawn %d, tick %" PRIu64 ": %s: %s", index, tick,
                result.fault_subject ? result.fault_subject : "the step", result.fault);

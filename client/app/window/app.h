@@ -17,7 +17,7 @@ typedef struct fh_app {
     fh_canvas canvas;
     fh_world *backdrop; /* shown while there is no other level */
 
-    fh_venue *venue; /* NULL while the form is up */
+    fh_session_source *source; /* NULL while the form is up */
     fh_form form;
     bool is_from_form; /* so leaving goes back to it */
     fh_controls controls;
@@ -34,7 +34,7 @@ typedef struct fh_app {
 } fh_app;
 
 /* lobby.c */
-/* Opens the venue that the options name, or else the form. It needs no window yet. */
+/* Opens the session source that the options name, or else the form. It needs no window yet. */
 bool fh_app_arrive(fh_app *app, fh_error *error);
 void fh_app_handle_form(fh_app *app, const SDL_Event *event);
 FH_PRINTF(2, 3) void fh_app_notify(fh_app *app, const char *format, ...);

@@ -7,7 +7,7 @@
 #include "client/app/window/font.h"
 #include "client/app/window/mesh.h"
 #include "client/app/window/shaders.h"
-#include "shared/debug/pen.h"
+#include "shared/debug/draw.h"
 
 #define FH_PANEL_COLOR 0x141A24DCU
 #define FH_ACCENT_COLOR 0xFF8A45FFU

@@ -1,6 +1,6 @@
-#include "client/app/venue/offline.h"
-#include "client/app/venue/online.h"
-#include "client/app/venue/playback.h"
+#include "client/app/source/offline.h"
+#include "client/app/source/online.h"
+#include "client/app/source/playback.h"
 #include "client/app/window/app.h"
 #include "client/inspect.h"
 
@@ -17,9 +17,9 @@ static void hold_mouse(bool holds) {
 }
 
 static void switch_camera(fh_app *app) {
-    const fh_pawn *pawn = fh_venue_followed(app->venue);
+    const fh_pawn *pawn = fh_source_followed(app->source);
     fh_camera_switch(&app->camera);
-    if (pawn && app->camera.kind == FH_CAMERA_ORBIT && fh_is_zero(app->venue->input.move)) {
+    if (pawn && app->camera.kind == FH_CAMERA_ORBIT && fh_is_zero(app->source->input.move)) {
         app->camera.yaw = pawn->yaw;
     }
     hold_mouse(app->camera.kind == FH_CAMERA_ORBIT);
@@ -27,7 +27,7 @@ static void switch_camera(fh_app *app) {
 
 /* One step back each time: help, the mouse, and then, once confirmed, the game. */
 static void escape(fh_app *app) {
-    const fh_online *online = fh_venue_online(app->venue);
+    const fh_online *online = fh_source_online(app->source);
     bool is_waiting = online && fh_client_state(online->client).phase != FH_CLIENT_PLAYING;
     if (!is_waiting && app->options.window.shown[FH_OVERLAY_HELP]) {
         app->options.window.shown[FH_OVERLAY_HELP] = false;
@@ -118,7 +118,7 @@ static void replay_key(fh_playback *playback, SDL_Scancode key, bool is_repeat) 
 
 static void press_key(fh_app *app, const SDL_KeyboardEvent *event) {
     SDL_Scancode key = event->keysym.scancode;
-    fh_playback *playback = fh_venue_playback(app->venue);
+    fh_playback *playback = fh_source_playback(app->source);
     if (playback) {
         replay_key(playback, key, event->repeat);
     }
@@ -127,16 +127,16 @@ static void press_key(fh_app *app, const SDL_KeyboardEvent *event) {
         return;
     }
     if (app->options.offline) {
-        offline_key(app, fh_venue_offline(app->venue), key);
+        offline_key(app, fh_source_offline(app->source), key);
     } else if (!playback) {
-        online_key(app, fh_venue_online(app->venue), key);
+        online_key(app, fh_source_online(app->source), key);
     }
     common_key(app, key);
 }
 
 /* False if the mouse is not on a replay's timeline. */
 static bool scrub(fh_app *app, int x, int y) {
-    fh_playback *playback = fh_venue_playback(app->venue);
+    fh_playback *playback = fh_source_playback(app->source);
     fh_area area = fh_timeline_area(&app->canvas);
     if (!playback || SDL_GetRelativeMouseMode() || !fh_canvas_hits(&app->canvas, area, x, y)) {
         return false;
@@ -152,11 +152,11 @@ static void walk_to(fh_app *app, int x, int y) {
     float up = 1 - 2 * (float)y / canvas->points_a_unit / canvas->height;
     fh_vec3 ray = fh_camera_ray(&app->camera, across, up, canvas->width / canvas->height);
     fh_point goal;
-    if (app->options.replay || app->venue->pawn_count == 0 ||
-        !fh_camera_pick(&app->camera, app->venue->world, fh_scale(ray, 500), &goal)) {
+    if (app->options.replay || app->source->pawn_count == 0 ||
+        !fh_camera_pick(&app->camera, app->source->world, fh_scale(ray, 500), &goal)) {
         return;
     }
-    fh_route_go(&app->route, app->venue, goal);
+    fh_route_go(&app->route, app->source, goal);
 }
 
 static void click(fh_app *app, const SDL_MouseButtonEvent *event) {

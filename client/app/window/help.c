@@ -4,7 +4,7 @@ enum { ONLINE = 1, OFFLINE = 2, REPLAY = 4, PLAY = ONLINE | OFFLINE, ALWAYS = PL
 
 /* A row with no keys is a heading. A row's keys are positions, or else `fixed` words. */
 typedef struct row {
-    int venues;
+    int sources;
     const char *text;
     SDL_Scancode keys[4];
     const char *fixed;
@@ -79,8 +79,8 @@ static key_text keys_of(const row *entry) {
 }
 
 static bool applies(const fh_app *app, const row *entry) {
-    int venue = app->options.offline ? OFFLINE : ONLINE;
-    return entry->venues & (app->options.replay ? REPLAY : venue);
+    int source = app->options.offline ? OFFLINE : ONLINE;
+    return entry->sources & (app->options.replay ? REPLAY : source);
 }
 
 /* Returns the height. */

@@ -1,5 +1,5 @@
-#include "client/app/venue/online.h"
-#include "client/app/venue/playback.h"
+#include "client/app/source/online.h"
+#include "client/app/source/playback.h"
 #include "client/app/window/app.h"
 #include "client/inspect.h"
 
@@ -36,8 +36,8 @@ static void add_link_status(fh_app *app, float *x, const fh_online *online) {
 }
 
 static void draw_status(fh_app *app) {
-    const fh_online *online = fh_venue_online(app->venue);
-    const char *level = fh_level_name(app->venue->level);
+    const fh_online *online = fh_source_online(app->source);
+    const char *level = fh_level_name(app->source->level);
     float x = FH_MARGIN;
     if (*level) {
         add_status(app, &x, FH_WHITE, "%s", level);
@@ -77,7 +77,7 @@ static void draw_timeline(fh_app *app, const fh_playback *playback) {
                    playback->speed);
     (void)fh_canvas_text(canvas, area.x + area.width, area.y - 10,
                          (fh_text_style){13, FH_WHITE, FH_ALIGN_RIGHT}, text);
-    const char *remark = app->venue->pawn_count == 0 ? "Nobody is playing at this time" : "";
+    const char *remark = app->source->pawn_count == 0 ? "Nobody is playing at this time" : "";
     remark = playback->damage.status != FH_OK ? playback->damage.message : remark;
     if (*remark) {
         (void)fh_canvas_tag(canvas, canvas->width / 2, area.y - 46,
@@ -129,8 +129,8 @@ static void draw_notice(fh_app *app) {
 }
 
 void fh_hud_draw(fh_app *app) {
-    const fh_online *online = fh_venue_online(app->venue);
-    const fh_playback *playback = fh_venue_playback(app->venue);
+    const fh_online *online = fh_source_online(app->source);
+    const fh_playback *playback = fh_source_playback(app->source);
     fh_client_status status = {FH_CLIENT_PLAYING};
     if (online) {
         status = fh_client_state(online->client);
@@ -140,7 +140,7 @@ void fh_hud_draw(fh_app *app) {
     }
     if (status.phase != FH_CLIENT_PLAYING) {
         draw_waiting(app, &status);
-    } else if (app->venue->level) {
+    } else if (app->source->level) {
         draw_status(app);
         (app->options.window.shown[FH_OVERLAY_HELP] ? fh_help_draw : fh_hints_draw)(app);
     }

@@ -28,7 +28,7 @@ void fh_label_draw(fh_app *app, fh_point at, fh_text_style style, const char *te
 static bool is_in_sight(const fh_app *app, fh_point point) {
     fh_point blocker;
     return !fh_camera_cuts_away(&app->camera, point) &&
-           !fh_camera_pick(&app->camera, app->venue->world, fh_between(app->camera.eye, point),
+           !fh_camera_pick(&app->camera, app->source->world, fh_between(app->camera.eye, point),
                            &blocker);
 }
 
@@ -76,9 +76,9 @@ static void label_pawn(fh_app *app, const fh_pawn *pawn, float opacity) {
 }
 
 void fh_labels_draw(fh_app *app) {
-    const fh_venue *venue = app->venue;
+    const fh_session_source *source = app->source;
     const fh_place *marker = NULL;
-    for (int i = 0, shown = 0; shown < MOST_NAMES && (marker = fh_level_marker(venue->level, i));
+    for (int i = 0, shown = 0; shown < MOST_NAMES && (marker = fh_level_marker(source->level, i));
          i++) {
         float opacity = nearness(app, marker->position, marker_distance);
         float x = 0, y = 0;
@@ -94,9 +94,9 @@ void fh_labels_draw(fh_app *app) {
             shown++;
         }
     }
-    const fh_pawn *followed = fh_venue_followed(venue);
-    for (int i = 0, shown = 0; shown < MOST_NAMES && i < venue->pawn_count; i++) {
-        const fh_pawn *pawn = &venue->pawns[i];
+    const fh_pawn *followed = fh_source_followed(source);
+    for (int i = 0, shown = 0; shown < MOST_NAMES && i < source->pawn_count; i++) {
+        const fh_pawn *pawn = &source->pawns[i];
         float opacity = nearness(app, pawn->position, name_distance);
         if (opacity == 0 || pawn->watching || !fh_camera_shows(&app->camera, pawn)) {
             continue;

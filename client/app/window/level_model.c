@@ -115,16 +115,16 @@ static void draw_solids(const fh_level_model *model, const fh_shader *shader, fh
 }
 
 /* Solids that are where the level put them are drawn in runs. */
-void fh_level_model_draw(const fh_level_model *model, const fh_venue *venue,
+void fh_level_model_draw(const fh_level_model *model, const fh_session_source *source,
                          const fh_shader *shader, fh_model_layer layer) {
     gl.Uniform4fv(shader->shape, 1, (vec4){1, 1, 1, 0});
     gl.Uniform4fv(shader->tint, 1, (vec4){1, 1, 1, 1});
     int run = 0;
     for (int i = 0; i < model->solid_count; i++) {
         const fh_triangle *triangles = NULL;
-        const fh_solid *solid = form_of(model->level, venue ? venue->world : NULL, i, &triangles);
+        const fh_solid *solid = form_of(model->level, source ? source->world : NULL, i, &triangles);
         fh_solid_info info;
-        if (!venue || !venue->kind->solid(venue, i + 1, &info)) {
+        if (!source || !source->kind->solid(source, i + 1, &info)) {
             info = (fh_solid_info){.enabled = solid->enabled, .position = solid->position};
         }
         bool is_in_place = info.yaw == 0 && fh_is_zero(fh_between(solid->position, info.position));

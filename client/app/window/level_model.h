@@ -2,7 +2,7 @@
 #ifndef FH_WINDOW_LEVEL_MODEL_H
 #define FH_WINDOW_LEVEL_MODEL_H
 
-#include "client/app/venue/venue.h"
+#include "client/app/source/source.h"
 #include "client/app/window/mesh.h"
 #include "client/app/window/shaders.h"
 
@@ -22,8 +22,8 @@ typedef struct fh_level_model {
 bool fh_level_model_load(fh_level_model *model, const fh_level *level, const fh_world *world,
                          fh_error *error);
 void fh_level_model_free(fh_level_model *model);
-/* With the shader in use. The venue, which may be NULL, moves and switches the solids. */
-void fh_level_model_draw(const fh_level_model *model, const fh_venue *venue,
+/* With the shader in use. The session source, which may be NULL, moves and switches the solids. */
+void fh_level_model_draw(const fh_level_model *model, const fh_session_source *source,
                          const fh_shader *shader, fh_model_layer layer);
 
 #endif

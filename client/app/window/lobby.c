@@ -1,5 +1,5 @@
-/* Coming and going: from the form to a venue, and back with the reason. */
-#include "client/app/venue/online.h"
+/* Coming and going: from the form to a session source, and back with the reason. */
+#include "client/app/source/online.h"
 #include "client/app/window/app.h"
 
 #include <stdarg.h>
@@ -21,7 +21,7 @@ void fh_app_notify(fh_app *app, const char *format, ...) {
 static void log_line(void *user, fh_log_level level, const char *message) {
     fh_app *app = user;
     fh_log(app->console, level, "%s", message);
-    if (level >= FH_LOG_WARNING && fh_venue_online(app->venue) && app->venue->pawn_count == 0) {
+    if (level >= FH_LOG_WARNING && fh_source_online(app->source) && app->source->pawn_count == 0) {
         (void)snprintf(app->warning, sizeof app->warning, "Warning: %s.", message);
         (void)snprintf(app->notice, sizeof app->notice, "%s", app->warning);
         app->notice_ends = app->now + warning_seconds;
@@ -31,12 +31,12 @@ static void log_line(void *user, fh_log_level level, const char *message) {
 static bool enter(fh_app *app, fh_error *error) {
     *app->warning = '\0';
     app->notice_ends = 0;
-    app->venue = fh_venue_open(&app->options, app->tally, error);
-    if (app->venue) {
+    app->source = fh_source_open(&app->options, app->tally, error);
+    if (app->source) {
         fh_controls_release(&app->controls);
         app->camera = fh_camera_from(app->camera.kind);
     }
-    return app->venue;
+    return app->source;
 }
 
 bool fh_app_arrive(fh_app *app, fh_error *error) {
@@ -58,9 +58,9 @@ static void explain(fh_app *app, const char *reason) {
 }
 
 void fh_app_leave(fh_app *app) {
-    const fh_online *online = fh_venue_online(app->venue);
+    const fh_online *online = fh_source_online(app->source);
     *app->form.message = '\0';
-    if (online && app->venue->has_ended) {
+    if (online && app->source->has_ended) {
         fh_client_status status = fh_client_state(online->client);
         explain(app, status.message);
         bool is_password =
@@ -68,8 +68,8 @@ void fh_app_leave(fh_app *app) {
         fh_form_focus(&app->form, is_password ? FH_FORM_PASSWORD : FH_FORM_ADDRESS);
     }
     fh_route_free(&app->route);
-    fh_venue_close(app->venue);
-    app->venue = NULL;
+    fh_source_close(app->source);
+    app->source = NULL;
     app->is_from_form = true;
     (void)SDL_SetRelativeMouseMode(SDL_FALSE);
     SDL_StartTextInput();

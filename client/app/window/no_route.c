@@ -7,18 +7,18 @@ void fh_route_free(fh_route *route) {
     *route = (fh_route){0};
 }
 
-bool fh_route_prepare(fh_route *route, const fh_venue *venue) {
-    (void)venue;
+bool fh_route_prepare(fh_route *route, const fh_session_source *source) {
+    (void)source;
     return fh_fail(&route->failure, FH_ERROR_NOT_FOUND, "This build has no navigation");
 }
 
-void fh_route_go(fh_route *route, const fh_venue *venue, fh_point goal) {
+void fh_route_go(fh_route *route, const fh_session_source *source, fh_point goal) {
     (void)goal;
-    route->has_goal = !fh_route_prepare(route, venue);
+    route->has_goal = !fh_route_prepare(route, source);
 }
 
-const char *fh_route_steer(fh_route *route, const fh_venue *venue, fh_input *input) {
-    (void)venue;
+const char *fh_route_steer(fh_route *route, const fh_session_source *source, fh_input *input) {
+    (void)source;
     (void)input;
     const char *obstacle = route->has_goal ? route->failure.message : NULL;
     fh_route_stop(route);

@@ -1,4 +1,4 @@
-#include "client/app/venue/online.h"
+#include "client/app/source/online.h"
 #include "client/app/window/app.h"
 #include "client/app/window/panel.h"
 
@@ -31,34 +31,34 @@ static void plot(void *user, const fh_debug_plot *plotted) {
 }
 
 static void draw_navigation(fh_app *app, const fh_debug_draw *draw) {
-    if (!fh_route_prepare(&app->route, app->venue)) {
-        fh_pen_fact(draw, "no mesh", FH_GREY, "%s",
-                    app->route.bake ? "baking it" : app->route.failure.message);
+    if (!fh_route_prepare(&app->route, app->source)) {
+        fh_debug_fact(draw, "no mesh", FH_GREY, "%s",
+                      app->route.bake ? "baking it" : app->route.failure.message);
         return;
     }
     fh_route_draw_mesh(&app->route, &app->camera, &app->sketch);
-    fh_pen_fact(draw, "blue", FH_BLUE, "where a pawn can stand");
-    fh_pen_fact(draw, "green", FH_GREEN, "a ledge to mantle");
-    fh_pen_fact(draw, "orange", FH_ORANGE, "a ledge to drop from");
+    fh_debug_fact(draw, "blue", FH_BLUE, "where a pawn can stand");
+    fh_debug_fact(draw, "green", FH_GREEN, "a ledge to mantle");
+    fh_debug_fact(draw, "orange", FH_ORANGE, "a ledge to drop from");
 }
 
 static void draw_overlay(fh_app *app, fh_overlay overlay, const fh_debug_draw *draw) {
-    const fh_venue *venue = app->venue;
-    const fh_online *online = fh_venue_online(app->venue);
+    const fh_session_source *source = app->source;
+    const fh_online *online = fh_source_online(app->source);
     if (overlay <= FH_OVERLAY_GHOST && !online) {
-        fh_pen_fact(draw, "nothing", FH_GREY, "there is no server");
-    } else if (!venue->pawns->state) {
-        fh_pen_fact(draw, "nothing", FH_GREY, "another simulation recorded this");
+        fh_debug_fact(draw, "nothing", FH_GREY, "there is no server");
+    } else if (!source->pawns->state) {
+        fh_debug_fact(draw, "nothing", FH_GREY, "another simulation recorded this");
     } else if (overlay == FH_OVERLAY_NET) {
         fh_debug_network(online->graph, draw);
     } else if (overlay == FH_OVERLAY_GHOST) {
         fh_debug_ghost(online->client, draw);
     } else if (overlay == FH_OVERLAY_MOVER) {
-        fh_debug_mover(venue->debugger, venue->pawns, draw);
+        fh_debug_mover(source->debugger, source->pawns, draw);
     } else if (overlay == FH_OVERLAY_GUIDES) {
-        fh_debug_guides(venue->pawns, &venue->input, draw);
+        fh_debug_guides(source->pawns, &source->input, draw);
     } else if (overlay == FH_OVERLAY_MANTLE) {
-        fh_debug_mantle(venue->debugger, draw);
+        fh_debug_mantle(source->debugger, draw);
     } else {
         draw_navigation(app, draw);
     }
@@ -73,7 +73,7 @@ void fh_overlays_draw(fh_app *app) {
     for (int overlay = 0; overlay < FH_OVERLAY_HELP; overlay++) {
         if (shown[overlay]) {
             panels[overlay] = (fh_panel){titles[overlay]};
-            artist self = {app, fh_sketch_pen(&app->sketch), &panels[overlay]};
+            artist self = {app, fh_sketch_debug_draw(&app->sketch), &panels[overlay]};
             draw_overlay(app, (fh_overlay)overlay,
                          &(fh_debug_draw){line, triangle, label, fact, plot, &self});
         }

@@ -106,10 +106,10 @@ static void aim_sun(frame_uniforms *frame, const fh_camera *camera, int texels) 
 
 /* A round shadow straight under a pawn shows where it will land, which the sun's does not. */
 static int place_blobs(frame_uniforms *frame, const fh_picture *picture, fh_point origin) {
-    const fh_venue *venue = picture->venue;
+    const fh_session_source *source = picture->source;
     int count = 0;
-    for (int i = 0; venue && i < venue->pawn_count && count < MOST_BLOBS; i++) {
-        const fh_pawn *pawn = &venue->pawns[i];
+    for (int i = 0; source && i < source->pawn_count && count < MOST_BLOBS; i++) {
+        const fh_pawn *pawn = &source->pawns[i];
         if (pawn->watching ||
             fh_length(fh_between(picture->camera->focus, pawn->position)) > detail_distance / 3) {
             continue;
@@ -117,8 +117,8 @@ static int place_blobs(frame_uniforms *frame, const fh_picture *picture, fh_poin
         fh_hit ground = {.point = pawn->position};
         fh_capsule ball = {fh_point_offset(pawn->position, fh_vec(0, 0.2F, 0)),
                            pawn->radius * 0.7F};
-        if (!venue->world ||
-            fh_world_sweep(venue->world, ball, fh_vec(0, -20, 0), FH_ALL_LAYERS, &ground)) {
+        if (!source->world ||
+            fh_world_sweep(source->world, ball, fh_vec(0, -20, 0), FH_ALL_LAYERS, &ground)) {
             fh_point under = {pawn->position.x, ground.point.y, pawn->position.z};
             store(frame->blobs[count++], fh_between(origin, under), pawn->radius * 1.7F);
         }
@@ -189,8 +189,8 @@ static void draw_pawns(const fh_renderer *renderer, const fh_picture *picture,
                        fh_shader_kind kind) {
     const fh_shader *shader = use(renderer, kind);
     gl.Enable(GL_CULL_FACE);
-    for (int i = 0; picture->venue && i < picture->venue->pawn_count; i++) {
-        const fh_pawn *pawn = &picture->venue->pawns[i];
+    for (int i = 0; picture->source && i < picture->source->pawn_count; i++) {
+        const fh_pawn *pawn = &picture->source->pawns[i];
         if (!pawn->watching &&
             (kind == FH_SHADER_DEPTH || fh_camera_shows(picture->camera, pawn))) {
             /* A pawn that fills the view is seen through. */
@@ -205,7 +205,7 @@ static void draw_pawns(const fh_renderer *renderer, const fh_picture *picture,
 }
 
 static void draw_silhouette(const fh_renderer *renderer, const fh_picture *picture) {
-    const fh_pawn *pawn = fh_venue_followed(picture->venue);
+    const fh_pawn *pawn = fh_source_followed(picture->source);
     if (pawn && !pawn->watching && picture->camera->kind == FH_CAMERA_TOP) {
         gl.Enable(GL_CULL_FACE);
         gl.DepthFunc(GL_GREATER);
@@ -261,7 +261,7 @@ static void draw_faces(const fh_renderer *renderer, const fh_picture *picture,
                        fh_shader_kind kind) {
     gl.Enable(GL_POLYGON_OFFSET_FILL);
     gl.PolygonOffset(1, 2);
-    fh_level_model_draw(&renderer->level, picture->venue, use(renderer, kind), FH_LAYER_FACES);
+    fh_level_model_draw(&renderer->level, picture->source, use(renderer, kind), FH_LAYER_FACES);
     gl.Disable(GL_POLYGON_OFFSET_FILL);
 }
 
@@ -284,7 +284,7 @@ bool fh_renderer_draw(fh_renderer *renderer, const fh_picture *picture, fh_error
     (void)use(renderer, FH_SHADER_SKY);
     fh_gpu_mesh_draw(&renderer->rounded_box, GL_TRIANGLES, 0, 3);
     gl.Enable(GL_BLEND);
-    fh_level_model_draw(&renderer->level, picture->venue, use(renderer, FH_SHADER_EDGE),
+    fh_level_model_draw(&renderer->level, picture->source, use(renderer, FH_SHADER_EDGE),
                         FH_LAYER_EDGES);
     draw_silhouette(renderer, picture);
     gl.DepthMask(GL_TRUE);

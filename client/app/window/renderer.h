@@ -19,8 +19,8 @@ typedef struct fh_picture {
     const fh_display *display;
     const fh_camera *camera;
     const fh_level *level;
-    const fh_world *world; /* of that level, or NULL */
-    const fh_venue *venue; /* NULL shows the level alone */
+    const fh_world *world;           /* of that level, or NULL */
+    const fh_session_source *source; /* NULL shows the level alone */
     fh_sketch *sketch;
     double seconds; /* of animation */
 } fh_picture;

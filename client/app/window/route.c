@@ -1,6 +1,6 @@
 #include "client/app/window/route.h"
 
-#include "shared/debug/pen.h"
+#include "shared/debug/draw.h"
 #include "shared/world/timeline.h"
 
 enum { MOST_WAYPOINTS = 256 };
@@ -14,12 +14,12 @@ void fh_route_free(fh_route *route) {
     *route = (fh_route){0};
 }
 
-bool fh_route_prepare(fh_route *route, const fh_venue *venue) {
-    if (route->level != venue->level) {
+bool fh_route_prepare(fh_route *route, const fh_session_source *source) {
+    if (route->level != source->level) {
         fh_route_free(route);
-        route->level = fh_level_retain(venue->level);
-        route->revision = fh_world_revision(venue->world);
-        route->bake = fh_bake_start(venue->world, &route->failure);
+        route->level = fh_level_retain(source->level);
+        route->revision = fh_world_revision(source->world);
+        route->bake = fh_bake_start(source->world, &route->failure);
     }
     if (route->bake && fh_bake_is_done(route->bake)) {
         route->nav = fh_bake_finish(route->bake, &route->failure);
@@ -28,14 +28,14 @@ bool fh_route_prepare(fh_route *route, const fh_venue *venue) {
     return route->nav;
 }
 
-void fh_route_go(fh_route *route, const fh_venue *venue, fh_point goal) {
+void fh_route_go(fh_route *route, const fh_session_source *source, fh_point goal) {
     fh_route_stop(route);
-    if (!route->bake && route->revision != fh_world_revision(venue->world)) {
+    if (!route->bake && route->revision != fh_world_revision(source->world)) {
         fh_route_free(route);
     }
-    (void)fh_route_prepare(route, venue);
+    (void)fh_route_prepare(route, source);
     route->has_goal = true;
-    route->walker = venue->pawns->id;
+    route->walker = source->pawns->id;
     route->goal = goal;
 }
 
@@ -46,13 +46,13 @@ void fh_route_stop(fh_route *route) {
     route->has_goal = route->is_walking = false;
 }
 
-const char *fh_route_steer(fh_route *route, const fh_venue *venue, fh_input *input) {
-    if (!route->has_goal || route->level != venue->level || venue->pawn_count == 0 ||
+const char *fh_route_steer(fh_route *route, const fh_session_source *source, fh_input *input) {
+    if (!route->has_goal || route->level != source->level || source->pawn_count == 0 ||
         !fh_is_zero(input->move)) {
         fh_route_stop(route);
         return NULL;
     }
-    if (!fh_route_prepare(route, venue)) {
+    if (!fh_route_prepare(route, source)) {
         route->has_goal = route->bake;
         return route->bake ? NULL : route->failure.message;
     }
@@ -60,7 +60,7 @@ const char *fh_route_steer(fh_route *route, const fh_venue *venue, fh_input *inp
         fh_nav_goal goal = {route->goal, .approach = true};
         route->is_walking = fh_nav_go(route->nav, route->walker, &goal, NULL);
     }
-    fh_nav_update(route->nav, venue->pawns, venue->pawn_count, (float)venue->elapsed);
+    fh_nav_update(route->nav, source->pawns, source->pawn_count, (float)source->elapsed);
     fh_nav_steering steering = fh_nav_steer(route->nav, route->walker);
     if (steering.status == FH_NAV_WALKING) {
         steering.input.jump |= input->jump;
@@ -92,9 +92,9 @@ void fh_route_draw_path(const fh_route *route, fh_sketch *sketch) {
         fh_sketch_line(sketch, &sketch->showing, fh_above(path[i - 1].position, lift),
                        fh_above(path[i].position, lift), 1.5F, color_of(path[i].passage));
     }
-    fh_debug_draw draw = fh_sketch_pen(sketch);
-    fh_pen_ring(&draw, fh_above(route->goal, lift), 0.35F, FH_WHITE);
-    fh_pen_ring(&draw, fh_above(route->goal, lift), 0.12F, FH_WHITE);
+    fh_debug_draw draw = fh_sketch_debug_draw(sketch);
+    fh_debug_ring(&draw, fh_above(route->goal, lift), 0.35F, FH_WHITE);
+    fh_debug_ring(&draw, fh_above(route->goal, lift), 0.12F, FH_WHITE);
 }
 
 typedef struct mesh_artist {

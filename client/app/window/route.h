@@ -2,7 +2,7 @@
 #ifndef FH_WINDOW_ROUTE_H
 #define FH_WINDOW_ROUTE_H
 
-#include "client/app/venue/venue.h"
+#include "client/app/source/source.h"
 #include "client/app/window/bake.h"
 #include "client/app/window/sketch.h"
 
@@ -19,13 +19,13 @@ typedef struct fh_route {
     fh_point goal;
 } fh_route;
 
-/* Starts or finishes baking the venue's world. True once there is a mesh. */
-bool fh_route_prepare(fh_route *route, const fh_venue *venue);
+/* Starts or finishes baking the session source's world. True once there is a mesh. */
+bool fh_route_prepare(fh_route *route, const fh_session_source *source);
 /* The pawn sets off once the mesh is ready. It is baked again if the world has changed. */
-void fh_route_go(fh_route *route, const fh_venue *venue, fh_point goal);
+void fh_route_go(fh_route *route, const fh_session_source *source, fh_point goal);
 /* Replaces `input` while it walks; moving by hand takes over. When a walk ends short of its goal,
  * it returns why, and otherwise NULL. */
-const char *fh_route_steer(fh_route *route, const fh_venue *venue, fh_input *input);
+const char *fh_route_steer(fh_route *route, const fh_session_source *source, fh_input *input);
 void fh_route_stop(fh_route *route);
 void fh_route_free(fh_route *route);
 

@@ -37,16 +37,16 @@ void fh_sketch_triangle(const fh_sketch *sketch, fh_gpu_mesh *layer, const fh_po
     fh_gpu_mesh_add(layer, vertices, 3);
 }
 
-static void pen_line(void *user, fh_point from, fh_point to, uint32_t color) {
+static void debug_line(void *user, fh_point from, fh_point to, uint32_t color) {
     fh_sketch *sketch = user;
     fh_sketch_line(sketch, &sketch->showing, from, to, 1, color);
 }
 
-static void pen_triangle(void *user, const fh_point corners[3], uint32_t color) {
+static void debug_triangle(void *user, const fh_point corners[3], uint32_t color) {
     fh_sketch *sketch = user;
     fh_sketch_triangle(sketch, &sketch->showing, corners, color);
 }
 
-fh_debug_draw fh_sketch_pen(fh_sketch *sketch) {
-    return (fh_debug_draw){pen_line, pen_triangle, .user = sketch};
+fh_debug_draw fh_sketch_debug_draw(fh_sketch *sketch) {
+    return (fh_debug_draw){debug_line, debug_triangle, .user = sketch};
 }

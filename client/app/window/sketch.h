@@ -23,6 +23,6 @@ void fh_sketch_line(const fh_sketch *sketch, fh_gpu_mesh *layer, fh_point from, 
 void fh_sketch_triangle(const fh_sketch *sketch, fh_gpu_mesh *layer, const fh_point corners[3],
                         uint32_t color);
 /* Lines and triangles for the layer that shows through. */
-fh_debug_draw fh_sketch_pen(fh_sketch *sketch);
+fh_debug_draw fh_sketch_debug_draw(fh_sketch *sketch);
 
 #endif

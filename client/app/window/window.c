@@ -1,7 +1,7 @@
-/* The loop: events, then the venue, then a frame when one is due. */
+/* The loop: events, then the session source, then a frame when one is due. */
 #include "client/app/window.h"
 
-#include "client/app/venue/playback.h"
+#include "client/app/source/playback.h"
 #include "client/app/window/app.h"
 #include "proto/platform/platform.h"
 #include "shared/world/timeline.h"
@@ -26,7 +26,7 @@ static void handle(fh_app *app, const SDL_Event *event) {
         fh_display_toggle_fullscreen(&app->display);
     } else if (key == SDL_SCANCODE_F12) {
         app->wants_photo = true;
-    } else if (app->venue) {
+    } else if (app->source) {
         fh_commands_handle(app, event);
     } else {
         fh_app_handle_form(app, event);
@@ -34,24 +34,24 @@ static void handle(fh_app *app, const SDL_Event *event) {
 }
 
 static void play(fh_app *app) {
-    fh_venue *venue = app->venue;
-    const fh_mode *mode = venue->pawn_count > 0 ? venue->pawns->mode : NULL;
+    fh_session_source *source = app->source;
+    const fh_mode *mode = source->pawn_count > 0 ? source->pawns->mode : NULL;
     fh_vec3 look =
-        fh_scale(fh_controls_look(&app->controls), stick_degrees_a_second * (float)venue->elapsed);
+        fh_scale(fh_controls_look(&app->controls), stick_degrees_a_second * (float)source->elapsed);
     fh_camera_orbit(&app->camera, -look.x, -0.6F * look.z);
     fh_input input =
         fh_controls_take(&app->controls, mode == &fh_mode_flying || mode == &fh_mode_swimming);
     fh_camera_aim(&app->camera, &input);
-    const char *obstacle = fh_route_steer(&app->route, venue, &input);
+    const char *obstacle = fh_route_steer(&app->route, source, &input);
     if (obstacle) {
         fh_app_notify(app, "%s", obstacle);
     }
     /* Guides leave a gamepad alone, so this switches them off without the server's help. */
     input.gamepad |= app->ignores_guides;
-    fh_venue_update(venue, &input, app->now);
+    fh_source_update(source, &input, app->now);
 
-    app->wants_to_quit |= fh_venue_time_is_up(venue);
-    if (venue->has_ended) {
+    app->wants_to_quit |= fh_source_time_is_up(source);
+    if (source->has_ended) {
         /* A run with a set length is a script's, and nobody is there to try again. */
         app->wants_to_quit |= isfinite(app->options.duration);
         fh_app_leave(app);
@@ -60,16 +60,16 @@ static void play(fh_app *app) {
 
 static bool draw(fh_app *app, fh_error *error) {
     float seconds = (float)fmin(app->now - app->drawn_at, 10);
-    const fh_playback *playback = fh_venue_playback(app->venue);
+    const fh_playback *playback = fh_source_playback(app->source);
     app->drawn_at = app->now;
 
-    const fh_venue *venue = app->venue && app->venue->level ? app->venue : NULL;
-    const fh_pawn *pawn = fh_venue_followed(venue);
+    const fh_session_source *source = app->source && app->source->level ? app->source : NULL;
+    const fh_pawn *pawn = fh_source_followed(source);
     fh_picture picture = {.display = &app->display,
                           .camera = &app->camera,
-                          .level = venue ? venue->level : fh_world_level(app->backdrop),
-                          .world = venue ? venue->world : app->backdrop,
-                          .venue = venue,
+                          .level = source ? source->level : fh_world_level(app->backdrop),
+                          .world = source ? source->world : app->backdrop,
+                          .source = source,
                           .sketch = &app->sketch,
                           .seconds =
                               playback ? playback->position / playback->tick_rate : app->now};
@@ -86,7 +86,7 @@ static bool draw(fh_app *app, fh_error *error) {
         fh_route_draw_path(&app->route, &app->sketch);
         fh_overlays_draw(app);
     }
-    if (app->venue) {
+    if (app->source) {
         fh_hud_draw(app);
     } else {
         fh_form_draw(&app->form, &app->canvas);
@@ -141,7 +141,7 @@ static bool run(fh_app *app, fh_error *error) {
         for (SDL_Event event; SDL_PollEvent(&event);) {
             handle(app, &event);
         }
-        if (app->venue) {
+        if (app->source) {
             play(app);
         } else {
             app->wants_to_quit |= app->now - started_at >= app->options.duration;
@@ -171,7 +171,7 @@ static bool start(fh_app *app, fh_error *error) {
         !fh_renderer_prepare(&app->renderer, error)) {
         return false;
     }
-    (app->venue ? SDL_StopTextInput : SDL_StartTextInput)();
+    (app->source ? SDL_StopTextInput : SDL_StartTextInput)();
     app->canvas.font = fh_font_create(error);
     app->backdrop = app->canvas.font
                         ? fh_world_create(&(fh_world_def){.tick_rate = FH_DEFAULT_TICK_RATE}, error)
@@ -195,7 +195,7 @@ bool fh_play_in_window(const fh_client_options *options, fh_tally *tally, fh_err
     app->tally = tally;
     bool has_run = start(app, error) && run(app, error);
     fh_route_free(&app->route);
-    fh_venue_close(app->venue);
+    fh_source_close(app->source);
     tally->logger = app->console;
     fh_world_destroy(app->backdrop);
     fh_font_destroy(app->canvas.font);

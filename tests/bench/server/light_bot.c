@@ -42,10 +42,10 @@ void light_bot_slim(light_bot *bot) {
 
 static void skim_snapshots(light_bot *bot, fh_client *common, double now) {
     fh_client *client = bot->client;
-    for (fh_net_event event; client->transport.poll(client->connection.host, now, &event);) {
+    for (fh_net_event event; client->transport.poll(client->session.host, now, &event);) {
         fh_must(event.kind == FH_NET_MESSAGE, "the server hung up on a bot");
         fh_payload payload = {0};
-        if (fh_connection_open(&client->connection, &event, common->opened, &payload) !=
+        if (fh_session_open(&client->session, &event, common->opened, &payload) !=
             FH_OPENED_NEWEST) {
             continue;
         }
@@ -53,7 +53,7 @@ static void skim_snapshots(light_bot *bot, fh_client *common, double now) {
         if (event.delivery == FH_UNSEQUENCED &&
             fh_code_kind(&stream, FH_DATAGRAM_PING) == FH_DATAGRAM_SNAPSHOT) {
             fh_code_snapshot_head(&stream, &common->snapshot);
-            bot->newest_frame = common->snapshot.low_frame;
+            bot->newest_sequence = common->snapshot.low_sequence;
         }
     }
 }
@@ -66,7 +66,7 @@ static void send_inputs(light_bot *bot, fh_client *common, fh_tick newest) {
                    : 0;
     inputs->epoch = bot->epoch;
     inputs->generation = bot->generation;
-    inputs->acked_frame = bot->frames[(newest - (fh_tick)late) % BOT_MEMORY_TICKS];
+    inputs->acked_sequence = bot->snapshots[(newest - (fh_tick)late) % BOT_MEMORY_TICKS];
     inputs->newest_tick = (uint16_t)newest;
     inputs->baseline_age = late;
     inputs->count = bot->ticks_played > COMMANDS_A_MESSAGE ? COMMANDS_A_MESSAGE : 1;
@@ -80,8 +80,8 @@ static void send_inputs(light_bot *bot, fh_client *common, fh_tick newest) {
     fh_code_kind(stream, FH_DATAGRAM_INPUTS);
     fh_code_inputs_head(stream, inputs);
     fh_code_inputs_body(stream, &common->codecs, late ? baseline->words : NULL, inputs);
-    fh_connection_send(&client->connection, &datagram);
-    client->transport.flush(client->connection.host);
+    fh_session_send(&client->session, &datagram);
+    client->transport.flush(client->session.host);
 }
 
 void light_bot_play(light_bot *bot, fh_client *common, fh_tick tick, double now) {
@@ -92,7 +92,7 @@ void light_bot_play(light_bot *bot, fh_client *common, fh_tick tick, double now)
     fh_accumulator_add(&client->accumulator, common->rules, &fh_input_block, &input, NULL);
     fh_accumulator_take(&client->accumulator, common->rules, FH_DEFAULT_TICK_RATE, newest,
                         &bot->commands[newest % BOT_MEMORY_TICKS]);
-    bot->frames[newest % BOT_MEMORY_TICKS] = bot->newest_frame;
+    bot->snapshots[newest % BOT_MEMORY_TICKS] = bot->newest_sequence;
     bot->ticks_played++;
     send_inputs(bot, common, newest);
 }

@@ -17,8 +17,8 @@ typedef struct light_bot {
     int round_trip_ticks;
     int ticks_played;
     uint8_t epoch, generation;
-    uint16_t newest_frame;
-    uint16_t frames[BOT_MEMORY_TICKS];
+    uint16_t newest_sequence;
+    uint16_t snapshots[BOT_MEMORY_TICKS];
     fh_command commands[BOT_MEMORY_TICKS];
 } light_bot;
 

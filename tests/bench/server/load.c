@@ -80,10 +80,11 @@ static void update_server(load *running) {
 
 static void bear_witness(load *running, fh_client *client) {
     fh_client_update(client, running->now);
-    const fh_match *match = client->match;
-    for (int i = 0; i < match->tracks.count; i++) {
-        const fh_track *track = ((fh_track **)match->tracks.items)[i];
-        int unseen = (int)(match->newest_tick - track->ticks[track->count - 1]);
+    const fh_client_match *match = client->match;
+    for (int i = 0; i < match->buffers.count; i++) {
+        const fh_interpolation_buffer *buffer =
+            ((fh_interpolation_buffer **)match->buffers.items)[i];
+        int unseen = (int)(match->newest_tick - buffer->ticks[buffer->count - 1]);
         if (unseen > running->totals.longest_unseen_ticks) {
             running->totals.longest_unseen_ticks = unseen;
         }
@@ -188,7 +189,7 @@ load_totals load_so_far(const load *running) {
     fh_must(counts.inputs - at_start.inputs >= due * 99 / 100 && stats.malformed == 0,
             "the server lost inputs; on Linux, run: sysctl -w net.core.rmem_max=4194304");
     fh_must(!running->def.witnessed ||
-                running->bots[0].client->match->tracks.count == running->def.players,
+                running->bots[0].client->match->buffers.count == running->def.players,
             "a player was never told of some of the crowd");
     totals.remote_updates = counts.remote_updates - at_start.remote_updates;
     return totals;

@@ -1,4 +1,4 @@
-#include "client/app/venue/playback.h"
+#include "client/app/source/playback.h"
 #include "tests/support/rig.h"
 #include "tests/support/scratch.h"
 
@@ -8,7 +8,7 @@
 typedef struct viewing {
     fh_client_options options;
     fh_tally tally;
-    fh_venue *venue;
+    fh_session_source *source;
     fh_playback *playback;
     double now;
 } viewing;
@@ -36,20 +36,20 @@ static fh_point record(const char *path, const fh_rules *rules) {
 }
 
 static fh_point watch(viewing *seen, double seconds) {
-    fh_venue_update(seen->venue, &(fh_input){0}, seen->now += seconds);
-    return seen->venue->pawns->position;
+    fh_source_update(seen->source, &(fh_input){0}, seen->now += seconds);
+    return seen->source->pawns->position;
 }
 
 static void start(viewing *seen, const char *path) {
     *seen = (viewing){.options = {.replay = path, .seek_seconds = 1, .duration = INFINITY}};
     fh_error error;
-    seen->venue = fh_venue_open(&seen->options, &seen->tally, &error);
-    cr_assert_not_null(seen->venue, "%s", error.message);
-    seen->playback = fh_venue_playback(seen->venue);
+    seen->source = fh_source_open(&seen->options, &seen->tally, &error);
+    cr_assert_not_null(seen->source, "%s", error.message);
+    seen->playback = fh_source_playback(seen->source);
 }
 
 static void finish(viewing *seen) {
-    fh_venue_close(seen->venue);
+    fh_source_close(seen->source);
     cJSON_Delete(seen->tally.report);
 }
 
@@ -65,9 +65,9 @@ static void try_every_control(const fh_rules *rules) {
     fh_playback *playback = seen.playback;
     cr_assert_eq(playback->is_foreign, rules != NULL);
     fh_point first = watch(&seen, 0);
-    cr_assert_eq(seen.venue->pawn_count, 2);
-    cr_assert_str_eq(seen.venue->pawns->name, "ada");
-    cr_assert_str_eq(seen.venue->pawns->mode->name, "walking");
+    cr_assert_eq(seen.source->pawn_count, 2);
+    cr_assert_str_eq(seen.source->pawns->name, "ada");
+    cr_assert_str_eq(seen.source->pawns->mode->name, "walking");
 
     assert_walked(first, watch(&seen, 0.125), 0.75);
     fh_playback_scale_speed(playback, 2);
@@ -83,7 +83,7 @@ static void try_every_control(const fh_rules *rules) {
     assert_walked(first, watch(&seen, 0), 0);
     fh_playback_cycle_pawn(playback, -1);
     (void)watch(&seen, 0);
-    cr_assert_str_eq(seen.venue->pawns->name, "bo");
+    cr_assert_str_eq(seen.source->pawns->name, "bo");
 
     fh_playback_toggle_pause(playback);
     for (int i = 0; i < 20; i++) {
@@ -119,7 +119,7 @@ Test(playback, plays_up_to_the_damage_and_says_so) {
     for (int i = 0; i < 30; i++) {
         (void)watch(&seen, 0.2);
     }
-    cr_assert_eq(seen.venue->pawn_count, 2);
+    cr_assert_eq(seen.source->pawn_count, 2);
     cr_assert(seen.playback->length >= 120 && seen.playback->length < 240, "%g",
               seen.playback->length);
     cr_assert_neq(seen.playback->damage.status, FH_OK);

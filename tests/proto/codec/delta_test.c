@@ -1,5 +1,5 @@
+#include "proto/codec/predictor.h"
 #include "proto/codec/series.h"
-#include "proto/codec/trend.h"
 
 #include "proto/session/seal.h"
 #include "shared/base/hash.h"
@@ -154,19 +154,19 @@ Test(delta, a_held_input_costs_a_bit_and_a_facing_that_follows_the_view_little_m
     cr_assert_eq(bits_of_a_turn(1, true), bits_of_a_turn(1, false) + 1 + 7 + 2 + 7);
 }
 
-static size_t round_trip_coarse(const fh_trend *trend, int32_t *words) {
+static size_t round_trip_coarse(const fh_delta_predictor *predictor, int32_t *words) {
     uint8_t bytes[FH_MAX_PAYLOAD_BYTES];
     int32_t read[FH_MAX_COARSE_WORDS];
     fh_stream writer = fh_stream_writer(bytes, sizeof bytes);
-    fh_code_coarse(&writer, &codecs, trend, words);
+    fh_code_coarse(&writer, &codecs, predictor, words);
     size_t bits = fh_stream_bits_written(&writer);
     fh_stream reader = fh_stream_reader(bytes, fh_stream_finish(&writer));
-    fh_code_coarse(&reader, &codecs, trend, read);
+    fh_code_coarse(&reader, &codecs, predictor, read);
     cr_assert(fh_stream_ended(&reader) && fh_words_differ(codecs.coarse.layout, words, read) < 0);
     return bits;
 }
 
-Test(delta, a_coarse_state_survives_any_trend) {
+Test(delta, a_coarse_state_survives_any_predictor) {
     fh_random random = fh_random_from(5, 0);
     for (int round = 0; round < 1500; round++) {
         int32_t states[3][FH_MAX_COARSE_WORDS] = {{0}};
@@ -175,9 +175,9 @@ Test(delta, a_coarse_state_survives_any_trend) {
             disturb(codecs.coarse.layout, &random, i == 0 ? 1 : 1 + round % 7, states[i]);
         }
         uint8_t gap = (uint8_t)(round % 5);
-        fh_trend trend = {(uint8_t)fh_random_below(&random, round % 2 ? 6 : 256), gap, states[1],
-                          states[gap == 0]};
-        round_trip_coarse(&trend, states[2]);
+        fh_delta_predictor predictor = {(uint8_t)fh_random_below(&random, round % 2 ? 6 : 256), gap,
+                                        states[1], states[gap == 0]};
+        round_trip_coarse(&predictor, states[2]);
     }
 }
 
@@ -188,6 +188,7 @@ Test(delta, a_pawn_that_keeps_going_costs_a_byte_at_most) {
             fh_vec3 at = fh_turn(fh_vec(0, 0, (float)i), (float)degrees);
             fh_coarsen(&codecs, 1, &(fh_state){.core = {fh_point_at(at.x, 3, at.z)}}, states[i]);
         }
-        cr_assert_leq(round_trip_coarse(&(fh_trend){5, 5, states[1], states[0]}, states[2]), 8);
+        cr_assert_leq(
+            round_trip_coarse(&(fh_delta_predictor){5, 5, states[1], states[0]}, states[2]), 8);
     }
 }

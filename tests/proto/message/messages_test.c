@@ -16,13 +16,13 @@ static fh_codecs codecs;
 static fh_control control;
 static fh_inputs inputs;
 static fh_snapshot snapshot;
-static int32_t coarse[FH_MAX_SIGHTINGS][FH_MAX_COARSE_WORDS];
+static int32_t coarse[FH_MAX_REMOTE_UPDATES][FH_MAX_COARSE_WORDS];
 
 static void forget_snapshot(void) {
     memset(&snapshot, 0, sizeof snapshot);
     memset(coarse, 0, sizeof coarse);
-    for (int i = 0; i < FH_MAX_SIGHTINGS; i++) {
-        snapshot.sightings[i].coarse = coarse[i];
+    for (int i = 0; i < FH_MAX_REMOTE_UPDATES; i++) {
+        snapshot.updates[i].coarse = coarse[i];
     }
 }
 
@@ -139,30 +139,31 @@ Test(messages, inputs) {
     size_t size = fh_stream_finish(&writer);
     assert_version_1(bytes, size, "f3409c2f2effffd7958d19b22103");
     torment(decode_inputs, bytes, size);
-    cr_assert(inputs.epoch == 3 && inputs.generation == 15 && inputs.acked_frame == 40000);
+    cr_assert(inputs.epoch == 3 && inputs.generation == 15 && inputs.acked_sequence == 40000);
     cr_assert(inputs.newest_tick == 65535 && inputs.count == 5);
     cr_assert(inputs.commands[1].words[0] == -50 && inputs.commands[4].words[0] == 150);
 }
 
-static const int32_t *exact_at_rest(void *user, uint64_t frame, fh_pawn_id pawn) {
+static const int32_t *exact_at_rest(void *user, uint64_t sequence, fh_pawn_id pawn) {
     (void)user;
     static const fh_state rest;
-    return frame == 100 && pawn == 1 ? rest.words : NULL;
+    return sequence == 100 && pawn == 1 ? rest.words : NULL;
 }
 
-static bool trend_at_rest(void *user, uint64_t frame, int slot, fh_trend *trend) {
+static bool predictor_at_rest(void *user, uint64_t sequence, int slot,
+                              fh_delta_predictor *predictor) {
     (void)user;
     static int32_t words[FH_MAX_PAWNS][FH_MAX_COARSE_WORDS];
     fh_coarsen(&codecs, (fh_pawn_id)slot + 1, &(fh_state){0}, words[slot]);
-    *trend = (fh_trend){trend->age, 3, words[slot], words[slot]};
-    return frame - trend->age >= 98 && frame - trend->age <= 100;
+    *predictor = (fh_delta_predictor){predictor->age, 3, words[slot], words[slot]};
+    return sequence - predictor->age >= 98 && sequence - predictor->age <= 100;
 }
 
 static void code_snapshot(fh_stream *stream) {
     static const fh_snapshot_summary baseline = {100, 5000, 60, 7, 1, 3, 0, {{2}, {3}, {9}}};
     fh_code_snapshot_head(stream, &snapshot);
     fh_snapshot_past past = {&codecs, snapshot.age ? &baseline : NULL, exact_at_rest,
-                             trend_at_rest};
+                             predictor_at_rest};
     fh_code_snapshot_own(stream, &past, &snapshot);
     fh_code_snapshot_others(stream, &past, &snapshot);
 }
@@ -174,33 +175,36 @@ static bool decode_snapshot(const uint8_t *bytes, size_t size) {
 }
 
 static void fill_snapshot(void) {
-    snapshot.frame = snapshot.low_frame = 104;
+    snapshot.sequence = snapshot.low_sequence = 104;
     snapshot.age = 4;
     snapshot.tick = 5008;
     snapshot.serial = 62;
     snapshot.revision = 9;
     snapshot.pawn = 1;
-    snapshot.receipt = (fh_receipt){true, 2, true, 5011, 5009, 5, true, 5001, -9};
+    snapshot.ack = (fh_input_ack){true, 2, true, 5011, 5009, 5, true, 5001, -9};
     snapshot.state.core.position = fh_point_at(1, 2, 3);
     snapshot.events[0] = (fh_timed_event){5003, {1, 200, -7}};
     snapshot.own_events = (fh_event_span){0, 1};
-    snapshot.feed.count = 8;
-    snapshot.feed.ticks[2] = (fh_fed_tick){.push = {30, -4}, .substituted = 1};
-    snapshot.feed.commands[2].words[0] = 11;
-    snapshot.feed.orders[snapshot.feed.order_count++] = (fh_scheduled_order){5040, {.handle = 3}};
-    snapshot.companions[snapshot.companion_count++] =
-        (fh_companion){.pawn = 4096 + 5, .state = snapshot.state};
+    snapshot.externals.count = 8;
+    snapshot.externals.ticks[2] = (fh_external_tick){.push = {30, -4}, .substituted = 1};
+    snapshot.externals.commands[2].words[0] = 11;
+    snapshot.externals.orders[snapshot.externals.order_count++] =
+        (fh_scheduled_order){5040, {.handle = 3}};
+    snapshot.predicted_remotes[snapshot.predicted_count++] =
+        (fh_predicted_remote){.pawn = 4096 + 5, .state = snapshot.state};
     snapshot.gone[snapshot.gone_count++] = 9;
-    const fh_sighting sightings[] = {
-        {2, .trend = {4}}, {9, .trend = {4}}, {30, .trend = {6}}, {31, true, .name = "newcomer"}};
-    for (int i = 0; i < FH_COUNT(sightings); i++) {
-        snapshot.sightings[i] = sightings[i];
-        snapshot.sightings[i].coarse = coarse[i];
-        fh_coarsen(&codecs, sightings[i].slot + 1U, &snapshot.state, coarse[i]);
-        trend_at_rest(NULL, 104, sightings[i].slot, &snapshot.sightings[i].trend);
+    const fh_remote_update updates[] = {{2, .predictor = {4}},
+                                        {9, .predictor = {4}},
+                                        {30, .predictor = {6}},
+                                        {31, true, .name = "newcomer"}};
+    for (int i = 0; i < FH_COUNT(updates); i++) {
+        snapshot.updates[i] = updates[i];
+        snapshot.updates[i].coarse = coarse[i];
+        fh_coarsen(&codecs, updates[i].slot + 1U, &snapshot.state, coarse[i]);
+        predictor_at_rest(NULL, 104, updates[i].slot, &snapshot.updates[i].predictor);
     }
-    snapshot.sightings[2].events = snapshot.own_events;
-    snapshot.sighting_count = FH_COUNT(sightings);
+    snapshot.updates[2].events = snapshot.own_events;
+    snapshot.update_count = FH_COUNT(updates);
 }
 
 Test(messages, snapshot) {
@@ -216,14 +220,16 @@ Test(messages, snapshot) {
     forget_snapshot();
     torment(decode_snapshot, bytes, size);
 
-    cr_assert(snapshot.tick == 5008 && snapshot.revision == 9 && snapshot.receipt.sample == 5001);
+    cr_assert(snapshot.tick == 5008 && snapshot.revision == 9 && snapshot.ack.sample == 5001);
     cr_assert(snapshot.events[0].tick == 5003 && snapshot.events[0].event.value == -7);
-    cr_assert(snapshot.feed.ticks[2].push[1] == -4 && snapshot.feed.ticks[3].push[1] == 0);
-    cr_assert(snapshot.feed.orders[0].tick == 5040 && snapshot.companions[0].pawn == 4096 + 5);
-    cr_assert(snapshot.sighting_count == 4 && snapshot.sightings[1].slot == 9);
-    cr_assert(snapshot.sightings[2].events.count == 1 && snapshot.sightings[3].events.count == 0);
+    cr_assert(snapshot.externals.ticks[2].push[1] == -4 &&
+              snapshot.externals.ticks[3].push[1] == 0);
+    cr_assert(snapshot.externals.orders[0].tick == 5040 &&
+              snapshot.predicted_remotes[0].pawn == 4096 + 5);
+    cr_assert(snapshot.update_count == 4 && snapshot.updates[1].slot == 9);
+    cr_assert(snapshot.updates[2].events.count == 1 && snapshot.updates[3].events.count == 0);
     cr_assert_eq(snapshot.serial, 62);
-    cr_assert_str_eq(snapshot.sightings[3].name, "newcomer");
+    cr_assert_str_eq(snapshot.updates[3].name, "newcomer");
     writer = fh_stream_writer(again, sizeof again);
     code_snapshot(&writer);
     cr_assert_eq(fh_stream_finish(&writer), size);

@@ -91,12 +91,12 @@ Test(dump, says_which_end_went_astray) {
     fh_world *world = fh_world_create(&(fh_world_def){level, .tick_rate = 60}, NULL);
     fh_workspace *workspace = fh_workspace_create(0, NULL);
     fh_command command = {{0}};
-    fh_outside outside = {.push = {40, 0}};
+    fh_external_input external = {.push = {40, 0}};
     fh_state start, right;
     fh_step_result result;
     fh_state_spawn(world, 1, (fh_point){0, FH_GRID, 0}, 0, 1, &start);
     right = start;
-    fh_step_pawn(world, workspace, 1, &right, &command, &outside, &result);
+    fh_step_pawn(world, workspace, 1, &right, &command, &external, &result);
     fh_state high = right, low = right;
     high.core.position.y++;
     low.core.position.y--;
@@ -108,7 +108,7 @@ Test(dump, says_which_end_went_astray) {
                  {&high, &low, "neither end's state"}};
     for (int i = 0; i < FH_COUNT(cases); i++) {
         const char *path = fh_test_path(fh_test_format("%d.replay", i));
-        fh_dump dump = {1, 0, 1, &start, &command, &outside, cases[i].client, cases[i].server};
+        fh_dump dump = {1, 0, 1, &start, &command, &external, cases[i].client, cases[i].server};
         fh_error error;
         cr_assert(fh_dump_save(path, world, &dump, NULL));
         cr_assert_not(fh_dump_save(path, world, &dump, NULL));

@@ -1,5 +1,5 @@
 #include "proto/replay/block.h"
-#include "proto/replay/figure.h"
+#include "proto/replay/pawn.h"
 #include "proto/replay/reader.h"
 #include "proto/replay/writer.h"
 #include "shared/base/hash.h"
@@ -104,9 +104,9 @@ static fh_replay *open_replay(const char *path) {
     return replay;
 }
 
-static void assert_same_step(const fh_figure_map *map, fh_tick tick, const fh_replay_step *step,
-                             const seen_step *seen) {
-    fh_figure figure = fh_figure_of(map, &step->after);
+static void assert_same_step(const fh_recorded_pawn_map *map, fh_tick tick,
+                             const fh_replay_step *step, const seen_step *seen) {
+    fh_recorded_pawn figure = fh_recorded_pawn_of(map, &step->after);
     cr_assert(tick == seen->tick && step->pawn == seen->pawn &&
                   step->event_count == seen->event_count &&
                   fh_words_hash(map->schema->state, step->after.words) == seen->hash &&
@@ -120,7 +120,7 @@ static void assert_same_step(const fh_figure_map *map, fh_tick tick, const fh_re
 /* The file must hold the match's steps from its start, exactly. Returns how many it holds. */
 static int count_true_steps(const match *self, const char *path, fh_tick *end_tick) {
     fh_replay *replay = open_replay(path);
-    fh_figure_map map = fh_figure_map_of(&fh_replay_about(replay)->schema);
+    fh_recorded_pawn_map map = fh_recorded_pawn_map_of(&fh_replay_about(replay)->schema);
     const seen_step *seen = self->steps.items;
     int count = 0;
     fh_error error;
@@ -201,8 +201,8 @@ Test(replay, seeks_to_any_tick_with_its_level_and_world) {
         const fh_replay_step *step = &frame->steps[0];
         fh_state state = step->before;
         fh_step_result result;
-        fh_step_pawn(world, workspace, step->pawn, &state, &step->command, &step->fed.outside,
-                     &result);
+        fh_step_pawn(world, workspace, step->pawn, &state, &step->command,
+                     &step->external_words.external, &result);
         cr_assert_eq(
             fh_words_differ(fh_replay_about(replay)->schema.state, state.words, step->after.words),
             -1);

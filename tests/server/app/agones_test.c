@@ -42,14 +42,14 @@ Test(agones, a_sidecar_that_hangs_stops_neither_play_nor_the_exit) {
     fh_mock_sidecar_stop(mock);
 }
 
-static void post_ticks(fh_vitals_board *board, double ticked_at) {
-    fh_vitals vitals = {.stats.ticks = 1, .ticked_at = ticked_at, .max_players = 5};
+static void post_ticks(fh_metrics_board *board, double ticked_at) {
+    fh_metrics metrics = {.stats.ticks = 1, .ticked_at = ticked_at, .max_players = 5};
     fh_client_game_until(
-        (fh_vitals_post(board, &vitals), fh_vitals_read(board).ticked_at == ticked_at));
+        (fh_metrics_post(board, &metrics), fh_metrics_read(board).ticked_at == ticked_at));
 }
 
 Test(agones, health_goes_every_two_seconds_and_only_while_ticks_advance) {
-    static fh_vitals_board board = FH_VITALS_BOARD_INIT;
+    static fh_metrics_board board = FH_METRICS_BOARD_INIT;
     fh_mock_sidecar *mock = fh_mock_sidecar_create();
     mock->lacks_counter = true;
     fh_mock_sidecar_serve(mock);

@@ -1,5 +1,5 @@
 #include "proto/platform/platform.h"
-#include "server/app/metrics.h"
+#include "server/app/metrics_endpoint.h"
 #include "tests/server/app/hosted.h"
 
 #include <netinet/in.h>
@@ -38,32 +38,32 @@ static double value_in(const char *page, const char *series) {
     return strtod(line + strlen(series) + 2, NULL);
 }
 
-Test(metrics, health_follows_the_ticks) {
-    static fh_vitals_board board = FH_VITALS_BOARD_INIT;
-    fh_metrics *metrics = fh_metrics_start("0", &board, NULL);
-    const char *address = fh_metrics_address(metrics);
+Test(endpoint, health_follows_the_ticks) {
+    static fh_metrics_board board = FH_METRICS_BOARD_INIT;
+    fh_metrics_endpoint *endpoint = fh_metrics_endpoint_start("0", &board, NULL);
+    const char *address = fh_metrics_endpoint_address(endpoint);
     fh_assert_contains(address, "127.0.0.1:");
     fh_assert_contains(fetch(address, "GET /healthz"), " 503 ");
-    fh_vitals_post(&board, &(fh_vitals){.stats.ticks = 1, .ticked_at = fh_clock_now() + 600});
+    fh_metrics_post(&board, &(fh_metrics){.stats.ticks = 1, .ticked_at = fh_clock_now() + 600});
     fh_assert_contains(fetch(address, "GET /healthz"), " 200 ");
-    fh_vitals_post(&board, &(fh_vitals){.stats.ticks = 1, .ticked_at = fh_clock_now() - 1.1});
+    fh_metrics_post(&board, &(fh_metrics){.stats.ticks = 1, .ticked_at = fh_clock_now() - 1.1});
     fh_assert_contains(fetch(address, "GET /healthz"), " 503 ");
     fh_assert_contains(fetch(address, "GET /"), " 404 ");
     fh_assert_contains(fetch(address, "POST /metrics"), " 405 ");
     fh_error error;
-    cr_assert_null(fh_metrics_start(address, &board, &error));
+    cr_assert_null(fh_metrics_endpoint_start(address, &board, &error));
     fh_assert_contains(error.message, "the port is in use");
-    fh_metrics_stop(metrics);
+    fh_metrics_endpoint_stop(endpoint);
 }
 
-Test(metrics, a_level_name_stays_text_and_tick_times_add_up) {
-    fh_vitals vitals = {.level = "a\"} 1\nforged{b=\\"};
-    fh_tick_times_add(&vitals.tick_times, 98, 98 * 100e-6);
-    fh_tick_times_add(&vitals.tick_times, 1, 3e-3);
-    fh_tick_times_add(&vitals.tick_times, 1, 40);
+Test(endpoint, a_level_name_stays_text_and_tick_times_add_up) {
+    fh_metrics metrics = {.level = "a\"} 1\nforged{b=\\"};
+    fh_tick_times_add(&metrics.tick_times, 98, 98 * 100e-6);
+    fh_tick_times_add(&metrics.tick_times, 1, 3e-3);
+    fh_tick_times_add(&metrics.tick_times, 1, 40);
     char *page = NULL;
     FILE *out = open_memstream(&page, &(size_t){0});
-    fh_metrics_write(out, &vitals, 0);
+    fh_metrics_endpoint_write(out, &metrics, 0);
     cr_assert_eq(fclose(out), 0);
     fh_test_keep(page);
     fh_assert_contains(page, ",level=\"a\\\"} 1?forged{b=\\\\\"} 1\n");
@@ -71,9 +71,9 @@ Test(metrics, a_level_name_stays_text_and_tick_times_add_up) {
     cr_assert_eq(value_in(page, "foothold_tick_duration_seconds_bucket{le=\"0.000128\"}"), 98);
     cr_assert_eq(value_in(page, "foothold_tick_duration_seconds_bucket{le=\"1.048576\"}"), 99);
     cr_assert_eq(value_in(page, "foothold_tick_duration_seconds_bucket{le=\"+Inf\"}"), 100);
-    cr_assert_float_eq(fh_tick_times_quantile(&vitals.tick_times, 0.5), 102.5e-6, 2.5e-6);
-    cr_assert_float_eq(fh_tick_times_quantile(&vitals.tick_times, 0.99), 3.075e-3, 0.075e-3);
-    cr_assert_eq(fh_tick_times_quantile(&vitals.tick_times, 1), 40);
+    cr_assert_float_eq(fh_tick_times_quantile(&metrics.tick_times, 0.5), 102.5e-6, 2.5e-6);
+    cr_assert_float_eq(fh_tick_times_quantile(&metrics.tick_times, 0.99), 3.075e-3, 0.075e-3);
+    cr_assert_eq(fh_tick_times_quantile(&metrics.tick_times, 1), 40);
 
     const char *manual = fh_test_read(FH_TEST_CHECKOUT "/docs/hosting.md", NULL);
     for (const char *at = page; (at = strstr(at, "# TYPE ")); at++) {
@@ -84,7 +84,7 @@ Test(metrics, a_level_name_stays_text_and_tick_times_add_up) {
     }
 }
 
-Test(metrics, count_a_real_match_while_readers_stall) {
+Test(endpoint, count_a_real_match_while_readers_stall) {
     fh_hosted server = fh_hosted_start("--level", fh_hosted_floor(), "--metrics", "127.0.0.1:0",
                                        "--max-players", "1");
     const char *address = fh_test_await(server.process, "metrics at http://");

@@ -2,7 +2,7 @@
 #include "tests/support/rig.h"
 
 #include "proto/platform/platform.h"
-#include "server/gate.h"
+#include "server/auth.h"
 #include "server/rations.h"
 #include "tests/support/scratch.h"
 
@@ -167,10 +167,10 @@ Test(access, a_token_is_not_used_up_by_a_full_server_or_a_join_that_breaks_off) 
 }
 
 Test(access, no_token_is_good_twice_however_many_have_been_used) {
-    fh_gate gate;
-    cr_assert(fh_gate_init(&gate, &server_key, 100, NULL));
+    fh_auth auth;
+    cr_assert(fh_auth_init(&auth, &server_key, 100, NULL));
     cr_assert(
-        fh_gate_set_access(&gate, &(fh_access){.token_issuer = fh_identity_of(&issuer)}, NULL));
+        fh_auth_set_access(&auth, &(fh_access){.token_issuer = fh_identity_of(&issuer)}, NULL));
     fh_proof old = {0}, fresh = {0}, foreign = {0};
     fh_token_def def = {.lifetime_seconds = 1000, .issued_at = 100};
     cr_assert(fh_token_make(&def, &issuer, &old.token, NULL));
@@ -180,16 +180,16 @@ Test(access, no_token_is_good_twice_however_many_have_been_used) {
     cr_assert(fh_token_make(&def, &issuer, &foreign.token, NULL));
     const fh_digest transcript = {{0}};
     fh_token_terms terms;
-    cr_assert_eq(fh_gate_check(&gate, &foreign, &transcript, 200, &terms), FH_REASON_BAD_TOKEN);
-    cr_assert_eq(fh_gate_check(&gate, &old, &transcript, 200, &terms), FH_REASON_NONE);
-    fh_gate_spend(&gate, &terms, &(fh_ticket){{1}});
-    gate.used_count = FH_MAX_USED_TOKENS;
-    cr_assert_eq(fh_gate_check(&gate, &old, &transcript, 200, &terms), FH_REASON_TOKEN_USED);
+    cr_assert_eq(fh_auth_check(&auth, &foreign, &transcript, 200, &terms), FH_REASON_BAD_TOKEN);
+    cr_assert_eq(fh_auth_check(&auth, &old, &transcript, 200, &terms), FH_REASON_NONE);
+    fh_auth_spend(&auth, &terms, &(fh_ticket){{1}});
+    auth.used_count = FH_MAX_USED_TOKENS;
+    cr_assert_eq(fh_auth_check(&auth, &old, &transcript, 200, &terms), FH_REASON_TOKEN_USED);
     terms.id[0]++;
-    fh_gate_spend(&gate, &terms, &(fh_ticket){{2}});
-    cr_assert_eq(fh_gate_check(&gate, &old, &transcript, 200, &terms), FH_REASON_TOKEN_TOO_OLD);
-    cr_assert_eq(fh_gate_check(&gate, &fresh, &transcript, 200, &terms), FH_REASON_NONE);
-    fh_gate_free(&gate);
+    fh_auth_spend(&auth, &terms, &(fh_ticket){{2}});
+    cr_assert_eq(fh_auth_check(&auth, &old, &transcript, 200, &terms), FH_REASON_TOKEN_TOO_OLD);
+    cr_assert_eq(fh_auth_check(&auth, &fresh, &transcript, 200, &terms), FH_REASON_NONE);
+    fh_auth_free(&auth);
 }
 
 static bool distrust(void *user, fh_identity server) {

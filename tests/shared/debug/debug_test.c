@@ -19,7 +19,7 @@ static fh_drawing after_jumping_at(double wall_height, double ceiling) {
     course->input.jump = true;
     run_watched(course, debugger, 10);
     fh_drawing drawing = {0};
-    fh_debug_draw draw = fh_drawing_pen(&drawing);
+    fh_debug_draw draw = fh_drawing_callbacks(&drawing);
     fh_debug_mantle(debugger, &draw);
     fh_debug_mantle(debugger, &(fh_debug_draw){0});
     cr_assert_eq(course->pawn.mode == &fh_mode_mantling, strstr(drawing.facts, "a ledge") != NULL,
@@ -54,7 +54,7 @@ Test(debug, guides_show_the_input_before_and_after) {
     fh_course_head(course, 0);
     fh_course_run(course, 3);
     fh_drawing drawing = {0};
-    fh_debug_draw draw = fh_drawing_pen(&drawing);
+    fh_debug_draw draw = fh_drawing_callbacks(&drawing);
     fh_debug_guides(&course->pawn, &course->input, &draw);
     fh_assert_fact(drawing, "guide", "lane");
     fh_assert_fact(drawing, "weight", "0.50");
@@ -69,7 +69,7 @@ Test(debug, guides_show_the_input_before_and_after) {
 
 static fh_drawing mover_of(const fh_debugger *debugger, const fh_pawn *pawn) {
     fh_drawing drawing = {0};
-    fh_debug_draw draw = fh_drawing_pen(&drawing);
+    fh_debug_draw draw = fh_drawing_callbacks(&drawing);
     fh_debug_mover(debugger, pawn, &draw);
     return drawing;
 }

@@ -211,12 +211,12 @@ Test(property, any_words_in_range_step_to_words_in_range) {
     for (int i = 0; i < 300 * seeds(); i++) {
         fh_state state = course->state;
         fh_command command = {{0}};
-        fh_outside outside = {.order_count = 1};
+        fh_external_input external = {.order_count = 1};
         fh_step_result result;
         scramble(layout, state.words, 1 + i % 9);
         scramble(fh_command_layout(rules), command.words, 2);
-        scramble(fh_order_layout(rules), &outside.orders[0].part, 2);
-        fh_step_pawn(course->world, course->workspace, 1, &state, &command, &outside, &result);
+        scramble(fh_order_layout(rules), &external.orders[0].part, 2);
+        fh_step_pawn(course->world, course->workspace, 1, &state, &command, &external, &result);
         for (int w = 0; w < layout.count; w++) {
             if (state.words[w] < layout.words[w].min || state.words[w] > layout.words[w].max) {
                 cr_assert_fail("case %d left %s out of range", i, layout.words[w].name);

@@ -1,0 +1,57 @@
+/* One end of the messages between a player and the server.
+ *
+ * Reliable messages go in batches over the connection's reliable channel. They are numbered, and
+ * kept until the other end has read them. That lets them outlive a connection, and makes a sender
+ * wait for a reader that takes its time. The server speaks first on each connection. */
+#ifndef FH_GAME_RELIABLE_CHANNEL_H
+#define FH_GAME_RELIABLE_CHANNEL_H
+
+#include "proto/game/message.h"
+#include "proto/session/session.h"
+
+/* Bytes that may be sent, building up at a steady rate. Start from zero. */
+typedef struct fh_purse {
+    double credit, credited_at;
+    bool started;
+} fh_purse;
+
+void fh_purse_refill(fh_purse *purse, double bytes_a_second, double now);
+
+typedef struct fh_message_queue {
+    fh_list bytes; /* each is its size in two bytes, and then itself */
+    int count;
+} fh_message_queue;
+
+/* Start from zero. */
+typedef struct fh_reliable_channel {
+    uint32_t series; /* the server picks it for each player, and the client adopts it */
+    fh_purse purse;
+    int least_cost; /* of a datagram or a batch, which bounds how many go in a second */
+
+    fh_message_queue waiting;
+    uint64_t acknowledged; /* the number of the oldest that is waiting */
+    int sent, sent_bytes;  /* of those, on this connection */
+    int ever_sent;
+
+    fh_message_queue unread;
+    uint64_t read, read_told;
+} fh_reliable_channel;
+
+void fh_reliable_channel_free(fh_reliable_channel *channel);
+
+/* Queues a reliable message, or sends an unreliable one. `session` is NULL while there is none.
+ * Adds what it did to `stats`, like the functions below. */
+bool fh_reliable_channel_post(fh_reliable_channel *channel, fh_session *session,
+                              fh_packed_message *packed, fh_game_stats *stats, fh_error *error);
+/* The server's first words on a connection, after which the reliable channel may be flushed. */
+void fh_reliable_channel_greet(fh_reliable_channel *channel, fh_session *session);
+/* Sends the messages that the purse and the other end have room for. */
+void fh_reliable_channel_flush(fh_reliable_channel *channel, fh_session *session);
+
+/* Takes in a batch. False if it is malformed, or more than the other end was allowed to send. */
+bool fh_reliable_channel_receive(fh_reliable_channel *channel, fh_session *session,
+                                 const fh_control *batch, fh_game_stats *stats);
+/* The oldest unread message, which then counts as read. */
+bool fh_reliable_channel_next(fh_reliable_channel *channel, fh_packed_message *packed);
+
+#endif

@@ -1,0 +1,52 @@
+/* One tick of a replay: every pawn's step, coded against the tick before. */
+#ifndef FH_REPLAY_TICK_H
+#define FH_REPLAY_TICK_H
+
+#include "proto/replay/schema.h"
+
+#include <foothold/session.h>
+
+typedef union fh_external_words {
+    fh_external_input external;
+    int32_t words[FH_EXTERNAL_WORDS];
+} fh_external_words;
+
+typedef struct fh_replay_event {
+    fh_step_event step; /* its type is an index into the schema's events */
+    const char *detail;
+} fh_replay_event;
+
+/* The words mean what the schema's layouts say, which need not be what this build's structs say. */
+typedef struct fh_replay_step {
+    fh_pawn_id pawn;
+    char name[FH_MAX_PLAYER_NAME_BYTES + 1];
+    fh_state before, after;
+    fh_command command;
+    fh_external_words external_words;
+    fh_replay_event events[FH_MAX_EVENTS_A_TICK];
+    int event_count;
+} fh_replay_step;
+
+/* The steps from `tick` to the next. Start from zero; give `steps` to free(). */
+typedef struct fh_replay_tick {
+    fh_tick tick;
+    fh_replay_step *steps;
+    int count, capacity;
+} fh_replay_tick;
+
+/* Room for one more step, not cleared. NULL if memory runs out. */
+fh_replay_step *fh_replay_tick_add(fh_replay_tick *frame);
+
+/* After a `previous` frame with no steps, a frame stands alone. */
+void fh_replay_tick_write(const fh_schema *schema, const fh_replay_tick *previous,
+                          const fh_replay_tick *frame, fh_byte_writer *writer);
+/* The details of events point into the reader's bytes. */
+bool fh_replay_tick_read(const fh_schema *schema, const fh_replay_tick *previous,
+                         fh_replay_tick *frame, fh_byte_reader *reader);
+
+/* The words that differ from `base`. A value that is out of its range fails the reader. */
+void fh_put_words(fh_byte_writer *writer, fh_layout layout, const int32_t *base,
+                  const int32_t *words);
+void fh_get_words(fh_byte_reader *reader, fh_layout layout, const int32_t *base, int32_t *words);
+
+#endif
