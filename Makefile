@@ -8,7 +8,8 @@
 # make format   rewrites the sources in the project's style
 # make install  see scripts/make/install.mk; dist.mk there has the packages
 #
-# SIMD=0 builds without vector instructions, and WERROR=1 makes warnings errors.
+# SIMD=0 builds without vector instructions, WERROR=1 makes warnings errors, and ASSERT=1 checks
+# the invariants, as test builds always do.
 # Sources are found by folder, so a new file needs no entry here.
 BUILD ?= build
 CFLAGS ?= -O2 -g
@@ -43,7 +44,7 @@ PACKAGES := libsodium libenet libcjson zlib
 PACKAGE_INCLUDES := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags-only-I $(PACKAGES)))
 PRIVATE_FLAGS := -I. -I$(BUILD)/obj -D_GNU_SOURCE $(PACKAGE_INCLUDES) \
                  $(shell $(PKG_CONFIG) --cflags-only-other $(PACKAGES))
-DEFINES := $(if $(filter 0,$(SIMD)),-DFH_SCALAR)
+DEFINES := $(if $(filter 0,$(SIMD)),-DFH_SCALAR) $(if $(ASSERT)$(SANITIZE),-DFH_ASSERTIONS)
 
 LIBS := $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -lm -pthread
 TEST_LIBS := -ldl $(LIBS)
@@ -63,12 +64,12 @@ sources_in = $(call files_in,$1,*.c)
 objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$1)
 
 SHARED_SOURCES := $(call sources_in,shared)
-CLI_SOURCES := $(call sources_in,proto/cli)
-SERVER_APP_SOURCES := $(call sources_in,server/app)
-CLIENT_APP_SOURCES := $(call sources_in,client/app)
+CLI_SOURCES := $(call sources_in,platform/cli proto/keyfile client/cli)
+SERVER_APP_SOURCES := $(call sources_in,server/host server/app)
+CLIENT_APP_SOURCES := $(call sources_in,client/source client/window client/app)
 LIBRARY_SOURCES := $(SHARED_SOURCES) \
     $(filter-out $(CLI_SOURCES) $(SERVER_APP_SOURCES) $(CLIENT_APP_SOURCES), \
-                 $(call sources_in,proto server client))
+                 $(call sources_in,platform proto server client))
 # The rest of tools/ is libfoothold-test.
 COMMAND_FOLDERS := tools/admin tools/lag tools/level tools/replay tools/run
 COMMAND_SOURCES := $(sort $(call sources_in,$(COMMAND_FOLDERS)) \

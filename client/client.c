@@ -3,7 +3,7 @@
 #include "client/game/hooks.h"
 #include "proto/session/fingerprint.h"
 #include "shared/base/report.h"
-#include "shared/mover/rules.h"
+#include "shared/schema/rules.h"
 
 #include <sodium.h>
 #include <stdlib.h>

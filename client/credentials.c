@@ -1,6 +1,6 @@
 #include "client/credentials.h"
 
-#include "proto/session/token.h"
+#include "proto/crypto/token.h"
 #include "shared/base/report.h"
 
 #include <sodium.h>

@@ -8,7 +8,7 @@
 #include "proto/message/inputs.h"
 #include "proto/message/snapshot.h"
 #include "proto/session/session.h"
-#include "shared/mover/event_queue.h"
+#include "shared/sim/event_queue.h"
 #include "shared/world/timeline.h"
 
 /* One tick of the own pawn's history. */

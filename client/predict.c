@@ -1,7 +1,7 @@
 #include "client/internal.h"
 
 #include "shared/base/hash.h"
-#include "shared/mover/push.h"
+#include "shared/sim/push.h"
 
 #include <string.h>
 

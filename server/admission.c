@@ -1,7 +1,7 @@
 /* From a new connection to a place in the match: the handshake, the proof and the limits. */
 #include "server/internal.h"
 
-#include "proto/platform/platform.h"
+#include "platform/platform.h"
 #include "proto/session/fingerprint.h"
 #include "shared/base/report.h"
 

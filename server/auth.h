@@ -2,8 +2,8 @@
 #ifndef FH_SERVER_AUTH_H
 #define FH_SERVER_AUTH_H
 
+#include "proto/crypto/token.h"
 #include "proto/message/control.h"
-#include "proto/session/token.h"
 
 typedef struct fh_used_token {
     uint8_t id[FH_TOKEN_ID_BYTES];

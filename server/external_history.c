@@ -1,7 +1,7 @@
 #include "server/external_history.h"
 
 #include "server/prefetch.h"
-#include "shared/mover/rules.h"
+#include "shared/schema/rules.h"
 
 #include <stdlib.h>
 #include <string.h>

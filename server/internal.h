@@ -5,7 +5,7 @@
 #ifndef FH_SERVER_INTERNAL_H
 #define FH_SERVER_INTERNAL_H
 
-#include "proto/platform/thread_pool.h"
+#include "platform/thread_pool.h"
 #include "proto/session/session.h"
 #include "server/auth.h"
 #include "server/external_history.h"
@@ -16,8 +16,8 @@
 #include "server/rations.h"
 #include "server/relevancy.h"
 #include "server/throttle.h"
-#include "shared/mover/event_queue.h"
-#include "shared/mover/push.h"
+#include "shared/sim/event_queue.h"
+#include "shared/sim/push.h"
 #include "shared/world/timeline.h"
 
 typedef struct fh_player fh_player;

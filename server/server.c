@@ -1,11 +1,11 @@
 #include "server/snapshot_builder.h"
 
-#include "proto/platform/platform.h"
+#include "platform/platform.h"
 #include "proto/session/fingerprint.h"
 #include "server/game/hooks.h"
 #include "shared/base/report.h"
 #include "shared/level/cooked.h"
-#include "shared/mover/rules.h"
+#include "shared/schema/rules.h"
 
 #include <sodium.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 #include "server/snapshot_builder.h"
 
 #include "server/game/hooks.h"
-#include "shared/mover/rules.h"
+#include "shared/schema/rules.h"
 
 #include <string.h>
 

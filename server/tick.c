@@ -4,7 +4,7 @@
 
 #include "server/game/hooks.h"
 
-#include "shared/mover/rules.h"
+#include "shared/schema/rules.h"
 
 /* False if the command is a substitute. */
 static bool take_command(const fh_server *server, fh_match_pawn *server_pawn) {

@@ -1,4 +1,4 @@
-#include "proto/cli/flags.h"
+#include "platform/cli/flags.h"
 #include "tools/commands.h"
 
 static const fh_subcommand subcommands[] = {

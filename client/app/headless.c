@@ -1,7 +1,7 @@
 #include "client/app/headless.h"
 
-#include "client/app/source/source.h"
-#include "proto/platform/platform.h"
+#include "client/source/source.h"
+#include "platform/platform.h"
 
 bool fh_play_headless(const fh_client_options *options, fh_tally *tally, fh_error *error) {
     fh_session_source *source = fh_source_open(options, tally, error);

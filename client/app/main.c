@@ -1,5 +1,5 @@
 #include "client/app/headless.h"
-#include "client/app/window.h"
+#include "client/window/window.h"
 
 int main(int argc, char **argv) {
     fh_client_options options;

@@ -1,4 +1,4 @@
-#include "client/app/window.h"
+#include "client/window/window.h"
 
 bool fh_play_in_window(const fh_client_options *options, fh_tally *tally, fh_error *error) {
     (void)options;

@@ -1,6 +1,6 @@
 #include "client/bot/bot.h"
 
-#include "shared/mover/state.h"
+#include "shared/schema/state.h"
 
 #include <foothold/parts.h>
 

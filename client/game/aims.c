@@ -1,7 +1,7 @@
 /* Telling the server what was on the screen when an aimed input was made. */
 #include "client/game/internal.h"
 #include "shared/math/round.h"
-#include "shared/mover/table.h"
+#include "shared/schema/table.h"
 
 #include <string.h>
 

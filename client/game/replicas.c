@@ -1,6 +1,6 @@
 /* The client's copies of the server's objects. */
 #include "client/game/internal.h"
-#include "shared/mover/rules.h"
+#include "shared/schema/rules.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "proto/codec/delta.h"
 
-#include "shared/mover/rules.h"
+#include "shared/schema/rules.h"
 
 #include <string.h>
 

@@ -4,7 +4,7 @@
 #define FH_CODEC_DELTA_H
 
 #include "proto/codec/stream.h"
-#include "shared/mover/state.h"
+#include "shared/schema/state.h"
 
 typedef struct fh_delta_code {
     fh_layout layout;

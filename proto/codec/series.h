@@ -4,7 +4,7 @@
 #define FH_CODEC_SERIES_H
 
 #include "proto/codec/delta.h"
-#include "shared/mover/command.h"
+#include "shared/schema/command.h"
 
 /* `count` is from 1 to FH_MAX_INPUTS_A_MESSAGE, and `baseline` may be NULL for zeros. What is read
  * is always within the layout's ranges. */

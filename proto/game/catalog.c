@@ -1,7 +1,7 @@
 #include "proto/game/catalog.h"
 
 #include "shared/base/report.h"
-#include "shared/rules/words.h"
+#include "shared/schema/words.h"
 
 enum { BUSY_WORDS = 3 };
 

@@ -1,6 +1,6 @@
 #include "proto/game/wire.h"
 
-#include "shared/mover/rules.h"
+#include "shared/schema/rules.h"
 
 enum { SUBJECT_BITS = 3, SPOT_SHIFT = 3, SPOT_BITS = 13, LONGEST_AGO = 1 << 20 };
 

@@ -1,7 +1,7 @@
 #include "proto/link/relay.h"
 
+#include "platform/platform.h"
 #include "proto/link/transit.h"
-#include "proto/platform/platform.h"
 #include "proto/transport/address.h"
 #include "shared/base/report.h"
 

@@ -1,8 +1,8 @@
 #include "proto/link/transit.h"
 
+#include "shared/base/assert.h"
 #include "shared/base/limits.h"
 
-#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -47,7 +47,7 @@ const fh_parcel *fh_transit_next(const fh_transit *transit) {
 }
 
 void fh_transit_remove_next(fh_transit *transit) {
-    assert(transit->count > 0);
+    FH_ASSERT(transit->count > 0);
     fh_parcel *heap = transit->heap;
     transit->held_bytes -= heap->size + sizeof *heap;
     free(heap->bytes);

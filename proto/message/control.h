@@ -2,7 +2,7 @@
 #ifndef FH_MESSAGE_CONTROL_H
 #define FH_MESSAGE_CONTROL_H
 
-#include "proto/session/handshake.h"
+#include "proto/crypto/handshake.h"
 #include "shared/base/bytes.h"
 #include "shared/base/limits.h"
 

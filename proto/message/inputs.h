@@ -4,7 +4,7 @@
 
 #include "proto/codec/delta.h"
 #include "proto/message/timeline.h"
-#include "shared/mover/command.h"
+#include "shared/schema/command.h"
 
 typedef struct fh_inputs {
     uint8_t epoch;

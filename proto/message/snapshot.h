@@ -4,7 +4,7 @@
 
 #include "proto/codec/predictor.h"
 #include "proto/message/timeline.h"
-#include "shared/mover/schedule.h"
+#include "shared/sim/schedule.h"
 
 #include <foothold/session.h>
 

@@ -1,6 +1,6 @@
 #include "proto/replay/block.h"
 
-#include "proto/platform/platform.h"
+#include "platform/platform.h"
 #include "shared/base/limits.h"
 #include "shared/base/report.h"
 

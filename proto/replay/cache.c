@@ -2,7 +2,7 @@
 
 #include "shared/base/report.h"
 #include "shared/level/cooked.h"
-#include "shared/mover/rules.h"
+#include "shared/schema/rules.h"
 #include "shared/world/timeline.h"
 
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 
 #include "shared/base/hash.h"
 #include "shared/base/report.h"
-#include "shared/mover/rules.h"
+#include "shared/schema/rules.h"
 
 #include <float.h>
 #include <stdio.h>

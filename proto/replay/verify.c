@@ -2,7 +2,7 @@
 
 #include "proto/replay/dump.h"
 #include "shared/base/report.h"
-#include "shared/mover/rules.h"
+#include "shared/schema/rules.h"
 #include "shared/world/timeline.h"
 
 #include <inttypes.h>

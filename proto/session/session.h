@@ -3,8 +3,8 @@
 #define FH_SESSION_SESSION_H
 
 #include "proto/codec/stream.h"
+#include "proto/crypto/seal.h"
 #include "proto/message/control.h"
-#include "proto/session/seal.h"
 
 typedef struct fh_session {
     const fh_transport *transport;

@@ -1,4 +1,4 @@
-#include "proto/platform/platform.h"
+#include "platform/platform.h"
 #include "proto/transport/host.h"
 #include "shared/base/report.h"
 

@@ -1,6 +1,6 @@
 #include "proto/transport/host.h"
 
-#include "proto/platform/platform.h"
+#include "platform/platform.h"
 #include "proto/transport/connect_filter.h"
 #include "shared/base/hash.h"
 #include "shared/base/report.h"

@@ -1,14 +1,16 @@
 # Checks of the sources. Each can be run alone.
 
-CODE_FOLDERS := shared proto server client nav tools tests docs/examples
+CODE_FOLDERS := shared platform proto server client nav tools tests docs/examples
 CODE := $(call files_in,$(CODE_FOLDERS),*.[ch])
 PUBLIC_HEADERS := $(wildcard */include/foothold/*.h)
 SCRIPTS = $(shell grep -rlE '^.!.*\b(ba)?sh$$|shellcheck shell=bash$$' scripts .ci)
 TIDY_SOURCES = $(if $(FILES),$(call sources_in,$(FILES)),$(filter %.c,$(CODE)))
 
 # The code that runs inside a step. The files left out set things up beforehand.
-STEP_FOLDERS := $(addprefix shared/,math collision modes moves guide mantle mover)
-OUTSIDE_THE_STEP :=
+STEP_FOLDERS := $(addprefix shared/,math collision mover) \
+    $(addprefix shared/schema/,layout.c table.c command.c pack_order.c vocabulary.c) shared/sim/push.c
+OUTSIDE_THE_STEP := shared/collision/tree_build.c shared/collision/faces.c shared/mover/workspace.c \
+    shared/mover/built_in/built_in.c
 STEP_SOURCES := $(filter-out $(OUTSIDE_THE_STEP),$(call sources_in,$(STEP_FOLDERS)))
 
 LINTS := lint-format lint-scripts lint-docs lint-layers lint-headers lint-step lint-tidy

@@ -10,7 +10,7 @@ WINDOW := $(if $(shell $(PKG_CONFIG) --exists $(WINDOW_PACKAGES) && echo found),
 WINDOW_NOTE := foothold-client has no window, for want of one of: $(WINDOW_PACKAGES)
 endif
 
-WINDOW_SOURCES := $(call sources_in,client/app/window)
+WINDOW_SOURCES := $(filter-out %/camera.c,$(call sources_in,client/window))
 LEFT_OUT_OF_CLIENT := client/app/main.c $(WINDOW_SOURCES)
 
 ifeq ($(WINDOW),1)
@@ -22,9 +22,9 @@ WINDOW_LIBS := $(shell $(PKG_CONFIG) --libs $(filter-out cglm,$(WINDOW_PACKAGES)
 WINDOW_LIBS := $(filter-out -mwindows -lSDL2main,$(WINDOW_LIBS))
 CLICK_TO_MOVE ?= $(if $(WINDOWS)$(MACOS),0,1)
 ifeq ($(CLICK_TO_MOVE),0)
-LEFT_OUT_OF_CLIENT += client/app/window/route.c client/app/window/bake.c
+LEFT_OUT_OF_CLIENT += client/window/route.c client/window/bake.c
 else
-LEFT_OUT_OF_CLIENT += client/app/window/no_route.c
+LEFT_OUT_OF_CLIENT += client/window/no_route.c
 # It comes last on the link line, so what it needs is named again.
 $(BUILD)/bin/foothold-client$(EXE): $(NAV_LIBRARY)
 $(BUILD)/bin/foothold-client$(EXE): private override LDLIBS += $(LIBRARY) $(RECAST_LIBS) $(LIBS)
@@ -46,8 +46,8 @@ $(CLIENT_APP_SUITES): $(CLIENT_APP)
 $(CLIENT_APP_SUITES): private override LDLIBS += $(TEST_LIBRARY) $(NAV_LIBRARY) $(LIBRARY) \
     $(RECAST_LIBS) $(LIBS)
 
-WINDOW_OUTPUTS := $(BUILD)/obj/client/app/window/% $(BUILD)/obj/tests/client/window/%
+WINDOW_OUTPUTS := $(BUILD)/obj/client/window/% $(BUILD)/obj/tests/client/window/%
 $(WINDOW_OUTPUTS): private PRIVATE_FLAGS += $(WINDOW_INCLUDES)
 $(WINDOW_OUTPUTS): private TIDY_FLAGS += $(WINDOW_INCLUDES)
-$(addprefix $(BUILD)/obj/client/app/window/shaders,.o .tidy): \
-    $(patsubst %,$(BUILD)/obj/%.inc,$(wildcard client/app/window/glsl/*.glsl))
+$(addprefix $(BUILD)/obj/client/window/shaders,.o .tidy): \
+    $(patsubst %,$(BUILD)/obj/%.inc,$(wildcard client/window/glsl/*.glsl))

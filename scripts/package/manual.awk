@@ -1,4 +1,4 @@
-# Turns the output of --help (proto/cli/help.c) into a manual page.
+# Turns the output of --help (platform/cli/help.c) into a manual page.
 
 function escaped(text,    out, i, c) {
     for (i = 1; i <= length(text); i++) {

@@ -1,6 +1,6 @@
-#include "proto/cli/console.h"
-#include "proto/cli/report.h"
-#include "server/app/service.h"
+#include "platform/cli/console.h"
+#include "platform/cli/report.h"
+#include "server/host/service.h"
 
 #include <fcntl.h>
 #include <signal.h>

@@ -1,7 +1,7 @@
 /* Telling one player about objects. Each is sent, as a delta from what the player is known to have,
  * until an ack shows that the player has its present state; after that it costs nothing. */
 #include "server/game/internal.h"
-#include "shared/mover/registry.h"
+#include "shared/schema/registry.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* The server's objects. */
 #include "server/game/internal.h"
 #include "shared/base/report.h"
-#include "shared/mover/registry.h"
+#include "shared/schema/registry.h"
 
 #include <string.h>
 

@@ -9,7 +9,7 @@
 #include "shared/base/report.h"
 #include "shared/collision/scene.h"
 #include "shared/math/round.h"
-#include "shared/mover/table.h"
+#include "shared/schema/table.h"
 
 #include <stdlib.h>
 

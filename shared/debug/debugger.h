@@ -1,7 +1,7 @@
 #ifndef FH_DEBUG_DEBUGGER_H
 #define FH_DEBUG_DEBUGGER_H
 
-#include "shared/mantle/mantle.h"
+#include "shared/mover/mantle/mantle.h"
 #include "shared/mover/step.h"
 
 #include <foothold/debug.h>

@@ -1,7 +1,7 @@
 #include "shared/debug/draw.h"
-#include "shared/guide/filter.h"
-#include "shared/guide/spline.h"
 #include "shared/math/round.h"
+#include "shared/mover/guide/filter.h"
+#include "shared/mover/guide/spline.h"
 #include "shared/world/world.h"
 
 enum { SPAN_SEGMENTS = 6, A_DEGREE = FH_AXIS_TURN / 360 };

@@ -1,8 +1,8 @@
 #include "shared/level/label.h"
 
+#include "shared/base/json.h"
 #include "shared/base/limits.h"
 #include "shared/base/utf8.h"
-#include "shared/json/json.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 
 #include "shared/base/limits.h"
 #include "shared/level/shape.h"
-#include "shared/mover/rules.h"
+#include "shared/schema/rules.h"
 
 #include <stdlib.h>
 #include <string.h>

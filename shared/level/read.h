@@ -3,7 +3,7 @@
 #ifndef FH_LEVEL_READ_H
 #define FH_LEVEL_READ_H
 
-#include "shared/json/json.h"
+#include "shared/base/json.h"
 
 #include <foothold/level.h>
 

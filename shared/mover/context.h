@@ -4,7 +4,7 @@
 
 #include "shared/collision/slide.h"
 #include "shared/mover/step.h"
-#include "shared/mover/table.h"
+#include "shared/schema/table.h"
 #include "shared/world/world.h"
 
 struct fh_step {

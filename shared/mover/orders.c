@@ -2,7 +2,7 @@
  * a part's pointer to its data stays good, and are closed up in order of age when it ends. */
 #include "shared/math/round.h"
 #include "shared/mover/context.h"
-#include "shared/mover/pack_order.h"
+#include "shared/schema/pack_order.h"
 
 #include <string.h>
 

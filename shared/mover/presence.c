@@ -1,6 +1,6 @@
 #include "shared/mover/presence.h"
 
-#include "shared/mover/table.h"
+#include "shared/schema/table.h"
 #include "shared/world/world.h"
 
 #include <string.h>

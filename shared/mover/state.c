@@ -1,7 +1,7 @@
 /* A pawn's state from outside the step: making one, reading one, and blending two for drawing. */
 #include "shared/math/round.h"
 #include "shared/mover/context.h"
-#include "shared/mover/pack_order.h"
+#include "shared/schema/pack_order.h"
 
 #include <string.h>
 

@@ -2,8 +2,8 @@
 #ifndef FH_MOVER_STEP_H
 #define FH_MOVER_STEP_H
 
-#include "shared/mover/command.h"
-#include "shared/mover/state.h"
+#include "shared/schema/command.h"
+#include "shared/schema/state.h"
 
 /* All that others do to a pawn in one tick. Unused parts are zero, so two compare with memcmp. */
 typedef struct fh_external_input {
@@ -35,6 +35,16 @@ typedef struct fh_workspace fh_workspace;
  */
 fh_workspace *fh_workspace_create(int lanes, fh_error *error);
 void fh_workspace_destroy(fh_workspace *workspace);
+
+/* A new pawn. All FH_MAX_STATE_WORDS are written. */
+void fh_state_spawn(const fh_world *world, fh_pawn_id pawn, fh_point position, float yaw,
+                    uint32_t seed, fh_state *state);
+/* Any words that are in range make a state that is safe to view and to step. */
+fh_pawn fh_state_view(const fh_world *world, fh_pawn_id pawn, const fh_state *state);
+/* The state to draw between two, or beyond the second. It does not blend across a warp, and it
+ * blends a rider in its platform's frame, placed where the platform is at `tick` + `fraction`. */
+void fh_state_blend(const fh_world *world, const fh_state *from, const fh_state *to, float share,
+                    fh_tick tick, float fraction, fh_state *out);
 
 /* Steps `state` from fh_world_tick to the next. `external` may be NULL. Any words are safe in
  * `command` and `external`. */

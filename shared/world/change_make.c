@@ -2,7 +2,7 @@
 #include "shared/base/report.h"
 #include "shared/base/suggest.h"
 #include "shared/level/guide.h"
-#include "shared/rules/settings.h"
+#include "shared/schema/settings.h"
 #include "shared/world/change.h"
 
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* A world's settings: the common ones, and a layer on top for each pawn that has its own. */
-#include "shared/rules/settings.h"
+#include "shared/schema/settings.h"
 
 #include "shared/base/report.h"
 #include "shared/world/world.h"

@@ -1,6 +1,6 @@
 /* A world's solids: their indexes, and where the moving ones are at a tick. */
 #include "shared/base/report.h"
-#include "shared/index/tree_build.h"
+#include "shared/collision/tree_build.h"
 #include "shared/world/world.h"
 
 #include <stdlib.h>

@@ -4,7 +4,7 @@
 
 #include "shared/base/arena.h"
 #include "shared/collision/scene.h"
-#include "shared/mover/registry.h"
+#include "shared/schema/registry.h"
 #include "shared/world/drive.h"
 
 typedef struct fh_workspace fh_workspace;

@@ -1,7 +1,7 @@
 /* What one player costs: bytes each way, and the CPU time of a rollback. A real client plays among
  * wandering pawns on the virtual network, on flat ground, the showcase and each level given. */
 #include "client/internal.h"
-#include "proto/cli/files.h"
+#include "platform/cli/files.h"
 #include "server/inspect.h"
 #include "tests/bench/support/must.h"
 #include "tests/bench/support/results.h"

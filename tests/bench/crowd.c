@@ -1,6 +1,6 @@
 /* What a tick of 2,000 wandering walkers costs on one thread: searching, steering, avoiding,
  * pushing and stepping. Usage: crowd [LEVEL]... */
-#include "proto/cli/files.h"
+#include "platform/cli/files.h"
 #include "tests/bench/support/results.h"
 #include "tests/support/trip.h"
 

@@ -1,6 +1,6 @@
 /* How many random goals a walker reaches in each way of steering, and how good its paths are.
  * Usage: paths [LEVEL]... With VERBOSE set, each failure is printed: start, goal and end. */
-#include "proto/cli/files.h"
+#include "platform/cli/files.h"
 #include "shared/base/hash.h"
 #include "tests/bench/support/results.h"
 #include "tests/support/trip.h"

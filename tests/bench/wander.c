@@ -1,6 +1,6 @@
 /* The cost of one pawn's whole step, on each level given or else on the showcase. The contenders
  * take turns a second of game time at a time, so that a busy machine slows them all alike. */
-#include "proto/cli/files.h"
+#include "platform/cli/files.h"
 #include "tests/bench/support/results.h"
 #include "tests/bench/wander/bullet.h"
 #include "tests/bench/wander/herd.h"

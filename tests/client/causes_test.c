@@ -1,7 +1,7 @@
 /* Prediction is exact, and each correction is given its true cause. */
 #include "tests/support/rig.h"
 
-#include "shared/mover/rules.h"
+#include "shared/schema/rules.h"
 #include "shared/world/timeline.h"
 
 #include <criterion/criterion.h>

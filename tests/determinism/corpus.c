@@ -1,8 +1,8 @@
 #include "tests/determinism/corpus.h"
 
 #include "shared/level/cooked.h"
-#include "shared/mover/command.h"
-#include "shared/mover/table.h"
+#include "shared/schema/command.h"
+#include "shared/schema/table.h"
 #include "tests/determinism/own_parts.h"
 
 #include <stdio.h>

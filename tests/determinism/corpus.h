@@ -2,8 +2,8 @@
 #ifndef FH_TESTS_DETERMINISM_CORPUS_H
 #define FH_TESTS_DETERMINISM_CORPUS_H
 
-#include "shared/json/json.h"
-#include "shared/mover/registry.h"
+#include "shared/base/json.h"
+#include "shared/schema/registry.h"
 
 enum { CORPUS_MAX_SCRIPTS = 64, CORPUS_MAX_WANDERERS = 64, CORPUS_MAX_CUES = 1024 };
 

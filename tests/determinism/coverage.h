@@ -2,8 +2,8 @@
 #ifndef FH_TESTS_DETERMINISM_COVERAGE_H
 #define FH_TESTS_DETERMINISM_COVERAGE_H
 
-#include "shared/mover/registry.h"
 #include "shared/mover/step.h"
+#include "shared/schema/registry.h"
 
 /* Start from zero. */
 typedef struct coverage {

@@ -2,8 +2,8 @@
  * and a tick, it prints every field of every pawn there instead. Exits 1 if the corpus leaves out a
  * built-in part, and 3 if this CPU or build lacks the vector width. */
 #include "shared/base/hash.h"
-#include "shared/mover/push.h"
-#include "shared/mover/schedule.h"
+#include "shared/sim/push.h"
+#include "shared/sim/schedule.h"
 #include "shared/world/timeline.h"
 #include "tests/determinism/corpus.h"
 #include "tests/determinism/coverage.h"

@@ -1,8 +1,8 @@
 /* The server's configuration, as a file and as variables, and its list of bans. */
 #include "tests/fuzz/targets.h"
 
-#include "server/app/bans.h"
-#include "server/app/config.h"
+#include "server/host/bans.h"
+#include "server/host/config.h"
 
 #include <stdlib.h>
 #include <string.h>

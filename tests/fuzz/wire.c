@@ -3,7 +3,7 @@
 
 #include "proto/session/fingerprint.h"
 #include "proto/transport/datagram.h"
-#include "shared/mover/rules.h"
+#include "shared/schema/rules.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "tests/nav/yard.h"
 
-#include "proto/cli/files.h"
+#include "platform/cli/files.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* The server's own pawns and ticks. */
 #include "tests/support/rig.h"
 
-#include "shared/mover/rules.h"
+#include "shared/schema/rules.h"
 #include "shared/world/timeline.h"
 
 #include <criterion/criterion.h>

@@ -1,7 +1,7 @@
 /* A match is the same on any number of threads. */
 #include "tests/support/rig.h"
 
-#include "proto/platform/thread_pool.h"
+#include "platform/thread_pool.h"
 #include "shared/base/hash.h"
 
 #include <criterion/criterion.h>

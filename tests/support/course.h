@@ -5,7 +5,7 @@
 #define FH_TESTS_COURSE_H
 
 #include "shared/base/arena.h"
-#include "shared/mover/schedule.h"
+#include "shared/sim/schedule.h"
 #include "tools/geometry/check.h"
 
 #include <criterion/criterion.h>

@@ -1,6 +1,6 @@
 /* Stepping a course's pawn, and checking each step. */
 #include "proto/codec/delta.h"
-#include "shared/mover/rules.h"
+#include "shared/schema/rules.h"
 #include "shared/world/timeline.h"
 #include "tests/support/course.h"
 

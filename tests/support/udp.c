@@ -1,6 +1,6 @@
 #include "tests/support/udp.h"
 
-#include "proto/platform/platform.h"
+#include "platform/platform.h"
 #include "tests/support/scratch.h"
 
 #include <criterion/criterion.h>

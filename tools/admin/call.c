@@ -1,6 +1,6 @@
 #include "tools/admin/call.h"
 
-#include "proto/cli/admin_socket.h"
+#include "platform/cli/admin_socket.h"
 #include "shared/base/report.h"
 
 #include <errno.h>

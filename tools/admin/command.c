@@ -1,4 +1,4 @@
-#include "proto/cli/flags.h"
+#include "platform/cli/flags.h"
 #include "tools/admin/call.h"
 #include "tools/admin/print.h"
 #include "tools/commands.h"

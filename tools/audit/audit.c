@@ -1,6 +1,6 @@
 #include "tools/audit/audit.h"
 
-#include "shared/mover/rules.h"
+#include "shared/schema/rules.h"
 #include "shared/world/timeline.h"
 #include "tools/audit/require.h"
 

@@ -2,7 +2,7 @@
 #ifndef FH_AUDIT_AUDIT_H
 #define FH_AUDIT_AUDIT_H
 
-#include "proto/cli/report.h"
+#include "platform/cli/report.h"
 #include "server/inspect.h"
 #include "shared/base/hash.h"
 #include "tools/geometry/check.h"

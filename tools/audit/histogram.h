@@ -2,7 +2,7 @@
 #ifndef FH_AUDIT_HISTOGRAM_H
 #define FH_AUDIT_HISTOGRAM_H
 
-#include "proto/cli/report.h"
+#include "platform/cli/report.h"
 
 enum { FH_HISTOGRAM_OCTAVES = 40, FH_HISTOGRAM_STEPS = 32 };
 

@@ -2,7 +2,7 @@
 #ifndef FH_AUDIT_REQUIRE_H
 #define FH_AUDIT_REQUIRE_H
 
-#include "proto/cli/report.h"
+#include "platform/cli/report.h"
 
 /* The list is NULL, or ends with NULL. `blank` has every field that the run will report. */
 bool fh_require_validate(const char *const *budgets, const cJSON *blank, fh_error *error);

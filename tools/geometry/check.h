@@ -3,7 +3,7 @@
 #ifndef FH_GEOMETRY_CHECK_H
 #define FH_GEOMETRY_CHECK_H
 
-#include "shared/mover/state.h"
+#include "shared/schema/state.h"
 
 #define FH_GEOMETRY_TOLERANCE 0.01
 

@@ -1,5 +1,6 @@
 /* foothold key and foothold token. */
-#include "proto/cli/credentials.h"
+#include "platform/cli/flags.h"
+#include "proto/keyfile/credentials.h"
 #include "tools/commands.h"
 
 #include <stdio.h>

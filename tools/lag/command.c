@@ -1,6 +1,7 @@
-#include "proto/cli/common_flags.h"
+#include "client/cli/connect_flags.h"
+#include "platform/cli/common_flags.h"
+#include "platform/platform.h"
 #include "proto/link/relay.h"
-#include "proto/platform/platform.h"
 #include "tools/commands.h"
 
 #include <inttypes.h>

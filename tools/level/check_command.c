@@ -1,4 +1,4 @@
-#include "proto/cli/files.h"
+#include "platform/cli/files.h"
 #include "shared/level/cooked.h"
 #include "shared/world/timeline.h"
 #include "tools/level/commands.h"

@@ -1,4 +1,4 @@
-#include "proto/cli/common_flags.h"
+#include "platform/cli/common_flags.h"
 #include "shared/level/cooked.h"
 #include "shared/level/space.h"
 #include "shared/world/timeline.h"

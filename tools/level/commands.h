@@ -2,7 +2,7 @@
 #ifndef FH_TOOLS_LEVEL_COMMANDS_H
 #define FH_TOOLS_LEVEL_COMMANDS_H
 
-#include "proto/cli/flags.h"
+#include "platform/cli/flags.h"
 
 #include <foothold/world.h>
 

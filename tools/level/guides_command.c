@@ -1,4 +1,4 @@
-#include "proto/cli/files.h"
+#include "platform/cli/files.h"
 #include "shared/base/utf8.h"
 #include "shared/level/cooked.h"
 #include "shared/level/path.h"

@@ -1,7 +1,7 @@
 #include "tools/level/import.h"
 
-#include "proto/cli/files.h"
-#include "proto/cli/importer.h"
+#include "platform/cli/files.h"
+#include "platform/cli/importer.h"
 #include "shared/base/limits.h"
 
 #include <stdlib.h>

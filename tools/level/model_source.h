@@ -3,7 +3,7 @@
 #ifndef FH_TOOLS_LEVEL_MODEL_SOURCE_H
 #define FH_TOOLS_LEVEL_MODEL_SOURCE_H
 
-#include "shared/json/json.h"
+#include "shared/base/json.h"
 
 /* Starts zeroed. */
 typedef struct fh_model {

@@ -1,6 +1,6 @@
 #include "tools/page/page.h"
 
-#include "proto/cli/files.h"
+#include "platform/cli/files.h"
 #include "tools/audit/require.h"
 #include "tools/page/parts.h"
 #include "tools/soak/summary.h"

@@ -1,4 +1,5 @@
-#include "proto/cli/credentials.h"
+#include "client/cli/connect_flags.h"
+#include "proto/keyfile/credentials.h"
 #include "tools/commands.h"
 #include "tools/ping/query.h"
 

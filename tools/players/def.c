@@ -1,6 +1,6 @@
 #include "tools/players/def.h"
 
-#include "proto/cli/files.h"
+#include "platform/cli/files.h"
 #include "shared/base/limits.h"
 #include "shared/level/cooked.h"
 

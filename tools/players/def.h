@@ -2,7 +2,7 @@
 #ifndef FH_PLAYERS_DEF_H
 #define FH_PLAYERS_DEF_H
 
-#include "proto/cli/report.h"
+#include "platform/cli/report.h"
 
 #include <foothold/test.h>
 

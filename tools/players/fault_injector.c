@@ -1,7 +1,7 @@
 #include "tools/players/fault_injector.h"
 
 #include "shared/level/cooked.h"
-#include "shared/mover/registry.h"
+#include "shared/schema/registry.h"
 #include "shared/world/timeline.h"
 
 #include <stdio.h>

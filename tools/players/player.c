@@ -1,6 +1,6 @@
 #include "tools/players/player.h"
 
-#include "shared/mover/command.h"
+#include "shared/schema/command.h"
 
 #include <stdlib.h>
 

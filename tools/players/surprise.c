@@ -1,6 +1,6 @@
 #include "tools/players/surprise.h"
 
-#include "shared/mover/rules.h"
+#include "shared/schema/rules.h"
 #include "shared/world/timeline.h"
 #include "tools/players/fault_injector.h"
 

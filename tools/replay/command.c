@@ -1,4 +1,4 @@
-#include "proto/cli/flags.h"
+#include "platform/cli/flags.h"
 #include "tools/commands.h"
 #include "tools/replay/commands.h"
 

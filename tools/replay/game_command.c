@@ -1,5 +1,5 @@
-#include "proto/cli/flags.h"
-#include "proto/cli/report.h"
+#include "platform/cli/flags.h"
+#include "platform/cli/report.h"
 #include "proto/replay/journal.h"
 #include "tools/replay/commands.h"
 

@@ -1,4 +1,4 @@
-#include "proto/cli/flags.h"
+#include "platform/cli/flags.h"
 #include "proto/replay/dump.h"
 #include "proto/replay/pawn.h"
 #include "tools/replay/commands.h"

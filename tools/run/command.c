@@ -1,4 +1,5 @@
-#include "proto/cli/common_flags.h"
+#include "client/cli/connect_flags.h"
+#include "platform/cli/common_flags.h"
 #include "tools/commands.h"
 #include "tools/run/play.h"
 

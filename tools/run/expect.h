@@ -2,8 +2,8 @@
 #ifndef FH_RUN_EXPECT_H
 #define FH_RUN_EXPECT_H
 
-#include "proto/cli/report.h"
-#include "shared/json/json.h"
+#include "platform/cli/report.h"
+#include "shared/base/json.h"
 
 #include <foothold/world.h>
 

@@ -1,7 +1,7 @@
 #include "tools/run/orders.h"
 
 #include "shared/level/read.h"
-#include "shared/mover/table.h"
+#include "shared/schema/table.h"
 #include "tools/run/values.h"
 
 #include <string.h>

@@ -3,7 +3,7 @@
 #ifndef FH_RUN_ORDERS_H
 #define FH_RUN_ORDERS_H
 
-#include "shared/json/json.h"
+#include "shared/base/json.h"
 
 #include <foothold/mover.h>
 

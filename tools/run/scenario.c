@@ -1,6 +1,6 @@
 #include "tools/run/scenario.h"
 
-#include "proto/cli/files.h"
+#include "platform/cli/files.h"
 #include "shared/base/limits.h"
 #include "shared/level/read.h"
 #include "shared/world/timeline.h"

@@ -1,6 +1,6 @@
 #include "tools/run/trace.h"
 
-#include "shared/mover/rules.h"
+#include "shared/schema/rules.h"
 #include "shared/world/timeline.h"
 
 #include <inttypes.h>

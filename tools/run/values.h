@@ -2,8 +2,8 @@
 #ifndef FH_RUN_VALUES_H
 #define FH_RUN_VALUES_H
 
-#include "shared/json/json.h"
-#include "shared/mover/registry.h"
+#include "shared/base/json.h"
+#include "shared/schema/registry.h"
 
 enum { FH_MOST_DEGREES = 3600 };
 

@@ -2,7 +2,7 @@
 
 #include "proto/game/catalog.h"
 #include "shared/base/report.h"
-#include "shared/mover/registry.h"
+#include "shared/schema/registry.h"
 #include "shared/world/timeline.h"
 #include "tools/audit/audit.h"
 

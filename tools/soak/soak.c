@@ -1,7 +1,7 @@
 #include "tools/soak/soak.h"
 
 #include "shared/level/cooked.h"
-#include "shared/mover/rules.h"
+#include "shared/schema/rules.h"
 #include "tools/audit/require.h"
 #include "tools/harness/report.h"
 #include "tools/page/page.h"

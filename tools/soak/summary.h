@@ -2,7 +2,7 @@
 #ifndef FH_SOAK_SUMMARY_H
 #define FH_SOAK_SUMMARY_H
 
-#include "proto/cli/report.h"
+#include "platform/cli/report.h"
 
 typedef struct fh_summary_line {
     const char *title;

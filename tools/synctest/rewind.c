@@ -1,7 +1,7 @@
 #include "tools/synctest/rewind.h"
 
 #include "proto/codec/delta.h"
-#include "shared/mover/rules.h"
+#include "shared/schema/rules.h"
 #include "shared/world/timeline.h"
 
 #include <inttypes.h>

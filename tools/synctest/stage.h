@@ -2,8 +2,8 @@
 #ifndef FH_SYNCTEST_STAGE_H
 #define FH_SYNCTEST_STAGE_H
 
-#include "shared/mover/push.h"
-#include "shared/mover/schedule.h"
+#include "shared/sim/push.h"
+#include "shared/sim/schedule.h"
 #include "shared/world/timeline.h"
 #include "tools/synctest/rewind.h"
 

@@ -3,7 +3,7 @@
 #ifndef FH_BENCH_LIGHT_BOT_H
 #define FH_BENCH_LIGHT_BOT_H
 
-#include "shared/mover/command.h"
+#include "shared/schema/command.h"
 #include "tests/bench/support/wanderer.h"
 
 #include <foothold/client.h>

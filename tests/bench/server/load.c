@@ -1,7 +1,7 @@
 #include "tests/bench/server/load.h"
 
 #include "client/internal.h"
-#include "proto/platform/platform.h"
+#include "platform/platform.h"
 #include "shared/level/cooked.h"
 #include "tests/bench/server/field.h"
 #include "tests/bench/server/light_bot.h"

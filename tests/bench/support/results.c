@@ -1,6 +1,6 @@
 #include "tests/bench/support/results.h"
 
-#include "proto/cli/files.h"
+#include "platform/cli/files.h"
 
 #include <cjson/cJSON.h>
 #include <stdarg.h>

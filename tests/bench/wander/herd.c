@@ -1,8 +1,8 @@
 #include "tests/bench/wander/herd.h"
 
 #include "shared/base/hash.h"
-#include "shared/mover/rules.h"
 #include "shared/mover/step.h"
+#include "shared/schema/rules.h"
 #include "shared/world/timeline.h"
 #include "tests/bench/support/results.h"
 #include "tools/geometry/check.h"

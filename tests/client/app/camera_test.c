@@ -1,5 +1,5 @@
-#include "client/app/camera.h"
 #include "client/bot/bot.h"
+#include "client/window/camera.h"
 #include "tests/support/course.h"
 
 #include <foothold/solo.h>

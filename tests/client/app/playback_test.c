@@ -1,4 +1,4 @@
-#include "client/app/source/playback.h"
+#include "client/source/playback.h"
 #include "tests/support/rig.h"
 #include "tests/support/scratch.h"
 

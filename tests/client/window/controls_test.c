@@ -1,5 +1,5 @@
-#include "client/app/window/controls.h"
-#include "client/app/window/form.h"
+#include "client/window/controls.h"
+#include "client/window/form.h"
 
 #include <criterion/criterion.h>
 

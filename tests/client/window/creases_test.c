@@ -1,4 +1,4 @@
-#include "client/app/window/creases.h"
+#include "client/window/creases.h"
 #include "shared/world/timeline.h"
 #include "tests/support/rig.h"
 

@@ -2,7 +2,7 @@
  * If FH_FUZZ_SEEDS names a folder, the target's seeds are written there first. */
 #include "tests/fuzz/targets.h"
 
-#include "proto/cli/files.h"
+#include "platform/cli/files.h"
 
 #include <stdlib.h>
 #include <string.h>

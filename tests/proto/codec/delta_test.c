@@ -1,9 +1,9 @@
 #include "proto/codec/predictor.h"
 #include "proto/codec/series.h"
 
-#include "proto/session/seal.h"
+#include "proto/crypto/seal.h"
 #include "shared/base/hash.h"
-#include "shared/mover/rules.h"
+#include "shared/schema/rules.h"
 
 #include <criterion/criterion.h>
 #include <string.h>

@@ -1,5 +1,5 @@
+#include "platform/platform.h"
 #include "proto/link/relay.h"
-#include "proto/platform/platform.h"
 #include "tests/support/scratch.h"
 #include "tests/support/udp.h"
 

@@ -1,8 +1,8 @@
 /* Each decoder reads what was written, refuses every truncation, and survives damage. */
+#include "proto/crypto/seal.h"
 #include "proto/message/control.h"
 #include "proto/message/inputs.h"
 #include "proto/message/snapshot.h"
-#include "proto/session/seal.h"
 #include "shared/base/hash.h"
 
 #include <criterion/criterion.h>

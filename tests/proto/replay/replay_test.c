@@ -3,7 +3,7 @@
 #include "proto/replay/reader.h"
 #include "proto/replay/writer.h"
 #include "shared/base/hash.h"
-#include "shared/mover/rules.h"
+#include "shared/schema/rules.h"
 #include "shared/world/timeline.h"
 #include "tests/support/rig.h"
 #include "tests/support/scratch.h"

@@ -1,5 +1,5 @@
-#include "proto/session/handshake.h"
-#include "proto/session/token.h"
+#include "proto/crypto/handshake.h"
+#include "proto/crypto/token.h"
 #include "tests/support/scratch.h"
 
 #include <criterion/criterion.h>

@@ -1,4 +1,4 @@
-#include "proto/session/seal.h"
+#include "proto/crypto/seal.h"
 
 #include <criterion/criterion.h>
 #include <sodium.h>

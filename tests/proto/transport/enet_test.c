@@ -1,4 +1,4 @@
-#include "proto/platform/platform.h"
+#include "platform/platform.h"
 #include "proto/transport/host.h"
 #include "tests/support/scratch.h"
 #include "tools/virtual/network.h"

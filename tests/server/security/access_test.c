@@ -1,7 +1,7 @@
 /* Who gets in, and what the others are told. */
 #include "tests/support/rig.h"
 
-#include "proto/platform/platform.h"
+#include "platform/platform.h"
 #include "server/auth.h"
 #include "server/rations.h"
 #include "tests/support/scratch.h"

@@ -1,7 +1,7 @@
 /* A game's own parts, and its mistakes. */
 #include "shared/base/hash.h"
-#include "shared/mover/rules.h"
-#include "shared/mover/table.h"
+#include "shared/schema/rules.h"
+#include "shared/schema/table.h"
 #include "tests/shared/mover/flat.h"
 #include "tests/support/scratch.h"
 

@@ -1,8 +1,8 @@
 /* Random mixes of every built-in part, in random clutter. The course itself checks each tick's
  * geometry, and rolls back to every tick through the wire encoding. */
 #include "shared/base/hash.h"
-#include "shared/mover/registry.h"
 #include "shared/mover/step.h"
+#include "shared/schema/registry.h"
 #include "shared/world/timeline.h"
 #include "tests/support/course.h"
 

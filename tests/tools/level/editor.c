@@ -1,6 +1,6 @@
 #include "tests/tools/level/editor.h"
 
-#include "proto/cli/files.h"
+#include "platform/cli/files.h"
 #include "shared/world/timeline.h"
 #include "tools/level/commands.h"
 #include "tools/level/import.h"

@@ -1,4 +1,4 @@
-#include "proto/cli/files.h"
+#include "platform/cli/files.h"
 #include "shared/base/hash.h"
 #include "shared/world/timeline.h"
 #include "tests/tools/level/editor.h"

@@ -1,0 +1,150 @@
+#include "client/source/offline.h"
+
+#include "platform/cli/files.h"
+#include "platform/platform.h"
+#include "shared/base/suggest.h"
+#include "shared/level/cooked.h"
+
+#include <foothold/parts.h>
+#include <foothold/solo.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct fh_offline {
+    fh_session_source source;
+    fh_solo *solo;
+    fh_pawn_id pawn;
+    int tour_stop;
+};
+
+static void update(fh_session_source *source, double now) {
+    fh_offline *offline = (fh_offline *)source;
+    (void)fh_solo_input(offline->solo, offline->pawn, &source->input, NULL);
+    fh_solo_update(offline->solo, now);
+    source->seconds_played =
+        (double)fh_world_tick(source->world) / fh_world_tick_rate(source->world);
+    source->pawn_count = fh_solo_view(offline->solo, source->pawns, 1);
+    source->pawns->name = source->options->name;
+    for (fh_event event; fh_solo_next_event(offline->solo, &event);) {
+        fh_tally_event(source->tally, &event, source->pawns);
+    }
+}
+
+static bool solid(const fh_session_source *source, fh_solid_id id, fh_solid_info *info) {
+    return fh_solo_solid(((const fh_offline *)source)->solo, id, info);
+}
+
+static void wait_for_tick(fh_session_source *source) {
+    fh_sleep(1.0 / fh_world_tick_rate(source->world));
+}
+
+static void stop(fh_session_source *source) {
+    if (source->world) {
+        fh_report_large(source->tally->report, "ticks", fh_world_tick(source->world));
+    }
+    fh_solo_destroy(((fh_offline *)source)->solo);
+}
+
+static const fh_source_kind kind = {update, solid, wait_for_tick, stop};
+
+static bool parse_coordinates(const char *text, fh_place *place) {
+    double numbers[4] = {0};
+    for (int count = 1; count <= FH_COUNT(numbers); count++) {
+        char *end = NULL;
+        numbers[count - 1] = strtod(text, &end);
+        if (end == text || !(fabs(numbers[count - 1]) <= FH_WORLD_EXTENT)) {
+            return false;
+        }
+        if (*end != ',') {
+            place->position = fh_point_at(numbers[0], numbers[1], numbers[2]);
+            place->yaw = (float)numbers[3];
+            return count >= 3 && *end == '\0';
+        }
+        text = end + 1;
+    }
+    return false;
+}
+
+static bool find_place(const fh_level *level, const char *text, fh_place *place, fh_error *error) {
+    fh_suggestion suggestion = fh_suggest_for(text);
+    const fh_place *marker = NULL;
+    for (int i = 0; (marker = fh_level_marker(level, i)); i++) {
+        if (strcmp(marker->label.name, text) == 0) {
+            *place = *marker;
+            return true;
+        }
+        fh_suggest(&suggestion, marker->label.name);
+    }
+    return parse_coordinates(text, place) ||
+           fh_fail(error, FH_ERROR_INVALID, "--at: \"%.60s\" is neither a marker nor X,Y,Z%s", text,
+                   suggestion.hint);
+}
+
+static bool start(fh_offline *offline, fh_error *error) {
+    fh_session_source *source = &offline->source;
+    const fh_client_options *options = source->options;
+    fh_level *level = fh_load_level(options->level, error);
+    if (!level) {
+        return false;
+    }
+    (void)fh_level_warn(level, options->level ? source->tally->logger : (fh_logger){0});
+    fh_solo_def def = fh_solo_defaults();
+    def.level = level;
+    def.settings = options->settings.items;
+    def.setting_count = options->settings.count;
+    def.hooks = fh_source_hooks(source);
+    def.logger = source->tally->logger;
+    offline->solo = fh_solo_create(&def, error);
+    fh_level_destroy(level);
+    if (!offline->solo) {
+        return false;
+    }
+    source->world = fh_solo_world(offline->solo);
+    source->level = fh_world_level(source->world);
+    fh_place place = fh_world_spawn(source->world, 0);
+    if (options->start_at && !find_place(source->level, options->start_at, &place, error)) {
+        return false;
+    }
+    offline->tour_stop = -1;
+    offline->pawn = fh_solo_spawn(offline->solo, place.position, place.yaw, error);
+    return offline->pawn != 0;
+}
+
+fh_session_source *fh_offline_open(const fh_client_options *options, fh_tally *tally,
+                                   fh_error *error) {
+    fh_offline *offline = fh_source_allocate(sizeof *offline, &kind, options, tally, error);
+    if (offline && !start(offline, error)) {
+        fh_source_close(&offline->source);
+        return NULL;
+    }
+    return (fh_session_source *)offline;
+}
+
+fh_offline *fh_source_offline(fh_session_source *source) {
+    return source && source->kind == &kind ? (fh_offline *)source : NULL;
+}
+
+static void apply(fh_offline *offline, const fh_effect *effect, const void *data) {
+    fh_order order = {.effect = effect, .data = data};
+    (void)fh_solo_order(offline->solo, offline->pawn, 0, &order, NULL);
+}
+
+bool fh_offline_toggle_flight(fh_offline *offline) {
+    fh_pawn pawn;
+    bool is_flying =
+        fh_solo_pawn(offline->solo, offline->pawn, &pawn) && pawn.mode == &fh_mode_flying;
+    apply(offline, &fh_effect_queue_mode,
+          &(fh_mode_choice){is_flying ? &fh_mode_falling : &fh_mode_flying});
+    return !is_flying;
+}
+
+fh_place fh_offline_tour(fh_offline *offline) {
+    const fh_cooked *cooked = fh_level_cooked(offline->source.level);
+    int count = cooked->marker_count > 0 ? cooked->marker_count : FH_MAX_SPAWNS;
+    offline->tour_stop = (offline->tour_stop + 1) % count;
+    fh_place place = cooked->marker_count > 0
+                         ? cooked->markers[offline->tour_stop]
+                         : fh_world_spawn(offline->source.world, (uint32_t)offline->tour_stop);
+    apply(offline, &fh_effect_teleport, &(fh_teleport){place.position, true, place.yaw});
+    return place;
+}

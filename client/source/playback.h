@@ -1,0 +1,51 @@
+/* Watching a recording. */
+#ifndef FH_SOURCE_PLAYBACK_H
+#define FH_SOURCE_PLAYBACK_H
+
+#include "client/source/source.h"
+#include "proto/replay/pawn.h"
+#include "proto/replay/reader.h"
+
+#include <foothold/mover.h>
+
+/* What a pawn of the view points to. */
+typedef struct fh_playback_pawn {
+    fh_state state;
+    fh_mode mode; /* only a name, for a recording of another simulation */
+} fh_playback_pawn;
+
+typedef struct fh_playback {
+    fh_session_source source;
+    fh_replay *replay;
+    fh_recorded_pawn_map figures;
+    const fh_replay_tick *frame;
+    fh_playback_pawn *actors;
+    bool is_foreign;    /* another simulation recorded it, so there are figures but no states */
+    fh_world *stand_in; /* then, the bare level, for its platforms and the camera */
+    fh_level *stand_in_level;
+
+    double position, length; /* in ticks from the start */
+    int tick_rate;
+    double speed;
+    bool is_paused;
+    fh_pawn_id followed;
+    bool needs_run_up; /* the debugger has yet to see the past of that pawn */
+    fh_error damage;   /* why `length` was cut short, if it was */
+} fh_playback;
+
+fh_session_source *fh_playback_open(const fh_client_options *options, fh_tally *tally,
+                                    fh_error *error);
+/* NULL for another kind of session source, or none. */
+fh_playback *fh_source_playback(fh_session_source *source);
+
+/* These take effect in the next update. */
+void fh_playback_seek(fh_playback *playback, double position);
+/* At the end, it starts again. */
+void fh_playback_toggle_pause(fh_playback *playback);
+/* Pauses, and moves by whole ticks. */
+void fh_playback_step(fh_playback *playback, int ticks);
+void fh_playback_scale_speed(fh_playback *playback, double factor);
+/* Follows the next pawn, or with -1 the one before. */
+void fh_playback_cycle_pawn(fh_playback *playback, int step);
+
+#endif

@@ -1,0 +1,87 @@
+#include "client/source/source.h"
+
+#include "client/source/offline.h"
+#include "client/source/online.h"
+#include "client/source/playback.h"
+
+#include <stdlib.h>
+
+/* A bot stops pressing this long before the end, so that every press arrives. */
+static const double quiet_seconds = 1;
+
+void *fh_source_allocate(size_t size, const fh_source_kind *kind, const fh_client_options *options,
+                         fh_tally *tally, fh_error *error) {
+    fh_session_source *source = calloc(1, size);
+    if (!source) {
+        (void)fh_fail_memory(error);
+        return NULL;
+    }
+    source->kind = kind;
+    source->options = options;
+    source->tally = tally;
+    source->bot = fh_bot_from(options->seed, 0);
+    source->now = NAN;
+    source->pawn_capacity = options->headless ? 1 : FH_MAX_PAWNS;
+    if (!options->headless && !(source->debugger = fh_debugger_create(error))) {
+        free(source);
+        return NULL;
+    }
+    return source;
+}
+
+static void watch(void *user, const fh_pawn *pawn, fh_tick_info info) {
+    const fh_session_source *source = user;
+    if (source->debugger && pawn->is_local) {
+        fh_debugger_watch(source->debugger, pawn, info);
+    }
+}
+
+fh_hooks fh_source_hooks(fh_session_source *source) {
+    return (fh_hooks){.after_tick = watch, .user = source};
+}
+
+fh_session_source *fh_source_open(const fh_client_options *options, fh_tally *tally,
+                                  fh_error *error) {
+    fh_tally_restart(tally, options->seed);
+    if (options->replay) {
+        return fh_playback_open(options, tally, error);
+    }
+    return options->offline ? fh_offline_open(options, tally, error)
+                            : fh_online_open(options, tally, error);
+}
+
+void fh_source_close(fh_session_source *source) {
+    if (!source) {
+        return;
+    }
+    if (source->pawn_count > 0) {
+        fh_tally_pawn(source->tally, source->pawns);
+    }
+    source->kind->close(source);
+    fh_debugger_destroy(source->debugger);
+    free(source);
+}
+
+const fh_pawn *fh_source_followed(const fh_session_source *source) {
+    if (!source || source->pawn_count == 0) {
+        return NULL;
+    }
+    for (int i = 1; source->pawns->watching && i < source->pawn_count; i++) {
+        if (source->pawns[i].id == source->pawns->watching) {
+            return &source->pawns[i];
+        }
+    }
+    return source->pawns;
+}
+
+void fh_source_update(fh_session_source *source, const fh_input *input, double now) {
+    source->elapsed = fmax(now - source->now, 0);
+    source->now = now;
+    source->input = *input;
+    if (source->options->bot && source->pawn_count > 0) {
+        source->bot.may_press = source->options->duration - source->seconds_played > quiet_seconds;
+        source->input =
+            fh_bot_play(&source->bot, source->pawns, (float)fmin(source->elapsed, 0.25));
+    }
+    source->kind->update(source, now);
+}

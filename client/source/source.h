@@ -1,0 +1,64 @@
+/* Where the pawns come from: a server, this process or a recording. The loops that drive one, with
+ * a window or without, need not know which. */
+#ifndef FH_SOURCE_SOURCE_H
+#define FH_SOURCE_SOURCE_H
+
+#include "client/bot/bot.h"
+#include "client/source/options.h"
+#include "client/source/tally.h"
+
+#include <foothold/debug.h>
+
+typedef struct fh_session_source fh_session_source;
+
+typedef struct fh_source_kind {
+    /* Takes `input` and brings the view up to `now`. */
+    void (*update)(fh_session_source *source, double now);
+    bool (*solid)(const fh_session_source *source, fh_solid_id solid, fh_solid_info *info);
+    /* Rests until there may be something to do. Only a headless client calls it. */
+    void (*wait)(fh_session_source *source);
+    /* Adds its figures to the tally, and frees what it holds. It may be half open. */
+    void (*close)(fh_session_source *source);
+} fh_source_kind;
+
+/* The first member of each kind's own struct. */
+struct fh_session_source {
+    const fh_source_kind *kind;
+    const fh_client_options *options;
+    fh_tally *tally;
+    fh_debugger *debugger; /* NULL when headless */
+    fh_bot bot;
+    double now, elapsed; /* of the last update, and since the one before */
+    fh_input input;
+    double seconds_played;
+    bool has_ended;
+
+    /* The view, which lasts until the next update. */
+    const fh_level *level; /* NULL until there is one */
+    const fh_world *world; /* also NULL for a replay whose level this build cannot play */
+    int pawn_count, pawn_capacity;
+    fh_pawn pawns[FH_MAX_PAWNS]; /* the player's first; a replay's may have no state */
+};
+
+/* Whichever the options name. They must outlive it. */
+fh_session_source *fh_source_open(const fh_client_options *options, fh_tally *tally,
+                                  fh_error *error);
+void fh_source_close(fh_session_source *source);
+/* With --bot, the bot's input replaces the one given. */
+void fh_source_update(fh_session_source *source, const fh_input *input, double now);
+
+/* The first pawn, or the one that it watches as a spectator. `source` and the result may be NULL.
+ */
+const fh_pawn *fh_source_followed(const fh_session_source *source);
+
+static inline bool fh_source_time_is_up(const fh_session_source *source) {
+    return source->seconds_played >= source->options->duration;
+}
+
+/* For the kinds: `size` zeroed bytes that start with a session source. */
+void *fh_source_allocate(size_t size, const fh_source_kind *kind, const fh_client_options *options,
+                         fh_tally *tally, fh_error *error);
+/* They feed the debugger with the player's own pawn. */
+fh_hooks fh_source_hooks(fh_session_source *source);
+
+#endif

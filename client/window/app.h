@@ -1,0 +1,63 @@
+/* Everything that the window holds, and the files that work on it. */
+#ifndef FH_WINDOW_APP_H
+#define FH_WINDOW_APP_H
+
+#include "client/window/controls.h"
+#include "client/window/form.h"
+#include "client/window/renderer.h"
+#include "client/window/route.h"
+
+typedef struct fh_app {
+    fh_client_options options; /* the form changes them */
+    fh_tally *tally;
+    fh_logger console;
+    fh_display display;
+    fh_renderer renderer;
+    fh_sketch sketch;
+    fh_canvas canvas;
+    fh_world *backdrop; /* shown while there is no other level */
+
+    fh_session_source *source; /* NULL while the form is up */
+    fh_form form;
+    bool is_from_form; /* so leaving goes back to it */
+    fh_controls controls;
+    fh_camera camera;
+    fh_route route;
+    bool ignores_guides;
+    bool wants_photo, wants_to_quit;
+
+    double now, drawn_at, frame_due;
+    double escaped_at;
+    char notice[512]; /* a line that shows for a moment */
+    double notice_ends;
+    char warning[512]; /* the last that was logged before play began */
+} fh_app;
+
+/* lobby.c */
+/* Opens the session source that the options name, or else the form. It needs no window yet. */
+bool fh_app_arrive(fh_app *app, fh_error *error);
+void fh_app_handle_form(fh_app *app, const SDL_Event *event);
+FH_PRINTF(2, 3) void fh_app_notify(fh_app *app, const char *format, ...);
+/* Back to the form. */
+void fh_app_leave(fh_app *app);
+
+/* commands.c: every key and click that is not the pawn's own input. */
+void fh_commands_handle(fh_app *app, const SDL_Event *event);
+
+/* help.c */
+void fh_help_draw(fh_app *app);
+/* A line of the keys that matter most. */
+void fh_hints_draw(fh_app *app);
+
+/* labels.c: what floats over the world. */
+void fh_label_draw(fh_app *app, fh_point at, fh_text_style style, const char *text);
+void fh_labels_draw(fh_app *app);
+
+/* overlays.c: the library's debug drawing, into the sketch and onto the canvas. */
+void fh_overlays_draw(fh_app *app);
+
+/* hud.c: the status line, notices, the stages of connecting, and a replay's timeline. */
+void fh_hud_draw(fh_app *app);
+fh_area fh_timeline_area(const fh_canvas *canvas);
+
+#endif

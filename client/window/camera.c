@@ -1,0 +1,245 @@
+#include "client/window/camera.h"
+
+#include "shared/level/cooked.h"
+#include "shared/world/timeline.h"
+
+enum { MOST_UNSEEN_SURFACES = 16, ROOF_RAYS = 8 };
+
+static const float top_pitch = -56, top_distance = 24, top_field_of_view = 38;
+static const float orbit_distance = 6, orbit_field_of_view = 58;
+/* Wider than the near plane, so that no wall is ever clipped by it. */
+static const float eye_radius = 0.2F;
+/* A pawn that is further than this from the focus has been teleported. */
+static const float longest_glide = 8;
+static const float highest_cut = 3.6F, local_cut_radius = 3.5F, indoor_cut_radius = 150;
+
+fh_camera fh_camera_from(fh_camera_kind kind) {
+    return (fh_camera){.kind = kind, .pitch = -20, .zoom = 1, .cut_height = highest_cut};
+}
+
+void fh_camera_switch(fh_camera *camera) {
+    camera->kind = camera->kind == FH_CAMERA_TOP ? FH_CAMERA_ORBIT : FH_CAMERA_TOP;
+    camera->yaw = camera->top_yaw;
+    camera->zoom = 1;
+    camera->has_focus = false;
+}
+
+void fh_camera_orbit(fh_camera *camera, float yaw, float pitch) {
+    if (camera->kind == FH_CAMERA_ORBIT) {
+        camera->yaw = fh_wrap_degrees(camera->yaw + yaw);
+        camera->pitch = fh_clamp(camera->pitch + pitch, -85, 70);
+    }
+}
+
+void fh_camera_turn(fh_camera *camera, int steps) {
+    fh_camera_orbit(camera, 45.0F * (float)steps, 0);
+    if (camera->kind == FH_CAMERA_TOP) {
+        camera->top_yaw = fh_wrap_degrees(camera->top_yaw + 45.0F * (float)steps);
+    }
+}
+
+void fh_camera_zoom(fh_camera *camera, float steps) {
+    camera->zoom = fh_clamp(camera->zoom * powf(0.88F, steps), 0.3F, 5);
+}
+
+void fh_camera_aim(const fh_camera *camera, fh_input *input) {
+    bool is_top = camera->kind == FH_CAMERA_TOP;
+    input->view_yaw = is_top ? camera->top_yaw : camera->yaw;
+    /* The orbit looks down on a pawn that is going level. */
+    input->view_pitch = is_top ? 0 : camera->pitch - fh_clamp(camera->pitch, -25, 0);
+}
+
+/* ---- What is in the way ---- */
+
+bool fh_camera_cuts_away(const fh_camera *camera, fh_point point) {
+    fh_vec3 offset = fh_between(camera->focus, point),
+            sight = fh_between(camera->focus, camera->eye);
+    return camera->cut_radius > 0 && offset.y > camera->cut_height &&
+           fh_length(fh_flat(fh_add_scaled(offset, sight, -offset.y / sight.y))) <
+               camera->cut_radius;
+}
+
+bool fh_camera_shows(const fh_camera *camera, const fh_pawn *pawn) {
+    fh_vec3 offset = fh_between(pawn->position, camera->eye);
+    float margin = pawn->radius + 0.35F;
+    bool is_close =
+        fh_length(fh_flat(offset)) < margin && offset.y > -0.35F && offset.y < pawn->height + 0.35F;
+    return !is_close && !fh_camera_cuts_away(camera, pawn->position);
+}
+
+static bool is_drawn(const fh_world *world, fh_solid_id solid) {
+    const fh_solid *form = fh_world_form(world, solid, NULL);
+    return form && form->visible;
+}
+
+/* The metres that a ball, or with no radius a ray, travels before it meets something drawn. With a
+ * `cutter`, what that camera cuts away does not count. INFINITY if there is nothing. */
+static float clearance(const fh_world *world, const fh_camera *cutter, fh_point from,
+                       fh_vec3 travel, float radius) {
+    float gone = 0, length = fh_length(travel);
+    for (int i = 0; world && i < MOST_UNSEEN_SURFACES && gone < length; i++) {
+        fh_point start = fh_point_offset(from, fh_scale(travel, gone / length));
+        fh_vec3 rest = fh_scale(travel, 1 - gone / length);
+        fh_capsule ball = {fh_point_offset(start, fh_vec(0, -radius, 0)), radius};
+        fh_hit hit;
+        if (!(radius > 0 ? fh_world_sweep(world, ball, rest, FH_ALL_LAYERS, &hit)
+                         : fh_world_ray(world, start, rest, FH_ALL_LAYERS, &hit))) {
+            break;
+        }
+        gone += (length - gone) * hit.fraction;
+        if (is_drawn(world, hit.solid) && !(cutter && fh_camera_cuts_away(cutter, hit.point))) {
+            return gone;
+        }
+        gone += 0.02F;
+    }
+    return INFINITY;
+}
+
+bool fh_camera_pick(const fh_camera *camera, const fh_world *world, fh_vec3 travel,
+                    fh_point *point) {
+    float distance = clearance(world, camera, camera->eye, travel, 0);
+    if (isfinite(distance)) {
+        *point = fh_point_offset(camera->eye, fh_scale(fh_unit(travel), distance));
+    }
+    return isfinite(distance);
+}
+
+/* ---- Following ---- */
+
+/* The share of a gap that is closed in `seconds`, the same at any frame rate. */
+static float easing(float rate, float seconds) {
+    return 1 - expf(-rate * seconds);
+}
+
+static void face(fh_camera *camera, float pitch, float field_of_view) {
+    camera->forward = fh_turn(fh_vec(0, fh_sin(pitch), -fh_cos(pitch)), camera->yaw);
+    camera->right = fh_turn(fh_vec(1, 0, 0), camera->yaw);
+    camera->up = fh_cross(camera->right, camera->forward);
+    camera->field_of_view = field_of_view;
+}
+
+static void back_off(fh_camera *camera) {
+    camera->eye = fh_point_offset(camera->focus, fh_scale(camera->forward, -camera->distance));
+}
+
+static void follow_in_orbit(fh_camera *camera, const fh_world *world, const fh_pawn *pawn,
+                            float seconds) {
+    /* The focus stays on the capsule's axis and inside it, where no wall can be. */
+    float head = fh_max(pawn->height - fh_max(pawn->radius, eye_radius), pawn->height / 2);
+    float lag = fh_between(pawn->position, camera->focus).y - head;
+    lag = fh_clamp(lag * (1 - easing(14, seconds)), fh_min(pawn->radius - head, 0), 0.05F);
+    camera->focus = fh_point_offset(pawn->position, fh_vec(0, head + lag, 0));
+    face(camera, camera->pitch, orbit_field_of_view);
+
+    float wanted = orbit_distance * camera->zoom;
+    float room = clearance(world, NULL, camera->focus, fh_scale(camera->forward, -wanted),
+                           fh_min(eye_radius, pawn->radius * 0.8F));
+    camera->distance += (wanted - camera->distance) * easing(5, seconds);
+    camera->distance = fh_min(camera->distance, room);
+    camera->cut_radius = 0;
+    back_off(camera);
+}
+
+/* The metres of room above the pawn's head; and whether the roof goes on in every direction. */
+static float find_ceiling(const fh_world *world, const fh_pawn *pawn, bool *is_indoors) {
+    fh_point head = fh_point_offset(pawn->position, fh_vec(0, pawn->height * 0.8F, 0));
+    float ceiling = clearance(world, NULL, head, fh_vec(0, 60, 0), 0);
+    int covered = 0;
+    for (int i = 0; isfinite(ceiling) && i < ROOF_RAYS; i++) {
+        fh_vec3 ray = fh_turn(fh_vec(0, 40, -50), 360.0F * (float)i / ROOF_RAYS);
+        covered += isfinite(clearance(world, NULL, head, ray, 0)) != 0;
+    }
+    *is_indoors = covered >= ROOF_RAYS - 1 && pawn->height + ceiling > 2.2F;
+    return ceiling;
+}
+
+/* Indoors the whole roof is taken off. Outside, a hole is cut in a roof or a high wall that hides
+ * the pawn; behind a low wall, its silhouette is enough. */
+static void choose_cut(fh_camera *camera, const fh_world *world, const fh_pawn *pawn, float ceiling,
+                       bool is_indoors, float seconds) {
+    fh_point target = fh_point_offset(pawn->position, fh_vec(0, pawn->height * 0.8F, 0));
+    fh_vec3 sight = fh_between(target, camera->eye);
+    if (!isfinite(ceiling) && sight.y > highest_cut) {
+        target =
+            fh_point_offset(target, fh_scale(sight, (highest_cut - pawn->height * 0.8F) / sight.y));
+    }
+    /* From the eye, since a ray that starts inside a wall does not see it. */
+    bool is_hidden =
+        isfinite(clearance(world, NULL, camera->eye, fh_between(camera->eye, target), 0));
+    float radius = is_hidden ? local_cut_radius : 0;
+    radius = is_indoors ? indoor_cut_radius : radius;
+    float height = fh_min(pawn->height * 0.8F + ceiling - 0.15F, highest_cut);
+    height += fh_between(camera->focus, pawn->position).y;
+    camera->cut_height += (height - camera->cut_height) * easing(12, seconds);
+    /* It grows by a factor, or a whole roof would vanish in one frame. */
+    float from = logf(1 + camera->cut_radius);
+    camera->cut_radius = expf(from + (logf(1 + radius) - from) * easing(7, seconds)) - 1;
+    camera->cut_radius = camera->cut_radius < 0.01F ? 0 : camera->cut_radius;
+}
+
+static void follow_from_top(fh_camera *camera, const fh_pawn *pawn, float seconds) {
+    fh_vec3 gap = fh_between(camera->focus, fh_point_offset(pawn->position, fh_vec(0, 0.9F, 0)));
+    fh_vec3 glide = fh_scale(fh_flat(gap), easing(9, seconds));
+    glide.y = gap.y * easing(4, seconds);
+    camera->focus = fh_point_offset(camera->focus, glide);
+    camera->yaw += fh_wrap_degrees(camera->top_yaw - camera->yaw) * easing(12, seconds);
+    camera->distance += (top_distance * camera->zoom - camera->distance) * easing(10, seconds);
+    face(camera, top_pitch, top_field_of_view);
+    back_off(camera);
+}
+
+void fh_camera_follow(fh_camera *camera, const fh_world *world, const fh_pawn *pawn,
+                      float seconds) {
+    if (!camera->has_focus ||
+        fh_length(fh_between(camera->focus, pawn->position)) > longest_glide) {
+        camera->yaw = camera->has_followed ? camera->yaw : pawn->yaw;
+        camera->has_followed = true;
+        camera->focus = pawn->position;
+        camera->has_focus = true;
+        seconds = 100;
+    }
+    bool is_indoors = false;
+    float ceiling = find_ceiling(world, pawn, &is_indoors);
+    camera->indoors += ((float)is_indoors - camera->indoors) * easing(2, seconds);
+    if (camera->kind == FH_CAMERA_TOP) {
+        follow_from_top(camera, pawn, seconds);
+        choose_cut(camera, world, pawn, ceiling, is_indoors, seconds);
+    } else {
+        follow_in_orbit(camera, world, pawn, seconds);
+    }
+}
+
+void fh_camera_survey(fh_camera *camera, const fh_level *level, float seconds) {
+    const fh_cooked *cooked = fh_level_cooked(level);
+    fh_vec3 extent = fh_between(cooked->low, cooked->high);
+    camera->focus = fh_point_offset(cooked->low, fh_scale(fh_flat(extent), 0.5F));
+    camera->focus.y = cooked->spawn_count > 0 ? cooked->spawns->position.y : camera->focus.y;
+    camera->has_focus = false;
+    camera->cut_radius = camera->indoors = 0;
+    camera->yaw = fh_wrap_degrees(camera->yaw + 3 * seconds);
+    camera->distance = fh_clamp(0.6F * fh_length(fh_flat(extent)), 10, 300);
+    face(camera, -34, top_field_of_view);
+    back_off(camera);
+}
+
+/* ---- Between the view and the world ---- */
+
+static float half_height(const fh_camera *camera) {
+    return fh_sin(camera->field_of_view / 2) / fh_cos(camera->field_of_view / 2);
+}
+
+fh_vec3 fh_camera_ray(const fh_camera *camera, float x, float y, float aspect) {
+    fh_vec3 across = fh_add_scaled(fh_scale(camera->up, y), camera->right, x * aspect);
+    return fh_unit(fh_add_scaled(camera->forward, across, half_height(camera)));
+}
+
+bool fh_camera_project(const fh_camera *camera, fh_point point, float aspect, float *x, float *y) {
+    fh_vec3 offset = fh_between(camera->eye, point);
+    float depth = fh_dot(offset, camera->forward);
+    if (depth < 0.1F) {
+        return false;
+    }
+    *x = fh_dot(offset, camera->right) / (depth * half_height(camera) * aspect);
+    *y = fh_dot(offset, camera->up) / (depth * half_height(camera));
+    return true;
+}

@@ -1,0 +1,88 @@
+#include "client/source/online.h"
+#include "client/window/app.h"
+#include "client/window/panel.h"
+
+typedef struct artist {
+    fh_app *app;
+    fh_debug_draw world;
+    fh_panel *panel;
+} artist;
+
+static void line(void *user, fh_point from, fh_point to, uint32_t color) {
+    const fh_debug_draw *world = &((artist *)user)->world;
+    world->line(world->user, from, to, color);
+}
+
+static void triangle(void *user, const fh_point corners[3], uint32_t color) {
+    const fh_debug_draw *world = &((artist *)user)->world;
+    world->triangle(world->user, corners, color);
+}
+
+static void label(void *user, fh_point at, const char *text, uint32_t color) {
+    fh_label_draw(((artist *)user)->app, at, (fh_text_style){12, color}, text);
+}
+
+static void fact(void *user, const char *name, const char *value, uint32_t color) {
+    fh_panel_add_fact(((artist *)user)->panel, name, value, color);
+}
+
+static void plot(void *user, const fh_debug_plot *plotted) {
+    fh_panel_add_plot(((artist *)user)->panel, plotted);
+}
+
+static void draw_navigation(fh_app *app, const fh_debug_draw *draw) {
+    if (!fh_route_prepare(&app->route, app->source)) {
+        fh_debug_fact(draw, "no mesh", FH_GREY, "%s",
+                      app->route.bake ? "baking it" : app->route.failure.message);
+        return;
+    }
+    fh_route_draw_mesh(&app->route, &app->camera, &app->sketch);
+    fh_debug_fact(draw, "blue", FH_BLUE, "where a pawn can stand");
+    fh_debug_fact(draw, "green", FH_GREEN, "a ledge to mantle");
+    fh_debug_fact(draw, "orange", FH_ORANGE, "a ledge to drop from");
+}
+
+static void draw_overlay(fh_app *app, fh_overlay overlay, const fh_debug_draw *draw) {
+    const fh_session_source *source = app->source;
+    const fh_online *online = fh_source_online(app->source);
+    if (overlay <= FH_OVERLAY_GHOST && !online) {
+        fh_debug_fact(draw, "nothing", FH_GREY, "there is no server");
+    } else if (!source->pawns->state) {
+        fh_debug_fact(draw, "nothing", FH_GREY, "another simulation recorded this");
+    } else if (overlay == FH_OVERLAY_NET) {
+        fh_debug_network(online->graph, draw);
+    } else if (overlay == FH_OVERLAY_GHOST) {
+        fh_debug_ghost(online->client, draw);
+    } else if (overlay == FH_OVERLAY_MOVER) {
+        fh_debug_mover(source->debugger, source->pawns, draw);
+    } else if (overlay == FH_OVERLAY_GUIDES) {
+        fh_debug_guides(source->pawns, &source->input, draw);
+    } else if (overlay == FH_OVERLAY_MANTLE) {
+        fh_debug_mantle(source->debugger, draw);
+    } else {
+        draw_navigation(app, draw);
+    }
+}
+
+void fh_overlays_draw(fh_app *app) {
+    static const char *const titles[FH_OVERLAY_HELP] = {"Network", "Server's ghost", "Mover",
+                                                        "Guides",  "Mantle check",   "Navigation"};
+    const bool *shown = app->options.window.shown;
+    fh_panel panels[FH_OVERLAY_HELP];
+    /* The world first, so that its labels lie under the panels. */
+    for (int overlay = 0; overlay < FH_OVERLAY_HELP; overlay++) {
+        if (shown[overlay]) {
+            panels[overlay] = (fh_panel){titles[overlay]};
+            artist self = {app, fh_sketch_debug_draw(&app->sketch), &panels[overlay]};
+            draw_overlay(app, (fh_overlay)overlay,
+                         &(fh_debug_draw){line, triangle, label, fact, plot, &self});
+        }
+    }
+    float left_y = 48, right_y = 48; /* under the status line */
+    for (int overlay = 0; overlay < FH_OVERLAY_HELP; overlay++) {
+        bool is_right = overlay <= FH_OVERLAY_GHOST;
+        float x = is_right ? app->canvas.width - FH_MARGIN - FH_PANEL_WIDTH : FH_MARGIN;
+        float *y = is_right ? &right_y : &left_y;
+        *y += shown[overlay] ? fh_panel_draw(&panels[overlay], &app->canvas, x, *y) + 8 : 0;
+    }
+}

@@ -1,0 +1,143 @@
+#include "client/window/route.h"
+
+#include "shared/debug/draw.h"
+#include "shared/world/timeline.h"
+
+enum { MOST_WAYPOINTS = 256 };
+
+/* The mesh follows the ground only roughly. */
+static const float lift = 0.06F, sight = 45;
+
+void fh_route_free(fh_route *route) {
+    fh_nav_destroy(route->bake ? fh_bake_finish(route->bake, NULL) : route->nav);
+    fh_level_destroy(route->level);
+    *route = (fh_route){0};
+}
+
+bool fh_route_prepare(fh_route *route, const fh_session_source *source) {
+    if (route->level != source->level) {
+        fh_route_free(route);
+        route->level = fh_level_retain(source->level);
+        route->revision = fh_world_revision(source->world);
+        route->bake = fh_bake_start(source->world, &route->failure);
+    }
+    if (route->bake && fh_bake_is_done(route->bake)) {
+        route->nav = fh_bake_finish(route->bake, &route->failure);
+        route->bake = NULL;
+    }
+    return route->nav;
+}
+
+void fh_route_go(fh_route *route, const fh_session_source *source, fh_point goal) {
+    fh_route_stop(route);
+    if (!route->bake && route->revision != fh_world_revision(source->world)) {
+        fh_route_free(route);
+    }
+    (void)fh_route_prepare(route, source);
+    route->has_goal = true;
+    route->walker = source->pawns->id;
+    route->goal = goal;
+}
+
+void fh_route_stop(fh_route *route) {
+    if (route->is_walking) {
+        fh_nav_forget(route->nav, route->walker);
+    }
+    route->has_goal = route->is_walking = false;
+}
+
+const char *fh_route_steer(fh_route *route, const fh_session_source *source, fh_input *input) {
+    if (!route->has_goal || route->level != source->level || source->pawn_count == 0 ||
+        !fh_is_zero(input->move)) {
+        fh_route_stop(route);
+        return NULL;
+    }
+    if (!fh_route_prepare(route, source)) {
+        route->has_goal = route->bake;
+        return route->bake ? NULL : route->failure.message;
+    }
+    if (!route->is_walking) {
+        fh_nav_goal goal = {route->goal, .approach = true};
+        route->is_walking = fh_nav_go(route->nav, route->walker, &goal, NULL);
+    }
+    fh_nav_update(route->nav, source->pawns, source->pawn_count, (float)source->elapsed);
+    fh_nav_steering steering = fh_nav_steer(route->nav, route->walker);
+    if (steering.status == FH_NAV_WALKING) {
+        steering.input.jump |= input->jump;
+        steering.input.dash |= input->dash;
+        steering.input.crouch |= input->crouch;
+        *input = steering.input;
+        return NULL;
+    }
+    fh_route_stop(route);
+    if (steering.status == FH_NAV_STUCK) {
+        return "Something is in the way";
+    }
+    return steering.status == FH_NAV_UNREACHABLE ? "There is no way there" : NULL;
+}
+
+static uint32_t color_of(fh_nav_passage passage) {
+    static const uint32_t colors[] = {FH_WHITE, FH_GREEN, FH_ORANGE};
+    return colors[passage];
+}
+
+void fh_route_draw_path(const fh_route *route, fh_sketch *sketch) {
+    if (!route->has_goal) {
+        return;
+    }
+    fh_nav_waypoint path[MOST_WAYPOINTS];
+    int count =
+        route->is_walking ? fh_nav_path(route->nav, route->walker, path, MOST_WAYPOINTS) : 0;
+    for (int i = 1; i < count; i++) {
+        fh_sketch_line(sketch, &sketch->showing, fh_above(path[i - 1].position, lift),
+                       fh_above(path[i].position, lift), 1.5F, color_of(path[i].passage));
+    }
+    fh_debug_draw draw = fh_sketch_debug_draw(sketch);
+    fh_debug_ring(&draw, fh_above(route->goal, lift), 0.35F, FH_WHITE);
+    fh_debug_ring(&draw, fh_above(route->goal, lift), 0.12F, FH_WHITE);
+}
+
+typedef struct mesh_artist {
+    const fh_camera *camera;
+    fh_sketch *sketch;
+} mesh_artist;
+
+static bool is_shown(const mesh_artist *artist, fh_point point) {
+    const fh_camera *camera = artist->camera;
+    return fh_length(fh_between(camera->focus, point)) < sight + camera->distance &&
+           !fh_camera_cuts_away(camera, point);
+}
+
+static void draw_line(const mesh_artist *artist, fh_point from, fh_point to, float weight,
+                      uint32_t color) {
+    if (is_shown(artist, from)) {
+        fh_sketch_line(artist->sketch, &artist->sketch->surface, fh_above(from, lift),
+                       fh_above(to, lift), weight, color);
+    }
+}
+
+static void draw_triangle(void *user, const fh_point corners[3]) {
+    const mesh_artist *artist = user;
+    if (is_shown(artist, corners[0])) {
+        const fh_point lifted[] = {fh_above(corners[0], lift), fh_above(corners[1], lift),
+                                   fh_above(corners[2], lift)};
+        fh_sketch_triangle(artist->sketch, &artist->sketch->surface, lifted, 0x2F8CFF50);
+    }
+}
+
+static void draw_edge(void *user, fh_point from, fh_point to) {
+    draw_line(user, from, to, 0.8F, 0x1450C0FF);
+}
+
+/* A link goes by its corner, since a straight line would pass through the ledge. */
+static void draw_link(void *user, fh_point from, fh_point to, fh_nav_passage passage) {
+    fh_point corner =
+        from.y < to.y ? (fh_point){from.x, to.y, from.z} : (fh_point){to.x, from.y, to.z};
+    draw_line(user, from, corner, 0.7F, color_of(passage));
+    draw_line(user, corner, to, 0.7F, color_of(passage));
+}
+
+void fh_route_draw_mesh(const fh_route *route, const fh_camera *camera, fh_sketch *sketch) {
+    mesh_artist artist = {camera, sketch};
+    fh_nav_draw(route->nav, &(fh_nav_drawer){draw_triangle, draw_edge, draw_link, &artist});
+}

@@ -1,0 +1,208 @@
+/* The loop: events, then the session source, then a frame when one is due. */
+#include "client/window/window.h"
+
+#include "client/source/playback.h"
+#include "client/window/app.h"
+#include "platform/platform.h"
+#include "shared/world/timeline.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { MOST_PHOTOS = 9999 };
+
+/* Input and the network are served at least this often, however slow the frames are. */
+static const double longest_pause = 0.004;
+static const float stick_degrees_a_second = 200;
+
+static void handle(fh_app *app, const SDL_Event *event) {
+    bool is_key = event->type == SDL_KEYDOWN && !event->key.repeat;
+    SDL_Scancode key = is_key ? event->key.keysym.scancode : SDL_SCANCODE_UNKNOWN;
+    fh_controls_handle(&app->controls, event);
+    if (event->type == SDL_QUIT) {
+        app->wants_to_quit = true;
+    } else if (key == SDL_SCANCODE_F11 ||
+               (key == SDL_SCANCODE_RETURN && event->key.keysym.mod & KMOD_ALT)) {
+        fh_display_toggle_fullscreen(&app->display);
+    } else if (key == SDL_SCANCODE_F12) {
+        app->wants_photo = true;
+    } else if (app->source) {
+        fh_commands_handle(app, event);
+    } else {
+        fh_app_handle_form(app, event);
+    }
+}
+
+static void play(fh_app *app) {
+    fh_session_source *source = app->source;
+    const fh_mode *mode = source->pawn_count > 0 ? source->pawns->mode : NULL;
+    fh_vec3 look =
+        fh_scale(fh_controls_look(&app->controls), stick_degrees_a_second * (float)source->elapsed);
+    fh_camera_orbit(&app->camera, -look.x, -0.6F * look.z);
+    fh_input input =
+        fh_controls_take(&app->controls, mode == &fh_mode_flying || mode == &fh_mode_swimming);
+    fh_camera_aim(&app->camera, &input);
+    const char *obstacle = fh_route_steer(&app->route, source, &input);
+    if (obstacle) {
+        fh_app_notify(app, "%s", obstacle);
+    }
+    /* Guides leave a gamepad alone, so this switches them off without the server's help. */
+    input.gamepad |= app->ignores_guides;
+    fh_source_update(source, &input, app->now);
+
+    app->wants_to_quit |= fh_source_time_is_up(source);
+    if (source->has_ended) {
+        /* A run with a set length is a script's, and nobody is there to try again. */
+        app->wants_to_quit |= isfinite(app->options.duration);
+        fh_app_leave(app);
+    }
+}
+
+static bool draw(fh_app *app, fh_error *error) {
+    float seconds = (float)fmin(app->now - app->drawn_at, 10);
+    const fh_playback *playback = fh_source_playback(app->source);
+    app->drawn_at = app->now;
+
+    const fh_session_source *source = app->source && app->source->level ? app->source : NULL;
+    const fh_pawn *pawn = fh_source_followed(source);
+    fh_picture picture = {.display = &app->display,
+                          .camera = &app->camera,
+                          .level = source ? source->level : fh_world_level(app->backdrop),
+                          .world = source ? source->world : app->backdrop,
+                          .source = source,
+                          .sketch = &app->sketch,
+                          .seconds =
+                              playback ? playback->position / playback->tick_rate : app->now};
+    if (pawn) {
+        fh_camera_follow(&app->camera, picture.world, pawn, seconds);
+    } else {
+        fh_camera_survey(&app->camera, picture.level, seconds);
+    }
+    fh_display_measure(&app->display);
+    fh_sketch_begin(&app->sketch, &app->camera);
+    fh_canvas_begin(&app->canvas, &app->display);
+    if (pawn) {
+        fh_labels_draw(app);
+        fh_route_draw_path(&app->route, &app->sketch);
+        fh_overlays_draw(app);
+    }
+    if (app->source) {
+        fh_hud_draw(app);
+    } else {
+        fh_form_draw(&app->form, &app->canvas);
+    }
+    if (!fh_renderer_draw(&app->renderer, &picture, error)) {
+        return false;
+    }
+    fh_canvas_finish(&app->canvas, &app->renderer.shaders[FH_SHADER_CANVAS]);
+    return true;
+}
+
+/* Under the first name that is free in the working folder. */
+static void take_photo(fh_app *app) {
+    char path[32];
+    for (int number = 1; number <= MOST_PHOTOS; number++) {
+        (void)snprintf(path, sizeof path, "foothold-%d.png", number);
+        FILE *taken = fopen(path, "rb");
+        if (taken) {
+            (void)fclose(taken);
+            continue;
+        }
+        fh_error error;
+        bool is_saved = fh_display_save(&app->display, path, &error);
+        fh_app_notify(app, "%s%s", is_saved ? "Saved " : "", is_saved ? path : error.message);
+        return;
+    }
+    fh_app_notify(app, "This folder holds %d screenshots already", MOST_PHOTOS);
+}
+
+static bool begin_frame(fh_app *app, fh_error *error) {
+    if (!draw(app, error)) {
+        return false;
+    }
+    if (app->frame_due == 0) {
+        fh_log(app->console, FH_LOG_DEBUG, "drawing with %s", gl.GetString(GL_RENDERER));
+    }
+    if (app->wants_photo) {
+        take_photo(app);
+    }
+    app->wants_photo = false;
+    double fps = app->options.window.fps;
+    app->frame_due = app->now + (fps > 0 ? 1 / fps : fh_display_frame_seconds(&app->display));
+    return true;
+}
+
+static bool run(fh_app *app, fh_error *error) {
+    const fh_window_options *options = &app->options.window;
+    bool is_drawing = false;
+    double started_at = fh_clock_now();
+    while (!app->wants_to_quit && !fh_stop_requested()) {
+        app->now = fh_clock_now();
+        for (SDL_Event event; SDL_PollEvent(&event);) {
+            handle(app, &event);
+        }
+        if (app->source) {
+            play(app);
+        } else {
+            app->wants_to_quit |= app->now - started_at >= app->options.duration;
+        }
+        if (!is_drawing && (app->now >= app->frame_due || app->wants_photo)) {
+            if (!begin_frame(app, error)) {
+                return false;
+            }
+            is_drawing = true;
+        }
+        is_drawing = is_drawing && !fh_display_present(&app->display);
+        double rest = is_drawing ? longest_pause : app->frame_due - fh_clock_now();
+        fh_sleep(fmin(fmax(rest, 0), longest_pause));
+    }
+    app->display.is_thrifty = false;
+    return !options->screenshot ||
+           (draw(app, error) && fh_display_save(&app->display, options->screenshot, error));
+}
+
+static bool start(fh_app *app, fh_error *error) {
+    app->camera = fh_camera_from((fh_camera_kind)app->options.window.camera);
+    app->now = app->drawn_at = fh_clock_now();
+    app->escaped_at = -INFINITY;
+    /* A bad file or address is reported before any window opens. */
+    if (!fh_app_arrive(app, error) ||
+        !fh_display_open(&app->display, &app->options.window, error) ||
+        !fh_renderer_prepare(&app->renderer, error)) {
+        return false;
+    }
+    (app->source ? SDL_StopTextInput : SDL_StartTextInput)();
+    app->canvas.font = fh_font_create(error);
+    app->backdrop = app->canvas.font
+                        ? fh_world_create(&(fh_world_def){.tick_rate = FH_DEFAULT_TICK_RATE}, error)
+                        : NULL;
+    /* A driver does much of its work on the first frame, which would be a hitch in play. */
+    if (!app->backdrop || !draw(app, error)) {
+        return false;
+    }
+    while (!fh_display_present(&app->display)) {
+        fh_sleep(longest_pause);
+    }
+    return true;
+}
+
+bool fh_play_in_window(const fh_client_options *options, fh_tally *tally, fh_error *error) {
+    fh_app *app = calloc(1, sizeof *app);
+    if (!app) {
+        return fh_fail_memory(error);
+    }
+    app->options = *options;
+    app->tally = tally;
+    bool has_run = start(app, error) && run(app, error);
+    fh_route_free(&app->route);
+    fh_source_close(app->source);
+    tally->logger = app->console;
+    fh_world_destroy(app->backdrop);
+    fh_font_destroy(app->canvas.font);
+    fh_gpu_mesh_free(&app->canvas.mesh);
+    fh_sketch_free(&app->sketch);
+    fh_renderer_free(&app->renderer);
+    fh_display_close(&app->display);
+    free(app);
+    return has_run;
+}

@@ -1,0 +1,240 @@
+/* Starting and stopping the parts of the service. */
+#include "server/host/service.h"
+
+#include "platform/cli/admin_socket.h"
+#include "platform/cli/files.h"
+#include "platform/platform.h"
+#include "proto/transport/address.h"
+
+#include <sodium.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+static void on_tick(void *user, fh_server *server, fh_tick tick) {
+    (void)server;
+    (void)tick;
+    const fh_service *service = user;
+    if (service->npcs) {
+        fh_npcs_steer(service->npcs);
+    }
+}
+
+static fh_server_def def_of(fh_service *service) {
+    const fh_config *config = &service->setup->config;
+    fh_server_def def = fh_server_defaults();
+    def.name = config->name;
+    def.address = config->bind;
+    def.port = config->port;
+    def.max_players = config->max_players;
+    def.max_players_per_address = config->max_players_per_address;
+    def.max_npcs = config->npcs;
+    def.tick_rate = config->tick_rate;
+    def.snapshot_rate = config->snapshot_rate;
+    def.threads = config->threads;
+    def.view_distance = (float)config->view_distance;
+    def.max_bytes_a_second = config->max_bytes_a_second;
+    def.grace_seconds = config->grace;
+    def.access = service->setup->access;
+    def.admit = fh_service_admit;
+    def.on_player = fh_service_on_player;
+    def.on_tick = on_tick;
+    def.user = service;
+    def.logger = service->logger;
+    return def;
+}
+
+static bool start_server(fh_service *service, fh_error *error) {
+    const fh_config *config = &service->setup->config;
+    fh_server_def def = def_of(service);
+    fh_level *level =
+        fh_level_files_load(&service->level_files, config->level, service->logger, error);
+    if (level && fh_load_server_key(config->key_file, &def.secret_key, service->logger, error)) {
+        def.level = level;
+        service->server = fh_server_create(&def, error);
+    }
+    sodium_memzero(&def.secret_key, sizeof def.secret_key);
+    fh_level_destroy(level);
+    return service->server && fh_service_adopt_settings(service, &config->settings, error);
+}
+
+static bool check_npcs(const fh_config *config, fh_error *error) {
+    return config->npcs + config->max_players <= FH_MAX_PAWNS ||
+           fh_fail(error, FH_ERROR_LIMIT, "%d npcs and %d players are past the limit of %d pawns",
+                   config->npcs, config->max_players, FH_MAX_PAWNS);
+}
+
+static bool start_npcs(fh_service *service, fh_error *error) {
+    int count = service->setup->config.npcs;
+    service->npcs =
+        count > 0 ? fh_npcs_create(service->server, count, service->logger, error) : NULL;
+    return count == 0 || service->npcs;
+}
+
+static bool wants_admin(const fh_config *config) {
+    return !config->admin_socket || strcmp(config->admin_socket, FH_ADMIN_OFF) != 0;
+}
+
+/* Only a socket that was asked for is worth not starting over. */
+static bool start_admin(fh_service *service, fh_error *error) {
+    const fh_config *config = &service->setup->config;
+    if (!wants_admin(config)) {
+        return true;
+    }
+    service->admin = fh_admin_open(config->admin_socket, fh_server_port(service->server), error);
+    if (!service->admin && !config->admin_socket) {
+        fh_log(service->logger, FH_LOG_WARNING, "there is no admin socket: %s", error->message);
+    }
+    return service->admin || !config->admin_socket;
+}
+
+static bool is_folder(const char *path) {
+    struct stat info;
+    return stat(path, &info) == 0 && S_ISDIR(info.st_mode);
+}
+
+/* The random part keeps apart the servers that share a folder. */
+static void name_recording(fh_service *service) {
+    const char *given = service->setup->config.record;
+    char name[64] = "";
+    if (is_folder(given)) {
+        struct tm parts = {0};
+        (void)gmtime_r(&(time_t){time(NULL)}, &parts);
+        size_t length = strftime(name, sizeof name, "/%Y%m%dT%H%M%SZ", &parts);
+        (void)snprintf(name + length, sizeof name - length, "-%08x.replay", randombytes_random());
+    }
+    bool has_slash = *name && given[strlen(given) - 1] == '/';
+    (void)snprintf(service->record_path, sizeof service->record_path, "%s%s", given,
+                   name + has_slash);
+}
+
+static bool start_recording(fh_service *service, fh_error *error) {
+    name_recording(service);
+    service->recording =
+        fh_recording_create(service->server, service->record_path, service->logger, error);
+    return service->recording != NULL;
+}
+
+static void announce(const fh_service *service) {
+    fh_logger logger = service->logger;
+    const fh_config *config = &service->setup->config;
+    fh_log(logger, FH_LOG_INFO, "Foothold %s: level \"%s\", %d ticks a second, up to %d players",
+           FH_VERSION, fh_level_name(fh_world_level(fh_server_world(service->server))),
+           config->tick_rate, config->max_players);
+    fh_log(logger, FH_LOG_INFO, "identity %s; access: %s",
+           fh_identity_text(fh_server_identity(service->server)).text,
+           fh_setup_access_name(service->setup));
+    if (service->admin) {
+        fh_log(logger, FH_LOG_INFO, "admin socket at %s", fh_admin_path(service->admin));
+    }
+    if (service->endpoint) {
+        fh_log(logger, FH_LOG_INFO, "metrics at http://%s/metrics",
+               fh_metrics_endpoint_address(service->endpoint));
+    }
+    if (service->recording) {
+        fh_log(logger, FH_LOG_INFO, "recording to %s", service->record_path);
+    }
+    if (config->watch && !config->level) {
+        fh_log(logger, FH_LOG_WARNING, "the built-in level has no file to watch; give a --level");
+    }
+    const char *address = fh_server_address(service->server);
+    if (strncmp(address, "127.", 4) == 0) {
+        fh_log(logger, FH_LOG_INFO,
+               "only this machine can join; to let others in, use --bind 0.0.0.0 and open UDP port "
+               "%d",
+               fh_server_port(service->server));
+    }
+    /* Scripts wait for this line, so it must be there whatever the level of the log. */
+    fh_logbook_insist(service->logbook, "listening on %s", address);
+}
+
+/* The recording comes after all that is likely to fail, since its file would stop a second try. */
+bool fh_service_start(fh_service *service, fh_error *error) {
+    const fh_config *config = &service->setup->config;
+    service->systemd = fh_systemd_open();
+    service->started_at = fh_clock_now();
+    service->metrics.max_players = config->max_players;
+    fh_metrics_post(&service->board, &service->metrics);
+    int agones_port = 0;
+    if (!fh_agones_port(&agones_port, error) ||
+        (config->report && !fh_check_writable(config->report, error)) ||
+        !check_npcs(config, error) || !start_server(service, error) ||
+        !start_npcs(service, error) || !start_admin(service, error)) {
+        return false;
+    }
+    if (config->endpoint) {
+        service->endpoint = fh_metrics_endpoint_start(config->endpoint, &service->board, error);
+    }
+    if ((config->endpoint && !service->endpoint) ||
+        (config->record && !start_recording(service, error))) {
+        return false;
+    }
+    if (agones_port) {
+        service->agones = fh_agones_start(agones_port, &service->board, service->logger, error);
+        if (!service->agones) {
+            return false;
+        }
+    }
+    announce(service);
+    return true;
+}
+
+void fh_service_stop(fh_service *service) {
+    fh_npcs_destroy(service->npcs);
+    fh_server_destroy(service->server);
+    fh_recording_destroy(service->recording);
+    fh_job_destroy(service->job);
+    fh_admin_close(service->admin);
+    fh_metrics_endpoint_stop(service->endpoint);
+    fh_agones_stop(service->agones);
+    fh_systemd_close(&service->systemd);
+    fh_level_files_free(&service->level_files);
+    cJSON_Delete(service->report);
+}
+
+static bool check_record(const char *path, fh_error *error) {
+    char inside[FH_MAX_PATH_BYTES + 16];
+    (void)snprintf(inside, sizeof inside, "%s/new.replay", path);
+    if (is_folder(path)) {
+        return fh_check_writable(inside, error);
+    }
+    return access(path, F_OK) == 0
+               ? fh_fail(error, FH_ERROR_IO, "%s: it exists, and a replay never overwrites a file",
+                         path)
+               : fh_check_writable(path, error);
+}
+
+static bool check_key(const char *path, fh_logger logger, fh_error *error) {
+    fh_secret_key key;
+    bool is_to_be_made = access(path, F_OK) != 0 && !fh_is_key_text(path);
+    bool is_good = is_to_be_made ? fh_check_writable(path, error)
+                                 : fh_read_secret_key(path, &key, logger, error);
+    sodium_memzero(&key, sizeof key);
+    return is_good;
+}
+
+static bool check_admin(const char *path, fh_error *error) {
+    struct sockaddr_un address;
+    return fh_admin_address(path, 0, &address, error) && fh_check_writable(path, error);
+}
+
+bool fh_service_check(fh_service *service, fh_error *error) {
+    const fh_config *config = &service->setup->config;
+    fh_level *level =
+        fh_level_files_load(&service->level_files, config->level, service->logger, error);
+    bool has_level = level != NULL;
+    fh_level_destroy(level);
+    fh_level_files_free(&service->level_files);
+    ENetAddress address;
+    int agones_port = 0;
+    return has_level && check_npcs(config, error) &&
+           fh_address_parse(config->bind, config->port, &address, error) &&
+           fh_agones_port(&agones_port, error) &&
+           (!config->key_file || check_key(config->key_file, service->logger, error)) &&
+           (!config->record || check_record(config->record, error)) &&
+           (!config->report || fh_check_writable(config->report, error)) &&
+           (!config->endpoint || fh_metrics_endpoint_check_address(config->endpoint, error)) &&
+           (!config->admin_socket || !wants_admin(config) ||
+            check_admin(config->admin_socket, error));
+}

@@ -1,0 +1,91 @@
+/* The built-in parts, in the order that gives them their ids. */
+#include "shared/mover/built_in/built_in.h"
+
+#include "shared/mover/mantle/mantle.h"
+#include "shared/mover/modes/modes.h"
+#include "shared/mover/presence.h"
+#include "shared/schema/command.h"
+#include "shared/schema/register.h"
+
+static const void *const tags[] = {&fh_tag_on_ground,
+                                   &fh_tag_in_air,
+                                   &fh_tag_falling,
+                                   &fh_tag_flying,
+                                   &fh_tag_swimming,
+                                   &fh_tag_crouching,
+                                   &fh_tag_nav_walking,
+                                   &fh_tag_mantling,
+                                   &fh_tag_root_motion,
+                                   &fh_tag_no_landing,
+                                   &fh_tag_skip_root_motion,
+                                   &fh_tag_skip_vertical_root_motion,
+                                   NULL};
+
+static const void *const events[] = {&fh_event_jump,
+                                     &fh_event_land,
+                                     &fh_event_dash,
+                                     &fh_event_launch,
+                                     &fh_event_guide_enter,
+                                     &fh_event_guide_exit,
+                                     &fh_event_mantle_start,
+                                     &fh_event_mantle_end,
+                                     &fh_event_teleport,
+                                     &fh_event_respawn,
+                                     &fh_event_impact,
+                                     &fh_event_mode,
+                                     &fh_event_stance,
+                                     &fh_event_base,
+                                     &fh_event_tags,
+                                     &fh_event_transition,
+                                     NULL};
+
+static const void *const modes[] = {
+    &fh_mode_walking, &fh_mode_falling, &fh_mode_mantling,    &fh_mode_swimming,
+    &fh_mode_flying,  &fh_mode_planar,  &fh_mode_nav_walking, NULL};
+
+/* The last is tried first. */
+static const void *const transitions[] = {&fh_transition_jump,
+                                          &fh_transition_mantle,
+                                          &fh_transition_dash,
+                                          &fh_transition_crouch,
+                                          &fh_transition_enter_water,
+                                          &fh_transition_leave_water,
+                                          NULL};
+
+static const void *const moves[] = {&fh_move_linear,      &fh_move_dash,       &fh_move_jump,
+                                    &fh_move_jump_to,     &fh_move_to,         &fh_move_chase,
+                                    &fh_move_radial,      &fh_move_multi_jump, &fh_move_launch,
+                                    &fh_move_root_motion, &fh_move_stride,     NULL};
+
+static const void *const modifiers[] = {&fh_modifier_stance, &fh_modifier_settings_swap,
+                                        &fh_modifier_stand_in, NULL};
+
+static const void *const effects[] = {&fh_effect_teleport,     &fh_effect_launch,
+                                      &fh_effect_velocity,     &fh_effect_jump,
+                                      &fh_effect_queue_mode,   &fh_effect_enable_mode,
+                                      &fh_effect_disable_mode, &fh_effect_cancel,
+                                      &fh_effect_presence,     NULL};
+
+static const void *const states[] = {&fh_mantle_block, &fh_mantle_plan_block, &fh_spring_block,
+                                     NULL};
+static const void *const inputs[] = {&fh_input_block, NULL};
+static const void *const settings[] = {&fh_settings_block, NULL};
+
+bool fh_rules_enter_built_in(fh_rules *rules, fh_error *error) {
+    static const struct {
+        fh_kind kind;
+        const void *const *defs;
+    } groups[] = {{FH_KIND_TAG, tags},       {FH_KIND_EVENT, events},
+                  {FH_KIND_MODE, modes},     {FH_KIND_TRANSITION, transitions},
+                  {FH_KIND_MOVE, moves},     {FH_KIND_MODIFIER, modifiers},
+                  {FH_KIND_EFFECT, effects}, {FH_KIND_INPUT, inputs},
+                  {FH_KIND_STATE, states},   {FH_KIND_SETTINGS, settings}};
+    for (int i = 0; i < FH_COUNT(groups); i++) {
+        for (const void *const *def = groups[i].defs; *def; def++) {
+            if (!fh_rules_enter(rules, groups[i].kind, *def, error)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}

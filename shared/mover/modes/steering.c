@@ -1,0 +1,29 @@
+#include "shared/mover/modes/modes.h"
+
+fh_vec3 fh_steer(const fh_step *step, fh_vec3 velocity, fh_vec3 wanted) {
+    const fh_settings *settings = fh_step_settings(step);
+    float rate = fh_is_zero(wanted) ? settings->deceleration : settings->acceleration;
+    return fh_approach(velocity, wanted, rate * fh_step_seconds(step));
+}
+
+fh_vec3 fh_wanted_along_view(fh_step *step, float top_speed) {
+    const fh_input *input = fh_step_input(step);
+    fh_vec3 wanted = fh_step_wanted_velocity(step, top_speed);
+    fh_vec3 ahead = fh_turn(fh_vec(0, 0, -1), input->view_yaw);
+    float forward = fh_dot(wanted, ahead);
+    float pitch = fh_clamp(input->view_pitch, -90, 90);
+    wanted = fh_add_scaled(wanted, ahead, forward * (fh_cos(pitch) - 1));
+    wanted.y += forward * fh_sin(pitch);
+    return fh_limit(wanted, top_speed);
+}
+
+float fh_foot_speed(const fh_step *step) {
+    const fh_settings *settings = fh_step_settings(step);
+    return fh_step_has_tag(step, &fh_tag_crouching) ? settings->crouch_speed : settings->max_speed;
+}
+
+void fh_leave_ground(fh_step *step) {
+    if (fh_step_has_tag(step, &fh_tag_on_ground) || fh_step_has_tag(step, &fh_tag_mantling)) {
+        fh_step_switch_mode(step, &fh_mode_falling);
+    }
+}

@@ -1,0 +1,39 @@
+/* What the netcode and the tools need to know of the registered types. */
+#ifndef FH_SCHEMA_RULES_H
+#define FH_SCHEMA_RULES_H
+
+#include "shared/schema/layout.h"
+
+#include <foothold/mover.h>
+
+/* NULL gives the built-in ones. */
+fh_rules *fh_rules_copy(const fh_rules *rules, fh_error *error);
+
+fh_layout fh_state_layout(const fh_rules *rules);
+fh_layout fh_command_layout(const fh_rules *rules);
+/* The words of an fh_packed_order. */
+fh_layout fh_order_layout(const fh_rules *rules);
+
+/* By index from 0, and NULL past the last. A state's `mode` is a mode's index, and bit n of its
+ * `tags` is tag n. */
+const fh_event_type *fh_rules_event(const fh_rules *rules, int index);
+const fh_mode *fh_rules_mode(const fh_rules *rules, int index);
+const fh_tag *fh_rules_tag(const fh_rules *rules, int index);
+
+/* One line for each registered thing. Two ends agree if all their lines do. */
+typedef struct fh_manifest_line {
+    const char *kind; /* "mode", "state block" and so on */
+    const char *name;
+    uint64_t hash; /* of all that the library can see of it: fields, flags, samples */
+} fh_manifest_line;
+
+/* False past the last line. */
+bool fh_rules_manifest(const fh_rules *rules, int index, fh_manifest_line *line);
+/* The hash of a short built-in run. It differs between builds whose simulations differ. */
+bool fh_simulation_hash(uint64_t *hash, fh_error *error);
+
+/* Whether a setting exists and can take that value. If not, the message gives the range or the
+ * nearest name. `rules` may be NULL. */
+bool fh_rules_check_setting(const fh_rules *rules, fh_setting setting, fh_error *error);
+
+#endif

@@ -1,0 +1,24 @@
+/* What a back end passes on to the game from its steps: events to read, and faults to log. */
+#ifndef FH_SIM_EVENT_QUEUE_H
+#define FH_SIM_EVENT_QUEUE_H
+
+#include "shared/mover/step.h"
+
+/* Start from zero, and set the logger. */
+typedef struct fh_event_queue {
+    fh_logger logger;
+    fh_event unread[FH_MAX_UNREAD_EVENTS]; /* a ring */
+    uint64_t pushed, read;
+    fh_tick quiet_until;
+} fh_event_queue;
+
+/* When it is full, the oldest event is dropped. */
+void fh_event_queue_push(fh_event_queue *event_queue, fh_event event);
+bool fh_event_queue_next(fh_event_queue *event_queue, fh_event *event);
+/* Call before destroying the world that the unread events' details point into. */
+void fh_event_queue_forget_details(fh_event_queue *event_queue);
+/* Logs the step's fault, if it has one and none was logged in the last ticks. */
+void fh_event_queue_fault(fh_event_queue *event_queue, fh_pawn_id pawn, fh_tick tick,
+                          const fh_step_result *result);
+
+#endif

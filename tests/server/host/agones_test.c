@@ -1,0 +1,81 @@
+#include "platform/platform.h"
+#include "server/host/agones.h"
+#include "tests/server/host/hosted.h"
+#include "tests/server/host/mock_sidecar.h"
+
+static fh_hosted start_beside(const fh_mock_sidecar *mock) {
+    setenv("AGONES_SDK_HTTP_PORT", fh_test_format("%d", mock->port), true);
+    return fh_hosted_start("--level", fh_hosted_floor(), "--max-players", "5");
+}
+
+Test(agones, a_late_sidecar_hears_of_the_whole_life_of_a_server) {
+    fh_mock_sidecar *mock = fh_mock_sidecar_create();
+    fh_hosted server = start_beside(mock);
+    fh_client *first = fh_hosted_player(server, "Ann");
+    fh_hosted_await(server, "Agones: no answer to /ready", 1);
+    mock->failures_left = 3;
+    fh_mock_sidecar_serve(mock);
+    fh_client_game_until(mock->readies > 0 && mock->count == 1);
+    cr_assert_eq(mock->capacity, 5);
+    fh_hosted_player(server, "Bo");
+    fh_client_game_until(mock->count == 2);
+    fh_hosted_leave(first);
+    fh_client_game_until(mock->count == 1 && mock->healths >= 2);
+    cr_assert_eq(mock->shutdowns, 0);
+    fh_assert_contains(fh_hosted_stop(server).err, "Agones: ready");
+    fh_mock_sidecar_stop(mock);
+    cr_assert_geq(mock->shutdowns, 1);
+}
+
+/* Each call to it takes a second, so ticks that waited for one would be dropped. */
+Test(agones, a_sidecar_that_hangs_stops_neither_play_nor_the_exit) {
+    fh_mock_sidecar *mock = fh_mock_sidecar_create();
+    fh_mock_sidecar_hang(mock);
+    fh_hosted server = start_beside(mock);
+    fh_client *player = fh_hosted_player(server, "Ann");
+    fh_hosted_await(server, "timed out", 1);
+    double start = fh_clock_now();
+    uint64_t snapshots = fh_client_statistics(player).snapshots;
+    fh_client_game_until(fh_client_statistics(player).snapshots > snapshots + 60);
+    cr_assert_lt(fh_clock_now() - start, 15);
+    cr_assert_eq(fh_count_text(fh_hosted_stop(server).err, "Agones:"), 1);
+    fh_mock_sidecar_stop(mock);
+}
+
+static void post_ticks(fh_metrics_board *board, double ticked_at) {
+    fh_metrics metrics = {.stats.ticks = 1, .ticked_at = ticked_at, .max_players = 5};
+    fh_client_game_until(
+        (fh_metrics_post(board, &metrics), fh_metrics_read(board).ticked_at == ticked_at));
+}
+
+Test(agones, health_goes_every_two_seconds_and_only_while_ticks_advance) {
+    static fh_metrics_board board = FH_METRICS_BOARD_INIT;
+    fh_mock_sidecar *mock = fh_mock_sidecar_create();
+    mock->lacks_counter = true;
+    fh_mock_sidecar_serve(mock);
+    fh_agones *agones = fh_agones_start(mock->port, &board, (fh_logger){0}, NULL);
+    fh_sleep(0.5);
+    cr_assert_eq(mock->readies + mock->healths, 0, "it has not ticked yet");
+
+    post_ticks(&board, INFINITY);
+    fh_client_game_until(mock->healths >= 3);
+    post_ticks(&board, fh_clock_now() - 1);
+    cr_assert_float_eq(mock->health_times[2] - mock->health_times[0], 4, 1.5);
+    int healths = mock->healths;
+    fh_sleep(2.6);
+    cr_assert_eq(mock->healths, healths);
+    cr_assert_leq(mock->counter_calls, 2, "a counter that is missing is not asked for often");
+
+    post_ticks(&board, INFINITY);
+    fh_client_game_until(mock->healths > healths);
+    fh_agones_stop(agones);
+    fh_mock_sidecar_stop(mock);
+    cr_assert(mock->readies == 1 && mock->shutdowns == 1);
+}
+
+Test(agones, a_port_that_is_none_is_refused) {
+    setenv("AGONES_SDK_HTTP_PORT", "http", true);
+    fh_outcome outcome = fh_test_run("foothold-server", "--port", "0", "--duration", "1");
+    fh_assert_status(outcome, 2);
+    fh_assert_contains(outcome.err, "AGONES_SDK_HTTP_PORT: expected a whole number");
+}
