@@ -97,10 +97,10 @@ static void step_own(fh_client *client, const int32_t push[2], bool resimulating
 
 static void step_group(fh_client *client, bool resimulating) {
     fh_client_match *match = client->match;
-    fh_body bodies[1 + FH_MAX_PREDICTED_REMOTES];
-    bodies[0] = fh_body_of(match->pawn, &match->group[0].state);
+    fh_pawn_pose bodies[1 + FH_MAX_PREDICTED_REMOTES];
+    bodies[0] = fh_pawn_pose_of(match->pawn, &match->group[0].state);
     for (int i = 1; i < match->group_count; i++) {
-        bodies[i] = fh_body_of(match->group[i].pawn, &match->group[i].state);
+        bodies[i] = fh_pawn_pose_of(match->group[i].pawn, &match->group[i].state);
     }
     fh_bodies_push(bodies, match->group_count, match->offer.tick_rate);
 

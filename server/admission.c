@@ -70,7 +70,7 @@ void fh_connection_arrive(fh_server *server, int peer) {
     connection->origin.port = info.port;
     connection->address = fh_caller_address(info.host);
     fh_caller *caller = fh_caller_at(&server->callers, connection->address);
-    if (fh_ration_take(&caller->connections, connection_rate(server, connection), now)) {
+    if (fh_bucket_take(&caller->connections, connection_rate(server, connection), now)) {
         keep_a_connection_free(server, connection);
     } else {
         fh_connection_dismiss(server, connection, FH_REASON_RATE_LIMITED);
@@ -102,7 +102,7 @@ void fh_connections_challenge(fh_server *server) {
     for (int i = 0; i < server->connection_capacity; i++) {
         fh_connection *connection = &server->connections[server->next_challenged];
         if (connection->stage == FH_CONNECTION_QUEUED) {
-            if (!fh_ration_take(&server->handshakes, rate, now)) {
+            if (!fh_bucket_take(&server->handshakes, rate, now)) {
                 return;
             }
             challenge(server, connection);
@@ -129,14 +129,14 @@ static void answer_query(fh_server *server, fh_connection *connection) {
 static fh_reason authenticate(fh_server *server, fh_connection *connection, const fh_proof *proof,
                               fh_token_terms *terms) {
     double now = fh_server_seconds(server);
-    fh_ration *guesses = &fh_caller_at(&server->callers, connection->address)->guesses;
-    if (server->auth.lock == FH_LOCK_PASSWORD && !fh_ration_has(guesses, guess_rate, now)) {
+    fh_token_bucket *guesses = &fh_caller_at(&server->callers, connection->address)->guesses;
+    if (server->auth.lock == FH_LOCK_PASSWORD && !fh_bucket_has(guesses, guess_rate, now)) {
         return FH_REASON_RATE_LIMITED;
     }
     fh_reason reason = fh_auth_check(
         &server->auth, proof, &connection->session.agreement.transcript, fh_calendar_now(), terms);
     if (reason == FH_REASON_WRONG_PASSWORD) {
-        (void)fh_ration_take(guesses, guess_rate, now);
+        (void)fh_bucket_take(guesses, guess_rate, now);
     }
     if (reason == FH_REASON_NONE) {
         memcpy(connection->origin.account, terms->account, sizeof terms->account);

@@ -62,10 +62,10 @@ static bool read_datagram(fh_server *server, fh_connection *connection, fh_paylo
     }
 }
 
-static bool is_within_ration(const fh_server *server, fh_connection *connection,
-                             fh_delivery delivery) {
+static bool is_within_rate(const fh_server *server, fh_connection *connection,
+                           fh_delivery delivery) {
     fh_rate rate = {FH_MESSAGES_A_SECOND, FH_MESSAGES_AT_ONCE};
-    return fh_ration_take(delivery == FH_RELIABLE ? &connection->controls : &connection->datagrams,
+    return fh_bucket_take(delivery == FH_RELIABLE ? &connection->controls : &connection->datagrams,
                           rate, fh_server_seconds(server));
 }
 
@@ -95,7 +95,7 @@ static void read_message(fh_server *server, fh_connection *connection, const fh_
         reject(server, connection, event->delivery, &server->stats.forged, FH_REASON_FORGED);
         return;
     }
-    if (!is_within_ration(server, connection, event->delivery)) {
+    if (!is_within_rate(server, connection, event->delivery)) {
         reject(server, connection, event->delivery, &server->stats.flooded, FH_REASON_FLOODING);
         return;
     }

@@ -2,21 +2,9 @@
 #ifndef FH_SERVER_INSPECT_H
 #define FH_SERVER_INSPECT_H
 
-#include "shared/mover/step.h"
+#include "shared/sim/sim.h"
 
 #include <foothold/server.h>
-
-/* One pawn's step from `tick` to the next. */
-typedef struct fh_pawn_step {
-    fh_tick tick;
-    fh_pawn_id pawn;
-    const char *name;
-    const fh_state *before, *after;
-    const fh_command *command;
-    const fh_external_input *external;
-    const fh_step_result *result;
-    bool missed_input;
-} fh_pawn_step;
 
 /* Any function may be NULL. All run on the thread that updates the server. */
 typedef struct fh_server_probe {

@@ -63,7 +63,7 @@ typedef struct fh_connection {
     fh_player *player;
     double heard_at, progressed_at;
     double challenged_at, handshake_rtt;
-    fh_ration datagrams, controls;
+    fh_token_bucket datagrams, controls;
     size_t level_sent;
     uint32_t revision_sent;
     bool has_played;
@@ -115,7 +115,7 @@ typedef struct fh_outcome {
 /* Room for the work of one update. Its arrays run beside `server_pawns`. */
 typedef struct fh_server_scratch {
     fh_inputs inputs;
-    fh_body *bodies;
+    fh_pawn_pose *bodies;
     fh_crowd crowd;
     fh_outcome *outcomes;
     uint8_t opened[FH_MAX_RELIABLE_BYTES];
@@ -153,7 +153,7 @@ struct fh_server {
     int connection_capacity;
     fh_auth auth;
     fh_callers callers;
-    fh_ration handshakes;
+    fh_token_bucket handshakes;
     double challenged_at;
     int next_challenged;
 

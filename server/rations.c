@@ -6,19 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool fh_ration_has(const fh_ration *ration, fh_rate rate, double now) {
-    double owed = (ration->full_at - now) * rate.a_second;
-    return owed <= rate.burst - 1 + 1e-3; /* the last must not be lost to rounding */
-}
-
-bool fh_ration_take(fh_ration *ration, fh_rate rate, double now) {
-    if (!fh_ration_has(ration, rate, now)) {
-        return false;
-    }
-    ration->full_at = fmax(ration->full_at, now) + 1 / rate.a_second;
-    return true;
-}
-
 bool fh_host_is_public(const char *host) {
     char *rest = NULL;
     unsigned long first = strtoul(host, &rest, 10);
@@ -35,7 +22,7 @@ uint64_t fh_caller_address(const char *host) {
 }
 
 static double clear_at(const fh_caller *caller) {
-    return fmax(caller->connections.full_at, caller->guesses.full_at);
+    return fmax(fh_bucket_full_at(&caller->connections), fh_bucket_full_at(&caller->guesses));
 }
 
 fh_caller *fh_caller_at(fh_callers *callers, uint64_t address) {

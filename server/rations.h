@@ -3,26 +3,13 @@
 #define FH_SERVER_RATIONS_H
 
 #include "shared/base/limits.h"
+#include "shared/base/token_bucket.h"
 
 #include <foothold/base.h>
 
-/* `burst` at once, and then so many a second. */
-typedef struct fh_rate {
-    double a_second, burst;
-} fh_rate;
-
-/* Zeroed, it is full. Times are seconds from 0. */
-typedef struct fh_ration {
-    double full_at;
-} fh_ration;
-
-bool fh_ration_has(const fh_ration *ration, fh_rate rate, double now);
-/* False, taking nothing, if none is left. */
-bool fh_ration_take(fh_ration *ration, fh_rate rate, double now);
-
 typedef struct fh_caller {
     uint64_t address; /* a hash of its text */
-    fh_ration connections, guesses;
+    fh_token_bucket connections, guesses;
 } fh_caller;
 
 typedef struct fh_callers {

@@ -129,7 +129,7 @@ static bool allocate(fh_server *server, fh_error *error) {
     server->server_pawns = fh_arena_take(arena, slots, sizeof(fh_match_pawn *));
     server->slots = fh_arena_take(arena, slots, sizeof(fh_match_pawn *));
     server->slot_uses = fh_arena_take(arena, slots, sizeof(uint32_t));
-    scratch->bodies = fh_arena_take(arena, slots, sizeof(fh_body));
+    scratch->bodies = fh_arena_take(arena, slots, sizeof(fh_pawn_pose));
     scratch->outcomes = fh_arena_take(arena, slots, sizeof(fh_outcome));
     server->summaries = fh_arena_take(arena, slots, sizeof(fh_slot_summary));
     server->coarse = fh_arena_take(arena, slots * (size_t)server->baseline_window,

@@ -18,22 +18,18 @@ static const double wary_growth = 1.015, wary_from = 0.8, wary_until = 1.1;
 fh_throttle fh_throttle_start(int ceiling, double idle_rtt, double now) {
     return (fh_throttle){.ceiling = ceiling,
                          .allowance = ceiling,
-                         .credit = FH_MAX_UNSEQUENCED_BYTES,
-                         .credited_at = now,
                          .opened_at = now,
                          .lowest_rtt = idle_rtt,
                          .window_rtt = INFINITY};
 }
 
 int fh_throttle_credit(fh_throttle *throttle, double now) {
-    double earned = (now - throttle->credited_at) * throttle->allowance;
-    throttle->credit = fmin(throttle->credit + earned, FH_MAX_UNSEQUENCED_BYTES);
-    throttle->credited_at = now;
-    return (int)floor(throttle->credit);
+    fh_rate rate = {throttle->allowance, FH_MAX_UNSEQUENCED_BYTES};
+    return (int)floor(fh_bucket_refill(&throttle->bucket, rate, now));
 }
 
 void fh_throttle_spend(fh_throttle *throttle, size_t bytes) {
-    throttle->credit -= (double)(bytes + HEADER_BYTES);
+    throttle->bucket.tokens -= (double)(bytes + HEADER_BYTES);
     throttle->bytes += (double)(bytes + HEADER_BYTES);
 }
 

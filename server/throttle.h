@@ -3,12 +3,14 @@
 #ifndef FH_SERVER_THROTTLE_H
 #define FH_SERVER_THROTTLE_H
 
+#include "shared/base/token_bucket.h"
+
 #include <foothold/base.h>
 
 /* Times are seconds of the server's clock, and rates are bytes a second. */
 typedef struct fh_throttle {
     double ceiling, allowance;
-    double credit, credited_at;
+    fh_token_bucket bucket;
     double rtt, jitter, last_sample;
     double lowest_rtt, loss;
 

@@ -40,7 +40,7 @@ static void call_hook(const fh_server *server, const fh_match_pawn *server_pawn,
 static void step_pawn(const fh_server *server, fh_workspace *workspace, fh_match_pawn *server_pawn,
                       const int32_t push[2], fh_outcome *outcome) {
     bool own_command = take_command(server, server_pawn);
-    fh_external_input external;
+    fh_external_input external = {0};
     fh_schedule_take(&server_pawn->schedule, server->tick, &external);
     external.push[0] = push[0];
     external.push[1] = push[1];
@@ -73,7 +73,7 @@ static void place_some(void *user, int worker, int first, int end) {
             fh_prefetch(server->server_pawns[i + 8], offsetof(fh_match_pawn, state.core.guide));
         }
         server->scratch.bodies[i] =
-            fh_body_of(server->server_pawns[i]->id, &server->server_pawns[i]->state);
+            fh_pawn_pose_of(server->server_pawns[i]->id, &server->server_pawns[i]->state);
     }
 }
 

@@ -35,7 +35,8 @@ void fh_client_game_end_match(fh_client *client) {
 /* NULL until the server has greeted this connection, which it does once the client plays. */
 static fh_session *message_session(fh_client *client) {
     fh_session *session = &client->session;
-    fh_purse_refill(&client->play->channel.purse, FH_MAX_MESSAGE_BYTES_A_SECOND, client->now);
+    fh_bucket_refill(&client->play->channel.bucket, fh_byte_rate(FH_MAX_MESSAGE_BYTES_A_SECOND),
+                     client->now);
     return session->host && session->carries_messages ? session : NULL;
 }
 

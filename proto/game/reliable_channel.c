@@ -6,15 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SIZE_BYTES = 2, BATCH_BYTES = 1000, LEAST_BURST_BYTES = 1500, SEND_OVERHEAD_BYTES = 28 };
-
-static const double burst_seconds = 0.25;
-
-void fh_purse_refill(fh_purse *purse, double bytes_a_second, double now) {
-    double most = fmax(bytes_a_second * burst_seconds, LEAST_BURST_BYTES);
-    double earned = purse->started ? (now - purse->credited_at) * bytes_a_second : most;
-    *purse = (fh_purse){fmin(purse->credit + earned, most), now, true};
-}
+enum { SIZE_BYTES = 2, BATCH_BYTES = 1000, SEND_OVERHEAD_BYTES = 28 };
 
 /* ---- Queues ---- */
 
@@ -67,14 +59,14 @@ static double cost_of(const fh_reliable_channel *channel, size_t size) {
 static bool send_unreliable(fh_reliable_channel *channel, fh_session *session,
                             fh_packed_message *packed, fh_error *error) {
     double cost = cost_of(channel, packed->size);
-    if (channel->purse.credit <= cost) {
+    if (channel->bucket.tokens <= cost) {
         return fh_fail(error, FH_ERROR_LIMIT,
                        "messages are being sent faster than the link allows");
     }
     fh_datagram datagram;
     fh_code_packed_message(fh_game_datagram(&datagram, FH_SUBJECT_MESSAGE), packed);
     fh_session_send(session, &datagram);
-    channel->purse.credit -= cost;
+    channel->bucket.tokens -= cost;
     return true;
 }
 
@@ -102,7 +94,7 @@ bool fh_reliable_channel_post(fh_reliable_channel *channel, fh_session *session,
 }
 
 static bool may_send(const fh_reliable_channel *channel) {
-    return channel->sent < channel->waiting.count && channel->purse.credit > 0 &&
+    return channel->sent < channel->waiting.count && channel->bucket.tokens > 0 &&
            !is_window_full(channel->sent, channel->sent_bytes);
 }
 
@@ -127,7 +119,7 @@ static void send_batch(fh_reliable_channel *channel, fh_session *session) {
     channel->ever_sent = channel->sent > channel->ever_sent ? channel->sent : channel->ever_sent;
     channel->read_told = channel->read;
     /* A bare acknowledgement is free, or a talkative server could keep a client from speaking. */
-    channel->purse.credit -= size > 0 ? cost_of(channel, (size_t)writer.bytes.count) : 0;
+    channel->bucket.tokens -= size > 0 ? cost_of(channel, (size_t)writer.bytes.count) : 0;
     if (!writer.failed) {
         fh_control batch = {.kind = FH_CONTROL_GAME,
                             .bytes = writer.bytes.items,

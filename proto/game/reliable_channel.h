@@ -8,14 +8,12 @@
 
 #include "proto/game/message.h"
 #include "proto/session/session.h"
+#include "shared/base/token_bucket.h"
 
-/* Bytes that may be sent, building up at a steady rate. Start from zero. */
-typedef struct fh_purse {
-    double credit, credited_at;
-    bool started;
-} fh_purse;
-
-void fh_purse_refill(fh_purse *purse, double bytes_a_second, double now);
+/* For a bucket of bytes: a quarter of a second's worth may go at once, and always a datagram. */
+static inline fh_rate fh_byte_rate(double bytes_a_second) {
+    return (fh_rate){bytes_a_second, fmax(bytes_a_second * 0.25, 1500)};
+}
 
 typedef struct fh_message_queue {
     fh_list bytes; /* each is its size in two bytes, and then itself */
@@ -25,7 +23,7 @@ typedef struct fh_message_queue {
 /* Start from zero. */
 typedef struct fh_reliable_channel {
     uint32_t series; /* the server picks it for each player, and the client adopts it */
-    fh_purse purse;
+    fh_token_bucket bucket;
     int least_cost; /* of a datagram or a batch, which bounds how many go in a second */
 
     fh_message_queue waiting;
@@ -45,7 +43,7 @@ bool fh_reliable_channel_post(fh_reliable_channel *channel, fh_session *session,
                               fh_packed_message *packed, fh_game_stats *stats, fh_error *error);
 /* The server's first words on a connection, after which the reliable channel may be flushed. */
 void fh_reliable_channel_greet(fh_reliable_channel *channel, fh_session *session);
-/* Sends the messages that the purse and the other end have room for. */
+/* Sends the messages that the bucket and the other end have room for. */
 void fh_reliable_channel_flush(fh_reliable_channel *channel, fh_session *session);
 
 /* Takes in a batch. False if it is malformed, or more than the other end was allowed to send. */

@@ -14,8 +14,9 @@ static fh_reliable_channel *channel_of(const fh_server *server, fh_match_pawn *s
     if (channel->series == 0) {
         channel->series = randombytes_random() | 1U << 31;
     }
-    fh_purse_refill(&channel->purse, server_pawn->player->throttle.allowance * FH_MESSAGES_SHARE,
-                    fh_server_seconds(server));
+    fh_bucket_refill(&channel->bucket,
+                     fh_byte_rate(server_pawn->player->throttle.allowance * FH_MESSAGES_SHARE),
+                     fh_server_seconds(server));
     return channel;
 }
 
@@ -25,13 +26,13 @@ static bool post(fh_server *server, fh_match_pawn *server_pawn, fh_packed_messag
     if (!channel) {
         return fh_fail_memory(error);
     }
-    double credit = channel->purse.credit;
+    double credit = channel->bucket.tokens;
     if (!fh_reliable_channel_post(channel, fh_session_of(server_pawn), packed, &server->game->stats,
                                   error)) {
         fh_error_prefix(error, "player %u", server_pawn->id);
         return false;
     }
-    server_pawn->extras->owed_bytes += credit - channel->purse.credit;
+    server_pawn->extras->owed_bytes += credit - channel->bucket.tokens;
     return true;
 }
 
@@ -62,12 +63,12 @@ void fh_messages_flush(fh_server *server, fh_match_pawn *server_pawn) {
     if (!channel) {
         return;
     }
-    double credit = channel->purse.credit;
+    double credit = channel->bucket.tokens;
     if (!session->carries_messages) {
         fh_reliable_channel_greet(channel, session);
     }
     fh_reliable_channel_flush(channel, session);
-    server_pawn->extras->owed_bytes += credit - channel->purse.credit;
+    server_pawn->extras->owed_bytes += credit - channel->bucket.tokens;
 }
 
 int fh_server_messages_waiting(const fh_server *server, fh_pawn_id pawn) {

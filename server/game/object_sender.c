@@ -45,7 +45,7 @@ struct fh_object_sender {
     bool has_endings; /* some relevancy entry may have another fate than FH_FATE_PRESENT */
     uint64_t sequence;
     sent_datagram sent[REMEMBERED_DATAGRAMS];
-    fh_purse purse;
+    fh_token_bucket bucket;
 };
 
 static fh_object_sender *sender_of(const fh_server *server, fh_match_pawn *server_pawn) {
@@ -264,7 +264,7 @@ static void send_due(fh_server *server, fh_match_pawn *server_pawn, fh_object_se
     fh_stream *stream = fh_game_datagram(&datagram, FH_SUBJECT_OBJECTS);
     fh_code_objects_head(stream, &(fh_objects_head){server->epoch, (uint16_t)sequence,
                                                     (uint16_t)server->tick, slot_bits_of(server)});
-    double room = fmin(8 * sender->purse.credit, MAX_BITS);
+    double room = fmin(8 * sender->bucket.tokens, MAX_BITS);
     for (int i = 0; i < game->due_count; i++) {
         relevant_object *entry = entry_in(sender, game->due[i].slot);
         fh_stream before = *stream;
@@ -280,7 +280,7 @@ static void send_due(fh_server *server, fh_match_pawn *server_pawn, fh_object_se
     sender->sequence = sequence;
     size_t size = fh_session_send(fh_session_of(server_pawn), &datagram);
     game->stats.object_bytes += size;
-    sender->purse.credit -= (double)size;
+    sender->bucket.tokens -= (double)size;
     server_pawn->extras->owed_bytes += (double)size;
 }
 
@@ -289,10 +289,11 @@ void fh_object_sender_send(fh_server *server, fh_match_pawn *server_pawn) {
     if (!sender) {
         return;
     }
-    fh_purse_refill(&sender->purse, server_pawn->player->throttle.allowance * FH_OBJECTS_SHARE,
-                    fh_server_seconds(server));
+    fh_bucket_refill(&sender->bucket,
+                     fh_byte_rate(server_pawn->player->throttle.allowance * FH_OBJECTS_SHARE),
+                     fh_server_seconds(server));
     find_due(server, server_pawn, sender);
-    if (server->game->due_count > 0 && sender->purse.credit > 0) {
+    if (server->game->due_count > 0 && sender->bucket.tokens > 0) {
         send_due(server, server_pawn, sender);
     }
 }

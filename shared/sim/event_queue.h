@@ -2,7 +2,7 @@
 #ifndef FH_SIM_EVENT_QUEUE_H
 #define FH_SIM_EVENT_QUEUE_H
 
-#include "shared/mover/step.h"
+#include "shared/sim/sim.h"
 
 /* Start from zero, and set the logger. */
 typedef struct fh_event_queue {
@@ -13,12 +13,15 @@ typedef struct fh_event_queue {
 } fh_event_queue;
 
 /* When it is full, the oldest event is dropped. */
-void fh_event_queue_push(fh_event_queue *event_queue, fh_event event);
-bool fh_event_queue_next(fh_event_queue *event_queue, fh_event *event);
+void fh_event_queue_push(fh_event_queue *queue, fh_event event);
+/* Pushes the events of the pawn's last step, as final, and logs its fault. */
+void fh_event_queue_push_step(fh_event_queue *queue, const fh_world *world,
+                              const fh_sim_pawn *pawn);
+bool fh_event_queue_next(fh_event_queue *queue, fh_event *event);
 /* Call before destroying the world that the unread events' details point into. */
-void fh_event_queue_forget_details(fh_event_queue *event_queue);
+void fh_event_queue_forget_details(fh_event_queue *queue);
 /* Logs the step's fault, if it has one and none was logged in the last ticks. */
-void fh_event_queue_fault(fh_event_queue *event_queue, fh_pawn_id pawn, fh_tick tick,
+void fh_event_queue_fault(fh_event_queue *queue, fh_pawn_id pawn, fh_tick tick,
                           const fh_step_result *result);
 
 #endif

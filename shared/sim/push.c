@@ -15,18 +15,18 @@
 
 enum { MOST_PUSH = 4 * FH_GRID, BATCH = 256 };
 
-fh_body fh_body_of(fh_pawn_id pawn, const fh_state *state) {
+fh_pawn_pose fh_pawn_pose_of(fh_pawn_id pawn, const fh_state *state) {
     const fh_core_state *core = &state->core;
-    return (fh_body){pawn, core->position, fh_unpack_vec(core->velocity, FH_SPEED_UNITS),
-                     core->collides ? (float)core->radius / FH_GRID : 0,
-                     (float)core->height / FH_GRID};
+    return (fh_pawn_pose){pawn, core->position, fh_unpack_vec(core->velocity, FH_SPEED_UNITS),
+                          core->collides ? (float)core->radius / FH_GRID : 0,
+                          (float)core->height / FH_GRID};
 }
 
 /* The horizontal distance at which two capsules touch, given how far apart their heights are. */
-static float touching_distance(const fh_body *body, const fh_body *other, float rise) {
-    float reach = body->radius + other->radius;
-    float above = rise + body->radius - (other->height - other->radius);
-    float below = other->radius - (rise + body->height - body->radius);
+static float touching_distance(const fh_pawn_pose *pose, const fh_pawn_pose *other, float rise) {
+    float reach = pose->radius + other->radius;
+    float above = rise + pose->radius - (other->height - other->radius);
+    float below = other->radius - (rise + pose->height - pose->radius);
     float apart = fh_max(fh_max(above, below), 0);
     return apart < reach ? sqrtf(reach * reach - apart * apart) : 0;
 }
@@ -37,18 +37,18 @@ typedef struct neighbour {
     float distance, touch;
 } neighbour;
 
-static inline bool meet(const fh_body *body, const fh_body *other, neighbour *met) {
-    fh_vec3 offset = fh_between(other->position, body->position);
+static inline bool meet(const fh_pawn_pose *pose, const fh_pawn_pose *other, neighbour *met) {
+    fh_vec3 offset = fh_between(other->position, pose->position);
     met->distance = fh_length(fh_flat(offset));
-    if (met->distance > body->reach + other->reach) {
+    if (met->distance > pose->reach + other->reach) {
         return false;
     }
-    met->touch = touching_distance(body, other, offset.y);
+    met->touch = touching_distance(pose, other, offset.y);
     met->stride = other->stride;
     met->away = fh_unit(fh_flat(offset));
     if (fh_is_zero(met->away)) {
-        float yaw = (float)(fh_scramble(body->pawn ^ other->pawn) % 360);
-        met->away = fh_turn(fh_vec(body->pawn < other->pawn ? -1.0F : 1.0F, 0, 0), yaw);
+        float yaw = (float)(fh_scramble(pose->pawn ^ other->pawn) % 360);
+        met->away = fh_turn(fh_vec(pose->pawn < other->pawn ? -1.0F : 1.0F, 0, 0), yaw);
     }
     return met->touch > 0;
 }
@@ -84,8 +84,8 @@ typedef struct cell {
     int32_t x, z;
 } cell;
 
-static cell cell_of(const fh_body *body, int shift) {
-    return (cell){body->position.x >> shift, body->position.z >> shift};
+static cell cell_of(const fh_pawn_pose *pose, int shift) {
+    return (cell){pose->position.x >> shift, pose->position.z >> shift};
 }
 
 static int bucket_of(cell place, int count) {
@@ -93,19 +93,19 @@ static int bucket_of(cell place, int count) {
     return (int)((uint64_t)mixed * (uint32_t)count >> 32);
 }
 
-/* Stores the next BATCH of a body's neighbours after `skipped`, or fewer. Returns how many. */
-static int find_neighbours(const fh_crowd *crowd, const fh_body *body, int skipped,
+/* Stores the next BATCH of a pawn's neighbours after `skipped`, or fewer. Returns how many. */
+static int find_neighbours(const fh_crowd *crowd, const fh_pawn_pose *pose, int skipped,
                            neighbour *found) {
-    cell home = cell_of(body, crowd->shift);
+    cell home = cell_of(pose, crowd->shift);
     int count = -skipped;
     for (int i = 0; i < 9; i++) {
         cell place = {home.x + i % 3 - 1, home.z + i / 3 - 1};
-        for (int j = crowd->bodies[bucket_of(place, crowd->count)].first; j >= 0;
-             j = crowd->bodies[j].next) {
-            const fh_body *other = &crowd->bodies[j];
+        for (int j = crowd->poses[bucket_of(place, crowd->count)].first; j >= 0;
+             j = crowd->poses[j].next) {
+            const fh_pawn_pose *other = &crowd->poses[j];
             cell own = cell_of(other, crowd->shift);
-            if (other != body && own.x == place.x && own.z == place.z &&
-                meet(body, other, &found[count < 0 ? 0 : count]) && ++count == BATCH) {
+            if (other != pose && own.x == place.x && own.z == place.z &&
+                meet(pose, other, &found[count < 0 ? 0 : count]) && ++count == BATCH) {
                 return count;
             }
         }
@@ -115,16 +115,16 @@ static int find_neighbours(const fh_crowd *crowd, const fh_body *body, int skipp
 
 /* A sum of integers and then a minimum, so the order of the neighbours cannot matter. */
 void fh_crowd_push(const fh_crowd *crowd, int index, int32_t push[2]) {
-    const fh_body *body = &crowd->bodies[index];
+    const fh_pawn_pose *pose = &crowd->poses[index];
     push[0] = push[1] = 0;
-    if (body->radius <= 0 || crowd->count == 1) {
+    if (pose->radius <= 0 || crowd->count == 1) {
         return;
     }
-    fh_vec3 stride = body->stride;
+    fh_vec3 stride = pose->stride;
     neighbour met[BATCH];
     int total = 0;
     for (int count = BATCH; count == BATCH; total += count) {
-        count = find_neighbours(crowd, body, total, met);
+        count = find_neighbours(crowd, pose, total, met);
         for (int i = 0; i < count; i++) {
             float size = push_from(&met[i], stride, crowd->seconds) * FH_GRID;
             push[0] += fh_nearest(met[i].away.x * size, MOST_PUSH);
@@ -136,10 +136,10 @@ void fh_crowd_push(const fh_crowd *crowd, int index, int32_t push[2]) {
     }
     /* In a crowd the sum could fling a pawn, though no pair would. */
     fh_vec3 sum = fh_scale(fh_vec((float)push[0], 0, (float)push[1]), 1.0F / FH_GRID);
-    fh_vec3 move = fh_add(stride, fh_limit(sum, body->reach));
+    fh_vec3 move = fh_add(stride, fh_limit(sum, pose->reach));
     float share = 1;
     for (int done = 0; done < total; done += BATCH) {
-        int count = total < BATCH ? total : find_neighbours(crowd, body, done, met);
+        int count = total < BATCH ? total : find_neighbours(crowd, pose, done, met);
         for (int i = 0; i < count; i++) {
             share = fh_min(share, share_allowed(&met[i], move));
         }
@@ -148,15 +148,15 @@ void fh_crowd_push(const fh_crowd *crowd, int index, int32_t push[2]) {
     push[1] = fh_round((move.z * share - stride.z) * FH_GRID, MOST_PUSH);
 }
 
-fh_crowd fh_crowd_of(fh_body *bodies, int count, int tick_rate) {
+fh_crowd fh_crowd_of(fh_pawn_pose *poses, int count, int tick_rate) {
     float seconds = 1 / (float)tick_rate;
     float longest = 0;
     for (int i = 0; i < count; i++) {
-        bodies[i].first = -1;
-        bodies[i].stride =
-            fh_limit(fh_scale(fh_flat(bodies[i].velocity), seconds), LONGEST_LOOK_AHEAD);
-        bodies[i].reach = bodies[i].radius + fh_length(bodies[i].stride);
-        longest = fh_max(longest, bodies[i].reach);
+        poses[i].first = -1;
+        poses[i].stride =
+            fh_limit(fh_scale(fh_flat(poses[i].velocity), seconds), LONGEST_LOOK_AHEAD);
+        poses[i].reach = poses[i].radius + fh_length(poses[i].stride);
+        longest = fh_max(longest, poses[i].reach);
     }
     /* Cells so wide that only neighbouring ones can hold pawns that push each other. */
     int shift = 0;
@@ -164,18 +164,18 @@ fh_crowd fh_crowd_of(fh_body *bodies, int count, int tick_rate) {
         shift++;
     }
     for (int i = 0; i < count; i++) {
-        if (bodies[i].radius > 0) {
-            fh_body *head = &bodies[bucket_of(cell_of(&bodies[i], shift), count)];
-            bodies[i].next = head->first;
+        if (poses[i].radius > 0) {
+            fh_pawn_pose *head = &poses[bucket_of(cell_of(&poses[i], shift), count)];
+            poses[i].next = head->first;
             head->first = i;
         }
     }
-    return (fh_crowd){bodies, count, shift, seconds};
+    return (fh_crowd){poses, count, shift, seconds};
 }
 
-void fh_bodies_push(fh_body *bodies, int count, int tick_rate) {
-    fh_crowd crowd = fh_crowd_of(bodies, count, tick_rate);
+void fh_bodies_push(fh_pawn_pose *poses, int count, int tick_rate) {
+    fh_crowd crowd = fh_crowd_of(poses, count, tick_rate);
     for (int i = 0; i < count; i++) {
-        fh_crowd_push(&crowd, i, bodies[i].push);
+        fh_crowd_push(&crowd, i, poses[i].push);
     }
 }

@@ -5,30 +5,32 @@
 
 #include "shared/schema/state.h"
 
-typedef struct fh_body {
+/* What the others can feel of a pawn, as the last tick left it. */
+typedef struct fh_pawn_pose {
     fh_pawn_id pawn;
     fh_point position;
     fh_vec3 velocity;
     float radius, height; /* a radius of 0 neither pushes nor is pushed */
-    int32_t push[2];      /* the result, for fh_external_input */
+    int32_t push[2];
     /* Scratch. */
     int32_t next, first;
     fh_vec3 stride;
     float reach;
-} fh_body;
+} fh_pawn_pose;
 
-fh_body fh_body_of(fh_pawn_id pawn, const fh_state *state);
-/* Sets every body's `push`, in time linear in their number when they are spread out. */
-void fh_bodies_push(fh_body *bodies, int count, int tick_rate);
+fh_pawn_pose fh_pawn_pose_of(fh_pawn_id pawn, const fh_state *state);
 
-/* The same in two halves, of which the second only reads, so that threads can share it out. */
+/* The poses of one tick, indexed by place. */
 typedef struct fh_crowd {
-    const fh_body *bodies;
+    const fh_pawn_pose *poses;
     int count, shift;
     float seconds;
 } fh_crowd;
 
-fh_crowd fh_crowd_of(fh_body *bodies, int count, int tick_rate);
+/* In time linear in their number. */
+fh_crowd fh_crowd_of(fh_pawn_pose *poses, int count, int tick_rate);
+void fh_bodies_push(fh_pawn_pose *poses, int count, int tick_rate);
+/* It only reads, so threads can share it out. */
 void fh_crowd_push(const fh_crowd *crowd, int index, int32_t push[2]);
 
 #endif

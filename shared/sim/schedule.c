@@ -89,11 +89,14 @@ fh_handle fh_schedule_add(fh_schedule *schedule, const fh_world *world, const fh
     return (fh_handle)added.order.handle;
 }
 
+void fh_schedule_target(fh_schedule *schedule, const fh_point *target) {
+    schedule->has_target = target != NULL;
+    schedule->target = target ? *target : (fh_point){0};
+}
+
 void fh_schedule_take(fh_schedule *schedule, fh_tick tick, fh_external_input *external) {
-    *external = (fh_external_input){.has_target = schedule->has_target};
-    if (schedule->has_target) {
-        external->target = schedule->target;
-    }
+    external->has_target = schedule->has_target;
+    external->target = schedule->target;
     int due = 0;
     for (;
          due < schedule->count && due < FH_MAX_ORDERS_A_TICK && schedule->waiting[due].tick <= tick;

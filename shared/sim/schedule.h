@@ -22,7 +22,10 @@ typedef struct fh_schedule {
  * that `state` has no room for, or that cancels a stale handle. */
 fh_handle fh_schedule_add(fh_schedule *schedule, const fh_world *world, const fh_state *state,
                           fh_tick tick, const fh_order *order, fh_error *error);
-/* Fills all of `external` for a tick, with no push, and forgets the orders that it hands over. */
+/* Where the moving target is from now on; NULL for nowhere. */
+void fh_schedule_target(fh_schedule *schedule, const fh_point *target);
+/* Gives `external`, which has neither yet, the target and the orders of a tick, and forgets those
+ * orders. */
 void fh_schedule_take(fh_schedule *schedule, fh_tick tick, fh_external_input *external);
 
 #endif

@@ -287,7 +287,7 @@ static void withhold_snapshots(void *user, const fh_world *world, fh_tick tick) 
     (void)tick;
     const fh_server *server = user;
     if (server->stats.resumes == 0) {
-        server->server_pawns[0]->player->throttle.credit = -1e6;
+        server->server_pawns[0]->player->throttle.bucket.tokens = -1e6;
     }
 }
 

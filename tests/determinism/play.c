@@ -2,8 +2,7 @@
  * and a tick, it prints every field of every pawn there instead. Exits 1 if the corpus leaves out a
  * built-in part, and 3 if this CPU or build lacks the vector width. */
 #include "shared/base/hash.h"
-#include "shared/sim/push.h"
-#include "shared/sim/schedule.h"
+#include "shared/sim/sim.h"
 #include "shared/world/timeline.h"
 #include "tests/determinism/corpus.h"
 #include "tests/determinism/coverage.h"
@@ -16,17 +15,15 @@
 enum { MOST_PAWNS = CORPUS_MAX_SCRIPTS + CORPUS_MAX_WANDERERS, EXIT_NO_SUCH_WIDTH = 3 };
 
 typedef struct player {
-    fh_pawn_id id;
-    fh_state state;
-    fh_accumulator input;
-    fh_schedule schedule;
+    fh_local_pawn local;
     fh_handle last_order;
     fh_random random;
 } player;
 
 typedef struct match {
     const corpus *corpus;
-    fh_workspace *workspace;
+    fh_sim sim;
+    uint64_t hash; /* of the steps of this tick */
     coverage coverage;
     long shown_rate, shown_tick;
 
@@ -39,7 +36,7 @@ static bool give_order(match *self, player *pawn, const cue *what, fh_error *err
     fh_order order = what->order;
     fh_cancel cancel = {(int32_t)pawn->last_order};
     order.data = what->cancels_last ? &cancel : order.data;
-    pawn->last_order = fh_schedule_add(&pawn->schedule, self->world, &pawn->state,
+    pawn->last_order = fh_schedule_add(&pawn->local.schedule, self->world, &pawn->local.sim.state,
                                        fh_world_tick(self->world), &order, error);
     return pawn->last_order != 0;
 }
@@ -49,16 +46,16 @@ static bool follow(match *self, player *pawn, const cue *what, fh_error *error) 
     fh_tick tick = fh_world_tick(world);
     switch (what->kind) {
     case CUE_INPUT:
-        return fh_accumulator_add(&pawn->input, fh_world_rules(world), &fh_input_block,
+        return fh_accumulator_add(&pawn->local.input, fh_world_rules(world), &fh_input_block,
                                   &what->input, error);
     case CUE_ORDER:
         return give_order(self, pawn, what, error);
     case CUE_TARGET:
-        pawn->schedule.has_target = true;
-        pawn->schedule.target = what->target;
+        fh_schedule_target(&pawn->local.schedule, &what->target);
         return true;
     case CUE_SET:
-        return fh_world_set(world, tick, pawn->id, (fh_setting){what->name, what->value}, error);
+        return fh_world_set(world, tick, pawn->local.sim.id, (fh_setting){what->name, what->value},
+                            error);
     case CUE_SOLID:
         return fh_world_switch_solid(world, tick, what->name, what->enabled, error);
     default:
@@ -112,56 +109,38 @@ static bool steer(match *self, fh_error *error) {
     return true;
 }
 
-static uint64_t step(match *self, player *pawn, const fh_body *body) {
-    fh_world *world = self->world;
-    const fh_rules *rules = fh_world_rules(world);
-    fh_tick tick = fh_world_tick(world);
-    fh_command command;
-    fh_external_input external;
-    fh_step_result result;
-    fh_accumulator_take(&pawn->input, rules, fh_world_tick_rate(world), tick, &command);
-    fh_schedule_take(&pawn->schedule, tick, &external);
-    memcpy(external.push, body->push, sizeof external.push);
-    fh_step_pawn(world, self->workspace, pawn->id, &pawn->state, &command, &external, &result);
-    coverage_note(&self->coverage, world, pawn->id, &pawn->state, &external, &result);
-    uint64_t hash = fh_words_hash(fh_state_layout(rules), pawn->state.words);
-    for (int i = 0; i < result.event_count; i++) {
-        hash =
-            fh_hash_add(fh_hash_add(hash, result.events[i].type), (uint32_t)result.events[i].value);
-    }
-    return hash;
-}
-
 static void show_fields(const match *self) {
     fh_layout layout = fh_state_layout(fh_world_rules(self->world));
     for (int i = 0; i < self->count; i++) {
         for (int word = 0; word < layout.count; word++) {
-            int32_t value = self->players[i].state.words[word];
+            int32_t value = self->players[i].local.sim.state.words[word];
             (void)printf("pawn %d %s is %.9g\n", i, layout.words[word].name,
                          fh_word_value(&layout.words[word], value));
         }
     }
 }
 
-static void tick_all(match *self) {
-    int rate = fh_world_tick_rate(self->world);
-    fh_tick tick = fh_world_tick(self->world);
-    fh_body bodies[MOST_PAWNS];
-    for (int i = 0; i < self->count; i++) {
-        bodies[i] = fh_body_of(self->players[i].id, &self->players[i].state);
+static void hash_step(void *user, const fh_world *world, fh_sim_pawn *pawn) {
+    match *self = user;
+    const fh_step_result *result = &pawn->result;
+    coverage_note(&self->coverage, world, pawn->id, &pawn->state, &pawn->external, result);
+    uint64_t hash = fh_words_hash(fh_state_layout(fh_world_rules(world)), pawn->state.words);
+    for (int i = 0; i < result->event_count; i++) {
+        hash = fh_hash_add(fh_hash_add(hash, result->events[i].type),
+                           (uint32_t)result->events[i].value);
     }
-    fh_bodies_push(bodies, self->count, rate);
-    uint64_t hash = FH_HASH_START;
-    for (int i = 0; i < self->count; i++) {
-        hash = fh_hash_add(hash, step(self, &self->players[i], &bodies[i]));
-    }
+    self->hash = fh_hash_add(self->hash, hash);
+}
+
+static void print_tick(void *user, const fh_world *world) {
+    match *self = user;
+    int rate = fh_world_tick_rate(world);
+    fh_tick tick = fh_world_tick(world);
     if (!self->shown_rate) {
-        (void)printf("%d %" PRIu64 " %016" PRIx64 "\n", rate, tick, hash);
+        (void)printf("%d %" PRIu64 " %016" PRIx64 "\n", rate, tick, self->hash);
     } else if (rate == self->shown_rate && tick == (fh_tick)self->shown_tick) {
         show_fields(self);
     }
-    fh_world_seek(self->world, tick + 1);
-    fh_world_forget(self->world, tick + 1);
 }
 
 static bool play_at(match *self, int rate, fh_error *error) {
@@ -171,19 +150,25 @@ static bool play_at(match *self, int rate, fh_error *error) {
         return false;
     }
     self->count = recorded->script_count + recorded->wanderer_count;
+    bool is_sound = true;
     for (int i = 0; i < self->count; i++) {
         player *pawn = &self->players[i];
-        *pawn = (player){.id = (fh_pawn_id)i + 1,
+        *pawn = (player){.local.sim.id = (fh_pawn_id)i + 1,
                          .random = fh_random_from((uint64_t)rate, (uint64_t)i)};
-        fh_place start = i < recorded->script_count ? recorded->starts[i]
-                                                    : fh_world_spawn(self->world, pawn->id);
-        fh_state_spawn(self->world, pawn->id, start.position, start.yaw, pawn->id, &pawn->state);
+        fh_place start = i < recorded->script_count
+                             ? recorded->starts[i]
+                             : fh_world_spawn(self->world, pawn->local.sim.id);
+        fh_state_spawn(self->world, pawn->local.sim.id, start.position, start.yaw,
+                       pawn->local.sim.id, &pawn->local.sim.state);
+        is_sound = is_sound && fh_sim_add(&self->sim, &pawn->local.sim, error);
     }
-    bool is_sound = true;
     for (int tick = 0; is_sound && tick < recorded->seconds * rate; tick++) {
         is_sound = steer(self, error);
-        tick_all(self);
+        self->hash = FH_HASH_START;
+        fh_sim_tick(&self->sim, self->world, (fh_tick_info){.tick = (fh_tick)tick});
+        fh_world_forget(self->world, (fh_tick)tick + 1);
     }
+    fh_sim_clear(&self->sim);
     fh_world_destroy(self->world);
     return is_sound;
 }
@@ -208,8 +193,12 @@ int main(int argc, char **argv) {
     fh_error error;
     self.shown_rate = argc == 5 ? strtol(argv[3], NULL, 10) : 0;
     self.shown_tick = argc == 5 ? strtol(argv[4], NULL, 10) : 0;
-    self.workspace = fh_workspace_create((int)strtol(argv[2], NULL, 10), &error);
-    if (!self.workspace) {
+    fh_sim_def def = {.supply = fh_local_pawn_supply,
+                      .stepped = hash_step,
+                      .committed = print_tick,
+                      .user = &self,
+                      .lanes = (int)strtol(argv[2], NULL, 10)};
+    if (!fh_sim_init(&self.sim, &def, &error)) {
         return error.status == FH_ERROR_INVALID ? EXIT_NO_SUCH_WIDTH : 1;
     }
     corpus *recorded = corpus_read(argv[1], &error);
@@ -219,6 +208,6 @@ int main(int argc, char **argv) {
         (void)fprintf(stderr, "%s\n", error.message);
     }
     corpus_destroy(recorded);
-    fh_workspace_destroy(self.workspace);
+    fh_sim_free(&self.sim);
     return is_played ? 0 : 1;
 }

@@ -189,7 +189,7 @@ Test(messages, a_flood_through_the_library_gets_errors_and_delays_nobody) {
 
 static void flood_with_shouts(fh_seat *seat) {
     for (int i = 0; i < 100; i++) {
-        seat->client->play->channel.purse.credit = 1000;
+        seat->client->play->channel.bucket.tokens = 1000;
         send_up(seat, &fh_toy_shout, 0, 0, NULL);
     }
 }

@@ -2,6 +2,7 @@
 
 #include "shared/base/arena.h"
 #include "shared/base/report.h"
+#include "shared/mover/step.h"
 #include "shared/world/timeline.h"
 #include "tools/geometry/passage.h"
 

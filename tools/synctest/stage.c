@@ -12,7 +12,7 @@ bool fh_stage_open(fh_stage *stage, const fh_stage_def *def, fh_error *error) {
     }
     fh_world_seek(stage->world, def->start_tick);
     stage->actors = calloc((size_t)def->actor_count, sizeof(fh_stage_pawn));
-    stage->bodies = calloc((size_t)def->actor_count, sizeof(fh_body));
+    stage->bodies = calloc((size_t)def->actor_count, sizeof(fh_pawn_pose));
     stage->workspace = fh_workspace_create(0, error);
     stage->rewind = def->synctest ? fh_rewind_create(stage->world, def->actor_count) : NULL;
     if (!stage->actors || !stage->bodies || !stage->workspace ||
@@ -53,7 +53,7 @@ static void step_actor(fh_stage *stage, int index) {
     fh_tick tick = fh_world_tick(world);
     fh_state before = actor->state;
     fh_command command;
-    fh_external_input external;
+    fh_external_input external = {0};
     fh_step_result result;
     fh_accumulator_take(&actor->input, fh_world_rules(world), fh_world_tick_rate(world), tick,
                         &command);
@@ -79,7 +79,7 @@ static void step_actor(fh_stage *stage, int index) {
 bool fh_stage_tick(fh_stage *stage) {
     int count = stage->def.actor_count;
     for (int i = 0; i < count; i++) {
-        stage->bodies[i] = fh_body_of(stage->actors[i].pawn, &stage->actors[i].state);
+        stage->bodies[i] = fh_pawn_pose_of(stage->actors[i].pawn, &stage->actors[i].state);
     }
     fh_bodies_push(stage->bodies, count, fh_world_tick_rate(stage->world));
     for (int i = 0; i < count; i++) {

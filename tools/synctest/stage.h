@@ -29,7 +29,7 @@ typedef struct fh_stage {
     fh_stage_def def;
     fh_world *world;
     fh_stage_pawn *actors; /* the caller spawns their states */
-    fh_body *bodies;
+    fh_pawn_pose *bodies;
     fh_workspace *workspace;
     fh_rewind *rewind;
 } fh_stage;

@@ -1,0 +1,203 @@
+#include "shared/sim/sim.h"
+
+#include "shared/base/assert.h"
+#include "shared/schema/rules.h"
+#include "shared/world/timeline.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* ---- The tick ---- */
+
+typedef struct tick_work {
+    const fh_sim *sim;
+    const fh_world *world;
+    fh_crowd crowd; /* empty for a lone pawn, which nobody pushes */
+} tick_work;
+
+static void take_poses(void *user, int worker, int first, int end) {
+    (void)worker;
+    const fh_sim *sim = ((const tick_work *)user)->sim;
+    fh_pawn_pose *poses = sim->poses.items;
+    for (int i = first; i < end; i++) {
+        const fh_sim_pawn *pawn = fh_sim_pawn_at(sim, i);
+        poses[i] = fh_pawn_pose_of(pawn->id, &pawn->state);
+    }
+}
+
+static void step_pawns(void *user, int worker, int first, int end) {
+    const tick_work *work = user;
+    const fh_sim *sim = work->sim;
+    for (int i = first; i < end; i++) {
+        fh_sim_pawn *pawn = fh_sim_pawn_at(sim, i);
+        FH_ASSERT(!pawn->is_removed);
+        pawn->external = (fh_external_input){0};
+        if (work->crowd.count > 0) {
+            fh_crowd_push(&work->crowd, i, pawn->external.push);
+        }
+        sim->def.supply(sim->def.user, work->world, pawn);
+        if (sim->keeps_previous) {
+            fh_state_copy(work->world, &pawn->previous, &pawn->state);
+        }
+        fh_step_pawn(work->world, sim->workspaces[worker], pawn->id, &pawn->state, &pawn->command,
+                     &pawn->external, &pawn->result);
+        /* Or the wire could not carry it exactly. */
+        FH_ASSERT(
+            fh_words_in_range(fh_state_layout(fh_world_rules(work->world)), pawn->state.words));
+    }
+}
+
+static void for_each_pawn(const fh_sim *sim, fh_sim_task *task, tick_work *work) {
+    if (sim->def.workers > 1) {
+        sim->def.parallel_for(sim->def.pool, task, work, sim->pawns.count);
+    } else {
+        task(work, 0, 0, sim->pawns.count);
+    }
+}
+
+static void call_hook(const fh_sim *sim, const fh_world *world, fh_hook *hook,
+                      const fh_sim_pawn *pawn, fh_tick_info info) {
+    if (hook && !pawn->is_removed) {
+        fh_pawn view = fh_sim_view(world, pawn, &pawn->state);
+        hook(sim->def.hooks.user, &view, info);
+    }
+}
+
+/* A pawn that a callback adds has not stepped, so it is left out. */
+static void commit(fh_sim *sim, fh_world *world, fh_tick_info info) {
+    const fh_sim_def *def = &sim->def;
+    sim->callback_depth++;
+    for (int i = 0, count = sim->pawns.count; i < count; i++) {
+        fh_sim_pawn *pawn = fh_sim_pawn_at(sim, i);
+        if (def->stepped && !pawn->is_removed) {
+            def->stepped(def->user, world, pawn);
+        }
+        call_hook(sim, world, def->hooks.after_tick, pawn, info);
+    }
+    if (def->committed) {
+        def->committed(def->user, world);
+    }
+    sim->callback_depth--;
+    fh_world_seek(world, info.tick + 1);
+}
+
+void fh_sim_tick(fh_sim *sim, fh_world *world, fh_tick_info info) {
+    FH_ASSERT(fh_world_tick(world) == info.tick);
+    fh_sim_call_hook(sim, world, sim->def.hooks.before_tick, info);
+    fh_sim_sweep(sim);
+
+    tick_work work = {sim, world};
+    if (sim->pawns.count > 1) {
+        for_each_pawn(sim, take_poses, &work);
+        work.crowd = fh_crowd_of(sim->poses.items, sim->pawns.count, fh_world_tick_rate(world));
+    }
+    for_each_pawn(sim, step_pawns, &work);
+    commit(sim, world, info);
+}
+
+void fh_local_pawn_supply(void *user, const fh_world *world, fh_sim_pawn *pawn) {
+    (void)user;
+    fh_local_pawn *local = (fh_local_pawn *)pawn;
+    fh_tick tick = fh_world_tick(world);
+    fh_accumulator_take(&local->input, fh_world_rules(world), fh_world_tick_rate(world), tick,
+                        &pawn->command);
+    fh_schedule_take(&local->schedule, tick, &pawn->external);
+}
+
+/* ---- The set of pawns ---- */
+
+bool fh_sim_init(fh_sim *sim, const fh_sim_def *def, fh_error *error) {
+    FH_ASSERT(def->supply && def->workers <= FH_MAX_THREADS);
+    FH_ASSERT(def->workers <= 1 || def->parallel_for);
+    *sim = (fh_sim){.def = *def};
+    for (int i = 0; i == 0 || i < def->workers; i++) {
+        sim->workspaces[i] = fh_workspace_create(def->lanes, error);
+        if (!sim->workspaces[i]) {
+            return false;
+        }
+    }
+    return true;
+}
+
+void fh_sim_free(fh_sim *sim) {
+    fh_sim_clear(sim);
+    free(sim->pawns.items);
+    free(sim->poses.items);
+    for (int i = 0; i < FH_MAX_THREADS; i++) {
+        fh_workspace_destroy(sim->workspaces[i]);
+    }
+}
+
+bool fh_sim_add(fh_sim *sim, fh_sim_pawn *pawn, fh_error *error) {
+    pawn->is_removed = false;
+    sim->poses.count = sim->pawns.count;
+    return fh_list_push(&sim->poses, &(fh_pawn_pose){0}, error) &&
+           fh_list_add(&sim->pawns, &pawn, 1, sizeof(fh_sim_pawn *), error);
+}
+
+void fh_sim_remove(fh_sim *sim, fh_sim_pawn *pawn) {
+    sim->removed_count += !pawn->is_removed;
+    pawn->is_removed = true;
+}
+
+void fh_sim_sweep(fh_sim *sim) {
+    if (sim->removed_count == 0 || sim->callback_depth > 0) {
+        return;
+    }
+    fh_sim_pawn **pawns = sim->pawns.items;
+    int kept = 0;
+    for (int i = 0; i < sim->pawns.count; i++) {
+        if (!pawns[i]->is_removed) {
+            pawns[kept++] = pawns[i];
+        } else if (sim->def.released) {
+            sim->def.released(sim->def.user, pawns[i]);
+        }
+    }
+    FH_ASSERT(kept + sim->removed_count == sim->pawns.count);
+    sim->pawns.count = kept;
+    sim->removed_count = 0;
+}
+
+void fh_sim_clear(fh_sim *sim) {
+    FH_ASSERT(sim->callback_depth == 0);
+    for (int i = 0; i < sim->pawns.count; i++) {
+        fh_sim_remove(sim, fh_sim_pawn_at(sim, i));
+    }
+    fh_sim_sweep(sim);
+}
+
+/* ---- Looking at them ---- */
+
+void fh_sim_call_hook(fh_sim *sim, const fh_world *world, fh_hook *hook, fh_tick_info info) {
+    sim->callback_depth++;
+    for (int i = 0; hook && i < sim->pawns.count; i++) {
+        call_hook(sim, world, hook, fh_sim_pawn_at(sim, i), info);
+    }
+    sim->callback_depth--;
+}
+
+fh_pawn fh_sim_view(const fh_world *world, const fh_sim_pawn *pawn, const fh_state *state) {
+    fh_pawn view = fh_state_view(world, pawn->id, state);
+    view.name = pawn->name ? pawn->name : "";
+    view.is_local = pawn->is_local;
+    return view;
+}
+
+fh_pawn_step fh_sim_last_step(const fh_world *world, const fh_sim_pawn *pawn) {
+    return (fh_pawn_step){fh_world_tick(world), pawn->id,     pawn->name ? pawn->name : "",
+                          &pawn->previous,      &pawn->state, &pawn->command,
+                          &pawn->external,      &pawn->result};
+}
+
+/* Only the words in use, since a rollback does this in every tick. */
+static size_t state_bytes(const fh_world *world) {
+    return (size_t)fh_state_layout(fh_world_rules(world)).count * sizeof(int32_t);
+}
+
+void fh_state_copy(const fh_world *world, fh_state *to, const fh_state *from) {
+    memcpy(to->words, from->words, state_bytes(world));
+}
+
+bool fh_state_equal(const fh_world *world, const fh_state *a, const fh_state *b) {
+    return memcmp(a->words, b->words, state_bytes(world)) == 0;
+}
