@@ -3,7 +3,7 @@
 #define FH_GAME_WIRE_H
 
 #include "proto/game/catalog.h"
-#include "proto/message/timeline.h"
+#include "proto/message/protocol.h"
 #include "proto/session/session.h"
 
 typedef enum fh_subject {

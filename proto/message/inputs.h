@@ -3,7 +3,7 @@
 #define FH_MESSAGE_INPUTS_H
 
 #include "proto/codec/delta.h"
-#include "proto/message/timeline.h"
+#include "proto/message/protocol.h"
 #include "shared/schema/command.h"
 
 typedef struct fh_inputs {

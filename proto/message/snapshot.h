@@ -3,7 +3,7 @@
 #define FH_MESSAGE_SNAPSHOT_H
 
 #include "proto/codec/predictor.h"
-#include "proto/message/timeline.h"
+#include "proto/message/protocol.h"
 #include "shared/sim/schedule.h"
 
 #include <foothold/session.h>

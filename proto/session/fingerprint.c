@@ -3,6 +3,7 @@
 #include "shared/base/hash.h"
 #include "shared/base/report.h"
 #include "shared/schema/rules.h"
+#include "shared/sim/sim.h"
 
 #include <string.h>
 

@@ -9,7 +9,7 @@ TIDY_SOURCES = $(if $(FILES),$(call sources_in,$(FILES)),$(filter %.c,$(CODE)))
 # The code that runs inside a step. The files left out set things up beforehand.
 STEP_FOLDERS := $(addprefix shared/,math collision mover) \
     $(addprefix shared/schema/,layout.c table.c command.c pack_order.c vocabulary.c) shared/sim/push.c
-OUTSIDE_THE_STEP := shared/collision/tree_build.c shared/collision/faces.c shared/mover/workspace.c \
+OUTSIDE_THE_STEP := shared/collision/tree_build.c shared/collision/faces.c \
     shared/mover/built_in/built_in.c
 STEP_SOURCES := $(filter-out $(OUTSIDE_THE_STEP),$(call sources_in,$(STEP_FOLDERS)))
 

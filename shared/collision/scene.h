@@ -3,7 +3,6 @@
 #define FH_COLLISION_SCENE_H
 
 #include "shared/collision/tree.h"
-#include "shared/world/timeline.h"
 
 typedef enum fh_tick_edge { FH_TICK_START, FH_TICK_END } fh_tick_edge;
 

@@ -55,10 +55,10 @@ static void repeat_step(fh_debugger *debugger, const fh_pawn *pawn) {
     fh_command command = command_between(&debugger->state, pawn, &has_jump);
     fh_mantle_check check = {.tick = debugger->tick};
     fh_step_result result;
-    debugger->workspace->step.ledge_notes = &check.notes;
+    debugger->workspace->notes = &check.notes;
     fh_step_pawn(pawn->world, debugger->workspace, pawn->id, &debugger->state, &command, NULL,
                  &result);
-    debugger->workspace->step.ledge_notes = NULL;
+    debugger->workspace->notes = NULL;
     if (check.notes.was_checked) {
         debugger->last_check = check;
         debugger->last_jump = has_jump ? check : debugger->last_jump;

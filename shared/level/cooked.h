@@ -24,6 +24,13 @@ typedef struct fh_solid {
     bool filled; /* closed and wound outward: true of every box, ramp and staircase */
 } fh_solid;
 
+/* Where a solid is. Its triangles have turned by `yaw` about its position in the level, and then
+ * moved with it. */
+typedef struct fh_pose {
+    fh_point position;
+    float yaw;
+} fh_pose;
+
 /* Every point within `radius` of a box. A sphere's box is a point, and a capsule's a line. */
 typedef struct fh_region {
     fh_point centre;

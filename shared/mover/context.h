@@ -24,7 +24,8 @@ struct fh_step {
     /* Set for each tick. */
     const fh_world *world;
     const fh_rules *rules;
-    fh_nearby *nearby;
+    fh_workspace *workspace;
+    fh_nearby *nearby; /* the workspace's */
     fh_state *state; /* changed in place, but for `velocity`, which is written when the tick ends */
     fh_core_state *core;
     const fh_external_input *external;
@@ -34,21 +35,12 @@ struct fh_step {
     float seconds; /* left */
     fh_vec3 velocity;
 
-    /* Kept from one step to the next. */
-    float max_slope, walkable; /* the last one seen by any step, and its cosine; 0 if none was */
-    struct fh_ledge_notes *ledge_notes; /* NULL but in a debugger's workspace */
-
     /* Not cleared for each tick: each is written before it is read. */
     fh_point carried_to;
     const fh_part *substitutes[FH_MAX_MODES];
     fh_packed_order effects[FH_MAX_EFFECTS_A_TICK];
     fh_data_memory order_data[FH_MAX_ORDERS];
     fh_block_memory inputs, blocks, own_settings, discard;
-};
-
-struct fh_workspace {
-    fh_step step;
-    fh_nearby nearby;
 };
 
 /* Records a mistake. Both texts must outlive the step. */

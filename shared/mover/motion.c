@@ -21,13 +21,14 @@ bool fh_step_walkable(const fh_step *step, fh_vec3 normal) {
 static inline __attribute__((always_inline)) fh_probe probe_against(fh_step *step,
                                                                     uint32_t layers) {
     float max_slope = step->settings->settings.max_slope;
-    if (step->walkable == 0 || step->max_slope != max_slope) {
-        step->max_slope = max_slope;
-        step->walkable = least_walkable_normal(max_slope);
+    fh_workspace *cache = step->workspace;
+    if (cache->walkable == 0 || cache->max_slope != max_slope) {
+        cache->max_slope = max_slope;
+        cache->walkable = least_walkable_normal(max_slope);
     }
     fh_filter filter = fh_step_filter(step, layers);
     fh_probe probe = fh_probe_begin(step->nearby, &filter, fh_own_capsule(step));
-    probe.walkable = step->walkable;
+    probe.walkable = cache->walkable;
     return probe;
 }
 

@@ -140,10 +140,11 @@ void fh_step_pawn(const fh_world *world, fh_workspace *workspace, fh_pawn_id paw
     }
     bool is_fresh =
         external && external->order_count > 0 && fh_take_presence(world, pawn, external, state);
-    fh_step *step = &workspace->step;
+    fh_step memory, *step = &memory;
     open_step(step, world, pawn, state);
     step->external = external ? external : &nothing;
     step->result = result;
+    step->workspace = workspace;
     step->nearby = &workspace->nearby;
     fh_nearby_reset(step->nearby, state->core.position);
     fh_solid_id first_base = state->core.base;

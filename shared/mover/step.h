@@ -4,6 +4,7 @@
 
 #include "shared/schema/command.h"
 #include "shared/schema/state.h"
+#include "shared/world/timeline.h"
 
 /* All that others do to a pawn in one tick. Unused parts are zero, so two compare with memcmp. */
 typedef struct fh_external_input {
@@ -27,14 +28,6 @@ typedef struct fh_step_result {
     /* The first mistake that a part made, or NULL; and the name of what it concerned. */
     const char *fault, *fault_subject;
 } fh_step_result;
-
-/* Scratch memory for one thread's steps. What it holds between steps never changes a result. */
-typedef struct fh_workspace fh_workspace;
-
-/* `lanes` is the vector width: 1, 4 or 8, or 0 for the widest. NULL if this CPU or build lacks it.
- */
-fh_workspace *fh_workspace_create(int lanes, fh_error *error);
-void fh_workspace_destroy(fh_workspace *workspace);
 
 /* A new pawn. All FH_MAX_STATE_WORDS are written. */
 void fh_state_spawn(const fh_world *world, fh_pawn_id pawn, fh_point position, float yaw,

@@ -1,6 +1,4 @@
 /* Checking a part and giving it its id, words and memory. */
-#include "shared/schema/register.h"
-
 #include "shared/base/report.h"
 #include "shared/math/round.h"
 #include "shared/schema/settings.h"

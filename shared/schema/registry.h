@@ -121,5 +121,7 @@ static inline const fh_part *fh_part_by_id(const fh_rules *rules, int32_t id) {
 }
 
 const char *fh_kind_name(fh_kind kind);
+/* Registers a part. On failure `rules` may be left half changed. */
+bool fh_rules_enter(fh_rules *rules, fh_kind kind, const void *def, fh_error *error);
 
 #endif

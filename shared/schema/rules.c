@@ -1,25 +1,9 @@
-/* Creating rules, adding to them, and looking things up in them. */
+/* Copying rules, adding to them, and looking things up in them. */
 #include "shared/base/report.h"
-#include "shared/mover/built_in/built_in.h"
-#include "shared/schema/register.h"
-#include "shared/schema/words.h"
+#include "shared/schema/registry.h"
 
 #include <foothold/game.h>
 #include <stdlib.h>
-
-fh_rules *fh_rules_create(fh_error *error) {
-    fh_rules *rules = calloc(1, sizeof *rules);
-    if (!rules) {
-        (void)fh_fail_memory(error);
-        return NULL;
-    }
-    fh_describe_core(rules);
-    if (!fh_rules_enter_built_in(rules, error)) {
-        free(rules);
-        return NULL;
-    }
-    return rules;
-}
 
 fh_rules *fh_rules_copy(const fh_rules *rules, fh_error *error) {
     if (!rules) {

@@ -29,8 +29,6 @@ typedef struct fh_manifest_line {
 
 /* False past the last line. */
 bool fh_rules_manifest(const fh_rules *rules, int index, fh_manifest_line *line);
-/* The hash of a short built-in run. It differs between builds whose simulations differ. */
-bool fh_simulation_hash(uint64_t *hash, fh_error *error);
 
 /* Whether a setting exists and can take that value. If not, the message gives the range or the
  * nearest name. `rules` may be NULL. */

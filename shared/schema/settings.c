@@ -131,10 +131,8 @@ bool fh_setting_parse(const fh_rules *rules, fh_setting setting, fh_setting_valu
 }
 
 bool fh_rules_check_setting(const fh_rules *rules, fh_setting setting, fh_error *error) {
-    fh_rules *built_in = rules ? NULL : fh_rules_create(error);
-    fh_setting_value value;
-    bool is_valid =
-        (rules || built_in) && fh_setting_parse(rules ? rules : built_in, setting, &value, error);
-    fh_rules_destroy(built_in);
+    fh_rules *copy = fh_rules_copy(rules, error);
+    bool is_valid = copy && fh_setting_parse(copy, setting, &(fh_setting_value){0}, error);
+    fh_rules_destroy(copy);
     return is_valid;
 }

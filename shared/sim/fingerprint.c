@@ -2,6 +2,7 @@
 #include "shared/base/hash.h"
 #include "shared/mover/step.h"
 #include "shared/schema/rules.h"
+#include "shared/sim/sim.h"
 #include "shared/world/timeline.h"
 
 #include <string.h>

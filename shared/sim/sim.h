@@ -120,4 +120,7 @@ typedef struct fh_pawn_step {
 /* From `stepped`, in a simulation that `keeps_previous`. */
 fh_pawn_step fh_sim_last_step(const fh_world *world, const fh_sim_pawn *pawn);
 
+/* The hash of a short built-in run. It differs between builds whose simulations differ. */
+bool fh_simulation_hash(uint64_t *hash, fh_error *error);
+
 #endif

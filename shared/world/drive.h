@@ -3,7 +3,8 @@
 #define FH_WORLD_DRIVE_H
 
 #include "shared/level/cooked.h"
-#include "shared/world/timeline.h"
+
+#include <foothold/world.h>
 
 typedef struct fh_drive {
     fh_tick tick;

@@ -1,7 +1,7 @@
 /* Looking at a world from outside a step. */
 #include "shared/collision/region.h"
-#include "shared/math/round.h"
-#include "shared/mover/context.h"
+#include "shared/collision/slide.h"
+#include "shared/world/world.h"
 
 static fh_filter filter_of(const fh_world *world, uint32_t layers) {
     return (fh_filter){&world->scene, FH_TICK_START, layers};

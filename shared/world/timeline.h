@@ -25,6 +25,14 @@ const fh_rules *fh_world_rules(const fh_world *world);
 /* As they are at the world's tick. Pawn 0 gives the common ones. */
 const fh_settings *fh_world_settings(const fh_world *world, fh_pawn_id pawn);
 
+/* Scratch memory for one thread's steps. What it holds between steps never changes a result. */
+typedef struct fh_workspace fh_workspace;
+
+/* `lanes` is the vector width: 1, 4 or 8, or 0 for the widest. NULL if the CPU or build lacks it.
+ */
+fh_workspace *fh_workspace_create(int lanes, fh_error *error);
+void fh_workspace_destroy(fh_workspace *workspace);
+
 /* Makes `tick` the one that is stepped next, forward or back. Steps only read the world, so any
  * number may run at once between two seeks. */
 void fh_world_seek(fh_world *world, fh_tick tick);
@@ -50,13 +58,7 @@ bool fh_world_receive_change(fh_world *world, const uint8_t *bytes, size_t size,
  * unless this change says otherwise; a scripted run moves it to where its script begins. */
 bool fh_world_restart_motion(fh_world *world, fh_tick tick, fh_error *error);
 
-/* Where a solid is at `tick` + `fraction`. Its triangles have turned by `yaw` about its position in
- * the level, and then moved with it. */
-typedef struct fh_pose {
-    fh_point position;
-    float yaw;
-} fh_pose;
-
+/* Where a solid is at `tick` + `fraction`. */
 fh_pose fh_world_pose(const fh_world *world, fh_solid_id solid, fh_tick tick, float fraction);
 /* A solid as it was cooked, for the level or when it was added; NULL past the last. `triangles`, if
  * not NULL, is pointed at the first of its own. */

@@ -3,11 +3,16 @@
 #define FH_WORLD_WORLD_H
 
 #include "shared/base/arena.h"
-#include "shared/collision/scene.h"
+#include "shared/collision/nearby.h"
 #include "shared/schema/registry.h"
 #include "shared/world/drive.h"
+#include "shared/world/timeline.h"
 
-typedef struct fh_workspace fh_workspace;
+struct fh_workspace {
+    float max_slope, walkable; /* the last slope limit that a step used, and its cosine; or 0 */
+    void *notes;               /* where a debugger has its own steps say what they did; or NULL */
+    fh_nearby nearby;
+};
 
 /* One shape that a guide has had. */
 typedef struct fh_guide_form {

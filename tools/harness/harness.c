@@ -1,7 +1,7 @@
 #include "tools/harness/harness.h"
 
 #include "platform/platform.h"
-#include "proto/message/timeline.h"
+#include "proto/message/protocol.h"
 #include "tools/harness/test_client.h"
 
 #include <stdlib.h>

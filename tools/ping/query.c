@@ -1,7 +1,7 @@
 #include "tools/ping/query.h"
 
 #include "platform/platform.h"
-#include "proto/message/timeline.h"
+#include "proto/message/protocol.h"
 #include "proto/session/session.h"
 #include "shared/base/report.h"
 

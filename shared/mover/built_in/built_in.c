@@ -1,11 +1,13 @@
-/* The built-in parts, in the order that gives them their ids. */
-#include "shared/mover/built_in/built_in.h"
-
+/* The rules that every game starts from: the built-in parts, in the order that gives them their
+ * ids. This stands above the mover and all its parts, none of which includes it. */
+#include "shared/base/report.h"
 #include "shared/mover/mantle/mantle.h"
 #include "shared/mover/modes/modes.h"
 #include "shared/mover/presence.h"
 #include "shared/schema/command.h"
-#include "shared/schema/register.h"
+#include "shared/schema/words.h"
+
+#include <stdlib.h>
 
 static const void *const tags[] = {&fh_tag_on_ground,
                                    &fh_tag_in_air,
@@ -71,7 +73,7 @@ static const void *const states[] = {&fh_mantle_block, &fh_mantle_plan_block, &f
 static const void *const inputs[] = {&fh_input_block, NULL};
 static const void *const settings[] = {&fh_settings_block, NULL};
 
-bool fh_rules_enter_built_in(fh_rules *rules, fh_error *error) {
+fh_rules *fh_rules_create(fh_error *error) {
     static const struct {
         fh_kind kind;
         const void *const *defs;
@@ -80,12 +82,19 @@ bool fh_rules_enter_built_in(fh_rules *rules, fh_error *error) {
                   {FH_KIND_MOVE, moves},     {FH_KIND_MODIFIER, modifiers},
                   {FH_KIND_EFFECT, effects}, {FH_KIND_INPUT, inputs},
                   {FH_KIND_STATE, states},   {FH_KIND_SETTINGS, settings}};
+    fh_rules *rules = calloc(1, sizeof *rules);
+    if (!rules) {
+        (void)fh_fail_memory(error);
+        return NULL;
+    }
+    fh_describe_core(rules);
     for (int i = 0; i < FH_COUNT(groups); i++) {
         for (const void *const *def = groups[i].defs; *def; def++) {
             if (!fh_rules_enter(rules, groups[i].kind, *def, error)) {
-                return false;
+                free(rules);
+                return NULL;
             }
         }
     }
-    return true;
+    return rules;
 }

@@ -35,7 +35,7 @@ static fh_point at_height_of(fh_point point, fh_point level) {
 
 static void note(const search *ledge, fh_ledge_stage stage, fh_capsule capsule, fh_vec3 travel,
                  const fh_hit *hit) {
-    fh_ledge_notes *notes = ledge->step->ledge_notes;
+    fh_ledge_notes *notes = ledge->step->workspace->notes;
     if (notes && notes->sweep_count < FH_COUNT(notes->sweeps)) {
         notes->sweeps[notes->sweep_count++] =
             (fh_ledge_sweep){stage, capsule, travel, hit != NULL, hit ? *hit : (fh_hit){1}};
@@ -163,10 +163,11 @@ const char *fh_find_ledge(fh_step *step, fh_ledge *ledge) {
         *ledge = (fh_ledge){found.landing, fh_between(found.feet, found.top.point).y,
                             fh_yaw_of(found.inward), found.top.solid};
     }
-    if (step->ledge_notes) {
-        step->ledge_notes->failure = failure;
-        step->ledge_notes->height = failure ? 0 : ledge->height;
-        step->ledge_notes->was_checked = true;
+    fh_ledge_notes *notes = step->workspace->notes;
+    if (notes) {
+        notes->failure = failure;
+        notes->height = failure ? 0 : ledge->height;
+        notes->was_checked = true;
     }
     return failure;
 }

@@ -1,6 +1,6 @@
 /* What both ends must work out alike, and the start of every unsequenced message. */
-#ifndef FH_MESSAGE_TIMELINE_H
-#define FH_MESSAGE_TIMELINE_H
+#ifndef FH_MESSAGE_PROTOCOL_H
+#define FH_MESSAGE_PROTOCOL_H
 
 #include "proto/codec/stream.h"
 #include "shared/base/limits.h"
