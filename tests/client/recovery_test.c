@@ -42,7 +42,7 @@ Test(recovery, inputs_are_back_on_target_3_s_after_the_server_stalls) {
         seat->clock_speed = 1.0005;
         fh_pawn_id pawn = fh_seat_pawn(seat);
         double usual = measure_wait(seat, 3);
-        rig->asleep_until = fh_rig_now(rig) + stalls[i];
+        fh_rig_stall(rig, stalls[i]);
         fh_rig_run(rig, stalls[i] + 3);
         double wait = measure_wait(seat, 1);
         cr_assert_float_eq(wait, usual, 1, "%g, not %g, after %g s", wait, usual, stalls[i]);
@@ -112,7 +112,7 @@ Test(recovery, a_blocked_client_resyncs_once_and_sends_no_burst) {
         seat->after_frame = weigh_frame;
         seat->input.move = fh_vec(0, 0, -1);
         fh_rig_run(rig, 1);
-        seat->asleep_until = fh_rig_now(rig) + blocks[i];
+        fh_seat_stall(seat, blocks[i]);
         fh_rig_run(rig, blocks[i] + 3);
         cr_assert(fh_client_settled(seat->client));
         cr_assert_eq(fh_seat_corrected_only_by(seat, FH_CAUSE_RESYNC), 1);
@@ -189,7 +189,7 @@ Test(recovery, one_stuttering_client_troubles_nobody_else) {
     stillness still;
     follow(other, fh_seat_pawn(stutterer), &still);
     for (int i = 0; i < 60; i++) {
-        stutterer->asleep_until = fh_rig_now(rig) + 0.05;
+        fh_seat_stall(stutterer, 0.05);
         fh_rig_run(rig, 0.23);
     }
     cr_assert_eq(other->corrections.count, 0);

@@ -105,7 +105,7 @@ Test(messages, one_sent_before_joining_waits_and_a_new_client_takes_over_the_cha
     fh_pawn_id pawn = fh_seat_pawn(first);
     cr_assert(send_down(rig, pawn, &fh_toy_decree, 0, 0, NULL));
     fh_rig_run(rig, 2);
-    first->asleep_until = INFINITY;
+    fh_seat_stall(first, INFINITY);
     cr_assert(send_down(rig, pawn, &fh_toy_letter, 1, 0, NULL));
     fh_seat *second = fh_toy_seat(rig, "wifi");
     second->def.ticket = fh_client_ticket(first->client);

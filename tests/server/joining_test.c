@@ -154,7 +154,7 @@ Test(joining, an_absent_server_is_reported_within_seconds) {
 Test(joining, a_vanished_server_is_reported_at_once_and_given_up_later) {
     fh_rig *rig = fh_rig_hosting(FH_FLOOR);
     fh_seat *seat = fh_rig_join(rig, "wifi");
-    rig->asleep_until = INFINITY;
+    fh_rig_stall(rig, INFINITY);
     fh_rig_await(seat, FH_CLIENT_RECONNECTING, 2.2);
     cr_assert_gt(fh_rig_await(seat, FH_CLIENT_CLOSED, 29), 27);
     cr_assert_eq(fh_client_state(seat->client).reason, FH_REASON_TIMED_OUT);
@@ -169,8 +169,7 @@ Test(joining, a_kick_and_a_shutdown_are_told_apart) {
     fh_rig_await(kicked, FH_CLIENT_CLOSED, 1);
     cr_assert_eq(fh_client_state(kicked->client).reason, FH_REASON_KICKED);
     cr_assert_eq(fh_server_statistics(rig->server).players, 1);
-    fh_server_destroy(rig->server);
-    rig->server = NULL;
+    fh_rig_stop(rig);
     fh_rig_await(other, FH_CLIENT_CLOSED, 1);
     cr_assert_eq(fh_client_state(other->client).reason, FH_REASON_SHUTDOWN);
     fh_rig_destroy(rig);
@@ -219,7 +218,7 @@ Test(joining, a_pawn_waits_no_longer_than_the_grace_period) {
     fh_rig_start(rig, FH_FLOOR);
     fh_seat *seat = fh_rig_join(rig, "lan");
     fh_pawn_id old_id = fh_seat_pawn(seat);
-    seat->asleep_until = fh_rig_now(rig) + 14;
+    fh_seat_stall(seat, 14);
     fh_rig_run(rig, 12);
     cr_assert_not(fh_seat_on_server(seat).connected);
     fh_rig_run(rig, 1.5);

@@ -24,14 +24,54 @@ static void keep_notice(void *user, const fh_player_notice *notice) {
     cr_assert(fh_list_push(&((fh_rig *)user)->notices, notice, NULL));
 }
 
+static void keep_event(fh_list *events, fh_event event) {
+    event.detail = "";
+    if (!fh_list_push(events, &event, NULL)) {
+        abort();
+    }
+}
+
+static void run_frame(void *user, fh_test_client *test_client) {
+    fh_seat *seat = &((fh_rig *)user)->seats[test_client->index];
+    double now = fh_rig_now(user);
+    fh_pawn pawn;
+    if (seat->is_bot && fh_client_pawn(seat->client, &pawn)) {
+        seat->input = fh_bot_play(&seat->bot, &pawn, (float)seat->frame_seconds);
+    }
+    fh_client_input(seat->client, &seat->input);
+    seat->input.jump = seat->input.dash = false;
+    seat->clock += (now - seat->last_frame) * seat->clock_speed;
+    seat->last_frame = now;
+    fh_client_update(seat->client, seat->clock);
+    for (fh_event event; fh_client_next_event(seat->client, &event);) {
+        keep_event(&seat->events, event);
+    }
+    test_client->next_frame = now + seat->frame_seconds;
+    if (seat->after_frame) {
+        seat->after_frame(seat);
+    }
+}
+
+static void keep_server_events(void *user) {
+    fh_rig *rig = user;
+    for (fh_event event; fh_server_next_event(rig->server, &event);) {
+        keep_event(&rig->events, event);
+    }
+}
+
 fh_rig *fh_rig_create(uint64_t seed) {
     fh_rig *rig = calloc(1, sizeof *rig);
     if (!rig) {
         abort();
     }
     fh_error error;
-    rig->network = fh_virtual_create(seed, &error);
-    cr_assert_not_null(rig->network, "%s", error.message);
+    fh_harness_def def = {
+        .client_count = FH_RIG_SEATS,
+        .seed = seed,
+        .observer = {.server_updated = keep_server_events, .update = run_frame, .user = rig}};
+    rig->harness = fh_harness_create_empty(&def, &error);
+    cr_assert_not_null(rig->harness, "%s", error.message);
+    rig->network = rig->harness->network;
     rig->def = fh_server_defaults();
     rig->def.seed = seed;
     rig->def.on_player = keep_notice;
@@ -43,10 +83,15 @@ void fh_rig_start(fh_rig *rig, const char *level) {
     fh_level *parsed = level ? fh_test_level(level) : NULL;
     fh_error error;
     rig->def.level = parsed;
-    rig->server = fh_server_create(&rig->def, &error);
+    cr_assert(fh_harness_start_server(rig->harness, &rig->def, &error), "%s", error.message);
     fh_level_destroy(parsed);
-    cr_assert_not_null(rig->server, "%s", error.message);
-    fh_server_update(rig->server, fh_rig_now(rig));
+    rig->server = rig->harness->server;
+    fh_rig_run(rig, 0);
+}
+
+void fh_rig_stop(fh_rig *rig) {
+    fh_harness_stop_server(rig->harness);
+    rig->server = NULL;
 }
 
 fh_rig *fh_rig_hosting(const char *level) {
@@ -56,13 +101,11 @@ fh_rig *fh_rig_hosting(const char *level) {
 }
 
 void fh_rig_destroy(fh_rig *rig) {
+    fh_harness_destroy(rig->harness);
     for (int i = 0; i < rig->seat_count; i++) {
-        fh_client_destroy(rig->seats[i].client);
         free(rig->seats[i].events.items);
         free(rig->seats[i].corrections.items);
     }
-    fh_server_destroy(rig->server);
-    fh_virtual_destroy(rig->network);
     free(rig->events.items);
     free(rig->notices.items);
     free(rig);
@@ -80,16 +123,18 @@ fh_seat *fh_rig_seat(fh_rig *rig, const char *link) {
     fh_link_spec spec;
     fh_error error;
     cr_assert(fh_link_parse(link, &spec, &error), "%s", error.message);
+    fh_test_client *test_client = &rig->harness->clients[rig->seat_count];
+    cr_assert(fh_test_client_link(test_client, &spec, &error), "%s", error.message);
     fh_seat *seat = &rig->seats[rig->seat_count++];
+    test_client->next_frame = fh_rig_now(rig) + 0.0037 * rig->seat_count;
     *seat = (fh_seat){.rig = rig,
-                      .machine = fh_machine_create(rig->network, &spec, &error),
+                      .in_harness = test_client,
+                      .machine = test_client->machine,
                       .def = fh_client_defaults(),
                       .frame_seconds = 1.0 / 60,
                       .clock_speed = 1,
                       .clock = 1000,
-                      .next_frame = fh_rig_now(rig) + 0.0037 * rig->seat_count,
                       .bot = fh_bot_from(rig->def.seed, (uint32_t)rig->seat_count)};
-    cr_assert_not_null(seat->machine, "%s", error.message);
     seat->def.transport = fh_machine_transport(seat->machine);
     seat->def.on_correction = keep_correction;
     seat->def.user = seat;
@@ -98,9 +143,8 @@ fh_seat *fh_rig_seat(fh_rig *rig, const char *link) {
 
 void fh_rig_connect(fh_seat *seat) {
     fh_error error;
-    fh_client_destroy(seat->client);
-    seat->client = fh_client_create(&seat->def, &error);
-    cr_assert_not_null(seat->client, "%s", error.message);
+    cr_assert(fh_test_client_connect(seat->in_harness, &seat->def, &error), "%s", error.message);
+    seat->client = seat->in_harness->client;
 }
 
 void fh_rig_settle(fh_rig *rig) {
@@ -122,61 +166,20 @@ fh_seat *fh_rig_join(fh_rig *rig, const char *link) {
 }
 
 void fh_rig_leave(fh_seat *seat) {
-    fh_client_destroy(seat->client);
+    fh_test_client_leave(seat->in_harness);
     seat->client = NULL;
 }
 
-static void keep_event(fh_list *events, fh_event event) {
-    event.detail = "";
-    if (!fh_list_push(events, &event, NULL)) {
-        abort();
-    }
-}
-
-static void run_frame(fh_seat *seat, double now) {
-    fh_pawn pawn;
-    if (seat->is_bot && fh_client_pawn(seat->client, &pawn)) {
-        seat->input = fh_bot_play(&seat->bot, &pawn, (float)seat->frame_seconds);
-    }
-    fh_client_input(seat->client, &seat->input);
-    seat->input.jump = seat->input.dash = false;
-    seat->clock += (now - seat->last_frame) * seat->clock_speed;
-    seat->last_frame = now;
-    fh_client_update(seat->client, seat->clock);
-    for (fh_event event; fh_client_next_event(seat->client, &event);) {
-        keep_event(&seat->events, event);
-    }
-    seat->next_frame = now + seat->frame_seconds;
-    if (seat->after_frame) {
-        seat->after_frame(seat);
-    }
-}
-
 void fh_rig_run(fh_rig *rig, double seconds) {
-    double end = fh_rig_now(rig) + seconds;
-    for (;;) {
-        double next = rig->server ? fmax(fh_server_next_update(rig->server), rig->asleep_until)
-                                  : (double)INFINITY;
-        fh_seat *due = NULL;
-        for (fh_seat *seat = rig->seats; seat < rig->seats + rig->seat_count; seat++) {
-            if (seat->client && fmax(seat->next_frame, seat->asleep_until) < next) {
-                next = fmax(seat->next_frame, seat->asleep_until);
-                due = seat;
-            }
-        }
-        fh_virtual_advance_to(rig->network, fmax(fmin(next, end), fh_rig_now(rig)));
-        if (next > end) {
-            return;
-        }
-        if (due) {
-            run_frame(due, fh_rig_now(rig));
-            continue;
-        }
-        fh_server_update(rig->server, fh_rig_now(rig));
-        for (fh_event event; fh_server_next_event(rig->server, &event);) {
-            keep_event(&rig->events, event);
-        }
-    }
+    fh_harness_run(rig->harness, seconds);
+}
+
+void fh_rig_stall(fh_rig *rig, double seconds) {
+    rig->harness->next_server_update = fh_rig_now(rig) + seconds;
+}
+
+void fh_seat_stall(fh_seat *seat, double seconds) {
+    seat->in_harness->next_frame = fh_rig_now(seat->rig) + seconds;
 }
 
 double fh_rig_await(fh_seat *seat, fh_client_phase phase, double limit) {
@@ -191,7 +194,7 @@ double fh_rig_await(fh_seat *seat, fh_client_phase phase, double limit) {
 }
 
 double fh_rig_now(const fh_rig *rig) {
-    return fh_virtual_now(rig->network);
+    return rig->harness->now;
 }
 
 fh_tick fh_rig_tick(const fh_rig *rig) {

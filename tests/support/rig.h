@@ -1,12 +1,10 @@
-/* A real server and its clients on the virtual network, with a record of what each of them saw. */
+/* The harness as tests use it: each client has a link, a frame rate and a clock of its own, and
+ * what the server and each client saw is kept. */
 #ifndef FH_TESTS_RIG_H
 #define FH_TESTS_RIG_H
 
-#include "client/bot/bot.h"
-#include "client/inspect.h"
-#include "server/inspect.h"
 #include "shared/base/arena.h"
-#include "tools/virtual/network.h"
+#include "tools/harness/harness.h"
 
 #define FH_LOSSY "rtt=150,jitter=20,loss=5"
 /* A level's text: a floor 400 m wide with spawns 10 m apart, and then more solids. */
@@ -23,13 +21,13 @@ typedef struct fh_rig fh_rig;
 
 typedef struct fh_seat {
     fh_rig *rig;
-    fh_machine *machine;
+    fh_test_client *in_harness;
+    fh_machine *machine; /* this and the next are the test client's */
     fh_client *client;
     fh_client_def def;    /* for fh_rig_connect */
     double frame_seconds; /* 1/60 at first */
     double clock_speed;   /* 1 at first */
-    double asleep_until;  /* its loop is blocked */
-    double last_frame, next_frame, clock;
+    double last_frame, clock;
     fh_input input; /* handed in every frame, after which its presses are cleared */
     bool is_bot;
     fh_bot bot;
@@ -39,10 +37,10 @@ typedef struct fh_seat {
 } fh_seat;
 
 struct fh_rig {
-    fh_virtual *network;
-    fh_server_def def; /* for fh_rig_start */
+    fh_harness *harness;
+    fh_virtual *network; /* this and the next are the harness's */
     fh_server *server;
-    double asleep_until;
+    fh_server_def def; /* for fh_rig_start */
     fh_seat seats[FH_RIG_SEATS];
     int seat_count;
     fh_list events, notices;
@@ -54,6 +52,7 @@ fh_rig *fh_rig_create(uint64_t seed);
 /* `level` is JSON text, or NULL for the showcase. */
 void fh_rig_start(fh_rig *rig, const char *level);
 fh_rig *fh_rig_hosting(const char *level);
+void fh_rig_stop(fh_rig *rig);
 void fh_rig_destroy(fh_rig *rig);
 
 fh_seat *fh_rig_seat(fh_rig *rig, const char *link);
@@ -66,6 +65,9 @@ fh_seat *fh_rig_join(fh_rig *rig, const char *link);
 void fh_rig_leave(fh_seat *seat);
 
 void fh_rig_run(fh_rig *rig, double seconds);
+/* Blocks the server's loop, or a client's, for this long. */
+void fh_rig_stall(fh_rig *rig, double seconds);
+void fh_seat_stall(fh_seat *seat, double seconds);
 /* Returns how long it took. Fails the test after `limit` seconds. */
 double fh_rig_await(fh_seat *seat, fh_client_phase phase, double limit);
 double fh_rig_now(const fh_rig *rig);

@@ -1,8 +1,53 @@
-#include "tools/harness/report.h"
+/* What a harness counts, and its part of a report. */
+#include "tools/harness/harness.h"
 
 #include "tools/audit/require.h"
 
 #include <stdio.h>
+
+/* The harness's own server knows some things better than its clients do. */
+static fh_totals totals_so_far(const fh_harness *harness) {
+    fh_totals totals = harness->client_totals;
+    double *of = totals.of;
+    of[FH_TOTAL_SECONDS] = harness->now;
+    if (harness->server) {
+        fh_server_stats stats = fh_server_statistics(harness->server);
+        of[FH_TOTAL_SERVER_TICKS] = (double)stats.ticks;
+        of[FH_TOTAL_CLIENT_TICKS] = (double)stats.counts.ticks;
+        of[FH_TOTAL_MISSED_INPUTS] = (double)stats.counts.missed_inputs;
+        of[FH_TOTAL_INPUTS] = (double)stats.counts.inputs;
+        of[FH_TOTAL_INPUT_WAIT] = stats.counts.input_wait_ticks;
+        of[FH_TOTAL_SNAPSHOTS_SENT] = (double)stats.counts.snapshots;
+        of[FH_TOTAL_BYTES_DOWN] = (double)stats.counts.bytes_sent;
+        of[FH_TOTAL_REMOTE_UPDATES] = (double)stats.counts.remote_updates;
+        of[FH_TOTAL_REMOTE_UPDATE_BITS] = (double)stats.counts.remote_update_bits;
+    } else {
+        of[FH_TOTAL_SERVER_TICKS] = round(of[FH_TOTAL_CLIENT_TICKS] / harness->def.client_count);
+    }
+    return totals;
+}
+
+void fh_harness_start_counting(fh_harness *harness) {
+    harness->counting = true;
+    harness->at_start = totals_so_far(harness);
+    fh_link_spec link = harness->def.link;
+    for (int i = 0; i < link.outage_count; i++) {
+        link.outages[i].start += harness->now;
+    }
+    for (int i = 0; i < harness->def.client_count; i++) {
+        const fh_test_client *test_client = &harness->clients[i];
+        if (test_client->machine) {
+            fh_machine_link(test_client->machine)->spec = link;
+        } else if (test_client->relay) {
+            fh_relay_set_spec(test_client->relay, &link);
+        }
+    }
+}
+
+fh_totals fh_harness_totals(const fh_harness *harness) {
+    return harness->counting ? fh_totals_since(totals_so_far(harness), &harness->at_start)
+                             : (fh_totals){0};
+}
 
 static void report_corrections(cJSON *report, const fh_totals *totals) {
     fh_report_number(report, "corrections.total", 0);
@@ -24,13 +69,12 @@ void fh_harness_report_failures(const fh_harness *harness) {
 
 static void report_traffic(const fh_harness *harness, const fh_totals *totals) {
     cJSON *report = harness->def.report;
-    double test_clients = harness->def.test_client_count;
-    fh_report_number(
-        report, "bytes_up_per_client_s",
-        round(fh_totals_ratio(totals, FH_TOTAL_BYTES_UP, FH_TOTAL_SECONDS) / test_clients));
+    double clients = harness->def.client_count;
+    fh_report_number(report, "bytes_up_per_client_s",
+                     round(fh_totals_ratio(totals, FH_TOTAL_BYTES_UP, FH_TOTAL_SECONDS) / clients));
     fh_report_number(
         report, "bytes_down_per_client_s",
-        round(fh_totals_ratio(totals, FH_TOTAL_BYTES_DOWN, FH_TOTAL_SECONDS) / test_clients));
+        round(fh_totals_ratio(totals, FH_TOTAL_BYTES_DOWN, FH_TOTAL_SECONDS) / clients));
     if (!harness->def.connect) {
         fh_report_number(
             report, "bytes_per_remote_update",
@@ -46,7 +90,7 @@ void fh_harness_report(const fh_harness *harness) {
     fh_report_large(report, "seed", harness->def.seed);
     fh_report_text(report, "net", harness->def.real_sockets ? "udp" : "virtual");
     fh_report_text(report, "link", fh_link_describe(&harness->def.link).text);
-    fh_report_number(report, "clients", harness->def.test_client_count);
+    fh_report_number(report, "clients", harness->def.client_count);
     fh_report_number(report, "ticks", of[FH_TOTAL_SERVER_TICKS]);
     fh_report_number(report, "client_ticks", of[FH_TOTAL_CLIENT_TICKS]);
     report_corrections(report, &totals);

@@ -1,9 +1,8 @@
-#include "tools/harness/test_client.h"
+#include "tools/harness/harness.h"
 
 #include "tools/audit/audit.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 
 /* At low tick rates, frames are drawn between the ticks too. */
 #define LONGEST_FRAME_SECONDS 0.02
@@ -20,41 +19,18 @@ static const char *server_address(const fh_harness *harness) {
     return harness->server ? fh_server_address(harness->server) : harness->def.connect;
 }
 
-bool fh_test_client_open(fh_test_client *test_client, fh_harness *harness, int index,
-                         fh_error *error) {
-    *test_client = (fh_test_client){.harness = harness, .index = index};
-    (void)snprintf(test_client->name, sizeof test_client->name, "bot %d", index);
-    fh_link_spec link = harness->def.link;
-    link.outage_count = 0;
+bool fh_test_client_link(fh_test_client *test_client, const fh_link_spec *link, fh_error *error) {
+    const fh_harness *harness = test_client->harness;
     if (harness->network) {
-        test_client->machine = fh_machine_create(harness->network, &link, error);
-        return test_client->machine && fh_test_client_join(test_client, error);
-    }
-    if (needs_relay(&harness->def)) {
-        uint64_t seed = fh_hash_add(harness->def.seed, (uint64_t)index);
+        test_client->machine = fh_machine_create(harness->network, link, error);
+    } else if (needs_relay(&harness->def)) {
+        uint64_t seed = fh_hash_add(harness->def.seed, (uint64_t)test_client->index);
         test_client->relay =
-            fh_relay_create(&(fh_relay_def){NULL, server_address(harness), link, seed}, error);
-        return test_client->relay && fh_test_client_join(test_client, error);
+            fh_relay_create(&(fh_relay_def){NULL, server_address(harness), *link, seed}, error);
+    } else {
+        return true;
     }
-    return fh_test_client_join(test_client, error);
-}
-
-void fh_test_client_close(fh_test_client *test_client) {
-    fh_test_client_leave(test_client);
-    fh_relay_destroy(test_client->relay);
-    test_client->relay = NULL;
-}
-
-void fh_test_client_arm_outages(fh_test_client *test_client) {
-    fh_link_spec link = test_client->harness->def.link;
-    for (int i = 0; i < link.outage_count; i++) {
-        link.outages[i].start += test_client->harness->now;
-    }
-    if (test_client->machine) {
-        fh_machine_link(test_client->machine)->spec = link;
-    } else if (test_client->relay) {
-        fh_relay_set_spec(test_client->relay, &link);
-    }
+    return test_client->machine || test_client->relay;
 }
 
 void fh_test_client_block(fh_test_client *test_client, fh_way way, double seconds) {
@@ -100,6 +76,14 @@ static void corrected(void *user, const fh_correction *correction, const fh_stat
     }
 }
 
+bool fh_test_client_connect(fh_test_client *test_client, const fh_client_def *def,
+                            fh_error *error) {
+    fh_test_client_leave(test_client);
+    test_client->client = fh_client_create(def, error);
+    test_client->counted = (fh_client_stats){0};
+    return test_client->client != NULL;
+}
+
 bool fh_test_client_join(fh_test_client *test_client, fh_error *error) {
     fh_client_def def = test_client->harness->def.client;
     const fh_harness_observer *observer = &test_client->harness->def.observer;
@@ -111,11 +95,9 @@ bool fh_test_client_join(fh_test_client *test_client, fh_error *error) {
                                      : server_address(test_client->harness);
     def.transport = test_client->machine ? fh_machine_transport(test_client->machine) : NULL;
     def.hooks.user = test_client;
-    test_client->client = fh_client_create(&def, error);
-    test_client->counted = (fh_client_stats){0};
     fh_client_probe probe = {.produce = produce, .corrected = corrected, .user = test_client};
     const char *folder = test_client->harness->def.dump_folder;
-    if (test_client->client && folder) {
+    if (fh_test_client_connect(test_client, &def, error) && folder) {
         test_client->saver = fh_desync_saver_create(test_client->client, folder,
                                                     test_client->harness->def.server.logger, error);
     }
@@ -146,12 +128,16 @@ void fh_test_client_give_up(fh_test_client *test_client) {
 
 void fh_test_client_update(fh_test_client *test_client) {
     fh_harness *harness = test_client->harness;
+    if (harness->def.observer.update) {
+        harness->def.observer.update(harness->def.observer.user, test_client);
+        return;
+    }
     fh_client_update(test_client->client, harness->now);
     test_client->next_frame =
         fmin(fh_client_next_update(test_client->client), harness->now + LONGEST_FRAME_SECONDS);
 
     fh_client_stats stats = fh_client_statistics(test_client->client);
-    fh_totals_add_client(&harness->clients, &test_client->counted, &stats);
+    fh_totals_add_client(&harness->client_totals, &test_client->counted, &stats);
     if (harness->counting && stats.rollbacks > test_client->counted.rollbacks) {
         int depth = (int)(stats.resimulated_ticks - test_client->counted.resimulated_ticks);
         harness->max_rollback_ticks =

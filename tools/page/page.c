@@ -3,7 +3,7 @@
 #include "platform/cli/files.h"
 #include "tools/audit/require.h"
 #include "tools/page/parts.h"
-#include "tools/soak/summary.h"
+#include "tools/page/summary.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef FH_PAGE_PAGE_H
 #define FH_PAGE_PAGE_H
 
-#include "tools/soak/timeline.h"
+#include "tools/page/timeline.h"
 
 typedef struct fh_page {
     const cJSON *report;

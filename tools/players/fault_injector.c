@@ -233,8 +233,8 @@ static bool move_platform(turn at) {
 static void keep_aim(fh_test_player *player, fh_tick now) {
     if (player->quarry) {
         bool chasing = now < player->chase_until;
-        player->backend.aim(player->backend.user, player->index,
-                            chasing ? &player->quarry->position : NULL);
+        player->backend.target(player->backend.user, player->index,
+                               chasing ? &player->quarry->position : NULL);
         player->quarry = chasing ? player->quarry : NULL;
     }
 }

@@ -48,5 +48,7 @@ bool fh_test_player_input(fh_test_player *player, const fh_block *block, const v
 
 fh_handle fh_test_player_order(fh_test_player *player, const fh_order *order, bool surprise,
                                fh_error *error) {
-    return player->backend.order(player->backend.user, player->index, order, surprise, error);
+    const fh_test_backend *backend = &player->backend;
+    fh_tick tick = surprise ? 0 : backend->safe_tick(backend->user, player->index);
+    return backend->order(backend->user, player->index, tick, order, error);
 }

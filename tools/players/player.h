@@ -6,13 +6,16 @@
 
 #include <foothold/test.h>
 
-/* How players reach whatever runs them. */
+/* How bots and scripts reach whatever runs their pawns: the harness, or an offline simulation. */
 typedef struct fh_test_backend {
     bool (*input)(void *user, int player, const fh_block *block, const void *data);
-    fh_handle (*order)(void *user, int player, const fh_order *order, bool surprise,
+    /* A tick that has passed means at once. */
+    fh_handle (*order)(void *user, int player, fh_tick tick, const fh_order *order,
                        fh_error *error);
     /* Where the moving target of the player's pawn is; NULL for nowhere. */
-    void (*aim)(void *user, int player, const fh_point *target);
+    void (*target)(void *user, int player, const fh_point *target);
+    /* The first tick at which an order is no surprise to the player. */
+    fh_tick (*safe_tick)(void *user, int player);
     void *user;
 } fh_test_backend;
 

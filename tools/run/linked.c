@@ -1,5 +1,5 @@
 #include "shared/world/timeline.h"
-#include "tools/harness/report.h"
+#include "tools/harness/harness.h"
 #include "tools/run/play.h"
 
 #include <stdlib.h>
@@ -29,17 +29,6 @@ static int script_tick(const linked *run, fh_tick tick) {
 
 static bool in_script(const linked *run, fh_tick tick) {
     return tick >= run->play->start && script_tick(run, tick) < run->play->scenario->ticks;
-}
-
-static fh_handle give_order(void *backend, int role, fh_tick tick, const fh_order *order,
-                            fh_error *error) {
-    fh_harness *harness = backend;
-    return fh_server_order(harness->server, harness->test_clients[role].pawn, tick, order, error);
-}
-
-static void aim(void *backend, int role, const fh_point *target) {
-    fh_harness *harness = backend;
-    fh_server_target(harness->server, harness->test_clients[role].pawn, target, NULL);
 }
 
 static void spawned(void *user, const fh_test_client *test_client, fh_state *state) {
@@ -151,13 +140,11 @@ bool fh_play_linked(fh_scenario_run *play, const fh_link_spec *link, uint64_t se
     def.server.setting_count = scenario->setting_count;
     def.server.logger = play->audit.logger;
     def.client.predict_remotes = predict_remotes;
-    def.observer =
-        (fh_harness_observer){spawned, before_tick, stepped, after_tick, produce, .user = &run};
+    def.observer = (fh_harness_observer){spawned,    before_tick,        stepped,
+                                         after_tick, .produce = produce, .user = &run};
     play->pilot = fh_pilot_create(scenario, def.report, error);
     run.harness = play->pilot ? fh_harness_create(&def, error) : NULL;
-    play->order = give_order;
-    play->aim = aim;
-    play->backend = run.harness;
+    play->backend = fh_harness_backend(run.harness);
     bool played = run.harness && perform(&run, error);
     if (played) {
         fh_harness_report(run.harness);

@@ -1,26 +1,17 @@
+#include "tools/synctest/offline.h"
 #include "tools/run/play.h"
-#include "tools/synctest/stage.h"
-
-static fh_handle give_order(void *backend, int role, fh_tick tick, const fh_order *order,
-                            fh_error *error) {
-    return fh_stage_order(backend, role, tick, order, error);
-}
-
-static void aim(void *backend, int role, const fh_point *target) {
-    fh_stage_aim(backend, role, target);
-}
 
 static void stepped(void *user, const fh_world *world, int role, const fh_pawn_step *step) {
     fh_play_observe(user, world, role, step->after, step->result);
 }
 
-static void perform(fh_scenario_run *play, fh_stage *stage) {
+static void perform(fh_scenario_run *play, fh_offline *offline) {
     const fh_scenario *scenario = play->scenario;
-    fh_world *world = stage->world;
+    fh_world *world = offline->world;
     for (int role = 0; role < scenario->role_count; role++) {
-        fh_stage_pawn *actor = &stage->actors[role];
-        fh_play_spawn(play, world, role, actor->pawn, &actor->state);
-        fh_play_expect(play, world, role, 0, &actor->state);
+        fh_sim_pawn *pawn = &offline->pawns[role].sim;
+        fh_play_spawn(play, world, role, pawn->id, &pawn->state);
+        fh_play_expect(play, world, role, 0, &pawn->state);
     }
     for (int tick = -FH_PLAY_NOTICE_SECONDS * scenario->tick_rate; tick < 0; tick++) {
         fh_play_direct(play, world, tick);
@@ -28,16 +19,15 @@ static void perform(fh_scenario_run *play, fh_stage *stage) {
     for (int tick = 0; tick < scenario->ticks; tick++) {
         fh_play_direct(play, world, tick);
         for (int role = 0; role < scenario->role_count; role++) {
-            const fh_stage_pawn *actor = &stage->actors[role];
-            fh_pilot_see(play->pilot, role, fh_state_view(world, actor->pawn, &actor->state));
+            const fh_sim_pawn *pawn = &offline->pawns[role].sim;
+            fh_pilot_see(play->pilot, role, fh_state_view(world, pawn->id, &pawn->state));
         }
         fh_pilot_steer(play->pilot, world, -1, tick);
         for (int role = 0; role < scenario->role_count; role++) {
             fh_input input = fh_pilot_input(play->pilot, role, tick);
-            fh_accumulator_add(&stage->actors[role].input, fh_world_rules(world), &fh_input_block,
-                               &input, NULL);
+            play->backend.input(offline, role, &fh_input_block, &input);
         }
-        if (!fh_stage_tick(stage)) {
+        if (!fh_offline_tick(offline)) {
             break;
         }
     }
@@ -45,28 +35,25 @@ static void perform(fh_scenario_run *play, fh_stage *stage) {
 
 bool fh_play_offline(fh_scenario_run *play, bool synctest, fh_error *error) {
     const fh_scenario *scenario = play->scenario;
-    fh_stage_def def = {.world = {.level = scenario->level,
-                                  .rules = scenario->rules,
-                                  .tick_rate = scenario->tick_rate,
-                                  .settings = scenario->settings,
-                                  .setting_count = scenario->setting_count},
-                        .actor_count = scenario->role_count,
-                        .synctest = synctest,
-                        .audit = &play->audit,
-                        .stepped = stepped,
-                        .user = play};
-    fh_stage stage;
-    bool opened = fh_stage_open(&stage, &def, error) &&
+    fh_offline_def def = {.world = {.level = scenario->level,
+                                    .rules = scenario->rules,
+                                    .tick_rate = scenario->tick_rate,
+                                    .settings = scenario->settings,
+                                    .setting_count = scenario->setting_count},
+                          .pawn_count = scenario->role_count,
+                          .synctest = synctest,
+                          .audit = &play->audit,
+                          .stepped = stepped,
+                          .user = play};
+    fh_offline offline;
+    bool opened = fh_offline_open(&offline, &def, error) &&
                   (play->pilot = fh_pilot_create(scenario, play->audit.report, error));
     if (opened) {
-        play->order = give_order;
-        play->aim = aim;
-        play->backend = &stage;
-        perform(play, &stage);
-        play->backend = NULL;
-        fh_stage_report(&stage);
+        play->backend = fh_offline_backend(&offline);
+        perform(play, &offline);
+        fh_offline_report(&offline);
     }
     fh_pilot_destroy(play->pilot);
-    fh_stage_close(&stage);
+    fh_offline_close(&offline);
     return opened;
 }

@@ -40,7 +40,7 @@ static void give_order(fh_scenario_run *play, int role, int tick, const fh_cue_o
     }
     fh_error error;
     fh_handle handle =
-        play->order(play->backend, role, play->start + (fh_tick)tick, &order, &error);
+        play->backend.order(play->backend.user, role, play->start + (fh_tick)tick, &order, &error);
     if (!handle) {
         fail_at(play, role, tick, "orders", &error);
     } else if (given->name) {
@@ -62,7 +62,7 @@ static void give_orders(fh_scenario_run *play, int role, int tick, bool surprise
 static void take_aim(fh_scenario_run *play, int role, int tick) {
     fh_cue_target aim = fh_role_aim(&play->scenario->roles[role], tick);
     fh_point target = aim.kind == FH_AIM_PAWN ? play->cast[aim.role].position : aim.point;
-    play->aim(play->backend, role, aim.kind == FH_AIM_NOWHERE ? NULL : &target);
+    play->backend.target(play->backend.user, role, aim.kind == FH_AIM_NOWHERE ? NULL : &target);
 }
 
 void fh_play_direct(fh_scenario_run *play, fh_world *world, int script_tick) {

@@ -4,6 +4,7 @@
 
 #include "proto/link/spec.h"
 #include "tools/audit/audit.h"
+#include "tools/players/player.h"
 #include "tools/run/pilot.h"
 
 /* The pawn that plays a role. */
@@ -20,12 +21,7 @@ typedef struct fh_scenario_run {
     bool unobserved;    /* no trace, and no expectations */
     fh_tick start;      /* the world's tick at which the script's 0 falls */
     fh_performer *cast; /* by role */
-    /* Gives an order to a role's pawn. */
-    fh_handle (*order)(void *backend, int role, fh_tick tick, const fh_order *order,
-                       fh_error *error);
-    /* NULL takes its moving target away. */
-    void (*aim)(void *backend, int role, const fh_point *target);
-    void *backend;
+    fh_test_backend backend;
     int next_world_cue;
     fh_pilot *pilot;
 } fh_scenario_run;

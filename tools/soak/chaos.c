@@ -47,7 +47,7 @@ static void leave(fh_chaos *chaos, fh_test_client *test_client, double seconds_l
 
 static void strike(fh_chaos *chaos, fh_harness *harness, double seconds_left) {
     fh_test_client *test_client =
-        &harness->test_clients[fh_random_below(&chaos->random, harness->def.test_client_count)];
+        &harness->clients[fh_random_below(&chaos->random, harness->def.client_count)];
     unsigned kind = 1U << fh_random_below(&chaos->random, 3);
     /* A client gets to recover between mishaps, so that no two add up to a time-out. */
     if (!(chaos->kinds & kind) || !test_client->client ||

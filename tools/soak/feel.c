@@ -47,7 +47,7 @@ struct fh_feel {
 };
 
 fh_feel *fh_feel_create(const fh_harness *harness) {
-    size_t subjects = harness->server ? (size_t)harness->def.test_client_count : 0;
+    size_t subjects = harness->server ? (size_t)harness->def.client_count : 0;
     fh_feel *feel = calloc(1, sizeof(fh_feel) + subjects * sizeof(subject));
     if (feel) {
         feel->harness = harness;
@@ -91,7 +91,7 @@ static float distance_from_truth(const truth *step, float fraction, fh_point dra
 static bool judge(fh_feel *feel, const fh_test_client *test_client, int watcher,
                   const fh_pawn *pawn) {
     const fh_server_def *server = &feel->harness->def.server;
-    const fh_test_client *other = fh_harness_test_client_of(feel->harness, pawn->id);
+    const fh_test_client *other = fh_harness_client_of(feel->harness, pawn->id);
     if (!other || fh_client_predicts(test_client->client, pawn->id)) {
         return false;
     }
@@ -117,7 +117,7 @@ static bool judge(fh_feel *feel, const fh_test_client *test_client, int watcher,
 
 void fh_feel_frame(fh_feel *feel, const fh_test_client *test_client) {
     const fh_harness *harness = feel->harness;
-    int turns = (harness->def.test_client_count + WATCHERS - 1) / WATCHERS;
+    int turns = (harness->def.client_count + WATCHERS - 1) / WATCHERS;
     if (!harness->server ||
         test_client->index / WATCHERS != (int)(harness->now / SECONDS_A_TURN) % turns) {
         return;

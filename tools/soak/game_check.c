@@ -112,10 +112,9 @@ static bool compare_client(comparison *both, const fh_test_client *test_client, 
 static const fh_test_client *find_straggler(comparison *both, fh_error *error) {
     const fh_harness *harness = both->harness;
     both->held_count = fh_server_objects(harness->server, NULL, both->held, FH_MAX_OBJECTS);
-    for (int i = 0; i < harness->def.test_client_count; i++) {
-        if (harness->test_clients[i].client &&
-            !compare_client(both, &harness->test_clients[i], error)) {
-            return &harness->test_clients[i];
+    for (int i = 0; i < harness->def.client_count; i++) {
+        if (harness->clients[i].client && !compare_client(both, &harness->clients[i], error)) {
+            return &harness->clients[i];
         }
     }
     return NULL;
@@ -148,7 +147,7 @@ void fh_game_check(fh_harness *harness, const fh_test_def *test, double patience
     comparison both = {harness, .held = fh_arena_take(&memory, FH_MAX_OBJECTS, sizeof(fh_object)),
                        .drawn = fh_arena_take(&memory, FH_MAX_OBJECTS + 1, sizeof(fh_object))};
     fh_client **clients =
-        fh_arena_take(&memory, (size_t)harness->def.test_client_count, sizeof(fh_client *));
+        fh_arena_take(&memory, (size_t)harness->def.client_count, sizeof(fh_client *));
     fh_error error = {FH_ERROR_CHECK, "the game's judge gave no reason"};
     bool holds = (both.held && both.drawn && clients)
                      ? fh_catalog_init(&both.catalog,
@@ -158,8 +157,8 @@ void fh_game_check(fh_harness *harness, const fh_test_def *test, double patience
         await_agreement(harness, &both, patience_seconds);
     }
     int count = 0;
-    for (int i = 0; holds && i < harness->def.test_client_count; i++) {
-        clients[count] = harness->test_clients[i].client;
+    for (int i = 0; holds && i < harness->def.client_count; i++) {
+        clients[count] = harness->clients[i].client;
         count += clients[count] != NULL;
     }
     if (!holds ||

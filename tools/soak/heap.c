@@ -16,8 +16,8 @@ static double heap_in_use(void) {
 
 /* One that is reconnecting holds two worlds for a while. */
 static bool is_everyone_playing(const fh_harness *harness) {
-    for (int i = 0; i < harness->def.test_client_count; i++) {
-        const fh_client *client = harness->test_clients[i].client;
+    for (int i = 0; i < harness->def.client_count; i++) {
+        const fh_client *client = harness->clients[i].client;
         if (!client || fh_client_state(client).phase != FH_CLIENT_PLAYING) {
             return false;
         }

@@ -3,24 +3,6 @@
 #include <foothold/mover.h>
 #include <stdlib.h>
 
-static bool hand_in(void *user, int player, const fh_block *block, const void *data) {
-    const fh_soak_session *session = user;
-    return fh_client_input_block(session->harness->test_clients[player].client, block, data);
-}
-
-static fh_handle give_order(void *user, int player, const fh_order *order, bool surprise,
-                            fh_error *error) {
-    const fh_harness *harness = ((const fh_soak_session *)user)->harness;
-    fh_pawn_id pawn = harness->test_clients[player].pawn;
-    fh_tick tick = surprise ? 0 : fh_server_safe_tick(harness->server, pawn);
-    return fh_server_order(harness->server, pawn, tick, order, error);
-}
-
-static void aim(void *user, int player, const fh_point *target) {
-    const fh_harness *harness = ((const fh_soak_session *)user)->harness;
-    fh_server_target(harness->server, harness->test_clients[player].pawn, target, NULL);
-}
-
 static void before_tick(void *user, fh_world *world, fh_tick tick) {
     (void)tick;
     fh_soak_session *session = user;
@@ -170,8 +152,7 @@ bool fh_soak_session_open(fh_soak_session *session, const fh_link_spec *link, fh
     if (!session->harness) {
         return false;
     }
-    session->players =
-        fh_test_players_create(test, (fh_test_backend){hand_in, give_order, aim, session});
+    session->players = fh_test_players_create(test, fh_harness_backend(session->harness));
     session->surprises = fh_surprises_create(test, session->players);
     session->feel = fh_feel_create(session->harness);
     session->timeline = fh_timeline_create(test->duration);

@@ -3,12 +3,12 @@
 #define FH_SOAK_SESSION_H
 
 #include "tools/audit/audit.h"
+#include "tools/page/timeline.h"
 #include "tools/players/surprise.h"
 #include "tools/soak/chaos.h"
 #include "tools/soak/feel.h"
 #include "tools/soak/heap.h"
 #include "tools/soak/soak.h"
-#include "tools/soak/timeline.h"
 
 /* Start from zero, with `plan`, `rules` and the audit's report set. */
 typedef struct fh_soak_session {

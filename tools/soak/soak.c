@@ -3,12 +3,11 @@
 #include "shared/level/cooked.h"
 #include "shared/schema/rules.h"
 #include "tools/audit/require.h"
-#include "tools/harness/report.h"
 #include "tools/page/page.h"
+#include "tools/page/summary.h"
 #include "tools/players/def.h"
 #include "tools/soak/game_check.h"
 #include "tools/soak/session.h"
-#include "tools/soak/summary.h"
 
 #define VIRTUAL_PATIENCE_SECONDS 300
 #define REAL_PATIENCE_SECONDS 60
@@ -60,7 +59,7 @@ static bool start_checking_geometry(fh_soak_session *session, fh_error *error) {
 
 /* The level and the tick rate are the server's to say. */
 static bool adopt_servers_world(fh_soak_session *session, fh_error *error) {
-    const fh_world *world = fh_client_world(session->harness->test_clients[0].client);
+    const fh_world *world = fh_client_world(session->harness->clients[0].client);
     session->level = fh_level_retain(fh_world_level(world));
     session->tick_rate = fh_world_tick_rate(world);
     return start_checking_geometry(session, error);
@@ -83,9 +82,9 @@ static void stop_pressing(fh_soak_session *session) {
 }
 
 static bool inject_desync(const fh_harness *harness) {
-    for (int i = 0; i < harness->def.test_client_count; i++) {
-        if (harness->test_clients[i].client && fh_client_settled(harness->test_clients[i].client)) {
-            fh_client_disturb(harness->test_clients[i].client);
+    for (int i = 0; i < harness->def.client_count; i++) {
+        if (harness->clients[i].client && fh_client_settled(harness->clients[i].client)) {
+            fh_client_disturb(harness->clients[i].client);
             return true;
         }
     }
@@ -103,7 +102,7 @@ static bool play(fh_soak_session *session) {
     bool desync_is_due = plan->inject_desync;
     double played = 0;
     while (played < duration) {
-        if (harness->disconnects >= (uint64_t)harness->def.test_client_count ||
+        if (harness->disconnects >= (uint64_t)harness->def.client_count ||
             (plan->progress && !plan->progress("soaking", played / duration))) {
             return false;
         }

@@ -221,7 +221,7 @@ Test(identity, a_server_that_comes_back_as_another_gets_no_password) {
     assert_outcome(secretive, "none", "horse");
     fh_machine_block(plain->machine, FH_DOWN, 1);
     fh_machine_block(secretive->machine, FH_DOWN, 1);
-    fh_server_destroy(rig->server);
+    fh_rig_stop(rig);
     rig->def.secret_key = issuer;
     fh_rig_start(rig, FH_FLOOR);
     fh_rig_await(secretive, FH_CLIENT_CLOSED, 10);

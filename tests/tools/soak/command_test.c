@@ -1,8 +1,8 @@
 #include "tests/support/program.h"
 #include "tests/support/report.h"
 #include "tests/support/udp.h"
+#include "tools/page/summary.h"
 #include "tools/soak/command_line.h"
-#include "tools/soak/summary.h"
 
 #include <criterion/criterion.h>
 #include <signal.h>

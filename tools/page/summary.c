@@ -1,4 +1,4 @@
-#include "tools/soak/summary.h"
+#include "tools/page/summary.h"
 
 #include "tools/audit/require.h"
 

@@ -1,6 +1,6 @@
 /* What a soak's page shows of time and place, kept in fixed memory however long the run. */
-#ifndef FH_SOAK_TIMELINE_H
-#define FH_SOAK_TIMELINE_H
+#ifndef FH_PAGE_TIMELINE_H
+#define FH_PAGE_TIMELINE_H
 
 #include "tools/harness/harness.h"
 

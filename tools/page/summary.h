@@ -1,6 +1,6 @@
 /* A soak's report in a few lines, for a terminal and for its page alike. */
-#ifndef FH_SOAK_SUMMARY_H
-#define FH_SOAK_SUMMARY_H
+#ifndef FH_PAGE_SUMMARY_H
+#define FH_PAGE_SUMMARY_H
 
 #include "platform/cli/report.h"
 

@@ -1,4 +1,4 @@
-#include "tools/soak/timeline.h"
+#include "tools/page/timeline.h"
 
 #include <stdlib.h>
 
@@ -14,11 +14,10 @@ fh_soak_timeline *fh_timeline_create(double duration) {
 
 static void extend_paths(fh_soak_timeline *timeline, const fh_harness *harness) {
     timeline->path_samples++;
-    for (int i = 0; i < harness->def.test_client_count && i < FH_TIMELINE_PATHS; i++) {
+    for (int i = 0; i < harness->def.client_count && i < FH_TIMELINE_PATHS; i++) {
         fh_bot_path *path = &timeline->paths[i];
         fh_pawn pawn;
-        if (harness->test_clients[i].client &&
-            fh_client_pawn(harness->test_clients[i].client, &pawn)) {
+        if (harness->clients[i].client && fh_client_pawn(harness->clients[i].client, &pawn)) {
             bool joined = path->pawn == pawn.id && path->warps == pawn.state->core.warps;
             path->points[path->count++] = (fh_path_point){pawn.position, joined};
             path->pawn = pawn.id;
