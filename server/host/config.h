@@ -18,7 +18,7 @@ bool fh_is_key_text(const char *text);
 typedef struct fh_config {
     const char *name, *level, *bind, *record, *report;
     const char *password, *password_file, *key_file, *token_issuer, *ban_file;
-    const char *admin_socket, *endpoint;
+    const char *admin_socket, *metrics;
     int port, max_players, max_players_per_address, tick_rate, snapshot_rate;
     int max_bytes_a_second, npcs, threads;
     int log_format, log_level;

@@ -71,7 +71,7 @@ const fh_option fh_options[] = {
     {OPTION(admin_socket, PATH), "PATH",
      "The socket for \"foothold admin\", or off (default: foothold/PORT.sock in $XDG_RUNTIME_DIR).",
      .is_literal = is_off},
-    {OPTION(endpoint, TEXT), "ADDR:PORT", "Serve /metrics and /healthz over HTTP (default: off)."},
+    {OPTION(metrics, TEXT), "ADDR:PORT", "Serve /metrics and /healthz over HTTP (default: off)."},
     {OPTION(log_format, CHOICE), "FORMAT", "text (default) or json.", .choices = fh_log_formats,
      .is_live = true},
     {OPTION(log_level, CHOICE), "LEVEL", "debug, info (default), warning or error.",

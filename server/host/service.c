@@ -163,10 +163,10 @@ bool fh_service_start(fh_service *service, fh_error *error) {
         !start_npcs(service, error) || !start_admin(service, error)) {
         return false;
     }
-    if (config->endpoint) {
-        service->endpoint = fh_metrics_endpoint_start(config->endpoint, &service->board, error);
+    if (config->metrics) {
+        service->endpoint = fh_metrics_endpoint_start(config->metrics, &service->board, error);
     }
-    if ((config->endpoint && !service->endpoint) ||
+    if ((config->metrics && !service->endpoint) ||
         (config->record && !start_recording(service, error))) {
         return false;
     }
@@ -234,7 +234,7 @@ bool fh_service_check(fh_service *service, fh_error *error) {
            (!config->key_file || check_key(config->key_file, service->logger, error)) &&
            (!config->record || check_record(config->record, error)) &&
            (!config->report || fh_check_writable(config->report, error)) &&
-           (!config->endpoint || fh_metrics_endpoint_check_address(config->endpoint, error)) &&
+           (!config->metrics || fh_metrics_endpoint_check_address(config->metrics, error)) &&
            (!config->admin_socket || !wants_admin(config) ||
             check_admin(config->admin_socket, error));
 }

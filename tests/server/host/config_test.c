@@ -25,7 +25,7 @@ Test(config, version_1_means_what_it_did) {
     cr_assert_str_eq(config.level, "/etc/fh/levels/castle.json");
     cr_assert_str_eq(config.record, "/var/replays");
     cr_assert_str_eq(config.admin_socket, "off");
-    cr_assert_str_eq(config.endpoint, "127.0.0.1:9777");
+    cr_assert_str_eq(config.metrics, "127.0.0.1:9777");
     cr_assert_str_eq(config.password, "sample password");
     cr_assert(config.watch && config.accept_earlier_tokens && config.port == 7800 &&
               config.max_players == 24 && config.max_players_per_address == 4 &&

@@ -38,7 +38,7 @@ static double value_in(const char *page, const char *series) {
     return strtod(line + strlen(series) + 2, NULL);
 }
 
-Test(endpoint, health_follows_the_ticks) {
+Test(metrics, health_follows_the_ticks) {
     static fh_metrics_board board = FH_METRICS_BOARD_INIT;
     fh_metrics_endpoint *endpoint = fh_metrics_endpoint_start("0", &board, NULL);
     const char *address = fh_metrics_endpoint_address(endpoint);
@@ -56,7 +56,7 @@ Test(endpoint, health_follows_the_ticks) {
     fh_metrics_endpoint_stop(endpoint);
 }
 
-Test(endpoint, a_level_name_stays_text_and_tick_times_add_up) {
+Test(metrics, a_level_name_stays_text_and_tick_times_add_up) {
     fh_metrics metrics = {.level = "a\"} 1\nforged{b=\\"};
     fh_tick_times_add(&metrics.tick_times, 98, 98 * 100e-6);
     fh_tick_times_add(&metrics.tick_times, 1, 3e-3);
@@ -84,7 +84,7 @@ Test(endpoint, a_level_name_stays_text_and_tick_times_add_up) {
     }
 }
 
-Test(endpoint, count_a_real_match_while_readers_stall) {
+Test(metrics, count_a_real_match_while_readers_stall) {
     fh_hosted server = fh_hosted_start("--level", fh_hosted_floor(), "--metrics", "127.0.0.1:0",
                                        "--max-players", "1");
     const char *address = fh_test_await(server.process, "metrics at http://");
