@@ -1,25 +1,15 @@
 /* A thousand players outgrow the cache, and waiting for memory then costs more than the work. So
- * each loop over them asks early for what the next few will need. */
+ * each loop over them asks early for what the next few will need. None of this changes a result,
+ * and the rest of the server can be read without it. */
 #ifndef FH_SERVER_PREFETCH_H
 #define FH_SERVER_PREFETCH_H
 
-#include <stddef.h>
+#include "server/server.h"
 
-enum { FH_CACHE_LINE = 64 };
-
-static inline void fh_prefetch_line(const void *place) {
-    __builtin_prefetch(place);
-    __asm__ volatile(""); /* or gcc drops the calls to a function that only prefetches */
-}
-
-static inline void fh_prefetch(const void *start, size_t size) {
-    const char *bytes = start;
-    for (size_t at = 0; at < size; at += FH_CACHE_LINE) {
-        fh_prefetch_line(bytes + at);
-    }
-    if (size > 0) {
-        fh_prefetch_line(bytes + size - 1);
-    }
-}
+/* The `look_ahead` of the simulation, and that of the snapshots. */
+void fh_prefetch_for_steps(void *server, int at, int end);
+void fh_prefetch_for_snapshots(const fh_snapshots *snapshots, int at, int end);
+/* While a datagram from the player, which may be NULL, is being decrypted. */
+void fh_prefetch_for_inputs(const fh_server *server, const fh_player *player);
 
 #endif

@@ -3,7 +3,8 @@
 #include "proto/replay/block.h"
 #include "proto/replay/journal.h"
 #include "proto/replay/writer.h"
-#include "server/game/internal.h"
+#include "server/inspect.h"
+#include "server/server.h"
 #include "shared/base/report.h"
 
 #include <stdio.h>
@@ -11,7 +12,7 @@
 
 struct fh_recording {
     fh_replay_writer *writer; /* NULL once it has ended */
-    const fh_server *server;
+    const fh_match *match;
     fh_logger logger;
     char path[256]; /* for messages */
 };
@@ -55,7 +56,7 @@ static void record_object(void *user, const fh_object *object, bool removed) {
     fh_recording *recording = user;
     if (recording->writer) {
         fh_journal_write_object(fh_replay_writer_journal(recording->writer),
-                                &recording->server->game->catalog, recording->server->tick, object,
+                                &recording->match->catalog, recording->match->tick, object,
                                 removed);
     }
 }
@@ -64,27 +65,25 @@ static void record_message(void *user, const fh_message *message, fh_pawn_id to)
     fh_recording *recording = user;
     if (recording->writer) {
         fh_journal_write_message(fh_replay_writer_journal(recording->writer),
-                                 &recording->server->game->catalog, recording->server->tick,
-                                 message, to);
+                                 &recording->match->catalog, recording->match->tick, message, to);
     }
 }
 
 /* The game's types, and the objects that it has already. */
-static void record_game(fh_recording *recording) {
-    const fh_server *server = recording->server;
-    const fh_game *game = server->game;
-    if (game->catalog.objects.count + game->catalog.messages.count == 0) {
+static void record_game(fh_recording *recording, const fh_object_store *store) {
+    const fh_match *match = recording->match;
+    if (match->catalog.objects.count + match->catalog.messages.count == 0) {
         return;
     }
     fh_byte_writer types = {0};
-    fh_journal_write_types(&types, &game->catalog);
-    fh_replay_write_block(recording->writer, server->level.world, FH_BLOCK_GAME_TYPES, server->tick,
+    fh_journal_write_types(&types, &match->catalog);
+    fh_replay_write_block(recording->writer, match->level.world, FH_BLOCK_GAME_TYPES, match->tick,
                           &types);
     free(types.bytes.items);
-    for (int i = 0; i < game->store.listed_count; i++) {
-        const fh_entity *entity = &game->store.slots[game->store.listed[i]];
-        if (!entity->removed) {
-            record_object(recording, &entity->object, false);
+    for (int i = 0; i < store->listed_count; i++) {
+        const fh_stored_object *stored = &store->slots[store->listed[i]];
+        if (!stored->removed) {
+            record_object(recording, &stored->object, false);
         }
     }
 }
@@ -96,7 +95,7 @@ fh_recording *fh_recording_create(fh_server *server, const char *path, fh_logger
         (void)fh_fail_memory(error);
         return NULL;
     }
-    recording->server = server;
+    recording->match = &server->match;
     recording->logger = logger;
     (void)snprintf(recording->path, sizeof recording->path, "%s", path);
     recording->writer = fh_replay_writer_create(path, fh_server_world(server), error);
@@ -107,7 +106,7 @@ fh_recording *fh_recording_create(fh_server *server, const char *path, fh_logger
                              .message = record_message,
                              .user = recording};
     if (recording->writer && fh_server_add_probe(server, &probe)) {
-        record_game(recording);
+        record_game(recording, &server->objects);
         return recording;
     }
     if (recording->writer) {

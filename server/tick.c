@@ -1,164 +1,229 @@
-/* One tick of every pawn. Only the middle of its three passes runs on several threads, and there
- * each pawn writes to nothing but its own, so the result does not depend on their number. */
-#include "server/internal.h"
+/* The authority. An update reads the network, steps every pawn once for each tick that is due, and
+ * sends the result. It steps on time whatever has arrived, and never takes a tick back. */
+#include "server/tick.h"
 
-#include "server/game/hooks.h"
+#include "server/connection/download.h"
+#include "server/connection/messages.h"
+#include "server/prefetch.h"
+#include "server/receive.h"
+#include "shared/base/assert.h"
 
-#include "shared/schema/rules.h"
+/* Keeps rounding from making an update at fh_server_next_update fall just short. */
+static const double due_slack = 1e-5;
 
-/* False if the command is a substitute. */
-static bool take_command(const fh_server *server, fh_match_pawn *server_pawn) {
-    if (server_pawn->player) {
-        return fh_input_buffer_take(&server_pawn->player->input_buffer, server->tick,
-                                    &server_pawn->command);
+/* ---- One pawn's part in a tick ---- */
+
+/* The command is the player's, or a substitute. All else that goes into the step is recorded too,
+ * so that the client can prove why its prediction was wrong. */
+static void supply_input(void *user, const fh_world *world, fh_sim_pawn *sim) {
+    const fh_match *match = &((const fh_server *)user)->match;
+    fh_match_pawn *pawn = (fh_match_pawn *)sim;
+    fh_player *player = pawn->player;
+    FH_ASSERT(fh_world_tick(world) == match->tick);
+    fh_schedule_take(&pawn->schedule, match->tick, &sim->external);
+    if (!player) {
+        fh_accumulator_take(pawn->input, match->rules, match->def.tick_rate, match->tick,
+                            &sim->command);
+        return;
     }
-    fh_accumulator_take(server_pawn->accumulator, server->rules, server->def.tick_rate,
-                        server->tick, &server_pawn->command);
-    return true;
+    bool substituted = !fh_input_buffer_take(&player->inputs, &sim->command);
+    fh_external_history_record(&player->externals, match->tick, &sim->command, substituted,
+                               &sim->external);
+    bool expected = fh_input_buffer_expects(&player->inputs);
+    pawn->missed_input = expected && substituted;
+    player->counts.ticks += expected;
+    player->counts.missed_inputs += pawn->missed_input;
 }
 
-static void keep_events(const fh_server *server, fh_match_pawn *server_pawn,
-                        const fh_step_result *result) {
-    for (int i = 0; i < result->event_count; i++) {
-        fh_step_event event = result->events[i];
-        server_pawn->events[server_pawn->event_count++ % FH_MAX_PAWN_EVENTS] =
-            (fh_timed_event){server->tick, event};
-        if (!fh_rules_event(server->rules, event.type)->owner_only) {
-            server_pawn->shared_events_until = server->tick + 1;
+static void commit_step(void *user, const fh_world *world, fh_sim_pawn *sim) {
+    fh_match *match = &((fh_server *)user)->match;
+    fh_match_pawn *pawn = (fh_match_pawn *)sim;
+    if (sim->result.presses_applied + sim->result.presses_skipped > 0 && pawn->player) {
+        pawn->player->counts.presses_applied += (uint64_t)sim->result.presses_applied;
+        pawn->player->counts.presses_skipped += (uint64_t)sim->result.presses_skipped;
+    }
+    fh_match_keep_events(match, pawn);
+    if (match->probe_count > 0) {
+        fh_pawn_step step = fh_sim_last_step(world, sim);
+        step.missed_input = pawn->missed_input;
+        FH_SERVER_PROBE(match, stepped, world, &step);
+    }
+}
+
+static void commit_tick(void *user, const fh_world *world) {
+    const fh_match *match = &((const fh_server *)user)->match;
+    FH_SERVER_PROBE(match, after_tick, world, match->tick);
+}
+
+static void release_pawn(void *user, fh_sim_pawn *sim) {
+    fh_server *server = user;
+    fh_match_pawn *pawn = (fh_match_pawn *)sim;
+    fh_object_replication_forget(&server->object_replication, pawn);
+    fh_snapshots_forget(&server->snapshots, pawn);
+    fh_lag_compensation_forget(&server->rewind, pawn);
+    fh_player_destroy(&server->match, pawn->player);
+    fh_match_release(&server->match, pawn);
+}
+
+static void parallel_for(void *pool, fh_sim_task *task, void *user, int count) {
+    fh_thread_pool_run(pool, task, user, count);
+}
+
+bool fh_tick_init(fh_server *server, fh_error *error) {
+    fh_sim_def def = {.supply = supply_input,
+                      .stepped = commit_step,
+                      .committed = commit_tick,
+                      .released = release_pawn,
+                      .look_ahead = fh_prefetch_for_steps,
+                      .user = server,
+                      .hooks = server->match.def.hooks,
+                      .workers = server->match.def.threads,
+                      .parallel_for = parallel_for,
+                      .pool = server->pool};
+    return fh_sim_init(&server->match.sim, &def, error);
+}
+
+/* ---- The ticks ---- */
+
+static void run_tick(fh_server *server) {
+    fh_match *match = &server->match;
+    fh_world *world = match->level.world;
+    for (int i = 0; match->catalog.messages.count > 0 && i < match->sim.pawns.count; i++) {
+        fh_player *player = fh_match_pawn_at(match, i)->player;
+        if (player) {
+            fh_messages_deliver(&server->listener, player);
+        }
+    }
+    if (match->def.on_tick) {
+        match->def.on_tick(match->def.user, server, match->tick);
+    }
+    FH_SERVER_PROBE(match, before_tick, world, match->tick);
+
+    fh_sim_tick(&match->sim, world, (fh_tick_info){.tick = match->tick});
+    match->tick++;
+    match->stats.ticks++;
+
+    fh_lag_compensation_record(&server->rewind);
+    fh_tick history = (fh_tick)fh_history_ticks(match->def.tick_rate);
+    if (match->tick % history == 0) {
+        fh_world_forget(world, match->tick - history);
+    }
+}
+
+/* The clock never runs backward, and gives up the time that it cannot catch up. */
+static void read_clock(fh_server *server, double now) {
+    fh_match *match = &server->match;
+    int rate = match->def.tick_rate;
+    double wanted = server->has_time ? (now - server->origin) * rate : 0;
+    double latest =
+        (double)(match->tick - match->def.start_tick) + fh_ticks_in_ms(rate, FH_MAX_CATCH_UP_MS);
+    double clock = fmax(match->clock, fmin(wanted, latest));
+    if (clock != wanted || !server->has_time) {
+        match->stats.ticks_dropped += (uint64_t)fmin(fmax(wanted - clock, 0), UINT32_MAX);
+        server->origin = now - clock / rate;
+    }
+    match->clock = clock;
+    server->has_time = true;
+}
+
+/* Returns whether a snapshot has fallen due. */
+static bool run_due_ticks(fh_server *server) {
+    fh_match *match = &server->match;
+    bool snapshot_due = false;
+    while (fh_match_overdue(match) >= -due_slack) {
+        run_tick(server);
+        server->snapshot_credit += match->def.snapshot_rate;
+        snapshot_due |= server->snapshot_credit >= match->def.tick_rate;
+        server->snapshot_credit %= match->def.tick_rate;
+    }
+    fh_sim_call_hook(&match->sim, match->level.world, match->def.hooks.frame_final,
+                     (fh_tick_info){.tick = match->tick});
+    return snapshot_due;
+}
+
+/* ---- Sending ---- */
+
+static void serve_connections(fh_listener *listener) {
+    for (int i = 0; i < listener->capacity; i++) {
+        fh_connection *connection = &listener->connections[i];
+        if (connection->stage != FH_CONNECTION_VACANT) {
+            fh_connection_check_timeouts(listener, connection);
+        }
+        if (connection->stage >= FH_CONNECTION_DOWNLOAD) {
+            fh_download_continue(listener, connection);
         }
     }
 }
 
-static void call_hook(const fh_server *server, const fh_match_pawn *server_pawn,
-                      void (*hook)(void *, const fh_pawn *, fh_tick_info)) {
-    if (hook) {
-        fh_pawn pawn = fh_match_pawn_view(server, server_pawn);
-        hook(server->def.hooks.user, &pawn, (fh_tick_info){.tick = server->tick});
+/* Snapshots make way for a game's traffic, but a burst of it is spread out so that none is skipped.
+ */
+static void pay_for_game_traffic(const fh_match *match, fh_player *player) {
+    double most = player->throttle.allowance * (FH_OBJECTS_SHARE + FH_MESSAGES_SHARE) /
+                  match->def.snapshot_rate;
+    if (player->owed_bytes >= 1) {
+        double paid = fmin(player->owed_bytes, most);
+        player->owed_bytes -= paid;
+        fh_throttle_spend(&player->throttle, (size_t)paid);
     }
 }
 
-static void step_pawn(const fh_server *server, fh_workspace *workspace, fh_match_pawn *server_pawn,
-                      const int32_t push[2], fh_outcome *outcome) {
-    bool own_command = take_command(server, server_pawn);
-    fh_external_input external = {0};
-    fh_schedule_take(&server_pawn->schedule, server->tick, &external);
-    external.push[0] = push[0];
-    external.push[1] = push[1];
-    if (server->probe_count > 0) {
-        outcome->external = external;
-        outcome->before = server_pawn->state;
+static void send_game_traffic(fh_server *server, bool snapshot_due) {
+    const fh_match *match = &server->match;
+    if (snapshot_due) {
+        fh_object_replication_prepare(&server->object_replication,
+                                      server->snapshots.baselines.sequence);
     }
-    fh_step_pawn(server->level.world, workspace, server_pawn->id, &server_pawn->state,
-                 &server_pawn->command, &external, &outcome->result);
-    keep_events(server, server_pawn, &outcome->result);
-
-    fh_player *player = server_pawn->player;
-    bool expected = player && fh_input_buffer_expects(&player->input_buffer, server->tick);
-    outcome->missed_input = expected && !own_command;
-    if (player) {
-        fh_external_history_record(&player->external_history, server->tick, &server_pawn->command,
-                                   !own_command, &external);
-        player->counts.ticks += expected;
-        player->counts.missed_inputs += outcome->missed_input;
-        player->counts.presses_applied += (uint64_t)outcome->result.presses_applied;
-        player->counts.presses_skipped += (uint64_t)outcome->result.presses_skipped;
-    }
-}
-
-static void place_some(void *user, int worker, int first, int end) {
-    (void)worker;
-    const fh_server *server = user;
-    for (int i = first; i < end; i++) {
-        if (i + 8 < end) {
-            fh_prefetch(server->server_pawns[i + 8], offsetof(fh_match_pawn, state.core.guide));
+    for (int i = 0; i < match->sim.pawns.count; i++) {
+        fh_player *player = fh_match_pawn_at(match, i)->player;
+        if (player) {
+            fh_messages_flush(match, player);
         }
-        server->scratch.bodies[i] =
-            fh_pawn_pose_of(server->server_pawns[i]->id, &server->server_pawns[i]->state);
-    }
-}
-
-/* The second stage follows pointers that the first has fetched. */
-static void prefetch_after(const fh_server *server, int at, int end) {
-    if (at + 2 < end) {
-        const fh_match_pawn *server_pawn = server->server_pawns[at + 2];
-        fh_prefetch(server_pawn->state.words, fh_delta_bytes(&server->codecs.state));
-        fh_prefetch(server_pawn->command.words, fh_delta_bytes(&server->codecs.command));
-        fh_prefetch_line(&server_pawn->schedule.count);
-        fh_prefetch_line(&server->scratch.outcomes[at + 2]);
-        fh_prefetch_line(&server->scratch.outcomes[at + 2].result.event_count);
-        if (server_pawn->player) {
-            fh_player_prefetch(server_pawn->player);
+        if (player && snapshot_due) {
+            fh_object_replication_send(&server->object_replication, player);
+            pay_for_game_traffic(match, player);
         }
     }
-    const fh_player *player = at + 1 < end ? server->server_pawns[at + 1]->player : NULL;
-    if (player) {
-        fh_input_buffer_prefetch(&player->input_buffer, server->tick, server->tick + 1);
-        fh_external_history_prefetch(&player->external_history, server->tick, server->tick + 1);
+    if (snapshot_due) {
+        fh_object_store_sweep(&server->objects);
     }
 }
 
-static void step_some(void *user, int worker, int first, int end) {
-    const fh_server *server = user;
-    const fh_server_scratch *scratch = &server->scratch;
-    for (int i = first; i < end; i++) {
-        prefetch_after(server, i, end);
-        int32_t push[2];
-        fh_crowd_push(&scratch->crowd, i, push);
-        step_pawn(server, server->workers[worker].workspace, server->server_pawns[i], push,
-                  &scratch->outcomes[i]);
+static void send_results(fh_server *server, bool snapshot_due) {
+    fh_match *match = &server->match;
+    serve_connections(&server->listener);
+    fh_sim_sweep(&match->sim);
+    if (snapshot_due) {
+        fh_snapshots_send(&server->snapshots);
     }
+    if (match->catalog.messages.count + match->catalog.objects.count > 0) {
+        send_game_traffic(server, snapshot_due);
+    }
+    server->listener.transport.flush(server->listener.host);
 }
 
-static void report_step(fh_server *server, const fh_match_pawn *server_pawn,
-                        const fh_outcome *outcome) {
-    for (int i = 0; i < outcome->result.event_count; i++) {
-        fh_event_queue_push(&server->event_queue,
-                            fh_event_from_step(server->level.world, server_pawn->id, server->tick,
-                                               outcome->result.events[i]));
+/* ---- The update ---- */
+
+void fh_server_update(fh_server *server, double now) {
+    if (server->is_updating || !isfinite(now)) {
+        return;
     }
-    fh_event_queue_fault(&server->event_queue, server_pawn->id, server->tick, &outcome->result);
-    fh_pawn_step step = {.tick = server->tick,
-                         .pawn = server_pawn->id,
-                         .name = server_pawn->name,
-                         .before = &outcome->before,
-                         .after = &server_pawn->state,
-                         .command = &server_pawn->command,
-                         .external = &outcome->external,
-                         .result = &outcome->result,
-                         .missed_input = outcome->missed_input};
-    FH_PROBE(server, stepped, server->level.world, &step);
-    call_hook(server, server_pawn, server->def.hooks.after_tick);
+    server->is_updating = true;
+    read_clock(server, now);
+    fh_server_receive(server, now);
+    bool snapshot_due = run_due_ticks(server);
+    send_results(server, snapshot_due);
+    server->is_updating = false;
 }
 
-void fh_server_step(fh_server *server) {
-    fh_world *world = server->level.world;
-    fh_game_before_tick(server);
-    FH_PROBE(server, before_tick, world, server->tick);
-    for (int i = 0; server->def.hooks.before_tick && i < server->pawn_count; i++) {
-        if (!server->server_pawns[i]->removed) {
-            call_hook(server, server->server_pawns[i], server->def.hooks.before_tick);
-        }
-    }
-    fh_match_pawns_sweep(server);
+double fh_server_next_update(const fh_server *server) {
+    const fh_match *match = &server->match;
+    return server->origin + (double)(match->tick - match->def.start_tick) / match->def.tick_rate;
+}
 
-    int count = server->pawn_count;
-    fh_server_scratch *scratch = &server->scratch;
-    fh_thread_pool_run(server->pool, place_some, server, count);
-    scratch->crowd = fh_crowd_of(scratch->bodies, count, server->def.tick_rate);
-    fh_thread_pool_run(server->pool, step_some, server, count);
-    for (int i = 0; i < count; i++) {
-        if (!server->server_pawns[i]->removed) {
-            report_step(server, server->server_pawns[i], &scratch->outcomes[i]);
-        }
+bool fh_server_wait(fh_server *server, double seconds) {
+    const fh_listener *listener = &server->listener;
+    if (listener->transport.wait) {
+        listener->transport.wait(listener->host, seconds);
     }
-    FH_PROBE(server, after_tick, world, server->tick);
-
-    server->tick++;
-    server->stats.ticks++;
-    fh_world_seek(world, server->tick);
-    fh_game_after_tick(server);
-    fh_tick history = (fh_tick)fh_history_ticks(server->def.tick_rate);
-    if (server->tick % history == 0) {
-        fh_world_forget(world, server->tick - history);
-    }
+    return listener->transport.wait != NULL;
 }

@@ -31,6 +31,9 @@ static void step_pawns(void *user, int worker, int first, int end) {
     for (int i = first; i < end; i++) {
         fh_sim_pawn *pawn = fh_sim_pawn_at(sim, i);
         FH_ASSERT(!pawn->is_removed);
+        if (sim->def.look_ahead) {
+            sim->def.look_ahead(sim->def.user, i, end);
+        }
         pawn->external = (fh_external_input){0};
         if (work->crowd.count > 0) {
             fh_crowd_push(&work->crowd, i, pawn->external.push);

@@ -42,6 +42,8 @@ typedef struct fh_sim_def {
     void (*committed)(void *user, const fh_world *world);
     /* A removed pawn is out of the set, and may be freed. */
     void (*released)(void *user, fh_sim_pawn *pawn);
+    /* The pawns after `at` are stepped next, up to `end`: a chance to prefetch. */
+    void (*look_ahead)(void *user, int at, int end);
     void *user;
     fh_hooks hooks;
 

@@ -1,7 +1,7 @@
 /* Stalls, drift, outages and wrapping counters. */
 #include "tests/support/rig.h"
 
-#include "server/internal.h"
+#include "server/server.h"
 
 #include <criterion/criterion.h>
 #include <foothold/parts.h>
@@ -286,8 +286,8 @@ static void withhold_snapshots(void *user, const fh_world *world, fh_tick tick) 
     (void)world;
     (void)tick;
     const fh_server *server = user;
-    if (server->stats.resumes == 0) {
-        server->server_pawns[0]->player->throttle.bucket.tokens = -1e6;
+    if (server->match.stats.resumes == 0) {
+        fh_match_pawn_at(&server->match, 0)->player->throttle.bucket.tokens = -1e6;
     }
 }
 

@@ -2,7 +2,7 @@
 #include "tests/fuzz/targets.h"
 
 #include "proto/keyfile/known_servers.h"
-#include "server/auth.h"
+#include "server/connection/auth.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* Who is told about whom, and how much. */
 #include "tests/support/rig.h"
 
-#include "server/internal.h"
+#include "server/server.h"
 
 #include <criterion/criterion.h>
 #include <foothold/parts.h>

@@ -1,4 +1,4 @@
-#include "server/throttle.h"
+#include "server/connection/throttle.h"
 
 #include <criterion/criterion.h>
 

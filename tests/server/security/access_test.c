@@ -2,8 +2,8 @@
 #include "tests/support/rig.h"
 
 #include "platform/platform.h"
-#include "server/auth.h"
-#include "server/rations.h"
+#include "server/connection/addresses.h"
+#include "server/connection/auth.h"
 #include "tests/support/scratch.h"
 
 #include <criterion/criterion.h>
@@ -182,11 +182,11 @@ Test(access, no_token_is_good_twice_however_many_have_been_used) {
     fh_token_terms terms;
     cr_assert_eq(fh_auth_check(&auth, &foreign, &transcript, 200, &terms), FH_REASON_BAD_TOKEN);
     cr_assert_eq(fh_auth_check(&auth, &old, &transcript, 200, &terms), FH_REASON_NONE);
-    fh_auth_spend(&auth, &terms, &(fh_ticket){{1}});
+    fh_auth_claim(&auth, &terms, &(fh_ticket){{1}});
     auth.used_count = FH_MAX_USED_TOKENS;
     cr_assert_eq(fh_auth_check(&auth, &old, &transcript, 200, &terms), FH_REASON_TOKEN_USED);
     terms.id[0]++;
-    fh_auth_spend(&auth, &terms, &(fh_ticket){{2}});
+    fh_auth_claim(&auth, &terms, &(fh_ticket){{2}});
     cr_assert_eq(fh_auth_check(&auth, &old, &transcript, 200, &terms), FH_REASON_TOKEN_TOO_OLD);
     cr_assert_eq(fh_auth_check(&auth, &fresh, &transcript, 200, &terms), FH_REASON_NONE);
     fh_auth_free(&auth);

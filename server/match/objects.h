@@ -1,0 +1,49 @@
+/* A game's objects, as the authority keeps them. */
+#ifndef FH_MATCH_OBJECTS_H
+#define FH_MATCH_OBJECTS_H
+
+#include "server/match/match.h"
+
+/* An object as its owner sees it, or as the others do. */
+typedef struct fh_object_state {
+    int32_t words[FH_MAX_RECORD_WORDS];
+    uint32_t version;
+    fh_tick changed, began; /* the first states to show its last change, and its last run of them */
+} fh_object_state;
+
+/* An object that is removed stays in its slot until that is needed again. */
+typedef struct fh_stored_object {
+    fh_object object;
+    const fh_record_type *type;
+    bool removed;
+    fh_object_state exact, shared;
+    fh_record_memory data;
+} fh_stored_object;
+
+typedef struct fh_object_store {
+    fh_match *match;
+    fh_stored_object *slots;
+    int slot_count, live_count;
+    /* A ring, longest vacant first, so that players have time to hear of a removal. */
+    uint16_t *vacant;
+    int first_vacant, vacant_count;
+    uint16_t *listed; /* oldest first: the live ones, and those removed since the last snapshot */
+    int listed_count;
+} fh_object_store;
+
+/* A game with no type of object gets no slots. False if memory runs out. */
+bool fh_object_store_init(fh_object_store *store, fh_match *match);
+/* NULL, with an error, unless it is live. */
+fh_stored_object *fh_object_store_find(const fh_object_store *store, fh_object_id id,
+                                       fh_error *error);
+fh_object_id fh_object_store_add(fh_object_store *store, const fh_new_object *object,
+                                 fh_error *error);
+bool fh_object_store_set(fh_object_store *store, fh_stored_object *stored, const void *data,
+                         fh_error *error);
+void fh_object_store_remove(fh_object_store *store, fh_stored_object *stored);
+/* Removes those that have a position, which means nothing in another level. */
+void fh_object_store_leave_level(fh_object_store *store);
+/* Frees the slots of the removed ones. Call it once replication has seen them. */
+void fh_object_store_sweep(fh_object_store *store);
+
+#endif

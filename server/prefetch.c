@@ -1,0 +1,98 @@
+/* Each stage follows pointers that the stage before it has fetched. */
+#include "server/prefetch.h"
+
+#include "shared/base/prefetch.h"
+
+enum { USUAL_RELEVANT_PAWNS = 48 };
+
+static void fetch_player(const fh_player *player) {
+    fh_prefetch(player, player ? offsetof(fh_player, inputs.held) + FH_CACHE_LINE : 0);
+}
+
+static void fetch_inputs(const fh_input_buffer *buffer, fh_tick from, fh_tick to) {
+    for (fh_tick tick = from; tick < to; tick++) {
+        fh_prefetch(fh_input_slot_at(buffer, tick), buffer->slot_bytes);
+    }
+}
+
+static void fetch_externals(const fh_external_history *history, fh_tick from, fh_tick to) {
+    size_t mask = (size_t)history->size - 1, words = (size_t)history->words;
+    for (fh_tick tick = from; tick < to && tick - from <= mask; tick++) {
+        fh_prefetch_line(&history->ticks[tick & mask]);
+    }
+    fh_prefetch(&history->commands[((to - 1) & mask) * words], words * sizeof(int32_t));
+}
+
+static void fetch_pawn(const fh_match *match, const fh_match_pawn *pawn) {
+    fh_prefetch(&pawn->sim, offsetof(fh_sim_pawn, state) + fh_delta_bytes(&match->codecs.state));
+    fh_prefetch_line(&pawn->schedule.count);
+    fetch_player(pawn->player);
+}
+
+void fh_prefetch_for_steps(void *server, int at, int end) {
+    const fh_match *match = &((const fh_server *)server)->match;
+    if (at + 3 < end) {
+        fh_prefetch_line(&fh_match_pawn_at(match, at + 3)->player);
+    }
+    if (at + 2 < end) {
+        const fh_match_pawn *pawn = fh_match_pawn_at(match, at + 2);
+        fetch_pawn(match, pawn);
+        fh_prefetch(&pawn->sim.command,
+                    offsetof(fh_sim_pawn, result) - offsetof(fh_sim_pawn, command) + FH_CACHE_LINE);
+        fh_prefetch_line(&pawn->sim.result.event_count);
+    }
+    const fh_player *player = at + 1 < end ? fh_match_pawn_at(match, at + 1)->player : NULL;
+    if (player) {
+        fetch_inputs(&player->inputs, match->tick, match->tick + 1);
+        fetch_externals(&player->externals, match->tick, match->tick + 1);
+    }
+}
+
+static void fetch_rings(const fh_snapshots *snapshots, int slot) {
+    const fh_baselines *baselines = &snapshots->baselines;
+    const fh_viewer *viewer = &snapshots->viewers[slot];
+    size_t bytes = fh_delta_bytes(&baselines->match->codecs.state);
+    fh_prefetch(fh_baseline_exact(baselines, baselines->sequence, slot), bytes);
+    if (!fh_viewer_is_due(snapshots, viewer)) {
+        return;
+    }
+    const fh_list *relevant = &viewer->relevancy.pawns;
+    size_t usual = (size_t)fmin(relevant->count, USUAL_RELEVANT_PAWNS);
+    size_t sent_bytes =
+        offsetof(fh_sent_snapshot, summary.updated) + usual * sizeof(struct fh_updated_slot);
+    fh_prefetch(fh_baseline_exact(baselines, viewer->acked_sequence, slot), bytes);
+    fh_prefetch(&viewer->sent[fh_baseline_place(baselines, viewer->acked_sequence)], sent_bytes);
+    fh_prefetch(&viewer->sent[fh_baseline_place(baselines, baselines->sequence)], sent_bytes);
+    fh_prefetch(relevant->items, usual * sizeof(fh_relevant_pawn));
+    fh_prefetch(viewer->player->session, sizeof(fh_session));
+    fh_prefetch(viewer->outgoing.bytes, sent_bytes);
+    fetch_externals(&viewer->player->externals, viewer->acked_tick, baselines->match->tick);
+}
+
+void fh_prefetch_for_snapshots(const fh_snapshots *snapshots, int at, int end) {
+    const fh_match *match = snapshots->baselines.match;
+    const fh_grid_entry *next = snapshots->baselines.grid.sorted + at;
+    if (at + 3 < end) {
+        fh_prefetch_line(&match->slots[next[3].slot]->player);
+    }
+    if (at + 2 < end) {
+        fetch_pawn(match, match->slots[next[2].slot]);
+        fh_prefetch(&snapshots->viewers[next[2].slot], offsetof(fh_viewer, outgoing));
+    }
+    if (at + 1 < end) {
+        fetch_rings(snapshots, next[1].slot);
+    }
+}
+
+void fh_prefetch_for_inputs(const fh_server *server, const fh_player *player) {
+    if (!player || !player->session) {
+        return;
+    }
+    const fh_input_buffer *buffer = &player->inputs;
+    const fh_viewer *viewer = fh_viewer_of(&server->snapshots, player->pawn);
+    fetch_player(player);
+    fetch_inputs(buffer, buffer->run_to, buffer->run_to + 1);
+    fetch_inputs(buffer, buffer->baseline, buffer->baseline + 3);
+    size_t next = fh_baseline_place(&server->snapshots.baselines, viewer->acked_sequence + 1);
+    fh_prefetch(&viewer->sent[next], offsetof(fh_sent_snapshot, summary.updated));
+}

@@ -1,0 +1,399 @@
+#include "server/replication/objects.h"
+
+#include "proto/game/wire.h"
+#include "server/replication/relevancy.h"
+#include "shared/schema/registry.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { REMEMBERED_DATAGRAMS = 128, ACK_BITS = 16, MAX_BITS = FH_MAX_PAYLOAD_BYTES * 8 - 1 };
+
+/* An object that has not changed for a second is considered only once in this many snapshots. */
+enum { RESTING_SNAPSHOTS = 4 };
+
+/* What every player needs of an object to tell whether it is in view, packed close together. */
+typedef struct fh_object_summary {
+    fh_point position;
+    float reach; /* INFINITY if it is nowhere */
+    fh_pawn_id owner;
+    uint16_t slot, snapshots; /* since it was last considered */
+} fh_object_summary;
+
+typedef struct fh_due_object {
+    float priority;
+    int slot;
+} fh_due_object;
+
+/* What one datagram said of an object. */
+typedef struct sent_update {
+    int32_t slot;
+    uint32_t version, number; /* of the object's state, and among the updates of it */
+} sent_update;
+
+typedef struct relevant_object {
+    fh_object_id id;
+    fh_fate fate;
+    float priority;
+    uint64_t since;  /* the first datagram that can tell of this fate */
+    uint32_t number; /* of its last update */
+
+    uint64_t acked_sequence; /* 0 if there is no baseline */
+    sent_update acked;
+    fh_tick acked_tick;
+    int32_t baseline[FH_MAX_RECORD_WORDS];
+} relevant_object;
+
+typedef struct sent_datagram {
+    uint64_t sequence; /* 0 once its ack has come */
+    fh_tick tick;
+    fh_list updates;
+    fh_list words, ends; /* each update's words, and where they end */
+} sent_datagram;
+
+typedef struct fh_object_sender {
+    fh_player *player;
+    fh_list relevant;
+    bool has_endings; /* some entry may have another fate than FH_FATE_PRESENT */
+    uint64_t sequence;
+    sent_datagram sent[REMEMBERED_DATAGRAMS];
+    fh_token_bucket bucket;
+    uint16_t places[]; /* by object slot: the entry's index plus one, or 0 */
+} fh_object_sender;
+
+bool fh_object_replication_init(fh_object_replication *replication, fh_object_store *store) {
+    fh_arena *arena = &store->match->arena;
+    *replication = (fh_object_replication){store};
+    replication->senders =
+        fh_arena_take(arena, (size_t)store->match->slot_count, sizeof(fh_object_sender *));
+    replication->summaries =
+        fh_arena_take(arena, (size_t)store->slot_count, sizeof(fh_object_summary));
+    replication->due = fh_arena_take(arena, (size_t)store->slot_count, sizeof(fh_due_object));
+    return replication->senders && replication->summaries && replication->due;
+}
+
+static fh_object_sender **sender_of(const fh_object_replication *replication,
+                                    const fh_match_pawn *pawn) {
+    return &replication->senders[fh_slot_of(pawn->sim.id)];
+}
+
+void fh_object_replication_forget(fh_object_replication *replication, const fh_match_pawn *pawn) {
+    fh_object_sender *sender = *sender_of(replication, pawn);
+    if (!sender) {
+        return;
+    }
+    for (int i = 0; i < REMEMBERED_DATAGRAMS; i++) {
+        free(sender->sent[i].updates.items);
+        free(sender->sent[i].words.items);
+        free(sender->sent[i].ends.items);
+    }
+    free(sender->relevant.items);
+    free(sender);
+    *sender_of(replication, pawn) = NULL;
+}
+
+/* ---- What is relevant to one player ---- */
+
+static relevant_object *entry_in(const fh_object_sender *sender, int slot) {
+    return sender->places[slot]
+               ? (relevant_object *)sender->relevant.items + sender->places[slot] - 1
+               : NULL;
+}
+
+static void drop_entry(fh_object_sender *sender, relevant_object *entry) {
+    const relevant_object *last =
+        (relevant_object *)sender->relevant.items + --sender->relevant.count;
+    sender->places[fh_object_slot(last->id)] = sender->places[fh_object_slot(entry->id)];
+    sender->places[fh_object_slot(entry->id)] = 0;
+    *entry = *last;
+}
+
+void fh_object_replication_restart(fh_object_replication *replication, const fh_player *player) {
+    fh_object_sender *sender = *sender_of(replication, player->pawn);
+    while (sender && sender->relevant.count > 0) {
+        drop_entry(sender, sender->relevant.items);
+    }
+}
+
+void fh_object_replication_prepare(fh_object_replication *replication, uint64_t sequence) {
+    const fh_object_store *store = replication->store;
+    const fh_match *match = store->match;
+    replication->summary_count = 0;
+    for (int i = 0; i < store->listed_count; i++) {
+        uint16_t slot = store->listed[i];
+        const fh_stored_object *stored = &store->slots[slot];
+        bool rests =
+            !stored->removed && stored->exact.changed + (fh_tick)match->def.tick_rate < match->tick;
+        if (rests && (sequence + slot) % RESTING_SNAPSHOTS != 0) {
+            continue;
+        }
+        fh_object_summary summary = {
+            .reach = INFINITY, stored->object.owner, slot, rests ? RESTING_SNAPSHOTS : 1};
+        if (stored->type->place >= 0) {
+            const int32_t *at = &stored->exact.words[stored->type->place];
+            float reach = stored->object.type->view_distance;
+            summary.position = (fh_point){at[0], at[1], at[2]};
+            summary.reach = reach > 0 ? reach : match->def.view_distance;
+        }
+        replication->summaries[replication->summary_count++] = summary;
+    }
+}
+
+/* News of an object coming or going is ahead of any mere change. */
+static relevant_object fresh_entry(const fh_object_sender *sender, fh_object_id id, fh_fate fate) {
+    return (relevant_object){id, fate, .priority = 2 * FH_MOST_WEIGHT,
+                             .since = sender->sequence + 1};
+}
+
+static relevant_object *begin_entry(fh_object_sender *sender, fh_object_id id) {
+    int slot = fh_object_slot(id);
+    relevant_object *entry = entry_in(sender, slot);
+    relevant_object fresh = fresh_entry(sender, id, FH_FATE_PRESENT);
+    if (entry) {
+        *entry = fresh;
+    } else if (fh_list_push(&sender->relevant, &fresh, NULL)) {
+        sender->places[slot] = (uint16_t)sender->relevant.count;
+    }
+    return entry_in(sender, slot);
+}
+
+static const fh_object_state *state_for(const fh_stored_object *stored,
+                                        const fh_object_sender *sender) {
+    return stored->object.owner == sender->player->pawn->sim.id ? &stored->exact : &stored->shared;
+}
+
+static void end_entry(fh_object_sender *sender, relevant_object *entry, fh_fate fate) {
+    *entry = fresh_entry(sender, entry->id, fate);
+    sender->has_endings = true;
+}
+
+static void gain_priority(fh_object_replication *replication, relevant_object *entry,
+                          float weight) {
+    entry->priority += weight;
+    if (entry->priority >= 1) {
+        replication->due[replication->due_count++] =
+            (fh_due_object){entry->priority, fh_object_slot(entry->id)};
+    }
+}
+
+static void consider(fh_object_replication *replication, fh_object_sender *sender,
+                     const fh_object_summary *summary, float distance) {
+    const fh_stored_object *stored = &replication->store->slots[summary->slot];
+    relevant_object *entry = entry_in(sender, summary->slot);
+    bool is_present = entry && entry->fate == FH_FATE_PRESENT;
+    bool is_same = is_present && entry->id == stored->object.id;
+    if (distance > summary->reach * (is_same ? FH_VIEW_MARGIN : 1)) {
+        if (is_present) {
+            end_entry(sender, entry,
+                      is_same && !stored->removed ? FH_FATE_OUT_OF_VIEW : FH_FATE_FORGOTTEN);
+        }
+        return;
+    }
+    entry = is_same ? entry : begin_entry(sender, stored->object.id);
+    if (entry && stored->removed) {
+        end_entry(sender, entry, FH_FATE_REMOVED);
+    } else if (entry && entry->acked.version != state_for(stored, sender)->version) {
+        float nearness = fh_weight_at(replication->store->match, distance, FH_LEAST_WEIGHT);
+        float priority = stored->object.type->priority;
+        gain_priority(replication, entry,
+                      nearness * (priority > 0 ? priority : 1) * (float)summary->snapshots);
+    }
+}
+
+static void repeat_endings(fh_object_replication *replication, fh_object_sender *sender) {
+    sender->has_endings = false;
+    for (int i = 0; i < sender->relevant.count; i++) {
+        relevant_object *entry = (relevant_object *)sender->relevant.items + i;
+        if (entry->fate == FH_FATE_REMOVED &&
+            replication->store->slots[fh_object_slot(entry->id)].object.id != entry->id) {
+            end_entry(sender, entry, FH_FATE_FORGOTTEN);
+        }
+        if (entry->fate != FH_FATE_PRESENT) {
+            sender->has_endings = true;
+            gain_priority(replication, entry, FH_MOST_WEIGHT);
+        }
+    }
+}
+
+static int most_urgent_first(const void *a, const void *b) {
+    const fh_due_object *first = a, *second = b;
+    if (first->priority != second->priority) {
+        return first->priority > second->priority ? -1 : 1;
+    }
+    return first->slot - second->slot;
+}
+
+static void find_due(fh_object_replication *replication, fh_object_sender *sender) {
+    const fh_match_pawn *own = sender->player->pawn;
+    fh_point eye = fh_match_viewpoint(replication->store->match, own);
+    replication->due_count = 0;
+    for (int i = 0; i < replication->summary_count; i++) {
+        const fh_object_summary *summary = &replication->summaries[i];
+        bool is_always_relevant = isinf(summary->reach) || summary->owner == own->sim.id;
+        float distance = is_always_relevant ? 0 : fh_length(fh_between(eye, summary->position));
+        if (distance <= summary->reach || sender->places[summary->slot]) {
+            consider(replication, sender, summary, distance);
+        }
+    }
+    if (sender->has_endings) {
+        repeat_endings(replication, sender);
+    }
+    qsort(replication->due, (size_t)replication->due_count, sizeof *replication->due,
+          most_urgent_first);
+}
+
+/* ---- Sending ---- */
+
+static int ticks_from(fh_tick from, fh_tick to) {
+    return (int)fmin(fmax((double)fh_ticks_between(from, to), 0), FH_OLDEST_CHANGE - 1);
+}
+
+static int slot_bits_of(const fh_object_store *store) {
+    return fh_bits_for((uint64_t)store->slot_count - 1);
+}
+
+static void write_update(const fh_object_store *store, const fh_object_sender *sender,
+                         const relevant_object *entry, fh_stream *stream) {
+    const fh_match *match = store->match;
+    int slot = fh_object_slot(entry->id);
+    const fh_stored_object *stored = &store->slots[slot];
+    fh_object_state state = *state_for(stored, sender);
+    uint64_t age = sender->sequence + 1 - entry->acked_sequence;
+    bool has_baseline = entry->acked_sequence > 0 && age <= FH_OLDEST_BASELINE &&
+                        entry->number - entry->acked.number < FH_MAX_OBJECT_SAMPLES;
+    const fh_part *cause = fh_part_of(match->rules, stored->object.cause);
+    fh_object_update update = {.slot = slot,
+                               .fate = entry->fate,
+                               .age = has_baseline ? (int)age : 0,
+                               .id = entry->id,
+                               .type = stored->type->index,
+                               .owned = state_for(stored, sender) == &stored->exact,
+                               .cause = cause->def ? cause->index + 1 : 0,
+                               .occurrence = stored->object.occurrence,
+                               .changed_ago = ticks_from(state.changed, match->tick),
+                               .run = has_baseline && entry->acked_tick >= state.began
+                                          ? 0
+                                          : 1 + ticks_from(state.began, state.changed)};
+    fh_code_flag(stream, true);
+    fh_code_object_update(stream, &match->catalog, slot_bits_of(store), &update);
+    if (entry->fate <= FH_FATE_REMOVED) {
+        fh_code_delta(stream, update.owned ? &stored->type->exact : &stored->type->shared,
+                      has_baseline ? entry->baseline : NULL, state.words);
+    }
+}
+
+static void remember(const fh_object_store *store, const fh_object_sender *sender,
+                     relevant_object *entry, sent_datagram *sent) {
+    const fh_stored_object *stored = &store->slots[fh_object_slot(entry->id)];
+    const fh_object_state *state = state_for(stored, sender);
+    sent_update update = {fh_object_slot(entry->id), state->version, ++entry->number};
+    entry->priority = 0;
+    if (!fh_list_add(&sent->words, state->words, stored->type->exact.layout.count, sizeof(int32_t),
+                     NULL) ||
+        !fh_list_push(&sent->ends, &sent->words.count, NULL) ||
+        !fh_list_push(&sent->updates, &update, NULL)) {
+        sent->sequence = 0;
+    }
+}
+
+static void send_due(fh_object_replication *replication, fh_object_sender *sender) {
+    const fh_object_store *store = replication->store;
+    fh_match *match = store->match;
+    uint64_t sequence = sender->sequence + 1;
+    sent_datagram *sent = &sender->sent[sequence % REMEMBERED_DATAGRAMS];
+    sent->sequence = sequence;
+    sent->tick = match->tick;
+    sent->updates.count = sent->words.count = sent->ends.count = 0;
+
+    fh_datagram datagram;
+    fh_stream *stream = fh_game_datagram(&datagram, FH_SUBJECT_OBJECTS);
+    fh_code_objects_head(stream, &(fh_objects_head){match->epoch, (uint16_t)sequence,
+                                                    (uint16_t)match->tick, slot_bits_of(store)});
+    double room = fmin(8 * sender->bucket.tokens, MAX_BITS);
+    for (int i = 0; i < replication->due_count; i++) {
+        relevant_object *entry = entry_in(sender, replication->due[i].slot);
+        fh_stream before = *stream;
+        write_update(store, sender, entry, stream);
+        if (i > 0 && (double)fh_stream_bits_written(stream) > room) {
+            *stream = before;
+            break;
+        }
+        remember(store, sender, entry, sent);
+        match->game_stats.object_updates++;
+    }
+    fh_code_flag(stream, false);
+    sender->sequence = sequence;
+    size_t size = fh_session_send(sender->player->session, &datagram);
+    match->game_stats.object_bytes += size;
+    sender->bucket.tokens -= (double)size;
+    sender->player->owed_bytes += (double)size;
+}
+
+void fh_object_replication_send(fh_object_replication *replication, fh_player *player) {
+    const fh_object_store *store = replication->store;
+    fh_object_sender **held = sender_of(replication, player->pawn);
+    if (!player->session || store->slot_count == 0) {
+        return;
+    }
+    if (!*held) {
+        *held = calloc(1, sizeof **held + (size_t)store->slot_count * sizeof(uint16_t));
+    }
+    fh_object_sender *sender = *held;
+    if (!sender) {
+        return;
+    }
+    sender->player = player;
+    double room = fh_bucket_refill(&sender->bucket,
+                                   fh_byte_rate(player->throttle.allowance * FH_OBJECTS_SHARE),
+                                   fh_match_seconds(store->match));
+    find_due(replication, sender);
+    if (replication->due_count > 0 && room > 0) {
+        send_due(replication, sender);
+    }
+}
+
+/* ---- Acks ---- */
+
+static void acknowledge(fh_object_sender *sender, uint64_t sequence) {
+    sent_datagram *sent = &sender->sent[sequence % REMEMBERED_DATAGRAMS];
+    if (sequence == 0 || sent->sequence != sequence) {
+        return;
+    }
+    sent->sequence = 0;
+    const int *ends = sent->ends.items;
+    for (int i = 0; i < sent->updates.count; i++) {
+        sent_update update = ((const sent_update *)sent->updates.items)[i];
+        relevant_object *entry = entry_in(sender, update.slot);
+        if (!entry || sequence < entry->since || sequence < entry->acked_sequence) {
+            continue;
+        }
+        if (entry->fate != FH_FATE_PRESENT) {
+            drop_entry(sender, entry);
+            continue;
+        }
+        entry->acked_sequence = sequence;
+        entry->acked = update;
+        entry->acked_tick = sent->tick;
+        for (int first = i > 0 ? ends[i - 1] : 0, at = first; at < ends[i]; at++) {
+            entry->baseline[at - first] = ((const int32_t *)sent->words.items)[at];
+        }
+    }
+}
+
+bool fh_object_replication_read_ack(fh_object_replication *replication, const fh_player *player,
+                                    fh_stream *stream) {
+    fh_objects_ack ack = {0};
+    fh_code_objects_ack(stream, &ack);
+    fh_object_sender *sender = *sender_of(replication, player->pawn);
+    if (!sender || !fh_stream_ended(stream)) {
+        return false;
+    }
+    uint64_t newest = fh_widen(ack.newest, sender->sequence);
+    acknowledge(sender, newest);
+    for (unsigned age = 1; age <= ACK_BITS; age++) {
+        if (ack.earlier >> (age - 1) & 1) {
+            acknowledge(sender, newest - age);
+        }
+    }
+    return true;
+}

@@ -1,0 +1,36 @@
+/* Telling players about objects. Each is sent, as a delta from what the player is known to have,
+ * until an ack shows that the player has its present state; after that it costs nothing. */
+#ifndef FH_REPLICATION_OBJECTS_H
+#define FH_REPLICATION_OBJECTS_H
+
+#include "server/connection/player.h"
+#include "server/match/objects.h"
+
+/* Of a player's allowance of bytes, at the most. */
+#define FH_OBJECTS_SHARE 0.4
+
+typedef struct fh_object_replication {
+    fh_object_store *store;
+    struct fh_object_sender **senders;   /* by pawn slot; NULL until its player needs one */
+    struct fh_object_summary *summaries; /* of the objects that are considered in this snapshot */
+    int summary_count;
+    struct fh_due_object *due; /* to the player that is being served */
+    int due_count;
+} fh_object_replication;
+
+/* Its memory is the match's. False if that runs out. */
+bool fh_object_replication_init(fh_object_replication *replication, fh_object_store *store);
+/* The player's client has begun anew, and knows of no objects. */
+void fh_object_replication_restart(fh_object_replication *replication, const fh_player *player);
+/* The pawn's slot is about to be vacant. */
+void fh_object_replication_forget(fh_object_replication *replication, const fh_match_pawn *pawn);
+
+/* With each snapshot: chooses the objects to consider, among which those at rest take turns... */
+void fh_object_replication_prepare(fh_object_replication *replication, uint64_t sequence);
+/* ...and sends one player those that are due. */
+void fh_object_replication_send(fh_object_replication *replication, fh_player *player);
+/* False if it is malformed. */
+bool fh_object_replication_read_ack(fh_object_replication *replication, const fh_player *player,
+                                    fh_stream *stream);
+
+#endif

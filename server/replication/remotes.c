@@ -1,0 +1,193 @@
+#include "server/replication/remotes.h"
+
+#include "shared/base/prefetch.h"
+
+#include <string.h>
+
+enum { EVENTS_AN_UPDATE = 16, INDEX_BITS = 16 };
+
+/* A pawn becomes a predicted remote within the first distance, and stays one within the second. */
+static const float prediction_reach = 8, prediction_exit = 10;
+
+static int bits_in(const fh_stream *stream) {
+    return (int)fh_stream_bits_written(stream);
+}
+
+/* Orders by a number that is not negative, whose bits sort as it does, and then by index. */
+static uint64_t rank_of(float number, int index) {
+    uint32_t bits = 0;
+    memcpy(&bits, &number, sizeof bits);
+    return (uint64_t)bits << INDEX_BITS | (uint64_t)index;
+}
+
+/* The rank that would be at `place` if they were sorted. It reorders them. */
+static uint64_t select_rank(uint64_t *ranks, int count, int place) {
+    for (int low = 0, high = count - 1; low < high;) {
+        uint64_t pivot = ranks[(low + high) / 2];
+        ranks[(low + high) / 2] = ranks[high];
+        int below = low;
+        for (int i = low; i < high; i++) {
+            uint64_t rank = ranks[i];
+            ranks[i] = ranks[below];
+            ranks[below] = rank;
+            below += rank < pivot;
+        }
+        ranks[high] = ranks[below];
+        ranks[below] = pivot;
+        low = below <= place ? below + 1 : low;
+        high = below >= place ? below - 1 : high;
+    }
+    return ranks[place];
+}
+
+/* Ranks the pawns that are near enough by their distance, and returns how many there are. */
+static int rank_candidates(fh_snapshot_builder *builder) {
+    const fh_viewer *viewer = builder->viewer;
+    const fh_sent_snapshot *last =
+        fh_viewer_sent(viewer, builder->baselines, viewer->sent_sequence);
+    const fh_relevant_pawn *relevant = viewer->relevancy.pawns.items;
+    int count = 0;
+    for (int i = 0; viewer->predicted_wanted > 0 && i < viewer->relevancy.pawns.count; i++) {
+        if (!relevant[i].leaving && relevant[i].distance <= prediction_exit &&
+            (relevant[i].distance <= prediction_reach ||
+             (last && fh_summary_predicted_remote(&last->summary, relevant[i].pawn) >= 0))) {
+            builder->ranks[count++] = rank_of(relevant[i].distance, relevant[i].slot);
+        }
+    }
+    return count;
+}
+
+void fh_write_predicted_remotes(fh_snapshot_builder *builder, fh_stream *stream, int limit) {
+    fh_snapshot *snapshot = &builder->snapshot;
+    const fh_snapshot_summary *baseline = builder->past.baseline;
+    int candidates = rank_candidates(builder);
+    int wanted = builder->viewer->predicted_wanted;
+    snapshot->predicted_count = candidates < wanted ? candidates : wanted;
+    for (int i = 0; i < snapshot->predicted_count; i++) {
+        uint64_t nearest = select_rank(builder->ranks + i, candidates - i, 0);
+        const fh_sim_pawn *pawn = &builder->baselines->match->slots[(uint16_t)nearest]->sim;
+        fh_predicted_remote *remote = &snapshot->predicted_remotes[i];
+        remote->pawn = pawn->id;
+        remote->in_baseline = baseline && fh_summary_predicted_remote(baseline, pawn->id) >= 0;
+        remote->state = pawn->state;
+        remote->command = pawn->command;
+    }
+    for (fh_stream start = *stream;; snapshot->predicted_count--, *stream = start) {
+        fh_code_predicted_remotes(stream, &builder->past, snapshot);
+        if (bits_in(stream) <= limit || snapshot->predicted_count == 0) {
+            return;
+        }
+    }
+}
+
+/* Lists those that are gone, and returns how many of the rest are due. */
+static int find_due(fh_snapshot_builder *builder) {
+    fh_snapshot *snapshot = &builder->snapshot;
+    const fh_list *all = &builder->viewer->relevancy.pawns;
+    fh_relevant_pawn *relevant = all->items;
+    int count = 0;
+    snapshot->gone_count = 0;
+    for (int i = 0; i < all->count; i++) {
+        builder->due[count] = &relevant[i];
+        count += !relevant[i].leaving && relevant[i].priority >= 1;
+        if (relevant[i].leaving && snapshot->gone_count < FH_MAX_GONE) {
+            snapshot->gone[snapshot->gone_count++] = relevant[i].slot;
+        }
+    }
+    return count;
+}
+
+/* The most urgent `count` of those that are due, in order of their slots. */
+static void choose(fh_snapshot_builder *builder, int due, int count) {
+    uint64_t least = 0;
+    if (count > 0 && count < due) {
+        for (int i = 0; i < due; i++) {
+            builder->ranks[i] = rank_of(builder->due[i]->priority, i);
+        }
+        least = select_rank(builder->ranks, due, due - count);
+    }
+    for (int i = 0, chosen = 0; chosen < count; i++) {
+        builder->chosen[chosen] = builder->due[i];
+        chosen += rank_of(builder->due[i]->priority, i) >= least;
+    }
+}
+
+static void describe(fh_snapshot_builder *builder, const fh_relevant_pawn *entry,
+                     fh_remote_update *update) {
+    const fh_baselines *baselines = builder->baselines;
+    const fh_match *match = baselines->match;
+    int slot = entry->slot;
+    uint64_t age = baselines->sequence - entry->acked;
+    update->slot = entry->slot;
+    update->coarse = fh_baseline_coarse(baselines, baselines->sequence, slot);
+    size_t bytes = fh_delta_bytes(&match->codecs.coarse);
+    fh_prefetch(update->coarse, bytes);
+    update->predictor = (fh_delta_predictor){0};
+    if (entry->acked && age < (uint64_t)baselines->window) {
+        uint8_t gap = fh_usable_gap((int)age, entry->acked_age, baselines->window);
+        update->predictor = (fh_delta_predictor){
+            (uint8_t)age, gap, fh_baseline_coarse(baselines, entry->acked, slot),
+            fh_baseline_coarse(baselines, entry->acked - gap, slot)};
+        fh_prefetch(update->predictor.baseline, bytes);
+        fh_prefetch(update->predictor.older, bytes);
+    }
+    update->named = !entry->acked;
+    if (update->named) {
+        memcpy(update->name, match->slots[slot]->name, sizeof update->name);
+    }
+    update->events = (fh_event_span){0};
+    if (baselines->summaries[slot].events_until > entry->events_from) {
+        update->events = fh_match_recall_events(match, match->slots[slot], entry->events_from,
+                                                EVENTS_AN_UPDATE, false, &builder->snapshot);
+    }
+}
+
+/* Returns the bits that they took without their events. */
+static int try_updates(fh_snapshot_builder *builder, fh_stream *stream, int due, int count) {
+    fh_snapshot *snapshot = &builder->snapshot;
+    choose(builder, due, count);
+    snapshot->event_count = snapshot->own_events.count;
+    snapshot->update_count = count;
+    for (int i = 0; i < count; i++) {
+        describe(builder, builder->chosen[i], &snapshot->updates[i]);
+    }
+    int start = bits_in(stream);
+    fh_code_remote_updates(stream, &builder->past, snapshot);
+    int bits = bits_in(stream) - start;
+    fh_code_remote_events(stream, builder->past.codecs, snapshot);
+    return bits;
+}
+
+/* How many are likely to fit, with a little to spare since a second try costs as much again. */
+static int likely_to_fit(const fh_viewer *viewer, int room, int most) {
+    int count = (int)(0.92F * (float)room / fh_max(viewer->bits_an_update, 1));
+    count = count < 1 ? 1 : count;
+    return count < most ? count : most;
+}
+
+void fh_write_remote_updates(fh_snapshot_builder *builder, fh_stream *stream, int limit,
+                             int hard_limit) {
+    fh_viewer *viewer = builder->viewer;
+    int due = find_due(builder);
+    fh_code_gone(stream, &builder->snapshot);
+    const fh_stream start = *stream;
+    int room = limit - bits_in(&start);
+    int count =
+        likely_to_fit(viewer, room, due < FH_MAX_REMOTE_UPDATES ? due : FH_MAX_REMOTE_UPDATES);
+    int bits = try_updates(builder, stream, due, count);
+    while (count > 0) {
+        viewer->bits_an_update = (float)(bits_in(stream) - bits_in(&start)) / (float)count;
+        if (bits_in(stream) <= (count == 1 ? hard_limit : limit)) {
+            viewer->player->counts.remote_updates += (uint64_t)count;
+            viewer->player->counts.remote_update_bits += (uint64_t)bits;
+            break;
+        }
+        count = likely_to_fit(viewer, room, count - 1);
+        *stream = start;
+        bits = try_updates(builder, stream, due, count);
+    }
+    for (int i = 0; i < count; i++) {
+        builder->chosen[i]->priority = 0;
+        builder->chosen[i]->told = true;
+    }
+}

@@ -1,0 +1,313 @@
+#include "server/replication/snapshots.h"
+
+#include "shared/base/assert.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    /* However thin the link, a snapshot has this much room for others. */
+    LEAST_OTHER_BITS = 80 * 8,
+    MAX_BITS = FH_MAX_PAYLOAD_BYTES * 8,
+};
+
+bool fh_snapshots_init(fh_snapshots *snapshots, fh_match *match, fh_thread_pool *pool) {
+    fh_arena *arena = &match->arena;
+    int window = fh_baseline_window(match->def.snapshot_rate);
+    size_t slots = (size_t)match->slot_count, states = slots * (size_t)window;
+    fh_baselines *baselines = &snapshots->baselines;
+    *baselines = (fh_baselines){match, match->def.start_tick, window};
+    baselines->exact = fh_arena_take(arena, states, fh_delta_bytes(&match->codecs.state));
+    baselines->coarse = fh_arena_take(arena, states, fh_delta_bytes(&match->codecs.coarse));
+    baselines->summaries = fh_arena_take(arena, slots, sizeof(fh_slot_summary));
+    snapshots->viewers = fh_arena_take(arena, slots, sizeof(fh_viewer));
+    snapshots->builders =
+        fh_arena_take(arena, (size_t)match->def.threads, sizeof(fh_snapshot_builder));
+    snapshots->pool = pool;
+    return baselines->exact && baselines->coarse && baselines->summaries && snapshots->viewers &&
+           snapshots->builders &&
+           fh_pawn_grid_init(&baselines->grid, arena, match->slot_count,
+                             match->def.view_distance * FH_VIEW_MARGIN);
+}
+
+bool fh_snapshots_restart(fh_snapshots *snapshots, fh_player *player) {
+    const fh_baselines *baselines = &snapshots->baselines;
+    fh_viewer *viewer = fh_viewer_of(snapshots, player->pawn);
+    if (!viewer->sent) {
+        viewer->sent = calloc((size_t)baselines->window, sizeof *viewer->sent);
+    }
+    viewer->player = player;
+    viewer->first_sequence = baselines->sequence + 1;
+    viewer->sent_sequence = viewer->absorbed_sequence = baselines->sequence;
+    viewer->acked_sequence = 0;
+    viewer->acked_tick = baselines->match->tick;
+    viewer->interval = 1;
+    viewer->relevancy.pawns.count = 0;
+    return viewer->sent != NULL;
+}
+
+void fh_snapshots_forget(fh_snapshots *snapshots, const fh_match_pawn *pawn) {
+    fh_viewer *viewer = fh_viewer_of(snapshots, pawn);
+    fh_relevancy_free(&viewer->relevancy);
+    free(viewer->sent);
+    *viewer = (fh_viewer){0};
+}
+
+/* ---- What the client has ---- */
+
+void fh_snapshots_acknowledge(fh_snapshots *snapshots, fh_player *player, const fh_inputs *inputs,
+                              bool is_newest) {
+    const fh_baselines *baselines = &snapshots->baselines;
+    const fh_match *match = baselines->match;
+    fh_viewer *viewer = fh_viewer_of(snapshots, player->pawn);
+    if (is_newest) {
+        viewer->predicted_wanted = match->def.reveal_state ? inputs->predicted_remotes : 0;
+    }
+    uint64_t sequence = fh_widen(inputs->acked_sequence, baselines->sequence);
+    if (sequence <= viewer->acked_sequence || sequence < viewer->first_sequence ||
+        sequence > baselines->sequence) {
+        return;
+    }
+    viewer->acked_sequence = sequence;
+    fh_sent_snapshot *sent = fh_viewer_sent(viewer, baselines, sequence);
+    double now = fh_match_seconds(match);
+    double sent_at =
+        sent ? sent->at : now - (double)(baselines->sequence - sequence) / match->def.snapshot_rate;
+    fh_throttle_sample(&player->throttle, sent_at, now, inputs->loss / 16.0);
+    if (sent) {
+        sent->acked = true;
+        viewer->acked_tick = sent->summary.tick;
+    }
+}
+
+/* Put off until the relevant pawns are about to be read anyway. */
+static void absorb_acknowledgements(fh_viewer *viewer, const fh_baselines *baselines) {
+    while (viewer->absorbed_sequence < viewer->acked_sequence) {
+        const fh_sent_snapshot *sent =
+            fh_viewer_sent(viewer, baselines, ++viewer->absorbed_sequence);
+        if (sent && sent->acked) {
+            fh_relevancy_acknowledge(&viewer->relevancy, sent);
+        }
+    }
+}
+
+/* The client is ahead by its round trip and its inputs' wait. The rest allows for lost snapshots.
+ */
+static int notice_ticks(const fh_match *match, const fh_viewer *viewer) {
+    const fh_player *player = viewer->player;
+    if (!player || !player->inputs.ack.has_newest) {
+        return 0;
+    }
+    double wait = fmax(0, (double)fh_ticks_between(match->tick, player->inputs.ack.newest));
+    double seconds = player->throttle.rtt + 4 * player->throttle.jitter +
+                     4 * viewer->interval / match->def.snapshot_rate;
+    return (int)ceil(wait + seconds * match->def.tick_rate) + 2;
+}
+
+int fh_snapshots_notice_ticks(const fh_snapshots *snapshots, const fh_player *player) {
+    return notice_ticks(snapshots->baselines.match, fh_viewer_of(snapshots, player->pawn));
+}
+
+/* ---- One player's snapshot ---- */
+
+/* The state that the client compares with its prediction, and the ack of its inputs. */
+static void fill_head(fh_snapshot_builder *builder) {
+    const fh_match *match = builder->baselines->match;
+    const fh_snapshot_summary *baseline = builder->past.baseline;
+    fh_viewer *viewer = builder->viewer;
+    fh_player *player = viewer->player;
+    fh_snapshot *snapshot = &builder->snapshot;
+    snapshot->epoch = match->epoch;
+    snapshot->sequence = builder->baselines->sequence;
+    snapshot->low_sequence = (uint16_t)snapshot->sequence;
+    snapshot->age = baseline ? (uint8_t)(snapshot->sequence - baseline->sequence) : 0;
+    snapshot->tick = match->tick;
+    snapshot->serial = player->counts.snapshots;
+    snapshot->revision = fh_world_revision(match->level.world);
+    snapshot->pawn = player->pawn->sim.id;
+    fh_state_copy(match->level.world, &snapshot->state, &player->pawn->sim.state);
+    snapshot->ack = fh_input_buffer_ack(&player->inputs);
+
+    double elapsed = (double)(snapshot->sequence - viewer->sent_sequence);
+    viewer->interval += (elapsed - viewer->interval) / 8;
+    double ticks = viewer->interval * match->def.tick_rate / match->def.snapshot_rate;
+    snapshot->interval_ticks = (int)fmin(ceil(ticks - 0.25), FH_MAX_TICK_RATE);
+}
+
+/* How much of the past and the future the own pawn's part holds. */
+typedef struct own_extent {
+    int external_ticks, events, coming_orders;
+} own_extent;
+
+/* The events and external input since the last acknowledged snapshot, and the orders to come. */
+static void fill_own(fh_snapshot_builder *builder, own_extent wanted) {
+    const fh_match *match = builder->baselines->match;
+    const fh_viewer *viewer = builder->viewer;
+    const fh_match_pawn *pawn = viewer->player->pawn;
+    fh_snapshot *snapshot = &builder->snapshot;
+    snapshot->event_count = 0;
+    snapshot->own_events =
+        fh_match_recall_events(match, pawn, viewer->acked_tick, wanted.events, true, snapshot);
+
+    fh_external_window *externals = &snapshot->externals;
+    bool all = match->tick - viewer->acked_tick <= (fh_tick)wanted.external_ticks;
+    fh_external_history_fill(&viewer->player->externals,
+                             all ? viewer->acked_tick
+                                 : match->tick - (fh_tick)wanted.external_ticks,
+                             match->tick, externals);
+    for (int i = 0; i < pawn->schedule.count && i < wanted.coming_orders; i++) {
+        int64_t ahead = fh_ticks_between(match->tick, pawn->schedule.waiting[i].tick);
+        if (ahead > notice_ticks(match, viewer) + match->def.tick_rate) {
+            break;
+        }
+        FH_ASSERT(externals->order_count < FH_MAX_EXTERNAL_ORDERS);
+        fh_scheduled_order *order = &externals->orders[externals->order_count++];
+        *order = pawn->schedule.waiting[i];
+        order->tick = ahead < 0 ? match->tick : order->tick;
+    }
+}
+
+/* The state always fits. Of the rest, what the client needs least gives way first: it loses at
+ * worst the notice of an order, then the proof of a cause, then old events. */
+static fh_stream *write_own(fh_snapshot_builder *builder) {
+    fh_snapshot *snapshot = &builder->snapshot;
+    own_extent wanted = {FH_MAX_EXTERNAL_TICKS, FH_MAX_PAWN_EVENTS, FH_MAX_SCHEDULED_ORDERS};
+    for (;;) {
+        fill_own(builder, wanted);
+        fh_stream *stream = fh_datagram_begin(&builder->viewer->outgoing);
+        fh_code_kind(stream, FH_DATAGRAM_SNAPSHOT);
+        fh_code_snapshot_head(stream, snapshot);
+        fh_code_snapshot_own(stream, &builder->past, snapshot);
+        if (fh_stream_bits_written(stream) <= MAX_BITS - LEAST_OTHER_BITS || wanted.events == 0) {
+            return stream;
+        }
+        if (wanted.coming_orders > 0) {
+            wanted.coming_orders /= 2;
+        } else if (snapshot->externals.count > 0) {
+            wanted.external_ticks = snapshot->externals.count / 2;
+        } else {
+            wanted.events /= 2;
+        }
+    }
+}
+
+static void remember_sent(const fh_snapshot_builder *builder) {
+    fh_viewer *viewer = builder->viewer;
+    const fh_snapshot *snapshot = &builder->snapshot;
+    fh_sent_snapshot *sent =
+        &viewer->sent[fh_baseline_place(builder->baselines, snapshot->sequence)];
+    fh_snapshot_summarise(snapshot, &sent->summary);
+    sent->at = fh_match_seconds(builder->baselines->match);
+    sent->acked = false;
+    sent->gone_count = snapshot->gone_count;
+    memcpy(sent->gone, snapshot->gone, sizeof sent->gone);
+    viewer->sent_sequence = snapshot->sequence;
+    viewer->player->counts.snapshots++;
+    fh_throttle_spend(&viewer->player->throttle, viewer->outgoing_size);
+}
+
+static const int32_t *past_exact(void *user, uint64_t sequence, fh_pawn_id pawn) {
+    return fh_baseline_exact(((const fh_snapshot_builder *)user)->baselines, sequence,
+                             fh_slot_of(pawn));
+}
+
+/* Leaves the snapshot sealed in the viewer's `outgoing`, unless its link has no room for one. */
+static void build_snapshot(fh_snapshot_builder *builder, const fh_baselines *baselines,
+                           fh_viewer *viewer) {
+    fh_player *player = viewer->player;
+    int credit = fh_throttle_credit(&player->throttle, fh_match_seconds(baselines->match));
+    if (credit < 0) {
+        return;
+    }
+    const fh_sent_snapshot *baseline = fh_viewer_sent(viewer, baselines, viewer->acked_sequence);
+    builder->baselines = baselines;
+    builder->viewer = viewer;
+    builder->past = (fh_snapshot_past){.codecs = &baselines->match->codecs,
+                                       .baseline = baseline ? &baseline->summary : NULL,
+                                       .exact = past_exact,
+                                       .user = builder};
+    fill_head(builder);
+    fh_stream *stream = write_own(builder);
+
+    int least = (int)fh_stream_bits_written(stream) + LEAST_OTHER_BITS;
+    int limit = credit * 8 > least ? credit * 8 : least;
+    limit = limit < MAX_BITS ? limit : MAX_BITS;
+    absorb_acknowledgements(viewer, baselines);
+    fh_relevancy_update(&viewer->relevancy, baselines, player->pawn,
+                        (float)(baselines->sequence - viewer->sent_sequence), &builder->scratch);
+    fh_write_predicted_remotes(builder, stream, limit - LEAST_OTHER_BITS);
+    fh_write_remote_updates(builder, stream, limit, MAX_BITS);
+    viewer->outgoing_size = fh_session_seal(player->session, &viewer->outgoing);
+    remember_sent(builder);
+}
+
+/* ---- Everybody's ---- */
+
+static void capture_pawns(void *user, int worker, int first, int end) {
+    (void)worker;
+    const fh_baselines *baselines = user;
+    for (int i = first; i < end; i++) {
+        const fh_match_pawn *pawn = fh_match_pawn_at(baselines->match, i);
+        const fh_state *state = &pawn->sim.state;
+        int slot = fh_slot_of(pawn->sim.id);
+        fh_coarsen(&baselines->match->codecs, pawn->sim.id, state,
+                   fh_baseline_coarse(baselines, baselines->sequence, slot));
+        baselines->summaries[slot] =
+            (fh_slot_summary){state->core.watching ? 0 : pawn->sim.id, pawn->shared_events_until};
+        baselines->grid.added[i] = (fh_grid_entry){state->core.position, slot};
+    }
+}
+
+/* Neighbours see the same pawns, so going through them by place keeps those in the cache. */
+static void build_snapshots(void *user, int worker, int first, int end) {
+    const fh_snapshots *snapshots = user;
+    const fh_baselines *baselines = &snapshots->baselines;
+    for (int i = first; i < end; i++) {
+        snapshots->look_ahead(snapshots, i, end);
+        int slot = baselines->grid.sorted[i].slot;
+        const fh_match_pawn *pawn = baselines->match->slots[slot];
+        fh_viewer *viewer = &snapshots->viewers[slot];
+        /* No baseline is in this snapshot's place, so no other thread is reading it. */
+        memcpy(fh_baseline_exact(baselines, baselines->sequence, slot), pawn->sim.state.words,
+               fh_delta_bytes(&baselines->match->codecs.state));
+        if (fh_viewer_is_due(snapshots, viewer)) {
+            build_snapshot(&snapshots->builders[worker], baselines, viewer);
+        }
+    }
+}
+
+/* On the caller's thread, which alone has the socket. */
+static void post_snapshots(fh_snapshots *snapshots) {
+    const fh_match *match = snapshots->baselines.match;
+    snapshots->relevant_pairs = 0;
+    for (int i = 0; i < match->sim.pawns.count; i++) {
+        fh_viewer *viewer = fh_viewer_of(snapshots, fh_match_pawn_at(match, i));
+        fh_player *player = viewer->player;
+        if (player && player->connection) {
+            snapshots->relevant_pairs += (uint64_t)viewer->relevancy.pawns.count;
+        }
+        if (player && viewer->outgoing_size > 0) {
+            fh_session_post(player->session, &viewer->outgoing, viewer->outgoing_size);
+            fh_session_meter(player->session, &player->counts.bytes_sent,
+                             &player->counts.bytes_received);
+            viewer->outgoing_size = 0;
+        }
+    }
+}
+
+void fh_snapshots_send(fh_snapshots *snapshots) {
+    fh_baselines *baselines = &snapshots->baselines;
+    const fh_match *match = baselines->match;
+    FH_ASSERT(match->sim.removed_count == 0);
+    /* The work of a crowd grows with its square. It is counted, not timed, so a match repeats. */
+    uint64_t rate = (uint64_t)match->def.snapshot_rate;
+    uint64_t interval = 1 + snapshots->relevant_pairs * rate / FH_MAX_RELEVANT_PAIRS_A_SECOND;
+    uint64_t longest = rate / FH_MIN_SNAPSHOT_RATE;
+    snapshots->crowded_interval = interval < longest ? interval : longest;
+
+    baselines->sequence++;
+    fh_thread_pool_run(snapshots->pool, capture_pawns, baselines, match->sim.pawns.count);
+    fh_pawn_grid_sort(&baselines->grid, match->sim.pawns.count);
+    fh_thread_pool_run(snapshots->pool, build_snapshots, snapshots, match->sim.pawns.count);
+    post_snapshots(snapshots);
+}

@@ -1,0 +1,32 @@
+/* What one player has been sent in snapshots, and which of that it has acknowledged. */
+#ifndef FH_REPLICATION_VIEWER_H
+#define FH_REPLICATION_VIEWER_H
+
+#include "server/connection/player.h"
+#include "server/replication/relevancy.h"
+
+typedef struct fh_viewer {
+    fh_player *player; /* NULL until it first plays */
+    fh_relevancy relevancy;
+    int predicted_wanted; /* how many neighbours its client would like to predict */
+
+    fh_sent_snapshot *sent; /* a ring, by sequence */
+    uint64_t first_sequence, sent_sequence, acked_sequence;
+    uint64_t absorbed_sequence; /* `relevancy` reflects the acknowledgements up to here */
+    fh_tick acked_tick;
+    double interval;      /* sequences between its snapshots, lately */
+    float bits_an_update; /* in its last one */
+    size_t outgoing_size; /* 0 unless one has been sealed and not yet sent */
+    fh_datagram outgoing;
+} fh_viewer;
+
+/* NULL if that snapshot was not sent to the player, or is too old to be a baseline. */
+static inline fh_sent_snapshot *fh_viewer_sent(const fh_viewer *viewer,
+                                               const fh_baselines *baselines, uint64_t sequence) {
+    fh_sent_snapshot *sent = &viewer->sent[fh_baseline_place(baselines, sequence)];
+    bool held = sequence >= viewer->first_sequence && sent->summary.sequence == sequence &&
+                baselines->sequence - sequence < (uint64_t)baselines->window;
+    return held ? sent : NULL;
+}
+
+#endif

@@ -1,0 +1,29 @@
+/* A server is its modules, each of which builds only on those listed before it. The files beside
+ * this one wire them together, and are the public interface. */
+#ifndef FH_SERVER_SERVER_H
+#define FH_SERVER_SERVER_H
+
+#include "server/connection/admission.h"
+#include "server/lag_compensation/rewind.h"
+#include "server/replication/objects.h"
+#include "server/replication/snapshots.h"
+
+struct fh_server {
+    fh_thread_pool *pool;
+    fh_match match;
+    fh_object_store objects;
+    fh_lag_compensation rewind;
+    fh_listener listener;
+    fh_admission admission;
+    fh_snapshots snapshots;
+    fh_object_replication object_replication;
+
+    bool is_updating, has_time;
+    double origin;       /* the caller's time when the match's clock read zero */
+    int snapshot_credit; /* a snapshot is due for each `tick_rate` of it */
+
+    fh_inputs inputs; /* room to read a message in, like the next */
+    uint8_t opened[FH_MAX_RELIABLE_BYTES];
+};
+
+#endif
