@@ -29,13 +29,22 @@ int fh_socket_receive_buffer_bytes(fh_socket socket);
 /* Why the last socket call failed, for a person. */
 const char *fh_socket_failure(void);
 
-/* A thread, and one lock for what it shares with its creator. */
+/* A thread, and one lock for what it shares with its creator. It gets no signals. */
 typedef struct fh_thread fh_thread;
 
 fh_thread *fh_thread_start(void (*run)(fh_thread *thread, void *user), void *user, fh_error *error);
+/* Asks it to stop, waits for `run` to return, and frees the thread. False if `run` has not returned
+ * after `seconds`: it is then left to end with the process, and what it uses must not be freed. */
+bool fh_thread_stop(fh_thread *thread, double seconds);
+/* The same, however long it takes. */
+void fh_thread_join(fh_thread *thread);
+bool fh_thread_is_stopping(const fh_thread *thread);
+bool fh_thread_has_ended(const fh_thread *thread);
+
 void fh_thread_lock(fh_thread *thread);
 void fh_thread_unlock(fh_thread *thread);
-/* Waits for `run` to return, and frees the thread. */
-void fh_thread_join(fh_thread *thread);
+/* Both with the lock held. `until` is on fh_clock_now, and may be infinite. It may wake early. */
+void fh_thread_wait(fh_thread *thread, double until);
+void fh_thread_wake(fh_thread *thread);
 
 #endif

@@ -12,4 +12,12 @@ int fh_ping_main(int argc, char **argv);
 int fh_key_main(int argc, char **argv);
 int fh_token_main(int argc, char **argv);
 
+/* Those of `foothold replay`. */
+int fh_replay_trace_main(int argc, char **argv);
+int fh_replay_game_main(int argc, char **argv);
+
+/* A command line that a shell will read back as the same arguments. `ending` is added as it is. In
+ * memory from malloc, or NULL. */
+char *fh_command_line(const char *program, int count, char *const *arguments, const char *ending);
+
 #endif

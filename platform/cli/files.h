@@ -21,13 +21,13 @@ fh_level_source fh_disk_level_source(void);
 /* A level file, a cooked level or an editor's file. NULL for `path` gives the showcase. */
 fh_level *fh_load_level(const char *path, fh_error *error);
 
-typedef struct fh_level_witness {
+typedef struct fh_level_observer {
     fh_logger logger;                              /* hears the importer's warnings */
     void (*reading)(void *user, const char *path); /* before each file; may be NULL */
     void *user;
-} fh_level_witness;
+} fh_level_observer;
 
 /* The same as fh_load_level, but it prints nothing. */
-fh_level *fh_load_level_witnessed(const char *path, fh_level_witness witness, fh_error *error);
+fh_level *fh_load_level_observed(const char *path, fh_level_observer observer, fh_error *error);
 
 #endif

@@ -8,32 +8,32 @@
 
 typedef struct loading {
     const char *own_path;
-    fh_level_witness witness;
+    fh_level_observer observer;
 } loading;
 
 /* An editor's file is taken cooked if it is the level's own, which is quicker; one that is included
  * must come as JSON, to be merged. */
 static char *read_level(void *user, const char *path, size_t *size, fh_error *error) {
     loading self = user ? *(loading *)user : (loading){"", {fh_console_logger(FH_LOG_INFO)}};
-    if (self.witness.reading) {
-        self.witness.reading(self.witness.user, path);
+    if (self.observer.reading) {
+        self.observer.reading(self.observer.user, path);
     }
     if (fh_editor_format_of(path) == FH_FORMAT_NONE) {
         return fh_read_file(path, FH_MAX_TEXT_FILE_BYTES, size, error);
     }
     bool cooked = strcmp(self.own_path, path) == 0;
-    return fh_run_importer(path, cooked, self.witness.logger, size, error);
+    return fh_run_importer(path, cooked, self.observer.logger, size, error);
 }
 
 fh_level_source fh_disk_level_source(void) {
     return (fh_level_source){.read = read_level};
 }
 
-fh_level *fh_load_level_witnessed(const char *path, fh_level_witness witness, fh_error *error) {
-    fh_level_source source = {.read = read_level, .user = &(loading){path, witness}};
+fh_level *fh_load_level_observed(const char *path, fh_level_observer observer, fh_error *error) {
+    fh_level_source source = {.read = read_level, .user = &(loading){path, observer}};
     return path ? fh_level_parse(path, &source, error) : fh_level_showcase(error);
 }
 
 fh_level *fh_load_level(const char *path, fh_error *error) {
-    return fh_load_level_witnessed(path, (fh_level_witness){fh_console_logger(FH_LOG_INFO)}, error);
+    return fh_load_level_observed(path, (fh_level_observer){fh_console_logger(FH_LOG_INFO)}, error);
 }

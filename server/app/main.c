@@ -32,14 +32,14 @@ static int check(fh_service *service) {
 
 static int serve(fh_service *service) {
     fh_error error;
-    service->logbook = fh_logbook_open(STDERR_FILENO, &error);
-    if (!service->logbook) {
+    service->log = fh_host_log_open(STDERR_FILENO, &error);
+    if (!service->log) {
         return fh_console_fail(FH_SERVER_PROGRAM, &error);
     }
     const fh_config *config = &service->first_setup->config;
-    fh_logbook_configure(service->logbook, (fh_log_format)config->log_format,
-                         (fh_log_level)config->log_level);
-    service->logger = fh_logbook_logger(service->logbook);
+    fh_host_log_configure(service->log, (fh_log_format)config->log_format,
+                          (fh_log_level)config->log_level);
+    service->logger = fh_host_log_logger(service->log);
     fh_config_warn_of_environment(environ, service->logger);
     fh_service_catch_signals();
 
@@ -55,7 +55,7 @@ static int serve(fh_service *service) {
         fh_log(service->logger, FH_LOG_ERROR, "%s", error.message);
     }
     fh_service_stop(service);
-    fh_logbook_close(service->logbook);
+    fh_host_log_close(service->log);
     return status;
 }
 
@@ -63,7 +63,7 @@ int main(int argc, char **argv) {
     fill_standard_streams();
     (void)signal(SIGPIPE, SIG_IGN);
     (void)signal(SIGXFSZ, SIG_IGN);
-    static fh_service service = {.board = FH_METRICS_BOARD_INIT};
+    static fh_service service = {.shared_metrics = FH_SHARED_METRICS_INIT};
     service.line = (fh_command_line){argc, argv};
     int status = FH_EXIT_OK;
     if (!fh_command_line_read(&service.line, &status)) {

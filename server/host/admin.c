@@ -11,10 +11,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-typedef enum call_stage { VACANT, READING, WAITING, TAKEN, WRITING } call_stage;
+typedef enum call_state { VACANT, READING, WAITING, TAKEN, WRITING } call_state;
 
 struct fh_admin_call {
-    call_stage stage;
+    call_state state;
     int connection;
     double deadline; /* for reading or writing */
     char *bytes;     /* the request, and then the answer */
@@ -91,7 +91,7 @@ void fh_admin_close(fh_admin *admin) {
         return;
     }
     for (int i = 0; i < FH_MAX_ADMIN_CONNECTIONS; i++) {
-        if (admin->calls[i].stage != VACANT) {
+        if (admin->calls[i].state != VACANT) {
             hang_up(&admin->calls[i]);
         }
     }
@@ -128,7 +128,7 @@ static void reply(fh_admin_call *call, bool is_ok, cJSON *content) {
     }
     call->size = strlen(call->bytes) + 1;
     call->bytes[call->size - 1] = '\n';
-    call->stage = WRITING;
+    call->state = WRITING;
     call->deadline = fh_clock_now() + FH_ADMIN_STALL_SECONDS;
     write_more(call);
 }
@@ -176,7 +176,7 @@ static void read_more(fh_admin_call *call) {
     if (got < 0 ? errno != EAGAIN : call->size == 0) {
         hang_up(call);
     } else if (got == 0 || memchr(call->bytes, '\n', call->size)) {
-        call->stage = WAITING;
+        call->state = WAITING;
     } else if (call->size == FH_MAX_ADMIN_REQUEST_BYTES) {
         fh_error error;
         fh_error_set(&error, FH_ERROR_LIMIT, "a request has %d bytes at most",
@@ -188,11 +188,11 @@ static void read_more(fh_admin_call *call) {
 static void offer(fh_admin_call *call, fh_admin_handler *handler, void *user) {
     fh_error error;
     fh_json_file *request = fh_json_parse("request", call->bytes, call->size, &error);
-    call->stage = TAKEN;
+    call->state = TAKEN;
     if (!request) {
         fh_admin_refuse(call, &error);
     } else if (!handler(user, call, fh_json_root(request))) {
-        call->stage = WAITING;
+        call->state = WAITING;
     }
     fh_json_destroy(request);
 }
@@ -200,17 +200,17 @@ static void offer(fh_admin_call *call, fh_admin_handler *handler, void *user) {
 void fh_admin_serve(fh_admin *admin, double now, fh_admin_handler *handler, void *user) {
     bool more_may_call = true;
     for (fh_admin_call *call = admin->calls; call < admin->calls + FH_COUNT(admin->calls); call++) {
-        if (call->stage == VACANT && more_may_call) {
+        if (call->state == VACANT && more_may_call) {
             more_may_call = pick_up(admin, call, now);
         }
-        if (call->stage == WRITING) {
+        if (call->state == WRITING) {
             write_more(call);
-        } else if (call->stage == READING) {
+        } else if (call->state == READING) {
             read_more(call);
         }
-        if (call->stage == WAITING) {
+        if (call->state == WAITING) {
             offer(call, handler, user);
-        } else if ((call->stage == READING || call->stage == WRITING) && now > call->deadline) {
+        } else if ((call->state == READING || call->state == WRITING) && now > call->deadline) {
             hang_up(call);
         }
     }

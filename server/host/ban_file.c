@@ -26,7 +26,7 @@ static void read_ban(fh_bans *bans, fh_json item) {
     read_note(fh_json_get(item, "reason"), ban.reason, sizeof ban.reason);
     fh_json target = fh_json_need(item, "target");
     fh_error error;
-    if (!fh_ban_aim(&ban, fh_json_text(target, FH_MAX_PATH_BYTES, ""), &error) ||
+    if (!fh_ban_set_target(&ban, fh_json_text(target, FH_MAX_PATH_BYTES, ""), &error) ||
         !fh_list_push(&bans->list, &ban, &error)) {
         fh_json_blame(target, &error);
     }

@@ -31,7 +31,7 @@ static bool aim_at_network(fh_ban *ban, const char *target) {
     return true;
 }
 
-bool fh_ban_aim(fh_ban *ban, const char *target, fh_error *error) {
+bool fh_ban_set_target(fh_ban *ban, const char *target, fh_error *error) {
     size_t prefix = strlen(FH_ACCOUNT_PREFIX);
     ban->is_account = strncmp(target, FH_ACCOUNT_PREFIX, prefix) == 0;
     if (!ban->is_account) {

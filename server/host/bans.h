@@ -24,7 +24,7 @@ typedef struct fh_ban {
 } fh_ban;
 
 /* Fills in the first four members. Equal targets come out as equal text. */
-bool fh_ban_aim(fh_ban *ban, const char *target, fh_error *error);
+bool fh_ban_set_target(fh_ban *ban, const char *target, fh_error *error);
 
 /* Starts from zero. */
 typedef struct fh_bans {

@@ -2,6 +2,7 @@
 
 #include "platform/platform.h"
 
+#include <stdarg.h>
 #include <string.h>
 
 static const double watch_seconds = 0.2;
@@ -47,6 +48,19 @@ bool fh_service_adopt_settings(fh_service *service, const fh_setting_table *sett
     return change_settings(service, fh_service_change_tick(service), &before, settings, error);
 }
 
+void fh_service_confirm(const fh_service *service, fh_admin_call *call, const char *format, ...) {
+    char message[768];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    fh_make_printable(message);
+    fh_log(service->logger, FH_LOG_INFO, "%s%s", call ? "admin: " : "", message);
+    cJSON *result = cJSON_CreateObject();
+    (void)cJSON_AddStringToObject(result, "message", message);
+    fh_admin_answer(call, result);
+}
+
 static void swap_files(fh_service *service, fh_background_job *job) {
     fh_level_files old = service->level_files;
     service->level_files = job->files;
@@ -87,13 +101,13 @@ static bool adopt_setup(fh_service *service, fh_background_job *job) {
     service->setup = fresh;
     job->setup = old == service->first_setup ? NULL : old;
     const fh_config *config = &fresh->config;
-    fh_logbook_configure(service->logbook, (fh_log_format)config->log_format,
-                         (fh_log_level)config->log_level);
+    fh_host_log_configure(service->log, (fh_log_format)config->log_format,
+                          (fh_log_level)config->log_level);
     if (!change_settings(service, fh_service_change_tick(service), &old->config.settings,
                          &config->settings, &job->error)) {
         fh_log(service->logger, FH_LOG_ERROR, "a setting was lost: %s", job->error.message);
     }
-    (void)fh_service_expel_banned(service);
+    (void)fh_service_kick_banned(service);
     fh_config_warn_of_restart(&service->first_setup->config, config, service->logger);
     fh_log(service->logger, FH_LOG_INFO, "reloaded the configuration");
     return true;
@@ -103,7 +117,7 @@ static void adopt_bans(fh_service *service, fh_background_job *job) {
     fh_bans old = service->setup->bans;
     service->setup->bans = job->bans;
     job->bans = old;
-    int count = fh_service_expel_banned(service);
+    int count = fh_service_kick_banned(service);
     if (job->def.kind == FH_JOB_UNBAN) {
         fh_service_confirm(service, job->def.call, "unbanned %s", job->def.ban.target);
     } else {
@@ -159,8 +173,8 @@ void fh_service_reload(fh_service *service) {
                          &(fh_job_def){FH_JOB_RELOAD, service->setup->config.level, service->line});
 }
 
-void fh_service_tend_jobs(fh_service *service, double now) {
-    if (service->job && fh_job_has_ended(service->job)) {
+void fh_service_poll_jobs(fh_service *service, double now) {
+    if (service->job && fh_thread_has_ended(service->job->thread)) {
         finish(service, service->job);
         fh_job_destroy(service->job);
         service->job = NULL;

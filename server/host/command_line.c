@@ -1,5 +1,5 @@
 /* The configuration from flags, and the order of its three sources. */
-#include "server/host/options.h"
+#include "server/host/config.h"
 
 #include "platform/cli/common_flags.h"
 #include "platform/cli/files.h"

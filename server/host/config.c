@@ -1,5 +1,5 @@
 /* The configuration as JSON: read from a file, and printed. */
-#include "server/host/options.h"
+#include "server/host/config.h"
 
 #include "shared/base/json.h"
 #include "shared/level/path.h"

@@ -1,5 +1,5 @@
 /* The configuration from FOOTHOLD_* variables. An empty one counts as not set. */
-#include "server/host/options.h"
+#include "server/host/config.h"
 
 #include "shared/base/suggest.h"
 

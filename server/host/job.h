@@ -3,10 +3,10 @@
 #ifndef FH_HOST_JOB_H
 #define FH_HOST_JOB_H
 
+#include "platform/platform.h"
 #include "server/host/admin.h"
 #include "server/host/level_files.h"
 #include "server/host/setup.h"
-#include "server/host/worker.h"
 
 typedef enum fh_job_kind {
     FH_JOB_LEVEL,  /* load the level at `path` */
@@ -26,7 +26,7 @@ typedef struct fh_job_def {
 typedef struct fh_background_job {
     fh_job_def def;
     fh_logger logger;
-    fh_worker worker;
+    fh_thread *thread;
 
     bool succeeded;
     fh_error error;
@@ -37,7 +37,6 @@ typedef struct fh_background_job {
 } fh_background_job;
 
 fh_background_job *fh_job_start(const fh_job_def *def, fh_logger logger, fh_error *error);
-bool fh_job_has_ended(fh_background_job *job);
 /* Frees the results that are still in it. One that does not end within a second is abandoned. */
 void fh_job_destroy(fh_background_job *job);
 

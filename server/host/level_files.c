@@ -37,7 +37,7 @@ fh_level *fh_level_files_load(fh_level_files *files, const char *path, fh_logger
         return NULL;
     }
     fh_level *level =
-        fh_load_level_witnessed(path, (fh_level_witness){logger, note_file, files}, error);
+        fh_load_level_observed(path, (fh_level_observer){logger, note_file, files}, error);
     /* The showcase's guides overlap on purpose, and an operator cannot change it. */
     if (level && path) {
         (void)fh_level_warn(level, logger);

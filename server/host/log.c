@@ -1,9 +1,9 @@
 #include "server/host/log.h"
 
 #include "platform/platform.h"
-#include "server/host/worker.h"
 #include "shared/base/hash.h"
 #include "shared/base/limits.h"
+#include "shared/base/token_bucket.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -23,13 +23,13 @@ const char *const fh_log_formats[] = {"text", "json", NULL};
 const char *const fh_log_levels[] = {"debug", "info", "warning", "error", NULL};
 
 typedef struct kind {
-    double debt, paid_at; /* in lines; it is paid off at the allowed rate */
+    fh_token_bucket lines;
     uint64_t left_out;
     char word[24];
 } kind;
 
-struct fh_logbook {
-    fh_worker worker;
+struct fh_host_log {
+    fh_thread *thread;
     int descriptor;
     bool is_journal;
     fh_log_format format;
@@ -74,36 +74,33 @@ static void escape(const char *message, char *out) {
 }
 
 /* False if there is no room. */
-static bool enqueue(fh_logbook *book, fh_log_level level, const char *message) {
+static bool enqueue(fh_host_log *self, fh_log_level level, const char *message) {
     static const int priorities[] = {7, 6, 4, 3};
     char text[LONGEST_MESSAGE + 1], escaped[2 * sizeof text], time[40];
     (void)snprintf(text, sizeof text, "%s", message);
     fh_make_printable(text);
     stamp(time, sizeof time);
-    char *end = book->queue + book->queued;
-    size_t room = sizeof book->queue - book->queued;
+    char *end = self->queue + self->queued;
+    size_t room = sizeof self->queue - self->queued;
     int length = 0;
-    if (book->format == FH_LOG_JSON) {
+    if (self->format == FH_LOG_JSON) {
         escape(text, escaped);
         length = snprintf(end, room, "{\"time\":\"%s\",\"level\":\"%s\",\"message\":\"%s\"}\n",
                           time, fh_log_levels[level], escaped);
-    } else if (book->is_journal) {
+    } else if (self->is_journal) {
         length = snprintf(end, room, "<%d>%s\n", priorities[level], text);
     } else {
         length = snprintf(end, room, "%s %-7s %s\n", time, fh_log_levels[level], text);
     }
     bool fits = (size_t)length < room;
-    book->queued += fits ? (size_t)length : 0;
+    self->queued += fits ? (size_t)length : 0;
     return fits;
 }
 
-static bool is_within_rate(fh_logbook *book, fh_log_level level, const char *message, double now) {
+static bool is_within_rate(fh_host_log *self, fh_log_level level, const char *message, double now) {
     size_t length = strcspn(message, " :");
-    kind *same = &book->kinds[fh_hash_bytes(FH_HASH_START + level, message, length) % KINDS];
-    same->debt = fmax(0, same->debt - (now - same->paid_at) * FH_LOG_LINES_A_SECOND);
-    same->paid_at = now;
-    if (same->debt + 1 <= FH_LOG_BURST_LINES) {
-        same->debt++;
+    kind *same = &self->kinds[fh_hash_bytes(FH_HASH_START + level, message, length) % KINDS];
+    if (fh_bucket_take(&same->lines, (fh_rate){FH_LOG_LINES_A_SECOND, FH_LOG_BURST_LINES}, now)) {
         return true;
     }
     same->left_out++;
@@ -112,42 +109,42 @@ static bool is_within_rate(fh_logbook *book, fh_log_level level, const char *mes
 }
 
 static void take_line(void *user, fh_log_level level, const char *message) {
-    fh_logbook *book = user;
+    fh_host_log *self = user;
     double now = fh_clock_now();
-    fh_worker_lock(&book->worker);
-    if (level >= book->lowest) {
-        bool is_allowed = is_within_rate(book, level, message, now);
-        bool is_queued = is_allowed && enqueue(book, level, message);
-        book->unread += is_allowed && !is_queued;
-        bool is_first_loss = !is_queued && isinf(book->summary_due);
+    fh_thread_lock(self->thread);
+    if (level >= self->lowest) {
+        bool is_allowed = is_within_rate(self, level, message, now);
+        bool is_queued = is_allowed && enqueue(self, level, message);
+        self->unread += is_allowed && !is_queued;
+        bool is_first_loss = !is_queued && isinf(self->summary_due);
         if (is_first_loss) {
-            book->summary_due = now + SECONDS_BETWEEN_SUMMARIES;
+            self->summary_due = now + SECONDS_BETWEEN_SUMMARIES;
         }
         if (is_queued || is_first_loss) {
-            fh_worker_wake(&book->worker);
+            fh_thread_wake(self->thread);
         }
     }
-    fh_worker_unlock(&book->worker);
+    fh_thread_unlock(self->thread);
 }
 
 /* The queue is empty, so these fit. */
-static void summarise(fh_logbook *book) {
+static void summarise(fh_host_log *self) {
     char text[128];
-    for (kind *each = book->kinds; each < book->kinds + KINDS; each++) {
+    for (kind *each = self->kinds; each < self->kinds + KINDS; each++) {
         if (each->left_out > 0) {
             (void)snprintf(text, sizeof text, "left out %" PRIu64 " more lines starting \"%s\"",
                            each->left_out, each->word);
-            (void)enqueue(book, FH_LOG_WARNING, text);
+            (void)enqueue(self, FH_LOG_WARNING, text);
             each->left_out = 0;
         }
     }
-    if (book->unread > 0) {
+    if (self->unread > 0) {
         (void)snprintf(text, sizeof text, "left out %" PRIu64 " lines while the log was not read",
-                       book->unread);
-        (void)enqueue(book, FH_LOG_WARNING, text);
-        book->unread = 0;
+                       self->unread);
+        (void)enqueue(self, FH_LOG_WARNING, text);
+        self->unread = 0;
     }
-    book->summary_due = INFINITY;
+    self->summary_due = INFINITY;
 }
 
 static void write_all(int descriptor, const char *bytes, size_t size) {
@@ -164,72 +161,73 @@ static void write_all(int descriptor, const char *bytes, size_t size) {
     }
 }
 
-static void write_lines(void *user) {
-    fh_logbook *book = user;
-    fh_worker *worker = &book->worker;
-    fh_worker_lock(worker);
+static void write_lines(fh_thread *thread, void *user) {
+    fh_host_log *self = user;
+    fh_thread_lock(thread);
     for (;;) {
-        if (book->queued == 0 && (worker->is_stopping || fh_clock_now() >= book->summary_due)) {
-            summarise(book);
+        if (self->queued == 0 &&
+            (fh_thread_is_stopping(thread) || fh_clock_now() >= self->summary_due)) {
+            summarise(self);
         }
-        size_t size = book->queued;
+        size_t size = self->queued;
         if (size > 0) {
-            memcpy(book->leaving, book->queue, size);
-            book->queued = 0;
-            fh_worker_unlock(worker);
-            write_all(book->descriptor, book->leaving, size);
-            fh_worker_lock(worker);
-        } else if (worker->is_stopping) {
+            memcpy(self->leaving, self->queue, size);
+            self->queued = 0;
+            fh_thread_unlock(thread);
+            write_all(self->descriptor, self->leaving, size);
+            fh_thread_lock(thread);
+        } else if (fh_thread_is_stopping(thread)) {
             break;
         } else {
-            fh_worker_wait(worker, book->summary_due);
+            fh_thread_wait(thread, self->summary_due);
         }
     }
-    fh_worker_unlock(worker);
+    fh_thread_unlock(thread);
 }
 
-fh_logbook *fh_logbook_open(int descriptor, fh_error *error) {
-    fh_logbook *book = calloc(1, sizeof *book);
-    if (!book) {
+fh_host_log *fh_host_log_open(int descriptor, fh_error *error) {
+    fh_host_log *self = calloc(1, sizeof *self);
+    if (!self) {
         (void)fh_fail_memory(error);
         return NULL;
     }
-    book->descriptor = descriptor;
-    book->is_journal = is_journal(descriptor);
-    book->lowest = FH_LOG_INFO;
-    book->summary_due = INFINITY;
-    if (!fh_worker_start(&book->worker, write_lines, book, error)) {
-        free(book);
+    self->descriptor = descriptor;
+    self->is_journal = is_journal(descriptor);
+    self->lowest = FH_LOG_INFO;
+    self->summary_due = INFINITY;
+    self->thread = fh_thread_start(write_lines, self, error);
+    if (!self->thread) {
+        free(self);
         return NULL;
     }
-    return book;
+    return self;
 }
 
-void fh_logbook_close(fh_logbook *book) {
-    if (book && fh_worker_stop(&book->worker, 1)) {
-        free(book);
+void fh_host_log_close(fh_host_log *self) {
+    if (self && fh_thread_stop(self->thread, 1)) {
+        free(self);
     }
 }
 
-void fh_logbook_configure(fh_logbook *book, fh_log_format format, fh_log_level lowest) {
-    fh_worker_lock(&book->worker);
-    book->format = format;
-    book->lowest = lowest;
-    fh_worker_unlock(&book->worker);
+void fh_host_log_configure(fh_host_log *self, fh_log_format format, fh_log_level lowest) {
+    fh_thread_lock(self->thread);
+    self->format = format;
+    self->lowest = lowest;
+    fh_thread_unlock(self->thread);
 }
 
-fh_logger fh_logbook_logger(fh_logbook *book) {
-    return (fh_logger){take_line, book};
+fh_logger fh_host_log_logger(fh_host_log *self) {
+    return (fh_logger){take_line, self};
 }
 
-void fh_logbook_insist(fh_logbook *book, const char *format, ...) {
+void fh_host_log_always(fh_host_log *self, const char *format, ...) {
     char message[LONGEST_MESSAGE + 1];
     va_list arguments;
     va_start(arguments, format);
     (void)vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    fh_worker_lock(&book->worker);
-    (void)enqueue(book, FH_LOG_INFO, message);
-    fh_worker_wake(&book->worker);
-    fh_worker_unlock(&book->worker);
+    fh_thread_lock(self->thread);
+    (void)enqueue(self, FH_LOG_INFO, message);
+    fh_thread_wake(self->thread);
+    fh_thread_unlock(self->thread);
 }

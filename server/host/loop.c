@@ -1,4 +1,4 @@
-/* The loop: tick, look after the operator, sleep. */
+/* The loop: tick, housekeeping, sleep. */
 #include "server/host/service.h"
 
 #include "platform/platform.h"
@@ -8,20 +8,20 @@
 #include <stdatomic.h>
 #include <time.h>
 
-static const double tending_seconds = 0.05;
+static const double housekeeping_seconds = 0.05;
 /* Well within what one update catches up, so that an empty server's clock loses no ticks. */
-static const double dozing_seconds = FH_MAX_CATCH_UP_MS * 0.0006;
+static const double idle_sleep_seconds = FH_MAX_CATCH_UP_MS * 0.0006;
 /* How long traffic keeps an empty server at its tick rate, for somebody who may be joining. */
-static const double alert_seconds = 1;
+static const double awake_seconds = 1;
 /* Time to repeat the reason for leaving, should a link lose it. */
-static const double farewell_seconds = 1;
+static const double linger_seconds = 1;
 
 static atomic_int stops_asked;
 static atomic_bool reload_asked;
 
 typedef struct loop {
     fh_service *service;
-    double tending_due, alert_until, drain_until;
+    double housekeeping_due, awake_until, drain_until;
     double left_empty_at; /* infinite until a player has come and gone */
 } loop;
 
@@ -78,17 +78,17 @@ static void take_metrics(fh_service *service) {
     metrics->is_recording = service->recording && fh_recording_is_running(service->recording);
     (void)snprintf(metrics->level, sizeof metrics->level, "%s",
                    fh_level_name(fh_world_level(fh_server_world(service->server))));
-    fh_metrics_post(&service->board, metrics);
+    fh_metrics_publish(&service->shared_metrics, metrics);
     if (metrics->stats.players != players) {
         fh_systemd_tell(&service->systemd, "STATUS=%d of %d players", metrics->stats.players,
                         metrics->max_players);
     }
 }
 
-static void tend(loop *self, double now) {
+static void housekeep(loop *self, double now) {
     fh_service *service = self->service;
-    self->tending_due = now + tending_seconds;
-    fh_service_tend_jobs(service, now);
+    self->housekeeping_due = now + housekeeping_seconds;
+    fh_service_poll_jobs(service, now);
     if (!service->job && atomic_exchange(&reload_asked, false)) {
         fh_service_reload(service);
     }
@@ -97,8 +97,8 @@ static void tend(loop *self, double now) {
         fh_admin_serve(service->admin, now, fh_service_take_request, service);
     }
     const fh_server_stats *stats = &service->metrics.stats;
-    bool is_deserted = stats->joins > 0 && stats->players == 0;
-    self->left_empty_at = is_deserted ? fmin(self->left_empty_at, now) : INFINITY;
+    bool is_empty = stats->joins > 0 && stats->players == 0;
+    self->left_empty_at = is_empty ? fmin(self->left_empty_at, now) : INFINITY;
 }
 
 static void begin_draining(loop *self, double now) {
@@ -134,24 +134,24 @@ static const char *reason_to_stop(loop *self, double now) {
     return has_played_its_time(service) ? "the duration is over" : NULL;
 }
 
-static void rest(loop *self) {
+static void sleep_until_due(loop *self) {
     fh_service *service = self->service;
     double now = fh_clock_now();
-    double until = fmin(now + dozing_seconds, last_tick_time(service));
-    bool may_doze = service->metrics.stats.pawns == 0 && !service->job && now >= self->alert_until;
-    if (may_doze && fh_server_wait(service->server, until - now)) {
+    double until = fmin(now + idle_sleep_seconds, last_tick_time(service));
+    bool may_idle = service->metrics.stats.pawns == 0 && !service->job && now >= self->awake_until;
+    if (may_idle && fh_server_wait(service->server, until - now)) {
         now = fh_clock_now();
-        self->alert_until = now < until - 0.002 ? now + alert_seconds : 0;
+        self->awake_until = now < until - 0.002 ? now + awake_seconds : 0;
     }
     fh_sleep(fh_server_next_update(service->server) - now);
 }
 
-static void send_players_away(fh_service *service) {
+static void disconnect_players(fh_service *service) {
     service->is_closing = true;
-    if (fh_service_expel_all(service, FH_REASON_SHUTDOWN) == 0) {
+    if (fh_service_kick_all(service, FH_REASON_SHUTDOWN) == 0) {
         return;
     }
-    for (double end = fh_clock_now() + farewell_seconds; fh_clock_now() < end;) {
+    for (double end = fh_clock_now() + linger_seconds; fh_clock_now() < end;) {
         fh_server_update(service->server, fh_clock_now());
         fh_sleep(fh_server_next_update(service->server) - fh_clock_now());
     }
@@ -161,11 +161,11 @@ void fh_service_run(fh_service *service) {
     loop self = {service, .left_empty_at = INFINITY};
     fh_systemd_tell(&service->systemd, "READY=1\nSTATUS=0 of %d players",
                     service->metrics.max_players);
-    for (;; rest(&self)) {
+    for (;; sleep_until_due(&self)) {
         update(service);
         double now = fh_clock_now();
-        if (now >= self.tending_due) {
-            tend(&self, now);
+        if (now >= self.housekeeping_due) {
+            housekeep(&self, now);
         }
         const char *reason = reason_to_stop(&self, now);
         if (reason) {
@@ -176,5 +176,5 @@ void fh_service_run(fh_service *service) {
     take_metrics(service);
     fh_systemd_tell(&service->systemd, "STOPPING=1");
     service->report = fh_service_report(service);
-    send_players_away(service);
+    disconnect_players(service);
 }

@@ -31,16 +31,16 @@ bool fh_metrics_are_fresh(const fh_metrics *metrics) {
     return metrics->stats.ticks > 0 && fh_clock_now() - metrics->ticked_at < 1;
 }
 
-void fh_metrics_post(fh_metrics_board *board, const fh_metrics *metrics) {
-    if (pthread_mutex_trylock(&board->lock) == 0) {
-        board->metrics = *metrics;
-        (void)pthread_mutex_unlock(&board->lock);
+void fh_metrics_publish(fh_shared_metrics *shared, const fh_metrics *metrics) {
+    if (pthread_mutex_trylock(&shared->lock) == 0) {
+        shared->metrics = *metrics;
+        (void)pthread_mutex_unlock(&shared->lock);
     }
 }
 
-fh_metrics fh_metrics_read(fh_metrics_board *board) {
-    (void)pthread_mutex_lock(&board->lock);
-    fh_metrics metrics = board->metrics;
-    (void)pthread_mutex_unlock(&board->lock);
+fh_metrics fh_metrics_read(fh_shared_metrics *shared) {
+    (void)pthread_mutex_lock(&shared->lock);
+    fh_metrics metrics = shared->metrics;
+    (void)pthread_mutex_unlock(&shared->lock);
     return metrics;
 }

@@ -35,16 +35,16 @@ typedef struct fh_metrics {
 /* Whether a tick has run within the last second. */
 bool fh_metrics_are_fresh(const fh_metrics *metrics);
 
-typedef struct fh_metrics_board {
+typedef struct fh_shared_metrics {
     pthread_mutex_t lock;
     fh_metrics metrics;
-} fh_metrics_board;
+} fh_shared_metrics;
 
-#define FH_METRICS_BOARD_INIT                                                                      \
+#define FH_SHARED_METRICS_INIT                                                                     \
     { .lock = PTHREAD_MUTEX_INITIALIZER }
 
 /* Never waits: if a reader is in the way, it does nothing. */
-void fh_metrics_post(fh_metrics_board *board, const fh_metrics *metrics);
-fh_metrics fh_metrics_read(fh_metrics_board *board);
+void fh_metrics_publish(fh_shared_metrics *shared, const fh_metrics *metrics);
+fh_metrics fh_metrics_read(fh_shared_metrics *shared);
 
 #endif

@@ -13,7 +13,7 @@
 
 struct fh_metrics_endpoint {
     struct MHD_Daemon *daemon;
-    fh_metrics_board *board;
+    fh_shared_metrics *shared_metrics;
     double started_at;
     char address[NI_MAXHOST + NI_MAXSERV + 4];
 };
@@ -89,7 +89,7 @@ static unsigned route(const fh_metrics_endpoint *endpoint, const char *method, c
         (void)fputs("only GET and HEAD are served\n", out);
         return MHD_HTTP_METHOD_NOT_ALLOWED;
     }
-    fh_metrics metrics = fh_metrics_read(endpoint->board);
+    fh_metrics metrics = fh_metrics_read(endpoint->shared_metrics);
     if (strcmp(path, "/metrics") == 0) {
         fh_metrics_endpoint_write(out, &metrics, endpoint->started_at);
         return MHD_HTTP_OK;
@@ -145,14 +145,15 @@ static struct MHD_Daemon *start_daemon(fh_metrics_endpoint *endpoint, int listen
     return daemon;
 }
 
-fh_metrics_endpoint *fh_metrics_endpoint_start(const char *address, fh_metrics_board *board,
-                                               fh_error *error) {
+fh_metrics_endpoint *fh_metrics_endpoint_start(const char *address,
+                                               fh_shared_metrics *shared_metrics, fh_error *error) {
     fh_metrics_endpoint *endpoint = calloc(1, sizeof *endpoint);
     if (!endpoint) {
         (void)fh_fail_memory(error);
         return NULL;
     }
-    *endpoint = (fh_metrics_endpoint){.board = board, .started_at = (double)time(NULL)};
+    *endpoint =
+        (fh_metrics_endpoint){.shared_metrics = shared_metrics, .started_at = (double)time(NULL)};
     int listener = open_listener(address, error);
     if (listener >= 0) {
         note_address(endpoint, listener);

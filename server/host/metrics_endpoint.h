@@ -10,8 +10,8 @@ typedef struct fh_metrics_endpoint fh_metrics_endpoint;
 
 /* An address is "ADDR:PORT", "[IPV6]:PORT", or a port alone for 127.0.0.1. */
 bool fh_metrics_endpoint_check_address(const char *address, fh_error *error);
-fh_metrics_endpoint *fh_metrics_endpoint_start(const char *address, fh_metrics_board *board,
-                                               fh_error *error);
+fh_metrics_endpoint *fh_metrics_endpoint_start(const char *address,
+                                               fh_shared_metrics *shared_metrics, fh_error *error);
 void fh_metrics_endpoint_stop(fh_metrics_endpoint *endpoint);
 /* As bound. */
 const char *fh_metrics_endpoint_address(const fh_metrics_endpoint *endpoint);

@@ -1,12 +1,11 @@
 #include "server/host/npcs.h"
 
-#include "server/host/worker.h"
+#include "platform/platform.h"
 #include "shared/base/limits.h"
 #include "shared/base/report.h"
 #include "shared/world/timeline.h"
 
 #include <foothold/nav.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -14,11 +13,10 @@ enum { REPORT_SECONDS = 60 };
 
 /* It works on a copy of the world, and shares nothing with the running server. */
 typedef struct baking {
-    fh_worker worker;
+    fh_thread *thread;
     fh_world *world;
     fh_nav *nav;
     fh_error error;
-    atomic_bool has_ended;
 } baking;
 
 struct fh_npcs {
@@ -34,15 +32,15 @@ struct fh_npcs {
     fh_pawn pawns[FH_MAX_PAWNS];
 };
 
-static void bake(void *user) {
+static void bake(fh_thread *thread, void *user) {
+    (void)thread;
     baking *job = user;
     job->nav = fh_nav_create(job->world, NULL, &job->error);
-    job->has_ended = true;
 }
 
 /* One that does not end at once is left to end with the process. */
-static void end_baking(baking *job, bool has_started) {
-    if (job && (!has_started || fh_worker_stop(&job->worker, 1))) {
+static void end_baking(baking *job) {
+    if (job && (!job->thread || fh_thread_stop(job->thread, 1))) {
         fh_nav_destroy(job->nav);
         fh_world_destroy(job->world);
         free(job);
@@ -59,10 +57,10 @@ static void start_baking(fh_npcs *npcs) {
     baking *job = calloc(1, sizeof *job);
     npcs->wants_baking = false;
     if (job && (job->world = fh_world_copy(fh_server_world(npcs->server), &error)) &&
-        fh_worker_start(&job->worker, bake, job, &error)) {
+        (job->thread = fh_thread_start(bake, job, &error))) {
         npcs->baking = job;
     } else {
-        end_baking(job, false);
+        end_baking(job);
         give_up(npcs, &error);
     }
 }
@@ -79,7 +77,7 @@ static void scatter(fh_npcs *npcs, fh_pawn_id pawn, int index) {
                           NULL);
 }
 
-static bool set_off(fh_npcs *npcs, int index, fh_error *error) {
+static bool start_wandering(fh_npcs *npcs, int index, fh_error *error) {
     fh_nav_goal goal = {.wander = true, .may_be_cheap = true};
     return fh_nav_go(npcs->nav, npcs->ids[index], &goal, error);
 }
@@ -89,27 +87,27 @@ static void adopt_mesh(fh_npcs *npcs, fh_nav *nav) {
     fh_nav_destroy(npcs->nav);
     npcs->nav = nav;
     for (int i = 0; i < npcs->count; i++) {
-        (void)set_off(npcs, i, NULL);
+        (void)start_wandering(npcs, i, NULL);
         if (is_new_level) {
             scatter(npcs, npcs->ids[i], i);
         }
     }
 }
 
-static void tend_baking(fh_npcs *npcs, bool is_time_to_look) {
+static void poll_baking(fh_npcs *npcs, bool is_time_to_check) {
     baking *job = npcs->baking;
-    if (job && job->has_ended) {
+    if (job && fh_thread_has_ended(job->thread)) {
         if (!npcs->wants_baking && job->nav) {
             adopt_mesh(npcs, job->nav);
             job->nav = NULL;
         } else if (!npcs->wants_baking) {
             give_up(npcs, &job->error);
         }
-        end_baking(job, true);
+        end_baking(job);
         npcs->baking = NULL;
     }
     if (!npcs->baking &&
-        (npcs->wants_baking || (is_time_to_look && !npcs->has_failed &&
+        (npcs->wants_baking || (is_time_to_check && !npcs->has_failed &&
                                 fh_nav_is_stale(npcs->nav, fh_server_world(npcs->server))))) {
         start_baking(npcs);
     }
@@ -130,7 +128,7 @@ fh_npcs *fh_npcs_create(fh_server *server, int count, fh_logger logger, fh_error
         int index = npcs->count;
         (void)snprintf(name, sizeof name, "walker %d", index + 1);
         npcs->ids[index] = fh_server_spawn(server, name, place_for(npcs, index), 0, error);
-        ok = npcs->ids[index] && set_off(npcs, index, error);
+        ok = npcs->ids[index] && start_wandering(npcs, index, error);
     }
     if (!ok) {
         fh_error_prefix(error, "--npcs");
@@ -143,7 +141,7 @@ fh_npcs *fh_npcs_create(fh_server *server, int count, fh_logger logger, fh_error
 
 void fh_npcs_destroy(fh_npcs *npcs) {
     if (npcs) {
-        end_baking(npcs->baking, true);
+        end_baking(npcs->baking);
         fh_nav_destroy(npcs->nav);
         free(npcs);
     }
@@ -162,7 +160,7 @@ void fh_npcs_change_level(fh_npcs *npcs) {
 void fh_npcs_steer(fh_npcs *npcs) {
     const fh_world *world = fh_server_world(npcs->server);
     fh_tick rate = (fh_tick)fh_world_tick_rate(world);
-    tend_baking(npcs, fh_world_tick(world) % rate == 0);
+    poll_baking(npcs, fh_world_tick(world) % rate == 0);
     if (!npcs->nav) {
         return;
     }

@@ -1,4 +1,4 @@
-#include "server/host/options.h"
+#include "server/host/config.h"
 
 #include "platform/cli/admin_socket.h"
 #include "server/host/log.h"
@@ -54,7 +54,7 @@ const fh_option fh_options[] = {
      .max = 1e8, .is_live = true},
     {OPTION(record, PATH), "FILE",
      "Record the match to a new file. Given a folder, it names one by the time."},
-    {OPTION(report, PATH), "FILE", "Write the match's figures as JSON when it ends."},
+    {OPTION(report, PATH), "FILE", "Write the match's metrics as JSON when it ends."},
     {OPTION(password, SECRET), .is_live = true},
     {OPTION(password_file, PATH), "FILE", "Let in only those who know the password in this file.",
      .is_live = true},

@@ -49,7 +49,7 @@ void fh_service_on_player(void *user, const fh_player_notice *notice) {
     }
 }
 
-static int expel(fh_service *service, fh_reason reason, bool only_banned) {
+static int kick(fh_service *service, fh_reason reason, bool only_banned) {
     fh_list list = fh_service_players(service);
     const fh_listed_player *players = list.items;
     int count = 0;
@@ -62,10 +62,10 @@ static int expel(fh_service *service, fh_reason reason, bool only_banned) {
     return count;
 }
 
-int fh_service_expel_banned(fh_service *service) {
-    return expel(service, FH_REASON_BANNED, true);
+int fh_service_kick_banned(fh_service *service) {
+    return kick(service, FH_REASON_BANNED, true);
 }
 
-int fh_service_expel_all(fh_service *service, fh_reason reason) {
-    return expel(service, reason, false);
+int fh_service_kick_all(fh_service *service, fh_reason reason) {
+    return kick(service, reason, false);
 }

@@ -3,7 +3,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -14,19 +13,6 @@ typedef struct request {
     fh_json body;
     fh_error error;
 } request;
-
-void fh_service_confirm(const fh_service *service, fh_admin_call *call, const char *format, ...) {
-    char message[768];
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(message, sizeof message, format, arguments);
-    va_end(arguments);
-    fh_make_printable(message);
-    fh_log(service->logger, FH_LOG_INFO, "%s%s", call ? "admin: " : "", message);
-    cJSON *result = cJSON_CreateObject();
-    (void)cJSON_AddStringToObject(result, "message", message);
-    fh_admin_answer(call, result);
-}
 
 static const char *text_of(const request *self, const char *key) {
     return fh_json_text(fh_json_need(self->body, key), FH_MAX_PATH_BYTES, "");
@@ -91,7 +77,7 @@ static bool aim(request *self, const char *text, fh_ban *ban) {
     bool is_target = strncmp(text, FH_ACCOUNT_PREFIX, strlen(FH_ACCOUNT_PREFIX)) == 0 ||
                      (strchr(text, '.') && !text[strspn(text, "0123456789./:")]);
     if (is_target) {
-        return fh_ban_aim(ban, text, &self->error);
+        return fh_ban_set_target(ban, text, &self->error);
     }
     fh_listed_player player;
     if (!find_player(self, text, &player)) {
@@ -100,8 +86,8 @@ static bool aim(request *self, const char *text, fh_ban *ban) {
     memcpy(ban->name, player.name, sizeof ban->name);
     char account[sizeof ban->target];
     (void)snprintf(account, sizeof account, FH_ACCOUNT_PREFIX "%s", player.stats.origin.account);
-    return fh_ban_aim(ban, *player.stats.origin.account ? account : player.stats.origin.host,
-                      &self->error);
+    return fh_ban_set_target(ban, *player.stats.origin.account ? account : player.stats.origin.host,
+                             &self->error);
 }
 
 static bool edit_bans(request *self, fh_job_kind kind, const fh_ban *ban) {
@@ -127,7 +113,7 @@ static bool ban(request *self) {
 static bool unban(request *self) {
     const char *target = text_of(self, "target");
     fh_ban lifted = {.until = 0};
-    return is_sound(self) && fh_ban_aim(&lifted, target, &self->error) &&
+    return is_sound(self) && fh_ban_set_target(&lifted, target, &self->error) &&
            edit_bans(self, FH_JOB_UNBAN, &lifted);
 }
 

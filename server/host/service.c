@@ -146,7 +146,7 @@ static void announce(const fh_service *service) {
                fh_server_port(service->server));
     }
     /* Scripts wait for this line, so it must be there whatever the level of the log. */
-    fh_logbook_insist(service->logbook, "listening on %s", address);
+    fh_host_log_always(service->log, "listening on %s", address);
 }
 
 /* The recording comes after all that is likely to fail, since its file would stop a second try. */
@@ -155,7 +155,7 @@ bool fh_service_start(fh_service *service, fh_error *error) {
     service->systemd = fh_systemd_open();
     service->started_at = fh_clock_now();
     service->metrics.max_players = config->max_players;
-    fh_metrics_post(&service->board, &service->metrics);
+    fh_metrics_publish(&service->shared_metrics, &service->metrics);
     int agones_port = 0;
     if (!fh_agones_port(&agones_port, error) ||
         (config->report && !fh_check_writable(config->report, error)) ||
@@ -164,14 +164,16 @@ bool fh_service_start(fh_service *service, fh_error *error) {
         return false;
     }
     if (config->metrics) {
-        service->endpoint = fh_metrics_endpoint_start(config->metrics, &service->board, error);
+        service->endpoint =
+            fh_metrics_endpoint_start(config->metrics, &service->shared_metrics, error);
     }
     if ((config->metrics && !service->endpoint) ||
         (config->record && !start_recording(service, error))) {
         return false;
     }
     if (agones_port) {
-        service->agones = fh_agones_start(agones_port, &service->board, service->logger, error);
+        service->agones =
+            fh_agones_start(agones_port, &service->shared_metrics, service->logger, error);
         if (!service->agones) {
             return false;
         }

@@ -13,7 +13,7 @@
 
 typedef struct fh_service {
     fh_command_line line;
-    fh_logbook *logbook;
+    fh_host_log *log;
     fh_logger logger;
     fh_setup *first_setup; /* for what takes a restart */
     fh_setup *setup;       /* the latest; it may be the first */
@@ -36,7 +36,7 @@ typedef struct fh_service {
     bool is_closing; /* the players have been sent away */
     cJSON *report;   /* made as the match ends */
     fh_metrics metrics;
-    fh_metrics_board board;
+    fh_shared_metrics shared_metrics;
 } fh_service;
 
 /* service.c. It needs the first five members. Stop the service even if starting fails. */
@@ -59,7 +59,10 @@ bool fh_service_adopt_settings(fh_service *service, const fh_setting_table *sett
 void fh_service_begin_job(fh_service *service, const fh_job_def *def);
 void fh_service_reload(fh_service *service);
 /* Takes over the results of a job that has ended, and starts one if a watched level was saved. */
-void fh_service_tend_jobs(fh_service *service, double now);
+void fh_service_poll_jobs(fh_service *service, double now);
+/* Logs what was done, and tells `call` too unless that is NULL. */
+FH_PRINTF(3, 4)
+void fh_service_confirm(const fh_service *service, fh_admin_call *call, const char *format, ...);
 
 /* players.c */
 typedef struct fh_listed_player {
@@ -74,16 +77,13 @@ fh_list fh_service_players(const fh_service *service);
 fh_reason fh_service_admit(void *user, const fh_applicant *applicant);
 void fh_service_on_player(void *user, const fh_player_notice *notice);
 /* Both return how many went. */
-int fh_service_expel_banned(fh_service *service);
-int fh_service_expel_all(fh_service *service, fh_reason reason);
+int fh_service_kick_banned(fh_service *service);
+int fh_service_kick_all(fh_service *service, fh_reason reason);
 
 /* requests.c: an fh_admin_handler. */
 bool fh_service_take_request(void *user, fh_admin_call *call, fh_json body);
-/* Logs what was done, and tells `call` too unless that is NULL. */
-FH_PRINTF(3, 4)
-void fh_service_confirm(const fh_service *service, fh_admin_call *call, const char *format, ...);
 
-/* metrics.c. Each is NULL if memory runs out. */
+/* status.c. Each is NULL if memory runs out. */
 cJSON *fh_service_status(const fh_service *service);
 cJSON *fh_service_describe_players(const fh_service *service);
 cJSON *fh_service_report(const fh_service *service);

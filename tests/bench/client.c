@@ -205,7 +205,7 @@ int main(int argc, char **argv) {
     measure(results, "flat ground", flat, 3);
     measure(results, "the showcase", showcase, 4);
     for (int i = 1; i < argc; i++) {
-        fh_level *level = fh_load_level_witnessed(argv[i], (fh_level_witness){{NULL}}, &error);
+        fh_level *level = fh_load_level_observed(argv[i], (fh_level_observer){{NULL}}, &error);
         fh_must(level != NULL, error.message);
         measure(results, basename(argv[i]), level, 0);
     }

@@ -118,7 +118,7 @@ static void report_means(fh_results *results, const ratios *all) {
 }
 
 static bool measure(const char *path, fh_results *results, ratios *all, fh_error *error) {
-    fh_level *level = fh_load_level_witnessed(path, (fh_level_witness){{NULL}}, error);
+    fh_level *level = fh_load_level_observed(path, (fh_level_observer){{NULL}}, error);
     workload *work = level ? workload_create(level, error) : NULL;
     race result = {0};
     bool has_run = work && run_race(work, &result, error);

@@ -1,6 +1,5 @@
 #include "platform/cli/flags.h"
 #include "tools/admin/call.h"
-#include "tools/admin/print.h"
 #include "tools/commands.h"
 
 #include <foothold/transport.h>
@@ -13,15 +12,15 @@
 #define PROGRAM "foothold admin"
 
 /* What all the subcommands have in common. */
-typedef struct goal {
+typedef struct admin_request {
     char program[32];
     const char *command, *socket;
     int port, status;
     bool has_port, as_json;
-} goal;
+} admin_request;
 
-static bool parse(goal *self, fh_usage usage, int argc, char **argv) {
-    *self = (goal){.command = argv[0], .port = FH_DEFAULT_PORT};
+static bool parse(admin_request *self, fh_usage usage, int argc, char **argv) {
+    *self = (admin_request){.command = argv[0], .port = FH_DEFAULT_PORT};
     (void)snprintf(self->program, sizeof self->program, PROGRAM " %s", argv[0]);
     const fh_flag common[] = {
         {"--port", "N", "The server's UDP port, which names its socket (default 7777).",
@@ -40,13 +39,13 @@ static bool parse(goal *self, fh_usage usage, int argc, char **argv) {
     return fh_parse_flags(&usage, argc, argv, &self->status);
 }
 
-static cJSON *new_request(const goal *self) {
+static cJSON *new_request(const admin_request *self) {
     cJSON *request = cJSON_CreateObject();
     (void)cJSON_AddStringToObject(request, "command", self->command);
     return request;
 }
 
-static int send_request(const goal *self, cJSON *request) {
+static int send_request(const admin_request *self, cJSON *request) {
     const char *socket =
         self->socket || self->has_port ? self->socket : getenv("FOOTHOLD_ADMIN_SOCKET");
     fh_error error;
@@ -68,7 +67,7 @@ static int send_request(const goal *self, cJSON *request) {
 }
 
 static int ask(const char *summary, const char *examples, int argc, char **argv) {
-    goal self;
+    admin_request self;
     return parse(&self, (fh_usage){.summary = summary, .examples = examples}, argc, argv)
                ? send_request(&self, new_request(&self))
                : self.status;
@@ -94,7 +93,7 @@ static int kick_main(int argc, char **argv) {
     const fh_flag flag = {"PLAYER", NULL, "An id or a name.", .required = true, .text = &player};
     const fh_usage usage = {NULL, "Sends a player away, who is free to join again.", &flag, 1,
                             PROGRAM " kick 3"};
-    goal self;
+    admin_request self;
     if (!parse(&self, usage, argc, argv)) {
         return self.status;
     }
@@ -133,7 +132,7 @@ static int ban_main(int argc, char **argv) {
         "join token if it has one, and otherwise by its address.",
         flags, FH_COUNT(flags),
         PROGRAM " ban 3 --for 12h --reason 'blocks the stairs'\n" PROGRAM " ban 203.0.113.0/24"};
-    goal self;
+    admin_request self;
     if (!parse(&self, usage, argc, argv)) {
         return self.status;
     }
@@ -151,7 +150,7 @@ static int unban_main(int argc, char **argv) {
     const fh_flag flag = {"TARGET", NULL, "As \"" PROGRAM " bans\" lists it.", .required = true,
                           .text = &target};
     const fh_usage usage = {NULL, "Lifts a ban.", &flag, 1, PROGRAM " unban 203.0.113.5"};
-    goal self;
+    admin_request self;
     if (!parse(&self, usage, argc, argv)) {
         return self.status;
     }
@@ -167,7 +166,7 @@ static int set_main(int argc, char **argv) {
     const fh_usage usage = {
         NULL, "Changes movement settings, far enough ahead that no player is corrected.", &flag, 1,
         PROGRAM " set max_speed=8 mantle=false\n" PROGRAM " set max_speed="};
-    goal self;
+    admin_request self;
     if (!parse(&self, usage, argc, argv)) {
         return self.status;
     }
@@ -186,7 +185,7 @@ static int level_main(int argc, char **argv) {
     };
     const fh_usage usage = {NULL, "Changes the level without dropping anyone.", flags,
                             FH_COUNT(flags), PROGRAM " level castle.json"};
-    goal self;
+    admin_request self;
     if (!parse(&self, usage, argc, argv)) {
         return self.status;
     }
@@ -216,7 +215,7 @@ static int guide_main(int argc, char **argv) {
     };
     const fh_usage usage = {NULL, "Switches a guide, until the level is next loaded.", flags,
                             FH_COUNT(flags), PROGRAM " guide stairs off"};
-    goal self;
+    admin_request self;
     if (!parse(&self, usage, argc, argv)) {
         return self.status;
     }

@@ -39,13 +39,13 @@ static void add_point(cJSON *failure, const char *key, fh_point point) {
 
 static void describe(char *text, size_t size, const fh_world *world, fh_geometry_finding finding,
                      const fh_core_state *pawn) {
-    char deed[48] = "passed through";
+    char what[48] = "passed through";
     if (!finding.passed_through) {
-        (void)snprintf(deed, sizeof deed, "ended %.1f cm inside", finding.depth * 100);
+        (void)snprintf(what, sizeof what, "ended %.1f cm inside", finding.depth * 100);
     }
     const char *name = fh_world_form(world, finding.solid, NULL)->label.name;
     const fh_mode *mode = fh_rules_mode(fh_world_rules(world), pawn->mode);
-    (void)snprintf(text, size, "%s solids[%d]%s%s%s, %s at [%.3f, %.3f, %.3f]", deed,
+    (void)snprintf(text, size, "%s solids[%d]%s%s%s, %s at [%.3f, %.3f, %.3f]", what,
                    finding.solid - 1, *name ? " \"" : "", name, *name ? "\"" : "", mode->name,
                    fh_metres(pawn->position.x), fh_metres(pawn->position.y),
                    fh_metres(pawn->position.z));

@@ -4,6 +4,7 @@
 
 #include "platform/cli/flags.h"
 
+#include <foothold/level.h>
 #include <foothold/world.h>
 
 int fh_level_check_main(int argc, char **argv);
@@ -15,5 +16,8 @@ bool fh_is_same_file(const char *a, const char *b);
 /* For queries, with the level's own settings. */
 fh_world *fh_world_of(const fh_level *level, fh_error *error);
 void fh_print_level(const fh_level *level);
+
+/* Definitions as the text of a level file, in memory from malloc. `include` may be NULL. */
+char *fh_level_text(const fh_level_def *def, const char *include, size_t *size, fh_error *error);
 
 #endif

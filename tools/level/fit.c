@@ -1,4 +1,5 @@
-#include "tools/level/fit.h"
+/* Fitting a box to a mesh. */
+#include "tools/level/mesh.h"
 
 #include "shared/base/report.h"
 

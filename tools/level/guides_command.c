@@ -5,7 +5,6 @@
 #include "shared/world/timeline.h"
 #include "tools/level/commands.h"
 #include "tools/level/walkways.h"
-#include "tools/level/write.h"
 
 #include <limits.h>
 #include <stdio.h>

@@ -65,9 +65,9 @@ fh_level_def fh_import_level(const fh_import *import) {
 }
 
 void fh_import_free(fh_import *import) {
-    void *lists[] = {import->solids.items,  import->guides.items, import->water.items,
-                     import->volumes.items, import->spawns.items, import->markers.items,
-                     import->tallies.items, import->things.items};
+    void *lists[] = {import->solids.items,  import->guides.items,  import->water.items,
+                     import->volumes.items, import->spawns.items,  import->markers.items,
+                     import->tallies.items, import->entities.items};
     for (int i = 0; i < FH_COUNT(lists); i++) {
         free(lists[i]);
     }

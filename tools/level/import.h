@@ -24,7 +24,7 @@ typedef struct fh_import {
     fh_arena arena;
     fh_list solids, guides, water, volumes, spawns, markers; /* of their definitions */
     fh_list tallies; /* of what did not simply become a solid */
-    fh_list things;
+    fh_list entities;
     int triangle_count;
 } fh_import;
 

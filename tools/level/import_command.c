@@ -2,8 +2,7 @@
 #include "shared/level/cooked.h"
 #include "shared/level/path.h"
 #include "tools/level/commands.h"
-#include "tools/level/thing.h"
-#include "tools/level/write.h"
+#include "tools/level/entity.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -2,8 +2,7 @@
 #include "shared/base/limits.h"
 #include "shared/base/suggest.h"
 #include "tools/level/brush.h"
-#include "tools/level/map_contents.h"
-#include "tools/level/thing.h"
+#include "tools/level/entity.h"
 
 #include <fnmatch.h>
 #include <string.h>
@@ -14,7 +13,7 @@
 
 typedef struct entity_class {
     const char *pattern;
-    fh_role role;
+    fh_import_kind kind;
     unsigned traits;
     bool is_plain; /* its class says nothing more, so it is not kept as a tag */
     const char *note;
@@ -22,28 +21,28 @@ typedef struct entity_class {
 
 /* The first match counts. */
 static const entity_class classes[] = {
-    {"foothold_solid", FH_ROLE_SOLID, .is_plain = true},
-    {"foothold_visual", FH_ROLE_SOLID, FH_VISUAL_ONLY, .is_plain = true},
-    {"foothold_collision", FH_ROLE_SOLID, FH_COLLISION_ONLY, .is_plain = true},
-    {"foothold_platform", FH_ROLE_PLATFORM, .is_plain = true},
-    {"foothold_guide", FH_ROLE_GUIDE, .is_plain = true},
-    {"foothold_water", FH_ROLE_WATER, .is_plain = true},
-    {"foothold_volume", FH_ROLE_VOLUME, .is_plain = true},
-    {"foothold_spawn", FH_ROLE_SPAWN, .is_plain = true},
-    {"foothold_marker", FH_ROLE_MARKER, .is_plain = true},
-    {"foothold_ignore", FH_ROLE_IGNORED, .note = "brushes marked as ignored, skipped"},
-    {"worldspawn", FH_ROLE_SOLID, .is_plain = true},
-    {"func_*illusionary*", FH_ROLE_SOLID, FH_VISUAL_ONLY,
+    {"foothold_solid", FH_IMPORT_SOLID, .is_plain = true},
+    {"foothold_visual", FH_IMPORT_SOLID, FH_VISUAL_ONLY, .is_plain = true},
+    {"foothold_collision", FH_IMPORT_SOLID, FH_COLLISION_ONLY, .is_plain = true},
+    {"foothold_platform", FH_IMPORT_PLATFORM, .is_plain = true},
+    {"foothold_guide", FH_IMPORT_GUIDE, .is_plain = true},
+    {"foothold_water", FH_IMPORT_WATER, .is_plain = true},
+    {"foothold_volume", FH_IMPORT_VOLUME, .is_plain = true},
+    {"foothold_spawn", FH_IMPORT_SPAWN, .is_plain = true},
+    {"foothold_marker", FH_IMPORT_MARKER, .is_plain = true},
+    {"foothold_ignore", FH_IMPORT_IGNORED, .note = "brushes marked as ignored, skipped"},
+    {"worldspawn", FH_IMPORT_SOLID, .is_plain = true},
+    {"func_*illusionary*", FH_IMPORT_SOLID, FH_VISUAL_ONLY,
      .note = "illusionary brushes, kept as visual only"},
-    {"func_group", FH_ROLE_SOLID, .is_plain = true},
-    {"func_detail*", FH_ROLE_SOLID, .is_plain = true},
-    {"func_water", FH_ROLE_WATER},
-    {"func_ladder", FH_ROLE_VOLUME},
-    {"func_areaportal", FH_ROLE_IGNORED, .note = "compiler tool brushes, skipped"},
-    {"trigger_*", FH_ROLE_VOLUME, .note = "trigger brushes, kept as volumes"},
-    {"info_player_intermission", FH_ROLE_MARKER},
-    {"info_player_*", FH_ROLE_SPAWN},
-    {"*", FH_ROLE_SOLID, .note = "brushes of doors, lifts and the like, kept as still solids"},
+    {"func_group", FH_IMPORT_SOLID, .is_plain = true},
+    {"func_detail*", FH_IMPORT_SOLID, .is_plain = true},
+    {"func_water", FH_IMPORT_WATER},
+    {"func_ladder", FH_IMPORT_VOLUME},
+    {"func_areaportal", FH_IMPORT_IGNORED, .note = "compiler tool brushes, skipped"},
+    {"trigger_*", FH_IMPORT_VOLUME, .note = "trigger brushes, kept as volumes"},
+    {"info_player_intermission", FH_IMPORT_MARKER},
+    {"info_player_*", FH_IMPORT_SPAWN},
+    {"*", FH_IMPORT_SOLID, .note = "brushes of doors, lifts and the like, kept as still solids"},
 };
 
 typedef struct converter {
@@ -69,12 +68,13 @@ static const entity_class *class_named(const converter *c, const char *name, int
     return found;
 }
 
-static bool read_properties(const converter *c, const fh_map_entity *entity, fh_thing *thing) {
+static bool read_properties(const converter *c, const fh_map_entity *parsed,
+                            fh_level_entity *entity) {
     const fh_map_pair *pairs = c->map->pairs.items;
-    thing->properties =
-        fh_arena_take(&c->import->arena, (size_t)entity->pair_count, sizeof *thing->properties);
-    for (int i = 0; thing->properties && i < entity->pair_count; i++) {
-        fh_map_pair pair = pairs[entity->first_pair + i];
+    entity->properties =
+        fh_arena_take(&c->import->arena, (size_t)parsed->pair_count, sizeof *entity->properties);
+    for (int i = 0; entity->properties && i < parsed->pair_count; i++) {
+        fh_map_pair pair = pairs[parsed->first_pair + i];
         fh_property property = {
             fh_import_text(c->import, pair.key.start, pair.key.length, SIZE_MAX),
             fh_import_text(c->import, pair.value.start, pair.value.length, SIZE_MAX)};
@@ -82,28 +82,28 @@ static bool read_properties(const converter *c, const fh_map_entity *entity, fh_
             return fh_fail_memory(c->error);
         }
         property.is_used = strncmp(property.key, "_tb_", strlen("_tb_")) == 0;
-        thing->properties[thing->property_count++] = property;
+        entity->properties[entity->property_count++] = property;
     }
-    return thing->properties || fh_fail_memory(c->error);
+    return entity->properties || fh_fail_memory(c->error);
 }
 
 /* An angle of 0 faces +X. The angles -1 and -2 mean up and down, and stay for the game to read. */
-static bool read_placement(const converter *c, fh_thing *thing, bool is_player) {
+static bool read_placement(const converter *c, fh_level_entity *entity, bool is_player) {
     double origin[3] = {0};
     double angles[3] = {0, NAN, 0};
-    bool is_place = thing->role == FH_ROLE_SPAWN || thing->role == FH_ROLE_MARKER;
-    if ((is_place && !fh_thing_numbers(thing, "origin", 3, origin, c->error)) ||
-        ((is_place || thing->role == FH_ROLE_GUIDE) &&
-         (!fh_thing_numbers(thing, "angles", 3, angles, c->error) ||
-          !fh_thing_numbers(thing, "angle", 1, &angles[1], c->error)))) {
+    bool is_place = entity->kind == FH_IMPORT_SPAWN || entity->kind == FH_IMPORT_MARKER;
+    if ((is_place && !fh_property_numbers(entity, "origin", 3, origin, c->error)) ||
+        ((is_place || entity->kind == FH_IMPORT_GUIDE) &&
+         (!fh_property_numbers(entity, "angles", 3, angles, c->error) ||
+          !fh_property_numbers(entity, "angle", 1, &angles[1], c->error)))) {
         return false;
     }
-    thing->position = fh_import_point(c->import, fh_dvec_of(origin));
-    thing->position.y -= is_player ? PLAYER_ORIGIN * c->import->scale : 0;
-    thing->has_yaw = !isnan(angles[1]);
-    thing->yaw = (thing->has_yaw ? angles[1] : 0) - 90;
-    for (int i = 0; i < thing->property_count; i++) {
-        fh_property *property = &thing->properties[i];
+    entity->position = fh_import_point(c->import, fh_dvec_of(origin));
+    entity->position.y -= is_player ? PLAYER_ORIGIN * c->import->scale : 0;
+    entity->has_yaw = !isnan(angles[1]);
+    entity->yaw = (entity->has_yaw ? angles[1] : 0) - 90;
+    for (int i = 0; i < entity->property_count; i++) {
+        fh_property *property = &entity->properties[i];
         if (strcmp(property->key, "angle") == 0 && (angles[1] == -1 || angles[1] == -2)) {
             property->is_used = false;
         }
@@ -111,18 +111,18 @@ static bool read_placement(const converter *c, fh_thing *thing, bool is_player) 
     return true;
 }
 
-static bool add_aside(const converter *c, const fh_thing *owner, fh_role role, const char *tag,
-                      const fh_welder *welder) {
-    fh_thing *thing = fh_thing_add(c->import, c->error, "%s", owner->place);
-    if (!thing) {
+static bool add_aside(const converter *c, const fh_level_entity *owner, fh_import_kind kind,
+                      const char *tag, const fh_welder *welder) {
+    fh_level_entity *entity = fh_import_add_entity(c->import, c->error, "%s", owner->place);
+    if (!entity) {
         return false;
     }
-    thing->role = role;
-    thing->tag = tag;
-    return fh_thing_add_piece(c->import, thing, welder, 0, 0, c->error);
+    entity->kind = kind;
+    entity->tag = tag;
+    return fh_import_add_piece(c->import, entity, welder, 0, 0, c->error);
 }
 
-static bool place_brush(const converter *c, fh_thing *thing, const entity_class *class,
+static bool place_brush(const converter *c, fh_level_entity *entity, const entity_class *class,
                         const fh_map_brush *brush, const fh_welder *welder) {
     static const struct {
         unsigned traits;
@@ -143,20 +143,20 @@ static bool place_brush(const converter *c, fh_thing *thing, const entity_class 
         [FH_CONTENTS_TRIGGER] = {0, false, true, "trigger", "trigger brushes, kept as volumes"},
         [FH_CONTENTS_TOOL] = {0, false, true, NULL, "compiler tool brushes, skipped"},
     };
-    bool is_solid = thing->role == FH_ROLE_SOLID || thing->role == FH_ROLE_PLATFORM;
+    bool is_solid = entity->kind == FH_IMPORT_SOLID || entity->kind == FH_IMPORT_PLATFORM;
     fh_contents contents = is_solid ? fh_brush_contents(c->map, brush) : FH_CONTENTS_SOLID;
     const char *note = meanings[contents].note ? meanings[contents].note : class->note;
     const char *tag = meanings[contents].volume_tag;
     unsigned traits = class->traits | meanings[contents].traits | (brush->rows ? 0U : FH_FILLED);
     return (!note || fh_import_tally(c->import, note, 1, c->error)) &&
-           (!meanings[contents].is_water || add_aside(c, thing, FH_ROLE_WATER, NULL, welder)) &&
-           (!tag || add_aside(c, thing, FH_ROLE_VOLUME, tag, welder)) &&
+           (!meanings[contents].is_water || add_aside(c, entity, FH_IMPORT_WATER, NULL, welder)) &&
+           (!tag || add_aside(c, entity, FH_IMPORT_VOLUME, tag, welder)) &&
            (meanings[contents].is_open ||
-            fh_thing_add_piece(c->import, thing, welder, fh_brush_color(c->map, brush), traits,
-                               c->error));
+            fh_import_add_piece(c->import, entity, welder, fh_brush_color(c->map, brush), traits,
+                                c->error));
 }
 
-static bool add_brush(const converter *c, fh_thing *thing, const entity_class *class,
+static bool add_brush(const converter *c, fh_level_entity *entity, const entity_class *class,
                       const fh_map_brush *brush) {
     fh_welder welder = {0};
     bool ok = fh_brush_triangulate(c->import, c->map, brush, &welder, c->error);
@@ -165,7 +165,7 @@ static bool add_brush(const converter *c, fh_thing *thing, const entity_class *c
                c->path, brush->line);
         ok = fh_import_tally(c->import, "brushes that enclose no space, skipped", 1, c->error);
     } else {
-        ok = ok && place_brush(c, thing, class, brush, &welder);
+        ok = ok && place_brush(c, entity, class, brush, &welder);
     }
     fh_welder_free(&welder);
     if (!ok) {
@@ -174,43 +174,44 @@ static bool add_brush(const converter *c, fh_thing *thing, const entity_class *c
     return ok;
 }
 
-static const char *short_text(const converter *c, fh_thing *thing, const char *key) {
-    const char *text = fh_thing_text(thing, key);
+static const char *short_text(const converter *c, fh_level_entity *entity, const char *key) {
+    const char *text = fh_property_text(entity, key);
     return text ? fh_import_text(c->import, text, strlen(text), FH_MAX_LABEL_BYTES) : "";
 }
 
-static const entity_class *describe(const converter *c, const fh_map_entity *entity,
-                                    fh_thing *thing) {
-    const char *class_name = short_text(c, thing, "classname");
-    thing->name = short_text(c, thing, "targetname");
-    if (!class_name || !thing->name) {
+static const entity_class *describe(const converter *c, const fh_map_entity *parsed,
+                                    fh_level_entity *entity) {
+    const char *class_name = short_text(c, entity, "classname");
+    entity->name = short_text(c, entity, "targetname");
+    if (!class_name || !entity->name) {
         (void)fh_fail_memory(c->error);
         return NULL;
     }
-    const entity_class *class = class_named(c, class_name, entity->line);
-    bool is_point = entity->brush_count == 0;
-    bool is_unknown = !class->is_plain && class->role != FH_ROLE_SPAWN;
-    thing->role = is_point && is_unknown ? FH_ROLE_MARKER : class->role;
-    thing->tag = class->is_plain || !*class_name ? NULL : class_name;
+    const entity_class *class = class_named(c, class_name, parsed->line);
+    bool is_point = parsed->brush_count == 0;
+    bool is_unknown = !class->is_plain && class->kind != FH_IMPORT_SPAWN;
+    entity->kind = is_point && is_unknown ? FH_IMPORT_MARKER : class->kind;
+    entity->tag = class->is_plain || !*class_name ? NULL : class_name;
     /* The world's keys are for the map compiler, and would be repeated on every brush. */
-    for (int i = 0; strcmp(class->pattern, "worldspawn") == 0 && i < thing->property_count; i++) {
-        thing->properties[i].is_used = true;
+    for (int i = 0; strcmp(class->pattern, "worldspawn") == 0 && i < entity->property_count; i++) {
+        entity->properties[i].is_used = true;
     }
-    bool is_player = class->role == FH_ROLE_SPAWN && !class->is_plain;
-    return read_placement(c, thing, is_player) ? class : NULL;
+    bool is_player = class->kind == FH_IMPORT_SPAWN && !class->is_plain;
+    return read_placement(c, entity, is_player) ? class : NULL;
 }
 
-static bool add_entity(const converter *c, const fh_map_entity *entity) {
-    fh_thing *thing = fh_thing_add(c->import, c->error, "%.200s:%d", c->path, entity->line);
+static bool add_entity(const converter *c, const fh_map_entity *parsed) {
+    fh_level_entity *entity =
+        fh_import_add_entity(c->import, c->error, "%.200s:%d", c->path, parsed->line);
     const entity_class *class =
-        thing && read_properties(c, entity, thing) ? describe(c, entity, thing) : NULL;
+        entity && read_properties(c, parsed, entity) ? describe(c, parsed, entity) : NULL;
     if (!class) {
-        fh_error_prefix(c->error, "%s:%d", c->path, entity->line);
+        fh_error_prefix(c->error, "%s:%d", c->path, parsed->line);
         return false;
     }
     const fh_map_brush *brushes = c->map->brushes.items;
-    for (int i = 0; i < entity->brush_count; i++) {
-        if (!add_brush(c, thing, class, &brushes[entity->first_brush + i])) {
+    for (int i = 0; i < parsed->brush_count; i++) {
+        if (!add_brush(c, entity, class, &brushes[parsed->first_brush + i])) {
             return false;
         }
     }
@@ -230,5 +231,5 @@ bool fh_import_map(fh_import *import, const char *path, const char *text, size_t
         ok = add_entity(&c, &entities[i]);
     }
     fh_map_free(&map);
-    return ok && fh_author_things(import, error);
+    return ok && fh_import_entities(import, error);
 }

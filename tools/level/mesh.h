@@ -4,6 +4,7 @@
 
 #include "shared/base/arena.h"
 #include "shared/level/space.h"
+#include <foothold/level.h>
 
 typedef struct fh_mesh {
     const fh_point *vertices;
@@ -21,8 +22,16 @@ typedef struct fh_welder {
 } fh_welder;
 
 bool fh_weld_triangle(fh_welder *welder, fh_dvec a, fh_dvec b, fh_dvec c, fh_error *error);
+
+/* Cuts a face into triangles. It may be concave, or reach around a hole. `corners` is used up. */
+bool fh_weld_polygon(fh_welder *welder, fh_dvec *corners, int count, fh_error *error);
+
 /* Copies the mesh so far into the arena. */
 bool fh_welder_mesh(const fh_welder *welder, fh_arena *arena, fh_mesh *out, fh_error *error);
 void fh_welder_free(fh_welder *welder);
+
+/* The upright box that holds a mesh most snugly. It is turned about Y only, so that its longer side
+ * runs along its Z. The mesh must not be empty. */
+bool fh_fit_box(const fh_mesh *mesh, fh_shape_def *box, fh_error *error);
 
 #endif

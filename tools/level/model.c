@@ -1,8 +1,8 @@
 /* What the nodes of an OBJ, glTF or GLB file mean in a level. */
 #include "shared/base/limits.h"
+#include "tools/level/mesh.h"
 #include "tools/level/model_source.h"
 #include "tools/level/node_marks.h"
-#include "tools/level/polygon.h"
 
 #include <assert.h>
 #include <assimp/material.h>
@@ -26,7 +26,7 @@ typedef struct transform {
 typedef struct context {
     transform to_file;
     unsigned traits;
-    fh_thing *owner; /* a marked ancestor, which gets the meshes below it */
+    fh_level_entity *owner; /* a marked ancestor, which gets the meshes below it */
 } context;
 
 static fh_dvec apply(const transform *by, fh_dvec point) {
@@ -99,20 +99,20 @@ static bool weld_face(const converter *c, const context *here, const struct aiMe
 }
 
 static bool add_mesh(const converter *c, const context *here, const struct aiMesh *mesh,
-                     fh_thing *thing) {
+                     fh_level_entity *entity) {
     fh_welder welder = {0};
     bool ok = true;
     for (unsigned i = 0; ok && i < mesh->mNumFaces; i++) {
         ok = weld_face(c, here, mesh, &mesh->mFaces[i], &welder);
     }
     ok = ok &&
-         fh_thing_add_piece(c->import, thing, &welder, color_of(c, mesh), here->traits, c->error);
+         fh_import_add_piece(c->import, entity, &welder, color_of(c, mesh), here->traits, c->error);
     fh_welder_free(&welder);
     return ok;
 }
 
 /* Editors draw an empty node as a cube from -1 to 1. Four triangles reach all its corners. */
-static bool add_cube(const converter *c, const context *here, fh_thing *thing) {
+static bool add_cube(const converter *c, const context *here, fh_level_entity *entity) {
     fh_welder welder = {0};
     bool ok = true;
     for (int i = 0; ok && i < 4; i++) {
@@ -122,12 +122,12 @@ static bool add_cube(const converter *c, const context *here, fh_thing *thing) {
                               to_level(c, here, (fh_dvec){1, y, 1}),
                               to_level(c, here, (fh_dvec){side, y, -side}), c->error);
     }
-    ok = ok && fh_thing_add_piece(c->import, thing, &welder, 0, 0, c->error);
+    ok = ok && fh_import_add_piece(c->import, entity, &welder, 0, 0, c->error);
     fh_welder_free(&welder);
     return ok;
 }
 
-static bool read_extras(const converter *c, fh_json node, fh_thing *thing) {
+static bool read_extras(const converter *c, fh_json node, fh_level_entity *entity) {
     fh_json extras = fh_json_get(node, "extras");
     if (fh_json_type_of(extras) != FH_JSON_OBJECT) {
         return true;
@@ -137,54 +137,56 @@ static bool read_extras(const converter *c, fh_json node, fh_thing *thing) {
         return fh_fail(c->error, FH_ERROR_LIMIT, "past the limit of %d custom properties",
                        FH_MAX_THING_PROPERTIES);
     }
-    thing->properties = fh_arena_take(&c->import->arena, (size_t)count, sizeof *thing->properties);
+    entity->properties =
+        fh_arena_take(&c->import->arena, (size_t)count, sizeof *entity->properties);
     fh_json_each (value, extras) {
         bool is_json = fh_json_type_of(value) != FH_JSON_TEXT;
         const char *text = is_json ? fh_json_print(value) : fh_json_text(value, SIZE_MAX, "");
         fh_property property = {fh_arena_text(&c->import->arena, fh_json_key(value)),
                                 fh_arena_text(&c->import->arena, text), is_json};
-        if (!thing->properties || !property.key || !property.value) {
+        if (!entity->properties || !property.key || !property.value) {
             return fh_fail_memory(c->error);
         }
-        thing->properties[thing->property_count++] = property;
+        entity->properties[entity->property_count++] = property;
     }
     return true;
 }
 
 /* Its name, properties, place and marks. */
 static bool describe(const converter *c, const struct aiNode *node, fh_json json,
-                     const context *here, fh_thing *thing, fh_node_marks *marks) {
+                     const context *here, fh_level_entity *entity, fh_node_marks *marks) {
     char name[sizeof node->mName.data];
     memcpy(name, node->mName.data, sizeof name);
     name[sizeof name - 1] = '\0';
     *marks = fh_marks_from_name(name);
-    thing->name = fh_import_text(c->import, name, strlen(name), FH_MAX_LABEL_BYTES);
-    if (!thing->name) {
-        thing->name = "";
+    entity->name = fh_import_text(c->import, name, strlen(name), FH_MAX_LABEL_BYTES);
+    if (!entity->name) {
+        entity->name = "";
         return fh_fail_memory(c->error);
     }
     /* An OBJ file has no transforms, so its objects are wherever their meshes are. */
-    thing->has_position = c->model->json != NULL;
-    thing->position = to_level(c, here, (fh_dvec){0});
+    entity->has_position = c->model->json != NULL;
+    entity->position = to_level(c, here, (fh_dvec){0});
     fh_dvec north = c->import->up == FH_UP_Z ? (fh_dvec){0, 1, 0} : (fh_dvec){0, 0, -1};
-    fh_dvec facing = fh_dunit(fh_dsub(to_level(c, here, north), thing->position));
-    thing->yaw = isfinite(fh_dlength(facing)) ? fh_yaw_of(fh_dvec_narrow(facing)) : 0;
-    if (!read_extras(c, json, thing)) {
+    fh_dvec facing = fh_dunit(fh_dsub(to_level(c, here, north), entity->position));
+    entity->yaw = isfinite(fh_dlength(facing)) ? fh_yaw_of(fh_dvec_narrow(facing)) : 0;
+    if (!read_extras(c, json, entity)) {
         return false;
     }
-    const char *words = fh_thing_text(thing, "foothold");
+    const char *words = fh_property_text(entity, "foothold");
     return !words || fh_marks_from_words(words, marks, c->error);
 }
 
 static bool add_shapes(const converter *c, const struct aiNode *node, const context *here,
-                       fh_thing *thing) {
+                       fh_level_entity *entity) {
     bool is_empty = node->mNumMeshes == 0 && node->mNumChildren == 0;
-    fh_role role = thing->role;
-    if (is_empty && (role == FH_ROLE_GUIDE || role == FH_ROLE_WATER || role == FH_ROLE_VOLUME)) {
-        return add_cube(c, here, thing);
+    fh_import_kind kind = entity->kind;
+    if (is_empty &&
+        (kind == FH_IMPORT_GUIDE || kind == FH_IMPORT_WATER || kind == FH_IMPORT_VOLUME)) {
+        return add_cube(c, here, entity);
     }
-    if (is_empty && role == FH_ROLE_SOLID && c->model->json) {
-        thing->role = FH_ROLE_MARKER;
+    if (is_empty && kind == FH_IMPORT_SOLID && c->model->json) {
+        entity->kind = FH_IMPORT_MARKER;
     }
     const struct aiScene *scene = c->model->scene;
     for (unsigned i = 0; i < node->mNumMeshes; i++) {
@@ -192,7 +194,7 @@ static bool add_shapes(const converter *c, const struct aiNode *node, const cont
             return fh_fail(c->error, FH_ERROR_INVALID, "it names a mesh that is not there");
         }
         if (!add_mesh(c, here, scene->mMeshes[node->mMeshes[i]],
-                      here->owner ? here->owner : thing)) {
+                      here->owner ? here->owner : entity)) {
             return false;
         }
     }
@@ -216,23 +218,23 @@ static bool add_children(const converter *c, const struct aiNode *node, fh_json 
 
 static bool add_node(const converter *c, const struct aiNode *node, fh_json json, context here) {
     here.to_file = combine(&here.to_file, &node->mTransformation);
-    fh_thing *thing =
-        fh_thing_add(c->import, c->error, "%.150s: node \"%.80s\"", c->path, node->mName.data);
-    if (!thing) {
+    fh_level_entity *entity = fh_import_add_entity(c->import, c->error, "%.150s: node \"%.80s\"",
+                                                   c->path, node->mName.data);
+    if (!entity) {
         return false;
     }
     fh_node_marks marks;
-    bool ok = describe(c, node, json, &here, thing, &marks);
-    if (ok && marks.has_role) {
-        thing->role = marks.role;
-        here.owner = marks.role == FH_ROLE_SOLID ? NULL : thing;
+    bool ok = describe(c, node, json, &here, entity, &marks);
+    if (ok && marks.has_kind) {
+        entity->kind = marks.kind;
+        here.owner = marks.kind == FH_IMPORT_SOLID ? NULL : entity;
     }
-    if (ok && thing->role == FH_ROLE_IGNORED) {
+    if (ok && entity->kind == FH_IMPORT_IGNORED) {
         return fh_import_tally(c->import, "nodes marked as ignored, skipped", 1, c->error);
     }
     here.traits |= ok ? marks.traits : 0;
-    if (!ok || !add_shapes(c, node, &here, thing)) {
-        fh_error_prefix(c->error, "%s", thing->place);
+    if (!ok || !add_shapes(c, node, &here, entity)) {
+        fh_error_prefix(c->error, "%s", entity->place);
         return false;
     }
     return add_children(c, node, fh_json_get(json, "children"), &here);
@@ -275,5 +277,5 @@ bool fh_import_model(fh_import *import, const char *path, char *bytes, size_t si
     bool ok = fh_model_open(&model, path, bytes, size, import->logger, error) && add_scene(&c) &&
               (!model.json || fh_json_ok(model.json, error));
     fh_model_close(&model);
-    return ok && fh_author_things(import, error);
+    return ok && fh_import_entities(import, error);
 }

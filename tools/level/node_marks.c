@@ -14,18 +14,12 @@ static const struct {
     fh_node_marks marks;
     bool stands_alone; /* a node with just this name is marked too */
 } known[] = {
-    {"guide", {true, FH_ROLE_GUIDE}, true},
-    {"spawn", {true, FH_ROLE_SPAWN}, true},
-    {"water", {true, FH_ROLE_WATER}, true},
-    {"platform", {true, FH_ROLE_PLATFORM}},
-    {"volume", {true, FH_ROLE_VOLUME}},
-    {"marker", {true, FH_ROLE_MARKER}},
-    {"solid", {true, FH_ROLE_SOLID}},
-    {"ignore", {true, FH_ROLE_IGNORED}},
-    {"noimp", {true, FH_ROLE_IGNORED}},
-    {"visual", {.traits = FH_VISUAL_ONLY}},
-    {"collision", {.traits = FH_COLLISION_ONLY}},
-    {"colonly", {.traits = FH_COLLISION_ONLY}},
+    {"guide", {true, FH_IMPORT_GUIDE}, true},     {"spawn", {true, FH_IMPORT_SPAWN}, true},
+    {"water", {true, FH_IMPORT_WATER}, true},     {"platform", {true, FH_IMPORT_PLATFORM}},
+    {"volume", {true, FH_IMPORT_VOLUME}},         {"marker", {true, FH_IMPORT_MARKER}},
+    {"solid", {true, FH_IMPORT_SOLID}},           {"ignore", {true, FH_IMPORT_IGNORED}},
+    {"noimp", {true, FH_IMPORT_IGNORED}},         {"visual", {.traits = FH_VISUAL_ONLY}},
+    {"collision", {.traits = FH_COLLISION_ONLY}}, {"colonly", {.traits = FH_COLLISION_ONLY}},
     {"nomantle", {.traits = FH_NO_MANTLE}},
 };
 
@@ -33,8 +27,8 @@ static bool apply(const char *word, size_t length, bool is_alone, fh_node_marks 
     for (int i = 0; i < FH_COUNT(known); i++) {
         if (strlen(known[i].word) == length && strncasecmp(known[i].word, word, length) == 0 &&
             (!is_alone || known[i].stands_alone)) {
-            marks->role = known[i].marks.has_role ? known[i].marks.role : marks->role;
-            marks->has_role = marks->has_role || known[i].marks.has_role;
+            marks->kind = known[i].marks.has_kind ? known[i].marks.kind : marks->kind;
+            marks->has_kind = marks->has_kind || known[i].marks.has_kind;
             marks->traits |= known[i].marks.traits;
             return true;
         }

@@ -3,11 +3,11 @@
 #ifndef FH_TOOLS_LEVEL_NODE_MARKS_H
 #define FH_TOOLS_LEVEL_NODE_MARKS_H
 
-#include "tools/level/thing.h"
+#include "tools/level/entity.h"
 
 typedef struct fh_node_marks {
-    bool has_role;
-    fh_role role;
+    bool has_kind;
+    fh_import_kind kind;
     unsigned traits;
 } fh_node_marks;
 

@@ -1,4 +1,6 @@
-#include "tools/level/polygon.h"
+/* Cutting a face into triangles. Assimp's own way covers the notch of some L-shaped faces, which
+ * would put an unseen wall there. */
+#include "tools/level/mesh.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 #include "shared/level/cooked.h"
-#include "tools/page/parts.h"
+#include "tools/page/page.h"
 
 #include <inttypes.h>
 
@@ -168,14 +168,14 @@ static const char *name_of(int kind) {
 }
 
 static void draw_marks(const map *view, int kind) {
-    bool grave = kind == FH_MARK_VIOLATION || kind == FH_CAUSE_UNEXPLAINED;
+    bool is_failure = kind == FH_MARK_VIOLATION || kind == FH_CAUSE_UNEXPLAINED;
     for (int i = 0; i < marks_kept(view, kind); i++) {
         const fh_mark *mark = &view->timeline->marks[kind][i];
         fh_vec3 at = project(view, mark->position);
         (void)fprintf(view->out,
                       "<circle class=\"%s %s\" cx=\"%.1f\" cy=\"%.1f\" r=\"%d\"><title>%s: client "
                       "%d, tick %" PRIu64 ", at [%.2f, %.2f, %.2f]</title></circle>\n",
-                      grave ? "alarm" : "mark", name_of(kind), at.x, at.z, grave ? 14 : 4,
+                      is_failure ? "alarm" : "mark", name_of(kind), at.x, at.z, is_failure ? 14 : 4,
                       name_of(kind), mark->client, mark->tick, fh_metres(mark->position.x),
                       fh_metres(mark->position.y), fh_metres(mark->position.z));
     }

@@ -2,13 +2,61 @@
 
 #include "platform/cli/files.h"
 #include "tools/audit/require.h"
-#include "tools/page/parts.h"
 #include "tools/page/summary.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum { SHOWN_FAILURES = 10 };
+
+/* A colour class sets `color`, which strokes, fills and legends then take up. */
+static const char style_sheet[] =
+    ":root{color-scheme:light dark;--page:#f5f6f8;--card:#fff;--ink:#1c2330;--soft:#5b6575;"
+    "--line:#e1e5eb;--void:#fafbfc;--ground:#4a566b;--route:#3d5a99}\n"
+    "@media(prefers-color-scheme:dark){:root{--page:#12151b;--card:#1b2029;--ink:#e6e9ef;"
+    "--soft:#9aa4b5;--line:#2d3441;--void:#14181f;--ground:#aab6cc;--route:#8fb4ff}}\n"
+    "*{box-sizing:border-box}\n"
+    "body{margin:0 auto;max-width:1120px;padding:24px 16px;background:var(--page);"
+    "color:var(--ink);font:15px/1.45 system-ui,sans-serif;overflow-wrap:anywhere}\n"
+    "header{padding:20px 24px;border-radius:10px;color:#fff;background:#17753f}\n"
+    "header.failed{background:#b3261e}\n"
+    "h1{margin:0;font-size:28px}header p{margin:2px 0 0;font-size:17px}\n"
+    "h2{margin:28px 0 10px;font-size:19px}\n"
+    ".card{margin:0;padding:14px 18px;border:1px solid var(--line);border-radius:10px;"
+    "background:var(--card)}\n"
+    "table{border-collapse:collapse}\n"
+    "th,td{padding:3px 0;text-align:left;vertical-align:top}\n"
+    "th{padding-right:22px;color:var(--soft);font-weight:500;white-space:nowrap}\n"
+    "pre{margin:6px 0 0;padding:10px 12px;border-radius:6px;background:var(--page);"
+    "font-size:13px;white-space:pre-wrap}\n"
+    ".note{margin:8px 0 0;color:var(--soft);font-size:13px}\n"
+    ".plots{display:grid;gap:14px;"
+    "grid-template-columns:repeat(auto-fit,minmax(min(420px,100%),1fr))}\n"
+    "figcaption{font-weight:600}figcaption small{color:var(--soft);font-weight:400}\n"
+    "svg{display:block;width:100%}\n"
+    "svg text{fill:var(--soft);font-size:12px}\n"
+    ".rule{stroke:var(--line)}\n"
+    ".line{fill:none;stroke:currentColor;stroke-width:1.8;stroke-linejoin:round;"
+    "stroke-linecap:round}\n"
+    ".bar{fill:currentColor}\n"
+    ".keys{display:flex;flex-wrap:wrap;gap:2px 16px;margin-top:6px;font-size:13px}\n"
+    ".keys i{display:inline-block;width:10px;height:10px;margin-right:6px;border-radius:5px;"
+    "background:currentColor}\n"
+    ".map{max-height:900px;border-radius:6px;background:var(--void)}\n"
+    ".floor{fill:color-mix(in srgb,var(--ground) var(--shade),var(--void));stroke-width:.4;"
+    "stroke:color-mix(in srgb,var(--ground) var(--shade),var(--void))}\n"
+    ".overhead{fill:var(--ground);opacity:.15}\n"
+    ".wall{fill:none;stroke:var(--ground);stroke-width:.7;stroke-linejoin:round;opacity:.7}\n"
+    ".area{fill:currentColor;stroke:currentColor;stroke-linejoin:round;stroke-linecap:round;"
+    "opacity:.25}\n"
+    ".route{fill:none;stroke:currentColor;stroke-width:1;stroke-linejoin:round;opacity:.4}\n"
+    ".mark{fill:currentColor;stroke:var(--card);stroke-width:1}\n"
+    ".alarm{fill:none;stroke:currentColor;stroke-width:4}\n"
+    "details{margin-top:28px}summary{cursor:pointer}\n"
+    ".first{color:#2f6fde}.second{color:#e08a00}.water{color:#2aa3ef}.guide{color:#d9b100}\n"
+    ".paths{color:var(--route)}.missed_input{color:#e08a00}.server_effect{color:#2f6fde}\n"
+    ".pawn_contact{color:#12a08b}.world_change{color:#9a5be0}.resync{color:#8a6a4a}\n"
+    ".unexplained{color:#ee2b2b}.geometry_violation{color:#e0219e}\n";
 
 void fh_html_text(FILE *out, const char *text) {
     for (; *text; text++) {
@@ -44,7 +92,7 @@ static void write_verdict(FILE *out, const cJSON *report, const fh_summary *summ
                   "content=\"default-src 'none'; style-src 'unsafe-inline'\">\n"
                   "<title>Soak %s</title>\n<style>\n%s</style>\n"
                   "<header class=\"%s\"><h1>Soak %s</h1>",
-                  verdict, fh_page_style, verdict, verdict);
+                  verdict, style_sheet, verdict, verdict);
     write_element(out, "<p>", summary->verdict, "</p></header>\n");
 }
 

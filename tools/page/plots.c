@@ -1,5 +1,5 @@
 #include "tools/audit/require.h"
-#include "tools/page/parts.h"
+#include "tools/page/page.h"
 
 enum { WIDTH = 520, HEIGHT = 170, LEFT = 44, RIGHT = 16, TOP = 12, BOTTOM = 24 };
 

@@ -99,7 +99,7 @@ static bool is_over(const query *q, int pings, double seconds) {
            (q->result->sent == pings && elapsed(q) > q->next_ping_at + last_pong_seconds);
 }
 
-static void converse(query *q, int pings, double seconds) {
+static void run_query(query *q, int pings, double seconds) {
     const fh_transport *transport = q->session.transport;
     void *host = q->session.host;
     while (!is_over(q, pings, seconds)) {
@@ -127,7 +127,7 @@ bool fh_query(const char *address, int pings, double seconds, fh_query_result *r
         return false;
     }
     q.started_at = fh_clock_now();
-    converse(&q, pings, seconds);
+    run_query(&q, pings, seconds);
     if (!q.has_about && q.failure) {
         return fh_fail(error, FH_ERROR_REFUSED, "%s: %s", address, fh_reason_text(q.failure));
     }

@@ -6,30 +6,30 @@
 
 #include <stdio.h>
 
-#define SECONDS_BETWEEN_TURNS 3.0 /* for each player */
-#define OWN_NAME "(medley)"       /* of the guide and the platform that it adds */
+#define SECONDS_BETWEEN_FAULTS 3.0 /* for each player */
+#define OWN_NAME "(medley)"        /* of the guide and the platform that it adds */
 
-enum { SOLID_LOOKS = 64, OWN_LAYER = 1 << 15 /* of its platform */ };
+enum { SOLIDS_TRIED = 64, OWN_LAYER = 1 << 15 /* of its platform */ };
 
-/* One thing done to one player. */
-typedef struct turn {
+/* One fault, for one player. */
+typedef struct fault {
     fh_fault_injector *injector;
     fh_world *world;
     fh_test_player *player;
     bool surprise;
     fh_tick tick, end_tick; /* of a change to the world */
     float seconds;
-} turn;
+} fault;
 
-static float draw(turn at, double low, double high) {
+static float draw(fault at, double low, double high) {
     return (float)fh_random_between(&at.injector->random, low, high);
 }
 
-static int pick(turn at, int count) {
+static int pick(fault at, int count) {
     return fh_random_below(&at.injector->random, count);
 }
 
-static fh_vec3 any_vector(turn at, double longest) {
+static fh_vec3 any_vector(fault at, double longest) {
     fh_vec3 vector = {0};
     vector.y = draw(at, -0.2, 0.5);
     vector.z = 1;
@@ -37,22 +37,22 @@ static fh_vec3 any_vector(turn at, double longest) {
     return fh_scale(vector, draw(at, 0, longest));
 }
 
-static fh_point nearby(turn at) {
+static fh_point nearby(fault at) {
     return fh_point_offset(at.player->position, any_vector(at, 6));
 }
 
 /* NULL if the game has registered none. */
-static const void *any_part(turn at, fh_kind kind) {
+static const void *any_part(fault at, fh_kind kind) {
     const fh_rules *rules = fh_world_rules(at.world);
     int count = rules->kind_count[kind];
     return count > 0 ? fh_part_at(rules, kind, pick(at, count))->def : NULL;
 }
 
-static fh_handle give(turn at, fh_order order) {
+static fh_handle give(fault at, fh_order order) {
     return fh_test_player_order(at.player, &order, at.surprise, NULL);
 }
 
-static fh_handle give_move(turn at, const fh_move *move, const void *data) {
+static fh_handle give_move(fault at, const fh_move *move, const void *data) {
     fh_order order = {.move = move, .data = data, .duration = at.seconds};
     order.delay = pick(at, 4) == 0 ? draw(at, 0, 0.5) : 0;
     order.mix = pick(at, 2) ? FH_MIX_DEFAULT : (fh_mix)pick(at, FH_MIX_OVERRIDE_HORIZONTAL + 1);
@@ -63,13 +63,13 @@ static fh_handle give_move(turn at, const fh_move *move, const void *data) {
     return give(at, order);
 }
 
-static bool push(turn at) {
+static bool push(fault at) {
     static const fh_move *const moves[] = {&fh_move_linear, &fh_move_dash, &fh_move_launch};
     fh_linear linear = {any_vector(at, 15)};
     return give_move(at, moves[pick(at, FH_COUNT(moves))], &linear);
 }
 
-static bool jolt(turn at) {
+static bool apply_impulse(fault at) {
     fh_impulse impulse = {any_vector(at, 10)};
     impulse.add = pick(at, 2);
     fh_jump jump = {draw(at, 1, 6)};
@@ -83,38 +83,38 @@ static bool jolt(turn at) {
     }
 }
 
-static bool travel(turn at) {
+static bool move_to(fault at) {
     fh_journey journey = {nearby(at)};
     journey.arc_height = draw(at, 0, 2);
     return give_move(at, pick(at, 2) ? &fh_move_to : &fh_move_jump_to, &journey);
 }
 
-static bool blast(turn at) {
+static bool push_radially(fault at) {
     fh_radial radial = {nearby(at), 8};
     radial.speed = draw(at, -8, 12);
     return give_move(at, &fh_move_radial, &radial);
 }
 
-static bool march(turn at) {
+static bool walk_stride(fault at) {
     fh_stride stride = {1 + pick(at, 8)};
     stride.distance = pick(at, 2) ? draw(at, 0.5, 4) : 0;
     return give_move(at, &fh_move_stride, &stride);
 }
 
-static bool chase(turn at) {
-    at.player->quarry = &at.injector->players[pick(at, at.injector->player_count)];
+static bool chase(fault at) {
+    at.player->chased = &at.injector->players[pick(at, at.injector->player_count)];
     at.player->chase_until = at.end_tick;
     return give_move(at, &fh_move_chase, NULL);
 }
 
-static bool follow_curve(turn at) {
+static bool follow_curve(fault at) {
     fh_root_motion motion = {any_part(at, FH_KIND_CURVE)};
     motion.warp = pick(at, 2);
     motion.target = nearby(at);
     return motion.curve && give_move(at, &fh_move_root_motion, &motion);
 }
 
-static bool modify(turn at) {
+static bool modify(fault at) {
     fh_settings_swap swap = {any_part(at, FH_KIND_PRESET)};
     fh_stand_in stand_in = {&fh_mode_falling, &fh_mode_flying};
     fh_order orders[] = {{.modifier = &fh_modifier_stance},
@@ -126,7 +126,7 @@ static bool modify(turn at) {
 }
 
 /* The way back goes first, so that a full queue cannot strand the pawn. */
-static bool change_mode(turn at) {
+static bool change_mode(fault at) {
     fh_mode_choice away = {pick(at, 2) ? &fh_mode_flying : &fh_mode_planar};
     fh_mode_choice back = {fh_world_settings(at.world, at.player->pawn)->starting_mode};
     fh_order first = {&fh_effect_queue_mode, .data = &away};
@@ -139,19 +139,19 @@ static bool change_mode(turn at) {
     return give(at, last) && give(at, first);
 }
 
-static bool set_for_a_while(turn at, fh_setting setting) {
+static bool set_for_a_while(fault at, fh_setting setting) {
     return fh_world_set(at.world, at.tick, at.player->pawn, setting, NULL) &&
            fh_world_set(at.world, at.end_tick, at.player->pawn, (fh_setting){setting.name}, NULL);
 }
 
-static bool drop_layer(turn at) {
+static bool drop_layer(fault at) {
     char mask[16];
     (void)snprintf(mask, sizeof mask, "%d",
                    fh_world_settings(at.world, at.player->pawn)->layers & ~OWN_LAYER);
     return set_for_a_while(at, (fh_setting){"layers", mask});
 }
 
-static bool retune(turn at) {
+static bool change_setting(fault at) {
     static const fh_setting settings[] = {{"walk_style", "spring"},    {"walk_style", "smoothed"},
                                           {"guide_blend_time", "0.5"}, {"guide_blend_time", "0"},
                                           {"guides", "false"},         {"mantle", "false"},
@@ -166,7 +166,7 @@ static void put_in_metres(double metres[3], fh_point point) {
     metres[2] = fh_metres(point.z);
 }
 
-static bool move_guide(turn at) {
+static bool move_guide(fault at) {
     if (pick(at, 4) == 0) {
         return fh_world_remove_guide(at.world, at.tick, OWN_NAME, NULL);
     }
@@ -193,10 +193,10 @@ static bool is_door(const fh_cooked *cooked, const fh_solid *solid) {
     return fh_min(reach.x, reach.z) < 0.5F;
 }
 
-static bool open_door(turn at) {
+static bool open_door(fault at) {
     const fh_cooked *cooked = fh_level_cooked(fh_world_level(at.world));
     int first = pick(at, cooked->solid_count);
-    for (int i = 0; i < SOLID_LOOKS && at.tick > at.injector->solids_rest_until; i++) {
+    for (int i = 0; i < SOLIDS_TRIED && at.tick > at.injector->solids_rest_until; i++) {
         const fh_solid *solid = &cooked->solids[(first + i) % cooked->solid_count];
         const char *name = solid->label.name;
         if (*name && solid->enabled && is_door(cooked, solid)) {
@@ -209,7 +209,7 @@ static bool open_door(turn at) {
 }
 
 /* It is low enough to step onto, and gets another spin or is put under another pawn each time. */
-static bool move_platform(turn at) {
+static bool move_platform(fault at) {
     fh_point feet = at.player->position;
     fh_solid_def platform = fh_solid_defaults(FH_SHAPE_BOX);
     platform.label.name = OWN_NAME;
@@ -230,29 +230,30 @@ static bool move_platform(turn at) {
     return fh_world_add_solid(at.world, at.tick, &platform, NULL);
 }
 
-static void keep_aim(fh_test_player *player, fh_tick now) {
-    if (player->quarry) {
+static void update_target(fh_test_player *player, fh_tick now) {
+    if (player->chased) {
         bool chasing = now < player->chase_until;
         player->backend.target(player->backend.user, player->index,
-                               chasing ? &player->quarry->position : NULL);
-        player->quarry = chasing ? player->quarry : NULL;
+                               chasing ? &player->chased->position : NULL);
+        player->chased = chasing ? player->chased : NULL;
     }
 }
 
-void fh_fault_injector_play(fh_fault_injector *injector, fh_world *world, fh_tick safe_tick) {
-    static bool (*const deeds[])(turn) = {
-        push,         jolt,   travel,      blast,      march,     chase,         modify,
-        follow_curve, retune, change_mode, move_guide, open_door, move_platform, drop_layer};
+void fh_fault_injector_update(fh_fault_injector *injector, fh_world *world, fh_tick safe_tick) {
+    static bool (*const faults[])(fault) = {
+        push,       apply_impulse, move_to,       push_radially,  walk_stride,
+        chase,      modify,        follow_curve,  change_setting, change_mode,
+        move_guide, open_door,     move_platform, drop_layer};
     float tick_rate = (float)fh_world_tick_rate(world);
     for (int i = 0; i < injector->player_count; i++) {
-        turn at = {injector, world, &injector->players[i]};
-        if (at.player->pawn && draw(at, 0, SECONDS_BETWEEN_TURNS * tick_rate) < 1) {
+        fault at = {injector, world, &injector->players[i]};
+        if (at.player->pawn && draw(at, 0, SECONDS_BETWEEN_FAULTS * tick_rate) < 1) {
             at.surprise = pick(at, 2);
             at.seconds = draw(at, 0.1, 1.5);
             at.tick = at.surprise ? fh_world_tick(world) : safe_tick;
             at.end_tick = at.tick + (fh_tick)(at.seconds * tick_rate);
-            injector->count += deeds[pick(at, FH_COUNT(deeds))](at);
+            injector->count += faults[pick(at, FH_COUNT(faults))](at);
         }
-        keep_aim(at.player, fh_world_tick(world));
+        update_target(at.player, fh_world_tick(world));
     }
 }

@@ -15,6 +15,6 @@ typedef struct fh_fault_injector {
 } fh_fault_injector;
 
 /* Before each tick. A change made at `safe_tick` reaches every player in time. */
-void fh_fault_injector_play(fh_fault_injector *injector, fh_world *world, fh_tick safe_tick);
+void fh_fault_injector_update(fh_fault_injector *injector, fh_world *world, fh_tick safe_tick);
 
 #endif

@@ -29,7 +29,7 @@ struct fh_test_player {
     /* As the server has it. */
     fh_pawn_id pawn; /* 0 unless it was stepped in the last tick */
     fh_point position;
-    const fh_test_player *quarry; /* that its moving target follows, or NULL */
+    const fh_test_player *chased; /* that its moving target follows, or NULL */
     fh_tick chase_until;
 };
 

@@ -15,10 +15,10 @@
 #define REST_SECONDS 4.0                   /* between two surprises for one player */
 #define CHANGE_SECONDS 2.0                 /* until a change is undone */
 
-typedef struct target {
+typedef struct player_state {
     bool in_mantle, in_blend;
     fh_tick rest_until;
-} target;
+} player_state;
 
 struct fh_surprises {
     const fh_test_def *def;
@@ -28,12 +28,12 @@ struct fh_surprises {
     uint64_t count;
     fh_tick gravity_rests_until, guides_rest_until;
     char entered_guide[FH_MAX_LABEL_BYTES + 1]; /* in the last tick, or "" */
-    target targets[];
+    player_state states[];
 };
 
 fh_surprises *fh_surprises_create(const fh_test_def *def, fh_test_player *players) {
     fh_surprises *surprises =
-        calloc(1, sizeof(fh_surprises) + (size_t)def->players * sizeof(target));
+        calloc(1, sizeof(fh_surprises) + (size_t)def->players * sizeof(player_state));
     if (surprises) {
         surprises->random = fh_random_from(def->seed, SURPRISE_STREAM);
         surprises->players = players;
@@ -42,10 +42,6 @@ fh_surprises *fh_surprises_create(const fh_test_def *def, fh_test_player *player
             (fh_fault_injector){fh_random_from(def->seed, INJECTOR_STREAM), players, def->players};
     }
     return surprises;
-}
-
-void fh_surprises_destroy(fh_surprises *surprises) {
-    free(surprises);
 }
 
 uint64_t fh_surprises_count(const fh_surprises *surprises) {
@@ -61,13 +57,13 @@ bool fh_state_in_blend(const fh_state *state) {
     return (guide->weight > 0 && guide->weight < guide->span) || guide->handover > 0;
 }
 
-void fh_surprises_note(fh_surprises *surprises, const fh_world *world, int player,
-                       const fh_pawn_step *step) {
-    target *noted = &surprises->targets[player];
+void fh_surprises_observe(fh_surprises *surprises, const fh_world *world, int player,
+                          const fh_pawn_step *step) {
+    player_state *state = &surprises->states[player];
     surprises->players[player].pawn = step->pawn;
     surprises->players[player].position = step->after->core.position;
-    noted->in_mantle = fh_state_in_mantle(world, step->after);
-    noted->in_blend = fh_state_in_blend(step->after);
+    state->in_mantle = fh_state_in_mantle(world, step->after);
+    state->in_blend = fh_state_in_blend(step->after);
     for (int i = 0; i < step->result->event_count; i++) {
         fh_event event = fh_event_from_step(world, step->pawn, step->tick, step->result->events[i]);
         if (event.type == &fh_event_guide_enter) {
@@ -139,19 +135,19 @@ static void slow_down(fh_surprises *surprises, fh_world *world, int player) {
 }
 
 static void surprise_player(fh_surprises *surprises, fh_world *world, int player) {
-    target *victim = &surprises->targets[player];
+    player_state *state = &surprises->states[player];
     fh_tick now = fh_world_tick(world);
     /* About one mantle or blend in three is hit, at any point of it. */
-    double mean_seconds = victim->in_blend    ? 0.3
-                          : victim->in_mantle ? 1.5
-                                              : SECONDS_BETWEEN_IDLE_SURPRISES;
-    if (!surprises->players[player].pawn || now < victim->rest_until ||
+    double mean_seconds = state->in_blend    ? 0.3
+                          : state->in_mantle ? 1.5
+                                             : SECONDS_BETWEEN_IDLE_SURPRISES;
+    if (!surprises->players[player].pawn || now < state->rest_until ||
         !happens(surprises, world, mean_seconds)) {
         return;
     }
-    victim->rest_until = later(world, now, REST_SECONDS);
+    state->rest_until = later(world, now, REST_SECONDS);
     int kind = fh_random_below(&surprises->random, 10);
-    if (kind < (victim->in_blend || victim->in_mantle ? 6 : 1)) {
+    if (kind < (state->in_blend || state->in_mantle ? 6 : 1)) {
         power_up(surprises, player);
     } else if (kind == 6 || kind == 7) {
         teleport(surprises, world, player);
@@ -196,10 +192,10 @@ static void switch_guide(fh_surprises *surprises, fh_world *world, fh_tick safe_
     }
 }
 
-void fh_surprises_spring(fh_surprises *surprises, fh_world *world, fh_tick safe_tick) {
+void fh_surprises_update(fh_surprises *surprises, fh_world *world, fh_tick safe_tick) {
     const fh_test_def *def = surprises->def;
     if (def->chaos & FH_CHAOS_PARTS) {
-        fh_fault_injector_play(&surprises->injector, world, safe_tick);
+        fh_fault_injector_update(&surprises->injector, world, safe_tick);
     }
     if (def->surprises) {
         for (int i = 0; i < def->players; i++) {

@@ -9,15 +9,14 @@
 
 typedef struct fh_surprises fh_surprises;
 
-/* It springs what `def` asks for, which must outlive it. NULL if memory runs out. */
+/* In memory from malloc. `def` says which kinds there are, and must outlive it. */
 fh_surprises *fh_surprises_create(const fh_test_def *def, fh_test_player *players);
-void fh_surprises_destroy(fh_surprises *surprises);
 
 /* After each step of a player's pawn. */
-void fh_surprises_note(fh_surprises *surprises, const fh_world *world, int player,
-                       const fh_pawn_step *step);
+void fh_surprises_observe(fh_surprises *surprises, const fh_world *world, int player,
+                          const fh_pawn_step *step);
 /* Before each tick. A change made at `safe_tick` reaches every player in time. */
-void fh_surprises_spring(fh_surprises *surprises, fh_world *world, fh_tick safe_tick);
+void fh_surprises_update(fh_surprises *surprises, fh_world *world, fh_tick safe_tick);
 uint64_t fh_surprises_count(const fh_surprises *surprises);
 
 bool fh_state_in_mantle(const fh_world *world, const fh_state *state);

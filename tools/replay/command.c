@@ -1,6 +1,5 @@
 #include "platform/cli/flags.h"
 #include "tools/commands.h"
-#include "tools/replay/commands.h"
 
 #include <foothold/replay.h>
 #include <stdio.h>

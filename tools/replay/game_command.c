@@ -1,7 +1,7 @@
 #include "platform/cli/flags.h"
 #include "platform/cli/report.h"
 #include "proto/replay/journal.h"
-#include "tools/replay/commands.h"
+#include "tools/commands.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "platform/cli/flags.h"
 #include "proto/replay/dump.h"
 #include "proto/replay/pawn.h"
-#include "tools/replay/commands.h"
+#include "tools/commands.h"
 #include "tools/run/trace.h"
 
 #include <string.h>
@@ -38,14 +38,14 @@ static void print_state(const options *chosen, const fh_recorded_pawn_map *map, 
         (chosen->pawn && chosen->pawn != (uint64_t)line.pawn)) {
         return;
     }
-    fh_recorded_pawn figure = fh_recorded_pawn_of(map, state);
-    memcpy(line.position, figure.position, sizeof line.position);
-    memcpy(line.velocity, figure.velocity, sizeof line.velocity);
-    line.yaw = figure.yaw;
-    line.move[0] = figure.intent[0];
-    line.move[1] = figure.intent[2];
-    line.mode = figure.mode;
-    line.crouched = figure.crouched;
+    fh_recorded_pawn pawn = fh_recorded_pawn_of(map, state);
+    memcpy(line.position, pawn.position, sizeof line.position);
+    memcpy(line.velocity, pawn.velocity, sizeof line.velocity);
+    line.yaw = pawn.yaw;
+    line.move[0] = pawn.intent[0];
+    line.move[1] = pawn.intent[2];
+    line.mode = pawn.mode;
+    line.crouched = pawn.crouched;
     line.hash = fh_words_hash(map->schema->state, state->words);
     fh_trace_write(stdout, &line);
 }
@@ -69,12 +69,12 @@ static void print_step(const options *chosen, const fh_recorded_pawn_map *map, f
 static bool print_match(const options *chosen, fh_replay *replay, const fh_recorded_pawn_map *map,
                         fh_error *error) {
     fh_replay_seek(replay, chosen->from ? chosen->from - 1 : 0);
-    for (const fh_replay_tick *frame; (frame = fh_replay_next(replay, error));) {
-        if (frame->tick >= chosen->to || ferror(stdout)) {
+    for (const fh_replay_tick *recorded; (recorded = fh_replay_next(replay, error));) {
+        if (recorded->tick >= chosen->to || ferror(stdout)) {
             return true;
         }
-        for (int i = 0; i < frame->count; i++) {
-            print_step(chosen, map, frame->tick, &frame->steps[i]);
+        for (int i = 0; i < recorded->count; i++) {
+            print_step(chosen, map, recorded->tick, &recorded->steps[i]);
         }
     }
     return error->status == FH_OK;

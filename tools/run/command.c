@@ -38,7 +38,7 @@ static bool parse(options *chosen, int argc, char **argv, int *status) {
     return fh_parse_flags(&usage, argc, argv, status);
 }
 
-static bool perform(fh_scenario_run *play, const options *chosen, fh_error *error) {
+static bool play_through(fh_scenario_run *play, const options *chosen, fh_error *error) {
     if (!chosen->link.text && !chosen->predict_remotes) {
         return fh_play_offline(play, chosen->synctest, error);
     }
@@ -46,7 +46,8 @@ static bool perform(fh_scenario_run *play, const options *chosen, fh_error *erro
     fh_scenario_run unseen = {.scenario = play->scenario,
                               .audit = {.report = play->audit.report},
                               .unobserved = true,
-                              .cast = play->cast};
+                              .pawns = play->pawns,
+                              .steering = {play->scenario, play->audit.report}};
     return (!chosen->synctest || fh_play_offline(&unseen, true, error)) &&
            fh_play_linked(play, &chosen->link.spec, chosen->seed, chosen->predict_remotes, error);
 }
@@ -56,14 +57,16 @@ static int run(const fh_scenario *scenario, const options *chosen) {
     cJSON *report = fh_report_create();
     fh_scenario_run play = {.scenario = scenario,
                             .audit = {.report = report, .logger = logger, .excuse_imposed = true},
-                            .cast = calloc((size_t)scenario->role_count, sizeof(fh_performer))};
+                            .pawns = calloc((size_t)scenario->pawn_count, sizeof(fh_played_pawn)),
+                            .steering = {scenario, report}};
     if (fh_json_has(fh_json_get(fh_json_root(scenario->file), "level"))) {
         fh_level_warn(scenario->level, logger);
     }
     fh_error error;
-    bool played = (play.cast || fh_fail_memory(&error)) &&
+    bool played = (play.pawns || fh_fail_memory(&error)) &&
                   fh_audit_check_geometry(&play.audit, scenario->level, &error) &&
-                  perform(&play, chosen, &error) && fh_report_write(report, chosen->report, &error);
+                  play_through(&play, chosen, &error) &&
+                  fh_report_write(report, chosen->report, &error);
     const cJSON *failure = NULL;
     cJSON_ArrayForEach (failure, fh_report_find(report, "failures")) {
         fh_log(logger, FH_LOG_ERROR, "%s: %s", chosen->scenario,
@@ -71,7 +74,7 @@ static int run(const fh_scenario *scenario, const options *chosen) {
     }
     int status = fh_report_ok(report) ? FH_EXIT_OK : FH_EXIT_FAILED;
     fh_audit_free(&play.audit);
-    free(play.cast);
+    free(play.pawns);
     cJSON_Delete(report);
     return played ? status : fh_console_fail(PROGRAM, &error);
 }

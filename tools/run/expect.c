@@ -2,7 +2,7 @@
 
 #include "shared/world/timeline.h"
 #include "tools/audit/audit.h"
-#include "tools/run/values.h"
+#include "tools/run/read.h"
 
 #include <limits.h>
 #include <stdarg.h>
@@ -62,33 +62,26 @@ const fh_expectation *fh_read_expectation(fh_json value, const fh_rules *rules) 
     return expect;
 }
 
-typedef struct examination {
-    const fh_expectation *expect;
-    const fh_examinee *examinee;
-    cJSON *report;
-} examination;
-
-FH_PRINTF(3, 4) static void miss(examination exam, const char *field, const char *format, ...) {
+FH_PRINTF(3, 4)
+static void miss(const fh_expect_check *check, const char *field, const char *format, ...) {
     char text[512];
     va_list arguments;
     va_start(arguments, format);
     (void)vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    int role = exam.examinee->role;
-    int tick = exam.examinee->tick;
-    cJSON *failure =
-        fh_report_failure(exam.report, "expect", "pawn %d, tick %d: expected %s", role, tick, text);
-    fh_failure_locate(failure, role, (fh_tick)tick, field);
+    cJSON *failure = fh_report_failure(check->report, "expect", "pawn %d, tick %d: expected %s",
+                                       check->pawn_index, check->tick, text);
+    fh_failure_locate(failure, check->pawn_index, (fh_tick)check->tick, field);
 }
 
-static void check_position(examination exam) {
-    const double *near = exam.expect->near;
-    fh_point at = exam.examinee->pawn.position;
+static void check_position(const fh_expect_check *check) {
+    const double *near = check->expect->near;
+    fh_point at = check->pawn.position;
     double distance = fh_length(fh_between(at, fh_point_at(near[0], near[1], near[2])));
-    if (exam.expect->has_near && distance > exam.expect->within) {
-        miss(exam, "position",
+    if (check->expect->has_near && distance > check->expect->within) {
+        miss(check, "position",
              "within %g m of [%.6g, %.6g, %.6g], but it is %.3f m away at [%.3f, %.3f, %.3f]",
-             exam.expect->within, near[0], near[1], near[2], distance, fh_metres(at.x),
+             check->expect->within, near[0], near[1], near[2], distance, fh_metres(at.x),
              fh_metres(at.y), fh_metres(at.z));
     }
 }
@@ -106,48 +99,47 @@ static bool touches_volume(const fh_pawn *pawn, const char *name_or_tag) {
     return false;
 }
 
-static void check_surroundings(examination exam) {
-    const fh_expectation *expect = exam.expect;
-    const fh_pawn *pawn = &exam.examinee->pawn;
+static void check_surroundings(const fh_expect_check *check) {
+    const fh_expectation *expect = check->expect;
+    const fh_pawn *pawn = &check->pawn;
     if (expect->volume && !touches_volume(pawn, expect->volume)) {
-        miss(exam, "volume", "it to touch a volume named or tagged \"%s\"", expect->volume);
+        miss(check, "volume", "it to touch a volume named or tagged \"%s\"", expect->volume);
     }
     fh_solid_info base;
     if (expect->riding && !fh_world_solid(pawn->world, pawn->state->core.base, &base)) {
-        miss(exam, "riding", "it to ride \"%s\", but it is on nothing that moves", expect->riding);
+        miss(check, "riding", "it to ride \"%s\", but it is on nothing that moves", expect->riding);
     } else if (expect->riding && strcmp(base.label->name, expect->riding) != 0) {
-        miss(exam, "riding", "it to ride \"%s\", but it rides \"%s\"", expect->riding,
+        miss(check, "riding", "it to ride \"%s\", but it rides \"%s\"", expect->riding,
              base.label->name);
     }
 }
 
-static void check_events(examination exam) {
-    const fh_rules *rules = fh_world_rules(exam.examinee->pawn.world);
-    for (int i = 0; exam.expect->event_counts && fh_rules_event(rules, i); i++) {
-        int expected = exam.expect->event_counts[i];
-        int counted = exam.examinee->event_counts[i];
+static void check_events(const fh_expect_check *check) {
+    const fh_rules *rules = fh_world_rules(check->pawn.world);
+    for (int i = 0; check->expect->event_counts && fh_rules_event(rules, i); i++) {
+        int expected = check->expect->event_counts[i];
+        int counted = check->event_counts[i];
         if (expected != ANY_COUNT && expected != counted) {
-            miss(exam, "events", "%d of %s so far, but counted %d", expected,
+            miss(check, "events", "%d of %s so far, but counted %d", expected,
                  fh_rules_event(rules, i)->name, counted);
         }
     }
 }
 
-void fh_expectation_check(const fh_expectation *expect, const fh_examinee *examinee,
-                          cJSON *report) {
-    examination exam = {expect, examinee, report};
-    const fh_pawn *pawn = &examinee->pawn;
-    check_position(exam);
+void fh_expectation_check(const fh_expect_check *check) {
+    const fh_expectation *expect = check->expect;
+    const fh_pawn *pawn = &check->pawn;
+    check_position(check);
     if (expect->mode && expect->mode != pawn->mode) {
-        miss(exam, "mode", "mode %s, but it is %s", expect->mode->name, pawn->mode->name);
+        miss(check, "mode", "mode %s, but it is %s", expect->mode->name, pawn->mode->name);
     }
     if (expect->has_crouched && expect->crouched != fh_pawn_has_tag(pawn, &fh_tag_crouching)) {
-        miss(exam, "crouched", "it to %s",
+        miss(check, "crouched", "it to %s",
              expect->crouched ? "crouch, but it stands" : "stand, but it crouches");
     }
     if (expect->tag && !fh_pawn_has_tag(pawn, expect->tag)) {
-        miss(exam, "tag", "it to have the tag %s", expect->tag->name);
+        miss(check, "tag", "it to have the tag %s", expect->tag->name);
     }
-    check_surroundings(exam);
-    check_events(exam);
+    check_surroundings(check);
+    check_events(check);
 }

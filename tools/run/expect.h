@@ -12,13 +12,16 @@ typedef struct fh_expectation fh_expectation;
 /* NULL if the value is absent. Faults stick to the file, and the result lives as long as that. */
 const fh_expectation *fh_read_expectation(fh_json value, const fh_rules *rules);
 
-typedef struct fh_examinee {
-    int role, tick;
+/* An expectation, and the pawn that it is held against. */
+typedef struct fh_expect_check {
+    const fh_expectation *expect;
+    int pawn_index, tick;
     fh_pawn pawn;
     const int *event_counts; /* since the script began, by type */
-} fh_examinee;
+    cJSON *report;
+} fh_expect_check;
 
 /* Adds a failure to the report for each part that does not hold. */
-void fh_expectation_check(const fh_expectation *expect, const fh_examinee *examinee, cJSON *report);
+void fh_expectation_check(const fh_expect_check *check);
 
 #endif

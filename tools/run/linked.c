@@ -43,7 +43,7 @@ static void before_tick(void *user, fh_world *world, fh_tick tick) {
     const fh_scenario *scenario = run->play->scenario;
     int at = script_tick(run, tick);
     if (at >= -FH_PLAY_NOTICE_SECONDS * scenario->tick_rate && at < scenario->ticks) {
-        fh_play_direct(run->play, world, at);
+        fh_play_before_tick(run->play, world, at);
     }
 }
 
@@ -64,9 +64,9 @@ static void after_tick(void *user, const fh_world *world, fh_tick tick) {
         return;
     }
     run->final_hash = FH_HASH_START;
-    for (int role = 0; role < run->play->scenario->role_count; role++) {
-        const outcome *last = &run->outcomes[role];
-        fh_play_observe(run->play, world, role, &last->state, &last->result);
+    for (int pawn_index = 0; pawn_index < run->play->scenario->pawn_count; pawn_index++) {
+        const outcome *last = &run->outcomes[pawn_index];
+        fh_play_observe(run->play, world, pawn_index, &last->state, &last->result);
         run->final_hash = fh_hash_add_state(run->final_hash, world, &last->state);
     }
 }
@@ -74,15 +74,15 @@ static void after_tick(void *user, const fh_world *world, fh_tick tick) {
 static void produce(void *user, fh_test_client *test_client, fh_tick tick) {
     linked *run = user;
     int at = script_tick(run, tick);
-    fh_input input = fh_role_input(&run->play->scenario->roles[test_client->index], at);
+    fh_input input = fh_script_input(&run->play->scenario->pawns[test_client->index], at);
     fh_pawn own;
     if (!in_script(run, tick)) {
         input.jump = input.dash = false;
     } else if (fh_client_pawn(test_client->client, &own)) {
-        fh_pilot_see(run->play->pilot, test_client->index, own);
-        fh_pilot_steer(run->play->pilot, fh_server_world(test_client->harness->server),
-                       test_client->index, at);
-        input = fh_pilot_input(run->play->pilot, test_client->index, at);
+        run->play->steering.pawns[test_client->index] = own;
+        fh_steering_update(&run->play->steering, fh_server_world(test_client->harness->server),
+                           test_client->index, at);
+        input = fh_steering_input(&run->play->steering, test_client->index, at);
     }
     fh_client_input(test_client->client, &input);
 }
@@ -99,7 +99,7 @@ static bool start_at(linked *run, fh_tick tick, fh_error *error) {
     return fh_world_restart_motion(fh_server_world(run->harness->server), tick, error);
 }
 
-static bool perform(linked *run, fh_error *error) {
+static bool play_through(linked *run, fh_error *error) {
     const fh_scenario *scenario = run->play->scenario;
     fh_harness *harness = run->harness;
     fh_world *world = fh_server_world(harness->server);
@@ -115,8 +115,8 @@ static bool perform(linked *run, fh_error *error) {
         return false;
     }
     run_until(harness, start);
-    for (int role = 0; role < scenario->role_count; role++) {
-        fh_play_expect(run->play, world, role, 0, &run->outcomes[role].state);
+    for (int pawn_index = 0; pawn_index < scenario->pawn_count; pawn_index++) {
+        fh_play_expect(run->play, world, pawn_index, 0, &run->outcomes[pawn_index].state);
     }
     fh_harness_start_counting(harness);
     run_until(harness, start + (fh_tick)scenario->ticks);
@@ -126,11 +126,11 @@ static bool perform(linked *run, fh_error *error) {
 bool fh_play_linked(fh_scenario_run *play, const fh_link_spec *link, uint64_t seed,
                     bool predict_remotes, fh_error *error) {
     const fh_scenario *scenario = play->scenario;
-    linked run = {.play = play, .outcomes = calloc((size_t)scenario->role_count, sizeof(outcome))};
+    linked run = {.play = play, .outcomes = calloc((size_t)scenario->pawn_count, sizeof(outcome))};
     if (!run.outcomes) {
         return fh_fail_memory(error);
     }
-    fh_harness_def def = fh_harness_defaults(scenario->role_count, link);
+    fh_harness_def def = fh_harness_defaults(scenario->pawn_count, link);
     def.seed = seed;
     def.report = play->audit.report;
     def.server.level = scenario->level;
@@ -142,10 +142,9 @@ bool fh_play_linked(fh_scenario_run *play, const fh_link_spec *link, uint64_t se
     def.client.predict_remotes = predict_remotes;
     def.observer = (fh_harness_observer){spawned,    before_tick,        stepped,
                                          after_tick, .produce = produce, .user = &run};
-    play->pilot = fh_pilot_create(scenario, def.report, error);
-    run.harness = play->pilot ? fh_harness_create(&def, error) : NULL;
+    run.harness = fh_harness_create(&def, error);
     play->backend = fh_harness_backend(run.harness);
-    bool played = run.harness && perform(&run, error);
+    bool played = run.harness && play_through(&run, error);
     if (played) {
         fh_harness_report(run.harness);
         fh_audit_report_steps(&play->audit, scenario->rules);
@@ -155,7 +154,7 @@ bool fh_play_linked(fh_scenario_run *play, const fh_link_spec *link, uint64_t se
         fh_harness_report_failures(run.harness);
     }
     fh_harness_destroy(run.harness);
-    fh_pilot_destroy(play->pilot);
+    fh_nav_destroy(play->steering.nav);
     free(run.outcomes);
     return played;
 }

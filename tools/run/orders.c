@@ -1,8 +1,8 @@
-#include "tools/run/orders.h"
+/* Reading a scenario's orders, and the curves and presets that they name. */
+#include "tools/run/read.h"
 
 #include "shared/level/read.h"
 #include "shared/schema/table.h"
-#include "tools/run/values.h"
 
 #include <string.h>
 

@@ -5,25 +5,25 @@
 #include "proto/link/spec.h"
 #include "tools/audit/audit.h"
 #include "tools/players/player.h"
-#include "tools/run/pilot.h"
+#include "tools/run/steering.h"
 
-/* The pawn that plays a role. */
-typedef struct fh_performer {
+/* A scenario's pawn, as it is played. */
+typedef struct fh_played_pawn {
     fh_pawn_id pawn;
     fh_point position;
     fh_handle handles[FH_MAX_ORDER_NAMES];
     int event_counts[FH_MAX_PARTS_OF_A_KIND];
-} fh_performer;
+} fh_played_pawn;
 
 typedef struct fh_scenario_run {
     const fh_scenario *scenario;
     fh_audit audit;
-    bool unobserved;    /* no trace, and no expectations */
-    fh_tick start;      /* the world's tick at which the script's 0 falls */
-    fh_performer *cast; /* by role */
+    bool unobserved;       /* no trace, and no expectations */
+    fh_tick start;         /* the world's tick at which the script's 0 falls */
+    fh_played_pawn *pawns; /* in the order of the scenario */
     fh_test_backend backend;
-    int next_world_cue;
-    fh_pilot *pilot;
+    int next_world_entry;
+    fh_script_steering steering;
 } fh_scenario_run;
 
 /* These are false only if the scenario could not be played. */
@@ -36,15 +36,15 @@ bool fh_play_linked(fh_scenario_run *play, const fh_link_spec *link, uint64_t se
 /* How long before its tick the server hears of an order that is no surprise. */
 enum { FH_PLAY_NOTICE_SECONDS = 1 };
 
-void fh_play_spawn(fh_scenario_run *play, fh_world *world, int role, fh_pawn_id pawn,
+void fh_play_spawn(fh_scenario_run *play, fh_world *world, int pawn_index, fh_pawn_id pawn,
                    fh_state *state);
 /* Before each of the world's ticks, from FH_PLAY_NOTICE_SECONDS ahead of the start. */
-void fh_play_direct(fh_scenario_run *play, fh_world *world, int script_tick);
-/* Checks what is expected of a role's state at a tick of the script. */
-void fh_play_expect(fh_scenario_run *play, const fh_world *world, int role, int tick,
+void fh_play_before_tick(fh_scenario_run *play, fh_world *world, int script_tick);
+/* Checks what is expected of a pawn's state at a tick of the script. */
+void fh_play_expect(fh_scenario_run *play, const fh_world *world, int pawn_index, int tick,
                     const fh_state *state);
 /* Traces a step and checks its outcome. */
-void fh_play_observe(fh_scenario_run *play, const fh_world *world, int role, const fh_state *after,
-                     const fh_step_result *result);
+void fh_play_observe(fh_scenario_run *play, const fh_world *world, int pawn_index,
+                     const fh_state *after, const fh_step_result *result);
 
 #endif

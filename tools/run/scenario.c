@@ -4,8 +4,7 @@
 #include "shared/base/limits.h"
 #include "shared/level/read.h"
 #include "shared/world/timeline.h"
-#include "tools/run/orders.h"
-#include "tools/run/script.h"
+#include "tools/run/read.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -47,18 +46,18 @@ static fh_level *read_level(fh_json value, const fh_rules *rules) {
     return level;
 }
 
-static void read_roles(fh_scenario *scenario, fh_json list) {
+static void read_pawns(fh_scenario *scenario, fh_json list) {
     int count = fh_json_count(fh_json_list(list, 1, FH_MAX_TEST_PLAYERS));
-    fh_scenario_pawn *roles = fh_json_memory(list, (size_t)count, sizeof *roles);
-    scenario->roles = roles;
-    scenario->role_count = count;
+    fh_scenario_pawn *pawns = fh_json_memory(list, (size_t)count, sizeof *pawns);
+    scenario->pawns = pawns;
+    scenario->pawn_count = count;
     fh_json_each (pawn, list) {
-        *roles++ = fh_read_role(pawn, scenario);
+        *pawns++ = fh_read_script(pawn, scenario);
     }
 }
 
 /* Makes every change to a spare world, so that a bad one is refused before anything is played. */
-static void rehearse_world_cues(const fh_scenario *scenario) {
+static void check_world_entries(const fh_scenario *scenario) {
     fh_error error;
     fh_world_def def = {
         .level = scenario->level, .rules = scenario->rules, .tick_rate = scenario->tick_rate};
@@ -67,11 +66,11 @@ static void rehearse_world_cues(const fh_scenario *scenario) {
         fh_json_blame(fh_json_root(scenario->file), &error);
         return;
     }
-    for (int i = 0; i < scenario->world_cue_count; i++) {
-        const fh_world_cue *cue = &scenario->world_cues[i];
-        if (!fh_world_cue_apply(cue, world, (fh_tick)cue->tick, (fh_pawn_id)(cue->role + 1),
-                                &error)) {
-            fh_json_blame(cue->source, &error);
+    for (int i = 0; i < scenario->world_entry_count; i++) {
+        const fh_world_entry *entry = &scenario->world_entries[i];
+        if (!fh_world_entry_apply(entry, world, (fh_tick)entry->tick,
+                                  (fh_pawn_id)(entry->pawn_index + 1), &error)) {
+            fh_json_blame(entry->source, &error);
         }
     }
     fh_world_destroy(world);
@@ -91,14 +90,14 @@ static void read_scenario(fh_scenario *scenario, fh_json root) {
                                       FH_MAX_TICK_RATE, FH_DEFAULT_TICK_RATE);
     scenario->settings =
         fh_read_settings(fh_json_get(root, "settings"), scenario->rules, &scenario->setting_count);
-    read_roles(scenario, fh_json_need(root, "pawns"));
-    scenario->world_cues =
-        fh_read_world_cues(fh_json_get(root, "world"), scenario, &scenario->world_cue_count);
+    read_pawns(scenario, fh_json_need(root, "pawns"));
+    scenario->world_entries =
+        fh_read_world_entries(fh_json_get(root, "world"), scenario, &scenario->world_entry_count);
     if (fh_json_ok(scenario->file, NULL)) {
         scenario->level = read_level(fh_json_get(root, "level"), scenario->rules);
     }
-    if (scenario->level && scenario->world_cue_count > 0) {
-        rehearse_world_cues(scenario);
+    if (scenario->level && scenario->world_entry_count > 0) {
+        check_world_entries(scenario);
     }
 }
 
@@ -128,11 +127,11 @@ void fh_scenario_free(fh_scenario *scenario) {
     *scenario = (fh_scenario){0};
 }
 
-int fh_role_cue_from(const fh_scenario_pawn *role, int tick) {
+int fh_script_find(const fh_scenario_pawn *script, int tick) {
     int low = 0;
-    for (int high = role->cue_count; low < high;) {
+    for (int high = script->entry_count; low < high;) {
         int middle = low + (high - low) / 2;
-        if (role->cues[middle].tick < tick) {
+        if (script->entries[middle].tick < tick) {
             low = middle + 1;
         } else {
             high = middle;
@@ -141,59 +140,61 @@ int fh_role_cue_from(const fh_scenario_pawn *role, int tick) {
     return low;
 }
 
-fh_input fh_role_input(const fh_scenario_pawn *role, int tick) {
-    int latest = fh_role_cue_from(role, tick + 1) - 1;
+fh_input fh_script_input(const fh_scenario_pawn *script, int tick) {
+    int latest = fh_script_find(script, tick + 1) - 1;
     if (latest < 0) {
         return (fh_input){0};
     }
-    fh_input input = role->cues[latest].input;
-    if (role->cues[latest].tick != tick) {
+    fh_input input = script->entries[latest].input;
+    if (script->entries[latest].tick != tick) {
         input.jump = input.dash = false;
     }
     return input;
 }
 
-const fh_destination *fh_role_destination(const fh_scenario_pawn *role, int tick) {
-    int latest = fh_role_cue_from(role, tick + 1) - 1;
-    return latest < 0 ? NULL : role->cues[latest].destination;
+const fh_destination *fh_script_destination(const fh_scenario_pawn *script, int tick) {
+    int latest = fh_script_find(script, tick + 1) - 1;
+    return latest < 0 ? NULL : script->entries[latest].destination;
 }
 
-fh_cue_target fh_role_aim(const fh_scenario_pawn *role, int tick) {
-    int latest = fh_role_cue_from(role, tick + 1) - 1;
-    return latest < 0 ? (fh_cue_target){0} : role->cues[latest].aim;
+fh_script_target fh_script_target_at(const fh_scenario_pawn *script, int tick) {
+    int latest = fh_script_find(script, tick + 1) - 1;
+    return latest < 0 ? (fh_script_target){0} : script->entries[latest].target;
 }
 
-static bool change_solid(const fh_world_cue *cue, fh_world *world, fh_tick tick, fh_error *error) {
-    const double *to = cue->motion.to;
-    switch (cue->solid_deed) {
+static bool change_solid(const fh_world_entry *entry, fh_world *world, fh_tick tick,
+                         fh_error *error) {
+    const double *to = entry->motion.to;
+    switch (entry->solid_change) {
     case FH_SOLID_MOVE:
-        return fh_world_move_solid(world, tick, cue->solid, &cue->motion, error);
+        return fh_world_move_solid(world, tick, entry->solid, &entry->motion, error);
     case FH_SOLID_SEND:
-        return fh_world_send_solid(world, tick, cue->solid, fh_point_at(to[0], to[1], to[2]),
-                                   cue->motion.speed, error);
+        return fh_world_send_solid(world, tick, entry->solid, fh_point_at(to[0], to[1], to[2]),
+                                   entry->motion.speed, error);
     default:
-        return fh_world_switch_solid(world, tick, cue->solid, cue->enabled, error);
+        return fh_world_switch_solid(world, tick, entry->solid, entry->enabled, error);
     }
 }
 
-bool fh_world_cue_apply(const fh_world_cue *cue, fh_world *world, fh_tick tick, fh_pawn_id pawn,
-                        fh_error *error) {
-    if (cue->new_guide) {
-        return fh_world_put_guide(world, tick, cue->new_guide, error);
+bool fh_world_entry_apply(const fh_world_entry *entry, fh_world *world, fh_tick tick,
+                          fh_pawn_id pawn, fh_error *error) {
+    if (entry->new_guide) {
+        return fh_world_put_guide(world, tick, entry->new_guide, error);
     }
-    if (cue->guide) {
-        return cue->remove ? fh_world_remove_guide(world, tick, cue->guide, error)
-                           : fh_world_switch_guide(world, tick, cue->guide, cue->enabled, error);
+    if (entry->guide) {
+        return entry->remove
+                   ? fh_world_remove_guide(world, tick, entry->guide, error)
+                   : fh_world_switch_guide(world, tick, entry->guide, entry->enabled, error);
     }
-    if (cue->new_solid) {
-        return fh_world_add_solid(world, tick, cue->new_solid, error);
+    if (entry->new_solid) {
+        return fh_world_add_solid(world, tick, entry->new_solid, error);
     }
-    if (cue->solid) {
-        return change_solid(cue, world, tick, error);
+    if (entry->solid) {
+        return change_solid(entry, world, tick, error);
     }
     bool applied = true;
-    for (int i = 0; applied && i < cue->setting_count; i++) {
-        applied = fh_world_set(world, tick, pawn, cue->settings[i], error);
+    for (int i = 0; applied && i < entry->setting_count; i++) {
+        applied = fh_world_set(world, tick, pawn, entry->settings[i], error);
     }
     return applied;
 }

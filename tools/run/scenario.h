@@ -6,20 +6,20 @@
 
 #include <foothold/mover.h>
 
-typedef struct fh_cue_order {
+typedef struct fh_script_order {
     fh_order order;
     bool surprise;    /* the server keeps it to itself until its tick */
     const char *name; /* or NULL */
-    /* Among its role's names: where its handle is kept, or that of the order that it cancels. */
+    /* Among its script's names: where its handle is kept, or that of the order that it cancels. */
     int name_index;
-} fh_cue_order;
+} fh_script_order;
 
 /* Where a pawn's moving target is. */
-typedef struct fh_cue_target {
-    enum { FH_AIM_NOWHERE, FH_AIM_POINT, FH_AIM_PAWN } kind;
+typedef struct fh_script_target {
+    enum { FH_TARGET_NONE, FH_TARGET_POINT, FH_TARGET_PAWN } kind;
     fh_point point;
-    int role;
-} fh_cue_target;
+    int pawn_index;
+} fh_script_target;
 
 /* What "navigate_to" asks for. */
 typedef struct fh_destination {
@@ -30,28 +30,28 @@ typedef struct fh_destination {
 enum { FH_MAX_ORDER_NAMES = 64 }; /* in one script */
 
 /* One entry of a script. */
-typedef struct fh_cue {
+typedef struct fh_script_entry {
     int tick;
     fh_json source;
-    fh_input input;    /* all that is held from this tick on, and this tick's presses */
-    fh_cue_target aim; /* held too */
+    fh_input input;          /* all that is held from this tick on, and this tick's presses */
+    fh_script_target target; /* held too */
     const fh_destination *destination; /* held too, or NULL */
-    fh_cue_order *orders;
+    fh_script_order *orders;
     int order_count;
     const fh_expectation *expect; /* or NULL */
-} fh_cue;
+} fh_script_entry;
 
 typedef struct fh_scenario_pawn {
     fh_point position;
     float yaw;
     const fh_setting *settings; /* its own */
     int setting_count;
-    const fh_cue *cues; /* by tick */
-    int cue_count;
+    const fh_script_entry *entries; /* by tick */
+    int entry_count;
 } fh_scenario_pawn;
 
 /* One entry of the `world` list. Exactly one of the pointers is set. */
-typedef struct fh_world_cue {
+typedef struct fh_world_entry {
     int tick;
     fh_json source;
     int made_at; /* the tick at which the server makes the change, or -1 for before the start */
@@ -61,11 +61,11 @@ typedef struct fh_world_cue {
     const fh_solid_def *new_solid;
     const fh_setting *settings;
     int setting_count;
-    enum { FH_SOLID_SWITCH, FH_SOLID_MOVE, FH_SOLID_SEND } solid_deed;
+    enum { FH_SOLID_SWITCH, FH_SOLID_MOVE, FH_SOLID_SEND } solid_change;
     fh_motion_def motion;
-    int role; /* whose settings, or -1 for everyone's */
+    int pawn_index; /* whose settings, or -1 for everyone's */
     bool enabled, remove;
-} fh_world_cue;
+} fh_world_entry;
 
 typedef struct fh_scenario {
     fh_json_file *file; /* owns the memory of all but the level and the rules */
@@ -74,22 +74,22 @@ typedef struct fh_scenario {
     int ticks, tick_rate;
     const fh_setting *settings;
     int setting_count;
-    const fh_scenario_pawn *roles;
-    int role_count;
-    const fh_world_cue *world_cues; /* in the order that they are made */
-    int world_cue_count;
+    const fh_scenario_pawn *pawns;
+    int pawn_count;
+    const fh_world_entry *world_entries; /* in the order that they are made */
+    int world_entry_count;
 } fh_scenario;
 
 bool fh_scenario_load(fh_scenario *scenario, const char *path, fh_error *error);
 void fh_scenario_free(fh_scenario *scenario);
 
-/* The index of a role's first cue at or after a tick; `cue_count` if there is none. */
-int fh_role_cue_from(const fh_scenario_pawn *role, int tick);
-fh_input fh_role_input(const fh_scenario_pawn *role, int tick);
-fh_cue_target fh_role_aim(const fh_scenario_pawn *role, int tick);
-const fh_destination *fh_role_destination(const fh_scenario_pawn *role, int tick);
-/* Makes a change at `tick` of a world. `pawn` plays the cue's role, or is 0. */
-bool fh_world_cue_apply(const fh_world_cue *cue, fh_world *world, fh_tick tick, fh_pawn_id pawn,
-                        fh_error *error);
+/* The index of a script's first entry at or after a tick; `entry_count` if there is none. */
+int fh_script_find(const fh_scenario_pawn *script, int tick);
+fh_input fh_script_input(const fh_scenario_pawn *script, int tick);
+fh_script_target fh_script_target_at(const fh_scenario_pawn *script, int tick);
+const fh_destination *fh_script_destination(const fh_scenario_pawn *script, int tick);
+/* Makes a change at `tick` of a world. `pawn` is the one that the entry names, or 0. */
+bool fh_world_entry_apply(const fh_world_entry *entry, fh_world *world, fh_tick tick,
+                          fh_pawn_id pawn, fh_error *error);
 
 #endif

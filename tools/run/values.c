@@ -1,4 +1,5 @@
-#include "tools/run/values.h"
+/* Values that several parts of a scenario hold. */
+#include "tools/run/read.h"
 
 bool fh_has_key(fh_json object, const char *key) {
     return fh_json_has(fh_json_get(object, key));

@@ -7,7 +7,7 @@
 fh_chaos fh_chaos_from(unsigned kinds, const fh_harness *harness) {
     return (fh_chaos){.kinds = kinds,
                       .random = fh_random_from(harness->def.seed, CHAOS_STREAM),
-                      .next_mishap = harness->now + 1};
+                      .next_fault = harness->now + 1};
 }
 
 /* As often from 50 to 100 ms as from 1 to 2 s. */
@@ -45,11 +45,11 @@ static void leave(fh_chaos *chaos, fh_test_client *test_client, double seconds_l
     }
 }
 
-static void strike(fh_chaos *chaos, fh_harness *harness, double seconds_left) {
+static void inject_fault(fh_chaos *chaos, fh_harness *harness, double seconds_left) {
     fh_test_client *test_client =
         &harness->clients[fh_random_below(&chaos->random, harness->def.client_count)];
     unsigned kind = 1U << fh_random_below(&chaos->random, 3);
-    /* A client gets to recover between mishaps, so that no two add up to a time-out. */
+    /* A client gets to recover between faults, so that no two add up to a time-out. */
     if (!(chaos->kinds & kind) || !test_client->client ||
         test_client->next_frame > harness->now + 0.1 || test_client->blocked_until > harness->now ||
         !fh_client_settled(test_client->client)) {
@@ -70,9 +70,9 @@ bool fh_chaos_update(fh_chaos *chaos, fh_harness *harness, double seconds_left, 
         chaos->vacant = NULL;
         return fh_test_client_join(test_client, error);
     }
-    if (chaos->kinds && harness->now >= chaos->next_mishap && seconds_left > 0) {
-        chaos->next_mishap = harness->now + fh_random_between(&chaos->random, 0.5, 3);
-        strike(chaos, harness, seconds_left);
+    if (chaos->kinds && harness->now >= chaos->next_fault && seconds_left > 0) {
+        chaos->next_fault = harness->now + fh_random_between(&chaos->random, 0.5, 3);
+        inject_fault(chaos, harness, seconds_left);
     }
     return true;
 }

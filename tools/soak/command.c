@@ -5,10 +5,11 @@
 #include "proto/keyfile/credentials.h"
 #include "shared/base/suggest.h"
 #include "tools/commands.h"
-#include "tools/soak/command_line.h"
 #include "tools/soak/soak.h"
 
+#include <ctype.h>
 #include <errno.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -98,7 +99,7 @@ static bool parse(options *chosen, int argc, char **argv, int *status) {
         {"--no-surprises", NULL, "The server launches, teleports and changes nothing.",
          .given = &chosen->no_surprises},
         {"--chaos", "KINDS",
-         "Mishaps: all, or any of joins, stalls, outages and parts (random moves, modes and "
+         "Faults: all, or any of joins, stalls, outages and parts (random moves, modes and "
          "settings), joined by commas.",
          .custom = &test->chaos, .parse = parse_chaos},
         {"--inject-desync", NULL, "Disturb one client's simulation, to prove that the soak fails.",
@@ -142,17 +143,57 @@ static const char *servers_flag(const options *chosen) {
     return NULL;
 }
 
-static bool show_progress(const char *stage, double share) {
+static bool is_plain(const char *word) {
+    bool plain = *word != 0;
+    for (; *word; word++) {
+        plain = plain && (isalnum((unsigned char)*word) || strchr("-_./:=,@+", *word));
+    }
+    return plain;
+}
+
+static void write_quoted(FILE *out, const char *word) {
+    const char *quote = is_plain(word) ? "" : "'";
+    (void)fputs(quote, out);
+    for (; *word; word++) {
+        if (*word == '\'') {
+            (void)fputs("'\\''", out);
+        } else if (iscntrl((unsigned char)*word)) {
+            (void)fprintf(out, "'$'\\x%02x''", *word);
+        } else {
+            (void)fputc(*word, out);
+        }
+    }
+    (void)fputs(quote, out);
+}
+
+char *fh_command_line(const char *program, int count, char *const *arguments, const char *ending) {
+    char *text = NULL;
+    size_t size = 0;
+    FILE *out = open_memstream(&text, &size);
+    if (!out) {
+        return NULL;
+    }
+    write_quoted(out, program);
+    for (int i = 0; i < count; i++) {
+        (void)fputc(' ', out);
+        write_quoted(out, arguments[i]);
+    }
+    (void)fputs(ending, out);
+    (void)fclose(out);
+    return text;
+}
+
+static bool show_progress(const char *phase, double share) {
     /* A log gets no bar, but should still show that a long run is alive. */
     static double next_line;
     double now = fh_clock_now();
     if (now >= next_line) {
         if (next_line > 0 && !isatty(STDERR_FILENO)) {
-            fh_log(fh_console_logger(FH_LOG_INFO), FH_LOG_INFO, "%s: %.0f%%", stage, 100 * share);
+            fh_log(fh_console_logger(FH_LOG_INFO), FH_LOG_INFO, "%s: %.0f%%", phase, 100 * share);
         }
         next_line = now + SECONDS_BETWEEN_PROGRESS_LINES;
     }
-    fh_progress_show(stage, share);
+    fh_progress_show(phase, share);
     return !fh_stop_requested();
 }
 

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { TRUTH_TICKS = 512, WATCHERS = 2, MOST_DRAWN = 256 };
+enum { HISTORY_TICKS = 512, VIEWERS = 2, MOST_DRAWN = 256 };
 
 #define SECONDS_A_TURN 5
 /* A view that has not been drawn for a while has changes to fade out that a player never sees. */
@@ -13,56 +13,52 @@ enum { TRUTH_TICKS = 512, WATCHERS = 2, MOST_DRAWN = 256 };
 #define CLOSE_ENOUGH 0.05F
 #define MOVING_SPEED 1.0F /* a slower pawn may stand still on screen through rounding alone */
 
-typedef struct truth {
+typedef struct server_step {
     fh_tick tick;
     fh_pawn_id pawn;
     fh_point from, to;
     bool warped;
-} truth;
+} server_step;
 
-/* A pawn in a watcher's last frame. */
-typedef struct update {
+/* A pawn in a viewer's last frame. */
+typedef struct drawn_pawn {
     uint64_t frame;
     fh_point position;
     bool moving;
-} update;
+} drawn_pawn;
 
-typedef struct subject {
-    truth steps[TRUTH_TICKS];
-    update seen_by[WATCHERS];
-} subject;
+typedef struct pawn_history {
+    server_step steps[HISTORY_TICKS];
+    drawn_pawn seen_by[VIEWERS];
+} pawn_history;
 
-typedef struct tally {
+typedef struct counts {
     fh_histogram error_cm;
     uint64_t close, frames, frozen_frames;
-} tally;
+} counts;
 
 struct fh_feel {
     const fh_harness *harness;
-    tally tally;
-    int watchers[WATCHERS];
-    uint64_t frames[WATCHERS];
+    counts counts;
+    int viewers[VIEWERS];
+    uint64_t frames[VIEWERS];
     fh_pawn drawn[MOST_DRAWN];
-    subject subjects[];
+    pawn_history histories[];
 };
 
 fh_feel *fh_feel_create(const fh_harness *harness) {
-    size_t subjects = harness->server ? (size_t)harness->def.client_count : 0;
-    fh_feel *feel = calloc(1, sizeof(fh_feel) + subjects * sizeof(subject));
+    size_t histories = harness->server ? (size_t)harness->def.client_count : 0;
+    fh_feel *feel = calloc(1, sizeof(fh_feel) + histories * sizeof(pawn_history));
     if (feel) {
         feel->harness = harness;
     }
     return feel;
 }
 
-void fh_feel_destroy(fh_feel *feel) {
-    free(feel);
-}
-
 void fh_feel_record(fh_feel *feel, const fh_test_client *test_client, const fh_pawn_step *step) {
     const fh_core_state *before = &step->before->core;
     const fh_core_state *after = &step->after->core;
-    feel->subjects[test_client->index].steps[step->tick % TRUTH_TICKS] = (truth){
+    feel->histories[test_client->index].steps[step->tick % HISTORY_TICKS] = (server_step){
         step->tick, step->pawn, before->position, after->position, before->warps != after->warps};
 }
 
@@ -80,7 +76,7 @@ static fh_point at_remote_moment(const fh_client *client, const fh_pawn *pawn) {
     return fh_point_offset(then.position, fh_turn(arm, then.yaw - now.yaw));
 }
 
-static float distance_from_truth(const truth *step, float fraction, fh_point drawn) {
+static float distance_from_server(const server_step *step, float fraction, fh_point drawn) {
     fh_vec3 to_start = fh_between(drawn, step->from);
     fh_vec3 to_end = fh_between(drawn, step->to);
     return step->warped ? fh_min(fh_length(to_start), fh_length(to_end))
@@ -88,27 +84,27 @@ static float distance_from_truth(const truth *step, float fraction, fh_point dra
 }
 
 /* Returns whether the pawn froze. */
-static bool judge(fh_feel *feel, const fh_test_client *test_client, int watcher,
-                  const fh_pawn *pawn) {
+static bool measure(fh_feel *feel, const fh_test_client *test_client, int viewer,
+                    const fh_pawn *pawn) {
     const fh_server_def *server = &feel->harness->def.server;
     const fh_test_client *other = fh_harness_client_of(feel->harness, pawn->id);
     if (!other || fh_client_predicts(test_client->client, pawn->id)) {
         return false;
     }
     fh_moment moment = fh_client_remote_moment(test_client->client);
-    const truth *step = &feel->subjects[other->index].steps[moment.tick % TRUTH_TICKS];
+    const server_step *step = &feel->histories[other->index].steps[moment.tick % HISTORY_TICKS];
     if (step->tick != moment.tick || step->pawn != pawn->id ||
         fh_length(fh_between(feel->drawn[0].position, step->from)) > server->near_distance) {
         return false;
     }
     fh_point drawn = at_remote_moment(test_client->client, pawn);
-    float error = distance_from_truth(step, moment.fraction, drawn);
-    fh_histogram_add(&feel->tally.error_cm, error * 100);
-    feel->tally.close += error <= CLOSE_ENOUGH;
+    float error = distance_from_server(step, moment.fraction, drawn);
+    fh_histogram_add(&feel->counts.error_cm, error * 100);
+    feel->counts.close += error <= CLOSE_ENOUGH;
 
     float speed = fh_length(fh_between(step->from, step->to)) * (float)server->tick_rate;
-    update now = {feel->frames[watcher], drawn, !step->warped && speed >= MOVING_SPEED};
-    update *last = &feel->subjects[other->index].seen_by[watcher];
+    drawn_pawn now = {feel->frames[viewer], drawn, !step->warped && speed >= MOVING_SPEED};
+    drawn_pawn *last = &feel->histories[other->index].seen_by[viewer];
     bool froze = last->frame + 1 == now.frame && last->moving && now.moving &&
                  memcmp(&last->position, &now.position, sizeof(fh_point)) == 0;
     *last = now;
@@ -117,31 +113,31 @@ static bool judge(fh_feel *feel, const fh_test_client *test_client, int watcher,
 
 void fh_feel_frame(fh_feel *feel, const fh_test_client *test_client) {
     const fh_harness *harness = feel->harness;
-    int turns = (harness->def.client_count + WATCHERS - 1) / WATCHERS;
+    int turns = (harness->def.client_count + VIEWERS - 1) / VIEWERS;
     if (!harness->server ||
-        test_client->index / WATCHERS != (int)(harness->now / SECONDS_A_TURN) % turns) {
+        test_client->index / VIEWERS != (int)(harness->now / SECONDS_A_TURN) % turns) {
         return;
     }
-    int watcher = test_client->index % WATCHERS;
-    feel->frames[watcher] += feel->watchers[watcher] == test_client->index ? 1 : 2;
-    feel->watchers[watcher] = test_client->index;
+    int viewer = test_client->index % VIEWERS;
+    feel->frames[viewer] += feel->viewers[viewer] == test_client->index ? 1 : 2;
+    feel->viewers[viewer] = test_client->index;
 
     int count = fh_client_view(test_client->client, feel->drawn, MOST_DRAWN);
     if (turns > 1 && fmod(harness->now, SECONDS_A_TURN) < WARM_UP_SECONDS) {
-        feel->frames[watcher]++;
+        feel->frames[viewer]++;
         return;
     }
     bool froze = false;
     for (int i = 1; i < count; i++) {
-        froze |= judge(feel, test_client, watcher, &feel->drawn[i]);
+        froze |= measure(feel, test_client, viewer, &feel->drawn[i]);
     }
-    feel->tally.frames++;
-    feel->tally.frozen_frames += froze;
+    feel->counts.frames++;
+    feel->counts.frozen_frames += froze;
 }
 
 void fh_feel_report(const fh_feel *feel, cJSON *report) {
-    static const tally blank;
-    const tally *seen = feel ? &feel->tally : &blank;
+    static const counts blank;
+    const counts *seen = feel ? &feel->counts : &blank;
     double samples = (double)seen->error_cm.count;
     fh_report_number(report, "feel.drawn_positions", samples);
     fh_histogram_report(&seen->error_cm, report, "feel.drawn_error_cm");

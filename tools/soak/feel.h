@@ -6,9 +6,8 @@
 
 typedef struct fh_feel fh_feel;
 
-/* NULL if memory runs out. */
+/* In memory from malloc. */
 fh_feel *fh_feel_create(const fh_harness *harness);
-void fh_feel_destroy(fh_feel *feel);
 
 void fh_feel_record(fh_feel *feel, const fh_test_client *test_client, const fh_pawn_step *step);
 /* After a client's update. A few clients at a time take turns to have their frames judged. */

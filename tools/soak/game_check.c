@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const double seconds_between_looks = 0.1;
+static const double seconds_between_checks = 0.1;
 
 typedef struct comparison {
     const fh_harness *harness;
@@ -38,7 +38,7 @@ static int by_id(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
-static fh_point eye_of(const fh_server *server, fh_pawn_id id) {
+static fh_point viewpoint_of(const fh_server *server, fh_pawn_id id) {
     fh_pawn pawn = {0};
     if (fh_server_pawn(server, id, &pawn) && pawn.watching) {
         fh_server_pawn(server, pawn.watching, &pawn);
@@ -56,7 +56,7 @@ static bool compare_object(const comparison *both, const fh_object *held, const 
                                                     : both->harness->def.server.view_distance;
         const int32_t *at = expected + (type->place < 0 ? 0 : type->place);
         bool is_due = type->place < 0 || held->owner == pawn ||
-                      fh_length(fh_between(eye_of(both->harness->server, pawn),
+                      fh_length(fh_between(viewpoint_of(both->harness->server, pawn),
                                            (fh_point){at[0], at[1], at[2]})) <= reach;
         return !(is_due || drawn) ||
                fh_fail(error, FH_ERROR_CHECK, "it lacks %s %u", type->name, held->id);
@@ -109,7 +109,7 @@ static bool compare_client(comparison *both, const fh_test_client *test_client, 
 }
 
 /* The first that differs from the server, or NULL. */
-static const fh_test_client *find_straggler(comparison *both, fh_error *error) {
+static const fh_test_client *find_differing_client(comparison *both, fh_error *error) {
     const fh_harness *harness = both->harness;
     both->held_count = fh_server_objects(harness->server, NULL, both->held, FH_MAX_OBJECTS);
     for (int i = 0; i < harness->def.client_count; i++) {
@@ -123,16 +123,16 @@ static const fh_test_client *find_straggler(comparison *both, fh_error *error) {
 static void await_agreement(fh_harness *harness, comparison *both, double patience_seconds) {
     fh_error error;
     double deadline = harness->now + patience_seconds;
-    for (const fh_test_client *straggler; (straggler = find_straggler(both, &error));) {
+    for (const fh_test_client *differing; (differing = find_differing_client(both, &error));) {
         if (harness->now >= deadline) {
             cJSON *failure =
                 fh_report_failure(harness->def.report, "game", "client %d, %g s after the end: %s",
-                                  straggler->index, patience_seconds, error.message);
-            fh_report_number(failure, "client", straggler->index);
+                                  differing->index, patience_seconds, error.message);
+            fh_report_number(failure, "client", differing->index);
             return;
         }
-        double next_look = harness->now + seconds_between_looks;
-        while (harness->now < next_look) {
+        double next_check = harness->now + seconds_between_checks;
+        while (harness->now < next_check) {
             fh_harness_advance(harness);
         }
     }

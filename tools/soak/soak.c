@@ -1,21 +1,225 @@
+/* The soak: bots play on the harness, while every step and correction is audited. */
 #include "tools/soak/soak.h"
 
 #include "shared/level/cooked.h"
 #include "shared/schema/rules.h"
+#include "tools/audit/audit.h"
 #include "tools/audit/require.h"
 #include "tools/page/page.h"
 #include "tools/page/summary.h"
+#include "tools/page/timeline.h"
 #include "tools/players/def.h"
+#include "tools/players/surprise.h"
+#include "tools/soak/chaos.h"
+#include "tools/soak/feel.h"
 #include "tools/soak/game_check.h"
-#include "tools/soak/session.h"
+#include "tools/soak/heap.h"
+#include <foothold/mover.h>
+#include <stdlib.h>
 
 #define VIRTUAL_PATIENCE_SECONDS 300
 #define REAL_PATIENCE_SECONDS 60
 #define FOREIGN_PATIENCE_SECONDS 5 /* at the end, for a server that may simply have gone */
 #define CONFIRM_PATIENCE_SECONDS 3
-#define CALM_SECONDS 2 /* before the end, without mishaps */
+#define CALM_SECONDS 2 /* before the end, without faults */
 
-static void report_session(const fh_soak_session *session, const fh_harness *harness) {
+/* Start from zero, with `plan`, `rules` and the audit's report set. */
+typedef struct soak_session {
+    const fh_soak_plan *plan;
+    fh_level *level; /* a reference; from the first client if the server is somebody else's */
+    fh_rules *rules; /* a copy of the game's, or the built-in ones */
+    int tick_rate;
+    fh_audit audit;
+    fh_harness *harness;
+    fh_test_player *players;
+    fh_surprises *surprises;
+    fh_feel *feel;
+    fh_soak_timeline *timeline;
+    fh_chaos chaos;
+
+    bool playing; /* between the end of joining and the end of the duration */
+    fh_state before_prediction;
+    fh_histogram correction_cm;
+    uint64_t mid_mantle, mid_blend;
+    fh_heap_watch heap;
+} soak_session;
+
+/* ---- Observing the harness ---- */
+
+static void before_tick(void *user, fh_world *world, fh_tick tick) {
+    (void)tick;
+    soak_session *session = user;
+    if (session->playing) {
+        fh_surprises_update(session->surprises, world,
+                            fh_server_safe_tick(session->harness->server, 0));
+    }
+}
+
+static void check_geometry(soak_session *session, const fh_world *world,
+                           const fh_test_client *test_client, fh_pawn_id pawn,
+                           const fh_state *before, const fh_state *after) {
+    if (fh_audit_geometry(&session->audit, world, test_client->index, pawn, before, after)) {
+        fh_timeline_mark(session->timeline, FH_MARK_VIOLATION, test_client,
+                         fh_world_tick(world) + 1, after->core.position);
+    }
+}
+
+static void stepped(void *user, const fh_world *world, const fh_test_client *test_client,
+                    const fh_pawn_step *step) {
+    soak_session *session = user;
+    fh_feel_record(session->feel, test_client, step);
+    check_geometry(session, world, test_client, step->pawn, step->before, step->after);
+    if (session->playing) {
+        fh_audit_count(&session->audit, step);
+        fh_surprises_observe(session->surprises, world, test_client->index, step);
+    }
+}
+
+/* With somebody else's server, the steps that can be checked are the clients' own. */
+static void before_prediction(void *user, const fh_pawn *pawn, fh_tick_info info) {
+    soak_session *session = ((const fh_test_client *)user)->harness->def.observer.user;
+    if (pawn->is_local && !info.resimulating) {
+        session->before_prediction.core = pawn->state->core;
+    }
+}
+
+static void after_prediction(void *user, const fh_pawn *pawn, fh_tick_info info) {
+    const fh_test_client *test_client = user;
+    soak_session *session = test_client->harness->def.observer.user;
+    if (pawn->is_local && !info.resimulating &&
+        fh_client_state(test_client->client).levels_loaded == 1) {
+        check_geometry(session, pawn->world, test_client, pawn->id, &session->before_prediction,
+                       pawn->state);
+    }
+}
+
+static void joining(void *user, const fh_test_client *test_client, fh_client_def *def) {
+    const fh_test_def *test = &((const soak_session *)user)->plan->test;
+    if (test->prepare_client) {
+        test->prepare_client(test->user, test_client->index, def);
+    }
+}
+
+static void produce(void *user, fh_test_client *test_client, fh_tick tick) {
+    (void)tick;
+    soak_session *session = user;
+    fh_pawn pawn;
+    if (session->playing && fh_client_pawn(test_client->client, &pawn)) {
+        session->players[test_client->index].client = test_client->client;
+        fh_test_player_play(&session->players[test_client->index], &session->plan->test, &pawn);
+    }
+}
+
+static void frame(void *user, fh_test_client *test_client) {
+    soak_session *session = user;
+    for (fh_event event; fh_client_next_event(test_client->client, &event);) {
+        if (session->plan->test.on_event) {
+            session->plan->test.on_event(session->plan->test.user, test_client->index, &event);
+        }
+        bool happened = event.certainty == FH_EVENT_FINAL || event.certainty == FH_EVENT_CONFIRMED;
+        if (session->playing && session->plan->connect && happened &&
+            event.pawn == fh_client_state(test_client->client).pawn) {
+            fh_audit_count_event(&session->audit, session->rules, event.type);
+        }
+    }
+    if (session->playing) {
+        fh_feel_frame(session->feel, test_client);
+    }
+}
+
+static void corrected(void *user, const fh_test_client *test_client,
+                      const fh_correction *correction, const fh_state *predicted,
+                      const fh_state *actual) {
+    soak_session *session = user;
+    if (!session->playing) {
+        return;
+    }
+    session->mid_mantle += fh_state_in_mantle(fh_client_world(test_client->client), actual);
+    session->mid_blend += fh_state_in_blend(actual);
+    /* A teleport is meant to be seen, so it is not felt as a correction. */
+    if (!predicted || predicted->core.warps == actual->core.warps) {
+        fh_histogram_add(&session->correction_cm, correction->distance * 100);
+    }
+    fh_timeline_correction(session->timeline, test_client, correction);
+}
+
+static bool waiting(void *user, double share_ready) {
+    const fh_soak_plan *plan = ((const soak_session *)user)->plan;
+    return !plan->progress || plan->progress("waiting for clients", share_ready);
+}
+
+static fh_harness_def harness_def(soak_session *session, const fh_link_spec *link) {
+    const fh_soak_plan *plan = session->plan;
+    const fh_test_def *test = &plan->test;
+    fh_harness_def def = fh_harness_defaults(test->players, link);
+    def.real_sockets = plan->real_sockets;
+    def.connect = plan->connect;
+    def.seed = test->seed;
+    def.may_block = test->chaos & FH_CHAOS_OUTAGES;
+    def.dump_folder = test->dump_folder;
+    def.report = session->audit.report;
+    def.server.level = session->level;
+    def.server.rules = def.client.rules = test->rules;
+    def.server.settings = test->settings;
+    def.server.setting_count = test->setting_count;
+    def.server.tick_rate = test->tick_rate;
+    def.server.snapshot_rate = test->snapshot_rate;
+    def.server.start_tick = test->start_tick;
+    def.server.logger = test->logger;
+    /* A player whose goodbye is lost keeps a place until the grace period ends. */
+    def.server.max_players += test->chaos & FH_CHAOS_JOINS ? FH_CHAOS_SPARE_PLACES : 0;
+    def.server.threads = plan->threads > 0 ? plan->threads : def.server.threads;
+    def.client.credentials = plan->credentials;
+    def.client.predict_remotes = test->predict_remotes;
+    if (plan->connect) {
+        def.client.hooks = (fh_hooks){before_prediction, after_prediction};
+    }
+    def.observer = (fh_harness_observer){.before_tick = before_tick,
+                                         .stepped = stepped,
+                                         .joining = joining,
+                                         .produce = produce,
+                                         .frame = frame,
+                                         .corrected = corrected,
+                                         .waiting = waiting,
+                                         .user = session};
+    return def;
+}
+
+/* Close it even if this fails. */
+static bool open_session(soak_session *session, const fh_link_spec *link, fh_error *error) {
+    const fh_test_def *test = &session->plan->test;
+    fh_harness_def def = harness_def(session, link);
+    if (test->prepare_server) {
+        test->prepare_server(test->user, &def.server);
+    }
+    session->harness = fh_harness_create(&def, error);
+    if (!session->harness) {
+        return false;
+    }
+    session->players = fh_test_players_create(test, fh_harness_backend(session->harness));
+    session->surprises = fh_surprises_create(test, session->players);
+    session->feel = fh_feel_create(session->harness);
+    session->timeline = fh_timeline_create(test->duration);
+    if (!session->players || !session->surprises || !session->feel || !session->timeline) {
+        return fh_fail_memory(error);
+    }
+    return true;
+}
+
+static void close_session(soak_session *session) {
+    fh_harness_destroy(session->harness);
+    free(session->timeline);
+    free(session->feel);
+    free(session->surprises);
+    free(session->players);
+    fh_audit_free(&session->audit);
+    fh_rules_destroy(session->rules);
+    fh_level_destroy(session->level);
+}
+
+/* ---- The run ---- */
+
+static void report_session(const soak_session *session, const fh_harness *harness) {
     const fh_soak_plan *plan = session->plan;
     cJSON *report = session->audit.report;
     fh_report_text(report, "level", session->level ? fh_level_name(session->level) : "");
@@ -39,12 +243,12 @@ static void report_session(const fh_soak_session *session, const fh_harness *har
 }
 
 bool fh_soak_validate_budgets(const fh_soak_plan *plan, fh_error *error) {
-    fh_soak_session blank = {.plan = plan, .rules = fh_rules_copy(plan->test.rules, error)};
+    soak_session blank = {.plan = plan, .rules = fh_rules_copy(plan->test.rules, error)};
     if (!blank.rules) {
         return false;
     }
     blank.audit.report = fh_report_create();
-    fh_harness unused = {.def = fh_soak_session_harness(&blank, &(fh_link_spec){0})};
+    fh_harness unused = {.def = harness_def(&blank, &(fh_link_spec){0})};
     report_session(&blank, &unused);
     bool valid = fh_require_validate(plan->test.require, blank.audit.report, error);
     cJSON_Delete(blank.audit.report);
@@ -52,13 +256,13 @@ bool fh_soak_validate_budgets(const fh_soak_plan *plan, fh_error *error) {
     return valid;
 }
 
-static bool start_checking_geometry(fh_soak_session *session, fh_error *error) {
+static bool start_checking_geometry(soak_session *session, fh_error *error) {
     return !session->plan->test.check_geometry ||
            fh_audit_check_geometry(&session->audit, session->level, error);
 }
 
 /* The level and the tick rate are the server's to say. */
-static bool adopt_servers_world(fh_soak_session *session, fh_error *error) {
+static bool adopt_servers_world(soak_session *session, fh_error *error) {
     const fh_world *world = fh_client_world(session->harness->clients[0].client);
     session->level = fh_level_retain(fh_world_level(world));
     session->tick_rate = fh_world_tick_rate(world);
@@ -66,7 +270,7 @@ static bool adopt_servers_world(fh_soak_session *session, fh_error *error) {
 }
 
 /* Game time, which on the harness's own server stands still during a stall. */
-static double seconds_played(const fh_soak_session *session, fh_tick first_tick) {
+static double seconds_played(const soak_session *session, fh_tick first_tick) {
     const fh_harness *harness = session->harness;
     if (!harness->server) {
         return harness->now - harness->at_start.of[FH_TOTAL_SECONDS];
@@ -75,7 +279,7 @@ static double seconds_played(const fh_soak_session *session, fh_tick first_tick)
            session->tick_rate;
 }
 
-static void stop_pressing(fh_soak_session *session) {
+static void stop_pressing(soak_session *session) {
     for (int i = 0; i < session->plan->test.players; i++) {
         session->players[i].bot.may_press = false;
     }
@@ -92,7 +296,7 @@ static bool inject_desync(const fh_harness *harness) {
 }
 
 /* Returns whether it played to the end. */
-static bool play(fh_soak_session *session) {
+static bool play(soak_session *session) {
     const fh_soak_plan *plan = session->plan;
     fh_harness *harness = session->harness;
     const fh_link_spec *link = &harness->def.link;
@@ -124,7 +328,7 @@ static bool play(fh_soak_session *session) {
     return true;
 }
 
-static bool run(fh_soak_session *session, fh_error *error) {
+static bool run(soak_session *session, fh_error *error) {
     fh_harness *harness = session->harness;
     double patience = harness->network ? VIRTUAL_PATIENCE_SECONDS : REAL_PATIENCE_SECONDS;
     bool finished = fh_harness_settle(harness, patience);
@@ -154,7 +358,7 @@ static bool run(fh_soak_session *session, fh_error *error) {
     return true;
 }
 
-static bool publish(const fh_soak_session *session, fh_error *error) {
+static bool publish(const soak_session *session, fh_error *error) {
     const fh_soak_plan *plan = session->plan;
     cJSON *report = session->audit.report;
     if (plan->command) {
@@ -175,11 +379,10 @@ static bool parse_link(const char *text, fh_link_spec *link, fh_error *error) {
 }
 
 bool fh_soak_run(const fh_soak_plan *plan, fh_error *error) {
-    fh_soak_session session = {
-        .plan = plan,
-        .rules = fh_rules_copy(plan->test.rules, error),
-        .tick_rate = plan->test.tick_rate,
-        .audit = {.report = fh_report_create(), .logger = plan->test.logger}};
+    soak_session session = {.plan = plan,
+                            .rules = fh_rules_copy(plan->test.rules, error),
+                            .tick_rate = plan->test.tick_rate,
+                            .audit = {.report = fh_report_create(), .logger = plan->test.logger}};
     fh_link_spec link = {0};
     bool passed = session.rules && fh_test_check(&plan->test, error) &&
                   parse_link(plan->test.link, &link, error) &&
@@ -188,9 +391,9 @@ bool fh_soak_run(const fh_soak_plan *plan, fh_error *error) {
         session.level = fh_test_def_level(&plan->test, error);
         passed = session.level && start_checking_geometry(&session, error);
     }
-    passed = passed && fh_soak_session_open(&session, &link, error) && run(&session, error) &&
+    passed = passed && open_session(&session, &link, error) && run(&session, error) &&
              publish(&session, error);
-    fh_soak_session_close(&session);
+    close_session(&session);
     cJSON_Delete(session.audit.report);
     return passed;
 }

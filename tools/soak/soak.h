@@ -15,7 +15,7 @@ typedef struct fh_soak_plan {
     const char *command; /* that repeats the run, or NULL */
     fh_logger summary;   /* gets its lines */
     /* May be NULL. It returns false to stop early. */
-    bool (*progress)(const char *stage, double share);
+    bool (*progress)(const char *phase, double share);
 } fh_soak_plan;
 
 /* Whether every budget is well formed and names a field that this soak will report. */

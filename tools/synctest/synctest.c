@@ -16,7 +16,7 @@ typedef struct synctest {
 } synctest;
 
 static void stepped(void *user, const fh_world *world, int player, const fh_pawn_step *step) {
-    fh_surprises_note(((synctest *)user)->surprises, world, player, step);
+    fh_surprises_observe(((synctest *)user)->surprises, world, player, step);
 }
 
 static bool set_up(synctest *test, const fh_level *level, fh_error *error) {
@@ -58,7 +58,7 @@ static void play(synctest *test) {
             pawn.is_local = true;
             fh_test_player_play(&test->players[i], def, &pawn);
         }
-        fh_surprises_spring(test->surprises, world, fh_world_tick(world) + FH_OFFLINE_NOTICE_TICKS);
+        fh_surprises_update(test->surprises, world, fh_world_tick(world) + FH_OFFLINE_NOTICE_TICKS);
         same = fh_offline_tick(&test->offline);
     }
     cJSON *report = test->audit.report;
@@ -79,7 +79,7 @@ bool fh_synctest(const fh_test_def *def, fh_error *error) {
         play(&test);
         passed = fh_test_conclude(def, test.audit.report, error);
     }
-    fh_surprises_destroy(test.surprises);
+    free(test.surprises);
     free(test.players);
     fh_offline_close(&test.offline);
     fh_audit_free(&test.audit);

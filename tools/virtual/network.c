@@ -21,8 +21,8 @@ struct fh_virtual_socket {
     fh_virtual *network;
     fh_machine *machine; /* NULL for a server's */
     int index;
-    ENetAddress address;     /* port 0 until it is bound; no two sockets share a port */
-    fh_transit input_buffer; /* labelled with the sender's address */
+    ENetAddress address; /* port 0 until it is bound; no two sockets share a port */
+    fh_transit arriving; /* labelled with the sender's address */
 };
 
 struct fh_machine {
@@ -142,7 +142,7 @@ int fh_virtual_get_address(const fh_virtual_socket *socket, ENetAddress *address
 void fh_virtual_close(fh_virtual_socket *socket) {
     socket->network->by_port[socket->address.port] = NULL;
     socket->network->sockets[socket->index] = NULL;
-    fh_transit_clear(&socket->input_buffer);
+    fh_transit_clear(&socket->arriving);
     free(socket);
 }
 
@@ -150,8 +150,8 @@ static void post(fh_virtual_socket *receiver, ENetAddress from, double arrival, 
                  size_t size) {
     if (receiver) {
         from = fh_address_to_self(from);
-        fh_transit_add(&receiver->input_buffer, arrival, (uint64_t)from.host << 16 | from.port,
-                       bytes, size);
+        fh_transit_add(&receiver->arriving, arrival, (uint64_t)from.host << 16 | from.port, bytes,
+                       size);
     }
 }
 
@@ -198,7 +198,7 @@ int fh_virtual_send(fh_virtual_socket *socket, const ENetAddress *to, const ENet
 }
 
 int fh_virtual_receive(fh_virtual_socket *socket, ENetAddress *from, const ENetBuffer *buffer) {
-    const fh_parcel *parcel = fh_transit_next(&socket->input_buffer);
+    const fh_parcel *parcel = fh_transit_next(&socket->arriving);
     if (!parcel || parcel->arrival > socket->network->now) {
         return 0;
     }
@@ -208,7 +208,7 @@ int fh_virtual_receive(fh_virtual_socket *socket, ENetAddress *from, const ENetB
         *from = (ENetAddress){(uint32_t)(parcel->label >> 16), (uint16_t)parcel->label};
         size = (int)parcel->size;
     }
-    fh_transit_remove_next(&socket->input_buffer);
+    fh_transit_remove_next(&socket->arriving);
     return size;
 }
 

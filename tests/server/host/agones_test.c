@@ -42,31 +42,31 @@ Test(agones, a_sidecar_that_hangs_stops_neither_play_nor_the_exit) {
     fh_mock_sidecar_stop(mock);
 }
 
-static void post_ticks(fh_metrics_board *board, double ticked_at) {
+static void post_ticks(fh_shared_metrics *shared_metrics, double ticked_at) {
     fh_metrics metrics = {.stats.ticks = 1, .ticked_at = ticked_at, .max_players = 5};
-    fh_client_game_until(
-        (fh_metrics_post(board, &metrics), fh_metrics_read(board).ticked_at == ticked_at));
+    fh_client_game_until((fh_metrics_publish(shared_metrics, &metrics),
+                          fh_metrics_read(shared_metrics).ticked_at == ticked_at));
 }
 
 Test(agones, health_goes_every_two_seconds_and_only_while_ticks_advance) {
-    static fh_metrics_board board = FH_METRICS_BOARD_INIT;
+    static fh_shared_metrics shared_metrics = FH_SHARED_METRICS_INIT;
     fh_mock_sidecar *mock = fh_mock_sidecar_create();
     mock->lacks_counter = true;
     fh_mock_sidecar_serve(mock);
-    fh_agones *agones = fh_agones_start(mock->port, &board, (fh_logger){0}, NULL);
+    fh_agones *agones = fh_agones_start(mock->port, &shared_metrics, (fh_logger){0}, NULL);
     fh_sleep(0.5);
     cr_assert_eq(mock->readies + mock->healths, 0, "it has not ticked yet");
 
-    post_ticks(&board, INFINITY);
+    post_ticks(&shared_metrics, INFINITY);
     fh_client_game_until(mock->healths >= 3);
-    post_ticks(&board, fh_clock_now() - 1);
+    post_ticks(&shared_metrics, fh_clock_now() - 1);
     cr_assert_float_eq(mock->health_times[2] - mock->health_times[0], 4, 1.5);
     int healths = mock->healths;
     fh_sleep(2.6);
     cr_assert_eq(mock->healths, healths);
     cr_assert_leq(mock->counter_calls, 2, "a counter that is missing is not asked for often");
 
-    post_ticks(&board, INFINITY);
+    post_ticks(&shared_metrics, INFINITY);
     fh_client_game_until(mock->healths > healths);
     fh_agones_stop(agones);
     fh_mock_sidecar_stop(mock);

@@ -11,7 +11,7 @@ static bool edit(const char *path, const char *target, bool lift, fh_error *erro
     fh_ban ban = {.until = 0};
     fh_bans bans = {{0}};
     bool is_done =
-        fh_ban_aim(&ban, target, error) && fh_bans_edit(&bans, path, &ban, lift, 1, error);
+        fh_ban_set_target(&ban, target, error) && fh_bans_edit(&bans, path, &ban, lift, 1, error);
     fh_bans_free(&bans);
     return is_done;
 }
@@ -42,16 +42,16 @@ Test(bans, version_1_means_what_it_did) {
 
 Test(bans, targets_have_one_spelling_or_are_refused) {
     fh_ban ban;
-    cr_assert(fh_ban_aim(&ban, "10.1.2.3/32", NULL));
+    cr_assert(fh_ban_set_target(&ban, "10.1.2.3/32", NULL));
     cr_assert_str_eq(ban.target, "10.1.2.3");
-    cr_assert(fh_ban_aim(&ban, "10.1.255.3/20", NULL));
+    cr_assert(fh_ban_set_target(&ban, "10.1.255.3/20", NULL));
     cr_assert_str_eq(ban.target, "10.1.240.0/20");
     static const char *const bad[] = {"",           "10.1.2",       "10.1.2.256",
                                       "10.1.2.3/",  "10.1.2.3/0",   "10.1.2.3/33",
                                       "10.1.2.3/-", "10.1.2.3:77",  "010.001.002.3",
                                       "account:",   "account:\xFF", "100.100.100.1001"};
     for (int i = 0; i < FH_COUNT(bad); i++) {
-        cr_assert_not(fh_ban_aim(&ban, bad[i], NULL), "%s", bad[i]);
+        cr_assert_not(fh_ban_set_target(&ban, bad[i], NULL), "%s", bad[i]);
     }
 }
 

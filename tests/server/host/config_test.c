@@ -1,6 +1,6 @@
 #include "platform/cli/report.h"
+#include "server/host/config.h"
 #include "server/host/log.h"
-#include "server/host/options.h"
 #include "tests/server/host/hosted.h"
 
 #include <unistd.h>

@@ -12,20 +12,20 @@ static int open_log(void) {
     return open(fh_test_write("log", ""), O_WRONLY | O_CLOEXEC);
 }
 
-static const char *close_log(fh_logbook *book) {
-    fh_logbook_close(book);
+static const char *close_log(fh_host_log *self) {
+    fh_host_log_close(self);
     const char *path = fh_test_path("log");
     return fh_test_read(path, NULL);
 }
 
 Test(log, a_message_stays_one_line_in_either_format) {
-    fh_logbook *book = fh_logbook_open(open_log(), NULL);
-    fh_logger logger = fh_logbook_logger(book);
+    fh_host_log *self = fh_host_log_open(open_log(), NULL);
+    fh_logger logger = fh_host_log_logger(self);
     logger.write(logger.user, FH_LOG_INFO, hostile);
-    fh_logbook_configure(book, FH_LOG_JSON, FH_LOG_WARNING);
+    fh_host_log_configure(self, FH_LOG_JSON, FH_LOG_WARNING);
     logger.write(logger.user, FH_LOG_INFO, "too small a matter");
     logger.write(logger.user, FH_LOG_ERROR, hostile);
-    const char *log = close_log(book);
+    const char *log = close_log(self);
     cr_assert_eq(fh_count_text(log, "\n"), 2, "%s", log);
     fh_assert_contains(log, "Z info    a\"b\\c?2030-01-01T00:00:00.000Z error   forged?[2J?\n");
     cJSON *line = cJSON_ParseWithOpts(strchr(log, '\n'), NULL, true);
@@ -42,9 +42,9 @@ Test(log, the_journal_gets_a_priority_in_place_of_the_time) {
     cr_assert_eq(fstat(descriptor, &info), 0);
     setenv("JOURNAL_STREAM",
            fh_test_format("%ju:%ju", (uintmax_t)info.st_dev, (uintmax_t)info.st_ino), true);
-    fh_logbook *book = fh_logbook_open(descriptor, NULL);
-    fh_log(fh_logbook_logger(book), FH_LOG_WARNING, "careful");
-    const char *log = close_log(book);
+    fh_host_log *self = fh_host_log_open(descriptor, NULL);
+    fh_log(fh_host_log_logger(self), FH_LOG_WARNING, "careful");
+    const char *log = close_log(self);
     cr_assert_str_eq(log, "<4>careful\n");
 }
 
@@ -57,15 +57,15 @@ static int left_out_of(const char *log) {
 }
 
 Test(log, a_flood_is_cut_and_counted_and_hides_nothing_else) {
-    fh_logbook *book = fh_logbook_open(open_log(), NULL);
+    fh_host_log *self = fh_host_log_open(open_log(), NULL);
     double start = fh_clock_now();
     for (int i = 0; i < 5000; i++) {
-        fh_log(fh_logbook_logger(book), FH_LOG_INFO, "refused number %d", i);
+        fh_log(fh_host_log_logger(self), FH_LOG_INFO, "refused number %d", i);
     }
     double seconds = fh_clock_now() - start;
-    fh_log(fh_logbook_logger(book), FH_LOG_INFO, "player 1 joined");
-    fh_log(fh_logbook_logger(book), FH_LOG_INFO, "admin: kicked");
-    const char *log = close_log(book);
+    fh_log(fh_host_log_logger(self), FH_LOG_INFO, "player 1 joined");
+    fh_log(fh_host_log_logger(self), FH_LOG_INFO, "admin: kicked");
+    const char *log = close_log(self);
     int written = fh_count_text(log, "refused number");
     cr_assert(written >= FH_LOG_BURST_LINES &&
               written <= FH_LOG_BURST_LINES + seconds * FH_LOG_LINES_A_SECOND);
@@ -80,9 +80,9 @@ Test(log, a_reader_that_stalls_costs_lines_which_are_counted) {
     enum { LINES = 1500, MOST_BYTES = 2 << 20 };
     int ends[2];
     cr_assert_eq(pipe2(ends, O_CLOEXEC), 0);
-    fh_logbook *book = fh_logbook_open(ends[1], NULL);
+    fh_host_log *self = fh_host_log_open(ends[1], NULL);
     for (int i = 0; i < LINES; i++) {
-        fh_log(fh_logbook_logger(book), FH_LOG_INFO, "kind%d %700s", i, "padded");
+        fh_log(fh_host_log_logger(self), FH_LOG_INFO, "kind%d %700s", i, "padded");
     }
     cr_assert_eq(fcntl(ends[0], F_SETFL, O_NONBLOCK), 0);
     char *log = fh_test_keep(calloc(MOST_BYTES, 1));
@@ -92,7 +92,7 @@ Test(log, a_reader_that_stalls_costs_lines_which_are_counted) {
         size += got > 0 ? (size_t)got : 0;
         fh_hosted_play(deadline, "a summary");
     }
-    fh_logbook_close(book);
+    fh_host_log_close(self);
     cr_assert_eq(fh_count_text(log, "padded\n") + left_out_of(log), LINES);
 }
 

@@ -39,19 +39,21 @@ static double value_in(const char *page, const char *series) {
 }
 
 Test(metrics, health_follows_the_ticks) {
-    static fh_metrics_board board = FH_METRICS_BOARD_INIT;
-    fh_metrics_endpoint *endpoint = fh_metrics_endpoint_start("0", &board, NULL);
+    static fh_shared_metrics shared_metrics = FH_SHARED_METRICS_INIT;
+    fh_metrics_endpoint *endpoint = fh_metrics_endpoint_start("0", &shared_metrics, NULL);
     const char *address = fh_metrics_endpoint_address(endpoint);
     fh_assert_contains(address, "127.0.0.1:");
     fh_assert_contains(fetch(address, "GET /healthz"), " 503 ");
-    fh_metrics_post(&board, &(fh_metrics){.stats.ticks = 1, .ticked_at = fh_clock_now() + 600});
+    fh_metrics_publish(&shared_metrics,
+                       &(fh_metrics){.stats.ticks = 1, .ticked_at = fh_clock_now() + 600});
     fh_assert_contains(fetch(address, "GET /healthz"), " 200 ");
-    fh_metrics_post(&board, &(fh_metrics){.stats.ticks = 1, .ticked_at = fh_clock_now() - 1.1});
+    fh_metrics_publish(&shared_metrics,
+                       &(fh_metrics){.stats.ticks = 1, .ticked_at = fh_clock_now() - 1.1});
     fh_assert_contains(fetch(address, "GET /healthz"), " 503 ");
     fh_assert_contains(fetch(address, "GET /"), " 404 ");
     fh_assert_contains(fetch(address, "POST /metrics"), " 405 ");
     fh_error error;
-    cr_assert_null(fh_metrics_endpoint_start(address, &board, &error));
+    cr_assert_null(fh_metrics_endpoint_start(address, &shared_metrics, &error));
     fh_assert_contains(error.message, "the port is in use");
     fh_metrics_endpoint_stop(endpoint);
 }

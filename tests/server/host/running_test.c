@@ -229,7 +229,7 @@ Test(running, watch_loads_each_save_and_outlasts_a_broken_one) {
     cr_assert_eq(fh_count_text(log, "loaded from"), 2, "%s", log);
 }
 
-static double figure_of(fh_hosted server, const char *label) {
+static double status_field(fh_hosted server, const char *label) {
     char text[4096] = "";
     int file = open(fh_test_format("/proc/%d/status", server.process.id), O_RDONLY | O_CLOEXEC);
     cr_assert_gt(read(file, text, sizeof text - 1), 0);
@@ -239,9 +239,9 @@ static double figure_of(fh_hosted server, const char *label) {
 
 Test(running, an_empty_server_wakes_far_less_often_than_it_ticks) {
     fh_hosted server = fh_hosted_start("--level", fh_hosted_floor(), "--tick-rate", "128");
-    double start = fh_clock_now(), before = figure_of(server, "\nvoluntary_ctxt_switches:");
+    double start = fh_clock_now(), before = status_field(server, "\nvoluntary_ctxt_switches:");
     fh_sleep(2);
-    double wakes = figure_of(server, "\nvoluntary_ctxt_switches:") - before;
+    double wakes = status_field(server, "\nvoluntary_ctxt_switches:") - before;
     cr_assert_lt(wakes / (fh_clock_now() - start), 20);
     fh_hosted_stop(server);
 }

@@ -4,7 +4,6 @@
 #include "shared/world/timeline.h"
 #include "tools/level/commands.h"
 #include "tools/level/import.h"
-#include "tools/level/write.h"
 
 #include <stdlib.h>
 

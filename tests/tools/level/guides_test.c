@@ -4,7 +4,6 @@
 #include "tests/tools/level/editor.h"
 #include "tools/level/commands.h"
 #include "tools/level/walkways.h"
-#include "tools/level/write.h"
 
 #include <foothold/solo.h>
 #include <stdlib.h>

@@ -62,9 +62,9 @@ Test(map, textures_and_classes_decide_what_is_solid) {
         {"foothold_water", "rock 0 0 0 1 1", .is_wet = true},
     };
     for (int i = 0; i < FH_COUNT(cases); i++) {
-        const char *thing = entity(fh_test_format("'classname' '%s'", cases[i].class),
-                                   fh_brush_with(cases[i].surface, BLOCK));
-        const fh_imported *map = fh_import_typed("a.map", fh_map_with("", thing));
+        const char *placed = entity(fh_test_format("'classname' '%s'", cases[i].class),
+                                    fh_brush_with(cases[i].surface, BLOCK));
+        const fh_imported *map = fh_import_typed("a.map", fh_map_with("", placed));
         const fh_cooked *level = map->level;
         cr_assert_eq(fh_top_at(map, 1.5, -2.5) > 1, cases[i].blocks, "case %d", i);
         cr_assert_eq(level->solid_count == 2 && level->solids[1].visible, cases[i].is_drawn,
@@ -97,7 +97,7 @@ Test(map, spawns_stand_on_their_feet_and_unknown_entities_keep_their_keys) {
 
 Test(map, platforms_guides_and_volumes_are_authored_as_entities) {
     const char *brush = BRUSH("trigger", 0, 0, 0, 192, 48, 96);
-    const char *things = fh_test_format(
+    const char *placed = fh_test_format(
         "%s%s%s%s%s%s",
         entity("'classname' 'foothold_platform'\n'targetname' 'lift'\n'rise' '3'\n'speed' '1.5'\n"
                "'mantle' '0'",
@@ -108,7 +108,7 @@ Test(map, platforms_guides_and_volumes_are_authored_as_entities) {
                ""),
         entity("'classname' 'foothold_marker'\n'targetname' 'b'\n'origin' '96 48 0'", ""),
         entity("'classname' 'foothold_volume'\n'tags' 'ladder wet'\n'rate' '2'", brush));
-    const fh_imported *map = fh_import_typed("a.map", fh_map_with("", things));
+    const fh_imported *map = fh_import_typed("a.map", fh_map_with("", placed));
     const fh_solid *lift = fh_solid_named(map, "lift");
     fh_assert_at(lift->motion.to, 1.5, 3.75, -2.5);
     cr_assert(lift->motion.speed == 1.5F && !lift->mantle);

@@ -1,8 +1,8 @@
 #include "tests/support/program.h"
 #include "tests/support/report.h"
 #include "tests/support/udp.h"
+#include "tools/commands.h"
 #include "tools/page/summary.h"
-#include "tools/soak/command_line.h"
 
 #include <criterion/criterion.h>
 #include <signal.h>
@@ -110,7 +110,7 @@ Test(soak, a_seed_repeats_exactly) {
     cr_assert_str_neq(first, other);
 }
 
-Test(soak, every_mishap_is_survived_across_a_wrap_of_the_tick) {
+Test(soak, every_fault_is_survived_across_a_wrap_of_the_tick) {
     const cJSON *report =
         report_after(soak("--clients", "4", "--duration", "60", "--link", "wifi", "--chaos", "all",
                           "--tick-rate", "37", "--start-tick", "4294966296", "--predict-remotes"),

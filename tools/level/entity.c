@@ -1,4 +1,4 @@
-#include "tools/level/thing.h"
+#include "tools/level/entity.h"
 
 #include "shared/base/limits.h"
 #include "shared/base/utf8.h"
@@ -12,24 +12,25 @@
 /* Lists of numbers and of tags may be typed as text or come as JSON. */
 #define SEPARATORS " \t,[]\""
 
-fh_thing *fh_thing_add(fh_import *import, fh_error *error, const char *place, ...) {
+fh_level_entity *fh_import_add_entity(fh_import *import, fh_error *error, const char *place, ...) {
     char text[sizeof error->message / 2];
     va_list arguments;
     va_start(arguments, place);
     (void)vsnprintf(text, sizeof text, place, arguments);
     va_end(arguments);
-    fh_thing *thing = fh_arena_take(&import->arena, 1, sizeof *thing);
+    fh_level_entity *entity = fh_arena_take(&import->arena, 1, sizeof *entity);
     const char *kept = fh_arena_text(&import->arena, text);
-    if (!thing || !kept || !fh_list_add(&import->things, &thing, 1, sizeof(fh_thing *), error)) {
+    if (!entity || !kept ||
+        !fh_list_add(&import->entities, &entity, 1, sizeof(fh_level_entity *), error)) {
         (void)fh_fail_memory(error);
         return NULL;
     }
-    *thing = (fh_thing){.place = kept, .name = ""};
-    return thing;
+    *entity = (fh_level_entity){.place = kept, .name = ""};
+    return entity;
 }
 
-bool fh_thing_add_piece(fh_import *import, fh_thing *thing, const fh_welder *welder, uint32_t color,
-                        unsigned traits, fh_error *error) {
+bool fh_import_add_piece(fh_import *import, fh_level_entity *entity, const fh_welder *welder,
+                         uint32_t color, unsigned traits, fh_error *error) {
     if (!fh_import_tally(import, "triangles without an area, skipped", welder->degenerate_count,
                          error)) {
         return false;
@@ -46,8 +47,8 @@ bool fh_thing_add_piece(fh_import *import, fh_thing *thing, const fh_welder *wel
         return fh_fail_memory(error);
     }
     *piece = (fh_piece){.color = color, .traits = traits};
-    *(thing->last_piece ? &thing->last_piece->next : &thing->pieces) = piece;
-    thing->last_piece = piece;
+    *(entity->last_piece ? &entity->last_piece->next : &entity->pieces) = piece;
+    entity->last_piece = piece;
     return fh_welder_mesh(welder, &import->arena, &piece->mesh, error);
 }
 
@@ -76,19 +77,20 @@ const char *fh_import_text(fh_import *import, const char *text, size_t length, s
     return copy;
 }
 
-const char *fh_thing_text(fh_thing *thing, const char *key) {
+const char *fh_property_text(fh_level_entity *entity, const char *key) {
     const char *value = NULL;
-    for (int i = 0; i < thing->property_count; i++) {
-        if (strcmp(thing->properties[i].key, key) == 0) {
-            thing->properties[i].is_used = true;
-            value = thing->properties[i].value;
+    for (int i = 0; i < entity->property_count; i++) {
+        if (strcmp(entity->properties[i].key, key) == 0) {
+            entity->properties[i].is_used = true;
+            value = entity->properties[i].value;
         }
     }
     return value && *value ? value : NULL;
 }
 
-bool fh_thing_numbers(fh_thing *thing, const char *key, int count, double *out, fh_error *error) {
-    const char *text = fh_thing_text(thing, key);
+bool fh_property_numbers(fh_level_entity *entity, const char *key, int count, double *out,
+                         fh_error *error) {
+    const char *text = fh_property_text(entity, key);
     if (!text) {
         return true;
     }
@@ -105,9 +107,9 @@ bool fh_thing_numbers(fh_thing *thing, const char *key, int count, double *out, 
                    text, count, count == 1 ? "" : "s");
 }
 
-bool fh_thing_flag(fh_thing *thing, const char *key, bool *out, fh_error *error) {
+bool fh_property_flag(fh_level_entity *entity, const char *key, bool *out, fh_error *error) {
     static const char *const spellings[] = {"0", "1", "false", "true", "False", "True"};
-    const char *text = fh_thing_text(thing, key);
+    const char *text = fh_property_text(entity, key);
     for (int i = 0; text && i < FH_COUNT(spellings); i++) {
         if (strcmp(text, spellings[i]) == 0) {
             *out = i % 2;
@@ -118,10 +120,11 @@ bool fh_thing_flag(fh_thing *thing, const char *key, bool *out, fh_error *error)
                             "\"%s\" is \"%.60s\", but must be 0, 1, true or false", key, text);
 }
 
-static bool read_tags(fh_import *import, fh_thing *thing, fh_label *label, fh_error *error) {
-    const char *tags[FH_MAX_LABEL_TAGS] = {thing->tag};
-    int count = thing->tag != NULL;
-    const char *at = fh_thing_text(thing, "tags");
+static bool read_tags(fh_import *import, fh_level_entity *entity, fh_label *label,
+                      fh_error *error) {
+    const char *tags[FH_MAX_LABEL_TAGS] = {entity->tag};
+    int count = entity->tag != NULL;
+    const char *at = fh_property_text(entity, "tags");
     while (at && at[strspn(at, SEPARATORS)]) {
         at += strspn(at, SEPARATORS);
         size_t length = strcspn(at, SEPARATORS);
@@ -139,15 +142,15 @@ static bool read_tags(fh_import *import, fh_thing *thing, fh_label *label, fh_er
     return label->tags || fh_fail_memory(error);
 }
 
-bool fh_thing_label(fh_import *import, fh_thing *thing, fh_label *label, fh_error *error) {
-    *label = (fh_label){.name = thing->name};
-    if (!read_tags(import, thing, label, error)) {
+bool fh_import_label(fh_import *import, fh_level_entity *entity, fh_label *label, fh_error *error) {
+    *label = (fh_label){.name = entity->name};
+    if (!read_tags(import, entity, label, error)) {
         return false;
     }
     cJSON *object = cJSON_CreateObject();
     bool is_whole = object != NULL;
-    for (int i = 0; is_whole && i < thing->property_count; i++) {
-        const fh_property *property = &thing->properties[i];
+    for (int i = 0; is_whole && i < entity->property_count; i++) {
+        const fh_property *property = &entity->properties[i];
         if (!property->is_used) {
             cJSON_DeleteItemFromObjectCaseSensitive(object, property->key);
             is_whole = property->is_json

@@ -1,9 +1,11 @@
-/* Values that several parts of a scenario hold. Faults stick to the file. */
-#ifndef FH_RUN_VALUES_H
-#define FH_RUN_VALUES_H
+/* Reading the parts of a scenario. Faults stick to the file. */
+#ifndef FH_RUN_READ_H
+#define FH_RUN_READ_H
 
 #include "shared/base/json.h"
 #include "shared/schema/registry.h"
+#include "tools/run/scenario.h"
+#include <foothold/mover.h>
 
 enum { FH_MOST_DEGREES = 3600 };
 
@@ -20,5 +22,16 @@ const void *fh_read_part(fh_json value, const fh_rules *rules, fh_kind kind);
 /* Fills `names` with those of a kind's parts, by index, and ends it with NULL. */
 void fh_list_parts(const fh_rules *rules, fh_kind kind,
                    const char *names[FH_MAX_PARTS_OF_A_KIND + 1]);
+
+/* Both register what they read. It lives as long as the file. */
+void fh_read_curves(fh_json object, fh_rules *rules);
+void fh_read_presets(fh_json object, fh_rules *rules);
+
+/* Any registered effect, move or modifier, with its data read through the type's field table. The
+ * object may also hold "name" and "surprise", which are left to the caller. */
+fh_order fh_read_order(fh_json object, const fh_rules *rules, int tick_rate);
+
+fh_scenario_pawn fh_read_script(fh_json pawn, const fh_scenario *scenario);
+const fh_world_entry *fh_read_world_entries(fh_json list, const fh_scenario *scenario, int *count);
 
 #endif
