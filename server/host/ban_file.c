@@ -1,6 +1,7 @@
 #include "server/host/bans.h"
 
 #include "platform/cli/files.h"
+#include "platform/cli/report.h"
 #include "shared/base/json.h"
 
 #include <errno.h>
@@ -67,15 +68,8 @@ static bool save(const fh_bans *bans, const char *path, int64_t now, fh_error *e
     cJSON *root = cJSON_CreateObject();
     bool is_whole = cJSON_AddNumberToObject(root, "version", FH_BANS_VERSION) &&
                     cJSON_AddItemToObjectCS(root, "bans", fh_bans_describe(bans, now));
-    char *text = is_whole ? cJSON_Print(root) : NULL;
+    bool is_saved = is_whole ? fh_report_write(root, path, error) : fh_fail_memory(error);
     cJSON_Delete(root);
-    if (!text) {
-        return fh_fail_memory(error);
-    }
-    size_t length = strlen(text);
-    text[length] = '\n';
-    bool is_saved = fh_write_file(path, text, length + 1, error);
-    cJSON_free(text);
     return is_saved;
 }
 

@@ -15,7 +15,7 @@ static bool parse_host(const char *text, uint32_t *host) {
     return is_address;
 }
 
-static bool aim_at_network(fh_ban *ban, const char *target) {
+static bool set_network(fh_ban *ban, const char *target) {
     char host[INET_ADDRSTRLEN];
     size_t length = strcspn(target, "/");
     const char *digits = target[length] ? target + length + 1 : "32";
@@ -35,7 +35,7 @@ bool fh_ban_set_target(fh_ban *ban, const char *target, fh_error *error) {
     size_t prefix = strlen(FH_ACCOUNT_PREFIX);
     ban->is_account = strncmp(target, FH_ACCOUNT_PREFIX, prefix) == 0;
     if (!ban->is_account) {
-        return aim_at_network(ban, target) ||
+        return set_network(ban, target) ||
                fh_fail(error, FH_ERROR_INVALID,
                        "expected an address such as 203.0.113.5, a range such as 203.0.113.0/24 or "
                        "account:NAME, not \"%.80s\"",

@@ -22,8 +22,8 @@ static void write_head(FILE *out, const char *name, const char *type, const char
     (void)fprintf(out, "# HELP %s %s\n# TYPE %s %s\n", name, help, name, type);
 }
 
-static void write_plain(FILE *out, const char *type, const metric *endpoint, int count) {
-    for (const metric *each = endpoint; each < endpoint + count; each++) {
+static void write_plain(FILE *out, const char *type, const metric *metrics, int count) {
+    for (const metric *each = metrics; each < metrics + count; each++) {
         write_head(out, each->name, type, each->help);
         (void)fprintf(out, "%s %.17g\n", each->name, each->value);
     }

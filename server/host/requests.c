@@ -73,7 +73,7 @@ static bool kick(request *self) {
 
 /* What looks like an address or an account is one, whatever players call themselves. A player is
  * banned by account if it has one, since others may share its address. */
-static bool aim(request *self, const char *text, fh_ban *ban) {
+static bool choose_target(request *self, const char *text, fh_ban *ban) {
     bool is_target = strncmp(text, FH_ACCOUNT_PREFIX, strlen(FH_ACCOUNT_PREFIX)) == 0 ||
                      (strchr(text, '.') && !text[strspn(text, "0123456789./:")]);
     if (is_target) {
@@ -107,7 +107,8 @@ static bool ban(request *self) {
     (void)snprintf(made.reason, sizeof made.reason, "%s",
                    fh_json_text(fh_json_get(self->body, "reason"), FH_MAX_BAN_REASON_BYTES, ""));
     fh_make_printable(made.reason);
-    return is_sound(self) && aim(self, target, &made) && edit_bans(self, FH_JOB_BAN, &made);
+    return is_sound(self) && choose_target(self, target, &made) &&
+           edit_bans(self, FH_JOB_BAN, &made);
 }
 
 static bool unban(request *self) {

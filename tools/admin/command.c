@@ -1,4 +1,5 @@
 #include "platform/cli/flags.h"
+#include "shared/base/json.h"
 #include "tools/admin/call.h"
 #include "tools/commands.h"
 
@@ -12,15 +13,15 @@
 #define PROGRAM "foothold admin"
 
 /* What all the subcommands have in common. */
-typedef struct admin_request {
+typedef struct subcommand {
     char program[32];
     const char *command, *socket;
     int port, status;
     bool has_port, as_json;
-} admin_request;
+} subcommand;
 
-static bool parse(admin_request *self, fh_usage usage, int argc, char **argv) {
-    *self = (admin_request){.command = argv[0], .port = FH_DEFAULT_PORT};
+static bool parse(subcommand *self, fh_usage usage, int argc, char **argv) {
+    *self = (subcommand){.command = argv[0], .port = FH_DEFAULT_PORT};
     (void)snprintf(self->program, sizeof self->program, PROGRAM " %s", argv[0]);
     const fh_flag common[] = {
         {"--port", "N", "The server's UDP port, which names its socket (default 7777).",
@@ -39,13 +40,28 @@ static bool parse(admin_request *self, fh_usage usage, int argc, char **argv) {
     return fh_parse_flags(&usage, argc, argv, &self->status);
 }
 
-static cJSON *new_request(const admin_request *self) {
-    cJSON *request = cJSON_CreateObject();
-    (void)cJSON_AddStringToObject(request, "command", self->command);
-    return request;
+/* NULL leaves it out. The one custom flag is a time. */
+static cJSON *value_of(const fh_flag *flag) {
+    if (flag->texts) {
+        return cJSON_CreateStringArray(flag->texts->items, flag->texts->count);
+    }
+    if (flag->custom) {
+        double seconds = *(double *)flag->custom;
+        return seconds > 0 ? cJSON_CreateNumber(seconds) : NULL;
+    }
+    if (flag->text) {
+        return *flag->text ? cJSON_CreateString(*flag->text) : NULL;
+    }
+    return cJSON_CreateBool(flag->choice ? *flag->choice : *flag->given);
 }
 
-static int send_request(const admin_request *self, cJSON *request) {
+/* The request holds the value of each of the subcommand's own flags, under its key. */
+static int send_request(const subcommand *self, const fh_usage *usage, const char *const *keys) {
+    cJSON *request = cJSON_CreateObject();
+    (void)cJSON_AddStringToObject(request, "command", self->command);
+    for (int i = 0; i < usage->flag_count; i++) {
+        (void)cJSON_AddItemToObjectCS(request, keys[i], value_of(&usage->flags[i]));
+    }
     const char *socket =
         self->socket || self->has_port ? self->socket : getenv("FOOTHOLD_ADMIN_SOCKET");
     fh_error error;
@@ -66,26 +82,29 @@ static int send_request(const admin_request *self, cJSON *request) {
     return FH_EXIT_OK;
 }
 
-static int ask(const char *summary, const char *examples, int argc, char **argv) {
-    admin_request self;
-    return parse(&self, (fh_usage){.summary = summary, .examples = examples}, argc, argv)
-               ? send_request(&self, new_request(&self))
-               : self.status;
+static int ask(fh_usage usage, const char *const *keys, int argc, char **argv) {
+    subcommand self;
+    return parse(&self, usage, argc, argv) ? send_request(&self, &usage, keys) : self.status;
 }
 
 static int status_main(int argc, char **argv) {
-    return ask("Shows the server's level, players, settings and tick times.",
-               PROGRAM " status\n" PROGRAM " status --port 7778 --json", argc, argv);
+    const fh_usage usage = {NULL, "Shows the server's level, players, settings and tick times.",
+                            .examples = PROGRAM " status\n" PROGRAM " status --port 7778 --json"};
+    return ask(usage, NULL, argc, argv);
 }
 
 static int players_main(int argc, char **argv) {
-    return ask("Lists the players, with the round trip, jitter and loss of each, the share of its "
-               "inputs that came too late, and how many are waiting.",
-               PROGRAM " players", argc, argv);
+    const fh_usage usage = {
+        NULL,
+        "Lists the players, with the round trip, jitter and loss of each, the share of its "
+        "inputs that came too late, and how many are waiting.",
+        .examples = PROGRAM " players"};
+    return ask(usage, NULL, argc, argv);
 }
 
 static int bans_main(int argc, char **argv) {
-    return ask("Lists the bans in force.", PROGRAM " bans", argc, argv);
+    const fh_usage usage = {NULL, "Lists the bans in force.", .examples = PROGRAM " bans"};
+    return ask(usage, NULL, argc, argv);
 }
 
 static int kick_main(int argc, char **argv) {
@@ -93,13 +112,7 @@ static int kick_main(int argc, char **argv) {
     const fh_flag flag = {"PLAYER", NULL, "An id or a name.", .required = true, .text = &player};
     const fh_usage usage = {NULL, "Sends a player away, who is free to join again.", &flag, 1,
                             PROGRAM " kick 3"};
-    admin_request self;
-    if (!parse(&self, usage, argc, argv)) {
-        return self.status;
-    }
-    cJSON *request = new_request(&self);
-    (void)cJSON_AddStringToObject(request, "player", player);
-    return send_request(&self, request);
+    return ask(usage, FH_JSON_NAMES("player"), argc, argv);
 }
 
 static bool parse_time(void *custom, const char *text, fh_error *error) {
@@ -132,17 +145,7 @@ static int ban_main(int argc, char **argv) {
         "join token if it has one, and otherwise by its address.",
         flags, FH_COUNT(flags),
         PROGRAM " ban 3 --for 12h --reason 'blocks the stairs'\n" PROGRAM " ban 203.0.113.0/24"};
-    admin_request self;
-    if (!parse(&self, usage, argc, argv)) {
-        return self.status;
-    }
-    cJSON *request = new_request(&self);
-    (void)cJSON_AddStringToObject(request, "target", target);
-    (void)cJSON_AddStringToObject(request, "reason", reason);
-    if (seconds > 0) {
-        (void)cJSON_AddNumberToObject(request, "seconds", seconds);
-    }
-    return send_request(&self, request);
+    return ask(usage, FH_JSON_NAMES("target", "seconds", "reason"), argc, argv);
 }
 
 static int unban_main(int argc, char **argv) {
@@ -150,13 +153,7 @@ static int unban_main(int argc, char **argv) {
     const fh_flag flag = {"TARGET", NULL, "As \"" PROGRAM " bans\" lists it.", .required = true,
                           .text = &target};
     const fh_usage usage = {NULL, "Lifts a ban.", &flag, 1, PROGRAM " unban 203.0.113.5"};
-    admin_request self;
-    if (!parse(&self, usage, argc, argv)) {
-        return self.status;
-    }
-    cJSON *request = new_request(&self);
-    (void)cJSON_AddStringToObject(request, "target", target);
-    return send_request(&self, request);
+    return ask(usage, FH_JSON_NAMES("target"), argc, argv);
 }
 
 static int set_main(int argc, char **argv) {
@@ -166,14 +163,7 @@ static int set_main(int argc, char **argv) {
     const fh_usage usage = {
         NULL, "Changes movement settings, far enough ahead that no player is corrected.", &flag, 1,
         PROGRAM " set max_speed=8 mantle=false\n" PROGRAM " set max_speed="};
-    admin_request self;
-    if (!parse(&self, usage, argc, argv)) {
-        return self.status;
-    }
-    cJSON *request = new_request(&self);
-    (void)cJSON_AddItemToObjectCS(request, "settings",
-                                  cJSON_CreateStringArray(settings.items, settings.count));
-    return send_request(&self, request);
+    return ask(usage, FH_JSON_NAMES("settings"), argc, argv);
 }
 
 static int level_main(int argc, char **argv) {
@@ -185,24 +175,20 @@ static int level_main(int argc, char **argv) {
     };
     const fh_usage usage = {NULL, "Changes the level without dropping anyone.", flags,
                             FH_COUNT(flags), PROGRAM " level castle.json"};
-    admin_request self;
+    subcommand self;
     if (!parse(&self, usage, argc, argv)) {
         return self.status;
     }
     if (path && is_showcase) {
         return fh_usage_error(self.program, "give a file or --showcase, not both");
     }
-    cJSON *request = new_request(&self);
-    (void)cJSON_AddBoolToObject(request, "showcase", is_showcase);
-    if (path) {
-        /* The server has a working folder of its own. */
-        char folder[PATH_MAX], whole[2 * PATH_MAX];
-        bool is_relative = *path != '/' && getcwd(folder, sizeof folder);
-        (void)snprintf(whole, sizeof whole, "%s%s%s", is_relative ? folder : "",
-                       is_relative ? "/" : "", path);
-        (void)cJSON_AddStringToObject(request, "path", whole);
+    /* The server has a working folder of its own. */
+    char folder[PATH_MAX], whole[2 * PATH_MAX];
+    if (path && *path != '/' && getcwd(folder, sizeof folder)) {
+        (void)snprintf(whole, sizeof whole, "%s/%s", folder, path);
+        path = whole;
     }
-    return send_request(&self, request);
+    return send_request(&self, &usage, FH_JSON_NAMES("path", "showcase"));
 }
 
 static int guide_main(int argc, char **argv) {
@@ -215,14 +201,7 @@ static int guide_main(int argc, char **argv) {
     };
     const fh_usage usage = {NULL, "Switches a guide, until the level is next loaded.", flags,
                             FH_COUNT(flags), PROGRAM " guide stairs off"};
-    admin_request self;
-    if (!parse(&self, usage, argc, argv)) {
-        return self.status;
-    }
-    cJSON *request = new_request(&self);
-    (void)cJSON_AddStringToObject(request, "name", name);
-    (void)cJSON_AddBoolToObject(request, "enabled", state);
-    return send_request(&self, request);
+    return ask(usage, FH_JSON_NAMES("name", "enabled"), argc, argv);
 }
 
 /* People also write the flags that pick the server before the command. */

@@ -15,7 +15,7 @@
 /* Solids that keep their places among themselves, and are judged in their own frame. */
 typedef struct rigid_group {
     fh_solid_id mover; /* 0 for all that stay put */
-    fh_check_vec pivot;
+    fh_dvec pivot;
     fh_grid grid;
 } rigid_group;
 
@@ -84,7 +84,7 @@ static void find_movers(fh_geometry *geometry, const fh_world *world) {
     fh_solid_info info;
     for (fh_solid_id id = 1; id <= FH_MAX_SOLIDS && fh_world_solid(world, id, &info); id++) {
         if (info.moves && !geometry->has_own_group[id]) {
-            rigid_group group = {id, fh_dvec_of(fh_world_form(world, id, NULL)->position)};
+            rigid_group group = {id, fh_dvec_at(fh_world_form(world, id, NULL)->position)};
             geometry->has_own_group[id] =
                 add_group(geometry, &group, fh_grid_build_one(&group.grid, world, id));
             geometry->has_looked &= geometry->has_own_group[id];
@@ -95,24 +95,23 @@ static void find_movers(fh_geometry *geometry, const fh_world *world) {
 /* A pawn's capsule, moved as the group would have to be to put it back where it started. */
 static fh_upright capsule_in_frame(const fh_world *world, const rigid_group *group,
                                    const fh_core_state *pawn, float share_of_tick) {
-    fh_upright capsule = {fh_dvec_of(pawn->position), fh_metres(pawn->radius),
+    fh_upright capsule = {fh_dvec_at(pawn->position), fh_metres(pawn->radius),
                           fh_metres(pawn->height)};
     if (group->mover) {
         fh_pose pose = fh_world_pose(world, group->mover, fh_world_tick(world), share_of_tick);
-        fh_check_vec offset = fh_dvec_sub(capsule.bottom, fh_dvec_of(pose.position));
+        fh_dvec offset = fh_dsub(capsule.bottom, fh_dvec_at(pose.position));
         double sine = pose.yaw == 0 ? 0 : sin(pose.yaw * RADIANS_PER_DEGREE);
         double cosine = pose.yaw == 0 ? 1 : cos(pose.yaw * RADIANS_PER_DEGREE);
-        fh_check_vec turned = {offset.x * cosine - offset.z * sine, offset.y,
-                               offset.x * sine + offset.z * cosine};
-        capsule.bottom = fh_dvec_along(group->pivot, turned, 1);
+        fh_dvec turned = {offset.x * cosine - offset.z * sine, offset.y,
+                          offset.x * sine + offset.z * cosine};
+        capsule.bottom = fh_dadd_scaled(group->pivot, turned, 1);
     }
     return capsule;
 }
 
 static double longest_path(const pawn_step *step, double straight) {
     const int32_t *units = step->before->velocity;
-    double speed =
-        fh_dvec_distance((fh_check_vec){units[0], units[1], units[2]}, (fh_check_vec){0, 0, 0});
+    double speed = fh_dvec_distance((fh_dvec){units[0], units[1], units[2]}, (fh_dvec){0, 0, 0});
     double coasting = speed / FH_SPEED_UNITS / fh_world_tick_rate(step->world);
     return fmax(LONGEST_DETOUR * straight, coasting) + 2.0 * step->settings->step_height;
 }

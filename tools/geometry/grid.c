@@ -16,16 +16,16 @@ static int cell_along(double offset, double cell_size, int count) {
     return cell < 0 ? 0 : cell >= count ? count - 1 : (int)cell;
 }
 
-static cell_range cells_under(const fh_grid *grid, fh_check_vec low, fh_check_vec high) {
+static cell_range cells_under(const fh_grid *grid, fh_dvec low, fh_dvec high) {
     return (cell_range){cell_along(low.x - grid->low.x, grid->cell_size, grid->columns),
                         cell_along(high.x - grid->low.x, grid->cell_size, grid->columns),
                         cell_along(low.z - grid->low.z, grid->cell_size, grid->rows),
                         cell_along(high.z - grid->low.z, grid->cell_size, grid->rows)};
 }
 
-static void enclose(fh_check_vec *low, fh_check_vec *high, fh_check_vec point) {
-    *low = (fh_check_vec){fmin(low->x, point.x), fmin(low->y, point.y), fmin(low->z, point.z)};
-    *high = (fh_check_vec){fmax(high->x, point.x), fmax(high->y, point.y), fmax(high->z, point.z)};
+static void enclose(fh_dvec *low, fh_dvec *high, fh_dvec point) {
+    *low = (fh_dvec){fmin(low->x, point.x), fmin(low->y, point.y), fmin(low->z, point.z)};
+    *high = (fh_dvec){fmax(high->x, point.x), fmax(high->y, point.y), fmax(high->z, point.z)};
 }
 
 static bool moves(const fh_solid *solid) {
@@ -37,12 +37,12 @@ static void add_facet(fh_grid *grid, const fh_triangle *triangle, fh_solid_id so
     fh_facet *facet = &grid->facets[grid->facet_count++];
     facet->solid = solid;
     facet->filled = filled;
-    facet->low = facet->high = fh_dvec_of(triangle->corners[0]);
+    facet->low = facet->high = fh_dvec_at(triangle->corners[0]);
     if (grid->facet_count == 1) {
         grid->low = grid->high = facet->low;
     }
     for (int i = 0; i < 3; i++) {
-        facet->corners[i] = fh_dvec_of(triangle->corners[i]);
+        facet->corners[i] = fh_dvec_at(triangle->corners[i]);
         enclose(&facet->low, &facet->high, facet->corners[i]);
         enclose(&grid->low, &grid->high, facet->corners[i]);
     }
@@ -135,22 +135,22 @@ static bool blocks(const fh_blockers *blockers, fh_solid_id solid) {
 }
 
 static double distance_to_axis(const fh_facet *facet, fh_upright capsule) {
-    fh_check_vec lower = capsule.bottom;
-    fh_check_vec upper = capsule.bottom;
+    fh_dvec lower = capsule.bottom;
+    fh_dvec upper = capsule.bottom;
     lower.y += capsule.radius;
     upper.y += fmax(capsule.height - capsule.radius, capsule.radius);
     return fh_segment_triangle_distance(lower, upper, facet->corners);
 }
 
-static bool boxes_meet(const fh_facet *facet, fh_check_vec low, fh_check_vec high) {
+static bool boxes_meet(const fh_facet *facet, fh_dvec low, fh_dvec high) {
     return facet->low.y < high.y && facet->high.y > low.y && facet->low.x < high.x &&
            facet->high.x > low.x && facet->low.z < high.z && facet->high.z > low.z;
 }
 
 fh_overlap fh_blockers_touching(const fh_blockers *blockers, fh_upright capsule) {
     const fh_grid *grid = blockers->grid;
-    fh_check_vec low = fh_dvec_along(capsule.bottom, (fh_check_vec){1, 0, 1}, -capsule.radius);
-    fh_check_vec high = fh_dvec_along(capsule.bottom, (fh_check_vec){1, 0, 1}, capsule.radius);
+    fh_dvec low = fh_dadd_scaled(capsule.bottom, (fh_dvec){1, 0, 1}, -capsule.radius);
+    fh_dvec high = fh_dadd_scaled(capsule.bottom, (fh_dvec){1, 0, 1}, capsule.radius);
     high.y += fmax(capsule.height, 2 * capsule.radius);
     cell_range range = cells_under(grid, low, high);
     fh_overlap deepest = {0};
@@ -171,7 +171,7 @@ fh_overlap fh_blockers_touching(const fh_blockers *blockers, fh_upright capsule)
 }
 
 /* A filled solid that a ray straight up leaves more often than it enters, or 0. */
-static fh_solid_id solid_around(const fh_blockers *blockers, fh_check_vec point) {
+static fh_solid_id solid_around(const fh_blockers *blockers, fh_dvec point) {
     const fh_grid *grid = blockers->grid;
     cell_range range = cells_under(grid, point, point);
     int cell = range.first_row * grid->columns + range.first_column;
@@ -195,12 +195,10 @@ static fh_solid_id solid_around(const fh_blockers *blockers, fh_check_vec point)
 fh_overlap fh_blockers_overlap(const fh_blockers *blockers, fh_upright capsule) {
     /* Two rays must agree, each off the grid of the corners, so that neither an edge nor a crack
      * that rounding left between two faces can mislead. */
-    fh_check_vec centre = capsule.bottom;
+    fh_dvec centre = capsule.bottom;
     centre.y += capsule.height / 2;
-    fh_solid_id around =
-        solid_around(blockers, fh_dvec_sub(centre, (fh_check_vec){3.1e-6, 0, 1.7e-6}));
-    if (!around ||
-        !solid_around(blockers, fh_dvec_sub(centre, (fh_check_vec){2.3e-3, 0, 3.7e-3}))) {
+    fh_solid_id around = solid_around(blockers, fh_dsub(centre, (fh_dvec){3.1e-6, 0, 1.7e-6}));
+    if (!around || !solid_around(blockers, fh_dsub(centre, (fh_dvec){2.3e-3, 0, 3.7e-3}))) {
         return fh_blockers_touching(blockers, capsule);
     }
     double nearest = INFINITY;

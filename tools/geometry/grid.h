@@ -8,8 +8,8 @@
 #include <foothold/world.h>
 
 typedef struct fh_facet {
-    fh_check_vec corners[3];
-    fh_check_vec low, high;
+    fh_dvec corners[3];
+    fh_dvec low, high;
     fh_solid_id solid;
     bool filled;
 } fh_facet;
@@ -17,7 +17,7 @@ typedef struct fh_facet {
 typedef struct fh_grid {
     fh_facet *facets; /* in order of solid */
     int facet_count;
-    fh_check_vec low, high;
+    fh_dvec low, high;
     double cell_size;
     int columns, rows;
     int *cell_starts; /* into `entries`, with one more at the end */
@@ -33,7 +33,7 @@ typedef struct fh_blockers {
 } fh_blockers;
 
 typedef struct fh_upright {
-    fh_check_vec bottom;
+    fh_dvec bottom;
     double radius, height;
 } fh_upright;
 

@@ -76,17 +76,17 @@ static node pop(fh_passage *passage) {
     return nearest;
 }
 
-static fh_check_vec place_of(fh_upright from, lattice_point at) {
-    return fh_dvec_along(from.bottom, (fh_check_vec){at.x, at.y, at.z}, from.radius / 2);
+static fh_dvec place_of(fh_upright from, lattice_point at) {
+    return fh_dadd_scaled(from.bottom, (fh_dvec){at.x, at.y, at.z}, from.radius / 2);
 }
 
-static void open_neighbours(fh_passage *passage, lattice_point at, fh_upright from, fh_check_vec to,
+static void open_neighbours(fh_passage *passage, lattice_point at, fh_upright from, fh_dvec to,
                             double length) {
     static const lattice_point strides[] = {{1, 0, 0},  {-1, 0, 0}, {0, 1, 0},
                                             {0, -1, 0}, {0, 0, 1},  {0, 0, -1}};
     for (int i = 0; i < FH_COUNT(strides) && passage->seen_count < MAX_NODES; i++) {
         lattice_point next = {at.x + strides[i].x, at.y + strides[i].y, at.z + strides[i].z};
-        fh_check_vec place = place_of(from, next);
+        fh_dvec place = place_of(from, next);
         double remaining = fh_dvec_distance(place, to);
         if (fh_dvec_distance(from.bottom, place) + remaining <= length + from.radius &&
             first_visit(passage, next)) {
@@ -96,7 +96,7 @@ static void open_neighbours(fh_passage *passage, lattice_point at, fh_upright fr
 }
 
 fh_solid_id fh_passage_obstacle(fh_passage *passage, const fh_blockers *blockers, fh_upright from,
-                                fh_check_vec to, double length) {
+                                fh_dvec to, double length) {
     passage->search++;
     passage->seen_count = passage->open_count = 0;
     push(passage, (node){{0, 0, 0}, fh_dvec_distance(from.bottom, to)});

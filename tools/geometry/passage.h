@@ -15,6 +15,6 @@ void fh_passage_destroy(fh_passage *passage);
 /* 0 if there is a way that strays no further than one of `length` could; else a solid in the way.
  */
 fh_solid_id fh_passage_obstacle(fh_passage *passage, const fh_blockers *blockers, fh_upright from,
-                                fh_check_vec to, double length);
+                                fh_dvec to, double length);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "shared/base/arena.h"
 #include "shared/level/space.h"
+
 #include <foothold/level.h>
 
 typedef struct fh_mesh {

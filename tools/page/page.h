@@ -3,6 +3,7 @@
 #define FH_PAGE_PAGE_H
 
 #include "tools/page/timeline.h"
+
 #include <stdio.h>
 
 typedef struct fh_page {

@@ -42,19 +42,18 @@ void fh_timeline_update(fh_soak_timeline *timeline, const fh_harness *harness, b
     }
 }
 
-void fh_timeline_correction(fh_soak_timeline *timeline, const fh_test_client *test_client,
+void fh_timeline_correction(fh_soak_timeline *timeline, const fh_test_client *bot,
                             const fh_correction *correction) {
     int *deepest = &timeline->periods[timeline->period_count].deepest_rollback;
     *deepest = correction->rollback_ticks > *deepest ? correction->rollback_ticks : *deepest;
-    fh_timeline_mark(timeline, (int)correction->cause, test_client, correction->tick,
-                     correction->position);
+    fh_timeline_mark(timeline, (int)correction->cause, bot, correction->tick, correction->position);
 }
 
-void fh_timeline_mark(fh_soak_timeline *timeline, int kind, const fh_test_client *test_client,
-                      fh_tick tick, fh_point position) {
+void fh_timeline_mark(fh_soak_timeline *timeline, int kind, const fh_test_client *bot, fh_tick tick,
+                      fh_point position) {
     uint64_t earlier = timeline->mark_counts[kind]++;
     uint64_t slot = earlier < FH_TIMELINE_MARKS ? earlier : fh_scramble(earlier) % (earlier + 1);
     if (slot < FH_TIMELINE_MARKS) {
-        timeline->marks[kind][slot] = (fh_mark){test_client->index, tick, position};
+        timeline->marks[kind][slot] = (fh_mark){bot->index, tick, position};
     }
 }

@@ -54,9 +54,9 @@ typedef struct fh_soak_timeline {
 fh_soak_timeline *fh_timeline_create(double duration);
 /* Call it between advances, and once more at the end with `ending` set. */
 void fh_timeline_update(fh_soak_timeline *timeline, const fh_harness *harness, bool ending);
-void fh_timeline_correction(fh_soak_timeline *timeline, const fh_test_client *test_client,
+void fh_timeline_correction(fh_soak_timeline *timeline, const fh_test_client *bot,
                             const fh_correction *correction);
-void fh_timeline_mark(fh_soak_timeline *timeline, int kind, const fh_test_client *test_client,
-                      fh_tick tick, fh_point position);
+void fh_timeline_mark(fh_soak_timeline *timeline, int kind, const fh_test_client *bot, fh_tick tick,
+                      fh_point position);
 
 #endif

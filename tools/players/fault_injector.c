@@ -1,6 +1,7 @@
 #include "tools/players/fault_injector.h"
 
 #include "shared/level/cooked.h"
+#include "shared/level/space.h"
 #include "shared/schema/registry.h"
 #include "shared/world/timeline.h"
 
@@ -160,12 +161,6 @@ static bool change_setting(fault at) {
     return set_for_a_while(at, settings[pick(at, FH_COUNT(settings))]);
 }
 
-static void put_in_metres(double metres[3], fh_point point) {
-    metres[0] = fh_metres(point.x);
-    metres[1] = fh_metres(point.y);
-    metres[2] = fh_metres(point.z);
-}
-
 static bool move_guide(fault at) {
     if (pick(at, 4) == 0) {
         return fh_world_remove_guide(at.world, at.tick, OWN_NAME, NULL);
@@ -174,7 +169,7 @@ static bool move_guide(fault at) {
     shape.radius = draw(at, 2, 10);
     fh_guide_def guide = fh_guide_defaults();
     guide.name = OWN_NAME;
-    put_in_metres(guide.position, nearby(at));
+    fh_dvec_store(fh_dvec_at(nearby(at)), guide.position);
     guide.rotation[1] = draw(at, -180, 180);
     guide.shapes = &shape;
     guide.shape_count = 1;
@@ -226,7 +221,7 @@ static bool move_platform(fault at) {
     }
     platform.shape.size[0] = platform.shape.size[2] = 3;
     platform.shape.size[1] = 0.1;
-    put_in_metres(platform.shape.position, feet);
+    fh_dvec_store(fh_dvec_at(feet), platform.shape.position);
     return fh_world_add_solid(at.world, at.tick, &platform, NULL);
 }
 

@@ -1,3 +1,4 @@
+/* Playing a scenario on the harness, with each pawn a predicting client. */
 #include "shared/world/timeline.h"
 #include "tools/harness/harness.h"
 #include "tools/run/play.h"
@@ -64,9 +65,9 @@ static void after_tick(void *user, const fh_world *world, fh_tick tick) {
         return;
     }
     run->final_hash = FH_HASH_START;
-    for (int pawn_index = 0; pawn_index < run->play->scenario->pawn_count; pawn_index++) {
-        const outcome *last = &run->outcomes[pawn_index];
-        fh_play_observe(run->play, world, pawn_index, &last->state, &last->result);
+    for (int i = 0; i < run->play->scenario->pawn_count; i++) {
+        const outcome *last = &run->outcomes[i];
+        fh_play_observe(run->play, world, i, &last->state, &last->result);
         run->final_hash = fh_hash_add_state(run->final_hash, world, &last->state);
     }
 }
@@ -115,8 +116,8 @@ static bool play_through(linked *run, fh_error *error) {
         return false;
     }
     run_until(harness, start);
-    for (int pawn_index = 0; pawn_index < scenario->pawn_count; pawn_index++) {
-        fh_play_expect(run->play, world, pawn_index, 0, &run->outcomes[pawn_index].state);
+    for (int i = 0; i < scenario->pawn_count; i++) {
+        fh_play_expect(run->play, world, i, 0, &run->outcomes[i].state);
     }
     fh_harness_start_counting(harness);
     run_until(harness, start + (fh_tick)scenario->ticks);

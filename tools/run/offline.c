@@ -1,31 +1,32 @@
+/* Playing a scenario with no network. */
 #include "tools/synctest/offline.h"
 #include "tools/run/play.h"
 
-static void stepped(void *user, const fh_world *world, int pawn_index, const fh_pawn_step *step) {
-    fh_play_observe(user, world, pawn_index, step->after, step->result);
+static void stepped(void *user, const fh_world *world, int index, const fh_pawn_step *step) {
+    fh_play_observe(user, world, index, step->after, step->result);
 }
 
 static void play_through(fh_scenario_run *play, fh_offline *offline) {
     const fh_scenario *scenario = play->scenario;
     fh_world *world = offline->world;
-    for (int pawn_index = 0; pawn_index < scenario->pawn_count; pawn_index++) {
-        fh_sim_pawn *pawn = &offline->pawns[pawn_index].sim;
-        fh_play_spawn(play, world, pawn_index, pawn->id, &pawn->state);
-        fh_play_expect(play, world, pawn_index, 0, &pawn->state);
+    for (int i = 0; i < scenario->pawn_count; i++) {
+        fh_sim_pawn *pawn = &offline->pawns[i].sim;
+        fh_play_spawn(play, world, i, pawn->id, &pawn->state);
+        fh_play_expect(play, world, i, 0, &pawn->state);
     }
     for (int tick = -FH_PLAY_NOTICE_SECONDS * scenario->tick_rate; tick < 0; tick++) {
         fh_play_before_tick(play, world, tick);
     }
     for (int tick = 0; tick < scenario->ticks; tick++) {
         fh_play_before_tick(play, world, tick);
-        for (int pawn_index = 0; pawn_index < scenario->pawn_count; pawn_index++) {
-            const fh_sim_pawn *pawn = &offline->pawns[pawn_index].sim;
-            play->steering.pawns[pawn_index] = fh_state_view(world, pawn->id, &pawn->state);
+        for (int i = 0; i < scenario->pawn_count; i++) {
+            const fh_sim_pawn *pawn = &offline->pawns[i].sim;
+            play->steering.pawns[i] = fh_state_view(world, pawn->id, &pawn->state);
         }
         fh_steering_update(&play->steering, world, -1, tick);
-        for (int pawn_index = 0; pawn_index < scenario->pawn_count; pawn_index++) {
-            fh_input input = fh_steering_input(&play->steering, pawn_index, tick);
-            play->backend.input(offline, pawn_index, &fh_input_block, &input);
+        for (int i = 0; i < scenario->pawn_count; i++) {
+            fh_input input = fh_steering_input(&play->steering, i, tick);
+            play->backend.input(offline, i, &fh_input_block, &input);
         }
         if (!fh_offline_tick(offline)) {
             break;

@@ -2,24 +2,24 @@
 
 #include "tools/run/trace.h"
 
-static void fail_at(fh_scenario_run *play, int pawn_index, int tick, const char *field,
+static void fail_at(fh_scenario_run *play, int index, int tick, const char *field,
                     const fh_error *error) {
-    cJSON *failure = fh_report_failure(play->audit.report, "script", "pawn %d, tick %d: %s",
-                                       pawn_index, tick, error->message);
-    fh_failure_locate(failure, pawn_index, (fh_tick)tick, field);
+    cJSON *failure = fh_report_failure(play->audit.report, "script", "pawn %d, tick %d: %s", index,
+                                       tick, error->message);
+    fh_failure_locate(failure, index, (fh_tick)tick, field);
 }
 
-void fh_play_spawn(fh_scenario_run *play, fh_world *world, int pawn_index, fh_pawn_id pawn,
+void fh_play_spawn(fh_scenario_run *play, fh_world *world, int index, fh_pawn_id pawn,
                    fh_state *state) {
-    const fh_scenario_pawn *script = &play->scenario->pawns[pawn_index];
-    play->pawns[pawn_index] = (fh_played_pawn){pawn, script->position};
+    const fh_scenario_pawn *script = &play->scenario->pawns[index];
+    play->pawns[index] = (fh_played_pawn){pawn, script->position};
     for (int i = 0; i < script->setting_count; i++) {
         fh_error error;
         if (!fh_world_set(world, fh_world_tick(world), pawn, script->settings[i], &error)) {
-            fail_at(play, pawn_index, 0, "settings", &error);
+            fail_at(play, index, 0, "settings", &error);
         }
     }
-    fh_state_spawn(world, pawn, script->position, script->yaw, (uint32_t)pawn_index, state);
+    fh_state_spawn(world, pawn, script->position, script->yaw, (uint32_t)index, state);
 }
 
 static void change_world(fh_scenario_run *play, fh_world *world, const fh_world_entry *entry) {
@@ -31,41 +31,39 @@ static void change_world(fh_scenario_run *play, fh_world *world, const fh_world_
     }
 }
 
-static void give_order(fh_scenario_run *play, int pawn_index, int tick,
-                       const fh_script_order *given) {
-    fh_handle *named = &play->pawns[pawn_index].handles[given->name_index];
+static void give_order(fh_scenario_run *play, int index, int tick, const fh_script_order *given) {
+    fh_handle *named = &play->pawns[index].handles[given->name_index];
     fh_cancel cancel = {(int32_t)*named};
     fh_order order = given->order;
     if (order.effect == &fh_effect_cancel) {
         order.data = &cancel;
     }
     fh_error error;
-    fh_handle handle = play->backend.order(play->backend.user, pawn_index,
-                                           play->start + (fh_tick)tick, &order, &error);
+    fh_handle handle =
+        play->backend.order(play->backend.user, index, play->start + (fh_tick)tick, &order, &error);
     if (!handle) {
-        fail_at(play, pawn_index, tick, "orders", &error);
+        fail_at(play, index, tick, "orders", &error);
     } else if (given->name) {
         *named = handle;
     }
 }
 
-static void give_orders(fh_scenario_run *play, int pawn_index, int tick, bool surprises) {
-    const fh_scenario_pawn *script = &play->scenario->pawns[pawn_index];
+static void give_orders(fh_scenario_run *play, int index, int tick, bool surprises) {
+    const fh_scenario_pawn *script = &play->scenario->pawns[index];
     for (int i = fh_script_find(script, tick); i < fh_script_find(script, tick + 1); i++) {
         for (int k = 0; k < script->entries[i].order_count; k++) {
             if (script->entries[i].orders[k].surprise == surprises) {
-                give_order(play, pawn_index, tick, &script->entries[i].orders[k]);
+                give_order(play, index, tick, &script->entries[i].orders[k]);
             }
         }
     }
 }
 
-static void update_target(fh_scenario_run *play, int pawn_index, int tick) {
-    fh_script_target target = fh_script_target_at(&play->scenario->pawns[pawn_index], tick);
+static void update_target(fh_scenario_run *play, int index, int tick) {
+    fh_script_target target = fh_script_target_at(&play->scenario->pawns[index], tick);
     fh_point point =
         target.kind == FH_TARGET_PAWN ? play->pawns[target.pawn_index].position : target.point;
-    play->backend.target(play->backend.user, pawn_index,
-                         target.kind == FH_TARGET_NONE ? NULL : &point);
+    play->backend.target(play->backend.user, index, target.kind == FH_TARGET_NONE ? NULL : &point);
 }
 
 void fh_play_before_tick(fh_scenario_run *play, fh_world *world, int script_tick) {
@@ -78,36 +76,36 @@ void fh_play_before_tick(fh_scenario_run *play, fh_world *world, int script_tick
         }
         change_world(play, world, entry);
     }
-    for (int pawn_index = 0; pawn_index < scenario->pawn_count; pawn_index++) {
-        give_orders(play, pawn_index, noticed_tick, false);
-        give_orders(play, pawn_index, script_tick, true);
-        update_target(play, pawn_index, script_tick);
+    for (int i = 0; i < scenario->pawn_count; i++) {
+        give_orders(play, i, noticed_tick, false);
+        give_orders(play, i, script_tick, true);
+        update_target(play, i, script_tick);
     }
 }
 
-void fh_play_expect(fh_scenario_run *play, const fh_world *world, int pawn_index, int tick,
+void fh_play_expect(fh_scenario_run *play, const fh_world *world, int index, int tick,
                     const fh_state *state) {
-    const fh_scenario_pawn *script = &play->scenario->pawns[pawn_index];
+    const fh_scenario_pawn *script = &play->scenario->pawns[index];
     for (int i = fh_script_find(script, tick); i < fh_script_find(script, tick + 1); i++) {
         if (script->entries[i].expect && !play->unobserved) {
-            const fh_played_pawn *played = &play->pawns[pawn_index];
-            fh_expectation_check(&(fh_expect_check){script->entries[i].expect, pawn_index, tick,
+            const fh_played_pawn *played = &play->pawns[index];
+            fh_expectation_check(&(fh_expect_check){script->entries[i].expect, index, tick,
                                                     fh_state_view(world, played->pawn, state),
                                                     played->event_counts, play->audit.report});
         }
     }
 }
 
-void fh_play_observe(fh_scenario_run *play, const fh_world *world, int pawn_index,
-                     const fh_state *after, const fh_step_result *result) {
+void fh_play_observe(fh_scenario_run *play, const fh_world *world, int index, const fh_state *after,
+                     const fh_step_result *result) {
     fh_tick tick = fh_world_tick(world) + 1 - play->start;
-    fh_played_pawn *played = &play->pawns[pawn_index];
+    fh_played_pawn *played = &play->pawns[index];
     played->position = after->core.position;
     for (int i = 0; i < result->event_count; i++) {
         played->event_counts[result->events[i].type]++;
     }
     if (!play->unobserved) {
-        fh_trace_print(stdout, world, tick, pawn_index, played->pawn, after, result);
+        fh_trace_print(stdout, world, tick, index, played->pawn, after, result);
     }
-    fh_play_expect(play, world, pawn_index, (int)tick, after);
+    fh_play_expect(play, world, index, (int)tick, after);
 }

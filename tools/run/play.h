@@ -36,15 +36,15 @@ bool fh_play_linked(fh_scenario_run *play, const fh_link_spec *link, uint64_t se
 /* How long before its tick the server hears of an order that is no surprise. */
 enum { FH_PLAY_NOTICE_SECONDS = 1 };
 
-void fh_play_spawn(fh_scenario_run *play, fh_world *world, int pawn_index, fh_pawn_id pawn,
+void fh_play_spawn(fh_scenario_run *play, fh_world *world, int index, fh_pawn_id pawn,
                    fh_state *state);
 /* Before each of the world's ticks, from FH_PLAY_NOTICE_SECONDS ahead of the start. */
 void fh_play_before_tick(fh_scenario_run *play, fh_world *world, int script_tick);
 /* Checks what is expected of a pawn's state at a tick of the script. */
-void fh_play_expect(fh_scenario_run *play, const fh_world *world, int pawn_index, int tick,
+void fh_play_expect(fh_scenario_run *play, const fh_world *world, int index, int tick,
                     const fh_state *state);
 /* Traces a step and checks its outcome. */
-void fh_play_observe(fh_scenario_run *play, const fh_world *world, int pawn_index,
-                     const fh_state *after, const fh_step_result *result);
+void fh_play_observe(fh_scenario_run *play, const fh_world *world, int index, const fh_state *after,
+                     const fh_step_result *result);
 
 #endif

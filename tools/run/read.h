@@ -5,6 +5,7 @@
 #include "shared/base/json.h"
 #include "shared/schema/registry.h"
 #include "tools/run/scenario.h"
+
 #include <foothold/mover.h>
 
 enum { FH_MOST_DEGREES = 3600 };

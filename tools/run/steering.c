@@ -15,24 +15,24 @@ static bool bake(fh_script_steering *steering, const fh_world *world, int tick) 
     return is_baked;
 }
 
-static void update_goal(fh_script_steering *steering, int pawn_index, int tick) {
-    const fh_scenario_pawn *script = &steering->scenario->pawns[pawn_index];
+static void update_goal(fh_script_steering *steering, int index, int tick) {
+    const fh_scenario_pawn *script = &steering->scenario->pawns[index];
     const fh_destination *destination = fh_script_destination(script, tick);
-    if (destination == steering->goals[pawn_index].destination) {
+    if (destination == steering->goals[index].destination) {
         return;
     }
-    steering->goals[pawn_index] = (fh_steered_pawn){destination};
-    fh_nav_forget(steering->nav, steering->pawns[pawn_index].id);
+    steering->goals[index] = (fh_steered_pawn){destination};
+    fh_nav_forget(steering->nav, steering->pawns[index].id);
     if (destination) {
         fh_nav_goal goal = {destination->position, .eight_way = destination->eight_way,
                             .view_yaw = fh_script_input(script, tick).view_yaw};
-        (void)fh_nav_go(steering->nav, steering->pawns[pawn_index].id, &goal, NULL);
+        (void)fh_nav_go(steering->nav, steering->pawns[index].id, &goal, NULL);
     }
 }
 
-static void report(fh_script_steering *steering, int pawn_index, int tick) {
-    fh_steered_pawn *steered = &steering->goals[pawn_index];
-    const fh_pawn *pawn = &steering->pawns[pawn_index];
+static void report(fh_script_steering *steering, int index, int tick) {
+    fh_steered_pawn *steered = &steering->goals[index];
+    const fh_pawn *pawn = &steering->pawns[index];
     fh_nav_status status = fh_nav_steer(steering->nav, pawn->id).status;
     if (steered->is_reported || (status != FH_NAV_UNREACHABLE && status != FH_NAV_STUCK)) {
         return;
@@ -41,18 +41,17 @@ static void report(fh_script_steering *steering, int pawn_index, int tick) {
     fh_point goal = steered->destination->position;
     cJSON *failure = fh_report_failure(
         steering->report, "navigation",
-        "pawn %d, tick %d: [%.2f, %.2f, %.2f] %s [%.2f, %.2f, %.2f]", pawn_index, tick,
+        "pawn %d, tick %d: [%.2f, %.2f, %.2f] %s [%.2f, %.2f, %.2f]", index, tick,
         fh_metres(goal.x), fh_metres(goal.y), fh_metres(goal.z),
         status == FH_NAV_STUCK ? "was not reached: the pawn is stuck at" : "is unreachable from",
         fh_metres(pawn->position.x), fh_metres(pawn->position.y), fh_metres(pawn->position.z));
-    fh_failure_locate(failure, pawn_index, (fh_tick)tick, "navigate_to");
+    fh_failure_locate(failure, index, (fh_tick)tick, "navigate_to");
 }
 
-void fh_steering_update(fh_script_steering *steering, const fh_world *world, int pawn_index,
-                        int tick) {
+void fh_steering_update(fh_script_steering *steering, const fh_world *world, int index, int tick) {
     const fh_scenario *scenario = steering->scenario;
-    int first = pawn_index < 0 ? 0 : pawn_index;
-    int end = pawn_index < 0 ? scenario->pawn_count : pawn_index + 1;
+    int first = index < 0 ? 0 : index;
+    int end = index < 0 ? scenario->pawn_count : index + 1;
     bool is_wanted = false;
     for (int i = first; i < end; i++) {
         is_wanted = is_wanted || steering->goals[i].destination ||
@@ -77,12 +76,12 @@ void fh_steering_update(fh_script_steering *steering, const fh_world *world, int
     }
 }
 
-fh_input fh_steering_input(const fh_script_steering *steering, int pawn_index, int tick) {
-    fh_input input = fh_script_input(&steering->scenario->pawns[pawn_index], tick);
-    if (!steering->goals[pawn_index].destination || steering->has_failed) {
+fh_input fh_steering_input(const fh_script_steering *steering, int index, int tick) {
+    fh_input input = fh_script_input(&steering->scenario->pawns[index], tick);
+    if (!steering->goals[index].destination || steering->has_failed) {
         return input;
     }
-    fh_input steered = fh_nav_steer(steering->nav, steering->pawns[pawn_index].id).input;
+    fh_input steered = fh_nav_steer(steering->nav, steering->pawns[index].id).input;
     steered.crouch = input.crouch;
     steered.jump = steered.jump || input.jump;
     steered.dash = input.dash;

@@ -25,9 +25,8 @@ typedef struct fh_script_steering {
 } fh_script_steering;
 
 /* Decides a tick of the script for one pawn, or for all with -1, and avoids the rest. */
-void fh_steering_update(fh_script_steering *steering, const fh_world *world, int pawn_index,
-                        int tick);
+void fh_steering_update(fh_script_steering *steering, const fh_world *world, int index, int tick);
 /* The script's input, with what was decided on top. */
-fh_input fh_steering_input(const fh_script_steering *steering, int pawn_index, int tick);
+fh_input fh_steering_input(const fh_script_steering *steering, int index, int tick);
 
 #endif

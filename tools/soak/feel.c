@@ -55,10 +55,10 @@ fh_feel *fh_feel_create(const fh_harness *harness) {
     return feel;
 }
 
-void fh_feel_record(fh_feel *feel, const fh_test_client *test_client, const fh_pawn_step *step) {
+void fh_feel_record(fh_feel *feel, const fh_test_client *bot, const fh_pawn_step *step) {
     const fh_core_state *before = &step->before->core;
     const fh_core_state *after = &step->after->core;
-    feel->histories[test_client->index].steps[step->tick % HISTORY_TICKS] = (server_step){
+    feel->histories[bot->index].steps[step->tick % HISTORY_TICKS] = (server_step){
         step->tick, step->pawn, before->position, after->position, before->warps != after->warps};
 }
 
@@ -84,20 +84,19 @@ static float distance_from_server(const server_step *step, float fraction, fh_po
 }
 
 /* Returns whether the pawn froze. */
-static bool measure(fh_feel *feel, const fh_test_client *test_client, int viewer,
-                    const fh_pawn *pawn) {
+static bool measure(fh_feel *feel, const fh_test_client *bot, int viewer, const fh_pawn *pawn) {
     const fh_server_def *server = &feel->harness->def.server;
     const fh_test_client *other = fh_harness_client_of(feel->harness, pawn->id);
-    if (!other || fh_client_predicts(test_client->client, pawn->id)) {
+    if (!other || fh_client_predicts(bot->client, pawn->id)) {
         return false;
     }
-    fh_moment moment = fh_client_remote_moment(test_client->client);
+    fh_moment moment = fh_client_remote_moment(bot->client);
     const server_step *step = &feel->histories[other->index].steps[moment.tick % HISTORY_TICKS];
     if (step->tick != moment.tick || step->pawn != pawn->id ||
         fh_length(fh_between(feel->drawn[0].position, step->from)) > server->near_distance) {
         return false;
     }
-    fh_point drawn = at_remote_moment(test_client->client, pawn);
+    fh_point drawn = at_remote_moment(bot->client, pawn);
     float error = distance_from_server(step, moment.fraction, drawn);
     fh_histogram_add(&feel->counts.error_cm, error * 100);
     feel->counts.close += error <= CLOSE_ENOUGH;
@@ -111,25 +110,24 @@ static bool measure(fh_feel *feel, const fh_test_client *test_client, int viewer
     return froze;
 }
 
-void fh_feel_frame(fh_feel *feel, const fh_test_client *test_client) {
+void fh_feel_frame(fh_feel *feel, const fh_test_client *bot) {
     const fh_harness *harness = feel->harness;
     int turns = (harness->def.client_count + VIEWERS - 1) / VIEWERS;
-    if (!harness->server ||
-        test_client->index / VIEWERS != (int)(harness->now / SECONDS_A_TURN) % turns) {
+    if (!harness->server || bot->index / VIEWERS != (int)(harness->now / SECONDS_A_TURN) % turns) {
         return;
     }
-    int viewer = test_client->index % VIEWERS;
-    feel->frames[viewer] += feel->viewers[viewer] == test_client->index ? 1 : 2;
-    feel->viewers[viewer] = test_client->index;
+    int viewer = bot->index % VIEWERS;
+    feel->frames[viewer] += feel->viewers[viewer] == bot->index ? 1 : 2;
+    feel->viewers[viewer] = bot->index;
 
-    int count = fh_client_view(test_client->client, feel->drawn, MOST_DRAWN);
+    int count = fh_client_view(bot->client, feel->drawn, MOST_DRAWN);
     if (turns > 1 && fmod(harness->now, SECONDS_A_TURN) < WARM_UP_SECONDS) {
         feel->frames[viewer]++;
         return;
     }
     bool froze = false;
     for (int i = 1; i < count; i++) {
-        froze |= measure(feel, test_client, viewer, &feel->drawn[i]);
+        froze |= measure(feel, bot, viewer, &feel->drawn[i]);
     }
     feel->counts.frames++;
     feel->counts.frozen_frames += froze;

@@ -9,9 +9,9 @@ typedef struct fh_feel fh_feel;
 /* In memory from malloc. */
 fh_feel *fh_feel_create(const fh_harness *harness);
 
-void fh_feel_record(fh_feel *feel, const fh_test_client *test_client, const fh_pawn_step *step);
+void fh_feel_record(fh_feel *feel, const fh_test_client *bot, const fh_pawn_step *step);
 /* After a client's update. A few clients at a time take turns to have their frames judged. */
-void fh_feel_frame(fh_feel *feel, const fh_test_client *test_client);
+void fh_feel_frame(fh_feel *feel, const fh_test_client *bot);
 /* A NULL `feel` gives every field, blank. */
 void fh_feel_report(const fh_feel *feel, cJSON *report);
 

@@ -79,9 +79,8 @@ static bool compare_object(const comparison *both, const fh_object *held, const 
                    fh_word_value(word, expected[at]));
 }
 
-static bool compare_client(comparison *both, const fh_test_client *test_client, fh_error *error) {
-    both->drawn_count =
-        fh_client_objects(test_client->client, NULL, both->drawn, FH_MAX_OBJECTS + 1);
+static bool compare_client(comparison *both, const fh_test_client *bot, fh_error *error) {
+    both->drawn_count = fh_client_objects(bot->client, NULL, both->drawn, FH_MAX_OBJECTS + 1);
     qsort(both->drawn, (size_t)both->drawn_count, sizeof *both->drawn, by_id);
     for (int i = 0; i < both->drawn_count; i++) {
         const fh_object *drawn = &both->drawn[i];
@@ -94,14 +93,14 @@ static bool compare_client(comparison *both, const fh_test_client *test_client, 
     for (const fh_object *held = both->held; held < both->held + both->held_count; held++) {
         const fh_object *drawn =
             bsearch(held, both->drawn, (size_t)both->drawn_count, sizeof *held, by_id);
-        if (!compare_object(both, held, drawn, test_client->pawn, error)) {
+        if (!compare_object(both, held, drawn, bot->pawn, error)) {
             return false;
         }
     }
     fh_player_stats player = {0};
-    fh_server_player(both->harness->server, test_client->pawn, &player);
-    int sent = fh_client_game_statistics(test_client->client).messages_waiting;
-    int due = fh_server_messages_waiting(both->harness->server, test_client->pawn);
+    fh_server_player(both->harness->server, bot->pawn, &player);
+    int sent = fh_client_game_statistics(bot->client).messages_waiting;
+    int due = fh_server_messages_waiting(both->harness->server, bot->pawn);
     return (player.connected || fh_fail(error, FH_ERROR_CHECK, "it is not connected")) &&
            (sent + due == 0 ||
             fh_fail(error, FH_ERROR_CHECK, "%d messages from it and %d to it have not arrived",

@@ -8,12 +8,13 @@
 #include "tools/page/page.h"
 #include "tools/page/summary.h"
 #include "tools/page/timeline.h"
-#include "tools/players/def.h"
+#include "tools/players/player.h"
 #include "tools/players/surprise.h"
 #include "tools/soak/chaos.h"
 #include "tools/soak/feel.h"
 #include "tools/soak/game_check.h"
 #include "tools/soak/heap.h"
+
 #include <foothold/mover.h>
 #include <stdlib.h>
 
@@ -55,23 +56,22 @@ static void before_tick(void *user, fh_world *world, fh_tick tick) {
     }
 }
 
-static void check_geometry(soak_session *session, const fh_world *world,
-                           const fh_test_client *test_client, fh_pawn_id pawn,
-                           const fh_state *before, const fh_state *after) {
-    if (fh_audit_geometry(&session->audit, world, test_client->index, pawn, before, after)) {
-        fh_timeline_mark(session->timeline, FH_MARK_VIOLATION, test_client,
-                         fh_world_tick(world) + 1, after->core.position);
+static void check_geometry(soak_session *session, const fh_world *world, const fh_test_client *bot,
+                           fh_pawn_id pawn, const fh_state *before, const fh_state *after) {
+    if (fh_audit_geometry(&session->audit, world, bot->index, pawn, before, after)) {
+        fh_timeline_mark(session->timeline, FH_MARK_VIOLATION, bot, fh_world_tick(world) + 1,
+                         after->core.position);
     }
 }
 
-static void stepped(void *user, const fh_world *world, const fh_test_client *test_client,
+static void stepped(void *user, const fh_world *world, const fh_test_client *bot,
                     const fh_pawn_step *step) {
     soak_session *session = user;
-    fh_feel_record(session->feel, test_client, step);
-    check_geometry(session, world, test_client, step->pawn, step->before, step->after);
+    fh_feel_record(session->feel, bot, step);
+    check_geometry(session, world, bot, step->pawn, step->before, step->after);
     if (session->playing) {
         fh_audit_count(&session->audit, step);
-        fh_surprises_observe(session->surprises, world, test_client->index, step);
+        fh_surprises_observe(session->surprises, world, bot->index, step);
     }
 }
 
@@ -84,63 +84,61 @@ static void before_prediction(void *user, const fh_pawn *pawn, fh_tick_info info
 }
 
 static void after_prediction(void *user, const fh_pawn *pawn, fh_tick_info info) {
-    const fh_test_client *test_client = user;
-    soak_session *session = test_client->harness->def.observer.user;
-    if (pawn->is_local && !info.resimulating &&
-        fh_client_state(test_client->client).levels_loaded == 1) {
-        check_geometry(session, pawn->world, test_client, pawn->id, &session->before_prediction,
+    const fh_test_client *bot = user;
+    soak_session *session = bot->harness->def.observer.user;
+    if (pawn->is_local && !info.resimulating && fh_client_state(bot->client).levels_loaded == 1) {
+        check_geometry(session, pawn->world, bot, pawn->id, &session->before_prediction,
                        pawn->state);
     }
 }
 
-static void joining(void *user, const fh_test_client *test_client, fh_client_def *def) {
+static void joining(void *user, const fh_test_client *bot, fh_client_def *def) {
     const fh_test_def *test = &((const soak_session *)user)->plan->test;
     if (test->prepare_client) {
-        test->prepare_client(test->user, test_client->index, def);
+        test->prepare_client(test->user, bot->index, def);
     }
 }
 
-static void produce(void *user, fh_test_client *test_client, fh_tick tick) {
+static void produce(void *user, fh_test_client *bot, fh_tick tick) {
     (void)tick;
     soak_session *session = user;
     fh_pawn pawn;
-    if (session->playing && fh_client_pawn(test_client->client, &pawn)) {
-        session->players[test_client->index].client = test_client->client;
-        fh_test_player_play(&session->players[test_client->index], &session->plan->test, &pawn);
+    if (session->playing && fh_client_pawn(bot->client, &pawn)) {
+        session->players[bot->index].client = bot->client;
+        fh_test_player_play(&session->players[bot->index], &session->plan->test, &pawn);
     }
 }
 
-static void frame(void *user, fh_test_client *test_client) {
+static void frame(void *user, fh_test_client *bot) {
     soak_session *session = user;
-    for (fh_event event; fh_client_next_event(test_client->client, &event);) {
+    for (fh_event event; fh_client_next_event(bot->client, &event);) {
         if (session->plan->test.on_event) {
-            session->plan->test.on_event(session->plan->test.user, test_client->index, &event);
+            session->plan->test.on_event(session->plan->test.user, bot->index, &event);
         }
         bool happened = event.certainty == FH_EVENT_FINAL || event.certainty == FH_EVENT_CONFIRMED;
         if (session->playing && session->plan->connect && happened &&
-            event.pawn == fh_client_state(test_client->client).pawn) {
+            event.pawn == fh_client_state(bot->client).pawn) {
             fh_audit_count_event(&session->audit, session->rules, event.type);
         }
     }
     if (session->playing) {
-        fh_feel_frame(session->feel, test_client);
+        fh_feel_frame(session->feel, bot);
     }
 }
 
-static void corrected(void *user, const fh_test_client *test_client,
-                      const fh_correction *correction, const fh_state *predicted,
-                      const fh_state *actual) {
+static void corrected(void *user, const fh_test_client *bot, const fh_correction *correction,
+                      const fh_state *predicted, const fh_state *actual) {
     soak_session *session = user;
     if (!session->playing) {
         return;
     }
-    session->mid_mantle += fh_state_in_mantle(fh_client_world(test_client->client), actual);
+    session->mid_mantle += fh_state_in_mantle(fh_client_world(bot->client), actual);
     session->mid_blend += fh_state_in_blend(actual);
     /* A teleport is meant to be seen, so it is not felt as a correction. */
     if (!predicted || predicted->core.warps == actual->core.warps) {
         fh_histogram_add(&session->correction_cm, correction->distance * 100);
     }
-    fh_timeline_correction(session->timeline, test_client, correction);
+    fh_timeline_correction(session->timeline, bot, correction);
 }
 
 static bool waiting(void *user, double share_ready) {

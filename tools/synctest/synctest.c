@@ -1,6 +1,6 @@
 /* The sync test: bots play offline, and every tick is rolled back and run again. */
 #include "tools/audit/require.h"
-#include "tools/players/def.h"
+#include "tools/players/player.h"
 #include "tools/players/surprise.h"
 #include "tools/soak/soak.h"
 #include "tools/synctest/offline.h"

@@ -66,25 +66,24 @@ Test(geometry, follows_solids_that_are_switched_moved_and_added) {
     fh_course_close(course);
 }
 
-static fh_check_vec anywhere(fh_random *random) {
-    fh_check_vec point;
+static fh_dvec anywhere(fh_random *random) {
+    fh_dvec point;
     point.x = fh_random_between(random, -1, 1);
     point.y = fh_random_between(random, -1, 1);
     point.z = fh_random_between(random, -1, 1);
     return point;
 }
 
-static double sampled_distance(fh_check_vec from, fh_check_vec to, const fh_check_vec corners[3],
-                               int steps) {
+static double sampled_distance(fh_dvec from, fh_dvec to, const fh_dvec corners[3], int steps) {
     double least = INFINITY;
     for (int s = 0; s <= steps; s++) {
-        fh_check_vec on_segment = fh_dvec_along(from, fh_dvec_sub(to, from), (double)s / steps);
+        fh_dvec on_segment = fh_dadd_scaled(from, fh_dsub(to, from), (double)s / steps);
         for (int u = 0; u <= steps; u++) {
-            fh_check_vec on_edge =
-                fh_dvec_along(corners[0], fh_dvec_sub(corners[1], corners[0]), (double)u / steps);
+            fh_dvec on_edge =
+                fh_dadd_scaled(corners[0], fh_dsub(corners[1], corners[0]), (double)u / steps);
             for (int v = 0; u + v <= steps; v++) {
-                fh_check_vec on_face =
-                    fh_dvec_along(on_edge, fh_dvec_sub(corners[2], corners[0]), (double)v / steps);
+                fh_dvec on_face =
+                    fh_dadd_scaled(on_edge, fh_dsub(corners[2], corners[0]), (double)v / steps);
                 least = fmin(least, fh_dvec_distance(on_segment, on_face));
             }
         }
@@ -95,7 +94,7 @@ static double sampled_distance(fh_check_vec from, fh_check_vec to, const fh_chec
 Test(geometry, the_distance_to_a_triangle_agrees_with_sampling) {
     fh_random random = fh_random_from(1, 0);
     for (int round = 0; round < 100; round++) {
-        fh_check_vec points[5];
+        fh_dvec points[5];
         for (int i = 0; i < FH_COUNT(points); i++) {
             points[i] = anywhere(&random);
         }
