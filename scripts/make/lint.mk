@@ -6,12 +6,11 @@ PUBLIC_HEADERS := $(wildcard */include/foothold/*.h)
 SCRIPTS = $(shell grep -rlE '^.!.*\b(ba)?sh$$|shellcheck shell=bash$$' scripts .ci)
 TIDY_SOURCES = $(if $(FILES),$(call sources_in,$(FILES)),$(filter %.c,$(CODE)))
 
-# The code that runs inside a step. The files left out set things up beforehand.
-STEP_FOLDERS := $(addprefix shared/,math collision mover) \
-    $(addprefix shared/schema/,layout.c table.c command.c pack_order.c vocabulary.c) shared/sim/push.c
-OUTSIDE_THE_STEP := shared/collision/tree_build.c shared/collision/faces.c \
-    shared/mover/built_in/built_in.c
-STEP_SOURCES := $(filter-out $(OUTSIDE_THE_STEP),$(call sources_in,$(STEP_FOLDERS)))
+# Where a step is entered, and what a game's parts may call from one. lint-step checks these and
+# every function that they reach, so it has objects of its own, with a section for each function.
+STEP_ENTRIES := $(filter-out shared/mover/built_in/% shared/mover/trajectory.c shared/mover/state.c, \
+    $(call sources_in,shared/mover shared/math shared/world/queries.c shared/sim/push.c))
+step_objects_of = $(patsubst %.c,$(BUILD)/obj/step/%.o,$1)
 
 LINTS := lint-format lint-scripts lint-docs lint-layers lint-headers lint-step lint-tidy
 .PHONY: lint format $(LINTS)
@@ -39,8 +38,13 @@ lint-headers:
 	        -x c++ $$header; \
 	done
 
-lint-step: $(call objects_of,$(STEP_SOURCES))
-	@scripts/make/check-step $^
+lint-step: $(call step_objects_of,$(filter-out shared/level/showcase.c,$(SHARED_SOURCES)))
+	@scripts/make/check-step $(call step_objects_of,$(STEP_ENTRIES)) -- $^
+
+$(BUILD)/obj/step/%.o: %.c $(BUILD)/obj/flags
+	@mkdir -p $(@D)
+	$(call say,CC,$<) $(COMPILE) $(PRIVATE_FLAGS) -O0 -g0 -ffunction-sections -fdata-sections \
+	    -MMD -MP -c $< -o $@
 
 lint-tidy: $(TIDY_SOURCES:%.c=$(BUILD)/obj/%.tidy)
 
