@@ -7,8 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define LONGEST_UPDATE 0.25F
-/* Walkers' periodic chores are spread over this long. */
+/* Walkers' periodic work is spread over this long. */
 #define STAGGER_SECONDS 0.1
 
 fh_nav_def fh_nav_defaults(void) {
@@ -234,7 +233,7 @@ static void update_walker(fh_nav *nav, fh_walker *walker, const fh_pawn *pawn, i
 }
 
 void fh_nav_update(fh_nav *nav, const fh_pawn *pawns, int count, float seconds) {
-    seconds = fh_clamp(seconds, 0, LONGEST_UPDATE);
+    seconds = fh_clamp(seconds, 0, FH_MAX_NAV_UPDATE_MS / 1000.0F);
     fh_crowd_index(nav, pawns, count, seconds);
     find_watchers(nav, pawns, count);
     nav->searches_left = nav->def.searches_an_update;

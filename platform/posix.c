@@ -1,7 +1,7 @@
 #include "platform/platform.h"
+#include "shared/base/assert.h"
 
 #ifndef _WIN32
-#include <assert.h>
 #include <errno.h>
 #include <math.h>
 #include <poll.h>
@@ -36,7 +36,7 @@ FILE *fh_file_create_new(const char *path) {
 }
 
 void fh_sockets_wait(const fh_socket *sockets, int count, double seconds, bool *readable) {
-    assert(count <= FH_MAX_WAITED_SOCKETS);
+    FH_ASSERT(count <= FH_MAX_WAITED_SOCKETS);
     struct pollfd waits[FH_MAX_WAITED_SOCKETS];
     for (int i = 0; i < count; i++) {
         waits[i] = (struct pollfd){.fd = (int)sockets[i], .events = POLLIN};

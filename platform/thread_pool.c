@@ -17,7 +17,7 @@ struct fh_thread_pool {
     int low, high;  /* the items that nobody has taken */
     int unfinished; /* taken or not */
     int workers_named;
-    bool dismissed;
+    bool stopping;
     int thread_count;
     fh_thread *threads[];
 };
@@ -46,7 +46,7 @@ static void serve(fh_thread *thread, void *user) {
     fh_thread_pool *pool = user;
     (void)pthread_mutex_lock(&pool->lock);
     int worker = ++pool->workers_named;
-    while (!pool->dismissed) {
+    while (!pool->stopping) {
         take_shares(pool, worker);
         (void)pthread_cond_signal(&pool->done);
         (void)pthread_cond_wait(&pool->begun, &pool->lock);
@@ -77,7 +77,7 @@ void fh_thread_pool_destroy(fh_thread_pool *pool) {
         return;
     }
     (void)pthread_mutex_lock(&pool->lock);
-    pool->dismissed = true;
+    pool->stopping = true;
     (void)pthread_cond_broadcast(&pool->begun);
     (void)pthread_mutex_unlock(&pool->lock);
     for (int i = 0; i < pool->thread_count; i++) {

@@ -1,7 +1,7 @@
 #include "platform/platform.h"
+#include "shared/base/assert.h"
 
 #ifdef _WIN32
-#include <assert.h>
 #include <fcntl.h>
 #include <io.h>
 #include <math.h>
@@ -40,7 +40,7 @@ FILE *fh_file_create_new(const char *path) {
 }
 
 void fh_sockets_wait(const fh_socket *sockets, int count, double seconds, bool *readable) {
-    assert(count <= FH_MAX_WAITED_SOCKETS);
+    FH_ASSERT(count <= FH_MAX_WAITED_SOCKETS);
     if (count == 0) {
         fh_sleep(seconds);
         return;

@@ -245,7 +245,8 @@ static bool follow_guide(const fh_steerer *s, fh_vec3 target) {
     return false;
 }
 
-static const fh_corner *first_beyond(const fh_steerer *s, const fh_way *way, float distance) {
+static const fh_corner *first_beyond(const fh_steerer *s, const fh_path_ahead *way,
+                                     float distance) {
     const fh_corner *corner = way->corners;
     while (corner < &way->corners[way->count - 1] &&
            fh_flat_distance(corner->at, s->at) < distance) {
@@ -254,7 +255,7 @@ static const fh_corner *first_beyond(const fh_steerer *s, const fh_way *way, flo
     return corner;
 }
 
-void fh_plan_leg(const fh_steerer *s, const fh_way *way) {
+void fh_plan_leg(const fh_steerer *s, const fh_path_ahead *way) {
     const fh_corner *last = &way->corners[way->count - 1];
     if (active_guide(s) && fh_flat_distance(last->at, s->at) > 3 * GUIDED_LEG &&
         follow_guide(s, first_beyond(s, way, 2 * GUIDED_LEG)->at)) {

@@ -113,7 +113,7 @@ static fh_vec3 resting_place(const fh_steerer *s) {
 }
 
 /* At the goal or at a link, it is time to let go once that gets no better. */
-static bool has_reached(const fh_steerer *s, const fh_way *way) {
+static bool has_reached(const fh_steerer *s, const fh_path_ahead *way) {
     const fh_corner *last = &way->corners[way->count - 1];
     fh_vec3 off = fh_flat(fh_sub(last->at, resting_place(s)));
     bool is_passing = fh_dot(off, s->velocity) <= fh_dot(s->velocity, s->velocity) * s->seconds / 2;
@@ -124,7 +124,7 @@ static bool has_reached(const fh_steerer *s, const fh_way *way) {
                                 fabsf(end.at.y - last->at.y) < s->settings->height / 2));
 }
 
-static void steer_freely(const fh_steerer *s, const fh_way *way) {
+static void steer_freely(const fh_steerer *s, const fh_path_ahead *way) {
     fh_walker *walker = s->walker;
     const fh_corner *next = &way->corners[0];
     float turning = s->speed * s->speed / (4 * fh_max(s->settings->acceleration, 1));
@@ -139,10 +139,10 @@ static void steer_freely(const fh_steerer *s, const fh_way *way) {
     push(s, fh_scale(fh_turn(direction, walker->dodge_turn), 1 - walker->dodge_slowing));
 }
 
-static void steer_by_keys(const fh_steerer *s, const fh_way *way) {
+static void steer_by_keys(const fh_steerer *s, const fh_path_ahead *way) {
     fh_walker *walker = s->walker;
     if (fh_leg_is_over(s)) {
-        fh_way further;
+        fh_path_ahead further;
         fh_way_ahead(s, FH_CORNERS_AHEAD, &further);
         fh_plan_leg(s, &further);
     }
@@ -167,7 +167,7 @@ static bool dive_toward(const fh_steerer *s, fh_vec3 target) {
     return true;
 }
 
-static void check_progress(const fh_steerer *s, const fh_way *way) {
+static void check_progress(const fh_steerer *s, const fh_path_ahead *way) {
     fh_progress *progress = &s->walker->progress;
     progress->check_in -= s->seconds;
     if (progress->check_in > 0) {
@@ -238,7 +238,7 @@ static void follow(fh_steerer *s) {
         set_back(s);
         return;
     }
-    const fh_way *way = fh_way_near(s);
+    const fh_path_ahead *way = fh_way_near(s);
     const fh_corner *last = &way->corners[way->count - 1];
     walker->nears_link = last->link >= 0 && fh_flat_distance(last->at, s->at) < s->speed / 2;
     if (has_reached(s, way)) {

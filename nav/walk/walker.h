@@ -29,11 +29,11 @@ typedef struct fh_leg {
 enum { FH_CORNERS_AHEAD = 7 };
 
 /* The next corners of a route, moved a little into the open. */
-typedef struct fh_way {
+typedef struct fh_path_ahead {
     fh_corner corners[FH_CORNERS_AHEAD];
     int count;
     bool stops; /* the last corner is the goal, or starts a link */
-} fh_way;
+} fh_path_ahead;
 
 /* How a walker is getting on. */
 typedef struct fh_progress {
@@ -59,7 +59,7 @@ typedef struct fh_walker {
 
     uint32_t way_polygon; /* where `way` was read, or 0 */
     float way_seconds;
-    fh_way way;
+    fh_path_ahead way;
 
     fh_leg leg;
     int held_key;
@@ -126,9 +126,9 @@ void fh_walker_restart(fh_walker *walker);
 void fh_walker_steer(fh_steerer *s);
 
 /* way.c */
-void fh_way_ahead(const fh_steerer *s, int most, fh_way *way);
+void fh_way_ahead(const fh_steerer *s, int most, fh_path_ahead *way);
 /* The next two corners, which are read again only when they may have changed much. */
-const fh_way *fh_way_near(const fh_steerer *s);
+const fh_path_ahead *fh_way_near(const fh_steerer *s);
 float fh_way_left(const fh_steerer *s);
 
 /* eight_way.c */
@@ -138,7 +138,7 @@ int fh_nearest_key(const fh_walker *walker, fh_vec3 direction);
 /* Puts a key in the walker's input. A guide bends it only in a guided leg. */
 void fh_press_key(const fh_steerer *s, int key);
 bool fh_leg_is_over(const fh_steerer *s);
-void fh_plan_leg(const fh_steerer *s, const fh_way *way);
+void fh_plan_leg(const fh_steerer *s, const fh_path_ahead *way);
 /* Holds a key for a distance, in place of the present leg. */
 void fh_start_leg(const fh_steerer *s, int key, float length);
 

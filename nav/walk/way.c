@@ -6,7 +6,7 @@
 #define UNDERFOOT 0.02F
 #define FRESH_SECONDS 0.09F
 
-void fh_way_ahead(const fh_steerer *s, int most, fh_way *way) {
+void fh_way_ahead(const fh_steerer *s, int most, fh_path_ahead *way) {
     const fh_navmesh *mesh = &s->nav->mesh;
     fh_corner *tight = s->nav->corners;
     int count = fh_route_corners(s->walker->route, mesh->graph, tight, most + 2);
@@ -32,7 +32,7 @@ void fh_way_ahead(const fh_steerer *s, int most, fh_way *way) {
     }
 }
 
-const fh_way *fh_way_near(const fh_steerer *s) {
+const fh_path_ahead *fh_way_near(const fh_steerer *s) {
     fh_walker *walker = s->walker;
     walker->way_seconds += s->seconds;
     if (walker->way_polygon != s->spot.polygon || walker->way_seconds > FRESH_SECONDS ||

@@ -1,9 +1,9 @@
 #include "platform/cli/flags.h"
 
 #include "platform/cli/help.h"
+#include "shared/base/assert.h"
 #include "shared/base/suggest.h"
 
-#include <assert.h>
 #include <ctype.h>
 #include <errno.h>
 #include <math.h>
@@ -90,7 +90,7 @@ bool fh_flag_store(const fh_flag *flag, const char *text, fh_error *error) {
         *flag->text = text;
         return true;
     }
-    assert(flag->texts);
+    FH_ASSERT(flag->texts);
     if (flag->texts->count == FH_MAX_REPEATED_FLAGS) {
         return fh_fail(error, FH_ERROR_LIMIT, "given over %d times", FH_MAX_REPEATED_FLAGS);
     }
@@ -203,7 +203,7 @@ static bool answer(const char *argument, const fh_usage *usage, const fh_subcomm
 }
 
 bool fh_parse_flags(const fh_usage *usage, int argc, char **argv, int *status) {
-    assert(usage->flag_count <= MOST_FLAGS);
+    FH_ASSERT(usage->flag_count <= MOST_FLAGS);
     *status = FH_EXIT_OK;
     for (int i = 1; i < argc && strcmp(argv[i], "--") != 0; i++) {
         if (answer(argv[i], usage, NULL, 0)) {

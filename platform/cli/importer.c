@@ -63,7 +63,7 @@ static int spawn(char **arguments, const posix_spawn_file_actions_t *actions, pi
     return fault;
 }
 
-static int start_tool(const char *path, bool cooked, int output, int remarks, pid_t *child) {
+static int start_tool(const char *path, bool cooked, int output, int messages, pid_t *child) {
     char tool[PATH_MAX + sizeof TOOL];
     find_tool(tool, sizeof tool);
     char file[PATH_MAX + 2];
@@ -75,7 +75,7 @@ static int start_tool(const char *path, bool cooked, int output, int remarks, pi
     int fault = posix_spawn_file_actions_init(&actions);
     if (fault == 0) {
         fault = posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
-        fault = fault ? fault : posix_spawn_file_actions_adddup2(&actions, remarks, STDERR_FILENO);
+        fault = fault ? fault : posix_spawn_file_actions_adddup2(&actions, messages, STDERR_FILENO);
         fault = fault ? fault : spawn(arguments, &actions, child);
         (void)posix_spawn_file_actions_destroy(&actions);
     }
@@ -87,9 +87,9 @@ static const char *after_prefix(const char *text, const char *prefix) {
 }
 
 /* The line in which the tool says why it failed replaces `failure`. */
-static void relay_remarks(FILE *remarks, fh_logger logger, fh_error *failure) {
-    rewind(remarks);
-    for (char line[1024]; fgets(line, sizeof line, remarks);) {
+static void relay_messages(FILE *messages, fh_logger logger, fh_error *failure) {
+    rewind(messages);
+    for (char line[1024]; fgets(line, sizeof line, messages);) {
         line[strcspn(line, "\n")] = '\0';
         const char *reason = after_prefix(line, TOOL " level import: ");
         const char *warning = after_prefix(line, "warning: ");
@@ -101,7 +101,7 @@ static void relay_remarks(FILE *remarks, fh_logger logger, fh_error *failure) {
     }
 }
 
-static bool await_success(pid_t child, const char *path, FILE *remarks, fh_logger logger,
+static bool await_success(pid_t child, const char *path, FILE *messages, fh_logger logger,
                           fh_error *error) {
     int status = 0;
     while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
@@ -110,11 +110,11 @@ static bool await_success(pid_t child, const char *path, FILE *remarks, fh_logge
     fh_error_set(&failure, FH_ERROR_INVALID, "%s: the import tool failed%s%s", path,
                  WIFSIGNALED(status) ? ": " : "",
                  WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "");
-    relay_remarks(remarks, logger, &failure);
+    relay_messages(messages, logger, &failure);
     return status == 0 || fh_fail(error, failure.status, "%s", failure.message);
 }
 
-static char *import(const char *path, bool cooked, FILE *remarks, fh_logger logger, size_t *size,
+static char *import(const char *path, bool cooked, FILE *messages, fh_logger logger, size_t *size,
                     fh_error *error) {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0) {
@@ -123,7 +123,7 @@ static char *import(const char *path, bool cooked, FILE *remarks, fh_logger logg
     }
     pid_t child = 0;
     FILE *output = fdopen(ends[0], "rb");
-    int fault = output ? start_tool(path, cooked, ends[1], fileno(remarks), &child) : ENOMEM;
+    int fault = output ? start_tool(path, cooked, ends[1], fileno(messages), &child) : ENOMEM;
     (void)close(ends[1]);
     char *bytes = fault ? NULL : fh_read_stream(output, path, FH_MAX_TEXT_FILE_BYTES, size, error);
     (void)(output ? fclose(output) : close(ends[0]));
@@ -132,7 +132,7 @@ static char *import(const char *path, bool cooked, FILE *remarks, fh_logger logg
                      "%s: cannot run `" TOOL "` to import it: %s; put that beside this program or "
                      "on PATH, or import the file beforehand",
                      path, strerror(fault));
-    } else if (!await_success(child, path, remarks, logger, bytes ? error : NULL)) {
+    } else if (!await_success(child, path, messages, logger, bytes ? error : NULL)) {
         free(bytes);
         bytes = NULL;
     }
@@ -142,13 +142,13 @@ static char *import(const char *path, bool cooked, FILE *remarks, fh_logger logg
 char *fh_run_importer(const char *path, bool cooked, fh_logger logger, size_t *size,
                       fh_error *error) {
     /* In memory, because a server may have no folder that it can write to. */
-    FILE *remarks = fdopen(memfd_create("remarks", MFD_CLOEXEC), "r");
-    if (!remarks) {
+    FILE *messages = fdopen(memfd_create("remarks", MFD_CLOEXEC), "r");
+    if (!messages) {
         fh_error_set(error, FH_ERROR_IO, "%s: cannot start the import: %s", path, strerror(errno));
         return NULL;
     }
-    char *bytes = import(path, cooked, remarks, logger, size, error);
-    (void)fclose(remarks);
+    char *bytes = import(path, cooked, messages, logger, size, error);
+    (void)fclose(messages);
     return bytes;
 }
 #else

@@ -1,6 +1,7 @@
 #include "platform/cli/report.h"
 
 #include "platform/cli/files.h"
+#include "shared/base/limits.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -8,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_FAILURES = 100, LONGEST_KEY = 127 };
+enum { LONGEST_KEY = 127 };
 
 /* Moves the first key of `path` into `key`, and returns whether more follow. */
 static bool take_key(const char **path, char key[LONGEST_KEY + 1]) {
@@ -91,7 +92,7 @@ void fh_report_hash(cJSON *report, const char *path, uint64_t hash) {
 cJSON *fh_report_failure(cJSON *report, const char *kind, const char *format, ...) {
     put(report, "ok", cJSON_CreateFalse());
     cJSON *failures = cJSON_GetObjectItemCaseSensitive(report, "failures");
-    if (!failures || cJSON_GetArraySize(failures) >= MOST_FAILURES) {
+    if (!failures || cJSON_GetArraySize(failures) >= FH_MAX_REPORTED_FAILURES) {
         return NULL;
     }
     char message[768];

@@ -24,7 +24,7 @@ void fh_report_hash(cJSON *report, const char *path, uint64_t hash);
 const cJSON *fh_report_find(const cJSON *report, const char *path);
 
 /* Clears "ok" and adds {"kind", "message"} to "failures". Returns that object, for the functions
- * above to add client, tick, field and values to; NULL once 100 are listed. */
+ * above to add client, tick, field and values to; NULL once the list is full. */
 FH_PRINTF(3, 4) cJSON *fh_report_failure(cJSON *report, const char *kind, const char *format, ...);
 bool fh_report_ok(const cJSON *report);
 

@@ -17,8 +17,8 @@ bool fh_system_everyone_reads(const char *path);
 const char *fh_system_state_folder(const char **below, fh_error *error);
 
 /* Waits until no other program is rewriting the file, as far as the system can tell. */
-intptr_t fh_system_take_turn(const char *path);
-void fh_system_end_turn(intptr_t turn);
+intptr_t fh_system_lock_file(const char *path);
+void fh_system_unlock_file(intptr_t lock);
 
 /* One that understands ANSI escape codes. */
 bool fh_system_stderr_is_terminal(void);

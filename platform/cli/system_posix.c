@@ -101,7 +101,7 @@ const char *fh_system_state_folder(const char **below, fh_error *error) {
 }
 
 /* The lock is on the folder, since the file itself is replaced. */
-intptr_t fh_system_take_turn(const char *path) {
+intptr_t fh_system_lock_file(const char *path) {
     char copy[PATH_MAX];
     (void)snprintf(copy, sizeof copy, "%s", path);
     int folder = open(dirname(copy), O_RDONLY | O_CLOEXEC);
@@ -111,9 +111,9 @@ intptr_t fh_system_take_turn(const char *path) {
     return folder;
 }
 
-void fh_system_end_turn(intptr_t turn) {
-    if (turn >= 0) {
-        (void)close((int)turn);
+void fh_system_unlock_file(intptr_t lock) {
+    if (lock >= 0) {
+        (void)close((int)lock);
     }
 }
 

@@ -73,7 +73,7 @@ const char *fh_system_state_folder(const char **below, fh_error *error) {
     return base;
 }
 
-intptr_t fh_system_take_turn(const char *path) {
+intptr_t fh_system_lock_file(const char *path) {
     (void)path;
     HANDLE lock = CreateMutexA(NULL, FALSE, "Local\\foothold-files");
     if (lock) {
@@ -82,10 +82,10 @@ intptr_t fh_system_take_turn(const char *path) {
     return (intptr_t)lock;
 }
 
-void fh_system_end_turn(intptr_t turn) {
-    if (turn) {
-        (void)ReleaseMutex((HANDLE)turn);
-        (void)CloseHandle((HANDLE)turn);
+void fh_system_unlock_file(intptr_t lock) {
+    if (lock) {
+        (void)ReleaseMutex((HANDLE)lock);
+        (void)CloseHandle((HANDLE)lock);
     }
 }
 

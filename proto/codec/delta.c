@@ -31,7 +31,7 @@ void fh_read_step(fh_stream *stream, const fh_word *word, int32_t from, int32_t 
 }
 
 static uint32_t size_for(const fh_delta_code *code, const fh_word *word, int32_t step) {
-    int needed = fh_bits_for(fh_fold(step));
+    int needed = fh_bits_for(fh_zigzag(step));
     uint32_t size = 0;
     while (size < WHOLE_VALUE && code->widths[size] < needed) {
         size++;
@@ -56,7 +56,7 @@ void fh_code_word(fh_stream *stream, const fh_delta_code *code, int index, const
         return;
     }
     if (size < WHOLE_VALUE) {
-        step = fh_unfold(fh_code_bits(stream, fh_fold(step), code->widths[size]));
+        step = fh_unzigzag(fh_code_bits(stream, fh_zigzag(step), code->widths[size]));
     }
     if (stream->reading) {
         fh_read_step(stream, word, baseline[index], step, &words[index]);
@@ -104,6 +104,8 @@ void fh_code_delta(fh_stream *stream, const fh_delta_code *code, const int32_t *
         }
     }
     fh_code_changes(stream, code, code->busy_words, baseline, words);
+    FH_ASSERT(!stream->reading || fh_words_in_range(code->layout, words) ||
+              !fh_words_in_range(code->layout, baseline));
 }
 
 static fh_word coarse_word(const fh_word *exact) {

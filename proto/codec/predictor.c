@@ -5,26 +5,27 @@
 /* The first words of a coarse state. */
 enum { X, Y, Z, YAW, REST };
 
-/* The sizes in bits that a folded difference may take, the commonest first, and which of them holds
- * a difference of so many bits. Any wider one takes the last. */
+/* The sizes in bits that a zigzag-coded difference may take, the commonest first, and which of them
+ * holds a difference of so many bits. Any wider one takes the last. */
 typedef struct sizes {
     uint8_t bits[6];
     uint8_t choices[13];
     int last;
 } sizes;
 
-static const sizes level_sizes = {{5, 7, 3, 9, 12, 26}, {2, 2, 2, 2, 0, 0, 1, 1, 3, 3, 4, 4, 4}, 5};
+static const sizes horizontal_sizes = {
+    {5, 7, 3, 9, 12, 26}, {2, 2, 2, 2, 0, 0, 1, 1, 3, 3, 4, 4, 4}, 5};
 static const sizes height_sizes = {{7, 4, 10, 26}, {1, 1, 1, 1, 1, 0, 0, 0, 2, 2, 2, 3, 3}, 3};
 
-static inline int code_size(fh_stream *stream, const sizes *among, uint32_t folded) {
-    int needed = fh_bits_for(folded);
+static inline int code_size(fh_stream *stream, const sizes *among, uint32_t zigzag) {
+    int needed = fh_bits_for(zigzag);
     int choice = needed < FH_COUNT(among->choices) ? among->choices[needed] : among->last;
     return among->bits[fh_code_choice(stream, choice, among->last)];
 }
 
 /* Returns whether the pawn was moving. */
-static bool foresee(const fh_codecs *codecs, const fh_delta_predictor *predictor,
-                    int32_t position[3]) {
+static bool predict_position(const fh_codecs *codecs, const fh_delta_predictor *predictor,
+                             int32_t position[3]) {
     const int32_t *from = predictor->older, *to = predictor->baseline;
     bool steady = predictor->gap > 0 && from[codecs->coarse_warps] == to[codecs->coarse_warps];
     int64_t ratio = steady ? predictor->age * 256U / predictor->gap : 0;
@@ -40,7 +41,7 @@ static bool foresee(const fh_codecs *codecs, const fh_delta_predictor *predictor
 }
 
 /* Rounding alone leaves a pawn that kept going within a step of the spot, on either axis. */
-static void code_level(fh_stream *stream, uint32_t *x, uint32_t *z) {
+static void code_horizontal(fh_stream *stream, uint32_t *x, uint32_t *z) {
     if (fh_code_flag(stream, *x <= 2 && *z <= 2)) {
         uint32_t around = *x * 3 + *z;
         around = fh_code_flag(stream, around > 0) ? 1 + fh_code_bits(stream, around - 1, 3) : 0;
@@ -48,7 +49,7 @@ static void code_level(fh_stream *stream, uint32_t *x, uint32_t *z) {
         *z = around % 3;
         return;
     }
-    int bits = code_size(stream, &level_sizes, *x | *z);
+    int bits = code_size(stream, &horizontal_sizes, *x | *z);
     *x = fh_code_bits(stream, *x, bits);
     *z = fh_code_bits(stream, *z, bits);
 }
@@ -70,14 +71,14 @@ void fh_code_coarse(fh_stream *stream, const fh_codecs *codecs, const fh_delta_p
     if (stream->reading) {
         memcpy(words, baseline, fh_delta_bytes(code));
     }
-    int32_t foreseen[3];
-    if (!foresee(codecs, predictor, foreseen) &&
+    int32_t predicted[3];
+    if (!predict_position(codecs, predictor, predicted) &&
         !fh_code_flag(stream, memcmp(words, baseline, fh_delta_bytes(code)) != 0)) {
         return;
     }
-    uint32_t off[3] = {fh_fold(words[X] - foreseen[X]), fh_fold(words[Y] - foreseen[Y]),
-                       fh_fold(words[Z] - foreseen[Z])};
-    code_level(stream, &off[X], &off[Z]);
+    uint32_t off[3] = {fh_zigzag(words[X] - predicted[X]), fh_zigzag(words[Y] - predicted[Y]),
+                       fh_zigzag(words[Z] - predicted[Z])};
+    code_horizontal(stream, &off[X], &off[Z]);
     off[Y] = code_height(stream, off[Y]);
     int32_t yaw = baseline[YAW];
     if (fh_code_flag(stream, words[YAW] != yaw)) {
@@ -86,7 +87,7 @@ void fh_code_coarse(fh_stream *stream, const fh_codecs *codecs, const fh_delta_p
     fh_code_changes(stream, code, REST, baseline, words);
     if (stream->reading) {
         for (int i = X; i <= Z; i++) {
-            words[i] = foreseen[i] + fh_unfold(off[i]);
+            words[i] = predicted[i] + fh_unzigzag(off[i]);
         }
         words[YAW] = yaw;
         if (!fh_words_in_range((fh_layout){code->layout.words, REST}, words)) {

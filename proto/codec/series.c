@@ -4,11 +4,11 @@
 
 enum { WIDTH_BITS = 4, WIDEST = 1 << WIDTH_BITS };
 
-typedef enum manner {
+typedef enum column_code {
     SPARSE, /* a flag for each command, and the word where it has changed */
     DENSE,  /* the first like that, and then every step in one width */
     ECHO    /* the same steps as an earlier word, as when a pawn faces where its player looks */
-} manner;
+} column_code;
 
 typedef struct series {
     fh_stream *stream;
@@ -61,7 +61,7 @@ static int dense_width(const series *all, int word) {
     uint32_t steps = 0;
     int changes = 0;
     for (int row = 1; row < all->count; row++) {
-        steps |= fh_fold(step_at(all, row, word));
+        steps |= fh_zigzag(step_at(all, row, word));
         changes += step_at(all, row, word) != 0;
     }
     int width = fh_bits_for(steps);
@@ -73,8 +73,8 @@ static void code_column(const series *all, int word) {
     fh_stream *stream = all->stream;
     int source = stream->reading ? -1 : echoed_by(all, word);
     int width = stream->reading ? 0 : dense_width(all, word);
-    manner chosen = width > 0 ? DENSE : SPARSE;
-    chosen = (manner)fh_code_choice(stream, (int)(source >= 0 ? ECHO : chosen), ECHO);
+    column_code chosen = width > 0 ? DENSE : SPARSE;
+    chosen = (column_code)fh_code_choice(stream, (int)(source >= 0 ? ECHO : chosen), ECHO);
     if (chosen == ECHO) {
         source = word - 1 - fh_code_count(stream, word - 1 - source, word - 1);
     } else if (chosen == DENSE) {
@@ -86,8 +86,8 @@ static void code_column(const series *all, int word) {
         if (chosen == ECHO) {
             take_step(all, row, word, step_at(all, row, source));
         } else if (chosen == DENSE && row > 0) {
-            uint32_t folded = fh_code_bits(stream, fh_fold(step_at(all, row, word)), width);
-            take_step(all, row, word, fh_unfold(folded));
+            uint32_t zigzag = fh_code_bits(stream, fh_zigzag(step_at(all, row, word)), width);
+            take_step(all, row, word, fh_unzigzag(zigzag));
         } else if (fh_code_flag(stream, words[word] != before[word])) {
             fh_code_word(stream, all->code, word, before, words);
         } else {
@@ -99,6 +99,7 @@ static void code_column(const series *all, int word) {
 void fh_code_series(fh_stream *stream, const fh_delta_code *code, const int32_t *baseline,
                     fh_command *commands, int count) {
     static const fh_command zeros;
+    FH_ASSERT(count >= 1 && count <= FH_MAX_INPUTS_A_MESSAGE);
     series all = {stream, code, baseline ? baseline : zeros.words, commands, count};
     for (int row = 0; stream->reading && row < count; row++) {
         memcpy(commands[row].words, all.baseline, fh_delta_bytes(code));

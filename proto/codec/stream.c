@@ -27,6 +27,7 @@ void fh_stream_spill(fh_stream *stream) {
 }
 
 size_t fh_stream_finish(fh_stream *stream) {
+    FH_ASSERT(!stream->reading);
     for (; stream->pending_bits > 0; stream->pending_bits -= 8, stream->at++) {
         if (stream->at < stream->size) {
             stream->out[stream->at] = (uint8_t)stream->pending;
@@ -38,6 +39,7 @@ size_t fh_stream_finish(fh_stream *stream) {
 }
 
 bool fh_stream_ended(const fh_stream *stream) {
+    FH_ASSERT(stream->reading);
     return !stream->failed && stream->at == stream->size && stream->pending == 0;
 }
 
@@ -74,7 +76,7 @@ int fh_code_any_count(fh_stream *stream, int value, int max) {
 }
 
 int32_t fh_code_signed(fh_stream *stream, int32_t value) {
-    return fh_unfold((uint32_t)code_gamma(stream, fh_fold(value)));
+    return fh_unzigzag((uint32_t)code_gamma(stream, fh_zigzag(value)));
 }
 
 uint64_t fh_code_wide(fh_stream *stream, uint64_t value) {

@@ -5,6 +5,8 @@
 #ifndef FH_CODEC_STREAM_H
 #define FH_CODEC_STREAM_H
 
+#include "shared/base/assert.h"
+
 #include <foothold/base.h>
 
 typedef struct fh_stream {
@@ -29,11 +31,12 @@ bool fh_stream_ended(const fh_stream *stream);
 uint32_t fh_stream_read(fh_stream *stream, int bits);
 void fh_stream_spill(fh_stream *stream);
 
-/* Up to 32 bits. */
 static inline uint32_t fh_code_bits(fh_stream *stream, uint32_t value, int bits) {
+    FH_ASSERT(bits >= 0 && bits <= 32);
     if (stream->reading) {
         return fh_stream_read(stream, bits);
     }
+    FH_ASSERT(stream->pending_bits < 32);
     uint64_t kept = value & ((UINT64_C(1) << bits) - 1);
     stream->pending |= kept << stream->pending_bits;
     stream->pending_bits += bits;
@@ -50,6 +53,7 @@ static inline bool fh_code_flag(fh_stream *stream, bool value) {
 /* From 0 to `last`, which is 32 at most: that many ones, and then a zero unless it is the last. */
 static inline int fh_code_choice(fh_stream *stream, int value, int last) {
     if (!stream->reading) {
+        FH_ASSERT(value >= 0 && value <= last);
         fh_code_bits(stream, (uint32_t)((UINT64_C(1) << value) - 1), value + (value < last));
         return value;
     }
@@ -85,12 +89,12 @@ static inline int fh_bits_for(uint64_t max) {
 }
 
 /* 0, -1, 1, -2 and so on as 0, 1, 2, 3; and back. */
-static inline uint32_t fh_fold(int32_t value) {
+static inline uint32_t fh_zigzag(int32_t value) {
     return (uint32_t)value << 1 ^ (value < 0 ? UINT32_MAX : 0);
 }
 
-static inline int32_t fh_unfold(uint32_t folded) {
-    return (int32_t)(folded >> 1 ^ (folded & 1 ? UINT32_MAX : 0));
+static inline int32_t fh_unzigzag(uint32_t zigzag) {
+    return (int32_t)(zigzag >> 1 ^ (zigzag & 1 ? UINT32_MAX : 0));
 }
 
 /* The counter nearest to `near` that ends in the 16 bits `low`. */

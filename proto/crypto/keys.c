@@ -136,14 +136,14 @@ fh_key_text fh_identity_text(fh_identity identity) {
 /* All zero would be taken for no key, and would quietly turn a check off. */
 static bool parse_key(fh_armour_kind kind, const char *text, uint8_t *key, fh_error *error) {
     uint8_t bytes[sizeof(fh_identity)];
-    bool is_sound = fh_unarmour(kind, text, bytes, sizeof bytes, sizeof bytes, error) > 0 &&
+    bool is_valid = fh_unarmour(kind, text, bytes, sizeof bytes, sizeof bytes, error) > 0 &&
                     (!sodium_is_zero(bytes, sizeof bytes) ||
                      fh_fail(error, FH_ERROR_INVALID, "%s cannot be all zero", kinds[kind].what));
-    if (is_sound) {
+    if (is_valid) {
         memcpy(key, bytes, sizeof bytes);
     }
     sodium_memzero(bytes, sizeof bytes);
-    return is_sound;
+    return is_valid;
 }
 
 bool fh_secret_key_parse(const char *text, fh_secret_key *key, fh_error *error) {

@@ -15,8 +15,8 @@ static const uint8_t *at(const fh_message_queue *queued, int offset) {
 }
 
 /* With its size. */
-static int length_of(const uint8_t *packed) {
-    return SIZE_BYTES + packed[0] + 256 * packed[1];
+static int length_of(const uint8_t *entry) {
+    return SIZE_BYTES + entry[0] + 256 * entry[1];
 }
 
 static bool append(fh_message_queue *queued, const uint8_t *bytes, size_t size) {
@@ -106,12 +106,12 @@ static void send_batch(fh_reliable_channel *channel, fh_session *session) {
     fh_put_uint(&writer, channel->acknowledged + (uint64_t)channel->sent);
     int size = 0;
     while (may_send(channel)) {
-        const uint8_t *packed = at(&channel->waiting, channel->sent_bytes);
-        int length = length_of(packed);
+        const uint8_t *entry = at(&channel->waiting, channel->sent_bytes);
+        int length = length_of(entry);
         if (size > 0 && size + length > BATCH_BYTES) {
             break;
         }
-        fh_put_bytes(&writer, packed, (size_t)length);
+        fh_put_bytes(&writer, entry, (size_t)length);
         size += length;
         channel->sent++;
         channel->sent_bytes += length;

@@ -170,10 +170,10 @@ bool fh_remember_server(const char *path, const char *address, fh_identity ident
     }
     char spelt[LINE_BYTES];
     spell_out(address, spelt);
-    intptr_t turn = fh_system_take_turn(path);
+    intptr_t lock = fh_system_lock_file(path);
     char *text = read_text(path, error);
     bool is_written = text && rewrite(path, text, spelt, identity, error);
     free(text);
-    fh_system_end_turn(turn);
+    fh_system_unlock_file(lock);
     return is_written;
 }

@@ -122,18 +122,18 @@ static void take_in(fh_relay *relay, int index) {
 
 /* Sends what arrives by `until`, and returns when the next one does. */
 static double deliver(fh_relay *relay, double until) {
-    const fh_parcel *parcel = NULL;
-    while ((parcel = fh_transit_next(&relay->transit)) && parcel->arrival <= until) {
-        const flow *carrier = relay->flows[parcel->label / 2];
-        ENetBuffer buffer = {.data = parcel->bytes, .dataLength = parcel->size};
-        if (parcel->label % 2 == FH_UP) {
+    const fh_transit_datagram *datagram = NULL;
+    while ((datagram = fh_transit_next(&relay->transit)) && datagram->arrival <= until) {
+        const flow *carrier = relay->flows[datagram->label / 2];
+        ENetBuffer buffer = {.data = datagram->bytes, .dataLength = datagram->size};
+        if (datagram->label % 2 == FH_UP) {
             (void)enet_socket_send(carrier->socket, &relay->to, &buffer, 1);
         } else {
             (void)enet_socket_send(relay->socket, &carrier->sender, &buffer, 1);
         }
         fh_transit_remove_next(&relay->transit);
     }
-    return parcel ? parcel->arrival : (double)INFINITY;
+    return datagram ? datagram->arrival : (double)INFINITY;
 }
 
 static void run(fh_thread *thread, void *user) {

@@ -27,7 +27,7 @@ bool fh_link_parse(const char *text, fh_link_spec *spec, fh_error *error);
 const char *fh_link_preset(int index);
 
 typedef struct fh_link_text {
-    char text[512];
+    char text[FH_MAX_LINK_SPEC_BYTES + 1];
 } fh_link_text;
 
 /* Text that parses to the same spec. */

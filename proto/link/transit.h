@@ -4,17 +4,17 @@
 
 #include <foothold/base.h>
 
-typedef struct fh_parcel {
+typedef struct fh_transit_datagram {
     double arrival;
     uint64_t label; /* the owner's, such as an address */
     uint8_t *bytes;
     size_t size;
     uint64_t number; /* keeps those that arrive together in order */
-} fh_parcel;
+} fh_transit_datagram;
 
 /* Start from zero. */
 typedef struct fh_transit {
-    fh_parcel *heap;
+    fh_transit_datagram *heap;
     size_t count, capacity;
     size_t held_bytes;
     uint64_t added;
@@ -24,7 +24,7 @@ typedef struct fh_transit {
 void fh_transit_add(fh_transit *transit, double arrival, uint64_t label, const void *bytes,
                     size_t size);
 /* The next to arrive, or NULL. It lasts until the next change. */
-const fh_parcel *fh_transit_next(const fh_transit *transit);
+const fh_transit_datagram *fh_transit_next(const fh_transit *transit);
 void fh_transit_remove_next(fh_transit *transit);
 void fh_transit_clear(fh_transit *transit);
 

@@ -29,8 +29,8 @@ static fh_pawn_id code_pawn(fh_stream *stream, fh_pawn_id pawn) {
     return (uint32_t)reuses << FH_SLOT_BITS | low;
 }
 
-static void code_moment(fh_stream *stream, const fh_snapshot_summary *baseline,
-                        fh_snapshot *snapshot) {
+static void code_sequence_and_tick(fh_stream *stream, const fh_snapshot_summary *baseline,
+                                   fh_snapshot *snapshot) {
     if (baseline) {
         int ticks = (int)(snapshot->tick - baseline->tick);
         int changes = (int)(snapshot->revision - baseline->revision);
@@ -146,7 +146,7 @@ void fh_code_snapshot_own(fh_stream *stream, const fh_snapshot_past *past, fh_sn
     if (stream->reading) {
         snapshot->event_count = 0;
     }
-    code_moment(stream, past->baseline, snapshot);
+    code_sequence_and_tick(stream, past->baseline, snapshot);
     code_ack(stream, snapshot->tick, &snapshot->ack);
     code_exact(stream, past, past->baseline != NULL, snapshot->pawn, &snapshot->state);
     code_events(stream, past->codecs, snapshot, &snapshot->own_events);
@@ -175,15 +175,15 @@ void fh_code_gone(fh_stream *stream, fh_snapshot *snapshot) {
 }
 
 /* How far the list of remote updates has come. */
-typedef struct roll {
+typedef struct update_cursor {
     int next_listed; /* the first place in the baseline whose slot is `next_slot` or above */
     int next_slot;
     int unlisted_age; /* the last that was spelled out */
-} roll;
+} update_cursor;
 
 enum { NEXT_LISTED, UNLISTED /* larger codes skip some of the baseline's */ };
 
-static void code_unlisted(fh_stream *stream, roll *at, fh_remote_update *update) {
+static void code_unlisted(fh_stream *stream, update_cursor *at, fh_remote_update *update) {
     int skipped =
         fh_code_count(stream, update->slot - at->next_slot, FH_MAX_PAWNS - 1 - at->next_slot);
     update->slot = (uint16_t)(at->next_slot + skipped);
@@ -199,7 +199,7 @@ static void code_unlisted(fh_stream *stream, roll *at, fh_remote_update *update)
 
 /* Its slot and its age. Both take one bit for the pawn that comes next in the baseline. */
 static void code_identity(fh_stream *stream, const fh_snapshot_summary *baseline, uint8_t age,
-                          roll *at, fh_remote_update *update) {
+                          update_cursor *at, fh_remote_update *update) {
     int count = baseline->slot_count;
     int place = at->next_listed;
     while (!stream->reading && place < count && baseline->updated[place].slot < update->slot) {
@@ -234,7 +234,7 @@ void fh_code_remote_updates(fh_stream *stream, const fh_snapshot_past *past,
     int64_t count = (int64_t)listed + fh_code_signed(stream, snapshot->update_count - listed);
     fh_stream_require(stream, count >= 0 && count <= FH_MAX_REMOTE_UPDATES);
     snapshot->update_count = stream->failed ? 0 : (int)count;
-    roll at = {.unlisted_age = snapshot->age};
+    update_cursor at = {.unlisted_age = snapshot->age};
     for (int i = 0; i < snapshot->update_count; i++) {
         fh_remote_update *update = &snapshot->updates[i];
         code_identity(stream, baseline, snapshot->age, &at, update);

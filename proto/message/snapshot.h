@@ -1,4 +1,5 @@
-/* What a server sends a client for one snapshot. Snapshots count the server's snapshots. */
+/* A snapshot: what the server tells one client of one tick. It is coded as differences from a
+ * baseline, an earlier snapshot that the client has acknowledged. */
 #ifndef FH_MESSAGE_SNAPSHOT_H
 #define FH_MESSAGE_SNAPSHOT_H
 
@@ -33,7 +34,7 @@ typedef struct fh_event_span {
     int first, count;
 } fh_event_span;
 
-/* What the server fed one step, besides orders. */
+/* The external input of one step, but for its orders. */
 typedef struct fh_external_tick {
     union {
         struct {
@@ -79,7 +80,7 @@ typedef struct fh_snapshot {
     uint16_t low_sequence;
     uint8_t age; /* snapshots since the baseline; 0 for none */
 
-    uint64_t sequence;
+    uint64_t sequence; /* counts the server's snapshots */
     fh_tick tick;
     uint64_t serial;   /* counts those sent to this player, which need not be every snapshot */
     uint32_t revision; /* of the world */

@@ -136,14 +136,14 @@ bool fh_journal_read(const char *path, bool (*visit)(void *user, const fh_entry 
                      fh_error *error) {
     journal from = {.visit = visit, .user = user, .wants_more = true};
     fh_block_file blocks = {0};
-    bool is_sound = fh_blocks_open(&blocks, path, error);
-    for (int i = 0; is_sound && from.wants_more && i < blocks.count; i++) {
-        is_sound = read_block(&from, &blocks, i, error);
+    bool is_valid = fh_blocks_open(&blocks, path, error);
+    for (int i = 0; is_valid && from.wants_more && i < blocks.count; i++) {
+        is_valid = read_block(&from, &blocks, i, error);
     }
-    if (is_sound && from.wants_more && blocks.damaged_at) {
-        is_sound = fh_blocks_fail(blocks.damaged_at, error);
+    if (is_valid && from.wants_more && blocks.damaged_at) {
+        is_valid = fh_blocks_fail(blocks.damaged_at, error);
     }
     fh_blocks_close(&blocks);
     fh_arena_free(&from.memory);
-    return is_sound;
+    return is_valid;
 }

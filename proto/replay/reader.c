@@ -13,7 +13,7 @@ struct fh_replay {
     int block, next_block;
     uint8_t *content;
     fh_byte_reader unread;
-    uint32_t frames_left;
+    uint32_t ticks_left;
     fh_tick next_tick, wanted_tick;
     fh_replay_tick previous, present;
 };
@@ -23,7 +23,7 @@ static bool load(fh_replay *replay, int index, fh_error *error) {
     replay->content = fh_blocks_load(&replay->blocks, index, error);
     replay->unread = (fh_byte_reader){replay->content, replay->blocks.entries[index].size};
     replay->block = index;
-    replay->frames_left = 0;
+    replay->ticks_left = 0;
     replay->present.count = 0;
     replay->present.tick = replay->blocks.entries[index].label.first_tick;
     return replay->content;
@@ -94,7 +94,7 @@ const fh_replay_info *fh_replay_about(const fh_replay *replay) {
 void fh_replay_seek(fh_replay *replay, fh_tick tick) {
     replay->wanted_tick = tick;
     replay->next_block = 0;
-    replay->frames_left = 0;
+    replay->ticks_left = 0;
 }
 
 static bool start_next_ticks(fh_replay *replay, fh_error *error) {
@@ -108,7 +108,7 @@ static bool start_next_ticks(fh_replay *replay, fh_error *error) {
         if (!load(replay, index, error)) {
             return false;
         }
-        replay->frames_left = label.tick_count;
+        replay->ticks_left = label.tick_count;
         replay->next_tick = label.first_tick;
         return true;
     }
@@ -120,17 +120,17 @@ static bool start_next_ticks(fh_replay *replay, fh_error *error) {
 
 const fh_replay_tick *fh_replay_next(fh_replay *replay, fh_error *error) {
     do {
-        if (replay->frames_left == 0 && !start_next_ticks(replay, error)) {
+        if (replay->ticks_left == 0 && !start_next_ticks(replay, error)) {
             return NULL;
         }
         fh_replay_tick spare = replay->previous;
         replay->previous = replay->present;
         replay->present = spare;
         replay->present.tick = replay->next_tick++;
-        replay->frames_left--;
+        replay->ticks_left--;
         if (!fh_replay_tick_read(&replay->info.schema, &replay->previous, &replay->present,
                                  &replay->unread)) {
-            replay->frames_left = 0;
+            replay->ticks_left = 0;
             (void)fh_blocks_fail(replay->blocks.entries[replay->block].offset, error);
             return NULL;
         }

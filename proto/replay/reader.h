@@ -19,20 +19,20 @@ fh_replay *fh_replay_open(const char *path, fh_error *error);
 void fh_replay_close(fh_replay *replay);
 const fh_replay_info *fh_replay_about(const fh_replay *replay);
 
-/* The next frame, which lasts until the next call. NULL with FH_OK in `error` is the end. */
+/* The next tick, which lasts until the next call. NULL with FH_OK in `error` is the end. */
 const fh_replay_tick *fh_replay_next(fh_replay *replay, fh_error *error);
-/* The next frame will be the first at or after `tick`. */
+/* The next tick read will be the first at or after `tick`. */
 void fh_replay_seek(fh_replay *replay, fh_tick tick);
 
-/* The level of the last frame read. It needs no simulation, and lasts until the next call of this
+/* The level of the last tick read. It needs no simulation, and lasts until the next call of this
  * or of fh_replay_world. */
 const fh_level *fh_replay_level(fh_replay *replay, fh_error *error);
-/* The world as it was at the last frame read, which lasts as long. `rules` may be NULL, and must be
+/* The world as it was at the last tick read, which lasts as long. `rules` may be NULL, and must be
  * the same each time. FH_ERROR_REFUSED means that another simulation recorded the replay. */
 fh_world *fh_replay_world(fh_replay *replay, const fh_rules *rules, fh_error *error);
 
 /* The content of the first block of a kind, which lasts until the next read. Its place and tick
- * then count as those of the last frame read. */
+ * then count as those of the last tick read. */
 bool fh_replay_read_block(fh_replay *replay, uint32_t kind, fh_byte_reader *content, fh_tick *tick,
                           fh_error *error);
 

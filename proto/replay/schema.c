@@ -19,7 +19,8 @@ enum {
 static bool describe_external(fh_schema *schema, const fh_rules *rules) {
     static const char *const names[] = {"push.x",   "push.z",   "has_target", "target.x",
                                         "target.y", "target.z", "order_count"};
-    _Static_assert(FH_COUNT(names) == FIRST_ORDER_WORD, "every word of fh_outside has a name");
+    _Static_assert(FH_COUNT(names) == FIRST_ORDER_WORD,
+                   "every word of fh_external_input has a name");
     fh_word *words = fh_arena_take(&schema->memory, FH_EXTERNAL_WORDS, sizeof *words);
     const fh_word *order = fh_order_layout(rules).words;
     for (int i = 0; words && i < FH_EXTERNAL_WORDS; i++) {

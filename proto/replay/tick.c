@@ -8,18 +8,18 @@
 
 static const fh_replay_step newcomer;
 
-fh_replay_step *fh_replay_tick_add(fh_replay_tick *frame) {
-    if (frame->count == frame->capacity) {
-        int capacity = 2 * frame->capacity + 4;
-        fh_replay_step *steps = realloc(frame->steps, (size_t)capacity * sizeof *steps);
+fh_replay_step *fh_replay_tick_add(fh_replay_tick *present) {
+    if (present->count == present->capacity) {
+        int capacity = 2 * present->capacity + 4;
+        fh_replay_step *steps = realloc(present->steps, (size_t)capacity * sizeof *steps);
         if (!steps) {
             return NULL;
         }
-        memset(steps + frame->count, 0, (size_t)(capacity - frame->count) * sizeof *steps);
-        frame->steps = steps;
-        frame->capacity = capacity;
+        memset(steps + present->count, 0, (size_t)(capacity - present->count) * sizeof *steps);
+        present->steps = steps;
+        present->capacity = capacity;
     }
-    return &frame->steps[frame->count++];
+    return &present->steps[present->count++];
 }
 
 void fh_put_words(fh_byte_writer *writer, fh_layout layout, const int32_t *base,
@@ -48,10 +48,10 @@ void fh_get_words(fh_byte_reader *reader, fh_layout layout, const int32_t *base,
 }
 
 /* Pawns mostly keep their order, so the search starts where the last one ended. */
-static int find_pawn(const fh_replay_tick *frame, fh_pawn_id pawn, int likely) {
-    for (int tried = 0; tried < frame->count; tried++) {
-        int index = (likely + tried) % frame->count;
-        if (frame->steps[index].pawn == pawn) {
+static int find_pawn(const fh_replay_tick *present, fh_pawn_id pawn, int likely) {
+    for (int tried = 0; tried < present->count; tried++) {
+        int index = (likely + tried) % present->count;
+        if (present->steps[index].pawn == pawn) {
             return index;
         }
     }
@@ -93,10 +93,11 @@ static void read_step(const fh_schema *schema, const fh_replay_step *base, fh_re
 }
 
 void fh_replay_tick_write(const fh_schema *schema, const fh_replay_tick *previous,
-                          const fh_replay_tick *frame, fh_byte_writer *writer) {
-    fh_put_uint(writer, (uint64_t)frame->count);
+                          const fh_replay_tick *present, fh_byte_writer *writer) {
+    fh_put_uint(writer, (uint64_t)present->count);
     int likely = 0;
-    for (const fh_replay_step *step = frame->steps; step - frame->steps < frame->count; step++) {
+    for (const fh_replay_step *step = present->steps; step - present->steps < present->count;
+         step++) {
         int index = find_pawn(previous, step->pawn, likely);
         if (index < 0 || strcmp(previous->steps[index].name, step->name) != 0) {
             fh_put_uint(writer, 0);
@@ -112,11 +113,11 @@ void fh_replay_tick_write(const fh_schema *schema, const fh_replay_tick *previou
 }
 
 bool fh_replay_tick_read(const fh_schema *schema, const fh_replay_tick *previous,
-                         fh_replay_tick *frame, fh_byte_reader *reader) {
-    frame->count = 0;
+                         fh_replay_tick *present, fh_byte_reader *reader) {
+    present->count = 0;
     int likely = 0;
     for (int left = fh_get_count(reader, FH_MAX_PAWNS); left > 0 && !reader->failed; left--) {
-        fh_replay_step *step = fh_replay_tick_add(frame);
+        fh_replay_step *step = fh_replay_tick_add(present);
         if (!step) {
             return false;
         }

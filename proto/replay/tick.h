@@ -35,14 +35,14 @@ typedef struct fh_replay_tick {
 } fh_replay_tick;
 
 /* Room for one more step, not cleared. NULL if memory runs out. */
-fh_replay_step *fh_replay_tick_add(fh_replay_tick *frame);
+fh_replay_step *fh_replay_tick_add(fh_replay_tick *present);
 
-/* After a `previous` frame with no steps, a frame stands alone. */
+/* After a `previous` tick with no steps, a tick stands alone. */
 void fh_replay_tick_write(const fh_schema *schema, const fh_replay_tick *previous,
-                          const fh_replay_tick *frame, fh_byte_writer *writer);
+                          const fh_replay_tick *present, fh_byte_writer *writer);
 /* The details of events point into the reader's bytes. */
 bool fh_replay_tick_read(const fh_schema *schema, const fh_replay_tick *previous,
-                         fh_replay_tick *frame, fh_byte_reader *reader);
+                         fh_replay_tick *present, fh_byte_reader *reader);
 
 /* The words that differ from `base`. A value that is out of its range fails the reader. */
 void fh_put_words(fh_byte_writer *writer, fh_layout layout, const int32_t *base,

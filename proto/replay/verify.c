@@ -68,14 +68,14 @@ static bool verify_match(verifier *self) {
     if (!fh_replay_world(self->replay, self->rules, &self->error)) {
         return false;
     }
-    for (const fh_replay_tick *frame; (frame = fh_replay_next(self->replay, &self->error));
+    for (const fh_replay_tick *recorded; (recorded = fh_replay_next(self->replay, &self->error));
          ticks++) {
         const fh_world *world = fh_replay_world(self->replay, self->rules, &self->error);
         if (!world) {
             return false;
         }
-        for (int i = 0; i < frame->count; i++, steps++) {
-            if (!verify_step(self, world, &frame->steps[i])) {
+        for (int i = 0; i < recorded->count; i++, steps++) {
+            if (!verify_step(self, world, &recorded->steps[i])) {
                 return false;
             }
         }

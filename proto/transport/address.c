@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LOOPBACK = 0x7F000001, LONGEST_NAME = 253 };
+enum { LOOPBACK = 0x7F000001 };
 
 #define DIGITS "0123456789"
 #define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ" DIGITS ".-_"
@@ -47,11 +47,11 @@ bool fh_address_parse(const char *text, int default_port, ENetAddress *address, 
                        text);
     }
     size_t length = strcspn(text, ":");
-    if (length == 0 || length > LONGEST_NAME) {
+    if (length == 0 || length > FH_MAX_HOST_NAME_BYTES) {
         return fh_fail(error, FH_ERROR_INVALID, "a host has 1 to %d characters, unlike in \"%s\"",
-                       LONGEST_NAME, text);
+                       FH_MAX_HOST_NAME_BYTES, text);
     }
-    char name[LONGEST_NAME + 1] = "";
+    char name[FH_MAX_HOST_NAME_BYTES + 1] = "";
     memcpy(name, text, length);
     address->port = (uint16_t)port;
     return find_host(name, address, error);

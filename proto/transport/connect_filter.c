@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { OPENING_MS = 10000, CLOSING_MS = 5000, SHELTERED_MS = 500, ANSWER_AGAIN_MS = 500 };
+enum { OPENING_MS = 10000, CLOSING_MS = 5000, GRACE_MS = 500, ANSWER_AGAIN_MS = 500 };
 
 static bool is_half_open(const ENetPeer *peer) {
     return peer->state == ENET_PEER_STATE_ACKNOWLEDGING_CONNECT;
@@ -58,7 +58,7 @@ static void consider(const fh_host *host, ENetPeer *peer, lingerer *oldest) {
     uint32_t age_ms = host->enet->serviceTime - slot->since_ms;
     bool lingers = is_half_open(peer) || peer->state == ENET_PEER_STATE_DISCONNECT_LATER ||
                    peer->state == ENET_PEER_STATE_DISCONNECTING;
-    if (lingers && slot->is_timed && age_ms >= SHELTERED_MS && age_ms > oldest->age_ms) {
+    if (lingers && slot->is_timed && age_ms >= GRACE_MS && age_ms > oldest->age_ms) {
         *oldest = (lingerer){peer, age_ms};
     }
 }

@@ -15,7 +15,7 @@ enum {
     URGENT_BYTES = 600,
     LONGEST_ROUND_TRIP_MS = 3000,
     SILENCE_MS = 30000,
-    FAREWELLS = 3
+    DISCONNECT_REPEATS = 3
 };
 
 /* ENet's clock is the wall's, and one for the whole process. Pinning it to the steady clock, not to
@@ -138,7 +138,7 @@ fh_host *fh_host_create(ENetAddress address, int max_peers, int spare_slots, fh_
 }
 
 /* Queues a hang-up that needs no answer. */
-static void queue_farewell(fh_host *host, ENetPeer *peer) {
+static void queue_disconnect(fh_host *host, ENetPeer *peer) {
     ENetProtocol command = {0};
     command.header.command =
         ENET_PROTOCOL_COMMAND_DISCONNECT | ENET_PROTOCOL_COMMAND_FLAG_UNSEQUENCED;
@@ -148,14 +148,14 @@ static void queue_farewell(fh_host *host, ENetPeer *peer) {
 }
 
 /* Several times over, since nobody will be here to repeat a lost one. */
-static void say_farewell(fh_host *host) {
+static void disconnect_all(fh_host *host) {
     fh_host_flush(host);
-    for (int round = 0; round < FAREWELLS; round++) {
+    for (int round = 0; round < DISCONNECT_REPEATS; round++) {
         for (size_t i = 0; i < host->enet->peerCount; i++) {
             ENetPeer *peer = &host->enet->peers[i];
             if (peer->state >= ENET_PEER_STATE_CONNECTED &&
                 peer->state <= ENET_PEER_STATE_DISCONNECTING) {
-                queue_farewell(host, peer);
+                queue_disconnect(host, peer);
             }
         }
         fh_host_flush(host);
@@ -164,7 +164,7 @@ static void say_farewell(fh_host *host) {
 
 void fh_host_destroy(fh_host *host) {
     if (host->enet) {
-        say_farewell(host);
+        disconnect_all(host);
         enet_host_destroy(host->enet);
     }
     while (host->rescued) {

@@ -5,8 +5,10 @@
 
 #ifdef FH_ASSERTIONS
 #include <assert.h>
+#define FH_ASSERTING 1
 #define FH_ASSERT(condition) assert(condition)
 #else
+#define FH_ASSERTING 0
 #define FH_ASSERT(condition) ((void)sizeof(!(condition)))
 #endif
 

@@ -75,8 +75,8 @@ uint64_t fh_get_uint(fh_byte_reader *reader, uint64_t max) {
 }
 
 int64_t fh_get_int(fh_byte_reader *reader, int64_t min, int64_t max) {
-    uint64_t folded = fh_get_uint(reader, UINT64_MAX);
-    int64_t value = folded & 1 ? -(int64_t)(folded >> 1) - 1 : (int64_t)(folded >> 1);
+    uint64_t zigzag = fh_get_uint(reader, UINT64_MAX);
+    int64_t value = zigzag & 1 ? -(int64_t)(zigzag >> 1) - 1 : (int64_t)(zigzag >> 1);
     return holds(reader, value >= min && value <= max) ? value : 0;
 }
 

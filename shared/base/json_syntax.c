@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { LONGEST_NUMBER = 63, LONGEST_QUOTE = 24 };
+enum { LONGEST_QUOTE = 24 };
 
 typedef struct scanner {
     char *text, *at, *end;
@@ -149,7 +149,7 @@ static bool scan_number(scanner *scan) {
         at += 1 + (at[1] == '+' || at[1] == '-');
         is_valid = skip_digits(&at) && is_valid;
     }
-    if (!is_valid || at - scan->at > LONGEST_NUMBER) {
+    if (!is_valid || at - scan->at > FH_MAX_JSON_NUMBER_BYTES) {
         return expected(scan, "a number such as 2, -0.5 or 1e3");
     }
     scan->at += at - scan->at;

@@ -1,4 +1,5 @@
-/* Every limit, in one place. Input past one is refused with a message that names it. */
+/* Every limit that a game, a file, a flag or a peer can run into. docs/limits.md says what each
+ * limits. A bound that only shapes one algorithm stays beside that algorithm. */
 #ifndef FH_BASE_LIMITS_H
 #define FH_BASE_LIMITS_H
 
@@ -13,6 +14,7 @@ enum {
     FH_MAX_GUIDES = 4095,
     FH_MAX_GUIDE_SHAPES = 256,
     FH_MAX_SPLINE_POINTS = 1024,
+    FH_MAX_OVERLAP_WARNINGS = 100,
     FH_MAX_LABEL_BYTES = 127,
     FH_MAX_LABEL_TAGS = 32,
     FH_MAX_PROPERTIES_BYTES = 65535,
@@ -20,12 +22,14 @@ enum {
     FH_MAX_WATER = 4095,
     FH_MAX_VOLUMES = 4095,
     FH_MAX_SPAWNS = 65535,
+    FH_MAX_FOUND_SPAWNS = 64,
     FH_MAX_MARKERS = 65535,
     FH_MAX_LEVEL_FILES = 1024,
     FH_MAX_INCLUDE_DEPTH = 16,
     FH_MAX_PATH_BYTES = 4095,
     FH_MAX_COOKED_BYTES = 256 << 20, /* before compression */
     FH_MAX_SPIN = 3600,
+    FH_MAX_LEVEL_DEGREES = 1000000,
     FH_MAX_PAUSE = 86400,
 };
 
@@ -40,7 +44,7 @@ enum {
 };
 
 /* Files that people type */
-enum { FH_MAX_JSON_DEPTH = 64, FH_MAX_JSON_VALUES = 32000000 };
+enum { FH_MAX_JSON_DEPTH = 64, FH_MAX_JSON_VALUES = 32000000, FH_MAX_JSON_NUMBER_BYTES = 63 };
 
 /* Registered types */
 enum {
@@ -62,6 +66,7 @@ enum {
 /* One pawn */
 enum {
     FH_MAX_SPEED = 1000,
+    FH_MAX_INPUT_MOVE = 127,
     FH_MAX_TURN_RATE = 30000,
     FH_MAX_ORDER_TICKS = 524287, /* of a delay or a duration: over an hour at any tick rate */
     FH_MAX_ORDERS = 6,
@@ -72,6 +77,11 @@ enum {
     FH_MAX_SUBSTEPS = 12,
     FH_MAX_PAWN_GUIDES = 8,
     FH_MAX_NEARBY_TRIANGLES = 32768,
+    FH_MAX_CAPSULE_RADIUS = 16,
+    FH_MAX_CAPSULE_HEIGHT = 64,
+    FH_MAX_SLIDE_METRES = 10000,
+    FH_MAX_ROOM_METRES = 32,
+    FH_MAX_TRAJECTORY_SECONDS = 10,
     FH_LATE_INPUT_MS = 250,
 };
 
@@ -163,9 +173,11 @@ enum {
     FH_MAX_WAITING_BYTES_FROM_A_CLIENT = 256 << 10, /* reliable, and not yet delivered */
     FH_MAX_WAITING_BYTES_FROM_A_SERVER = 16 << 20,
     FH_MAX_LINK_OUTAGES = 8,
+    FH_MAX_LINK_SPEC_BYTES = 511,
     FH_LINK_QUEUE_MS = 250, /* behind a capped rate */
     FH_MAX_TRANSIT_BYTES = 64 << 20,
     FH_MAX_RELAY_SENDERS = 1023,
+    FH_MAX_HOST_NAME_BYTES = 253,
 };
 
 /* Replays */
@@ -206,9 +218,18 @@ enum {
 };
 
 /* Navigation */
-enum { FH_MAX_NAV_CELLS = 48000000, FH_MAX_PATH_POLYGONS = 16384, FH_MAX_PATH_CORNERS = 2048 };
+enum {
+    FH_MAX_NAV_CELLS = 48000000,
+    FH_MAX_PATH_POLYGONS = 16384,
+    FH_MAX_PATH_CORNERS = 2048,
+    FH_MAX_NAV_UPDATE_MS = 250
+};
 
 /* Programs */
-enum { FH_MAX_TEXT_FILE_BYTES = 256 << 20, FH_MAX_REPEATED_FLAGS = 128 };
+enum {
+    FH_MAX_TEXT_FILE_BYTES = 256 << 20,
+    FH_MAX_REPEATED_FLAGS = 128,
+    FH_MAX_REPORTED_FAILURES = 100
+};
 
 #endif

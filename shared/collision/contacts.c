@@ -1,6 +1,7 @@
 /* From distances to contacts, and to how far a capsule may move. Each triangle's nearest point
  * gives a plane that the triangle lies wholly behind, so a move that respects the planes is safe.
  */
+#include "shared/base/assert.h"
 #include "shared/collision/nearby.h"
 
 /* Corners that are meant to share a plane miss it by a grid step or two. */
@@ -63,6 +64,7 @@ static float rank_of(const fh_nearby *nearby, int triangle) {
 /* Takes the nearest of the first `open` touching triangles as a contact. Those that it hides are
  * moved behind the rest, whose number is returned. */
 static int take_contact(fh_nearby *nearby, int open) {
+    FH_ASSERT(open > 0 && nearby->contact_count < FH_MAX_CONTACTS);
     uint16_t *touching = nearby->touching;
     int best = touching[0];
     for (int i = 1; i < open; i++) {

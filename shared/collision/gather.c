@@ -1,4 +1,5 @@
 /* Filling the list of nearby triangles from the index. */
+#include "shared/base/assert.h"
 #include "shared/collision/nearby.h"
 #include "shared/math/round.h"
 
@@ -99,6 +100,7 @@ void fh_nearby_gather(fh_nearby *nearby) {
 }
 
 void fh_nearby_drop(fh_nearby *nearby, int triangle) {
+    FH_ASSERT(triangle >= 0 && triangle < nearby->count);
     int last = --nearby->count;
     fh_vec3 corners[3] = {fh_nearby_corner(nearby, last, 0), fh_nearby_corner(nearby, last, 1),
                           fh_nearby_corner(nearby, last, 2)};

@@ -52,9 +52,9 @@ bool fh_region_touches(const fh_region *region, fh_capsule capsule) {
         if (glm_vec3_dot(reach, reach) <= touch * touch) {
             return true;
         }
-        float predictor = glm_vec3_dot(reach, line.up);
-        low = predictor <= 0 ? height : low;
-        high = predictor >= 0 ? height : high;
+        float slope = glm_vec3_dot(reach, line.up);
+        low = slope <= 0 ? height : low;
+        high = slope >= 0 ? height : high;
         if (low == high) {
             break;
         }

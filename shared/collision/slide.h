@@ -15,15 +15,15 @@ typedef struct fh_probe {
 } fh_probe;
 
 /* With sizes that make no capsule, a NaN among them, clamped to ones that do. */
-static inline fh_capsule fh_sound_capsule(fh_capsule capsule) {
-    capsule.radius = fh_clamp(capsule.radius, 0.01F, 16);
-    capsule.height = fh_clamp(capsule.height, 2 * capsule.radius, 64);
+static inline fh_capsule fh_clamp_capsule(fh_capsule capsule) {
+    capsule.radius = fh_clamp(capsule.radius, 0.01F, FH_MAX_CAPSULE_RADIUS);
+    capsule.height = fh_clamp(capsule.height, 2 * capsule.radius, FH_MAX_CAPSULE_HEIGHT);
     return capsule;
 }
 
 static inline fh_probe fh_probe_begin(fh_nearby *nearby, const fh_filter *filter,
                                       fh_capsule capsule) {
-    capsule = fh_sound_capsule(capsule);
+    capsule = fh_clamp_capsule(capsule);
     return (fh_probe){nearby,
                       {capsule.radius, capsule.height},
                       fh_nearby_begin(nearby, filter, capsule.position),

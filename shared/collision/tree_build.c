@@ -1,5 +1,6 @@
 #include "shared/collision/tree_build.h"
 
+#include "shared/base/assert.h"
 #include "shared/base/report.h"
 
 #include <stdlib.h>
@@ -172,6 +173,7 @@ static int grow_nodes(fh_tree_node *nodes, range all) {
             node->children[i] = i < part_count ? ~parts[i].items[0].face : 0;
             if (parts[i].count > 1) {
                 parts[i].link = (int32_t *)&node->children + i;
+                FH_ASSERT(depth < FH_TREE_STACK);
                 pending[depth++] = parts[i];
             }
         }

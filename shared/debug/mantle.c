@@ -18,7 +18,7 @@ static void draw_sweep(const fh_ledge_sweep *sweep, uint32_t color, const fh_deb
     }
 }
 
-static void tell_verdict(const char *title, const fh_ledge_notes *notes,
+static void show_outcome(const char *title, const fh_ledge_notes *notes,
                          const fh_debug_draw *draw) {
     if (!notes->was_checked) {
         fh_debug_fact(draw, title, FH_GREY, "none yet");
@@ -32,9 +32,9 @@ static void tell_verdict(const char *title, const fh_ledge_notes *notes,
 void fh_debug_mantle(const fh_debugger *debugger, const fh_debug_draw *draw) {
     static const uint32_t stage_colors[] = {FH_CYAN, FH_YELLOW, FH_GREEN};
     const fh_ledge_notes *notes = &debugger->last_check.notes;
-    /* Checks in the air follow a jump at once, so the jump's own verdict is kept as well. */
-    tell_verdict("last jump", &debugger->last_jump.notes, draw);
-    tell_verdict("last check", notes, draw);
+    /* Checks in the air follow a jump at once, so the jump's own outcome is kept as well. */
+    show_outcome("last jump", &debugger->last_jump.notes, draw);
+    show_outcome("last check", notes, draw);
     if (!notes->was_checked) {
         return;
     }

@@ -189,11 +189,11 @@ static bool unwrap(const uint8_t *bytes, size_t size, uint8_t **body, size_t *bo
 fh_level *fh_level_decode(const uint8_t *bytes, size_t size, fh_error *error) {
     decoder d = {.error = error};
     uint8_t *body = NULL;
-    bool is_sound = unwrap(bytes, size, &body, &d.in.left, error);
+    bool is_valid = unwrap(bytes, size, &body, &d.in.left, error);
     d.in.at = body;
-    is_sound = is_sound && read_body(&d);
+    is_valid = is_valid && read_body(&d);
     free(body);
-    if (is_sound) {
+    if (is_valid) {
         return fh_draft_finish(&d.draft, error);
     }
     fh_draft_discard(&d.draft);

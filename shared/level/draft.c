@@ -62,7 +62,7 @@ bool fh_motion_cook(const fh_motion_def *def, fh_solid *solid, fh_error *error) 
     if (!fh_check_range("speed", def->speed, 0, FH_MAX_SPEED, error) ||
         !fh_check_range("pause", def->pause, 0, FH_MAX_PAUSE, error) ||
         !fh_check_range("spin", def->spin, -FH_MAX_SPIN, FH_MAX_SPIN, error) ||
-        (def->speed > 0 && !fh_frame_place(&world, fh_dvec_of(def->to), "to", &to, error))) {
+        (def->speed > 0 && !fh_transform_place(&world, fh_dvec_of(def->to), "to", &to, error))) {
         return false;
     }
     solid->motion = (fh_solid_motion){to, (float)def->speed, (float)def->pause, (float)def->spin};
@@ -155,7 +155,8 @@ static bool add_place(fh_draft *draft, fh_list *places, const fh_place_def *def,
     fh_place place = {.label = def->label, .yaw = (float)remainder(def->yaw, 360)};
     place.yaw = place.yaw == -180 ? 180 : place.yaw;
     return fh_check_range("yaw", def->yaw, -DBL_MAX, DBL_MAX, error) &&
-           fh_frame_place(&world, fh_dvec_of(def->position), "position", &place.position, error) &&
+           fh_transform_place(&world, fh_dvec_of(def->position), "position", &place.position,
+                              error) &&
            fh_label_keep(&draft->arena, &place.label, error) && fh_list_push(places, &place, error);
 }
 

@@ -53,8 +53,8 @@ static bool cook_spline(const fh_guide_def *def, const fh_transform *frame, fh_a
         return fh_fail_memory(error);
     }
     for (size_t i = 0; i < (size_t)def->spline_count; i++) {
-        if (!fh_frame_place(frame, fh_dvec_of(&def->spline[3 * i]), "a spline point", &points[i],
-                            error)) {
+        if (!fh_transform_place(frame, fh_dvec_of(&def->spline[3 * i]), "a spline point",
+                                &points[i], error)) {
             return false;
         }
     }
@@ -104,7 +104,7 @@ void fh_guide_write(fh_byte_writer *writer, const fh_guide *guide) {
     }
 }
 
-static bool is_sound_arrow(fh_vec3 arrow) {
+static bool is_valid_arrow(fh_vec3 arrow) {
     bool is_zero = arrow.x == 0 && arrow.z == 0;
     return arrow.y == 0 && (is_zero || fabsf(fh_length(arrow) - 1) < 1e-4F);
 }
@@ -128,7 +128,7 @@ bool fh_guide_read(fh_byte_reader *reader, fh_arena *arena, fh_guide *out, fh_er
     for (int i = 0; i < guide.spline_count; i++) {
         points[i] = fh_get_point(reader);
     }
-    if (reader->failed || !is_sound_arrow(guide.arrow)) {
+    if (reader->failed || !is_valid_arrow(guide.arrow)) {
         return fh_fail(error, FH_ERROR_INVALID, "a guide is cut short or holds a bad value");
     }
     guide.regions = regions;

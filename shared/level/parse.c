@@ -105,9 +105,9 @@ static bool read_file(parser *p, const char *path, fh_error *error) {
         return false;
     }
     read_level(p, fh_json_root(file));
-    bool is_sound = fh_json_ok(file, error);
+    bool is_valid = fh_json_ok(file, error);
     fh_json_destroy(file);
-    return is_sound;
+    return is_valid;
 }
 
 /* A file that is reached by two routes counts once. */
@@ -198,10 +198,10 @@ static void read_level(parser *p, fh_json object) {
     read_lists(p, object);
 }
 
-static fh_level *finish(parser *p, bool is_sound, fh_error *error) {
+static fh_level *finish(parser *p, bool is_valid, fh_error *error) {
     fh_arena_free(&p->paths);
     free(p->visits.items);
-    if (is_sound && !p->cooked) {
+    if (is_valid && !p->cooked) {
         return fh_draft_finish(&p->draft, error);
     }
     fh_draft_discard(&p->draft);

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_KEYS = 24, LAYER_COUNT = 16, LARGEST_ANGLE = 1000000 };
+enum { MOST_KEYS = 24, LAYER_COUNT = 16 };
 
 #define LABEL_KEYS "name", "tags", "properties"
 
@@ -17,7 +17,8 @@ static void read_vector(fh_json list, double out[3]) {
 
 static void read_placement(fh_json object, double position[3], double rotation[3]) {
     read_vector(fh_json_get(object, "position"), position);
-    fh_json_numbers(fh_json_get(object, "rotation"), 3, -LARGEST_ANGLE, LARGEST_ANGLE, rotation);
+    fh_json_numbers(fh_json_get(object, "rotation"), 3, -FH_MAX_LEVEL_DEGREES, FH_MAX_LEVEL_DEGREES,
+                    rotation);
 }
 
 static fh_label read_label(fh_json object) {
@@ -138,7 +139,8 @@ fh_place_def fh_read_place(fh_json object) {
     fh_json_keys(object, FH_JSON_NAMES("position", "yaw", LABEL_KEYS));
     fh_place_def place = {.label = read_label(object)};
     read_vector(fh_json_get(object, "position"), place.position);
-    place.yaw = fh_json_number(fh_json_get(object, "yaw"), -LARGEST_ANGLE, LARGEST_ANGLE, 0);
+    place.yaw =
+        fh_json_number(fh_json_get(object, "yaw"), -FH_MAX_LEVEL_DEGREES, FH_MAX_LEVEL_DEGREES, 0);
     return place;
 }
 

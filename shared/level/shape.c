@@ -47,9 +47,9 @@ void fh_wind_outward(fh_triangle *triangles, int count) {
 
 bool fh_triangle_place(const fh_transform *frame, fh_dvec a, fh_dvec b, fh_dvec c, fh_triangle *out,
                        fh_error *error) {
-    return fh_frame_place(frame, a, "a corner", &out->corners[0], error) &&
-           fh_frame_place(frame, b, "a corner", &out->corners[1], error) &&
-           fh_frame_place(frame, c, "a corner", &out->corners[2], error);
+    return fh_transform_place(frame, a, "a corner", &out->corners[0], error) &&
+           fh_transform_place(frame, b, "a corner", &out->corners[1], error) &&
+           fh_transform_place(frame, c, "a corner", &out->corners[2], error);
 }
 
 static bool add_triangle(const mesher *out, fh_dvec a, fh_dvec b, fh_dvec c) {

@@ -29,7 +29,7 @@ static void turn_about(fh_transform *frame, int axis, double degrees) {
 bool fh_transform_within(const fh_transform *parent, const double position[3],
                          const double rotation[3], fh_transform *out, fh_error *error) {
     fh_transform frame = *parent;
-    if (!fh_frame_place(parent, fh_dvec_of(position), "position", &frame.origin, error)) {
+    if (!fh_transform_place(parent, fh_dvec_of(position), "position", &frame.origin, error)) {
         return false;
     }
     /* Z, X, Y about fixed axes is Y, X, Z about the moving ones. */
@@ -51,8 +51,8 @@ static bool add_on_grid(int32_t origin, double offset, int32_t *out) {
     return is_in_world;
 }
 
-bool fh_frame_place(const fh_transform *frame, fh_dvec local, const char *what, fh_point *out,
-                    fh_error *error) {
+bool fh_transform_place(const fh_transform *frame, fh_dvec local, const char *what, fh_point *out,
+                        fh_error *error) {
     fh_dvec offset = fh_transform_turn(frame, local);
     if (add_on_grid(frame->origin.x, offset.x, &out->x) &&
         add_on_grid(frame->origin.y, offset.y, &out->y) &&

@@ -74,8 +74,8 @@ bool fh_transform_within(const fh_transform *parent, const double position[3],
                          const double rotation[3], fh_transform *out, fh_error *error);
 fh_dvec fh_transform_turn(const fh_transform *frame, fh_dvec local);
 /* Fails if that is not a place in the world. `what` names it in the message. */
-bool fh_frame_place(const fh_transform *frame, fh_dvec local, const char *what, fh_point *out,
-                    fh_error *error);
+bool fh_transform_place(const fh_transform *frame, fh_dvec local, const char *what, fh_point *out,
+                        fh_error *error);
 
 /* Fails on a NaN too. */
 bool fh_check_range(const char *what, double value, double min, double max, fh_error *error);

@@ -1,9 +1,10 @@
 /* What is legal in a level but probably a mistake. */
+#include "shared/base/limits.h"
 #include "shared/base/report.h"
 #include "shared/level/region.h"
 
-/* These keep a level with thousands of guides in one spot quick to load and its log short. */
-enum { MOST_OVERLAPS = 100, EFFORT = 50000000, EFFORT_OF_AN_EXACT_TEST = 1000 };
+/* These keep a level with thousands of guides in one spot quick to load. */
+enum { EFFORT = 50000000, EFFORT_OF_AN_EXACT_TEST = 1000 };
 
 static bool bounds_meet(const fh_region *a, const fh_region *b) {
     fh_vec3 reach = fh_add(fh_region_reach(a), fh_region_reach(b));
@@ -30,7 +31,7 @@ static int warn_of_overlaps(const fh_cooked *level, fh_logger logger) {
     int effort = 0;
     for (int i = 0; i < level->guide_count; i++) {
         for (int k = i + 1; k < level->guide_count; k++) {
-            if (count == MOST_OVERLAPS || effort >= EFFORT) {
+            if (count == FH_MAX_OVERLAP_WARNINGS || effort >= EFFORT) {
                 fh_log(logger, FH_LOG_WARNING,
                        "guides from \"%s\" on were not checked for overlaps: there are too many",
                        level->guides[i].name);

@@ -67,7 +67,7 @@ static inline uint32_t fh_own_layers(const fh_step *step) {
 
 /* fh_step_capsule, for hot paths. */
 static inline fh_capsule fh_own_capsule(const fh_step *step) {
-    return fh_sound_capsule((fh_capsule){step->core->position, step->settings->settings.radius,
+    return fh_clamp_capsule((fh_capsule){step->core->position, step->settings->settings.radius,
                                          step->settings->settings.height});
 }
 
@@ -75,20 +75,24 @@ uint32_t fh_step_tags(const fh_step *step);
 
 /* input.c */
 void fh_read_command(fh_step *step, const fh_command *command);
-void fh_form_intent(fh_step *step);
+/* The input's move in the world's axes, steered by guides. */
+void fh_compute_intent(fh_step *step);
 
 /* mode.c */
-void fh_settle_mode(fh_step *step);
+/* Those that were queued, that the input asks for, or that a substitute implies. */
+void fh_apply_mode_changes(fh_step *step);
 /* Whether the mode changed or a transition fired, so that the substep must start again. */
 bool fh_run_transitions(fh_step *step, const fh_wish *wish);
 
 /* orders.c */
-void fh_open_orders(fh_step *step);
-void fh_modifiers_before(fh_step *step);
+/* Unpacks those that the pawn holds, and adds those of the external input. */
+void fh_load_orders(fh_step *step);
+void fh_run_modifiers_before(fh_step *step);
 /* Applies queued effects, and starts the moves and modifiers that are due. */
 void fh_run_effects(fh_step *step);
-void fh_modifiers_after(fh_step *step);
-void fh_close_orders(fh_step *step);
+void fh_run_modifiers_after(fh_step *step);
+/* Ends those whose time is up, and packs the rest a tick older. */
+void fh_store_orders(fh_step *step);
 void fh_cancel_moves(fh_step *step);
 fh_instance fh_instance_in(fh_step *step, int slot);
 
@@ -96,12 +100,13 @@ fh_instance fh_instance_in(fh_step *step, int slot);
 void fh_mix_wishes(fh_step *step, fh_wish *wish);
 
 /* riding.c */
-void fh_ride_base(fh_step *step);
+void fh_carry_with_base(fh_step *step);
 /* Lets solids that move too fast to be noticed as an overlap shove the pawn. */
-void fh_meet_platforms(fh_step *step);
-void fh_leave_or_keep_base(fh_step *step, fh_solid_id first_base);
+void fh_collide_with_platforms(fh_step *step);
+/* A pawn that leaves a platform keeps the platform's velocity, and one that boards loses it. */
+void fh_update_base(fh_step *step, fh_solid_id first_base);
 
 /* motion.c */
-void fh_take_push(fh_step *step);
+void fh_apply_push(fh_step *step);
 
 #endif

@@ -33,7 +33,7 @@ void fh_read_command(fh_step *step, const fh_command *command) {
     }
 }
 
-void fh_form_intent(fh_step *step) {
+void fh_compute_intent(fh_step *step) {
     fh_input *input = &step->inputs.input;
     fh_solid_info base;
     if (input->move_on_platform && fh_step_solid(step, step->core->base, &base)) {

@@ -10,8 +10,8 @@ typedef struct proposal {
 } proposal;
 
 /* Puts `fallback` in the place of a wish that is not finite, and bounds the rest. */
-static inline void make_sound(fh_step *step, fh_wish *wish, const fh_wish *fallback,
-                              const char *author) {
+static inline void sanitise(fh_step *step, fh_wish *wish, const fh_wish *fallback,
+                            const char *author) {
     float size = fh_dot(wish->velocity, wish->velocity) + fh_dot(wish->drift, wish->drift) +
                  fh_dot(wish->turn, wish->turn);
     if (size <= FH_MAX_SPEED * FH_MAX_SPEED) {
@@ -41,7 +41,7 @@ static int collect(fh_step *step, proposal *proposals) {
         instance.mix = instance.mix == FH_MIX_DEFAULT ? move->mix : instance.mix;
         proposal made = {.priority = order->priority, .is_impulse = order->duration == 1};
         if (move->propose(step, &instance, &made.wish)) {
-            make_sound(step, &made.wish, &(fh_wish){.velocity = {0}}, move->name);
+            sanitise(step, &made.wish, &(fh_wish){.velocity = {0}}, move->name);
             made.mix = instance.mix == FH_MIX_DEFAULT ? FH_MIX_ADD : instance.mix;
             proposals[count++] = made;
         }
@@ -54,7 +54,7 @@ static void ask_mode(fh_step *step, fh_wish *wish) {
     *wish = (fh_wish){.velocity = step->velocity};
     if (mode->propose) {
         mode->propose(step, wish);
-        make_sound(step, wish, &(fh_wish){.velocity = step->velocity}, mode->name);
+        sanitise(step, wish, &(fh_wish){.velocity = step->velocity}, mode->name);
     }
 }
 
@@ -120,7 +120,7 @@ void fh_mix_wishes(fh_step *step, fh_wish *wish) {
         if (adjuster->adjust) {
             fh_wish before = *wish;
             adjuster->adjust(step, wish);
-            make_sound(step, wish, &before, adjuster->name);
+            sanitise(step, wish, &before, adjuster->name);
         }
     }
 }

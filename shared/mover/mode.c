@@ -1,4 +1,5 @@
 /* Which mode the pawn is in, and the transitions that change it. */
+#include "shared/base/assert.h"
 #include "shared/mover/context.h"
 
 /* The mode that the pawn was put in, whatever is standing in for it. */
@@ -17,6 +18,7 @@ static bool is_enabled(const fh_step *step, const fh_part *mode) {
 }
 
 static void enter(fh_step *step, const fh_part *nominal) {
+    FH_ASSERT(nominal->kind == FH_KIND_MODE);
     /* Modes that hand the pawn back and forth as they start would never end. */
     if (++step->switches > FH_MAX_SUBSTEPS) {
         fh_step_fault(step, "too many changes of mode in one tick", nominal->name);
@@ -89,7 +91,7 @@ void fh_step_substitute_mode(fh_step *step, const fh_mode *mode, const fh_mode *
     }
 }
 
-void fh_settle_mode(fh_step *step) {
+void fh_apply_mode_changes(fh_step *step) {
     fh_core_state *core = step->core;
     const fh_mode *starting = step->mode->def;
     if (core->age == FH_AGE_NEW && starting->activate) {

@@ -152,7 +152,7 @@ bool fh_step_floor(fh_step *step, float depth, fh_hit *hit) {
     return true;
 }
 
-void fh_take_push(fh_step *step) {
+void fh_apply_push(fh_step *step) {
     const int32_t *push = step->external->push;
     if ((push[0] == 0 && push[1] == 0) || fh_step_mode(step)->ignores_push) {
         return;

@@ -1,5 +1,6 @@
 /* The life of a pawn's moves, modifiers and effects. Slots keep their places during a tick, so that
  * a part's pointer to its data stays good, and are closed up in order of age when it ends. */
+#include "shared/base/assert.h"
 #include "shared/math/round.h"
 #include "shared/mover/context.h"
 #include "shared/schema/pack_order.h"
@@ -8,6 +9,10 @@
 
 static const fh_part *part_in(const fh_step *step, int slot) {
     return fh_part_by_id(step->rules, step->core->orders[slot].part);
+}
+
+static bool is_order(const fh_part *part) {
+    return part->kind >= FH_KIND_MOVE && part->kind <= FH_KIND_EFFECT;
 }
 
 /* The slot's definition if it is of that kind and has started, else NULL. */
@@ -29,6 +34,7 @@ static void refresh_tags(fh_step *step) {
 }
 
 fh_instance fh_instance_in(fh_step *step, int slot) {
+    FH_ASSERT(step->has_orders && slot >= 0 && slot < FH_MAX_ORDERS);
     const fh_packed_order *order = &step->core->orders[slot];
     float tick = step->world->tick_seconds;
     return (fh_instance){(fh_handle)order->handle, &step->order_data[slot],
@@ -61,7 +67,7 @@ static void queue_effect(fh_step *step, const fh_packed_order *order) {
 }
 
 /* The slot of the modifier that a new one would duplicate, or -1. */
-static int twin_of(const fh_step *step, const fh_part *part, const void *data) {
+static int duplicate_of(const fh_step *step, const fh_part *part, const void *data) {
     const fh_modifier *modifier = part->def;
     for (int slot = 0; part->kind == FH_KIND_MODIFIER && slot < FH_MAX_ORDERS; slot++) {
         if (part_in(step, slot) == part &&
@@ -83,7 +89,7 @@ static int free_slot(const fh_step *step) {
 
 static bool admit(fh_step *step, fh_packed_order order) {
     const fh_part *part = fh_part_by_id(step->rules, order.part);
-    if (part->kind < FH_KIND_MOVE || part->kind > FH_KIND_EFFECT) {
+    if (!is_order(part)) {
         return false;
     }
     if (!fh_order_takes_slot(step->rules, &order)) {
@@ -97,7 +103,7 @@ static bool admit(fh_step *step, fh_packed_order order) {
     }
     fh_data_memory data;
     fh_table_unpack(step->rules, part->table, order.data, &data);
-    int slot = twin_of(step, part, &data);
+    int slot = duplicate_of(step, part, &data);
     bool renews = slot >= 0 && step->core->orders[slot].phase != FH_ORDER_WAITING;
     slot = slot >= 0 ? slot : free_slot(step);
     if (slot < 0) {
@@ -113,7 +119,7 @@ static bool admit(fh_step *step, fh_packed_order order) {
 }
 
 /* Slots are closed up, so if the first is empty the rest are never even read. */
-void fh_open_orders(fh_step *step) {
+void fh_load_orders(fh_step *step) {
     step->has_orders = step->core->orders[0].part != 0;
     for (int slot = 0; step->has_orders && slot < FH_MAX_ORDERS; slot++) {
         fh_packed_order *order = &step->core->orders[slot];
@@ -121,7 +127,7 @@ void fh_open_orders(fh_step *step) {
             continue;
         }
         const fh_part *part = part_in(step, slot);
-        if (part->kind < FH_KIND_MOVE || part->kind > FH_KIND_EFFECT) {
+        if (!is_order(part)) {
             *order = (fh_packed_order){0};
             continue;
         }
@@ -158,6 +164,7 @@ fh_handle fh_step_order(fh_step *step, const fh_order *order) {
 static void start(fh_step *step, int slot) {
     fh_packed_order *order = &step->core->orders[slot];
     const fh_part *part = part_in(step, slot);
+    FH_ASSERT(order->phase == FH_ORDER_WAITING && is_order(part));
     if (part->kind == FH_KIND_EFFECT) {
         queue_effect(step, order);
         clear(step, slot);
@@ -203,7 +210,7 @@ static bool try_end_modifier(fh_step *step, int slot, const fh_modifier *modifie
 }
 
 /* A modifier ends only here, before it has had a say in the tick. */
-void fh_modifiers_before(fh_step *step) {
+void fh_run_modifiers_before(fh_step *step) {
     for (int slot = 0; step->has_orders && slot < FH_MAX_ORDERS; slot++) {
         const fh_packed_order *order = &step->core->orders[slot];
         const fh_modifier *modifier = running(step, slot, FH_KIND_MODIFIER);
@@ -218,7 +225,7 @@ void fh_modifiers_before(fh_step *step) {
 }
 
 /* Moves and modifiers start only while there is time left for them to act in. */
-static bool tend_slots(fh_step *step) {
+static bool start_and_end_orders(fh_step *step) {
     bool has_acted = false;
     for (int slot = 0; step->has_orders && slot < FH_MAX_ORDERS; slot++) {
         const fh_packed_order *order = &step->core->orders[slot];
@@ -245,10 +252,10 @@ void fh_run_effects(fh_step *step) {
                 effect->apply(step, &data);
             }
         }
-    } while (++rounds < FH_MAX_SUBSTEPS && tend_slots(step));
+    } while (++rounds < FH_MAX_SUBSTEPS && start_and_end_orders(step));
 }
 
-void fh_modifiers_after(fh_step *step) {
+void fh_run_modifiers_after(fh_step *step) {
     for (int slot = 0; step->has_orders && slot < FH_MAX_ORDERS; slot++) {
         const fh_modifier *modifier = running(step, slot, FH_KIND_MODIFIER);
         if (modifier) {
@@ -273,13 +280,14 @@ static void store(fh_step *step, int slot, int place) {
         fh_step_fault(step, "an order's data is not finite, or not registered", refused->name);
     }
     age(&orders[slot]);
+    FH_ASSERT(place == slot || !orders[place].part);
     if (place < slot) {
         orders[place] = orders[slot];
         orders[slot] = (fh_packed_order){0};
     }
 }
 
-void fh_close_orders(fh_step *step) {
+void fh_store_orders(fh_step *step) {
     fh_packed_order *orders = step->core->orders;
     for (int slot = 0; step->has_orders && slot < FH_MAX_ORDERS; slot++) {
         fh_packed_order *order = &orders[slot];

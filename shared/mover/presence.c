@@ -14,8 +14,8 @@ static const fh_field presence_fields[] = {
 const fh_effect fh_effect_presence = {"presence", FH_TABLE(fh_presence_order, presence_fields)};
 
 /* The counters go on, since they tell this life's events and presses from the last one's. */
-static void start_afresh(const fh_world *world, fh_pawn_id pawn, const fh_presence_order *order,
-                         fh_state *state) {
+static void spawn(const fh_world *world, fh_pawn_id pawn, const fh_presence_order *order,
+                  fh_state *state) {
     const fh_rules *rules = &world->rules;
     fh_state fresh;
     fh_state_spawn(world, pawn, order->position, order->yaw, 0, &fresh);
@@ -33,28 +33,28 @@ static void start_afresh(const fh_world *world, fh_pawn_id pawn, const fh_presen
     memcpy(state->words, fresh.words, (size_t)rules->state_word_count * sizeof(int32_t));
 }
 
-static void leave_play(fh_core_state *core, int32_t watching) {
+static void spectate(fh_core_state *core, int32_t watching) {
     core->watching = watching;
     core->collides = core->base = 0;
     core->anchor = (fh_point){0, 0, 0};
     memset(core->velocity, 0, sizeof core->velocity);
 }
 
-bool fh_take_presence(const fh_world *world, fh_pawn_id pawn, const fh_external_input *external,
-                      fh_state *state) {
-    bool is_fresh = false;
+bool fh_spawn_or_spectate(const fh_world *world, fh_pawn_id pawn, const fh_external_input *external,
+                          fh_state *state) {
+    bool has_spawned = false;
     for (int i = 0; i < external->order_count && i < FH_MAX_ORDERS_A_TICK; i++) {
         if (fh_part_by_id(&world->rules, external->orders[i].part)->def != &fh_effect_presence) {
             continue;
         }
         fh_presence_order order;
         fh_table_unpack(&world->rules, &fh_effect_presence.data, external->orders[i].data, &order);
-        is_fresh = order.watching == 0;
-        if (is_fresh) {
-            start_afresh(world, pawn, &order, state);
+        has_spawned = order.watching == 0;
+        if (has_spawned) {
+            spawn(world, pawn, &order, state);
         } else {
-            leave_play(&state->core, order.watching);
+            spectate(&state->core, order.watching);
         }
     }
-    return is_fresh;
+    return has_spawned;
 }

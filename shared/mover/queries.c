@@ -1,9 +1,6 @@
 /* Looking at the world from inside a step. */
 #include "shared/mover/context.h"
 
-/* Keeps a mistake in a part from costing unbounded time. */
-#define LONGEST_QUERY 10000.0F
-
 static fh_probe probe_of(fh_step *step, fh_capsule capsule, uint32_t layers) {
     fh_filter filter = fh_step_filter(step, layers);
     return fh_probe_begin(step->nearby, &filter, capsule);
@@ -23,7 +20,7 @@ bool fh_step_sweep(fh_step *step, fh_capsule capsule, fh_vec3 travel, uint32_t l
 fh_point fh_step_slide_capsule(fh_step *step, fh_capsule capsule, fh_vec3 travel, uint32_t layers) {
     fh_probe probe = probe_of(step, capsule, layers);
     if (fh_step_accepts(step, travel, "slide")) {
-        fh_probe_slide(&probe, &(fh_slide){FH_SLIDE_FREE, fh_limit(travel, LONGEST_QUERY)});
+        fh_probe_slide(&probe, &(fh_slide){FH_SLIDE_FREE, fh_limit(travel, FH_MAX_SLIDE_METRES)});
     }
     return fh_probe_position(&probe);
 }
@@ -35,7 +32,7 @@ bool fh_step_overlaps(fh_step *step, fh_capsule capsule, uint32_t layers) {
 
 bool fh_step_find_room(fh_step *step, fh_capsule *capsule, float reach, uint32_t layers) {
     fh_probe probe = probe_of(step, *capsule, layers);
-    if (!fh_probe_find_room(&probe, fh_clamp(reach, 0, 32), false)) {
+    if (!fh_probe_find_room(&probe, fh_clamp(reach, 0, FH_MAX_ROOM_METRES), false)) {
         return false;
     }
     capsule->position = fh_probe_position(&probe);

@@ -63,7 +63,7 @@ static void carry(fh_step *step, fh_solid_id carrier, fh_point to) {
     step->core->position = fh_probe_position(&probe);
 }
 
-void fh_ride_base(fh_step *step) {
+void fh_carry_with_base(fh_step *step) {
     fh_core_state *core = step->core;
     const fh_platform *platform = platform_of(step, core->base);
     if (!platform || !step->world->scene.solids[core->base].moving_layers) {
@@ -85,7 +85,7 @@ void fh_ride_base(fh_step *step) {
 
 /* In the solid's frame it is the pawn that moves, from where the solid would have carried it back
  * to where it is. Whatever of that way is blocked, the pawn is shoved. */
-static void meet_platform(fh_step *step, const fh_platform *platform, fh_capsule capsule) {
+static void collide_with_platform(fh_step *step, const fh_platform *platform, fh_capsule capsule) {
     fh_point own =
         fh_pose_to_own(platform->poses[FH_TICK_START], platform->pivot, capsule.position);
     capsule.position = fh_pose_to_world(platform->poses[FH_TICK_END], platform->pivot, own);
@@ -105,7 +105,7 @@ static void meet_platform(fh_step *step, const fh_platform *platform, fh_capsule
     }
 }
 
-void fh_meet_platforms(fh_step *step) {
+void fh_collide_with_platforms(fh_step *step) {
     const fh_scene *scene = &step->world->scene;
     if (scene->platform_count == 0) {
         return;
@@ -117,12 +117,12 @@ void fh_meet_platforms(fh_step *step) {
         const fh_platform *platform = scene->platforms[i];
         fh_box swept = fh_box_union(platform->bounds[FH_TICK_START], platform->bounds[FH_TICK_END]);
         if (fh_boxes_touch(swept, bounds) && fh_filter_sees(&filter, platform)) {
-            meet_platform(step, platform, fh_own_capsule(step));
+            collide_with_platform(step, platform, fh_own_capsule(step));
         }
     }
 }
 
-void fh_leave_or_keep_base(fh_step *step, fh_solid_id first_base) {
+void fh_update_base(fh_step *step, fh_solid_id first_base) {
     fh_core_state *core = step->core;
     if (core->base != step->left_base) {
         fh_vec3 change = fh_sub(fh_step_solid_velocity(step, step->left_base, core->position),

@@ -11,7 +11,7 @@ void fh_state_spawn(const fh_world *world, fh_pawn_id pawn, fh_point position, f
     const fh_mode *starting = settings->starting_mode ? settings->starting_mode : &fh_mode_walking;
     const fh_part *mode = fh_part_of(&world->rules, starting);
     fh_capsule capsule =
-        fh_sound_capsule((fh_capsule){position, settings->radius, settings->height});
+        fh_clamp_capsule((fh_capsule){position, settings->radius, settings->height});
     memcpy(state->words, world->rules.spawn_words, sizeof state->words);
     fh_core_state *core = &state->core;
     core->position = fh_point_offset(position, fh_vec(0, 0, 0));

@@ -1,4 +1,16 @@
-/* One tick of one pawn, from top to bottom. */
+/* One tick of one pawn: a pure function of the world, the pawn's state, its player's command and
+ * its external input. The server and a predicting client call it with the same four, and so get
+ * the same bits. To roll back is only to call it again from an older state.
+ *
+ * State is whole numbers. A step unpacks what it needs into floats, moves the pawn, and rounds
+ * the result back, so that nothing is carried to the next tick that a snapshot does not hold.
+ *
+ * First the pawn is moved by other things: the platform that it stands on, those that hit it, and
+ * other pawns. Then it moves itself. Its mode (walking, falling and so on) and its layered moves
+ * each propose a wish, the wishes are mixed, and the mode executes the result against the world.
+ * A mode that ends part way, as falling does on landing, leaves the rest of the tick to the next,
+ * as another substep. fh_step_pawn, at the end of this file, is the whole of it in order. */
+#include "shared/base/assert.h"
 #include "shared/math/round.h"
 #include "shared/mover/context.h"
 #include "shared/mover/presence.h"
@@ -8,7 +20,10 @@
 /* Less than this is not worth a substep. */
 #define LEAST_SECONDS 1e-5F
 
-static void open_step(fh_step *step, const fh_world *world, fh_pawn_id pawn, fh_state *state) {
+static void begin_step(fh_step *step, const fh_world *world, fh_workspace *workspace,
+                       fh_pawn_id pawn, fh_state *state, const fh_external_input *external,
+                       fh_step_result *result) {
+    static const fh_external_input nothing;
     const fh_rules *rules = &world->rules;
     fh_core_state *core = &state->core;
     memset(step, 0, offsetof(fh_step, world));
@@ -17,6 +32,11 @@ static void open_step(fh_step *step, const fh_world *world, fh_pawn_id pawn, fh_
     step->rules = rules;
     step->state = state;
     step->core = core;
+    step->external = external ? external : &nothing;
+    step->result = result;
+    step->workspace = workspace;
+    step->nearby = &workspace->nearby;
+    fh_nearby_reset(step->nearby, core->position);
     step->seconds = world->tick_seconds;
     step->velocity = fh_unpack_vec(core->velocity, FH_SPEED_UNITS);
     step->settings = fh_settings_of(world, pawn);
@@ -27,7 +47,8 @@ static void open_step(fh_step *step, const fh_world *world, fh_pawn_id pawn, fh_
     }
 }
 
-static float carry_out(fh_step *step, const fh_wish *wish) {
+/* Returns the seconds that it left for the mode that it switched to. */
+static float execute_mode(fh_step *step, const fh_wish *wish) {
     const fh_mode *mode = step->mode->def;
     if (!mode->execute) {
         fh_step_slide(step, wish, FH_SLIDE_FREE);
@@ -62,11 +83,13 @@ static void run_effects(fh_step *step) {
 
 static void run_substeps(fh_step *step) {
     for (int i = 0; i < FH_MAX_SUBSTEPS && step->seconds > LEAST_SECONDS; i++) {
+        FH_ASSERT(step->mode->index == step->core->mode);
+        FH_ASSERT(step->seconds <= step->world->tick_seconds);
         run_effects(step);
         fh_wish wish;
         fh_mix_wishes(step, &wish);
         if (!fh_run_transitions(step, &wish)) {
-            float unused = carry_out(step, &wish);
+            float unused = execute_mode(step, &wish);
             turn(step, wish.turn, step->seconds - unused);
             step->seconds = unused;
         }
@@ -92,7 +115,7 @@ static void respawn(fh_step *step) {
     fh_step_emit(step, &fh_event_respawn, 0);
 }
 
-static void close_blocks(fh_step *step) {
+static void pack_state_blocks(fh_step *step) {
     for (int index = 0; step->open_blocks >> index; index++) {
         if (step->open_blocks >> index & 1) {
             const fh_part *block = fh_part_at(step->rules, FH_KIND_STATE, index);
@@ -107,7 +130,8 @@ static void close_blocks(fh_step *step) {
     }
 }
 
-static void close_step(fh_step *step) {
+/* Rounds what was worked on as floats back into the state. */
+static void end_step(fh_step *step) {
     fh_core_state *core = step->core;
     fh_pack_vec(step->velocity, FH_SPEED_UNITS, FH_MAX_SPEED * FH_SPEED_UNITS, core->velocity);
     fh_capsule capsule = fh_own_capsule(step);
@@ -123,54 +147,61 @@ static void close_step(fh_step *step) {
         core->tags = tags;
         fh_step_emit(step, &fh_event_tags, 0);
     }
-    close_blocks(step);
+    pack_state_blocks(step);
     if (step->nearby->overflowed) {
         fh_step_fault(step, "too many triangles lie around the pawn", "level");
     }
 }
 
+static bool is_in_range(const fh_world *world, const fh_state *state) {
+    return fh_words_in_range(fh_state_layout(&world->rules), state->words);
+}
+
 void fh_step_pawn(const fh_world *world, fh_workspace *workspace, fh_pawn_id pawn, fh_state *state,
                   const fh_command *command, const fh_external_input *external,
                   fh_step_result *result) {
-    static const fh_external_input nothing;
     result->event_count = result->presses_applied = result->presses_skipped = 0;
     result->fault = result->fault_subject = NULL;
     if (world->tick < world->start_tick) {
         return;
     }
-    bool is_fresh =
-        external && external->order_count > 0 && fh_take_presence(world, pawn, external, state);
-    fh_step memory, *step = &memory;
-    open_step(step, world, pawn, state);
-    step->external = external ? external : &nothing;
-    step->result = result;
-    step->workspace = workspace;
-    step->nearby = &workspace->nearby;
-    fh_nearby_reset(step->nearby, state->core.position);
-    fh_solid_id first_base = state->core.base;
+    const bool began_in_range = FH_ASSERTING && is_in_range(world, state);
 
-    fh_read_command(step, command);
+    /* Unpack the state and the input. A spectator consumes its presses, and does no more. */
+    bool has_spawned =
+        external && external->order_count > 0 && fh_spawn_or_spectate(world, pawn, external, state);
+    fh_step step;
+    begin_step(&step, world, workspace, pawn, state, external, result);
+    fh_solid_id first_base = state->core.base;
+    fh_read_command(&step, command);
     if (state->core.watching) {
         return;
     }
-    if (is_fresh) {
-        fh_step_emit(step, &fh_event_respawn, 0);
+    if (has_spawned) {
+        fh_step_emit(&step, &fh_event_respawn, 0);
     }
-    fh_open_orders(step);
-    fh_modifiers_before(step);
-    fh_form_intent(step);
-    fh_ride_base(step);
-    fh_meet_platforms(step);
-    fh_settle_mode(step);
-    fh_take_push(step);
-    run_substeps(step);
-    fh_modifiers_after(step);
+    fh_load_orders(&step);
+    fh_run_modifiers_before(&step);
+    fh_compute_intent(&step);
+
+    /* Be moved by platforms, take up any mode that was asked for, and be pushed by other pawns. */
+    fh_carry_with_base(&step);
+    fh_collide_with_platforms(&step);
+    fh_apply_mode_changes(&step);
+    fh_apply_push(&step);
+
+    /* Move. */
+    run_substeps(&step);
+    fh_run_modifiers_after(&step);
     if (state->core.position.y < world->cooked->kill_y) {
-        respawn(step);
+        respawn(&step);
     }
-    if (has_orders(step)) {
-        fh_close_orders(step);
+
+    /* Pack the state. It must be one that a snapshot can carry. */
+    if (has_orders(&step)) {
+        fh_store_orders(&step);
     }
-    fh_leave_or_keep_base(step, first_base);
-    close_step(step);
+    fh_update_base(&step, first_base);
+    end_step(&step);
+    FH_ASSERT(!began_in_range || is_in_range(world, state));
 }

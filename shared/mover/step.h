@@ -1,4 +1,4 @@
-/* The simulation: one pure function of world, state, command and outside. */
+/* The simulation: one pure function of world, state, command and external input. */
 #ifndef FH_MOVER_STEP_H
 #define FH_MOVER_STEP_H
 

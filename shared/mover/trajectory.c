@@ -4,8 +4,6 @@
 
 #include <string.h>
 
-enum { LONGEST_SECONDS = 10 };
-
 /* A command that repeats the intent which the state records, and presses nothing. */
 static fh_command steady_command(const fh_pawn *pawn) {
     const fh_rules *rules = &pawn->world->rules;
@@ -37,7 +35,7 @@ void fh_pawn_trajectory(const fh_pawn *pawn, float interval, fh_point *out, int 
     int stepped = 0;
     for (int i = 0; i < count; i++) {
         int due = fh_round_within((double)interval * (i + 1) * world->tick_rate, 0,
-                                  LONGEST_SECONDS * world->tick_rate);
+                                  FH_MAX_TRAJECTORY_SECONDS * world->tick_rate);
         for (; stepped < due; stepped++) {
             fh_step_result result;
             fh_step_pawn(world, world->workspace, pawn->id, &state, &command, NULL, &result);

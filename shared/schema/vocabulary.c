@@ -38,11 +38,10 @@ const fh_event_type fh_event_transition = {"transition", .owner_only = true};
 
 #define INPUT(member, type) FH_FIELD(fh_input, member, FH_FIELD_##type)
 
-#define LONGEST_MOVE 127.0F
 #define MOVE_STEP (1.0F / 4096)
 
 static const fh_field input_fields[] = {
-    {INPUT(move, VEC3), .min = -LONGEST_MOVE, .max = LONGEST_MOVE, .step = MOVE_STEP},
+    {INPUT(move, VEC3), .min = -FH_MAX_INPUT_MOVE, .max = FH_MAX_INPUT_MOVE, .step = MOVE_STEP},
     {INPUT(view_yaw, ANGLE)},
     {INPUT(view_pitch, ANGLE)},
     {INPUT(jump, PRESS)},
@@ -59,7 +58,7 @@ static const fh_field input_fields[] = {
 const fh_block fh_input_block = {"input", FH_TABLE(fh_input, input_fields)};
 
 static float move_of(int32_t word) {
-    return fh_clamp((float)word * MOVE_STEP, -LONGEST_MOVE, LONGEST_MOVE);
+    return fh_clamp((float)word * MOVE_STEP, -FH_MAX_INPUT_MOVE, FH_MAX_INPUT_MOVE);
 }
 
 void fh_input_unpack(const fh_rules *rules, const int32_t *words, fh_input *input) {

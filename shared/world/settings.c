@@ -1,6 +1,7 @@
 /* A world's settings: the common ones, and a layer on top for each pawn that has its own. */
 #include "shared/schema/settings.h"
 
+#include "shared/base/assert.h"
 #include "shared/base/report.h"
 #include "shared/world/world.h"
 
@@ -54,6 +55,7 @@ static void resolve(const fh_world *world, fh_setting_layer *layer, int slot) {
 
 void fh_layer_swap(fh_world *world, fh_pawn_id pawn, int slot, fh_setting_word *value) {
     fh_setting_layer *layer = find_layer(world, pawn);
+    FH_ASSERT(layer && slot < world->rules.setting_count);
     fh_setting_word old = layer->own[slot];
     layer->own[slot] = *value;
     *value = old;

@@ -1,4 +1,5 @@
 /* A world's solids: their indexes, and where the moving ones are at a tick. */
+#include "shared/base/assert.h"
 #include "shared/base/report.h"
 #include "shared/collision/tree_build.h"
 #include "shared/world/world.h"
@@ -79,6 +80,7 @@ void fh_solids_place(fh_world *world) {
 
 void fh_solid_refresh(fh_world *world, fh_solid_id solid) {
     const fh_solid_slot *slot = &world->solids[solid];
+    FH_ASSERT(!slot->is_platform || slot->platform);
     const fh_solid *form = fh_world_form(world, solid, NULL);
     uint32_t layers = slot->enabled ? form->layers : 0;
     fh_solid_state *state = &world->scene.solids[solid];

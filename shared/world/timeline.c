@@ -1,4 +1,5 @@
 /* The log of changes, and moving a world along it. */
+#include "shared/base/assert.h"
 #include "shared/base/hash.h"
 #include "shared/base/report.h"
 #include "shared/world/change.h"
@@ -44,6 +45,7 @@ static void exchange(fh_world *world, fh_change *change) {
 }
 
 static void apply_first(fh_world *world, int count) {
+    FH_ASSERT(count >= 0 && count <= world->changes.count);
     while (world->applied < count) {
         exchange(world, fh_change_at(world, world->applied++));
     }
@@ -103,6 +105,7 @@ static void restamp(fh_world *world) {
 
 /* The log takes the change's arena, also on failure. */
 static bool insert_change(fh_world *world, fh_change *change, fh_error *error) {
+    FH_ASSERT(change->revision > world->revision);
     int place = count_through(world, change->tick);
     if (!fh_list_push(&world->changes, change, error)) {
         fh_arena_free(&change->arena);
@@ -147,6 +150,7 @@ static bool is_mentioned(const fh_world *world, fh_change_kind kind, uint32_t ta
 /* Only for a change that is in force for good. */
 static void drop(fh_world *world, int index) {
     fh_change *change = fh_change_at(world, index);
+    FH_ASSERT(index < world->applied && change->tick <= world->forgotten_tick);
     fh_change_key key = change->key;
     world->forgotten_stamp += fh_scramble(change->revision);
     if (change->drive) {

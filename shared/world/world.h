@@ -51,8 +51,6 @@ typedef struct fh_solid_slot {
     fh_level *source; /* of one that was added */
 } fh_solid_slot;
 
-enum { FH_MAX_FOUND_SPAWNS = 64 };
-
 struct fh_world {
     fh_level *level;
     const fh_cooked *cooked;

@@ -198,7 +198,7 @@ int fh_virtual_send(fh_virtual_socket *socket, const ENetAddress *to, const ENet
 }
 
 int fh_virtual_receive(fh_virtual_socket *socket, ENetAddress *from, const ENetBuffer *buffer) {
-    const fh_parcel *parcel = fh_transit_next(&socket->arriving);
+    const fh_transit_datagram *parcel = fh_transit_next(&socket->arriving);
     if (!parcel || parcel->arrival > socket->network->now) {
         return 0;
     }

@@ -10,7 +10,7 @@
 /* How far the pawn may be nudged aside on its way, as by a wall that leans a little. */
 #define MOST_DETOUR 0.05F
 
-enum { MOST_GLANCES = 3 };
+enum { MOST_DEFLECTIONS = 3 };
 
 typedef struct search {
     fh_step *step;
@@ -49,7 +49,7 @@ static bool sweep(const search *ledge, fh_ledge_stage stage, fh_capsule capsule,
     return has_hit;
 }
 
-static const char *judge_solid(const search *ledge, const fh_hit *hit) {
+static const char *check_solid(const search *ledge, const fh_hit *hit) {
     fh_solid_info solid;
     if (!fh_step_solid(ledge->step, hit->solid, &solid) || !solid.mantle) {
         return "the solid is not for mantling";
@@ -66,7 +66,7 @@ static const char *find_wall(search *ledge) {
         fh_point_offset(ledge->feet, fh_add_scaled(up(ledge->lowest), facing, -radius)), radius,
         ledge->highest - ledge->lowest};
     fh_vec3 travel = fh_scale(facing, ledge->reach + HOVER);
-    for (int i = 0; i < MOST_GLANCES; i++) {
+    for (int i = 0; i < MOST_DEFLECTIONS; i++) {
         if (!sweep(ledge, FH_LEDGE_WALL, probe, travel, &ledge->wall)) {
             break;
         }
@@ -76,7 +76,7 @@ static const char *find_wall(search *ledge) {
         ledge->inward = fh_unit(fh_flat(fh_scale(ledge->wall.face_normal, -1)));
         if (fh_dot(ledge->inward, facing) >=
             fh_cos(ledge->settings->mantle_max_wall_angle + 0.01F)) {
-            return judge_solid(ledge, &ledge->wall);
+            return check_solid(ledge, &ledge->wall);
         }
         probe.position = fh_point_offset(probe.position, fh_scale(travel, ledge->wall.fraction));
         travel = fh_scale(travel, 1 - ledge->wall.fraction);
@@ -103,7 +103,7 @@ static const char *find_top(search *ledge) {
     if (height < ledge->lowest - SLACK || height > ledge->highest + SLACK) {
         return "the top is out of range";
     }
-    return judge_solid(ledge, &ledge->top);
+    return check_solid(ledge, &ledge->top);
 }
 
 /* On stairs the ball lands on the next step up, so the edge is looked for just inside the wall. */

@@ -153,7 +153,7 @@ Test(transit, gives_the_earliest_first_and_keeps_ties_in_order) {
     }
     double last = -1;
     for (int i = 0; i < 1000; i++) {
-        const fh_parcel *next = fh_transit_next(&transit);
+        const fh_transit_datagram *next = fh_transit_next(&transit);
         double order = next->arrival * 1000 + (double)next->label;
         cr_assert(order > last && memcmp(next->bytes, &next->label, sizeof next->label) == 0);
         last = order;

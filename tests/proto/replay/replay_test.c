@@ -124,10 +124,10 @@ static int count_true_steps(const match *self, const char *path, fh_tick *end_ti
     const seen_step *seen = self->steps.items;
     int count = 0;
     fh_error error;
-    for (const fh_replay_tick *frame; (frame = fh_replay_next(replay, &error));) {
-        for (int i = 0; i < frame->count; i++) {
+    for (const fh_replay_tick *recorded; (recorded = fh_replay_next(replay, &error));) {
+        for (int i = 0; i < recorded->count; i++) {
             cr_assert_lt(count, self->steps.count);
-            assert_same_step(&map, frame->tick, &frame->steps[i], &seen[count++]);
+            assert_same_step(&map, recorded->tick, &recorded->steps[i], &seen[count++]);
         }
     }
     cr_assert_eq(error.status, FH_OK, "%s", error.message);
@@ -193,12 +193,12 @@ Test(replay, seeks_to_any_tick_with_its_level_and_world) {
             (seen_step *)self->steps.items + fh_random_below(&random, self->steps.count);
         fh_replay_seek(replay, seen->tick);
         fh_error error;
-        const fh_replay_tick *frame = fh_replay_next(replay, &error);
-        cr_assert(frame && frame->tick == seen->tick);
+        const fh_replay_tick *recorded = fh_replay_next(replay, &error);
+        cr_assert(recorded && recorded->tick == seen->tick);
         on_the_floor += strcmp(fh_level_name(fh_replay_level(replay, NULL)), "floor") == 0;
         const fh_world *world = fh_replay_world(replay, NULL, &error);
         cr_assert_not_null(world, "%s", error.message);
-        const fh_replay_step *step = &frame->steps[0];
+        const fh_replay_step *step = &recorded->steps[0];
         fh_state state = step->before;
         fh_step_result result;
         fh_step_pawn(world, workspace, step->pawn, &state, &step->command,
