@@ -122,7 +122,8 @@ $(BUILD)/obj/%.o: %.c $(BUILD)/obj/flags
 $(BUILD)/obj/%.inc: %
 	@mkdir -p $(@D)
 	$(call say,GEN,$<) od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' >$@
-$(addprefix $(BUILD)/obj/shared/level/showcase,.o .tidy): $(BUILD)/obj/shared/level/showcase.json.inc
+$(addprefix $(BUILD)/obj/shared/level/parse,.o .tidy) $(BUILD)/obj/step/shared/level/parse.o: \
+    $(BUILD)/obj/shared/level/showcase.json.inc
 
 $(BUILD)/%.a: $(BUILD)/obj/sources
 	@mkdir -p $(@D)

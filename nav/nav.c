@@ -5,7 +5,6 @@
 #include "shared/world/timeline.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* Walkers' periodic work is spread over this long. */
 #define STAGGER_SECONDS 0.1
@@ -28,9 +27,8 @@ static bool check_def(const fh_nav_def *def, fh_error *error) {
 }
 
 fh_nav *fh_nav_create(const fh_world *world, const fh_nav_def *def, fh_error *error) {
-    fh_nav *nav = calloc(1, sizeof *nav);
+    fh_nav *nav = fh_allocate(sizeof *nav, error);
     if (!nav) {
-        (void)fh_fail_memory(error);
         return NULL;
     }
     nav->def = def ? *def : fh_nav_defaults();
@@ -142,21 +140,6 @@ static fh_walker *walker_of(const fh_nav *nav, fh_pawn_id pawn) {
     return at < nav->ids.count && ids[at] == pawn ? (fh_walker *)nav->walkers.items + at : NULL;
 }
 
-static bool insert(fh_list *list, int at, const void *item, size_t size, fh_error *error) {
-    if (!fh_list_add(list, item, 1, size, error)) {
-        return false;
-    }
-    char *place = (char *)list->items + (size_t)at * size;
-    memmove(place + size, place, (size_t)(list->count - 1 - at) * size);
-    memcpy(place, item, size);
-    return true;
-}
-
-static void erase(fh_list *list, int at, size_t size) {
-    char *place = (char *)list->items + (size_t)at * size;
-    memmove(place, place + size, (size_t)(--list->count - at) * size);
-}
-
 static fh_walker *add_walker(fh_nav *nav, fh_pawn_id pawn, fh_error *error) {
     float phase = (float)fh_random_between(&nav->random, 0, STAGGER_SECONDS);
     fh_walker fresh = {.dodge_in = phase};
@@ -165,11 +148,11 @@ static fh_walker *add_walker(fh_nav *nav, fh_pawn_id pawn, fh_error *error) {
         fh_error_set(error, FH_ERROR_LIMIT, "past the limit of %d walkers", FH_MAX_PAWNS);
         return NULL;
     }
-    if (!insert(&nav->ids, at, &pawn, sizeof pawn, error)) {
+    if (!fh_list_insert(&nav->ids, at, &pawn, sizeof pawn, error)) {
         return NULL;
     }
-    if (!insert(&nav->walkers, at, &fresh, sizeof fresh, error)) {
-        erase(&nav->ids, at, sizeof pawn);
+    if (!fh_list_insert(&nav->walkers, at, &fresh, sizeof fresh, error)) {
+        fh_list_remove(&nav->ids, at, sizeof pawn);
         return NULL;
     }
     return walker_of(nav, pawn);
@@ -197,8 +180,8 @@ void fh_nav_forget(fh_nav *nav, fh_pawn_id pawn) {
     if (walker) {
         int at = place_of(nav, pawn);
         fh_route_destroy(walker->route);
-        erase(&nav->walkers, at, sizeof *walker);
-        erase(&nav->ids, at, sizeof pawn);
+        fh_list_remove(&nav->walkers, at, sizeof *walker);
+        fh_list_remove(&nav->ids, at, sizeof pawn);
     }
 }
 

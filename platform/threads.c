@@ -1,6 +1,7 @@
 /* On every platform: MinGW comes with POSIX threads. */
 #include "platform/platform.h"
 
+#include "shared/base/arena.h"
 #include "shared/base/report.h"
 
 #include <math.h>
@@ -53,9 +54,8 @@ static int start(fh_thread *thread) {
 
 fh_thread *fh_thread_start(void (*run)(fh_thread *thread, void *user), void *user,
                            fh_error *error) {
-    fh_thread *thread = malloc(sizeof *thread);
+    fh_thread *thread = fh_allocate(sizeof *thread, error);
     if (!thread) {
-        (void)fh_fail_memory(error);
         return NULL;
     }
     *thread = (fh_thread){.lock = PTHREAD_MUTEX_INITIALIZER, .run = run, .user = user};

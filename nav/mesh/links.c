@@ -3,7 +3,6 @@
 #include "nav/mesh/mesh.h"
 
 #include "nav/mesh/passage.h"
-#include "shared/base/report.h"
 #include "shared/mover/step.h"
 #include "shared/world/world.h"
 

@@ -51,12 +51,7 @@ int fh_nearest_key(const fh_walker *walker, fh_vec3 direction) {
 /* ---- Guides ---- */
 
 static int32_t active_guide(const fh_steerer *s) {
-    const int32_t *inside = s->pawn->state->core.guide.inside;
-    int count = 0;
-    while (count < FH_MAX_PAWN_GUIDES && inside[count]) {
-        count++;
-    }
-    return count > 0 ? inside[count - 1] : 0;
+    return fh_active_guide(&s->pawn->state->core.guide);
 }
 
 /* Zero if no guide bends that key. */

@@ -1,25 +1,99 @@
 #include "platform/cli/flags.h"
 
-#include "platform/cli/help.h"
 #include "shared/base/assert.h"
 #include "shared/base/suggest.h"
 
 #include <ctype.h>
 #include <errno.h>
 #include <math.h>
-#include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_FLAGS = 64 };
+enum { MOST_FLAGS = 64, HELP_COLUMN = 26, PAGE_WIDTH = 80 };
+
+static bool is_positional(const fh_flag *flag) {
+    return flag->name[0] != '-';
+}
+
+static bool repeats(const fh_flag *flag) {
+    return flag->texts || flag->repeats;
+}
+
+/* ---- Help ---- */
+
+/* Prints from column `at`, breaking between words and indenting each new line as far. */
+static void print_wrapped(FILE *out, int at, const char *text) {
+    for (int column = at; *text; text += strspn(text, " ")) {
+        int length = (int)strcspn(text, " ");
+        if (column > at && column + 1 + length > PAGE_WIDTH) {
+            column = fprintf(out, "\n%*s", at, "") - 1;
+        }
+        column += fprintf(out, "%s%.*s", column > at ? " " : "", length, text);
+        text += length;
+    }
+    (void)fputc('\n', out);
+}
+
+static void print_row(FILE *out, const fh_flag *flag) {
+    int used = fprintf(out, "  %s%s%s%s%s", flag->alias ? flag->alias : "", flag->alias ? ", " : "",
+                       flag->name, flag->value ? " " : "", flag->value ? flag->value : "");
+    if (used > HELP_COLUMN - 2) {
+        (void)fputc('\n', out);
+        used = 0;
+    }
+    (void)fprintf(out, "%*s", HELP_COLUMN - used, "");
+    print_wrapped(out, HELP_COLUMN, flag->help ? flag->help : "");
+}
+
+static void print_synopsis(FILE *out, const fh_usage *usage, bool has_subcommands) {
+    (void)fprintf(out, "Usage: %s%s", usage->program, has_subcommands ? " COMMAND" : "");
+    for (int i = 0; i < usage->flag_count; i++) {
+        const fh_flag *flag = &usage->flags[i];
+        if (is_positional(flag)) {
+            (void)fprintf(out, flag->required ? " %s%s" : " [%s]%s", flag->name,
+                          repeats(flag) ? "..." : "");
+        } else if (flag->required) {
+            (void)fprintf(out, " %s %s", flag->alias ? flag->alias : flag->name, flag->value);
+        }
+    }
+    (void)fputs(" [OPTION]...\n\n", out);
+}
+
+static void print_help(FILE *out, const fh_usage *usage, const fh_subcommand *subcommands,
+                       int count) {
+    print_synopsis(out, usage, count > 0);
+    print_wrapped(out, 0, usage->summary);
+    (void)fputc('\n', out);
+    for (int i = 0; i < count; i++) {
+        print_row(out, &(fh_flag){subcommands[i].name, .help = subcommands[i].summary});
+    }
+    for (int i = 0; i < usage->flag_count; i++) {
+        print_row(out, &usage->flags[i]);
+    }
+    print_row(out,
+              &(fh_flag){"--help", .alias = "-h",
+                         .help = count ? "Show this help, or a command's." : "Show this help."});
+    print_row(out, &(fh_flag){"--version", .help = "Show the version."});
+    if (usage->examples) {
+        (void)fputs("\nExamples:\n", out);
+        for (const char *line = usage->examples; *line; line += *line == '\n') {
+            int length = (int)strcspn(line, "\n");
+            (void)fprintf(out, "  %.*s\n", length, line);
+            line += length;
+        }
+    }
+}
+
+static void print_version(const fh_usage *usage) {
+    (void)printf("%.*s %s\n", (int)strcspn(usage->program, " "), usage->program, FH_VERSION);
+}
+
+/* ---- Parsing ---- */
 
 int fh_usage_error(const char *program, const char *format, ...) {
     char message[1024];
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(message, sizeof message, format, arguments);
-    va_end(arguments);
-    fh_make_printable(message);
+    FH_PRINT_ARGUMENTS(message, format);
     (void)fprintf(stderr, "%s: %s\nTry \"%s --help\".\n", program, message, program);
     return FH_EXIT_BAD_INPUT;
 }
@@ -122,7 +196,7 @@ static bool accept(parser *self, int index, const char *text) {
 static bool take_positional(parser *self, const char *text) {
     for (int i = 0; i < self->usage->flag_count; i++) {
         const fh_flag *flag = &self->usage->flags[i];
-        if (fh_flag_is_positional(flag) && (!self->seen[i] || fh_flag_repeats(flag))) {
+        if (is_positional(flag) && (!self->seen[i] || repeats(flag))) {
             return accept(self, i, text);
         }
     }
@@ -192,11 +266,11 @@ static bool take_all(parser *self) {
 static bool answer(const char *argument, const fh_usage *usage, const fh_subcommand *subcommands,
                    int count) {
     if (strcmp(argument, "--version") == 0) {
-        fh_print_version(usage);
+        print_version(usage);
         return true;
     }
     if (strcmp(argument, "--help") == 0 || strcmp(argument, "-h") == 0) {
-        fh_print_help(stdout, usage, subcommands, count);
+        print_help(stdout, usage, subcommands, count);
         return true;
     }
     return false;
@@ -221,7 +295,7 @@ bool fh_parse_flags(const fh_usage *usage, int argc, char **argv, int *status) {
 int fh_dispatch(const fh_usage *usage, const fh_subcommand *subcommands, int count, int argc,
                 char **argv) {
     if (argc < 2) {
-        fh_print_help(stderr, usage, subcommands, count);
+        print_help(stderr, usage, subcommands, count);
         return FH_EXIT_BAD_INPUT;
     }
     char help[] = "--help";

@@ -4,7 +4,6 @@
 #include "shared/base/limits.h"
 
 #include <inttypes.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -96,10 +95,7 @@ cJSON *fh_report_failure(cJSON *report, const char *kind, const char *format, ..
         return NULL;
     }
     char message[768];
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(message, sizeof message, format, arguments);
-    va_end(arguments);
+    FH_PRINT_ARGUMENTS(message, format);
     cJSON *failure = cJSON_CreateObject();
     fh_report_text(failure, "kind", kind);
     fh_report_text(failure, "message", message);

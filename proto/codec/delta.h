@@ -4,6 +4,7 @@
 #define FH_CODEC_DELTA_H
 
 #include "proto/codec/stream.h"
+#include "shared/schema/command.h"
 #include "shared/schema/state.h"
 
 typedef struct fh_delta_code {
@@ -22,6 +23,11 @@ void fh_code_changes(fh_stream *stream, const fh_delta_code *code, int first,
 /* One word that is known to differ from the baseline's. */
 void fh_code_word(fh_stream *stream, const fh_delta_code *code, int index, const int32_t *baseline,
                   int32_t *words);
+
+/* The commands of consecutive ticks. `count` is from 1 to FH_MAX_INPUTS_A_MESSAGE, and `baseline`
+ * may be NULL for zeros. What is read is always within the layout's ranges. */
+void fh_code_series(fh_stream *stream, const fh_delta_code *code, const int32_t *baseline,
+                    fh_command *commands, int count);
 
 /* A difference wraps at the word's width, so an angle goes the short way round. */
 int32_t fh_word_step(const fh_word *word, int32_t from, int32_t to);

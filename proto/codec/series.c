@@ -1,4 +1,6 @@
-#include "proto/codec/series.h"
+/* The commands of consecutive ticks, coded a word at a time. Most words never change, a key changes
+ * once, and a mouse changes a little in every tick. */
+#include "proto/codec/delta.h"
 
 #include <string.h>
 

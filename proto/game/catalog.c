@@ -87,7 +87,7 @@ static const fh_record_type *find(const fh_catalog *catalog, const fh_record_typ
     const fh_part *part = fh_part_of(catalog->rules, def);
     if (part->kind != kind) {
         fh_error_set(error, FH_ERROR_NOT_FOUND, "the %s type \"%.40s\" is not registered",
-                     fh_kind_name(kind), def ? *(const char *const *)def : "");
+                     fh_kind_name(kind), def ? fh_name_of(def) : "");
         return NULL;
     }
     return &types->items[part->index];

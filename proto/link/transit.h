@@ -2,7 +2,7 @@
 #ifndef FH_LINK_TRANSIT_H
 #define FH_LINK_TRANSIT_H
 
-#include <foothold/base.h>
+#include "shared/base/arena.h"
 
 typedef struct fh_transit_datagram {
     double arrival;
@@ -14,8 +14,7 @@ typedef struct fh_transit_datagram {
 
 /* Start from zero. */
 typedef struct fh_transit {
-    fh_transit_datagram *heap;
-    size_t count, capacity;
+    fh_list heap; /* of fh_transit_datagram */
     size_t held_bytes;
     uint64_t added;
 } fh_transit;

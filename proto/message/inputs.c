@@ -1,7 +1,5 @@
 #include "proto/message/inputs.h"
 
-#include "proto/codec/series.h"
-
 void fh_code_inputs_head(fh_stream *stream, fh_inputs *inputs) {
     inputs->epoch = (uint8_t)fh_code_bits(stream, inputs->epoch, FH_NIBBLE_BITS);
     inputs->generation = (uint8_t)fh_code_bits(stream, inputs->generation, FH_NIBBLE_BITS);

@@ -2,7 +2,6 @@
 
 #include "proto/replay/block.h"
 #include "proto/replay/tick.h"
-#include "shared/base/report.h"
 
 #include <stdlib.h>
 

@@ -1,14 +1,14 @@
 #include "proto/replay/reader.h"
 
-#include "proto/replay/cache.h"
+#include "proto/replay/block.h"
 #include "shared/base/report.h"
+#include "shared/schema/rules.h"
 
 #include <stdlib.h>
 
 struct fh_replay {
     fh_block_file blocks;
     fh_replay_info info;
-    fh_replay_cache cache;
 
     int block, next_block;
     uint8_t *content;
@@ -16,7 +16,137 @@ struct fh_replay {
     uint32_t ticks_left;
     fh_tick next_tick, wanted_tick;
     fh_replay_tick previous, present;
+
+    fh_level *level;
+    int level_block, checked_block; /* no other level starts between these */
+    fh_world *world;
+    int next_changes_block;
+    uint8_t *changes;
+    fh_byte_reader unapplied;
 };
+
+/* ---- The level and the world, brought up to the tick read last when they are asked for ---- */
+
+static void drop_world(fh_replay *replay) {
+    fh_world_destroy(replay->world);
+    free(replay->changes);
+    replay->world = NULL;
+    replay->changes = NULL;
+    replay->unapplied = (fh_byte_reader){0};
+}
+
+static void drop_level(fh_replay *replay) {
+    drop_world(replay);
+    fh_level_destroy(replay->level);
+    replay->level = NULL;
+}
+
+static int level_block_for(const fh_replay *replay) {
+    int block = replay->block;
+    for (; block >= 0; block--) {
+        if (replay->level && block >= replay->level_block && block <= replay->checked_block) {
+            return replay->level_block;
+        }
+        if (replay->blocks.entries[block].label.kind == FH_BLOCK_LEVEL) {
+            break;
+        }
+    }
+    return block;
+}
+
+const fh_level *fh_replay_level(fh_replay *replay, fh_error *error) {
+    int found = level_block_for(replay);
+    if (found < 0) {
+        fh_error_set(error, FH_ERROR_INVALID, "it ends before its level does");
+        return NULL;
+    }
+    if (!replay->level || found != replay->level_block) {
+        drop_level(replay);
+        uint8_t *bytes = fh_blocks_load(&replay->blocks, found, error);
+        replay->level =
+            bytes ? fh_level_decode(bytes, replay->blocks.entries[found].size, error) : NULL;
+        replay->level_block = found;
+        free(bytes);
+    }
+    replay->checked_block = replay->block;
+    return replay->level;
+}
+
+static bool create_world(fh_replay *replay, const fh_rules *rules, fh_error *error) {
+    drop_world(replay);
+    replay->next_changes_block = replay->level_block + 1;
+    const fh_schema *schema = &replay->info.schema;
+    fh_rules *copy = fh_rules_copy(rules, error);
+    if (copy && fh_schema_check(schema, copy, error)) {
+        fh_world_def def = {replay->level, copy, schema->tick_rate, .replica = true};
+        replay->world = fh_world_create(&def, error);
+    }
+    fh_rules_destroy(copy);
+    return replay->world;
+}
+
+static void move_to(fh_world *world, fh_tick tick) {
+    if (tick > fh_world_tick(world)) {
+        fh_world_seek(world, tick);
+        fh_world_forget(world, tick - 1);
+    }
+}
+
+/* Applies the loaded changes that were known at `tick`. */
+static bool apply_changes(fh_replay *replay, uint64_t offset, fh_tick tick, fh_error *error) {
+    while (replay->unapplied.left > 0) {
+        fh_byte_reader reader = replay->unapplied;
+        fh_tick known_at = fh_get_uint(&reader, UINT64_MAX);
+        size_t size = (size_t)fh_get_count(&reader, INT32_MAX);
+        if (reader.failed || size > reader.left) {
+            return fh_blocks_fail(offset, error);
+        }
+        if (known_at > tick) {
+            break;
+        }
+        move_to(replay->world, known_at);
+        if (!fh_world_receive_change(replay->world, reader.at, size, error)) {
+            return false;
+        }
+        replay->unapplied = (fh_byte_reader){reader.at + size, reader.left - size};
+    }
+    return true;
+}
+
+static bool catch_up(fh_replay *replay, fh_tick tick, fh_error *error) {
+    while (apply_changes(replay, replay->blocks.entries[replay->next_changes_block - 1].offset,
+                         tick, error)) {
+        if (replay->unapplied.left > 0 || replay->next_changes_block > replay->block) {
+            move_to(replay->world, tick);
+            return true;
+        }
+        int index = replay->next_changes_block++;
+        if (replay->blocks.entries[index].label.kind == FH_BLOCK_CHANGES) {
+            free(replay->changes);
+            replay->changes = fh_blocks_load(&replay->blocks, index, error);
+            if (!replay->changes) {
+                return false;
+            }
+            replay->unapplied =
+                (fh_byte_reader){replay->changes, replay->blocks.entries[index].size};
+        }
+    }
+    return false;
+}
+
+fh_world *fh_replay_world(fh_replay *replay, const fh_rules *rules, fh_error *error) {
+    fh_tick tick = replay->present.tick;
+    if (!fh_replay_level(replay, error)) {
+        return NULL;
+    }
+    bool must_restart = !replay->world || tick < fh_world_tick(replay->world);
+    if ((must_restart && !create_world(replay, rules, error)) || !catch_up(replay, tick, error)) {
+        drop_world(replay);
+    }
+    return replay->world;
+}
+
+/* ---- Ticks ---- */
 
 static bool load(fh_replay *replay, int index, fh_error *error) {
     free(replay->content);
@@ -63,11 +193,9 @@ static bool survey(fh_replay *replay, fh_error *error) {
 }
 
 fh_replay *fh_replay_open(const char *path, fh_error *error) {
-    fh_replay *replay = calloc(1, sizeof *replay);
-    if (!replay) {
-        (void)fh_fail_memory(error);
-    } else if (!fh_blocks_open(&replay->blocks, path, error) || !read_schema(replay, error) ||
-               !survey(replay, error)) {
+    fh_replay *replay = fh_allocate(sizeof *replay, error);
+    if (replay && (!fh_blocks_open(&replay->blocks, path, error) || !read_schema(replay, error) ||
+                   !survey(replay, error))) {
         fh_replay_close(replay);
         return NULL;
     }
@@ -80,7 +208,7 @@ void fh_replay_close(fh_replay *replay) {
     }
     fh_blocks_close(&replay->blocks);
     fh_schema_free(&replay->info.schema);
-    fh_replay_cache_free(&replay->cache);
+    drop_level(replay);
     free(replay->content);
     free(replay->previous.steps);
     free(replay->present.steps);
@@ -136,15 +264,6 @@ const fh_replay_tick *fh_replay_next(fh_replay *replay, fh_error *error) {
         }
     } while (replay->present.tick < replay->wanted_tick);
     return &replay->present;
-}
-
-const fh_level *fh_replay_level(fh_replay *replay, fh_error *error) {
-    return fh_replay_cache_level(&replay->cache, &replay->blocks, replay->block, error);
-}
-
-fh_world *fh_replay_world(fh_replay *replay, const fh_rules *rules, fh_error *error) {
-    return fh_replay_cache_world(&replay->cache, &replay->blocks, replay->block,
-                                 replay->present.tick, &replay->info.schema, rules, error);
 }
 
 bool fh_replay_read_block(fh_replay *replay, uint32_t kind, fh_byte_reader *content, fh_tick *tick,

@@ -84,9 +84,8 @@ void fh_replay_write_level(fh_replay_writer *writer, const fh_world *world) {
 
 fh_replay_writer *fh_replay_writer_create(const char *path, const fh_world *world,
                                           fh_error *error) {
-    fh_replay_writer *writer = calloc(1, sizeof *writer);
+    fh_replay_writer *writer = fh_allocate(sizeof *writer, error);
     if (!writer) {
-        (void)fh_fail_memory(error);
         return NULL;
     }
     if (fh_schema_describe(&writer->schema, fh_world_rules(world), fh_world_tick_rate(world),

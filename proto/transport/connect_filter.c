@@ -1,6 +1,6 @@
-#include "proto/transport/connect_filter.h"
-
+/* What a host lets ENet spend on those who have shown nothing but an address, or not even that. */
 #include "proto/transport/datagram.h"
+#include "proto/transport/host.h"
 
 #include <string.h>
 

@@ -1,7 +1,6 @@
 #include "proto/transport/host.h"
 
 #include "platform/platform.h"
-#include "proto/transport/connect_filter.h"
 #include "shared/base/hash.h"
 #include "shared/base/report.h"
 

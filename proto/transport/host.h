@@ -63,4 +63,11 @@ void fh_host_release(fh_host *host, ENetPeer *peer);
 /* ENet drops sends when the round trip rises, and the other end can ask it to. This stops both. */
 void fh_peer_open_throttle(ENetPeer *peer);
 
+/* connect_filter.c */
+/* For the datagram that ENet has just read: false if ENet must skip it. `peer` is whom it is from,
+ * or NULL for a request to connect. */
+bool fh_connect_filter_accepts(fh_host *host, ENetPeer **peer, bool *hangs_up);
+/* For a slot that has no number, as it opens or closes. */
+void fh_connect_filter_update(fh_host *host, ENetPeer *peer, uint32_t now_ms);
+
 #endif

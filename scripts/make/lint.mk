@@ -38,7 +38,7 @@ lint-headers:
 	        -x c++ $$header; \
 	done
 
-lint-step: $(call step_objects_of,$(filter-out shared/level/showcase.c,$(SHARED_SOURCES)))
+lint-step: $(call step_objects_of,$(SHARED_SOURCES))
 	@scripts/make/check-step $(call step_objects_of,$(STEP_ENTRIES)) -- $^
 
 $(BUILD)/obj/step/%.o: %.c $(BUILD)/obj/flags

@@ -1,5 +1,6 @@
 #include "shared/base/arena.h"
 
+#include "shared/base/assert.h"
 #include "shared/base/report.h"
 
 #include <limits.h>
@@ -10,6 +11,11 @@ struct fh_arena_block {
     struct fh_arena_block *older;
     max_align_t data[];
 };
+
+void *fh_allocate(size_t size, fh_error *error) {
+    void *memory = calloc(1, size);
+    return memory || fh_fail_memory(error) ? memory : NULL;
+}
 
 void *fh_arena_take(fh_arena *arena, size_t count, size_t size) {
     if (size != 0 && count > (SIZE_MAX / 2) / size) {
@@ -66,4 +72,21 @@ bool fh_list_add(fh_list *list, const void *items, int count, size_t size, fh_er
     memcpy((char *)list->items + (size_t)list->count * size, items, (size_t)count * size);
     list->count = needed;
     return true;
+}
+
+bool fh_list_insert(fh_list *list, int at, const void *item, size_t size, fh_error *error) {
+    FH_ASSERT(at >= 0 && at <= list->count);
+    if (!fh_list_add(list, item, 1, size, error)) {
+        return false;
+    }
+    char *place = (char *)list->items + (size_t)at * size;
+    memmove(place + size, place, (size_t)(list->count - 1 - at) * size);
+    memcpy(place, item, size);
+    return true;
+}
+
+void fh_list_remove(fh_list *list, int at, size_t size) {
+    FH_ASSERT(at >= 0 && at < list->count);
+    char *place = (char *)list->items + (size_t)at * size;
+    memmove(place, place + size, (size_t)(--list->count - at) * size);
 }

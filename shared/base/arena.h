@@ -1,8 +1,11 @@
-/* Many allocations with one lifetime, and arrays that grow. */
+/* Memory: one allocation, many with one lifetime, and arrays that grow. */
 #ifndef FH_BASE_ARENA_H
 #define FH_BASE_ARENA_H
 
 #include <foothold/base.h>
+
+/* Zeroed memory to give to free(), or NULL with an error. */
+void *fh_allocate(size_t size, fh_error *error);
 
 /* Starts zeroed. */
 typedef struct fh_arena {
@@ -25,5 +28,8 @@ typedef struct fh_list {
 /* Appends `count` items of `size` bytes. Earlier ones may move. */
 bool fh_list_add(fh_list *list, const void *items, int count, size_t size, fh_error *error);
 #define fh_list_push(list, item, error) fh_list_add(list, item, 1, sizeof *(item), error)
+/* Both keep the order of the rest. */
+bool fh_list_insert(fh_list *list, int at, const void *item, size_t size, fh_error *error);
+void fh_list_remove(fh_list *list, int at, size_t size);
 
 #endif

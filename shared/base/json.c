@@ -8,7 +8,6 @@
 
 #include <cjson/cJSON.h>
 #include <math.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -87,10 +86,7 @@ void fh_json_adopt(fh_json_file *file, const fh_error *fault) {
 
 void fh_json_fail(fh_json value, const char *format, ...) {
     fh_error cause = {.status = FH_ERROR_INVALID};
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(cause.message, sizeof cause.message, format, arguments);
-    va_end(arguments);
+    FH_PRINT_ARGUMENTS(cause.message, format);
     fh_json_blame(value, &cause);
 }
 

@@ -1,36 +1,23 @@
 #include "shared/base/report.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-#include <string.h>
+#include "shared/base/utf8.h"
 
 /* The length of the printable UTF-8 character at `text`, or 0. */
-static int printable_length(const unsigned char *text) {
-    if (text[0] < 0x80) {
-        return text[0] >= 0x20 && text[0] != 0x7F;
-    }
-    if (text[0] < 0xC2 || text[0] > 0xF4) {
-        return 0;
-    }
-    int length = 2 + (text[0] >= 0xE0) + (text[0] >= 0xF0);
-    uint32_t code = text[0] & (0x7FU >> length);
+static int printable_length(const char *text) {
+    int length = fh_utf8_length(text);
+    uint32_t code = (uint8_t)text[0] & (length > 1 ? 0x7FU >> length : 0x7FU);
     for (int i = 1; i < length; i++) {
-        if ((text[i] & 0xC0) != 0x80) {
-            return 0;
-        }
-        code = code << 6 | (text[i] & 0x3FU);
+        code = code << 6 | ((uint8_t)text[i] & 0x3FU);
     }
-    static const uint32_t first_printable[] = {0, 0, 0xA0, 0x800, 0x10000};
-    bool is_surrogate = code >= 0xD800 && code <= 0xDFFF;
+    bool is_control = code < 0x20 || (code >= 0x7F && code < 0xA0);
     bool breaks_or_reorders =
         (code >= 0x2028 && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
-    bool is_valid = code >= first_printable[length] && code <= 0x10FFFF && !is_surrogate;
-    return is_valid && !breaks_or_reorders ? length : 0;
+    return is_control || breaks_or_reorders ? 0 : length;
 }
 
 void fh_make_printable(char *text) {
     while (*text) {
-        int length = printable_length((const unsigned char *)text);
+        int length = printable_length(text);
         if (length == 0) {
             *text = '?';
             length = 1;
@@ -45,11 +32,7 @@ void fh_error_set(fh_error *error, fh_status status, const char *format, ...) {
     }
     /* Formatted aside, because an argument may be the old message. */
     fh_error fresh = {.status = status};
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(fresh.message, sizeof fresh.message, format, arguments);
-    va_end(arguments);
-    fh_make_printable(fresh.message);
+    FH_PRINT_ARGUMENTS(fresh.message, format);
     *error = fresh;
 }
 
@@ -58,10 +41,7 @@ void fh_error_prefix(fh_error *error, const char *format, ...) {
         return;
     }
     char place[sizeof error->message];
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(place, sizeof place, format, arguments);
-    va_end(arguments);
+    FH_PRINT_ARGUMENTS(place, format);
     fh_error_set(error, error->status, "%s: %s", place, error->message);
 }
 
@@ -70,10 +50,6 @@ void fh_log(fh_logger logger, fh_log_level level, const char *format, ...) {
         return;
     }
     char message[768];
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(message, sizeof message, format, arguments);
-    va_end(arguments);
-    fh_make_printable(message);
+    FH_PRINT_ARGUMENTS(message, format);
     logger.write(logger.user, level, message);
 }

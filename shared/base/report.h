@@ -4,6 +4,8 @@
 #define FH_BASE_REPORT_H
 
 #include <foothold/base.h>
+#include <stdarg.h>
+#include <stdio.h>
 
 #if defined(__MINGW32__) && !defined(__clang__)
 #define FH_PRINTF(format_at, first_at) __attribute__((format(gnu_printf, format_at, first_at)))
@@ -25,5 +27,15 @@ FH_PRINTF(2, 3) void fh_error_prefix(fh_error *error, const char *format, ...);
 FH_PRINTF(3, 4) void fh_log(fh_logger logger, fh_log_level level, const char *format, ...);
 /* Replaces control characters and whatever is not UTF-8. */
 void fh_make_printable(char *text);
+
+/* Inside a function that ends with `format, ...`: prints those into the array `text`, printably. */
+#define FH_PRINT_ARGUMENTS(text, format)                                                           \
+    do {                                                                                           \
+        va_list arguments;                                                                         \
+        va_start(arguments, format);                                                               \
+        (void)vsnprintf(text, sizeof(text), format, arguments);                                    \
+        va_end(arguments);                                                                         \
+        fh_make_printable(text);                                                                   \
+    } while (0)
 
 #endif

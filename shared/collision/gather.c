@@ -59,10 +59,13 @@ static fh_vec3 turned(fh_vec3 v, fh_vec3 east) {
 static void gather_platform(fh_nearby *nearby, const fh_platform *platform) {
     fh_pose pose = platform->poses[nearby->filter.moment];
     fh_vec3 east = fh_turn(fh_vec(1, 0, 0), pose.yaw);
-    fh_vec3 half = fh_scale(fh_sub(nearby->high, nearby->low), 0.5F);
-    fh_vec3 reach = fh_vec(half.x * fabsf(east.x) + half.z * fabsf(east.z), half.y,
-                           half.z * fabsf(east.x) + half.x * fabsf(east.z));
-    fh_point centre = fh_point_offset(nearby->origin, fh_add(nearby->low, half));
+    vec3 half, middle;
+    glm_vec3_sub(nearby->high, nearby->low, half);
+    glm_vec3_scale(half, 0.5F, half);
+    glm_vec3_add(nearby->low, half, middle);
+    fh_vec3 reach = fh_vec(half[0] * fabsf(east.x) + half[2] * fabsf(east.z), half[1],
+                           half[2] * fabsf(east.x) + half[0] * fabsf(east.z));
+    fh_point centre = fh_point_offset(nearby->origin, fh_vec(middle[0], middle[1], middle[2]));
     fh_vec3 shift = fh_between(nearby->origin, pose.position);
     fh_tree_search search;
     fh_tree_search_begin(&search, &platform->tree,
@@ -77,11 +80,11 @@ static void gather_platform(fh_nearby *nearby, const fh_platform *platform) {
 }
 
 /* Rounding does not matter here: the box has a margin, and falls alike anywhere in the world. */
-static inline fh_point corner_at(fh_point origin, fh_vec3 offset) {
+static inline fh_point corner_at(fh_point origin, const vec3 offset) {
     const float far = FH_WORLD_EXTENT;
-    return (fh_point){origin.x + (int32_t)(fh_clamp(offset.x, -far, far) * FH_GRID),
-                      origin.y + (int32_t)(fh_clamp(offset.y, -far, far) * FH_GRID),
-                      origin.z + (int32_t)(fh_clamp(offset.z, -far, far) * FH_GRID)};
+    return (fh_point){origin.x + (int32_t)(fh_clamp(offset[0], -far, far) * FH_GRID),
+                      origin.y + (int32_t)(fh_clamp(offset[1], -far, far) * FH_GRID),
+                      origin.z + (int32_t)(fh_clamp(offset[2], -far, far) * FH_GRID)};
 }
 
 void fh_nearby_gather(fh_nearby *nearby) {

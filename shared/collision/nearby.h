@@ -8,6 +8,8 @@
 #include "shared/collision/scene.h"
 #include "shared/math/round.h"
 
+#include <cglm/vec3.h>
+
 /* Capsules keep this far from surfaces, which is what absorbs rounding. A gap is counted from it.
  */
 #define FH_SKIN (16.0F / FH_GRID)
@@ -37,7 +39,7 @@ typedef struct fh_nearby {
     bool is_gathered, is_measured;
     bool overflowed; /* some gather since fh_nearby_reset could not hold all that it found */
     bool is_partial; /* the latest could not, so nothing may move */
-    fh_vec3 low, high;
+    vec3 low, high;
     int count;
 
     /* The latest measurement. */
@@ -93,21 +95,21 @@ void fh_nearby_find_contacts(fh_nearby *nearby);
 /* Makes sure of every triangle that a capsule could touch between two corners of a box. */
 static inline void fh_nearby_cover(fh_nearby *nearby, fh_extent extent, fh_vec3 from, fh_vec3 to) {
     const float margin = FH_SKIN + 2 * FH_TOUCH;
-    float reach = extent.radius + margin;
-    fh_vec3 low = fh_vec(fh_min(from.x, to.x) - reach, fh_min(from.y, to.y) - margin,
-                         fh_min(from.z, to.z) - reach);
-    fh_vec3 high =
-        fh_vec(fh_max(from.x, to.x) + reach, fh_max(from.y, to.y) + extent.height + margin,
-               fh_max(from.z, to.z) + reach);
-    if (!nearby->is_gathered || low.x < nearby->low.x || low.y < nearby->low.y ||
-        low.z < nearby->low.z || high.x > nearby->high.x || high.y > nearby->high.y ||
-        high.z > nearby->high.z) {
+    vec3 a = {from.x, from.y, from.z}, b = {to.x, to.y, to.z}, low, high;
+    vec3 reach = {extent.radius + margin, margin, extent.radius + margin};
+    glm_vec3_minv(a, b, low);
+    glm_vec3_maxv(a, b, high);
+    high[1] += extent.height;
+    glm_vec3_sub(low, reach, low);
+    glm_vec3_add(high, reach, high);
+    if (!nearby->is_gathered || low[0] < nearby->low[0] || low[1] < nearby->low[1] ||
+        low[2] < nearby->low[2] || high[0] > nearby->high[0] || high[1] > nearby->high[1] ||
+        high[2] > nearby->high[2]) {
         /* More than was asked for lets corrections reuse the list; one that needed more, will
          * again. */
         float more = nearby->is_gathered ? extent.radius / 2 : 0.01F;
-        const fh_vec3 spare = {more, more, more};
-        nearby->low = fh_sub(low, spare);
-        nearby->high = fh_add(high, spare);
+        glm_vec3_subs(low, more, nearby->low);
+        glm_vec3_adds(high, more, nearby->high);
         fh_nearby_gather(nearby);
     }
 }

@@ -1,22 +1,7 @@
 /* Rays, and the test for being inside a filled solid. Both work in doubles on the grid. */
 #include "shared/collision/scene.h"
+#include "shared/level/space.h"
 #include "shared/math/round.h"
-
-typedef struct triple {
-    double x, y, z;
-} triple;
-
-static triple offset(fh_point from, fh_point to) {
-    return (triple){(double)to.x - from.x, (double)to.y - from.y, (double)to.z - from.z};
-}
-
-static triple cross(triple a, triple b) {
-    return (triple){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-}
-
-static double dot(triple a, triple b) {
-    return a.x * b.x + a.y * b.y + a.z * b.z;
-}
 
 typedef struct ray {
     fh_point from;
@@ -28,20 +13,20 @@ typedef struct ray {
 /* Two faces give their common edge the same volume with opposite signs, so nothing slips between.
  */
 static void test_face(ray *cast, const fh_face *face, bool front_only) {
-    triple along = {cast->travel.x, cast->travel.y, cast->travel.z};
-    triple a = offset(cast->from, face->corners[0]);
-    triple b = offset(cast->from, face->corners[1]);
-    triple c = offset(cast->from, face->corners[2]);
-    triple ab = cross(a, b);
-    double u = dot(along, ab);
-    double v = dot(along, cross(b, c));
-    double w = dot(along, cross(c, a));
+    fh_dvec along = {cast->travel.x, cast->travel.y, cast->travel.z};
+    fh_dvec a = fh_dvec_between(cast->from, face->corners[0]);
+    fh_dvec b = fh_dvec_between(cast->from, face->corners[1]);
+    fh_dvec c = fh_dvec_between(cast->from, face->corners[2]);
+    fh_dvec ab = fh_dcross(a, b);
+    double u = fh_ddot(along, ab);
+    double v = fh_ddot(along, fh_dcross(b, c));
+    double w = fh_ddot(along, fh_dcross(c, a));
     bool from_front = u <= 0 && v <= 0 && w <= 0;
     bool from_behind = u >= 0 && v >= 0 && w >= 0;
     if (from_front == from_behind || (from_behind && front_only)) {
         return;
     }
-    double share = dot(ab, c) / ((u + v + w) * FH_GRID);
+    double share = fh_ddot(ab, c) / ((u + v + w) * FH_GRID);
     if (share >= 0 && share <= cast->nearest) {
         cast->nearest = share;
         cast->face = face;
@@ -101,7 +86,7 @@ bool fh_cast_ray(const fh_filter *filter, fh_point from, fh_vec3 travel, fh_hit 
 }
 
 /* Which side of an edge the vertical through the origin passes, as if nudged a hair off it. */
-static int side_of(triple a, triple b) {
+static int side_of(fh_dvec a, fh_dvec b) {
     double area = a.z * b.x - a.x * b.z;
     if (area == 0) {
         area = a.z != b.z ? b.z - a.z : a.x - b.x;
@@ -120,11 +105,12 @@ static int exits_above(const fh_tree *tree, const fh_filter *filter, bool is_fix
         if (!solid->filled || (is_fixed && !(solid->fixed_layers & filter->layers))) {
             continue;
         }
-        triple a = offset(point, face->corners[0]);
-        triple b = offset(point, face->corners[1]);
-        triple c = offset(point, face->corners[2]);
+        fh_dvec a = fh_dvec_between(point, face->corners[0]);
+        fh_dvec b = fh_dvec_between(point, face->corners[1]);
+        fh_dvec c = fh_dvec_between(point, face->corners[2]);
         int side = side_of(a, b);
-        if (side == side_of(b, c) && side == side_of(c, a) && dot(cross(a, b), c) * side > 0) {
+        if (side == side_of(b, c) && side == side_of(c, a) &&
+            fh_ddot(fh_dcross(a, b), c) * side > 0) {
             exits += side;
         }
     }

@@ -1,18 +1,13 @@
 #include "shared/collision/region.h"
 
+#include "shared/level/region.h"
+
 #include <cglm/vec3.h>
 
 enum { HALVINGS = 16 };
 
 fh_box fh_region_bounds(const fh_region *region) {
-    const float half[3] = {region->half_size.x, region->half_size.y, region->half_size.z};
-    float round = region->radius + 0.01F;
-    fh_vec3 reach = {round, round, round};
-    for (int i = 0; i < 3; i++) {
-        fh_vec3 axis = region->axes[i];
-        reach = fh_add_scaled(reach, fh_vec(fabsf(axis.x), fabsf(axis.y), fabsf(axis.z)), half[i]);
-    }
-    return fh_box_around(region->centre, reach);
+    return fh_box_around(region->centre, fh_region_reach(region, 0.01F));
 }
 
 /* A line in the frame of a box that is centred on the origin. */

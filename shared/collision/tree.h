@@ -2,15 +2,13 @@
 #ifndef FH_COLLISION_TREE_H
 #define FH_COLLISION_TREE_H
 
+#include "shared/base/arena.h"
 #include "shared/level/cooked.h"
+#include "shared/math/box.h"
 
 #include <foothold/world.h>
 
 enum { FH_TREE_WIDTH = 4, FH_TREE_STACK = 256 };
-
-typedef struct fh_box {
-    fh_point low, high;
-} fh_box;
 
 /* The kernel reads the corners and the normal as twelve words in a row. */
 typedef struct fh_face {
@@ -33,6 +31,14 @@ typedef struct fh_tree {
     int face_count;
     fh_box bounds;
 } fh_tree;
+
+/* Appends a solid's triangles to a list of fh_face. */
+bool fh_faces_add(fh_list *faces, const fh_triangle *triangles, int count, fh_solid_id solid,
+                  fh_error *error);
+/* Every end builds the same tree from the same faces. It takes the list's memory, even on failure.
+ */
+bool fh_tree_build(fh_list faces, fh_tree *tree, fh_error *error);
+void fh_tree_free(fh_tree *tree);
 
 /* Hands out the faces whose boxes touch a box, always in the same order. */
 typedef struct fh_tree_search {
@@ -103,27 +109,6 @@ static inline int fh_tree_collect(const fh_tree *tree, const fh_box *within, int
         }
     }
     return face_count;
-}
-
-static inline bool fh_boxes_touch(fh_box a, fh_box b) {
-    return a.low.x <= b.high.x && a.high.x >= b.low.x && a.low.y <= b.high.y &&
-           a.high.y >= b.low.y && a.low.z <= b.high.z && a.high.z >= b.low.z;
-}
-
-static inline fh_box fh_box_empty(void) {
-    return (fh_box){{INT32_MAX, INT32_MAX, INT32_MAX}, {INT32_MIN, INT32_MIN, INT32_MIN}};
-}
-
-static inline fh_box fh_box_union(fh_box a, fh_box b) {
-    return (fh_box){{a.low.x < b.low.x ? a.low.x : b.low.x, a.low.y < b.low.y ? a.low.y : b.low.y,
-                     a.low.z < b.low.z ? a.low.z : b.low.z},
-                    {a.high.x > b.high.x ? a.high.x : b.high.x,
-                     a.high.y > b.high.y ? a.high.y : b.high.y,
-                     a.high.z > b.high.z ? a.high.z : b.high.z}};
-}
-
-static inline fh_box fh_box_around(fh_point centre, fh_vec3 reach) {
-    return (fh_box){fh_point_offset(centre, fh_scale(reach, -1)), fh_point_offset(centre, reach)};
 }
 
 #endif

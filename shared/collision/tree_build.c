@@ -1,7 +1,8 @@
-#include "shared/collision/tree_build.h"
-
+/* Building the spatial index, from the top down. */
 #include "shared/base/assert.h"
 #include "shared/base/report.h"
+#include "shared/collision/tree.h"
+#include "shared/level/space.h"
 
 #include <stdlib.h>
 
@@ -29,10 +30,8 @@ static fh_box bounds_of(range span) {
 }
 
 static double area_of(fh_box box) {
-    double x = (double)box.high.x - box.low.x;
-    double y = (double)box.high.y - box.low.y;
-    double z = (double)box.high.z - box.low.z;
-    return x * y + y * z + z * x;
+    fh_dvec size = fh_dvec_between(box.low, box.high);
+    return size.x * size.y + size.y * size.z + size.z * size.x;
 }
 
 static int64_t doubled_centre(const item *entry, int axis) {
@@ -181,9 +180,8 @@ static int grow_nodes(fh_tree_node *nodes, range all) {
     return node_count;
 }
 
-bool fh_tree_build(fh_tree_builder *builder, fh_tree *tree, fh_error *error) {
-    *tree = (fh_tree){.faces = builder->faces, .face_count = builder->count};
-    *builder = (fh_tree_builder){0};
+bool fh_tree_build(fh_list faces, fh_tree *tree, fh_error *error) {
+    *tree = (fh_tree){.faces = faces.items, .face_count = faces.count};
     if (tree->face_count == 0) {
         return true;
     }

@@ -2,7 +2,6 @@
  * copy, with the input that the two states imply. */
 #include "shared/debug/debugger.h"
 
-#include "shared/base/report.h"
 #include "shared/math/round.h"
 #include "shared/mover/context.h"
 
@@ -10,13 +9,8 @@
 #include <string.h>
 
 fh_debugger *fh_debugger_create(fh_error *error) {
-    fh_debugger *debugger = calloc(1, sizeof *debugger);
-    if (!debugger) {
-        (void)fh_fail_memory(error);
-        return NULL;
-    }
-    debugger->workspace = fh_workspace_create(0, error);
-    if (!debugger->workspace) {
+    fh_debugger *debugger = fh_allocate(sizeof *debugger, error);
+    if (debugger && !(debugger->workspace = fh_workspace_create(0, error))) {
         free(debugger);
         return NULL;
     }

@@ -1,6 +1,5 @@
 #include "shared/debug/draw.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 
 enum { TEXT_BYTES = 160, QUARTER_SEGMENTS = 6, SECTOR_SLICES = 10 };
@@ -102,19 +101,11 @@ void fh_debug_sector(const fh_debug_draw *draw, fh_point centre, fh_vec3 middle,
     fh_debug_line(draw, centre, corners[2], color);
 }
 
-FH_PRINTF(2, 0) static void print(char text[TEXT_BYTES], const char *format, va_list arguments) {
-    (void)vsnprintf(text, TEXT_BYTES, format, arguments);
-    fh_make_printable(text);
-}
-
 void fh_debug_label(const fh_debug_draw *draw, fh_point at, uint32_t color, const char *format,
                     ...) {
     if (draw->label) {
         char text[TEXT_BYTES];
-        va_list arguments;
-        va_start(arguments, format);
-        print(text, format, arguments);
-        va_end(arguments);
+        FH_PRINT_ARGUMENTS(text, format);
         draw->label(draw->user, at, text, color);
     }
 }
@@ -123,10 +114,7 @@ void fh_debug_fact(const fh_debug_draw *draw, const char *name, uint32_t color, 
                    ...) {
     if (draw->fact) {
         char text[TEXT_BYTES];
-        va_list arguments;
-        va_start(arguments, format);
-        print(text, format, arguments);
-        va_end(arguments);
+        FH_PRINT_ARGUMENTS(text, format);
         draw->fact(draw->user, name, text, color);
     }
 }

@@ -1,7 +1,6 @@
 #include "shared/debug/draw.h"
 #include "shared/math/round.h"
-#include "shared/mover/guide/filter.h"
-#include "shared/mover/guide/spline.h"
+#include "shared/mover/guide/guide.h"
 #include "shared/world/world.h"
 
 enum { SPAN_SEGMENTS = 6, A_DEGREE = FH_AXIS_TURN / 360 };
@@ -49,14 +48,6 @@ static void draw_guide(const fh_guide_slot *slot, bool is_active, const fh_debug
     }
 }
 
-static int active_id(const fh_guide_state *state) {
-    int id = 0;
-    for (int i = 0; i < FH_MAX_PAWN_GUIDES && state->inside[i]; i++) {
-        id = state->inside[i] & ((1 << FH_GUIDE_ID_BITS) - 1);
-    }
-    return id;
-}
-
 static void draw_cones(const fh_pawn *pawn, const fh_debug_draw *draw) {
     const fh_guide_state *state = &pawn->state->core.guide;
     double weight = state->span > 0 ? (double)state->weight / state->span : 0;
@@ -88,7 +79,7 @@ static void draw_move(const fh_pawn *pawn, const char *name, fh_vec3 move, uint3
 
 void fh_debug_guides(const fh_pawn *pawn, const fh_input *input, const fh_debug_draw *draw) {
     const fh_world *world = pawn->world;
-    int active = active_id(&pawn->state->core.guide);
+    int active = fh_active_guide(&pawn->state->core.guide) & ((1 << FH_GUIDE_ID_BITS) - 1);
     fh_box seen = fh_box_around(pawn->position, fh_vec(sight, sight, sight));
     for (int id = 1; id <= world->guides.count; id++) {
         const fh_guide_slot *slot = fh_guide_slot_of(world, id);

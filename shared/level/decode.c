@@ -6,6 +6,7 @@
 #include "shared/level/label.h"
 #include "shared/level/region.h"
 #include "shared/level/shape.h"
+#include "shared/math/round.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -13,8 +14,6 @@
 
 /* Deflate cannot do better, so a body that claims to is refused before memory is taken for it. */
 enum { BEST_RATIO = 1032 };
-
-#define EDGE ((int64_t)FH_WORLD_EXTENT * FH_GRID)
 
 typedef struct decoder {
     fh_byte_reader in;
@@ -39,7 +38,8 @@ static fh_label read_label(decoder *d) {
 }
 
 static int32_t read_coordinate(decoder *d, int32_t base) {
-    return (int32_t)(base + fh_get_int(&d->in, -EDGE - base, EDGE - base));
+    return (int32_t)(base +
+                     fh_get_int(&d->in, -FH_MAX_COORDINATE - base, FH_MAX_COORDINATE - base));
 }
 
 static fh_point read_corner(decoder *d) {

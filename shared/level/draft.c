@@ -57,12 +57,12 @@ bool fh_draft_setting(fh_draft *draft, fh_setting setting, fh_error *error) {
 }
 
 bool fh_motion_cook(const fh_motion_def *def, fh_solid *solid, fh_error *error) {
-    fh_transform world = fh_world_transform();
     fh_point to = solid->position;
     if (!fh_check_range("speed", def->speed, 0, FH_MAX_SPEED, error) ||
         !fh_check_range("pause", def->pause, 0, FH_MAX_PAUSE, error) ||
         !fh_check_range("spin", def->spin, -FH_MAX_SPIN, FH_MAX_SPIN, error) ||
-        (def->speed > 0 && !fh_transform_place(&world, fh_dvec_of(def->to), "to", &to, error))) {
+        (def->speed > 0 &&
+         !fh_transform_place(&fh_world_transform, fh_dvec_of(def->to), "to", &to, error))) {
         return false;
     }
     solid->motion = (fh_solid_motion){to, (float)def->speed, (float)def->pause, (float)def->spin};
@@ -84,12 +84,12 @@ bool fh_draft_keep_solid(fh_draft *draft, fh_solid solid, fh_error *error) {
 }
 
 bool fh_draft_solid(fh_draft *draft, const fh_solid_def *def, fh_error *error) {
-    fh_transform world = fh_world_transform();
     fh_transform frame;
     int first = draft->triangles.count;
     if (!fh_check_range("layers", def->layers, 0, FH_ALL_LAYERS, error) ||
         !fh_check_range("color", def->color, 0, 0xFFFFFF, error) ||
-        !fh_transform_within(&world, def->shape.position, def->shape.rotation, &frame, error) ||
+        !fh_transform_within(&fh_world_transform, def->shape.position, def->shape.rotation, &frame,
+                             error) ||
         !fh_shape_triangulate(&def->shape, &frame, &draft->triangles, error)) {
         return false;
     }
@@ -134,29 +134,26 @@ bool fh_draft_guide(fh_draft *draft, const fh_guide_def *def, fh_error *error) {
 }
 
 bool fh_draft_water(fh_draft *draft, const fh_shape_def *def, fh_error *error) {
-    fh_transform world = fh_world_transform();
     fh_region region;
     return has_room(draft->water.count, FH_MAX_WATER, "bodies of water", error) &&
-           fh_region_cook(def, &world, &region, error) &&
+           fh_region_cook(def, &fh_world_transform, &region, error) &&
            fh_list_push(&draft->water, &region, error);
 }
 
 bool fh_draft_volume(fh_draft *draft, const fh_volume_def *def, fh_error *error) {
-    fh_transform world = fh_world_transform();
     fh_volume volume = {.label = def->label};
     return has_room(draft->volumes.count, FH_MAX_VOLUMES, "volumes", error) &&
-           fh_region_cook(&def->shape, &world, &volume.region, error) &&
+           fh_region_cook(&def->shape, &fh_world_transform, &volume.region, error) &&
            fh_label_keep(&draft->arena, &volume.label, error) &&
            fh_list_push(&draft->volumes, &volume, error);
 }
 
 static bool add_place(fh_draft *draft, fh_list *places, const fh_place_def *def, fh_error *error) {
-    fh_transform world = fh_world_transform();
     fh_place place = {.label = def->label, .yaw = (float)remainder(def->yaw, 360)};
     place.yaw = place.yaw == -180 ? 180 : place.yaw;
     return fh_check_range("yaw", def->yaw, -DBL_MAX, DBL_MAX, error) &&
-           fh_transform_place(&world, fh_dvec_of(def->position), "position", &place.position,
-                              error) &&
+           fh_transform_place(&fh_world_transform, fh_dvec_of(def->position), "position",
+                              &place.position, error) &&
            fh_label_keep(&draft->arena, &place.label, error) && fh_list_push(places, &place, error);
 }
 

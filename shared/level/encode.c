@@ -3,9 +3,9 @@
 #include "shared/level/encoding.h"
 #include "shared/level/guide.h"
 #include "shared/level/region.h"
+#include "shared/math/round.h"
 
 #include <stdlib.h>
-#include <string.h>
 #include <zlib.h>
 
 static void write_label(fh_byte_writer *out, const fh_label *label) {
@@ -19,8 +19,7 @@ static void write_label(fh_byte_writer *out, const fh_label *label) {
 
 static void write_corner(fh_byte_writer *out, fh_recent_corners *recent, fh_point corner) {
     for (unsigned age = 1; age <= FH_RECENT_CORNERS; age++) {
-        fh_point old = fh_recent_corner(recent, age);
-        if (old.x == corner.x && old.y == corner.y && old.z == corner.z) {
+        if (fh_same_point(fh_recent_corner(recent, age), corner)) {
             fh_put_uint(out, age);
             return;
         }

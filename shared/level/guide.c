@@ -73,11 +73,10 @@ static bool keep_name(fh_arena *arena, const char *name, fh_guide *guide, fh_err
 
 bool fh_guide_cook(const fh_guide_def *def, fh_arena *arena, fh_guide *out, fh_error *error) {
     fh_guide guide = {.enabled = def->enabled};
-    fh_transform world = fh_world_transform();
     fh_transform frame;
     if (!keep_name(arena, def->name, &guide, error) ||
         !fh_check_range("snap_angle", def->snap_angle, 0, 90, error) ||
-        !fh_transform_within(&world, def->position, def->rotation, &frame, error) ||
+        !fh_transform_within(&fh_world_transform, def->position, def->rotation, &frame, error) ||
         !cook_arrow(def, &frame, &guide, error) ||
         !cook_regions(def, &frame, arena, &guide, error) ||
         !cook_spline(def, &frame, arena, &guide, error)) {

@@ -3,6 +3,7 @@
 #include "shared/base/report.h"
 #include "shared/level/draft.h"
 #include "shared/level/label.h"
+#include "shared/math/box.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -15,25 +16,14 @@ struct fh_level {
     atomic_int references;
 };
 
-static int32_t lower(int32_t a, int32_t b) {
-    return a < b ? a : b;
-}
-
-static int32_t higher(int32_t a, int32_t b) {
-    return a > b ? a : b;
-}
-
 static void find_bounds(fh_cooked *cooked) {
-    for (int i = 0; i < cooked->triangle_count; i++) {
-        for (int k = 0; k < 3; k++) {
-            fh_point p = cooked->triangles[i].corners[k];
-            fh_point low = i + k == 0 ? p : cooked->low;
-            fh_point high = i + k == 0 ? p : cooked->high;
-            cooked->low = (fh_point){lower(low.x, p.x), lower(low.y, p.y), lower(low.z, p.z)};
-            cooked->high =
-                (fh_point){higher(high.x, p.x), higher(high.y, p.y), higher(high.z, p.z)};
-        }
+    fh_box bounds = cooked->triangle_count > 0 ? fh_box_empty() : (fh_box){0};
+    for (int i = 0; i < 3 * cooked->triangle_count; i++) {
+        fh_point corner = cooked->triangles[i / 3].corners[i % 3];
+        bounds = fh_box_union(bounds, (fh_box){corner, corner});
     }
+    cooked->low = bounds.low;
+    cooked->high = bounds.high;
 }
 
 /* A lift that goes down counts where it stops. */
@@ -82,6 +72,27 @@ fh_level *fh_draft_finish(fh_draft *draft, fh_error *error) {
     *draft = (fh_draft){0};
     atomic_init(&level->references, 1);
     return level;
+}
+
+fh_shape_def fh_shape_defaults(fh_shape_kind kind) {
+    return (fh_shape_def){.kind = kind, .size = {1, 1, 1}, .radius = 0.5, .height = 2};
+}
+
+fh_solid_def fh_solid_defaults(fh_shape_kind kind) {
+    return (fh_solid_def){.shape = fh_shape_defaults(kind),
+                          .layers = FH_ALL_LAYERS,
+                          .color = 0xA8ADB5,
+                          .enabled = true,
+                          .mantle = true,
+                          .visible = true};
+}
+
+fh_guide_def fh_guide_defaults(void) {
+    return (fh_guide_def){.snap_angle = 30, .enabled = true, .arrow = {0, 0, -1}};
+}
+
+fh_level_def fh_level_defaults(void) {
+    return (fh_level_def){.kill_y = NAN};
 }
 
 static bool check_counts(const fh_level_def *def, fh_error *error) {

@@ -223,3 +223,18 @@ fh_level *fh_level_from_json(fh_json object, const fh_level_source *source) {
     }
     return level;
 }
+
+fh_level *fh_level_showcase(fh_error *error) {
+    /* The build turns showcase.json into a list of its bytes. */
+    static const unsigned char text[] = {
+#include "shared/level/showcase.json.inc"
+    };
+    fh_json_file *file = fh_json_parse("showcase.json", (const char *)text, sizeof text, error);
+    if (!file) {
+        return NULL;
+    }
+    fh_level *level = fh_level_from_json(fh_json_root(file), NULL);
+    (void)fh_json_ok(file, error);
+    fh_json_destroy(file);
+    return level;
+}

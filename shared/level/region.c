@@ -3,6 +3,8 @@
 #include "shared/base/report.h"
 #include "shared/level/shape.h"
 
+#include <cglm/vec3.h>
+
 /* Regions that were placed side by side may overlap by this much through rounding. */
 #define SKIN 0.001
 
@@ -65,14 +67,15 @@ fh_region fh_region_read(fh_byte_reader *reader) {
     return region;
 }
 
-fh_vec3 fh_region_reach(const fh_region *region) {
-    fh_vec3 reach = fh_vec(region->radius, region->radius, region->radius);
+fh_vec3 fh_region_reach(const fh_region *region, float margin) {
     const float half[] = {region->half_size.x, region->half_size.y, region->half_size.z};
+    vec3 reach;
+    glm_vec3_fill(reach, region->radius + margin);
     for (int i = 0; i < 3; i++) {
         fh_vec3 axis = region->axes[i];
-        reach = fh_add_scaled(reach, fh_vec(fabsf(axis.x), fabsf(axis.y), fabsf(axis.z)), half[i]);
+        glm_vec3_muladds((vec3){fabsf(axis.x), fabsf(axis.y), fabsf(axis.z)}, half[i], reach);
     }
-    return reach;
+    return fh_vec(reach[0], reach[1], reach[2]);
 }
 
 /* Half the size of a region's box, less the skin. */

@@ -12,8 +12,9 @@ void fh_region_write(fh_byte_writer *writer, const fh_region *region);
 /* Fails the reader unless the region is sound. */
 fh_region fh_region_read(fh_byte_reader *reader);
 
-/* From the centre to the faces of the box, along the world's axes, that holds the region. */
-fh_vec3 fh_region_reach(const fh_region *region);
+/* From the centre to the faces of the box, along the world's axes, that holds the region
+ * with `margin` to spare. */
+fh_vec3 fh_region_reach(const fh_region *region, float margin);
 /* Whether they share more than a boundary. */
 bool fh_regions_overlap(const fh_region *a, const fh_region *b);
 

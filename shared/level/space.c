@@ -4,9 +4,7 @@
 
 #include <float.h>
 
-fh_transform fh_world_transform(void) {
-    return (fh_transform){.axes = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
-}
+const fh_transform fh_world_transform = {.axes = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
 
 fh_dvec fh_transform_turn(const fh_transform *frame, fh_dvec local) {
     fh_dvec turned = fh_dscale(frame->axes[0], local.x);

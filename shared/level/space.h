@@ -1,4 +1,4 @@
-/* Geometry in doubles, for preparing levels. Nothing in a step uses it. */
+/* Geometry in doubles, for preparing levels and casting rays. cglm has only floats. */
 #ifndef FH_LEVEL_SPACE_H
 #define FH_LEVEL_SPACE_H
 
@@ -20,6 +20,11 @@ static inline void fh_dvec_store(fh_dvec v, double xyz[3]) {
 
 static inline fh_dvec fh_dvec_at(fh_point point) {
     return (fh_dvec){fh_metres(point.x), fh_metres(point.y), fh_metres(point.z)};
+}
+
+/* In steps of the grid, and exact. */
+static inline fh_dvec fh_dvec_between(fh_point from, fh_point to) {
+    return (fh_dvec){(double)to.x - from.x, (double)to.y - from.y, (double)to.z - from.z};
 }
 
 static inline fh_vec3 fh_dvec_narrow(fh_dvec v) {
@@ -68,7 +73,7 @@ typedef struct fh_transform {
     fh_dvec axes[3];
 } fh_transform;
 
-fh_transform fh_world_transform(void);
+extern const fh_transform fh_world_transform;
 /* The frame that is placed so within `parent`. */
 bool fh_transform_within(const fh_transform *parent, const double position[3],
                          const double rotation[3], fh_transform *out, fh_error *error);

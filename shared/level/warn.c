@@ -7,7 +7,7 @@
 enum { EFFORT = 50000000, EFFORT_OF_AN_EXACT_TEST = 1000 };
 
 static bool bounds_meet(const fh_region *a, const fh_region *b) {
-    fh_vec3 reach = fh_add(fh_region_reach(a), fh_region_reach(b));
+    fh_vec3 reach = fh_add(fh_region_reach(a, 0), fh_region_reach(b, 0));
     fh_vec3 gap = fh_between(a->centre, b->centre);
     return fabsf(gap.x) < reach.x && fabsf(gap.y) < reach.y && fabsf(gap.z) < reach.z;
 }

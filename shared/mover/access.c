@@ -14,7 +14,7 @@ void fh_step_fault(fh_step *step, const char *fault, const char *subject) {
 
 static void fault_unregistered(fh_step *step, const void *def) {
     fh_step_fault(step, "a part uses something that is not registered",
-                  def ? *(const char *const *)def : "NULL");
+                  def ? fh_name_of(def) : "NULL");
 }
 
 const fh_part *fh_step_part(fh_step *step, const void *def, fh_kind kind) {

@@ -1,7 +1,7 @@
 /* From a command to what the pawn is told to do. */
 #include "shared/math/round.h"
 #include "shared/mover/context.h"
-#include "shared/mover/guide/filter.h"
+#include "shared/mover/guide/guide.h"
 
 static void consume_press(fh_step *step, const fh_press *press, const fh_command *command) {
     int32_t *consumed = &step->state->words[press->consumed_word];

@@ -3,20 +3,6 @@
 #include "shared/math/round.h"
 #include "shared/schema/table.h"
 
-static const fh_part *part_for(const fh_rules *rules, const fh_order *order) {
-    if (order->effect) {
-        return fh_part_of(rules, order->effect);
-    }
-    return fh_part_of(rules, order->move ? (const void *)order->move : order->modifier);
-}
-
-static const char *name_for(const fh_order *order) {
-    if (order->effect) {
-        return order->effect->name;
-    }
-    return order->move ? order->move->name : order->modifier->name;
-}
-
 static const char *flaw_in_numbers(const fh_order *order, int tick_rate) {
     if (!fh_is_finite_vec(order->finish_velocity) ||
         !fh_is_finite_vec(fh_vec(order->delay, order->duration, order->finish_speed))) {
@@ -61,11 +47,13 @@ fh_order_flaw fh_pack_order(const fh_rules *rules, int tick_rate, const fh_order
         (order->effect != NULL) + (order->move != NULL) + (order->modifier != NULL) != 1) {
         return (fh_order_flaw){"an order needs exactly one effect, move or modifier", "order"};
     }
-    const fh_part *part = part_for(rules, order);
+    const void *def = order->move ? (const void *)order->move : order->modifier;
+    def = def ? def : order->effect;
+    const fh_part *part = fh_part_of(rules, def);
     const char *flaw =
         part->def ? flaw_in_numbers(order, tick_rate) : "an order's type is not registered";
     if (flaw) {
-        return (fh_order_flaw){flaw, name_for(order)};
+        return (fh_order_flaw){flaw, fh_name_of(def)};
     }
     *packed =
         (fh_packed_order){.part = (int32_t)(part - rules->parts),

@@ -5,7 +5,6 @@
 #include "shared/schema/words.h"
 
 #include <foothold/game.h>
-#include <stdlib.h>
 #include <string.h>
 
 static bool too_many(fh_error *error, int limit, const char *what) {
@@ -15,7 +14,7 @@ static bool too_many(fh_error *error, int limit, const char *what) {
 static bool require(const fh_rules *rules, const void *def, fh_kind kind, fh_error *error) {
     return !def || fh_part_of(rules, def)->kind == kind ||
            fh_fail(error, FH_ERROR_NOT_FOUND, "register the %s \"%.40s\" first", fh_kind_name(kind),
-                   *(const char *const *)def);
+                   fh_name_of(def));
 }
 
 static bool take_tags(const fh_rules *rules, fh_part *part, const fh_tag *const *tags,
@@ -293,8 +292,7 @@ static fh_part *append(fh_rules *rules, fh_kind kind, const void *def, const cha
 }
 
 bool fh_rules_enter(fh_rules *rules, fh_kind kind, const void *def, fh_error *error) {
-    /* Every definition begins with its name. */
-    const char *name = def ? *(const char *const *)def : NULL;
+    const char *name = def ? fh_name_of(def) : NULL;
     if (!name || !fh_is_valid_name(name)) {
         return fh_fail(error, FH_ERROR_INVALID,
                        "%s \"%.40s\": a name is 1 to %d letters, digits and underscores",

@@ -96,6 +96,11 @@ typedef union fh_data_memory {
     max_align_t alignment;
 } fh_data_memory;
 
+/* Every definition begins with its name. */
+static inline const char *fh_name_of(const void *def) {
+    return *(const char *const *)def;
+}
+
 static inline unsigned fh_bucket_of(const void *def) {
     return (uint32_t)((uintptr_t)def >> 3) * 0x9E3779B1U >> 23;
 }

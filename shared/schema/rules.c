@@ -1,21 +1,18 @@
 /* Copying rules, adding to them, and looking things up in them. */
+#include "shared/base/arena.h"
 #include "shared/base/report.h"
 #include "shared/schema/registry.h"
 
 #include <foothold/game.h>
 #include <stdlib.h>
+#include <string.h>
 
 fh_rules *fh_rules_copy(const fh_rules *rules, fh_error *error) {
     if (!rules) {
         return fh_rules_create(error);
     }
-    fh_rules *copy = malloc(sizeof *copy);
-    if (!copy) {
-        (void)fh_fail_memory(error);
-        return NULL;
-    }
-    *copy = *rules;
-    return copy;
+    fh_rules *copy = fh_allocate(sizeof *copy, error);
+    return copy ? memcpy(copy, rules, sizeof *copy) : NULL;
 }
 
 void fh_rules_destroy(fh_rules *rules) {
@@ -28,12 +25,8 @@ static bool add(fh_rules *rules, fh_kind kind, const void *def, fh_error *error)
         return fh_fail(error, FH_ERROR_INVALID, "there are no rules to add a %s to",
                        fh_kind_name(kind));
     }
-    fh_rules *trial = malloc(sizeof *trial);
-    if (!trial) {
-        return fh_fail_memory(error);
-    }
-    *trial = *rules;
-    bool is_added = fh_rules_enter(trial, kind, def, error);
+    fh_rules *trial = fh_rules_copy(rules, error);
+    bool is_added = trial && fh_rules_enter(trial, kind, def, error);
     if (is_added) {
         *rules = *trial;
     }

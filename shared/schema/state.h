@@ -26,6 +26,15 @@ typedef struct fh_guide_state {
     int32_t handover; /* how much of the old axis is left, out of `span` */
 } fh_guide_state;
 
+/* The entry of the guide that steers, which is the one entered last; or 0. */
+static inline int32_t fh_active_guide(const fh_guide_state *state) {
+    int count = 0;
+    while (count < FH_MAX_PAWN_GUIDES && state->inside[count]) {
+        count++;
+    }
+    return count > 0 ? state->inside[count - 1] : 0;
+}
+
 /* Handles above this are given out by the back end, and the rest by the step. */
 enum { FH_LAST_INNER_HANDLE = 0x7FFF, FH_FINISH_UNITS = 64 };
 enum { FH_ORDER_WAITING, FH_ORDER_RUNNING, FH_ORDER_ENDING };

@@ -2,6 +2,7 @@
 #include "shared/base/report.h"
 #include "shared/base/suggest.h"
 #include "shared/level/draft.h"
+#include "shared/math/round.h"
 #include "shared/world/change.h"
 
 #include <stdlib.h>
@@ -103,9 +104,7 @@ static bool has_room_to_steer(const fh_world *world, const char *name, fh_tick t
 }
 
 static int32_t shifted(int32_t place, int32_t from, int32_t to) {
-    const int64_t edge = (int64_t)FH_WORLD_EXTENT * FH_GRID;
-    int64_t sum = (int64_t)place - from + to;
-    return (int32_t)(llabs(sum) > edge ? sum / llabs(sum) * edge : sum);
+    return fh_clamp_int((int64_t)place - from + to, -FH_MAX_COORDINATE, FH_MAX_COORDINATE);
 }
 
 static bool steer_named(fh_world *world, const char *name, fh_drive drive, fh_error *error) {

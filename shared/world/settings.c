@@ -6,7 +6,6 @@
 #include "shared/world/world.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static fh_setting_layer **layers_of(const fh_world *world) {
     return world->pawn_layers.items;
@@ -71,25 +70,21 @@ bool fh_layer_ensure(fh_world *world, fh_pawn_id pawn, fh_error *error) {
     }
     int place = place_of(world, pawn);
     fh_setting_layer *layer = calloc(1, sizeof *layer);
-    if (!layer || !fh_list_add(&world->pawn_layers, &layer, 1, sizeof(fh_setting_layer *), error)) {
+    if (!layer ||
+        !fh_list_insert(&world->pawn_layers, place, &layer, sizeof(fh_setting_layer *), error)) {
         free(layer);
         return fh_fail_memory(error);
     }
     layer->pawn = pawn;
     layer->resolved = world->common.resolved;
-    fh_setting_layer **layers = layers_of(world);
-    memmove(&layers[place + 1], &layers[place],
-            (size_t)(world->pawn_layers.count - 1 - place) * sizeof(fh_setting_layer *));
-    layers[place] = layer;
     return true;
 }
 
 void fh_layer_remove(fh_world *world, fh_pawn_id pawn) {
     int place = place_of(world, pawn);
-    fh_setting_layer **layers = layers_of(world);
-    free(layers[place]);
-    memmove(&layers[place], &layers[place + 1],
-            (size_t)(--world->pawn_layers.count - place) * sizeof(fh_setting_layer *));
+    FH_ASSERT(layers_of(world)[place]->pawn == pawn);
+    free(layers_of(world)[place]);
+    fh_list_remove(&world->pawn_layers, place, sizeof(fh_setting_layer *));
 }
 
 bool fh_settings_create(fh_world *world, fh_error *error) {

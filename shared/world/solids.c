@@ -1,7 +1,6 @@
 /* A world's solids: their indexes, and where the moving ones are at a tick. */
 #include "shared/base/assert.h"
 #include "shared/base/report.h"
-#include "shared/collision/tree_build.h"
 #include "shared/world/world.h"
 
 #include <stdlib.h>
@@ -90,11 +89,10 @@ void fh_solid_refresh(fh_world *world, fh_solid_id solid) {
     state->moving_layers = state->platform ? layers : 0;
 }
 
-static bool add_faces(fh_tree_builder *builder, const fh_world *world, fh_solid_id id,
-                      fh_error *error) {
+static bool add_faces(fh_list *faces, const fh_world *world, fh_solid_id id, fh_error *error) {
     const fh_triangle *triangles = NULL;
     const fh_solid *solid = fh_world_form(world, id, &triangles);
-    return solid->layers == 0 || fh_tree_add(builder, triangles, solid->triangle_count, id, error);
+    return solid->layers == 0 || fh_faces_add(faces, triangles, solid->triangle_count, id, error);
 }
 
 bool fh_solids_allow(const fh_world *world, int platforms, fh_error *error) {
@@ -109,13 +107,13 @@ bool fh_solid_ensure_platform(fh_world *world, fh_solid_id solid, fh_error *erro
         return true;
     }
     fh_platform made = {solid, .pivot = fh_world_form(world, solid, NULL)->position};
-    fh_tree_builder builder = {0};
-    if (!fh_solids_allow(world, 1, error) || !add_faces(&builder, world, solid, error)) {
-        free(builder.faces);
+    fh_list faces = {0};
+    if (!fh_solids_allow(world, 1, error) || !add_faces(&faces, world, solid, error)) {
+        free(faces.items);
         return false;
     }
     fh_platform *platform = NULL;
-    if (!fh_tree_build(&builder, &made.tree, error) ||
+    if (!fh_tree_build(faces, &made.tree, error) ||
         !(platform = fh_arena_copy(&world->arena, &made, 1, sizeof made))) {
         fh_tree_free(&made.tree);
         return fh_fail_memory(error);
@@ -156,20 +154,20 @@ bool fh_solids_create(fh_world *world, fh_error *error) {
         return fh_fail_memory(error);
     }
     world->solid_count = world->cooked->solid_count;
-    fh_tree_builder fixed = {0};
+    fh_list fixed = {0};
     for (fh_solid_id id = 1; id <= world->solid_count; id++) {
         const fh_solid *solid = fh_world_form(world, id, NULL);
         bool moves = solid->motion.speed > 0 || solid->motion.spin != 0;
         world->solids[id] = (fh_solid_slot){solid->enabled, moves};
         if (!(moves ? fh_solid_ensure_platform(world, id, error)
                     : add_faces(&fixed, world, id, error))) {
-            free(fixed.faces);
+            free(fixed.items);
             return false;
         }
         fh_solid_refresh(world, id);
     }
     fh_solids_place(world);
-    return fh_tree_build(&fixed, &scene->fixed, error);
+    return fh_tree_build(fixed, &scene->fixed, error);
 }
 
 void fh_solids_destroy(fh_world *world) {

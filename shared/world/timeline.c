@@ -5,7 +5,6 @@
 #include "shared/world/change.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* A removal is kept this long, for the ends that have yet to hear of it. */
 enum { REMOVAL_LIFE_SECONDS = 120 };
@@ -107,14 +106,12 @@ static void restamp(fh_world *world) {
 static bool insert_change(fh_world *world, fh_change *change, fh_error *error) {
     FH_ASSERT(change->revision > world->revision);
     int place = count_through(world, change->tick);
-    if (!fh_list_push(&world->changes, change, error)) {
+    apply_first(world, place < world->applied ? place : world->applied);
+    if (!fh_list_insert(&world->changes, place, change, sizeof *change, error)) {
         fh_arena_free(&change->arena);
+        fh_world_seek(world, world->tick);
         return false;
     }
-    apply_first(world, place < world->applied ? place : world->applied);
-    memmove(fh_change_at(world, place + 1), fh_change_at(world, place),
-            (size_t)(world->changes.count - 1 - place) * sizeof *change);
-    *fh_change_at(world, place) = *change;
     if (change->drive) {
         fh_drives_add(&world->solids[change->key.target].drives, change->drive);
     }
@@ -157,7 +154,7 @@ static void drop(fh_world *world, int index) {
         fh_drives_remove(&world->solids[key.target].drives, change->drive);
     }
     fh_arena_free(&change->arena);
-    memmove(change, change + 1, (size_t)(--world->changes.count - index) * sizeof *change);
+    fh_list_remove(&world->changes, index, sizeof *change);
     world->applied--;
     if (key.kind == FH_CHANGE_SETTING && key.target != 0 &&
         !is_mentioned(world, key.kind, key.target)) {

@@ -30,12 +30,10 @@ fh_workspace *fh_workspace_create(int lanes, fh_error *error) {
         return NULL;
     }
     /* Some megabytes, of which only the pages that are used ever take up memory. */
-    fh_workspace *workspace = calloc(1, sizeof *workspace);
-    if (!workspace) {
-        (void)fh_fail_memory(error);
-        return NULL;
+    fh_workspace *workspace = fh_allocate(sizeof *workspace, error);
+    if (workspace) {
+        workspace->nearby.kernel = kernel;
     }
-    workspace->nearby.kernel = kernel;
     return workspace;
 }
 
@@ -77,16 +75,6 @@ static bool create_regions(fh_world *world, fh_error *error) {
     return true;
 }
 
-static bool copy_rules(fh_world *world, const fh_rules *rules, fh_error *error) {
-    fh_rules *copy = fh_rules_copy(rules, error);
-    if (!copy) {
-        return false;
-    }
-    world->rules = *copy;
-    fh_rules_destroy(copy);
-    return true;
-}
-
 static bool fill(fh_world *world, const fh_world_def *def, fh_error *error) {
     world->level = def->level ? fh_level_retain(def->level) : fh_level_showcase(error);
     world->workspace = world->level ? fh_workspace_create(0, error) : NULL;
@@ -96,8 +84,14 @@ static bool fill(fh_world *world, const fh_world_def *def, fh_error *error) {
     world->cooked = fh_level_cooked(world->level);
     world->tick_rate = def->tick_rate;
     world->tick_seconds = 1 / (float)def->tick_rate;
-    if (!copy_rules(world, def->rules, error) || !fh_settings_create(world, error) ||
-        !fh_solids_create(world, error) || !create_regions(world, error)) {
+    fh_rules *rules = fh_rules_copy(def->rules, error);
+    if (!rules) {
+        return false;
+    }
+    world->rules = *rules;
+    fh_rules_destroy(rules);
+    if (!fh_settings_create(world, error) || !fh_solids_create(world, error) ||
+        !create_regions(world, error)) {
         return false;
     }
     fh_spawns_find(world);
@@ -116,12 +110,8 @@ fh_world *fh_world_create(const fh_world_def *def, fh_error *error) {
                      FH_MIN_TICK_RATE, FH_MAX_TICK_RATE, def->tick_rate);
         return NULL;
     }
-    fh_world *world = calloc(1, sizeof *world);
-    if (!world) {
-        (void)fh_fail_memory(error);
-        return NULL;
-    }
-    if (!fill(world, def, error)) {
+    fh_world *world = fh_allocate(sizeof *world, error);
+    if (world && !fill(world, def, error)) {
         fh_world_destroy(world);
         return NULL;
     }

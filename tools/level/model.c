@@ -261,7 +261,7 @@ static bool add_scene(const converter *c) {
         return fh_fail(c->error, FH_ERROR_LIMIT, "%s: past the limit of %d triangles", c->path,
                        FH_MAX_TRIANGLES);
     }
-    context top = {.to_file.basis = fh_world_transform()};
+    context top = {.to_file.basis = fh_world_transform};
     if (fh_json_count(model->roots) != 1) {
         return add_children(c, root, model->roots, &top);
     }

@@ -1,6 +1,6 @@
 /* The rules that every game starts from: the built-in parts, in the order that gives them their
  * ids. This stands above the mover and all its parts, none of which includes it. */
-#include "shared/base/report.h"
+#include "shared/base/arena.h"
 #include "shared/mover/mantle/mantle.h"
 #include "shared/mover/modes/modes.h"
 #include "shared/mover/presence.h"
@@ -82,9 +82,8 @@ fh_rules *fh_rules_create(fh_error *error) {
                   {FH_KIND_MOVE, moves},     {FH_KIND_MODIFIER, modifiers},
                   {FH_KIND_EFFECT, effects}, {FH_KIND_INPUT, inputs},
                   {FH_KIND_STATE, states},   {FH_KIND_SETTINGS, settings}};
-    fh_rules *rules = calloc(1, sizeof *rules);
+    fh_rules *rules = fh_allocate(sizeof *rules, error);
     if (!rules) {
-        (void)fh_fail_memory(error);
         return NULL;
     }
     fh_describe_core(rules);

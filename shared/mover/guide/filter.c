@@ -1,8 +1,7 @@
-#include "shared/mover/guide/filter.h"
+#include "shared/mover/guide/guide.h"
 
 #include "shared/collision/region.h"
 #include "shared/math/round.h"
-#include "shared/mover/guide/spline.h"
 #include "shared/world/world.h"
 
 /* Blends are counted in whole 256ths of a tick, so they gather no rounding error. */
@@ -44,14 +43,6 @@ static bool is_listed(const int32_t *entries, int count, int id) {
         }
     }
     return false;
-}
-
-static int32_t newest_entry(const fh_guide_state *state) {
-    int count = 0;
-    while (count < FH_MAX_PAWN_GUIDES && state->inside[count]) {
-        count++;
-    }
-    return count > 0 ? state->inside[count - 1] : 0;
 }
 
 static void update_list(fh_step *step, fh_guide_state *state) {
@@ -163,9 +154,9 @@ static void advance_blends(fh_guide_state *state, int32_t span, int32_t active, 
 
 fh_vec3 fh_guide_filter(fh_step *step, fh_guide_state *state, fh_vec3 move) {
     const fh_world *world = fh_step_world(step);
-    int32_t was_active = newest_entry(state);
+    int32_t was_active = fh_active_guide(state);
     update_list(step, state);
-    int32_t active = newest_entry(state);
+    int32_t active = fh_active_guide(state);
     if (!active && state->span == 0) {
         return move;
     }

@@ -1,4 +1,5 @@
-#include "shared/mover/guide/spline.h"
+/* A smooth curve through points, which may be unevenly spaced. */
+#include "shared/mover/guide/guide.h"
 
 enum { SAMPLES = 6, HALVINGS = 10 };
 

@@ -1,4 +1,4 @@
-/* What the built-in modes share. Like them, it uses only the public interface. */
+/* What the built-in modes and moves share. Like them, it uses only the public interface. */
 #ifndef FH_MODES_MODES_H
 #define FH_MODES_MODES_H
 
@@ -16,5 +16,11 @@ fh_vec3 fh_wanted_along_view(fh_step *step, float top_speed);
 float fh_foot_speed(const fh_step *step);
 /* Starts falling if the pawn is on the ground or mantling. */
 void fh_leave_ground(fh_step *step);
+
+/* Fields that the data of several built-in orders has. */
+#define FH_SPEED_FIELD(owner, member, type)                                                        \
+    FH_FIELD(owner, member, type), .min = -1000, .max = 1000, .step = 1.0F / 4096
+#define FH_LENGTH_FIELD(owner, member)                                                             \
+    FH_FIELD(owner, member, FH_FIELD_FLOAT), .max = 10000, .step = 1.0F / FH_GRID
 
 #endif

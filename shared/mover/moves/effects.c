@@ -1,6 +1,5 @@
 /* The built-in instant effects. */
 #include "shared/mover/modes/modes.h"
-#include "shared/mover/moves/data.h"
 
 #define TELEPORT_REACH 2.0F
 
@@ -67,8 +66,8 @@ static void jump(fh_step *step, const void *data) {
     fh_step_emit(step, &fh_event_jump, 0);
 }
 
-const fh_field fh_jump_fields[1] = {{FH_SPEED_FIELD(fh_jump, speed, FH_FIELD_FLOAT)}};
-const fh_effect fh_effect_jump = {"jump", FH_TABLE(fh_jump, fh_jump_fields), jump};
+static const fh_field jump_fields[] = {{FH_SPEED_FIELD(fh_jump, speed, FH_FIELD_FLOAT)}};
+const fh_effect fh_effect_jump = {"jump", FH_TABLE(fh_jump, jump_fields), jump};
 
 static void queue_mode(fh_step *step, const void *data) {
     const fh_mode_choice *choice = data;

@@ -1,7 +1,6 @@
 /* The built-in layered moves that follow a path. Each aims at where the path will be when the tick
  * ends, so a pawn that was held up catches up as soon as it can. */
 #include "shared/mover/modes/modes.h"
-#include "shared/mover/moves/data.h"
 
 fh_vec3 fh_curve_sample(const fh_curve *curve, float progress, float *yaw) {
     float place = fh_clamp(progress, 0, 1) * (float)(curve->sample_count - 1);

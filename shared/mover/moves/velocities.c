@@ -1,6 +1,5 @@
 /* The built-in layered moves that set or add a velocity. */
 #include "shared/mover/modes/modes.h"
-#include "shared/mover/moves/data.h"
 
 static bool propose_linear(fh_step *step, fh_instance *move, fh_wish *wish) {
     (void)step;
@@ -38,7 +37,9 @@ static bool hold_jump(fh_step *step, fh_instance *move, fh_wish *wish) {
     return false;
 }
 
-const fh_move fh_move_jump = {"jump", FH_TABLE(fh_jump, fh_jump_fields), .start = start_jump,
+static const fh_field jump_fields[] = {{FH_SPEED_FIELD(fh_jump, speed, FH_FIELD_FLOAT)}};
+
+const fh_move fh_move_jump = {"jump", FH_TABLE(fh_jump, jump_fields), .start = start_jump,
                               .propose = hold_jump};
 
 static bool jump_in_air(fh_step *step, fh_instance *move, fh_wish *wish) {

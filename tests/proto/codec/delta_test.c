@@ -1,5 +1,5 @@
+#include "proto/codec/delta.h"
 #include "proto/codec/predictor.h"
-#include "proto/codec/series.h"
 
 #include "proto/crypto/seal.h"
 #include "shared/base/hash.h"

@@ -1,4 +1,5 @@
-/* Trigonometry from the basic operations alone, because libm's differs between machines. */
+/* The functions of <foothold/math.h> that are not inline. Trigonometry is made from the basic
+ * operations alone, because libm's differs between machines. */
 #include "shared/math/round.h"
 
 #if defined(__FAST_MATH__) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__)
@@ -8,8 +9,20 @@
 #error "x87 floats break the promise that every machine computes the same bits: use -mfpmath=sse"
 #endif
 
+#define DIAGONAL 0.70710678F
+
 static const float radians_a_degree = 0.017453292519943295F;
 static const float degrees_a_radian = 57.29577951308232F;
+
+fh_point fh_point_at(double x, double y, double z) {
+    return (fh_point){fh_round(x * FH_GRID, FH_MAX_COORDINATE),
+                      fh_round(y * FH_GRID, FH_MAX_COORDINATE),
+                      fh_round(z * FH_GRID, FH_MAX_COORDINATE)};
+}
+
+fh_point fh_point_offset(fh_point point, fh_vec3 offset) {
+    return fh_point_shifted(point, offset);
+}
 
 float fh_wrap_degrees(float degrees) {
     if (!(fabsf(degrees) <= 360)) {
@@ -90,4 +103,29 @@ fh_vec3 fh_turn(fh_vec3 v, float yaw) {
 
 float fh_yaw_of(fh_vec3 v) {
     return fh_atan2(-v.x, -v.z);
+}
+
+fh_vec3 fh_direction_vector(int direction) {
+    static const fh_vec3 vectors[] = {{0, 0, 0},
+                                      {0, 0, -1},
+                                      {DIAGONAL, 0, -DIAGONAL},
+                                      {1, 0, 0},
+                                      {DIAGONAL, 0, DIAGONAL},
+                                      {0, 0, 1},
+                                      {-DIAGONAL, 0, DIAGONAL},
+                                      {-1, 0, 0},
+                                      {-DIAGONAL, 0, -DIAGONAL}};
+    return vectors[direction > 0 && direction < FH_COUNT(vectors) ? direction : 0];
+}
+
+int fh_direction_of_yaw(float yaw, float view_yaw) {
+    /* No float vector lies exactly on a boundary, so one that misses by rounding counts as on it.
+     */
+    const double rounding = 1e-4;
+    double clockwise = fh_wrap_degrees(view_yaw - yaw) + 360.0 + rounding;
+    return fh_round(clockwise / 45, 16) % 8 + 1;
+}
+
+int fh_direction_of(fh_vec3 v) {
+    return v.x == 0 && v.z == 0 ? 0 : fh_direction_of_yaw(fh_yaw_of(v), 0);
 }
