@@ -52,7 +52,7 @@ static cJSON *value_of(const fh_flag *flag) {
     if (flag->text) {
         return *flag->text ? cJSON_CreateString(*flag->text) : NULL;
     }
-    return cJSON_CreateBool(flag->choice ? *flag->choice : *flag->given);
+    return cJSON_CreateBool(flag->choice ? *flag->choice : flag->given && *flag->given);
 }
 
 /* The request holds the value of each of the subcommand's own flags, under its key. */

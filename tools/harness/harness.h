@@ -111,17 +111,17 @@ void fh_harness_confirm(fh_harness *harness, double patience_seconds);
 /* ---- One client ---- */
 
 /* Gives it its link to the server, which lasts as long as the harness. */
-bool fh_test_client_link(fh_test_client *test_client, const fh_link_spec *link, fh_error *error);
+bool fh_test_client_link(fh_test_client *self, const fh_link_spec *link, fh_error *error);
 /* Drops everything one way for a while. */
-void fh_test_client_block(fh_test_client *test_client, fh_way way, double seconds);
+void fh_test_client_block(fh_test_client *self, fh_way way, double seconds);
 /* With the harness's def, and observed. */
-bool fh_test_client_join(fh_test_client *test_client, fh_error *error);
+bool fh_test_client_join(fh_test_client *self, fh_error *error);
 /* With this def, as it is. A client that was there leaves first. */
-bool fh_test_client_connect(fh_test_client *test_client, const fh_client_def *def, fh_error *error);
-void fh_test_client_update(fh_test_client *test_client);
-void fh_test_client_leave(fh_test_client *test_client);
+bool fh_test_client_connect(fh_test_client *self, const fh_client_def *def, fh_error *error);
+void fh_test_client_update(fh_test_client *self);
+void fh_test_client_leave(fh_test_client *self);
 /* Leaves, with a failure in the report. */
-void fh_test_client_give_up(fh_test_client *test_client);
+void fh_test_client_give_up(fh_test_client *self);
 
 /* ---- The report ---- */
 
