@@ -1,5 +1,4 @@
 /* What a host lets ENet spend on those who have shown nothing but an address, or not even that. */
-#include "proto/transport/datagram.h"
 #include "proto/transport/host.h"
 
 #include <string.h>

@@ -1,8 +1,6 @@
-#include "proto/transport/datagram.h"
+/* A look at a raw ENet datagram, before ENet acts on it. */
+#include "proto/transport/host.h"
 
-#include "shared/base/limits.h"
-
-#include <enet/enet.h>
 #include <string.h>
 
 /* The size of the data that follows a command, or -1 if the command is refused. */

@@ -23,35 +23,19 @@ typedef struct parser {
 
 static void read_level(parser *p, fh_json object);
 
-static bool add_solid(fh_draft *draft, fh_json item, fh_error *error) {
-    fh_solid_def def = fh_read_solid(item);
-    return !fh_json_has(item) || fh_draft_solid(draft, &def, error);
-}
+/* An item that has a fault is absent once it has been read, and has been blamed already. */
+#define DEFINE_ADD(function, type, read, keep)                                                     \
+    static bool function(fh_draft *draft, fh_json item, fh_error *error) {                         \
+        type def = read(item);                                                                     \
+        return !fh_json_has(item) || keep(draft, &def, error);                                     \
+    }
 
-static bool add_guide(fh_draft *draft, fh_json item, fh_error *error) {
-    fh_guide_def def = fh_read_guide(item);
-    return !fh_json_has(item) || fh_draft_guide(draft, &def, error);
-}
-
-static bool add_water(fh_draft *draft, fh_json item, fh_error *error) {
-    fh_shape_def def = fh_read_region(item);
-    return !fh_json_has(item) || fh_draft_water(draft, &def, error);
-}
-
-static bool add_volume(fh_draft *draft, fh_json item, fh_error *error) {
-    fh_volume_def def = fh_read_volume(item);
-    return !fh_json_has(item) || fh_draft_volume(draft, &def, error);
-}
-
-static bool add_spawn(fh_draft *draft, fh_json item, fh_error *error) {
-    fh_place_def def = fh_read_place(item);
-    return !fh_json_has(item) || fh_draft_spawn(draft, &def, error);
-}
-
-static bool add_marker(fh_draft *draft, fh_json item, fh_error *error) {
-    fh_place_def def = fh_read_place(item);
-    return !fh_json_has(item) || fh_draft_marker(draft, &def, error);
-}
+DEFINE_ADD(add_solid, fh_solid_def, fh_read_solid, fh_draft_solid)
+DEFINE_ADD(add_guide, fh_guide_def, fh_read_guide, fh_draft_guide)
+DEFINE_ADD(add_water, fh_shape_def, fh_read_region, fh_draft_water)
+DEFINE_ADD(add_volume, fh_volume_def, fh_read_volume, fh_draft_volume)
+DEFINE_ADD(add_spawn, fh_place_def, fh_read_place, fh_draft_spawn)
+DEFINE_ADD(add_marker, fh_place_def, fh_read_place, fh_draft_marker)
 
 static void read_lists(parser *p, fh_json object) {
     static const struct {

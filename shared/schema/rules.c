@@ -34,65 +34,27 @@ static bool add(fh_rules *rules, fh_kind kind, const void *def, fh_error *error)
     return is_added;
 }
 
-bool fh_rules_add_state(fh_rules *rules, const fh_block *block, fh_error *error) {
-    return add(rules, FH_KIND_STATE, block, error);
-}
+/* The public functions differ only in the type that the compiler checks. */
+#define DEFINE_ADD(function, type, kind)                                                           \
+    bool function(fh_rules *rules, const type *def, fh_error *error) {                             \
+        return add(rules, kind, def, error);                                                       \
+    }
 
-bool fh_rules_add_input(fh_rules *rules, const fh_block *block, fh_error *error) {
-    return add(rules, FH_KIND_INPUT, block, error);
-}
-
-bool fh_rules_add_settings(fh_rules *rules, const fh_block *block, fh_error *error) {
-    return add(rules, FH_KIND_SETTINGS, block, error);
-}
-
-bool fh_rules_add_tag(fh_rules *rules, const fh_tag *tag, fh_error *error) {
-    return add(rules, FH_KIND_TAG, tag, error);
-}
-
-bool fh_rules_add_event(fh_rules *rules, const fh_event_type *type, fh_error *error) {
-    return add(rules, FH_KIND_EVENT, type, error);
-}
-
-bool fh_rules_add_mode(fh_rules *rules, const fh_mode *mode, fh_error *error) {
-    return add(rules, FH_KIND_MODE, mode, error);
-}
-
-bool fh_rules_add_transition(fh_rules *rules, const fh_transition *transition, fh_error *error) {
-    return add(rules, FH_KIND_TRANSITION, transition, error);
-}
-
-bool fh_rules_add_move(fh_rules *rules, const fh_move *move, fh_error *error) {
-    return add(rules, FH_KIND_MOVE, move, error);
-}
-
-bool fh_rules_add_modifier(fh_rules *rules, const fh_modifier *modifier, fh_error *error) {
-    return add(rules, FH_KIND_MODIFIER, modifier, error);
-}
-
-bool fh_rules_add_effect(fh_rules *rules, const fh_effect *effect, fh_error *error) {
-    return add(rules, FH_KIND_EFFECT, effect, error);
-}
-
-bool fh_rules_add_adjuster(fh_rules *rules, const fh_adjuster *adjuster, fh_error *error) {
-    return add(rules, FH_KIND_ADJUSTER, adjuster, error);
-}
-
-bool fh_rules_add_curve(fh_rules *rules, const fh_curve *curve, fh_error *error) {
-    return add(rules, FH_KIND_CURVE, curve, error);
-}
-
-bool fh_rules_add_preset(fh_rules *rules, const fh_preset *preset, fh_error *error) {
-    return add(rules, FH_KIND_PRESET, preset, error);
-}
-
-bool fh_rules_add_object(fh_rules *rules, const fh_object_type *type, fh_error *error) {
-    return add(rules, FH_KIND_OBJECT, type, error);
-}
-
-bool fh_rules_add_message(fh_rules *rules, const fh_message_type *type, fh_error *error) {
-    return add(rules, FH_KIND_MESSAGE, type, error);
-}
+DEFINE_ADD(fh_rules_add_state, fh_block, FH_KIND_STATE)
+DEFINE_ADD(fh_rules_add_input, fh_block, FH_KIND_INPUT)
+DEFINE_ADD(fh_rules_add_settings, fh_block, FH_KIND_SETTINGS)
+DEFINE_ADD(fh_rules_add_tag, fh_tag, FH_KIND_TAG)
+DEFINE_ADD(fh_rules_add_event, fh_event_type, FH_KIND_EVENT)
+DEFINE_ADD(fh_rules_add_mode, fh_mode, FH_KIND_MODE)
+DEFINE_ADD(fh_rules_add_transition, fh_transition, FH_KIND_TRANSITION)
+DEFINE_ADD(fh_rules_add_move, fh_move, FH_KIND_MOVE)
+DEFINE_ADD(fh_rules_add_modifier, fh_modifier, FH_KIND_MODIFIER)
+DEFINE_ADD(fh_rules_add_effect, fh_effect, FH_KIND_EFFECT)
+DEFINE_ADD(fh_rules_add_adjuster, fh_adjuster, FH_KIND_ADJUSTER)
+DEFINE_ADD(fh_rules_add_curve, fh_curve, FH_KIND_CURVE)
+DEFINE_ADD(fh_rules_add_preset, fh_preset, FH_KIND_PRESET)
+DEFINE_ADD(fh_rules_add_object, fh_object_type, FH_KIND_OBJECT)
+DEFINE_ADD(fh_rules_add_message, fh_message_type, FH_KIND_MESSAGE)
 
 const char *fh_kind_name(fh_kind kind) {
     static const char *const names[FH_KINDS] = {

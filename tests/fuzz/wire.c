@@ -2,7 +2,7 @@
 #include "tests/fuzz/targets.h"
 
 #include "proto/session/fingerprint.h"
-#include "proto/transport/datagram.h"
+#include "proto/transport/host.h"
 #include "shared/schema/rules.h"
 
 #include <stdlib.h>
