@@ -60,7 +60,7 @@ static bool note_largest(void *user, fh_way way,
     return true;
 }
 
-Test(interest, a_crowd_too_large_for_a_snapshot_fits_datagrams_and_nobody_starves) {
+Test(relevancy, a_crowd_too_large_for_a_snapshot_fits_datagrams_and_nobody_starves) {
     crowd all;
     gather(&all, CROWD);
     fh_seat *seat = fh_rig_seat(all.rig, "rtt=40,loss=3");
@@ -82,10 +82,10 @@ Test(interest, a_crowd_too_large_for_a_snapshot_fits_datagrams_and_nobody_starve
 static void overload(void *user, const fh_world *world, fh_tick tick) {
     (void)world;
     (void)tick;
-    ((fh_server *)user)->relevant = FH_MAX_RELEVANT_PAIRS_A_SECOND / 30 + 1;
+    ((fh_server *)user)->snapshots.relevant_pairs = FH_MAX_RELEVANT_PAIRS_A_SECOND / 30 + 1;
 }
 
-Test(interest, past_the_servers_budget_only_those_in_a_crowd_get_fewer_snapshots) {
+Test(relevancy, past_the_servers_budget_only_those_in_a_crowd_get_fewer_snapshots) {
     crowd all;
     gather(&all, FH_MAX_REMOTE_UPDATES + 2);
     fh_rig *rig = all.rig;
@@ -103,7 +103,7 @@ Test(interest, past_the_servers_budget_only_those_in_a_crowd_get_fewer_snapshots
     fh_rig_destroy(rig);
 }
 
-Test(interest, a_thin_link_gets_less_instead_of_a_queue) {
+Test(relevancy, a_thin_link_gets_less_instead_of_a_queue) {
     crowd all;
     gather(&all, 40);
     fh_seat *wide = fh_rig_join(all.rig, "rtt=60");
@@ -125,7 +125,7 @@ Test(interest, a_thin_link_gets_less_instead_of_a_queue) {
     fh_rig_destroy(all.rig);
 }
 
-Test(interest, loss_and_jitter_alone_are_not_taken_for_a_thin_link) {
+Test(relevancy, loss_and_jitter_alone_are_not_taken_for_a_thin_link) {
     fh_rig *rig = fh_rig_hosting(FH_FLOOR);
     fh_seat *seat = fh_rig_join(rig, "mobile");
     uint64_t snapshots = fh_seat_on_server(seat).counts.snapshots;
@@ -134,7 +134,7 @@ Test(interest, loss_and_jitter_alone_are_not_taken_for_a_thin_link) {
     fh_rig_destroy(rig);
 }
 
-Test(interest, a_pawn_leaves_the_view_and_comes_back) {
+Test(relevancy, a_pawn_leaves_the_view_and_comes_back) {
     fh_rig *rig = fh_rig_create(1);
     rig->def.view_distance = 30;
     fh_rig_start(rig, FH_FLOOR);
@@ -157,7 +157,7 @@ Test(interest, a_pawn_leaves_the_view_and_comes_back) {
     fh_rig_destroy(rig);
 }
 
-Test(interest, pawns_that_come_and_go_quickly_leave_no_ghosts) {
+Test(relevancy, pawns_that_come_and_go_quickly_leave_no_ghosts) {
     fh_rig *rig = fh_rig_hosting(FH_FLOOR);
     fh_seat *seat = fh_rig_seat(rig, "rtt=150,jitter=60,loss=20,dup=5");
     seat->def.predict_remotes = true;
@@ -184,7 +184,7 @@ Test(interest, pawns_that_come_and_go_quickly_leave_no_ghosts) {
     fh_rig_destroy(rig);
 }
 
-Test(interest, a_pawn_at_rest_costs_a_few_bits) {
+Test(relevancy, a_pawn_at_rest_costs_a_few_bits) {
     fh_rig *rig = fh_rig_hosting(FH_FLOOR);
     fh_seat *seat = fh_rig_join(rig, "lan");
     fh_rig_join(rig, "lan");
@@ -230,7 +230,7 @@ static uint64_t bytes_of_a_run(const fh_rules *rules) {
     return after.bytes_sent + after.bytes_received - before.bytes_sent - before.bytes_received;
 }
 
-Test(interest, parts_that_no_pawn_is_using_cost_no_bytes) {
+Test(relevancy, parts_that_no_pawn_is_using_cost_no_bytes) {
     fh_rules *rules = fh_rules_create(NULL);
     cr_assert(fh_rules_add_state(rules, &gear_state, NULL));
     cr_assert(fh_rules_add_input(rules, &gear_input, NULL));
