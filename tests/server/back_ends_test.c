@@ -73,8 +73,9 @@ Test(back_ends, hooks_see_the_same_ticks_pawns_and_world_in_both) {
     def.level = level;
     def.hooks = (fh_hooks){before_tick, after_tick, .user = &alone};
     alone.solo = fh_solo_create(&def, NULL);
+    fh_solo_tick(alone.solo); /* as the server did on starting */
     spawn_all(&alone);
-    for (int i = 0; i < TICKS; i++) {
+    for (int i = 1; i < TICKS; i++) {
         fh_solo_tick(alone.solo);
     }
     fh_solo_destroy(alone.solo);
