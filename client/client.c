@@ -1,16 +1,215 @@
-#include "client/internal.h"
+/* A player's end. Input is gathered as it arrives, and each update reads the network, reconciles,
+ * predicts the ticks that are due, and sends their commands. */
+#include "client/client.h"
 
-#include "client/game/hooks.h"
-#include "proto/session/fingerprint.h"
 #include "shared/base/report.h"
 #include "shared/schema/rules.h"
+#include "shared/world/timeline.h"
 
-#include <sodium.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* While there are no ticks to run, messages still have to be read. */
-static const double idle_seconds = 0.01;
+/* ---- Input, and the update ---- */
+
+bool fh_client_input(fh_client *client, const fh_input *input) {
+    return fh_client_input_block(client, &fh_input_block, input);
+}
+
+bool fh_client_input_block(fh_client *client, const fh_block *block, const void *data) {
+    fh_accumulator *accumulator = &client->input.accumulator;
+    uint64_t presses = accumulator->presses;
+    fh_error error;
+    if (!fh_accumulator_add(accumulator, client->rules, block, data, &error)) {
+        fh_log(client->def.logger, FH_LOG_WARNING, "%s", error.message);
+        return false;
+    }
+    client->stats.presses += fh_client_running(client) ? accumulator->presses - presses : 0;
+    return true;
+}
+
+static void predict_and_send(fh_client *client, fh_client_match *match, double seconds) {
+    fh_replication_begin_update(&match->replication);
+    if (fh_client_running(client)) {
+        fh_clock_advance(&client->clock, seconds);
+    }
+    bool can_predict = fh_prediction_reconcile(&match->prediction, seconds);
+    if (can_predict) {
+        client->connection.stage = FH_STAGE_PLAYING;
+        client->connection.has_played = true;
+        client->pawn = match->replication.pawn;
+        int ticks = fh_prediction_advance(&match->prediction);
+        int remotes = client->switches.predict_remotes ? client->def.max_predicted_remotes : 0;
+        fh_replication_send_inputs(&match->replication, ticks, fh_clock_margin(&client->clock),
+                                   remotes);
+    }
+    fh_replication_end_update(&match->replication, can_predict);
+}
+
+/* Brings all that the game sees up to the clocks, and answers for a game's objects and aims. */
+static void present(fh_client *client, fh_client_match *match, double seconds) {
+    if (fh_client_running(client)) {
+        fh_view_advance(&match->view, seconds);
+        fh_events_advance(&match->events);
+        fh_prediction_end_frame(&match->prediction);
+    }
+    if (fh_client_connection_in_match(&client->connection)) {
+        fh_replicas_send_ack(&client->replicas, &client->connection.session);
+    }
+    if (client->connection.stage == FH_STAGE_PLAYING) {
+        fh_replicas_advance(&client->replicas, client->clock.remote);
+        fh_aims_send(&client->aims, &match->replication);
+    }
+}
+
+void fh_client_update(fh_client *client, double now) {
+    fh_client_connection *connection = &client->connection;
+    if (!isfinite(now)) {
+        return;
+    }
+    double seconds = client->has_time ? fmin(fmax(0, now - client->caller_time), 86400) : 0;
+    client->has_time = true;
+    client->caller_time = now;
+    if (connection->stage == FH_STAGE_CLOSED) {
+        return;
+    }
+    fh_aims_note(&client->aims, fh_client_running(client) ? &client->match->view : NULL);
+    client->clock.now += seconds;
+
+    fh_client_connection_receive(connection, now,
+                                 seconds); /* calls read_datagram and read_control */
+    if (fh_client_connection_in_match(connection)) {
+        predict_and_send(client, client->match, seconds);
+        present(client, client->match, seconds);
+    } else {
+        fh_pending_input_discard(&client->input, client->clock.tick_rate, seconds);
+    }
+    fh_client_messages_flush(&client->messages);
+    fh_client_connection_flush(connection);
+
+    if (connection->stage == FH_STAGE_CLOSED) {
+        fh_join_abandon_download(&client->join);
+        if (client->match) {
+            fh_events_cancel_all(&client->match->events);
+        }
+    }
+}
+
+/* ---- A match ---- */
+
+void fh_client_match_destroy(fh_client_match *match) {
+    if (match) {
+        fh_sim_free(&match->prediction.sim);
+        fh_interpolation_free(&match->view.interpolation);
+        free(match->events.remote.items);
+        fh_world_destroy(match->world);
+        fh_arena_free(&match->arena);
+        free(match);
+    }
+}
+
+/* It takes over the world that has been downloaded. NULL for want of memory. */
+static fh_client_match *create_match(fh_client *client) {
+    fh_client_match *match = calloc(1, sizeof *match);
+    if (!match) {
+        return NULL;
+    }
+    fh_prediction *prediction = &match->prediction;
+    match->world = client->join.world;
+    client->join.world = NULL;
+    match->replication =
+        (fh_replication){&client->connection, &client->codecs, &match->arena, client->join.offer,
+                         client->match ? client->match->replication.generation : 0};
+    match->events = (fh_client_events){&client->event_queue, &client->clock, match->world};
+    match->view =
+        (fh_view){&client->clock,    &prediction->history, &prediction->sim,
+                  &client->switches, &match->events,       {&client->codecs, client->join.offer}};
+    *prediction = (fh_prediction){&client->input, &client->aims,   &match->replication,
+                                  &client->clock, &match->view,    &match->events,
+                                  &client->def,   &client->probes, &client->stats};
+    if (!fh_replication_init(&match->replication) ||
+        !fh_prediction_init(prediction, match->world, &match->arena)) {
+        fh_client_match_destroy(match);
+        return NULL;
+    }
+    return match;
+}
+
+static void begin_match(fh_client *client) {
+    const fh_level_offer *offer = &client->join.offer;
+    fh_client_match *match = create_match(client);
+    if (!match) {
+        fh_client_connection_close(&client->connection, FH_REASON_FAILURE);
+        return;
+    }
+    if (client->match) {
+        fh_events_cancel_all(&client->match->events);
+    }
+    fh_replicas_clear(&client->replicas, true);
+    client->aims.is_noted = false;
+    client->aims.open_count = 0;
+    fh_event_queue_forget_details(&client->event_queue);
+    fh_client_match_destroy(client->match);
+
+    client->match = match;
+    client->clock.tick_rate = offer->tick_rate;
+    client->clock.start_tick = offer->start_tick;
+    client->levels_loaded++;
+    client->connection.stage = FH_STAGE_SNAPSHOT;
+    fh_client_connection_send_control(
+        &client->connection, (fh_control){.kind = FH_CONTROL_READY, .epoch = offer->epoch});
+}
+
+/* ---- What arrives ---- */
+
+static bool read_snapshot(fh_client *client, fh_client_match *match, fh_stream *stream) {
+    uint64_t newest_before = match->replication.newest_sequence;
+    const fh_snapshot *snapshot = NULL;
+    bool is_valid = fh_replication_read_snapshot(&match->replication, stream, &snapshot);
+    if (snapshot) {
+        bool is_newest = snapshot->sequence > newest_before;
+        if (is_newest) {
+            fh_events_receive(&match->events, snapshot);
+        }
+        fh_view_receive(&match->view, snapshot, is_newest, client->def.name);
+    }
+    return is_valid;
+}
+
+static bool read_datagram(void *user, fh_datagram_kind kind, fh_stream *stream) {
+    fh_client *client = user;
+    /* Those of the last level may still be on their way while the next one loads. */
+    fh_client_match *match =
+        fh_client_connection_in_match(&client->connection) ? client->match : NULL;
+    if (kind != FH_DATAGRAM_GAME) {
+        return kind == FH_DATAGRAM_SNAPSHOT && (!match || read_snapshot(client, match, stream));
+    }
+    fh_subject subject = fh_read_subject(stream);
+    if (subject == FH_SUBJECT_OBJECTS) {
+        return client->catalog.objects.count > 0 &&
+               fh_replicas_read(&client->replicas, match ? &match->replication : NULL, stream);
+    }
+    return subject == FH_SUBJECT_MESSAGE &&
+           fh_client_messages_read_datagram(&client->messages, stream);
+}
+
+static bool read_control(void *user, const fh_control *control) {
+    fh_client *client = user;
+    fh_client_connection *connection = &client->connection;
+    if (control->kind == FH_CONTROL_COMPLETE && connection->stage == FH_STAGE_CHANGES) {
+        begin_match(client);
+        return true;
+    }
+    if (control->kind == FH_CONTROL_CHANGE && fh_client_connection_in_match(connection)) {
+        return fh_world_receive_change(client->match->world, control->bytes, control->size,
+                                       &connection->detail);
+    }
+    if (control->kind == FH_CONTROL_GAME && connection->stage >= FH_STAGE_LEVEL) {
+        return client->match && fh_client_messages_read_reliable(&client->messages, control);
+    }
+    return fh_join_read(&client->join, control);
+}
+
+/* ---- Creating and destroying ---- */
 
 fh_client_def fh_client_defaults(void) {
     return (fh_client_def){.address = "127.0.0.1",
@@ -38,43 +237,31 @@ static bool check_def(const fh_client_def *def, fh_error *error) {
                    "connect_seconds and reconnect_seconds must be above 0");
 }
 
-static bool take_secrets(fh_client *client, fh_error *error) {
-    if (!fh_credentials_init(&client->secrets, &client->def.credentials, error)) {
-        return false;
-    }
-    client->def.credentials = (fh_credentials){0};
-    client->ticket = client->def.ticket;
-    if (sodium_is_zero(client->ticket.secret, sizeof client->ticket)) {
-        randombytes_buf(&client->ticket, sizeof client->ticket);
-    }
-    return true;
-}
-
 static bool prepare(fh_client *client, fh_error *error) {
     fh_client_def *def = &client->def;
-    client->rules = fh_rules_copy(def->rules, error);
-    client->workspace = client->rules ? fh_workspace_create(0, error) : NULL;
-    if (!client->workspace ||
-        !fh_fingerprint_take(&client->fingerprint, client->rules, def->game_version, error)) {
-        return false;
-    }
-    fh_codecs_init(&client->codecs, client->rules);
-    size_t words = (size_t)client->codecs.coarse.layout.count;
-    int32_t *coarse = fh_arena_take(&client->arena, FH_MAX_REMOTE_UPDATES * words, sizeof *coarse);
+    fh_client_connection *connection = &client->connection;
+    def->rules = client->input.rules = client->rules = fh_rules_copy(def->rules, error);
     def->address = fh_arena_text(&client->arena, def->address);
     def->name = fh_arena_text(&client->arena, def->name);
-    if (!coarse || !def->address || !def->name) {
-        return fh_fail_memory(error);
+    if (!def->rules || !def->address || !def->name) {
+        return def->rules && fh_fail_memory(error);
     }
-    for (size_t i = 0; i < FH_MAX_REMOTE_UPDATES; i++) {
-        client->snapshot.updates[i].coarse = coarse + i * words;
-    }
+    fh_codecs_init(&client->codecs, client->rules);
+    *connection = (fh_client_connection){
+        def,           &client->stats, read_control,
+        read_datagram, client,         *(def->transport ? def->transport : fh_enet_transport())};
+    client->clock.link = &connection->link;
     client->switches = (fh_client_switches){true, true, def->predict_remotes};
-    client->transport = *(def->transport ? def->transport : fh_enet_transport());
     client->event_queue.logger = def->logger;
-    fh_status_describe(client);
-    return take_secrets(client, error) && fh_client_game_create(client, error) &&
-           fh_client_connection_dial(client, error);
+    client->aims = (fh_aims){&client->catalog, &client->input.accumulator};
+    client->replicas = (fh_replicas){def, &client->catalog, &client->game_stats, client};
+    client->messages =
+        (fh_client_messages){connection, &client->catalog, &client->game_stats, client};
+    client->messages.channel.least_cost = FH_MAX_MESSAGE_BYTES_A_SECOND / FH_CLIENT_SENDS_A_SECOND;
+    bool can_join = fh_join_init(&client->join, connection, error);
+    def->credentials = (fh_credentials){0};
+    return can_join && fh_catalog_init(&client->catalog, client->rules, error) &&
+           fh_client_connection_dial(connection, error);
 }
 
 fh_client *fh_client_create(const fh_client_def *def, fh_error *error) {
@@ -90,132 +277,15 @@ fh_client *fh_client_create(const fh_client_def *def, fh_error *error) {
 }
 
 void fh_client_destroy(fh_client *client) {
-    if (!client) {
-        return;
+    if (client) {
+        fh_client_connection_hang_up(&client->connection, FH_REASON_LEFT);
+        fh_replicas_clear(&client->replicas, false);
+        fh_reliable_channel_free(&client->messages.channel);
+        fh_catalog_free(&client->catalog);
+        fh_client_match_destroy(client->match);
+        fh_join_free(&client->join);
+        fh_rules_destroy(client->rules);
+        fh_arena_free(&client->arena);
+        free(client);
     }
-    fh_client_connection_hang_up(client, FH_REASON_LEFT);
-    fh_client_game_destroy(client);
-    fh_match_destroy(client->match);
-    fh_download_abandon(&client->download);
-    fh_level_destroy(client->download.level);
-    fh_workspace_destroy(client->workspace);
-    fh_rules_destroy(client->rules);
-    fh_credentials_wipe(&client->secrets);
-    fh_arena_free(&client->arena);
-    free(client);
-}
-
-bool fh_client_input_block(fh_client *client, const fh_block *block, const void *data) {
-    uint64_t presses = client->accumulator.presses;
-    fh_error error;
-    if (!fh_accumulator_add(&client->accumulator, client->rules, block, data, &error)) {
-        fh_log(client->def.logger, FH_LOG_WARNING, "%s", error.message);
-        return false;
-    }
-    client->stats.presses += fh_is_running(client) ? client->accumulator.presses - presses : 0;
-    return true;
-}
-
-bool fh_client_input(fh_client *client, const fh_input *input) {
-    return fh_client_input_block(client, &fh_input_block, input);
-}
-
-void fh_client_update(fh_client *client, double now) {
-    if (!isfinite(now)) {
-        return;
-    }
-    double seconds = client->clock_started ? fmin(fmax(0, now - client->caller_time), 86400) : 0;
-    client->clock_started = true;
-    client->caller_time = now;
-    if (client->stage == FH_CLIENT_STAGE_CLOSED) {
-        return;
-    }
-    fh_client_game_before_update(client);
-    client->now += seconds;
-    fh_client_connection_receive(client, seconds);
-    if (client->stage == FH_CLIENT_STAGE_PLAY) {
-        fh_match_update(client, seconds);
-    } else {
-        fh_inputs_discard(client, seconds);
-    }
-    fh_client_game_after_update(client);
-    fh_client_connection_send(client);
-    fh_status_describe(client);
-}
-
-double fh_client_next_update(const fh_client *client) {
-    double ticks = client->stage == FH_CLIENT_STAGE_PLAY && fh_is_running(client)
-                       ? fh_clock_reading(client->match, client->match->head) - client->clock.local
-                       : 0;
-    if (ticks <= 0 || ticks > 1) {
-        return client->caller_time + idle_seconds;
-    }
-    return client->caller_time + (ticks + 1e-4) / (client->clock.tick_rate * client->clock.speed);
-}
-
-bool fh_client_wait(fh_client *client, double seconds) {
-    bool can = client->transport.wait && client->session.host;
-    if (can) {
-        client->transport.wait(client->session.host, seconds);
-    }
-    return can;
-}
-
-bool fh_client_next_event(fh_client *client, fh_event *event) {
-    return fh_event_queue_next(&client->event_queue, event);
-}
-
-fh_ticket fh_client_ticket(const fh_client *client) {
-    return client->ticket;
-}
-
-fh_identity fh_client_server_identity(const fh_client *client) {
-    return client->secrets.server;
-}
-
-const fh_world *fh_client_world(const fh_client *client) {
-    return client->match ? client->match->world : NULL;
-}
-
-bool fh_client_pawn(const fh_client *client, fh_pawn *pawn) {
-    if (fh_is_running(client)) {
-        *pawn = fh_predicted_pawn_view(client, &client->match->group[0]);
-    }
-    return fh_is_running(client);
-}
-
-bool fh_client_add_probe(fh_client *client, const fh_client_probe *probe) {
-    if (client->probe_count == FH_MAX_PROBES) {
-        return false;
-    }
-    client->probes[client->probe_count++] = *probe;
-    return true;
-}
-
-void fh_client_disturb(fh_client *client) {
-    if (fh_is_running(client)) {
-        client->match->disturb_at = client->match->head + 1;
-    }
-}
-
-bool fh_client_settled(const fh_client *client) {
-    return fh_client_state(client).phase == FH_CLIENT_PLAYING && client->match->settled;
-}
-
-const fh_state *fh_client_server_state(const fh_client *client, fh_tick *tick) {
-    if (!fh_is_running(client)) {
-        return NULL;
-    }
-    if (tick) {
-        *tick = client->match->confirmed_tick;
-    }
-    return &client->match->confirmed;
-}
-
-fh_client_switches fh_client_switched(const fh_client *client) {
-    return client->switches;
-}
-
-void fh_client_switch(fh_client *client, fh_client_switches switches) {
-    client->switches = switches;
 }

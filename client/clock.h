@@ -6,33 +6,32 @@
 #ifndef FH_CLIENT_CLOCK_H
 #define FH_CLIENT_CLOCK_H
 
-#include "client/estimate.h"
+#include "client/connection/estimate.h"
+#include "proto/message/protocol.h"
 
-/* Start from zero. */
 typedef struct fh_clock {
-    fh_estimate uplink;   /* the server's time when a message arrives, less ours when it was due */
-    fh_estimate downlink; /* a snapshot's time, less ours when it arrives */
-    fh_estimate rtt;
-    double loss, recent_loss;
-    int loss_samples;
-    double snapshot_interval, frame_seconds;
-
+    const fh_link_estimate *link;
+    double now; /* seconds since the client's first update */
     int tick_rate;
-    double local, remote; /* in ticks since the server's start tick */
+    fh_tick start_tick;   /* the server's */
+    double local, remote; /* in ticks since then */
     double speed;         /* of the local one */
+    double lag;           /* of the remote one behind the newest snapshot due, in seconds */
+    fh_mean lag_mean;
 } fh_clock;
 
-/* A datagram has come, after `missing` that have not; -1 for one that was counted as missing. */
-void fh_clock_count_loss(fh_clock *clock, int64_t missing);
+/* A tick as the clocks count. */
+static inline double fh_clock_reading(const fh_clock *clock, fh_tick tick) {
+    return (double)fh_ticks_between(clock->start_tick, tick);
+}
 
 /* How early inputs should arrive, in ticks. */
 double fh_clock_margin(const fh_clock *clock);
-/* How long after its usual arrival a snapshot's moment is drawn, in seconds. */
-double fh_clock_delay(const fh_clock *clock);
-/* Where the local clock belongs at the client's time `now`. */
-double fh_clock_target(const fh_clock *clock, double now);
+/* Where each clock belongs now. The remote one's is in seconds. */
+double fh_clock_local_target(const fh_clock *clock);
+double fh_clock_remote_target(const fh_clock *clock);
 /* Runs both clocks for `seconds`, up to `now`, each a little fast or slow toward where it belongs.
  * The local one also jumps forward, but never back. */
-void fh_clock_advance(fh_clock *clock, double now, double seconds);
+void fh_clock_advance(fh_clock *clock, double seconds);
 
 #endif

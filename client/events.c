@@ -1,134 +1,137 @@
-/* A predicted event is a predicted event of the own pawn, and an authoritative event is one that
- * the server reports. */
-#include "client/internal.h"
+#include "client/events.h"
+
+#include "shared/base/assert.h"
 
 #include <string.h>
 
 /* A rollback may move an event a little beyond the newest tick. It is still the same event. */
 static const double doubt_seconds = 0.1;
 
-static void deliver(fh_client *client, fh_pawn_id pawn, fh_timed_event timed,
+typedef struct remote_event {
+    fh_pawn_id pawn;
+    fh_timed_event timed;
+} remote_event;
+
+static void deliver(fh_client_events *events, fh_pawn_id pawn, fh_timed_event timed,
                     fh_certainty certainty) {
-    fh_event event = fh_event_from_step(client->match->world, pawn, timed.tick, timed.event);
+    fh_event event = fh_event_from_step(events->world, pawn, timed.tick, timed.event);
     event.certainty = certainty;
-    fh_event_queue_push(&client->event_queue, event);
+    fh_event_queue_push(events->queue, event);
 }
 
-static fh_predicted_event *find_predicted_event(fh_client_match *match, fh_step_event event) {
-    for (int i = 0; i < match->predicted_event_count; i++) {
-        fh_step_event open = match->predicted_events[i].timed.event;
+static fh_predicted_event *find_predicted(fh_client_events *events, fh_step_event event) {
+    for (int i = 0; i < events->predicted_count; i++) {
+        fh_step_event open = events->predicted[i].timed.event;
         if (open.type == event.type && open.occurrence == event.occurrence) {
-            return &match->predicted_events[i];
+            return &events->predicted[i];
         }
     }
     return NULL;
 }
 
-static void close_predicted_event(fh_client *client, fh_predicted_event *predicted,
-                                  fh_certainty certainty) {
-    fh_client_match *match = client->match;
-    deliver(client, match->pawn, predicted->timed, certainty);
-    const fh_predicted_event *last = &match->predicted_events[--match->predicted_event_count];
+static void close_predicted(fh_client_events *events, fh_predicted_event *predicted,
+                            fh_certainty certainty) {
+    FH_ASSERT(predicted < events->predicted + events->predicted_count);
+    deliver(events, events->pawn, predicted->timed, certainty);
+    const fh_predicted_event *last = &events->predicted[--events->predicted_count];
     memmove(predicted, predicted + 1, (size_t)(last - predicted) * sizeof *predicted);
 }
 
-void fh_events_predict(fh_client *client, fh_tick tick, const fh_step_result *result) {
-    fh_client_match *match = client->match;
+void fh_events_predict(fh_client_events *events, fh_tick tick, const fh_step_result *result) {
     for (int i = 0; i < result->event_count; i++) {
-        fh_predicted_event foreseen = {.timed = {tick, result->events[i]}};
-        fh_predicted_event *known = find_predicted_event(match, result->events[i]);
+        fh_predicted_event fresh = {.timed = {tick, result->events[i]}};
+        fh_predicted_event *known = find_predicted(events, result->events[i]);
         if (known) {
-            *known = foreseen;
-        } else if (match->predicted_event_count < FH_MAX_OPEN_EVENTS) {
-            match->predicted_events[match->predicted_event_count++] = foreseen;
-            deliver(client, match->pawn, foreseen.timed, FH_EVENT_PREDICTED);
+            *known = fresh;
+        } else if (events->predicted_count < FH_MAX_OPEN_EVENTS) {
+            events->predicted[events->predicted_count++] = fresh;
+            deliver(events, events->pawn, fresh.timed, FH_EVENT_PREDICTED);
         }
     }
 }
 
-void fh_events_hear(fh_client *client, const fh_snapshot *snapshot) {
-    fh_client_match *match = client->match;
+void fh_events_receive(fh_client_events *events, const fh_snapshot *snapshot) {
+    events->pawn = snapshot->pawn;
     for (int i = 0; i < snapshot->own_events.count; i++) {
         const fh_timed_event *timed = &snapshot->events[snapshot->own_events.first + i];
-        if (timed->tick >= match->authoritative_events_until &&
-            match->authoritative_event_count < FH_MAX_OPEN_EVENTS) {
-            match->authoritative_events[match->authoritative_event_count++] = *timed;
+        if (timed->tick >= events->authoritative_until &&
+            events->authoritative_count < FH_MAX_OPEN_EVENTS) {
+            events->authoritative[events->authoritative_count++] = *timed;
         }
     }
-    match->authoritative_events_until = snapshot->tick;
+    events->authoritative_until = snapshot->tick;
 }
 
-static void pass_authoritative_events(fh_client *client, fh_tick tick) {
-    fh_client_match *match = client->match;
+static void deliver_authoritative(fh_client_events *events, fh_tick tick) {
     int passed = 0;
-    for (; passed < match->authoritative_event_count &&
-           match->authoritative_events[passed].tick < tick;
+    for (; passed < events->authoritative_count && events->authoritative[passed].tick < tick;
          passed++) {
-        fh_predicted_event *predicted =
-            find_predicted_event(match, match->authoritative_events[passed].event);
+        fh_predicted_event *predicted = find_predicted(events, events->authoritative[passed].event);
         if (predicted) {
-            predicted->timed = match->authoritative_events[passed];
-            close_predicted_event(client, predicted, FH_EVENT_CONFIRMED);
+            predicted->timed = events->authoritative[passed];
+            close_predicted(events, predicted, FH_EVENT_CONFIRMED);
         } else {
-            deliver(client, match->pawn, match->authoritative_events[passed], FH_EVENT_FINAL);
+            deliver(events, events->pawn, events->authoritative[passed], FH_EVENT_FINAL);
         }
     }
-    match->authoritative_event_count -= passed;
-    memmove(match->authoritative_events, match->authoritative_events + passed,
-            (size_t)match->authoritative_event_count * sizeof *match->authoritative_events);
+    events->authoritative_count -= passed;
+    memmove(events->authoritative, events->authoritative + passed,
+            (size_t)events->authoritative_count * sizeof *events->authoritative);
 }
 
-void fh_events_settle(fh_client *client, fh_tick tick, bool as_predicted) {
-    fh_client_match *match = client->match;
-    pass_authoritative_events(client, tick);
-    for (int i = 0; i < match->predicted_event_count; i++) {
-        fh_predicted_event *predicted = &match->predicted_events[i];
-        if (predicted->doubted) {
-            continue;
-        }
-        if (!as_predicted) {
-            predicted->doubted = true;
-            predicted->cancel_at = client->now + doubt_seconds;
-        } else if (predicted->timed.tick < tick) {
-            /* Its authoritative event did not fit a snapshot, but equal states have counted equal
-             * events. */
-            close_predicted_event(client, predicted, FH_EVENT_CONFIRMED);
+void fh_events_confirm(fh_client_events *events, fh_tick tick, bool as_predicted) {
+    deliver_authoritative(events, tick);
+    /* An authoritative event may not have fitted a snapshot, but equal states have counted equal
+     * events. */
+    for (int i = 0; as_predicted && i < events->predicted_count; i++) {
+        fh_predicted_event *predicted = &events->predicted[i];
+        if (!predicted->is_doubted && predicted->timed.tick < tick) {
+            close_predicted(events, predicted, FH_EVENT_CONFIRMED);
             i--;
         }
     }
 }
 
-void fh_events_observe(fh_client *client, fh_pawn_id pawn, const fh_timed_event *timed) {
-    fh_list *observed = &client->match->observed;
-    fh_observed_event waiting = {pawn, *timed};
-    if (observed->count >= FH_MAX_UNREAD_EVENTS || !fh_list_push(observed, &waiting, NULL)) {
-        deliver(client, pawn, *timed, FH_EVENT_FINAL);
+void fh_events_doubt(fh_client_events *events) {
+    for (int i = 0; i < events->predicted_count; i++) {
+        if (!events->predicted[i].is_doubted) {
+            events->predicted[i].is_doubted = true;
+            events->predicted[i].cancel_at = events->clock->now + doubt_seconds;
+        }
     }
 }
 
-void fh_events_release(fh_client *client) {
-    fh_client_match *match = client->match;
-    for (int i = 0; i < match->predicted_event_count; i++) {
-        fh_predicted_event *predicted = &match->predicted_events[i];
-        if (predicted->doubted && client->now >= predicted->cancel_at) {
-            close_predicted_event(client, predicted, FH_EVENT_CANCELLED);
+void fh_events_receive_remote(fh_client_events *events, fh_pawn_id pawn,
+                              const fh_timed_event *timed) {
+    fh_list *remote = &events->remote;
+    remote_event waiting = {pawn, *timed};
+    if (remote->count >= FH_MAX_UNREAD_EVENTS || !fh_list_push(remote, &waiting, NULL)) {
+        deliver(events, pawn, *timed, FH_EVENT_FINAL);
+    }
+}
+
+void fh_events_advance(fh_client_events *events) {
+    for (int i = 0; i < events->predicted_count; i++) {
+        fh_predicted_event *predicted = &events->predicted[i];
+        if (predicted->is_doubted && events->clock->now >= predicted->cancel_at) {
+            close_predicted(events, predicted, FH_EVENT_CANCELLED);
             i--;
         }
     }
-    fh_observed_event *waiting = match->observed.items;
+    remote_event *waiting = events->remote.items;
     int kept = 0;
-    for (int i = 0; i < match->observed.count; i++) {
-        if (fh_clock_reading(match, waiting[i].timed.tick) < client->clock.remote) {
-            deliver(client, waiting[i].pawn, waiting[i].timed, FH_EVENT_FINAL);
+    for (int i = 0; i < events->remote.count; i++) {
+        if (fh_clock_reading(events->clock, waiting[i].timed.tick) < events->clock->remote) {
+            deliver(events, waiting[i].pawn, waiting[i].timed, FH_EVENT_FINAL);
         } else {
             waiting[kept++] = waiting[i];
         }
     }
-    match->observed.count = kept;
+    events->remote.count = kept;
 }
 
-void fh_events_cancel_all(fh_client *client) {
-    while (client->match && client->match->predicted_event_count > 0) {
-        close_predicted_event(client, client->match->predicted_events, FH_EVENT_CANCELLED);
+void fh_events_cancel_all(fh_client_events *events) {
+    while (events->predicted_count > 0) {
+        close_predicted(events, events->predicted, FH_EVENT_CANCELLED);
     }
 }

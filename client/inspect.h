@@ -7,8 +7,9 @@
 #include <foothold/client.h>
 
 /* All that led to an unexplained correction. Stepping `confirmed` from `first_tick` through the
- * commands and outsides that the server used should give `actual`, as the prediction should have.
- * If it does give `actual`, the prediction was disturbed; if not, the two ends step differently. */
+ * commands and external inputs that the server used should give `actual`, as the prediction should
+ * have. If it does give `actual`, the prediction was disturbed; if not, the two ends step
+ * differently. */
 typedef struct fh_desync {
     const fh_world *world;
     fh_pawn_id pawn;
@@ -34,6 +35,16 @@ typedef struct fh_client_probe {
     void (*desynced)(void *user, const fh_desync *desync);
     void *user;
 } fh_client_probe;
+
+typedef struct fh_client_probes {
+    fh_client_probe items[FH_MAX_PROBES];
+    int count;
+} fh_client_probes;
+
+#define FH_PROBE(probes, function, ...)                                                            \
+    for (const fh_client_probe *at = (probes)->items; at < (probes)->items + (probes)->count;      \
+         at++)                                                                                     \
+    (at->function ? at->function(at->user, __VA_ARGS__) : (void)0)
 
 /* Probes are called in the order that they were added. False past FH_MAX_PROBES. */
 bool fh_client_add_probe(fh_client *client, const fh_client_probe *probe);

@@ -1,186 +1,386 @@
-#include "client/internal.h"
+/* Prediction and rollback.
+ *
+ * A key press takes a round trip to come back in a snapshot, and a player will not wait for that.
+ * So the client runs ahead of the server. It steps its own pawn with each command at once, by the
+ * same tick that the server will run, and keeps the results:
+ *
+ *        confirmed          a snapshot arrives            head
+ *     ------|-------------------------|---------------------|------> ticks
+ *           the server agreed         compare here          the player sees this
+ *
+ * A snapshot gives the server's state for a tick in that history. States are integers and the step
+ * is deterministic, so it is normally equal to the prediction, and nothing need be done. If not,
+ * the server knew something that the client did not, and every later prediction is wrong too. The
+ * client then rolls back: it restores the server's state, and runs the ticks up to `head` again
+ * with the commands that it kept. The view fades the difference in.
+ *
+ * Starting is the same rollback with no history to compare, and so is a resync after a stall.
+ *
+ * Near pawns may be predicted along with the own one. These "predicted remotes" repeat the last
+ * command that a snapshot gave them. */
+#include "client/predict.h"
 
+#include "client/cause.h"
 #include "shared/base/hash.h"
-#include "shared/sim/push.h"
+#include "shared/base/report.h"
+#include "shared/world/timeline.h"
 
+#include <inttypes.h>
 #include <string.h>
 
-fh_pawn fh_predicted_pawn_view(const fh_client *client, const fh_predicted_pawn *predicted_pawn) {
-    const fh_interpolation_buffer *buffer =
-        fh_interpolation_find(client->match, predicted_pawn->pawn);
-    fh_pawn pawn =
-        fh_state_view(client->match->world, predicted_pawn->pawn, &predicted_pawn->state);
-    pawn.name = buffer ? buffer->name : "";
-    pawn.is_local = predicted_pawn->pawn == client->match->pawn;
-    return pawn;
-}
+enum { SETTLING_SAMPLES = 20 };
 
-void fh_call_hook(const fh_client *client, void (*hook)(void *, const fh_pawn *, fh_tick_info),
-                  fh_tick_info info) {
-    for (int i = 0; hook && i < client->match->group_count; i++) {
-        fh_pawn pawn = fh_predicted_pawn_view(client, &client->match->group[i]);
-        hook(client->def.hooks.user, &pawn, info);
+/* ---- One tick, whether new or resimulated ---- */
+
+/* The own pawn gets what the server used, where a snapshot has told, and else what it should use.
+ */
+static void supply(void *user, const fh_world *world, fh_sim_pawn *pawn) {
+    (void)world;
+    const fh_prediction *prediction = user;
+    if (pawn->is_local) {
+        fh_tick tick = prediction->history.head;
+        pawn->command = *fh_replication_command(prediction->replication, tick);
+        fh_replication_external(prediction->replication, tick, &pawn->external);
     }
 }
 
-void fh_external_add_orders(fh_external_input *external, fh_tick tick,
-                            const fh_scheduled_order *orders, int count) {
-    for (int i = 0; i < count && external->order_count < FH_MAX_ORDERS_A_TICK; i++) {
-        if (orders[i].tick == tick) {
-            external->orders[external->order_count++] = orders[i].order;
-        }
+static void stepped(void *user, const fh_world *world, fh_sim_pawn *pawn) {
+    fh_prediction *prediction = user;
+    if (!pawn->is_local) {
+        return;
     }
-}
-
-const fh_command *fh_command_at(const fh_client_match *match, fh_tick tick) {
-    const fh_server_input_record *actual = fh_server_input_at(match, tick);
-    return actual && actual->substituted ? &actual->command : &fh_record_at(match, tick)->command;
+    fh_tick tick = prediction->history.head;
+    fh_predicted_tick *record = fh_history_at(&prediction->history, tick);
+    record->command = pawn->command;
+    /* Orders are rare and large, and with none on either side they are all zero. */
+    if (record->external.order_count + pawn->external.order_count > 0) {
+        record->external = pawn->external;
+    }
+    memcpy(&record->external, &pawn->external, offsetof(fh_external_input, orders));
+    record->world_stamp = fh_world_stamp(world, tick);
+    pawn->state.core.random ^= prediction->disturb_at == tick + 1;
+    FH_PROBE(prediction->probes, predicted, tick, &pawn->state);
+    fh_events_predict(prediction->events, tick, &pawn->result);
+    if (!prediction->is_resimulating) {
+        fh_event_queue_fault(prediction->events->queue, pawn->id, tick, &pawn->result);
+    }
 }
 
 /* These are added up, since the order of the predicted remotes does not matter. */
-uint64_t fh_predicted_remote_hash(const fh_client *client, fh_pawn_id pawn, const fh_state *state,
-                                  const fh_command *command) {
-    uint64_t hash = fh_hash_add(fh_words_hash(client->codecs.state.layout, state->words), pawn);
-    return fh_hash_add(hash, fh_words_hash(client->codecs.command.layout, command->words));
+static uint64_t remote_hash(const fh_prediction *prediction, fh_pawn_id pawn, const fh_state *state,
+                            const fh_command *command) {
+    const fh_codecs *codecs = prediction->replication->codecs;
+    uint64_t hash = fh_hash_add(fh_words_hash(codecs->state.layout, state->words), pawn);
+    return fh_hash_add(hash, fh_words_hash(codecs->command.layout, command->words));
 }
 
-/* Only the words in use, since a rollback does this in every tick. */
-static void copy_state(const fh_client *client, fh_state *to, const fh_state *from) {
-    memcpy(to->words, from->words, fh_delta_bytes(&client->codecs.state));
-}
-
-static void record_head(fh_client *client) {
-    fh_client_match *match = client->match;
-    fh_record *record = fh_record_at(match, match->head);
-    copy_state(client, &record->state, &match->group[0].state);
-    record->predicted_remotes_hash = 0;
-    for (int i = 1; i < match->group_count; i++) {
-        const fh_predicted_pawn *predicted_pawn = &match->group[i];
-        record->predicted_remotes_hash += fh_predicted_remote_hash(
-            client, predicted_pawn->pawn, &predicted_pawn->state, &predicted_pawn->command);
+static void save_head(fh_prediction *prediction) {
+    fh_predicted_tick *record = fh_history_at(&prediction->history, prediction->history.head);
+    fh_state_copy(prediction->history.world, &record->state, &prediction->pawns[0].state);
+    record->remotes_hash = 0;
+    for (int i = 1; i < prediction->sim.pawns.count; i++) {
+        const fh_sim_pawn *pawn = &prediction->pawns[i];
+        record->remotes_hash += remote_hash(prediction, pawn->id, &pawn->state, &pawn->command);
     }
-    fh_world_seek(match->world, match->head);
 }
 
-static void foresee_external(const fh_client_match *match, const int32_t push[2],
-                             fh_external_input *external) {
-    const fh_server_input_record *actual = fh_server_input_at(match, match->head);
-    if (actual) {
-        *external = actual->external;
+static void run_tick(fh_prediction *prediction, fh_tick_info info) {
+    prediction->is_resimulating = info.resimulating;
+    fh_sim_tick(&prediction->sim, prediction->history.world, info);
+    prediction->history.head++;
+    save_head(prediction);
+}
+
+/* For the game's hooks. A name lasts only as long as the pawn's interpolation buffer. */
+static void refresh_names(fh_prediction *prediction) {
+    for (int i = 0; i < prediction->sim.pawns.count; i++) {
+        const fh_interpolation_buffer *buffer =
+            fh_interpolation_find(&prediction->view->interpolation, prediction->pawns[i].id);
+        prediction->pawns[i].name = buffer ? buffer->name : NULL;
+    }
+}
+
+/* ---- Predicting ---- */
+
+static void take_command(fh_prediction *prediction) {
+    const fh_clock *clock = prediction->clock;
+    fh_pending_input *input = prediction->input;
+    fh_tick tick = prediction->history.head;
+    FH_ASSERT(tick == prediction->replication->end);
+    FH_PROBE(prediction->probes, produce, tick);
+    fh_aims_attach(prediction->aims, prediction->view, tick);
+    double due_at = clock->now - (clock->local - fh_clock_reading(clock, tick)) / clock->tick_rate;
+    fh_command *command = fh_replication_add_command(prediction->replication, due_at);
+    input->ticks++;
+    fh_accumulator_take(&input->accumulator, input->rules, clock->tick_rate, (fh_tick)input->ticks,
+                        command);
+}
+
+int fh_prediction_advance(fh_prediction *prediction) {
+    const fh_history *history = &prediction->history;
+    const fh_clock *clock = prediction->clock;
+    refresh_names(prediction);
+    int count = 0;
+    for (; fh_clock_reading(clock, history->head) <= clock->local &&
+           history->head - history->confirmed_tick < (fh_tick)history->size - 1;
+         count++) {
+        take_command(prediction);
+        run_tick(prediction, (fh_tick_info){.tick = history->head});
+    }
+    prediction->stats->ticks += (uint64_t)count;
+    prediction->is_settled |= prediction->replication->timing_samples >= SETTLING_SAMPLES &&
+                              fabs(fh_clock_local_target(clock) - clock->local) < 1 &&
+                              history->confirmed_tick >= prediction->replication->start;
+    return count;
+}
+
+/* ---- Rolling back ---- */
+
+static void restore(fh_prediction *prediction, const fh_kept_snapshot *snapshot) {
+    fh_history *history = &prediction->history;
+    fh_sim_clear(&prediction->sim);
+    for (int i = 0; i <= snapshot->summary.predicted_count; i++) {
+        fh_sim_pawn *pawn = &prediction->pawns[i];
+        const fh_predicted_remote *remote = i > 0 ? &snapshot->predicted_remotes[i - 1] : NULL;
+        pawn->id = remote ? remote->pawn : prediction->replication->pawn;
+        fh_state_copy(history->world, &pawn->state, remote ? &remote->state : &snapshot->state);
+        fh_state_copy(history->world, &pawn->previous, &pawn->state);
+        if (remote) {
+            pawn->command = remote->command;
+        }
+        (void)fh_sim_add(&prediction->sim, pawn, NULL); /* fh_prediction_init made the room */
+    }
+    refresh_names(prediction);
+    history->head = snapshot->summary.tick;
+    fh_world_seek(history->world, history->head);
+    save_head(prediction);
+}
+
+void fh_prediction_roll_back(fh_prediction *prediction, const fh_kept_snapshot *snapshot,
+                             fh_tick head) {
+    const fh_history *history = &prediction->history;
+    fh_sim *sim = &prediction->sim;
+    FH_ASSERT(snapshot->summary.tick == history->confirmed_tick);
+    /* It moves the pawns that were predicted, and those that will be. */
+    fh_view_mark marks[1 + 2 * FH_MAX_PREDICTED_REMOTES];
+    int count = 0;
+    for (int i = 0; i < sim->pawns.count; i++) {
+        marks[count++] = fh_view_mark_pawn(prediction->view, prediction->pawns[i].id);
+    }
+    for (int i = 0; i < snapshot->summary.predicted_count; i++) {
+        fh_pawn_id pawn = snapshot->summary.predicted_remotes[i];
+        if (!fh_view_predicted(prediction->view, pawn)) {
+            marks[count++] = fh_view_mark_pawn(prediction->view, pawn);
+        }
+    }
+    fh_events_doubt(prediction->events);
+
+    restore(prediction, snapshot);
+    fh_tick_info info = {.tick = history->head, .resimulating = true, .first_resimulated = true};
+    fh_sim_call_hook(sim, history->world, sim->def.hooks.after_rollback, info);
+    while (history->head != head) {
+        sim->keeps_previous = history->head + 1 == head; /* only the last tick is drawn */
+        run_tick(prediction, info);
+        info = (fh_tick_info){.tick = history->head, .resimulating = true};
+    }
+    sim->keeps_previous = true;
+
+    for (int i = 0; i < count; i++) {
+        fh_view_smooth(prediction->view, &marks[i]);
+    }
+}
+
+/* ---- Deciding whether to ---- */
+
+static bool remotes_match(const fh_prediction *prediction, const fh_kept_snapshot *snapshot) {
+    uint64_t hash = 0;
+    for (int i = 0; i < snapshot->summary.predicted_count; i++) {
+        const fh_predicted_remote *remote = &snapshot->predicted_remotes[i];
+        hash += remote_hash(prediction, remote->pawn, &remote->state, &remote->command);
+    }
+    return hash == fh_history_at(&prediction->history, snapshot->summary.tick)->remotes_hash;
+}
+
+/* Until the server steps with this generation's commands, the client can only guess what it uses.
+ * Putting those guesses right belongs to the start or the resync that called for them. */
+static bool was_guessing(const fh_prediction *prediction, const fh_kept_snapshot *snapshot) {
+    const fh_replication *replication = prediction->replication;
+    return prediction->history.confirmed_tick < replication->start ||
+           (snapshot->generation >= 0 && snapshot->generation != replication->generation);
+}
+
+/* Whether the ticks that are due, or the wait for the next, would be too many to make up. */
+static bool must_restart(const fh_prediction *prediction) {
+    const fh_clock *clock = prediction->clock;
+    double limit = 1 + fh_ticks_in_ms(clock->tick_rate, FH_MAX_CATCH_UP_MS);
+    return !prediction->history.has_started ||
+           clock->local - fh_clock_reading(clock, prediction->history.head) > limit ||
+           clock->local - fh_clock_local_target(clock) > limit;
+}
+
+/* Begins a new generation of commands where the clock belongs, if the snapshot is near enough. */
+static bool restart(fh_prediction *prediction, const fh_kept_snapshot *snapshot) {
+    const fh_history *history = &prediction->history;
+    const fh_clock *clock = prediction->clock;
+    fh_tick from = snapshot->summary.tick;
+    double lead = fh_clock_local_target(clock) - fh_clock_reading(clock, from);
+    if (clock->link->uplink.samples == 0 || lead > 0.75 * history->size ||
+        from < history->confirmed_tick) {
+        return false;
+    }
+    fh_tick start = from + (fh_tick)fmax(0, lead);
+    fh_replication_restart(prediction->replication, from, start);
+    prediction->is_settled = false;
+    if (prediction->disturb_at > history->confirmed_tick) {
+        prediction->disturb_at = start + (fh_tick)clock->tick_rate;
+    }
+    if (!history->has_started) {
+        fh_accumulator_resume(&prediction->input->accumulator, prediction->input->rules,
+                              &snapshot->state);
+    }
+    return true;
+}
+
+/* Names the first field that differs, and the cause. */
+static void explain(const fh_prediction *prediction, const fh_kept_snapshot *snapshot,
+                    const fh_state *predicted, fh_correction *correction) {
+    fh_layout layout = prediction->replication->codecs->state.layout;
+    int at = fh_words_differ(layout, predicted->words, snapshot->state.words);
+    FH_ASSERT(at >= 0);
+    correction->field = layout.words[at].name;
+    correction->predicted = fh_word_value(&layout.words[at], predicted->words[at]);
+    correction->actual = fh_word_value(&layout.words[at], snapshot->state.words[at]);
+    fh_misprediction miss = {snapshot, &prediction->history, prediction->replication,
+                             prediction->sim.workspaces[0]};
+    correction->cause = fh_prove_cause(&miss);
+    if (correction->cause == FH_CAUSE_UNEXPLAINED) {
+        if (prediction->stats->corrections_by_cause[FH_CAUSE_UNEXPLAINED] < FH_MAX_LOGGED_DESYNCS) {
+            fh_log(prediction->def->logger, FH_LOG_ERROR,
+                   "unexplained correction at tick %" PRIu64
+                   ": %s was predicted as %.10g, but the server has %.10g",
+                   correction->tick, correction->field, correction->predicted, correction->actual);
+        }
+        fh_report_desync(&miss, correction, prediction->probes);
+    }
+}
+
+static void confirm(fh_prediction *prediction, const fh_kept_snapshot *snapshot,
+                    bool as_predicted) {
+    fh_history *history = &prediction->history;
+    history->confirmed = snapshot->state;
+    history->confirmed_tick = snapshot->summary.tick;
+    fh_events_confirm(prediction->events, history->confirmed_tick, as_predicted);
+    fh_world_forget(history->world, history->confirmed_tick);
+}
+
+static void count_rollback(fh_client_stats *stats, int ticks) {
+    stats->rollbacks++;
+    stats->resimulated_ticks += (uint64_t)ticks;
+    stats->max_rollback_ticks =
+        ticks > stats->max_rollback_ticks ? ticks : stats->max_rollback_ticks;
+}
+
+static void report(const fh_prediction *prediction, const fh_correction *correction,
+                   const fh_state *predicted) {
+    prediction->stats->corrections++;
+    prediction->stats->corrections_by_cause[correction->cause]++;
+    FH_PROBE(prediction->probes, corrected, correction, predicted, &prediction->history.confirmed);
+    if (prediction->def->on_correction) {
+        prediction->def->on_correction(prediction->def->user, correction);
+    }
+}
+
+/* The one way into the rollback. `predicted` is the own pawn's state for the snapshot's tick, or
+ * NULL after a restart. Putting a guess right is counted as neither rollback nor correction. */
+static void adopt(fh_prediction *prediction, const fh_kept_snapshot *snapshot,
+                  const fh_state *predicted, bool is_guess) {
+    fh_world *world = prediction->history.world;
+    const fh_point *position = &prediction->pawns[0].state.core.position, before = *position;
+    fh_tick tick = snapshot->summary.tick, head = prediction->replication->end;
+    bool matches = predicted && fh_state_equal(world, predicted, &snapshot->state);
+    bool is_correction = !matches && !is_guess;
+    fh_correction correction = {.tick = tick,
+                                .cause = FH_CAUSE_RESYNC,
+                                .field = "",
+                                .rollback_ticks = (int)(head - tick),
+                                .position = snapshot->state.core.position};
+    if (is_correction && predicted) {
+        explain(prediction, snapshot, predicted, &correction);
+    }
+    confirm(prediction, snapshot, matches);
+    if (matches && remotes_match(prediction, snapshot)) {
+        fh_world_seek(world, head);
         return;
     }
-    *external = (fh_external_input){
-        {push[0], push[1]}, match->last_external.has_target, match->last_external.target};
-    fh_external_add_orders(external, match->head, match->plan, match->plan_count);
-}
-
-static void step_own(fh_client *client, const int32_t push[2], bool resimulating) {
-    fh_client_match *match = client->match;
-    fh_state *state = &match->group[0].state;
-    fh_record *record = fh_record_at(match, match->head);
-    record->used = *fh_command_at(match, match->head);
-    record->stamp = fh_world_stamp(match->world, match->head);
-    foresee_external(match, push, &record->external);
-
-    fh_step_result result;
-    fh_step_pawn(match->world, client->workspace, match->pawn, state, &record->used,
-                 &record->external, &result);
-    if (match->disturb_at == match->head + 1) {
-        state->core.random ^= 1;
+    fh_prediction_roll_back(prediction, snapshot, head);
+    if (!is_guess) {
+        count_rollback(prediction->stats, correction.rollback_ticks);
     }
-    FH_PROBE(client, predicted, match->head, state);
-    fh_events_predict(client, match->head, &result);
-    if (!resimulating) {
-        fh_event_queue_fault(&client->event_queue, match->pawn, match->head, &result);
+    if (is_correction) {
+        correction.distance = fh_length(fh_between(before, *position));
+        report(prediction, &correction, predicted);
     }
 }
 
-static void step_group(fh_client *client, bool resimulating) {
-    fh_client_match *match = client->match;
-    fh_pawn_pose bodies[1 + FH_MAX_PREDICTED_REMOTES];
-    bodies[0] = fh_pawn_pose_of(match->pawn, &match->group[0].state);
-    for (int i = 1; i < match->group_count; i++) {
-        bodies[i] = fh_pawn_pose_of(match->group[i].pawn, &match->group[i].state);
+bool fh_prediction_reconcile(fh_prediction *prediction, double seconds) {
+    fh_history *history = &prediction->history;
+    fh_clock *clock = prediction->clock;
+    bool restarts = must_restart(prediction);
+    const fh_kept_snapshot *snapshot = fh_replication_snapshot(
+        prediction->replication, history->world, restarts ? UINT64_MAX : history->head);
+    if (!restarts) {
+        if (snapshot && snapshot->summary.tick > history->confirmed_tick) {
+            /* A copy, since the rollback writes over it. */
+            fh_state predicted = fh_history_at(history, snapshot->summary.tick)->state;
+            adopt(prediction, snapshot, &predicted, was_guessing(prediction, snapshot));
+        }
+        return true;
     }
-    fh_bodies_push(bodies, match->group_count, match->offer.tick_rate);
-
-    step_own(client, bodies[0].push, resimulating);
-    for (int i = 1; i < match->group_count; i++) {
-        fh_predicted_pawn *predicted_pawn = &match->group[i];
-        fh_external_input external = {.push = {bodies[i].push[0], bodies[i].push[1]}};
-        fh_step_result result;
-        fh_step_pawn(match->world, client->workspace, predicted_pawn->pawn, &predicted_pawn->state,
-                     &predicted_pawn->command, &external, &result);
+    fh_pending_input_discard(prediction->input, clock->tick_rate, seconds);
+    if (!snapshot || !restart(prediction, snapshot)) {
+        return false;
     }
+    adopt(prediction, snapshot, NULL, !history->has_started);
+    clock->local = fh_clock_local_target(clock);
+    clock->speed = 1;
+    if (!history->has_started) {
+        clock->remote = fh_clock_remote_target(clock) * clock->tick_rate;
+        history->has_started = true;
+    }
+    return true;
 }
 
-static void advance(fh_client *client, fh_tick_info info) {
-    fh_call_hook(client, client->def.hooks.before_tick, info);
-    if (client->match->group_count == 1) {
-        step_own(client, (const int32_t[2]){0, 0}, info.resimulating);
-    } else {
-        step_group(client, info.resimulating);
+/* ---- Around all that ---- */
+
+bool fh_prediction_init(fh_prediction *prediction, fh_world *world, fh_arena *arena) {
+    int size = prediction->replication->ring_ticks;
+    prediction->history =
+        (fh_history){world, fh_arena_take(arena, (size_t)size, sizeof(fh_predicted_tick)), size};
+    prediction->pawns[0].is_local = true;
+    fh_sim_def def = {
+        .supply = supply, .stepped = stepped, .user = prediction, .hooks = prediction->def->hooks};
+    bool is_made = prediction->history.ticks && fh_sim_init(&prediction->sim, &def, NULL);
+    for (int i = 0; is_made && i < FH_COUNT(prediction->pawns); i++) {
+        is_made = fh_sim_add(&prediction->sim, &prediction->pawns[i], NULL);
     }
-    fh_call_hook(client, client->def.hooks.after_tick, info);
-    client->match->head++;
-    record_head(client);
+    fh_sim_clear(&prediction->sim);
+    return is_made;
 }
 
-/* The view is drawn from these to the states after the next tick. */
-static void keep_previous(const fh_client *client) {
-    for (int i = 0; i < client->match->group_count; i++) {
-        fh_predicted_pawn *predicted_pawn = &client->match->group[i];
-        copy_state(client, &predicted_pawn->previous, &predicted_pawn->state);
-    }
+void fh_prediction_end_frame(fh_prediction *prediction) {
+    const fh_history *history = &prediction->history;
+    FH_ASSERT(fh_world_tick(history->world) == history->head);
+    refresh_names(prediction);
+    fh_sim_call_hook(&prediction->sim, history->world, prediction->def->hooks.frame_final,
+                     (fh_tick_info){.tick = history->head});
 }
 
-void fh_predict_tick(fh_client *client, fh_tick_info info) {
-    keep_previous(client);
-    advance(client, info);
-}
-
-static void restore(fh_client *client, const fh_received *received) {
-    fh_client_match *match = client->match;
-    match->group_count = 1 + received->summary.predicted_count;
-    match->group[0].pawn = match->pawn;
-    copy_state(client, &match->group[0].state, &received->state);
-    for (int i = 1; i < match->group_count; i++) {
-        const fh_predicted_remote *remote = &received->predicted_remotes[i - 1];
-        match->group[i].pawn = remote->pawn;
-        match->group[i].command = remote->command;
-        copy_state(client, &match->group[i].state, &remote->state);
-    }
-    match->head = received->summary.tick;
-    record_head(client);
-}
-
-void fh_roll_back(fh_client *client, const fh_received *received, fh_tick head) {
-    fh_client_match *match = client->match;
-    fh_interpolation_buffer *moved[1 + 2 * FH_MAX_PREDICTED_REMOTES];
-    int count = 0;
-    for (int i = 0; i < match->group_count; i++) {
-        moved[count++] = fh_interpolation_find(match, match->group[i].pawn);
-    }
-    for (int i = 0; match->running && i < received->summary.predicted_count; i++) {
-        moved[count++] = fh_interpolation_find(match, received->summary.predicted_remotes[i]);
-    }
-    for (int i = 0; i < count; i++) {
-        fh_interpolation_mark(client, moved[i]);
-    }
-
-    restore(client, received);
-    fh_tick_info info = {.tick = match->head, .resimulating = true, .first_resimulated = true};
-    fh_call_hook(client, client->def.hooks.after_rollback, info);
-    while (match->head + 1 < head) {
-        advance(client, info);
-        info = (fh_tick_info){.tick = match->head, .resimulating = true};
-    }
-    keep_previous(client);
-    if (match->head < head) {
-        advance(client, info);
-    }
-
-    for (int i = 0; i < count; i++) {
-        fh_interpolation_absorb(client, moved[i]);
+void fh_pending_input_discard(fh_pending_input *input, int tick_rate, double seconds) {
+    double before = floor(input->ticks);
+    input->ticks += seconds * tick_rate;
+    if (floor(input->ticks) > before) {
+        fh_command unused;
+        fh_accumulator_take(&input->accumulator, input->rules, tick_rate, (fh_tick)input->ticks,
+                            &unused);
     }
 }

@@ -1,55 +1,58 @@
-#include "client/span.h"
+#include "client/view.h"
 
+#include "shared/world/timeline.h"
+
+/* A jump fades to a third of its size in this time. */
+static const double fade_seconds = 0.08;
 /* A jump longer than this is shown as one: a pawn gliding that far would look worse. */
 static const float longest_fade = 5;
+/* A pawn that steps on or off a platform catches up at a run, or faster if it has far to go. */
+static const float handover_speed = 6, long_handover_seconds = 0.25F;
 
-static fh_moment moment_at(const fh_client_match *match, double reading) {
+/* ---- The two moments ---- */
+
+static fh_moment moment_at(const fh_view *view, double reading) {
     double whole = floor(fmin(fmax(reading, 0), (double)FH_MAX_START_TICK));
     float fraction = (float)fmin(fmax(reading - whole, 0), 0.99999);
-    return (fh_moment){match->offer.start_tick + (fh_tick)whole, fraction};
+    fh_moment moment = {view->clock->start_tick + (fh_tick)whole, fraction};
+    return view->history->has_started ? moment : (fh_moment){0};
 }
 
 /* How far the view is from the last predicted state but one, to the last. */
-static float local_share(const fh_client *client) {
-    double share = client->clock.local + 1 - fh_clock_reading(client->match, client->match->head);
+static float local_share(const fh_view *view) {
+    double share = view->clock->local + 1 - fh_clock_reading(view->clock, view->history->head);
     return (float)fmin(fmax(share, 0), 1);
 }
 
-fh_moment fh_client_remote_moment(const fh_client *client) {
-    return fh_is_running(client) ? moment_at(client->match, client->clock.remote) : (fh_moment){0};
+fh_moment fh_view_remote_moment(const fh_view *view) {
+    return moment_at(view, view->clock->remote);
 }
 
-fh_moment fh_client_local_moment(const fh_client *client) {
-    if (!fh_is_running(client) || !client->switches.prediction) {
-        return fh_client_remote_moment(client);
-    }
-    const fh_client_match *match = client->match;
-    return moment_at(match, fh_clock_reading(match, match->head) - 1 + local_share(client));
+fh_moment fh_view_local_moment(const fh_view *view) {
+    double local = fh_clock_reading(view->clock, view->history->head) - 1 + local_share(view);
+    return moment_at(view, view->switches->prediction ? local : view->clock->remote);
 }
 
-static const fh_predicted_pawn *find_predicted(const fh_client *client, fh_pawn_id pawn) {
-    bool shown = fh_is_running(client) && client->switches.prediction;
-    for (int i = 0; shown && i < client->match->group_count; i++) {
-        if (client->match->group[i].pawn == pawn) {
-            return &client->match->group[i];
+/* ---- Placing a pawn ---- */
+
+const fh_sim_pawn *fh_view_predicted(const fh_view *view, fh_pawn_id pawn) {
+    for (int i = 0; view->switches->prediction && i < view->predicted->pawns.count; i++) {
+        if (fh_sim_pawn_at(view->predicted, i)->id == pawn) {
+            return fh_sim_pawn_at(view->predicted, i);
         }
     }
     return NULL;
 }
 
-bool fh_client_predicts(const fh_client *client, fh_pawn_id pawn) {
-    return find_predicted(client, pawn) != NULL;
-}
-
 /* Velocity is not sent, since the positions imply it. */
-static void infer_velocity(const fh_client *client, const fh_span *between, fh_state *state) {
+static void infer_velocity(const fh_view *view, const fh_span *between, fh_state *state) {
     const fh_core_state *from = &between->from.core, *to = &between->to.core;
     fh_vec3 travel = fh_between(from->position, to->position);
     if (from->warps != to->warps) {
         travel = fh_vec(0, 0, 0);
     } else if (to->base != 0 && from->base == to->base) {
-        fh_moment now = fh_client_local_moment(client);
-        fh_pose pose = fh_world_pose(client->match->world, to->base, now.tick, now.fraction);
+        fh_moment now = fh_view_local_moment(view);
+        fh_pose pose = fh_world_pose(view->history->world, to->base, now.tick, now.fraction);
         travel = fh_turn(fh_between(from->anchor, to->anchor), pose.yaw);
     }
     fh_vec3 velocity = fh_limit(fh_scale(travel, 1 / between->seconds), FH_MAX_SPEED);
@@ -60,19 +63,19 @@ static void infer_velocity(const fh_client *client, const fh_span *between, fh_s
 
 /* The pawn as it is drawn, before any fading. Returns how far its platform has carried it beyond
  * the moment that it is shown at. */
-static fh_vec3 pose_buffer(const fh_client *client, const fh_interpolation_buffer *buffer,
+static fh_vec3 pose_buffer(const fh_view *view, const fh_interpolation_buffer *buffer,
                            fh_state *state) {
-    const fh_world *world = client->match->world;
-    fh_moment local = fh_client_local_moment(client);
-    const fh_predicted_pawn *predicted_pawn = find_predicted(client, buffer->pawn);
-    if (predicted_pawn) {
-        fh_state_blend(world, &predicted_pawn->previous, &predicted_pawn->state,
-                       local_share(client), local.tick, local.fraction, state);
+    const fh_world *world = view->history->world;
+    fh_moment local = fh_view_local_moment(view);
+    const fh_sim_pawn *predicted = fh_view_predicted(view, buffer->pawn);
+    if (predicted) {
+        fh_state_blend(world, &predicted->previous, &predicted->state, local_share(view),
+                       local.tick, local.fraction, state);
         return fh_vec(0, 0, 0);
     }
     fh_span between;
-    fh_span_find(client, buffer, &between);
-    fh_moment remote = fh_client_remote_moment(client);
+    fh_interpolation_span(&view->interpolation, buffer, view->clock->remote, &between);
+    fh_moment remote = fh_view_remote_moment(view);
     fh_state_blend(world, &between.from, &between.to, between.share, remote.tick, remote.fraction,
                    state);
     state->core.position = fh_point_offset(state->core.position, between.bend);
@@ -84,85 +87,162 @@ static fh_vec3 pose_buffer(const fh_client *client, const fh_interpolation_buffe
         fh_state_blend(world, &between.from, &between.to, between.share, local.tick, local.fraction,
                        state);
     }
-    infer_velocity(client, &between, state);
+    infer_velocity(view, &between, state);
     return fh_between(uncarried, state->core.position);
 }
 
-static void fade(fh_interpolation_buffer *buffer, fh_vec3 jump, float turn) {
-    buffer->offset = fh_add(buffer->offset, jump);
-    buffer->yaw_offset = fh_wrap_degrees(buffer->yaw_offset + turn);
-    if (fh_length(buffer->offset) > longest_fade) {
-        buffer->offset = fh_vec(0, 0, 0);
+/* Brings `smoothing` up to date with what it shows. */
+static bool place(const fh_view *view, int index, fh_smoothing *smoothing, fh_state *state,
+                  fh_pawn *pawn) {
+    const fh_interpolation_buffer *buffer = fh_interpolation_at(&view->interpolation, index);
+    bool is_local = buffer->pawn == fh_sim_pawn_at(view->predicted, 0)->id;
+    if (!is_local && !smoothing->has_been_drawn &&
+        fh_clock_reading(view->clock, buffer->ticks[0]) > view->clock->remote) {
+        return false;
     }
-}
-
-void fh_interpolation_mark(const fh_client *client, fh_interpolation_buffer *buffer) {
-    if (buffer && buffer->has_been_drawn) {
-        fh_state state;
-        pose_buffer(client, buffer, &state);
-        buffer->mark.set = true;
-        buffer->mark.position = state.core.position;
-        buffer->mark.yaw = state.core.yaw;
-        buffer->mark.warps = state.core.warps;
-    }
-}
-
-void fh_interpolation_absorb(const fh_client *client, fh_interpolation_buffer *buffer) {
-    if (!buffer || !buffer->mark.set) {
-        return;
-    }
-    fh_state state;
-    buffer->carried = pose_buffer(client, buffer, &state);
-    buffer->mark.set = false;
-    if (state.core.warps == buffer->mark.warps) {
-        fade(buffer, fh_between(state.core.position, buffer->mark.position),
-             (float)(buffer->mark.yaw - state.core.yaw) * 360 / FH_FULL_TURN);
-    }
-}
-
-static fh_pawn draw_buffer(const fh_client *client, fh_interpolation_buffer *buffer) {
-    fh_vec3 carried = pose_buffer(client, buffer, &buffer->drawn);
-    if (buffer->drawn.core.warps != buffer->drawn_warps || !client->switches.smoothing) {
-        buffer->offset = buffer->handover = fh_vec(0, 0, 0);
-        buffer->yaw_offset = 0;
-    } else if (buffer->drawn.core.base != buffer->drawn_base && buffer->has_been_drawn) {
+    fh_vec3 carried = pose_buffer(view, buffer, state);
+    if (state->core.warps != smoothing->warps || !view->switches->smoothing) {
+        smoothing->offset = smoothing->handover = fh_vec(0, 0, 0);
+        smoothing->yaw_offset = 0;
+    } else if (state->core.base != smoothing->base && smoothing->has_been_drawn) {
         /* Stepping on or off a platform moves a pawn from one moment to the other. */
-        buffer->handover = fh_add(buffer->handover, fh_sub(buffer->carried, carried));
+        smoothing->handover = fh_add(smoothing->handover, fh_sub(smoothing->carried, carried));
     }
-    buffer->has_been_drawn = true;
-    buffer->carried = carried;
-    buffer->drawn_warps = buffer->drawn.core.warps;
-    buffer->drawn_base = buffer->drawn.core.base;
+    smoothing->has_been_drawn = true;
+    smoothing->carried = carried;
+    smoothing->warps = state->core.warps;
+    smoothing->base = state->core.base;
 
-    fh_pawn pawn = fh_state_view(client->match->world, buffer->pawn, &buffer->drawn);
-    pawn.name = buffer->name;
-    pawn.is_local = buffer->pawn == client->match->pawn;
-    pawn.position = fh_point_offset(pawn.position, fh_add(buffer->offset, buffer->handover));
-    pawn.yaw = fh_wrap_degrees(pawn.yaw + buffer->yaw_offset);
-    return pawn;
+    *pawn = fh_state_view(view->history->world, buffer->pawn, state);
+    pawn->name = buffer->name;
+    pawn->is_local = is_local;
+    pawn->position =
+        fh_point_offset(pawn->position, fh_add(smoothing->offset, smoothing->handover));
+    pawn->yaw = fh_wrap_degrees(pawn->yaw + smoothing->yaw_offset);
+    return pawn->watching == 0;
 }
 
-int fh_client_view(fh_client *client, fh_pawn *pawns, int capacity) {
-    const fh_client_match *match = client->match;
+bool fh_view_locate(const fh_view *view, int index, fh_state *state, fh_pawn *pawn) {
+    fh_smoothing smoothing = fh_interpolation_at(&view->interpolation, index)->smoothing;
+    return place(view, index, &smoothing, state, pawn);
+}
+
+int fh_view_draw(fh_view *view, fh_pawn *pawns, int capacity) {
     int count = 0;
-    for (int i = 0; fh_is_running(client) && i < match->buffers.count && count < capacity; i++) {
-        fh_interpolation_buffer *buffer = ((fh_interpolation_buffer **)match->buffers.items)[i];
-        if (buffer->pawn == match->pawn || buffer->has_been_drawn ||
-            fh_clock_reading(match, buffer->ticks[0]) <= client->clock.remote) {
-            pawns[count] = draw_buffer(client, buffer);
-            count += pawns[count].watching == 0;
-        }
+    for (int i = 0; i < view->interpolation.buffers.count && count < capacity; i++) {
+        fh_interpolation_buffer *buffer = fh_interpolation_at(&view->interpolation, i);
+        count += place(view, i, &buffer->smoothing, &buffer->drawn, &pawns[count]);
     }
     return count;
 }
 
-bool fh_client_solid(const fh_client *client, fh_solid_id solid, fh_solid_info *info) {
-    if (!client->match || !fh_world_solid(client->match->world, solid, info)) {
+bool fh_view_solid(const fh_view *view, fh_solid_id solid, fh_solid_info *info) {
+    if (!fh_world_solid(view->history->world, solid, info)) {
         return false;
     }
-    fh_moment now = fh_client_local_moment(client);
-    fh_pose pose = fh_world_pose(client->match->world, solid, now.tick, now.fraction);
+    fh_moment now = fh_view_local_moment(view);
+    fh_pose pose = fh_world_pose(view->history->world, solid, now.tick, now.fraction);
     info->position = pose.position;
     info->yaw = pose.yaw;
     return true;
+}
+
+/* ---- Smoothing ---- */
+
+fh_view_mark fh_view_mark_pawn(const fh_view *view, fh_pawn_id pawn) {
+    fh_interpolation_buffer *buffer = fh_interpolation_find(&view->interpolation, pawn);
+    if (!buffer || !buffer->smoothing.has_been_drawn) {
+        return (fh_view_mark){0};
+    }
+    fh_state state;
+    pose_buffer(view, buffer, &state);
+    return (fh_view_mark){buffer, state.core.position, state.core.yaw, state.core.warps};
+}
+
+void fh_view_smooth(const fh_view *view, const fh_view_mark *mark) {
+    if (!mark->buffer) {
+        return;
+    }
+    fh_smoothing *smoothing = &mark->buffer->smoothing;
+    fh_state state;
+    smoothing->carried = pose_buffer(view, mark->buffer, &state);
+    if (state.core.warps == mark->warps) {
+        fh_vec3 offset = fh_add(smoothing->offset, fh_between(state.core.position, mark->position));
+        float turn = (float)(mark->yaw - state.core.yaw) * 360 / FH_FULL_TURN;
+        smoothing->offset = fh_length(offset) > longest_fade ? fh_vec(0, 0, 0) : offset;
+        smoothing->yaw_offset = fh_wrap_degrees(smoothing->yaw_offset + turn);
+    }
+}
+
+void fh_view_advance(fh_view *view, double seconds) {
+    fh_interpolation_expire(&view->interpolation, view->clock->remote);
+    float left = (float)exp(-seconds / fade_seconds);
+    for (int i = 0; i < view->interpolation.buffers.count; i++) {
+        fh_smoothing *fading = &fh_interpolation_at(&view->interpolation, i)->smoothing;
+        /* Fading on for ever would end in denormal numbers, which are slow. */
+        fading->offset = fh_scale(fading->offset, fh_is_zero(fading->offset) ? 0 : left);
+        fading->yaw_offset *= fabsf(fading->yaw_offset) < 1e-4F ? 0 : left;
+        float speed = fh_max(handover_speed, fh_length(fading->handover) / long_handover_seconds);
+        fading->handover = fh_approach(fading->handover, fh_vec(0, 0, 0), speed * (float)seconds);
+    }
+}
+
+/* ---- Receiving ---- */
+
+/* A pawn that has run past its last sample is being extrapolated, so a new one moves it. */
+static void add_sample(fh_view *view, fh_interpolation_buffer *buffer, fh_tick tick,
+                       const int32_t *coarse) {
+    if (fh_interpolation_has_sample(buffer, tick)) {
+        return;
+    }
+    bool moves =
+        buffer->count > 0 &&
+        fh_clock_reading(view->clock, buffer->ticks[buffer->count - 1]) < view->clock->remote;
+    fh_view_mark mark = moves ? fh_view_mark_pawn(view, buffer->pawn) : (fh_view_mark){0};
+    fh_interpolation_add_sample(&view->interpolation, buffer, tick, coarse);
+    fh_view_smooth(view, &mark);
+}
+
+static void receive_remote(fh_view *view, const fh_snapshot *snapshot,
+                           const fh_remote_update *update, bool is_newest) {
+    fh_interpolation *all = &view->interpolation;
+    fh_pawn_id pawn = fh_coarse_pawn(all->codecs, update->coarse);
+    fh_interpolation_buffer *buffer =
+        is_newest ? fh_interpolation_open(all, pawn, update->named ? update->name : NULL)
+                  : fh_interpolation_find(all, pawn);
+    if (!buffer) {
+        return;
+    }
+    add_sample(view, buffer, snapshot->tick, update->coarse);
+    if (snapshot->tick <= buffer->events_until) {
+        return;
+    }
+    for (int i = 0; i < update->events.count; i++) {
+        const fh_timed_event *timed = &snapshot->events[update->events.first + i];
+        if (timed->tick >= buffer->events_until) {
+            fh_events_receive_remote(view->events, pawn, timed);
+        }
+    }
+    buffer->events_until = snapshot->tick;
+}
+
+void fh_view_receive(fh_view *view, const fh_snapshot *snapshot, bool is_newest, const char *name) {
+    fh_interpolation *all = &view->interpolation;
+    fh_interpolation_buffer *own = fh_interpolation_find(all, snapshot->pawn);
+    own = own ? own : fh_interpolation_open(all, snapshot->pawn, name);
+    if (!own) {
+        return;
+    }
+    int32_t coarse[FH_MAX_COARSE_WORDS];
+    fh_coarsen(all->codecs, snapshot->pawn, &snapshot->state, coarse);
+    add_sample(view, own, snapshot->tick, coarse);
+    for (int i = 0; is_newest && i < snapshot->gone_count; i++) {
+        fh_interpolation_buffer *buffer = all->by_slot[snapshot->gone[i]];
+        if (buffer && buffer != own && buffer->gone_at == 0) {
+            buffer->gone_at = snapshot->tick;
+        }
+    }
+    for (int i = 0; i < snapshot->update_count; i++) {
+        receive_remote(view, snapshot, &snapshot->updates[i], is_newest);
+    }
 }

@@ -1,8 +1,9 @@
 #include "client/window/window.h"
 
-bool fh_play_in_window(const fh_client_options *options, fh_tally *tally, fh_error *error) {
+bool fh_play_in_window(const fh_client_options *options, fh_client_report *report,
+                       fh_error *error) {
     (void)options;
-    (void)tally;
+    (void)report;
     return fh_fail(error, FH_ERROR_REFUSED,
                    "this build has no window. Use --headless, or install the development files of "
                    "SDL2, fontconfig and libpng and run make");

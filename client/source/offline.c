@@ -26,7 +26,7 @@ static void update(fh_session_source *source, double now) {
     source->pawn_count = fh_solo_view(offline->solo, source->pawns, 1);
     source->pawns->name = source->options->name;
     for (fh_event event; fh_solo_next_event(offline->solo, &event);) {
-        fh_tally_event(source->tally, &event, source->pawns);
+        fh_client_report_event(source->report, &event, source->pawns);
     }
 }
 
@@ -40,12 +40,10 @@ static void wait_for_tick(fh_session_source *source) {
 
 static void stop(fh_session_source *source) {
     if (source->world) {
-        fh_report_large(source->tally->report, "ticks", fh_world_tick(source->world));
+        fh_report_large(source->report->json, "ticks", fh_world_tick(source->world));
     }
     fh_solo_destroy(((fh_offline *)source)->solo);
 }
-
-static const fh_source_kind kind = {update, solid, wait_for_tick, stop};
 
 static bool parse_coordinates(const char *text, fh_place *place) {
     double numbers[4] = {0};
@@ -80,20 +78,20 @@ static bool find_place(const fh_level *level, const char *text, fh_place *place,
                    suggestion.hint);
 }
 
-static bool start(fh_offline *offline, fh_error *error) {
-    fh_session_source *source = &offline->source;
+static bool start(fh_session_source *source, fh_error *error) {
+    fh_offline *offline = (fh_offline *)source;
     const fh_client_options *options = source->options;
     fh_level *level = fh_load_level(options->level, error);
     if (!level) {
         return false;
     }
-    (void)fh_level_warn(level, options->level ? source->tally->logger : (fh_logger){0});
+    (void)fh_level_warn(level, options->level ? source->report->logger : (fh_logger){0});
     fh_solo_def def = fh_solo_defaults();
     def.level = level;
     def.settings = options->settings.items;
     def.setting_count = options->settings.count;
-    def.hooks = fh_source_hooks(source);
-    def.logger = source->tally->logger;
+    def.hooks = source->hooks;
+    def.logger = source->report->logger;
     offline->solo = fh_solo_create(&def, error);
     fh_level_destroy(level);
     if (!offline->solo) {
@@ -110,18 +108,11 @@ static bool start(fh_offline *offline, fh_error *error) {
     return offline->pawn != 0;
 }
 
-fh_session_source *fh_offline_open(const fh_client_options *options, fh_tally *tally,
-                                   fh_error *error) {
-    fh_offline *offline = fh_source_allocate(sizeof *offline, &kind, options, tally, error);
-    if (offline && !start(offline, error)) {
-        fh_source_close(&offline->source);
-        return NULL;
-    }
-    return (fh_session_source *)offline;
-}
+const fh_source_kind fh_offline_kind = {sizeof(fh_offline), start, update, solid,
+                                        wait_for_tick,      stop};
 
 fh_offline *fh_source_offline(fh_session_source *source) {
-    return source && source->kind == &kind ? (fh_offline *)source : NULL;
+    return source && source->kind == &fh_offline_kind ? (fh_offline *)source : NULL;
 }
 
 static void apply(fh_offline *offline, const fh_effect *effect, const void *data) {

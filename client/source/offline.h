@@ -6,8 +6,7 @@
 
 typedef struct fh_offline fh_offline;
 
-fh_session_source *fh_offline_open(const fh_client_options *options, fh_tally *tally,
-                                   fh_error *error);
+extern const fh_source_kind fh_offline_kind;
 /* NULL for another kind of session source, or none. */
 fh_offline *fh_source_offline(fh_session_source *source);
 

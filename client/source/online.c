@@ -5,10 +5,10 @@
 #include <stdio.h>
 
 static void announce(fh_online *online, const fh_client_status *status) {
-    /* The library has its own words for a silent server, and the tally for the end. */
+    /* The library has its own words for a silent server, and the report for the end. */
     bool is_news = status->phase == FH_CLIENT_CONNECTING || status->phase == FH_CLIENT_PLAYING;
     if (status->phase != online->announced && is_news) {
-        fh_log(online->source.tally->logger, FH_LOG_INFO, "%s", status->message);
+        fh_log(online->source.report->logger, FH_LOG_INFO, "%s", status->message);
     }
     online->announced = status->phase;
 }
@@ -34,7 +34,7 @@ static void update(fh_session_source *source, double now) {
     }
     for (fh_event event; fh_client_next_event(client, &event);) {
         if (event.pawn == status.pawn && source->pawn_count > 0) {
-            fh_tally_event(source->tally, &event, source->pawns);
+            fh_client_report_event(source->report, &event, source->pawns);
         }
     }
 }
@@ -56,9 +56,9 @@ static void leave(fh_session_source *source) {
     if (online->client) {
         fh_client_stats stats = fh_client_statistics(online->client);
         fh_client_status status = fh_client_state(online->client);
-        fh_tally_network(source->tally, &stats, source->seconds_played);
+        fh_client_report_network(source->report, &stats, source->seconds_played);
         if (status.phase == FH_CLIENT_CLOSED || status.phase == FH_CLIENT_RECONNECTING) {
-            fh_tally_disconnect(source->tally, &status);
+            fh_client_report_disconnect(source->report, &status);
         }
     }
     fh_client_destroy(online->client);
@@ -67,9 +67,6 @@ static void leave(fh_session_source *source) {
     fh_relay_destroy(online->relay);
 }
 
-static const fh_source_kind kind = {update, solid, wait_for_traffic, leave};
-
-/* The client goes on knowing the server by its own address, for what it tells the player. */
 static void *connect_through_relay(void *user, const fh_host_def *def, fh_error *error) {
     const fh_transport *enet = fh_enet_transport();
     fh_host_def relayed = *def;
@@ -78,7 +75,7 @@ static void *connect_through_relay(void *user, const fh_host_def *def, fh_error 
 }
 
 static void corrected(void *user, const fh_correction *correction) {
-    fh_tally_correction(user, correction);
+    fh_client_report_correction(user, correction);
 }
 
 static bool log_in(fh_online *online, fh_client_def *def, fh_error *error) {
@@ -95,17 +92,19 @@ static bool log_in(fh_online *online, fh_client_def *def, fh_error *error) {
     return true;
 }
 
-static bool join(fh_online *online, fh_error *error) {
-    const fh_client_options *options = online->source.options;
+static bool join(fh_session_source *source, fh_error *error) {
+    fh_online *online = (fh_online *)source;
+    const fh_client_options *options = source->options;
+    online->announced = FH_CLIENT_CLOSED;
     fh_client_def def = fh_client_defaults();
     def.address = options->address ? options->address : def.address;
     def.name = options->name;
     def.predict_remotes = options->predict_remotes;
     def.reconnect_seconds = options->reconnect_seconds;
-    def.logger = online->source.tally->logger;
-    def.hooks = fh_source_hooks(&online->source);
+    def.logger = source->report->logger;
+    def.hooks = source->hooks;
     def.on_correction = corrected;
-    def.user = online->source.tally;
+    def.user = source->report;
     if (!log_in(online, &def, error)) {
         return false;
     }
@@ -131,22 +130,11 @@ static bool join(fh_online *online, fh_error *error) {
     return online->graph;
 }
 
-fh_session_source *fh_online_open(const fh_client_options *options, fh_tally *tally,
-                                  fh_error *error) {
-    fh_online *online = fh_source_allocate(sizeof *online, &kind, options, tally, error);
-    if (!online) {
-        return NULL;
-    }
-    online->announced = FH_CLIENT_CLOSED;
-    if (!join(online, error)) {
-        fh_source_close(&online->source);
-        return NULL;
-    }
-    return &online->source;
-}
+const fh_source_kind fh_online_kind = {sizeof(fh_online), join, update, solid,
+                                       wait_for_traffic,  leave};
 
 fh_online *fh_source_online(fh_session_source *source) {
-    return source && source->kind == &kind ? (fh_online *)source : NULL;
+    return source && source->kind == &fh_online_kind ? (fh_online *)source : NULL;
 }
 
 fh_link_spec fh_online_cycle_link(fh_online *online, int step) {

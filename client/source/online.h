@@ -20,8 +20,7 @@ typedef struct fh_online {
     int link_preset; /* the last one chosen live, counted from 1; 0 for the link it started with */
 } fh_online;
 
-fh_session_source *fh_online_open(const fh_client_options *options, fh_tally *tally,
-                                  fh_error *error);
+extern const fh_source_kind fh_online_kind;
 /* NULL for another kind of session source, or none. */
 fh_online *fh_source_online(fh_session_source *source);
 

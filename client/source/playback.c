@@ -23,19 +23,19 @@ static const fh_replay_step *followed_step(const fh_playback *playback) {
     return frame->count > 0 ? frame->steps : NULL;
 }
 
-static bool use_stand_in(fh_playback *playback, fh_error *error) {
+static bool use_bare_level(fh_playback *playback, fh_error *error) {
     const fh_level *level = fh_replay_level(playback->replay, error);
-    if (level && level != playback->stand_in_level) {
-        fh_world_destroy(playback->stand_in);
-        fh_level_destroy(playback->stand_in_level);
-        playback->stand_in_level = fh_level_retain(level);
-        playback->stand_in =
+    if (level && level != playback->bare_level) {
+        fh_world_destroy(playback->bare_world);
+        fh_level_destroy(playback->bare_level);
+        playback->bare_level = fh_level_retain(level);
+        playback->bare_world =
             fh_world_create(&(fh_world_def){level, .tick_rate = playback->tick_rate}, NULL);
     }
-    if (playback->stand_in) {
-        fh_world_seek(playback->stand_in, playback->frame->tick);
+    if (playback->bare_world) {
+        fh_world_seek(playback->bare_world, playback->frame->tick);
     }
-    playback->source.world = playback->stand_in;
+    playback->source.world = playback->bare_world;
     playback->source.level = level;
     return level;
 }
@@ -47,7 +47,7 @@ static bool read_frame(fh_playback *playback, fh_error *error) {
         return false;
     }
     if (playback->is_foreign) {
-        return use_stand_in(playback, error);
+        return use_bare_level(playback, error);
     }
     source->world = fh_replay_world(playback->replay, NULL, error);
     source->level = source->world ? fh_world_level(source->world) : NULL;
@@ -98,14 +98,14 @@ static float share_of_step(const fh_playback *playback) {
     return (float)fmin(fmax(playback->position - start, 0), 1);
 }
 
-static fh_pawn pose_figure(const fh_playback *playback, const fh_replay_step *step,
-                           fh_playback_pawn *actor) {
-    fh_recorded_pawn from = fh_recorded_pawn_of(&playback->figures, &step->before);
-    fh_recorded_pawn to = fh_recorded_pawn_of(&playback->figures, &step->after);
+static fh_pawn pose_recorded(const fh_playback *playback, const fh_replay_step *step,
+                             fh_playback_pawn *drawn) {
+    fh_recorded_pawn from = fh_recorded_pawn_of(&playback->recorded, &step->before);
+    fh_recorded_pawn to = fh_recorded_pawn_of(&playback->recorded, &step->after);
     float share = from.warps == to.warps ? share_of_step(playback) : 1;
     fh_point start = fh_point_at(from.position[0], from.position[1], from.position[2]);
     fh_point end = fh_point_at(to.position[0], to.position[1], to.position[2]);
-    actor->mode.name = to.mode;
+    drawn->mode.name = to.mode;
     return (fh_pawn){
         .id = step->pawn,
         .position = fh_point_offset(start, fh_scale(fh_between(start, end), share)),
@@ -113,20 +113,20 @@ static fh_pawn pose_figure(const fh_playback *playback, const fh_replay_step *st
         .yaw = (float)from.yaw + fh_wrap_degrees((float)(to.yaw - from.yaw)) * share,
         .radius = (float)to.radius,
         .height = (float)to.height,
-        .mode = &actor->mode};
+        .mode = &drawn->mode};
 }
 
 static void add_pawn(fh_playback *playback, const fh_replay_step *step) {
     fh_session_source *source = &playback->source;
-    fh_playback_pawn *actor = &playback->actors[source->pawn_count];
+    fh_playback_pawn *drawn = &playback->drawn[source->pawn_count];
     fh_pawn *pawn = &source->pawns[source->pawn_count++];
     if (playback->is_foreign) {
-        *pawn = pose_figure(playback, step, actor);
+        *pawn = pose_recorded(playback, step, drawn);
     } else {
         float share = share_of_step(playback);
         fh_state_blend(source->world, &step->before, &step->after, share, playback->frame->tick,
-                       share, &actor->state);
-        *pawn = fh_state_view(source->world, step->pawn, &actor->state);
+                       share, &drawn->state);
+        *pawn = fh_state_view(source->world, step->pawn, &drawn->state);
     }
     pawn->name = step->name;
 }
@@ -171,7 +171,7 @@ static void update(fh_session_source *source, double now) {
     source->world = NULL;
     if (error.status != FH_OK && playback->damage.status == FH_OK) {
         playback->damage = error;
-        (void)fh_report_failure(source->tally->report, "damage", "%s: %s", source->options->replay,
+        (void)fh_report_failure(source->report->json, "damage", "%s: %s", source->options->replay,
                                 error.message);
     }
 }
@@ -191,19 +191,17 @@ static bool solid(const fh_session_source *source, fh_solid_id id, fh_solid_info
 
 static void stop(fh_session_source *source) {
     fh_playback *playback = (fh_playback *)source;
-    fh_world_destroy(playback->stand_in);
-    fh_level_destroy(playback->stand_in_level);
+    fh_world_destroy(playback->bare_world);
+    fh_level_destroy(playback->bare_level);
     fh_replay_close(playback->replay);
-    free(playback->actors);
+    free(playback->drawn);
 }
-
-static const fh_source_kind kind = {update, solid, NULL, stop};
 
 static bool start(fh_playback *playback, fh_error *error) {
     const fh_client_options *options = playback->source.options;
     /* Only the pages of the pawns that appear ever take up memory. */
-    playback->actors = calloc(FH_MAX_PAWNS, sizeof *playback->actors);
-    if (!playback->actors) {
+    playback->drawn = calloc(FH_MAX_PAWNS, sizeof *playback->drawn);
+    if (!playback->drawn) {
         return fh_fail_memory(error);
     }
     playback->replay = fh_replay_open(options->replay, error);
@@ -214,13 +212,13 @@ static bool start(fh_playback *playback, fh_error *error) {
     if (info->end_tick <= info->first_tick) {
         return fh_fail(error, FH_ERROR_INVALID, "it holds no ticks to show");
     }
-    playback->figures = fh_recorded_pawn_map_of(&info->schema);
+    playback->recorded = fh_recorded_pawn_map_of(&info->schema);
     playback->tick_rate = info->schema.tick_rate;
     playback->length = (double)(info->end_tick - info->first_tick);
     playback->speed = 1;
     if (!read_frame(playback, error)) {
         playback->is_foreign = error->status == FH_ERROR_REFUSED;
-        if (!playback->is_foreign || !use_stand_in(playback, error)) {
+        if (!playback->is_foreign || !use_bare_level(playback, error)) {
             return false;
         }
     }
@@ -228,19 +226,19 @@ static bool start(fh_playback *playback, fh_error *error) {
     return true;
 }
 
-fh_session_source *fh_playback_open(const fh_client_options *options, fh_tally *tally,
-                                    fh_error *error) {
-    fh_playback *playback = fh_source_allocate(sizeof *playback, &kind, options, tally, error);
-    if (playback && !start(playback, error)) {
-        fh_error_prefix(error, "%s", options->replay);
-        fh_source_close(&playback->source);
-        return NULL;
+static bool open_replay(fh_session_source *source, fh_error *error) {
+    bool is_open = start((fh_playback *)source, error);
+    if (!is_open) {
+        fh_error_prefix(error, "%s", source->options->replay);
     }
-    return (fh_session_source *)playback;
+    return is_open;
 }
 
+const fh_source_kind fh_playback_kind = {
+    sizeof(fh_playback), open_replay, update, solid, NULL, stop};
+
 fh_playback *fh_source_playback(fh_session_source *source) {
-    return source && source->kind == &kind ? (fh_playback *)source : NULL;
+    return source && source->kind == &fh_playback_kind ? (fh_playback *)source : NULL;
 }
 
 /* ---- Controls ---- */

@@ -17,12 +17,12 @@ typedef struct fh_playback_pawn {
 typedef struct fh_playback {
     fh_session_source source;
     fh_replay *replay;
-    fh_recorded_pawn_map figures;
+    fh_recorded_pawn_map recorded;
     const fh_replay_tick *frame;
-    fh_playback_pawn *actors;
-    bool is_foreign;    /* another simulation recorded it, so there are figures but no states */
-    fh_world *stand_in; /* then, the bare level, for its platforms and the camera */
-    fh_level *stand_in_level;
+    fh_playback_pawn *drawn;
+    bool is_foreign;      /* another simulation recorded it, so there are poses but no states */
+    fh_world *bare_world; /* then, the bare level, for its platforms and the camera */
+    fh_level *bare_level;
 
     double position, length; /* in ticks from the start */
     int tick_rate;
@@ -33,8 +33,7 @@ typedef struct fh_playback {
     fh_error damage;   /* why `length` was cut short, if it was */
 } fh_playback;
 
-fh_session_source *fh_playback_open(const fh_client_options *options, fh_tally *tally,
-                                    fh_error *error);
+extern const fh_source_kind fh_playback_kind;
 /* NULL for another kind of session source, or none. */
 fh_playback *fh_source_playback(fh_session_source *source);
 

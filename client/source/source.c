@@ -9,26 +9,6 @@
 /* A bot stops pressing this long before the end, so that every press arrives. */
 static const double quiet_seconds = 1;
 
-void *fh_source_allocate(size_t size, const fh_source_kind *kind, const fh_client_options *options,
-                         fh_tally *tally, fh_error *error) {
-    fh_session_source *source = calloc(1, size);
-    if (!source) {
-        (void)fh_fail_memory(error);
-        return NULL;
-    }
-    source->kind = kind;
-    source->options = options;
-    source->tally = tally;
-    source->bot = fh_bot_from(options->seed, 0);
-    source->now = NAN;
-    source->pawn_capacity = options->headless ? 1 : FH_MAX_PAWNS;
-    if (!options->headless && !(source->debugger = fh_debugger_create(error))) {
-        free(source);
-        return NULL;
-    }
-    return source;
-}
-
 static void watch(void *user, const fh_pawn *pawn, fh_tick_info info) {
     const fh_session_source *source = user;
     if (source->debugger && pawn->is_local) {
@@ -36,18 +16,29 @@ static void watch(void *user, const fh_pawn *pawn, fh_tick_info info) {
     }
 }
 
-fh_hooks fh_source_hooks(fh_session_source *source) {
-    return (fh_hooks){.after_tick = watch, .user = source};
-}
-
-fh_session_source *fh_source_open(const fh_client_options *options, fh_tally *tally,
+fh_session_source *fh_source_open(const fh_client_options *options, fh_client_report *report,
                                   fh_error *error) {
-    fh_tally_restart(tally, options->seed);
-    if (options->replay) {
-        return fh_playback_open(options, tally, error);
+    const fh_source_kind *kind = options->offline ? &fh_offline_kind : &fh_online_kind;
+    kind = options->replay ? &fh_playback_kind : kind;
+    fh_client_report_restart(report, options->seed);
+    fh_session_source *source = calloc(1, kind->size);
+    if (!source) {
+        (void)fh_fail_memory(error);
+        return NULL;
     }
-    return options->offline ? fh_offline_open(options, tally, error)
-                            : fh_online_open(options, tally, error);
+    source->kind = kind;
+    source->options = options;
+    source->report = report;
+    source->hooks = (fh_hooks){.after_tick = watch, .user = source};
+    source->bot = fh_bot_from(options->seed, 0);
+    source->now = NAN;
+    source->pawn_capacity = options->headless ? 1 : FH_MAX_PAWNS;
+    source->debugger = options->headless ? NULL : fh_debugger_create(error);
+    if ((!options->headless && !source->debugger) || !kind->open(source, error)) {
+        fh_source_close(source);
+        return NULL;
+    }
+    return source;
 }
 
 void fh_source_close(fh_session_source *source) {
@@ -55,7 +46,7 @@ void fh_source_close(fh_session_source *source) {
         return;
     }
     if (source->pawn_count > 0) {
-        fh_tally_pawn(source->tally, source->pawns);
+        fh_client_report_pawn(source->report, source->pawns);
     }
     source->kind->close(source);
     fh_debugger_destroy(source->debugger);

@@ -5,19 +5,21 @@
 
 #include "client/bot/bot.h"
 #include "client/source/options.h"
-#include "client/source/tally.h"
+#include "client/source/report.h"
 
 #include <foothold/debug.h>
 
 typedef struct fh_session_source fh_session_source;
 
 typedef struct fh_source_kind {
+    size_t size; /* of its own struct, which starts zeroed */
+    bool (*open)(fh_session_source *source, fh_error *error);
     /* Takes `input` and brings the view up to `now`. */
     void (*update)(fh_session_source *source, double now);
     bool (*solid)(const fh_session_source *source, fh_solid_id solid, fh_solid_info *info);
     /* Rests until there may be something to do. Only a headless client calls it. */
     void (*wait)(fh_session_source *source);
-    /* Adds its figures to the tally, and frees what it holds. It may be half open. */
+    /* Adds its metrics to the report, and frees what it holds. It may be half open. */
     void (*close)(fh_session_source *source);
 } fh_source_kind;
 
@@ -25,8 +27,9 @@ typedef struct fh_source_kind {
 struct fh_session_source {
     const fh_source_kind *kind;
     const fh_client_options *options;
-    fh_tally *tally;
+    fh_client_report *report;
     fh_debugger *debugger; /* NULL when headless */
+    fh_hooks hooks;        /* they feed it with the player's own pawn */
     fh_bot bot;
     double now, elapsed; /* of the last update, and since the one before */
     fh_input input;
@@ -41,24 +44,17 @@ struct fh_session_source {
 };
 
 /* Whichever the options name. They must outlive it. */
-fh_session_source *fh_source_open(const fh_client_options *options, fh_tally *tally,
+fh_session_source *fh_source_open(const fh_client_options *options, fh_client_report *report,
                                   fh_error *error);
 void fh_source_close(fh_session_source *source);
 /* With --bot, the bot's input replaces the one given. */
 void fh_source_update(fh_session_source *source, const fh_input *input, double now);
 
-/* The first pawn, or the one that it watches as a spectator. `source` and the result may be NULL.
- */
+/* The first pawn, or the one that it spectates. `source` and the result may be NULL. */
 const fh_pawn *fh_source_followed(const fh_session_source *source);
 
 static inline bool fh_source_time_is_up(const fh_session_source *source) {
     return source->seconds_played >= source->options->duration;
 }
-
-/* For the kinds: `size` zeroed bytes that start with a session source. */
-void *fh_source_allocate(size_t size, const fh_source_kind *kind, const fh_client_options *options,
-                         fh_tally *tally, fh_error *error);
-/* They feed the debugger with the player's own pawn. */
-fh_hooks fh_source_hooks(fh_session_source *source);
 
 #endif

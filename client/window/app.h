@@ -9,7 +9,7 @@
 
 typedef struct fh_app {
     fh_client_options options; /* the form changes them */
-    fh_tally *tally;
+    fh_client_report *report;
     fh_logger console;
     fh_display display;
     fh_renderer renderer;
@@ -24,7 +24,7 @@ typedef struct fh_app {
     fh_camera camera;
     fh_route route;
     bool ignores_guides;
-    bool wants_photo, wants_to_quit;
+    bool wants_screenshot, wants_to_quit;
 
     double now, drawn_at, frame_due;
     double escaped_at;
@@ -33,13 +33,13 @@ typedef struct fh_app {
     char warning[512]; /* the last that was logged before play began */
 } fh_app;
 
-/* lobby.c */
+/* session.c */
 /* Opens the session source that the options name, or else the form. It needs no window yet. */
-bool fh_app_arrive(fh_app *app, fh_error *error);
+bool fh_app_start(fh_app *app, fh_error *error);
 void fh_app_handle_form(fh_app *app, const SDL_Event *event);
 FH_PRINTF(2, 3) void fh_app_notify(fh_app *app, const char *format, ...);
 /* Back to the form. */
-void fh_app_leave(fh_app *app);
+void fh_app_end_session(fh_app *app);
 
 /* commands.c: every key and click that is not the pawn's own input. */
 void fh_commands_handle(fh_app *app, const SDL_Event *event);

@@ -37,7 +37,7 @@ static void escape(fh_app *app) {
         app->escaped_at = app->now;
         fh_app_notify(app, "Press Esc again to leave");
     } else if (app->is_from_form || is_waiting) {
-        fh_app_leave(app);
+        fh_app_end_session(app);
     } else {
         app->wants_to_quit = true;
     }

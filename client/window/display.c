@@ -6,6 +6,25 @@
 #include <stdlib.h>
 #include <string.h>
 
+struct fh_gl gl;
+
+#define ENTRY(name) {"gl" #name, offsetof(struct fh_gl, name)},
+
+static bool load_gl(fh_error *error) {
+    static const struct {
+        const char *name;
+        size_t offset;
+    } entries[] = {FH_GL_FUNCTIONS(ENTRY)};
+    for (int i = 0; i < FH_COUNT(entries); i++) {
+        void *function = SDL_GL_GetProcAddress(entries[i].name);
+        if (!function) {
+            return fh_fail(error, FH_ERROR_REFUSED, "the driver lacks %s", entries[i].name);
+        }
+        memcpy((char *)&gl + entries[i].offset, &function, sizeof function);
+    }
+    return true;
+}
+
 static bool fail_without(const char *what, const char *detail, fh_error *error) {
     return fh_fail(error, FH_ERROR_REFUSED, "there is no %s (%s); --headless plays without one",
                    what, detail);
@@ -45,7 +64,7 @@ bool fh_display_open(fh_display *display, const fh_window_options *options, fh_e
         return fail_without("driver for OpenGL 3.3", SDL_GetError(), error);
     }
     fh_error missing;
-    if (!fh_gl_load(&missing)) {
+    if (!load_gl(&missing)) {
         return fail_without("driver for OpenGL 3.3", missing.message, error);
     }
     /* Keys and the mouse are enough where gamepads cannot be read. */
@@ -55,7 +74,7 @@ bool fh_display_open(fh_display *display, const fh_window_options *options, fh_e
     display->is_software =
         renderer && (strstr(renderer, "llvmpipe") || strstr(renderer, "softpipe"));
     (void)SDL_GL_SetSwapInterval(1);
-    display->is_thrifty = display->is_software;
+    display->is_low_quality = display->is_software;
     gl.GenFramebuffers(FH_COUNT(display->targets), display->targets);
     gl.GenRenderbuffers(FH_COUNT(display->buffers), display->buffers);
     fh_display_measure(display);
@@ -87,7 +106,7 @@ void fh_display_measure(fh_display *display) {
     width = SDL_max(width, 1);
     height = SDL_max(height, 1);
     display->pixels_a_point = (float)width / (float)SDL_max(points, 1);
-    int samples = display->is_thrifty ? 0 : 4;
+    int samples = display->is_low_quality ? 0 : 4;
     if (width == display->width && height == display->height && samples == display->samples) {
         return;
     }

@@ -11,8 +11,8 @@ enum { FH_TARGET_DRAWN, FH_TARGET_RESOLVED, FH_TARGET_COUNT };
 typedef struct fh_display {
     SDL_Window *window;
     SDL_GLContext context;
-    bool is_software; /* frames are drawn by the CPU, and take long */
-    bool is_thrifty;  /* so smooth edges and fine shadows are done without; may be changed */
+    bool is_software;    /* frames are drawn by the CPU, and take long */
+    bool is_low_quality; /* so smooth edges and fine shadows are done without; may be changed */
     GLuint targets[FH_TARGET_COUNT], buffers[3];
     GLsync fence;
     int width, height; /* in pixels, as of fh_display_measure */

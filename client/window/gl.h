@@ -30,6 +30,4 @@
 /* There is one context for each process. Whatever is made in it goes when it does. */
 extern struct fh_gl { FH_GL_FUNCTIONS(FH_GL_MEMBER) } gl;
 
-bool fh_gl_load(fh_error *error);
-
 #endif

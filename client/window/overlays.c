@@ -2,32 +2,32 @@
 #include "client/window/app.h"
 #include "client/window/panel.h"
 
-typedef struct artist {
+typedef struct context {
     fh_app *app;
     fh_debug_draw world;
     fh_panel *panel;
-} artist;
+} context;
 
 static void line(void *user, fh_point from, fh_point to, uint32_t color) {
-    const fh_debug_draw *world = &((artist *)user)->world;
+    const fh_debug_draw *world = &((context *)user)->world;
     world->line(world->user, from, to, color);
 }
 
 static void triangle(void *user, const fh_point corners[3], uint32_t color) {
-    const fh_debug_draw *world = &((artist *)user)->world;
+    const fh_debug_draw *world = &((context *)user)->world;
     world->triangle(world->user, corners, color);
 }
 
 static void label(void *user, fh_point at, const char *text, uint32_t color) {
-    fh_label_draw(((artist *)user)->app, at, (fh_text_style){12, color}, text);
+    fh_label_draw(((context *)user)->app, at, (fh_text_style){12, color}, text);
 }
 
 static void fact(void *user, const char *name, const char *value, uint32_t color) {
-    fh_panel_add_fact(((artist *)user)->panel, name, value, color);
+    fh_panel_add_fact(((context *)user)->panel, name, value, color);
 }
 
 static void plot(void *user, const fh_debug_plot *plotted) {
-    fh_panel_add_plot(((artist *)user)->panel, plotted);
+    fh_panel_add_plot(((context *)user)->panel, plotted);
 }
 
 static void draw_navigation(fh_app *app, const fh_debug_draw *draw) {
@@ -73,7 +73,7 @@ void fh_overlays_draw(fh_app *app) {
     for (int overlay = 0; overlay < FH_OVERLAY_HELP; overlay++) {
         if (shown[overlay]) {
             panels[overlay] = (fh_panel){titles[overlay]};
-            artist self = {app, fh_sketch_debug_draw(&app->sketch), &panels[overlay]};
+            context self = {app, fh_sketch_debug_draw(&app->sketch), &panels[overlay]};
             draw_overlay(app, (fh_overlay)overlay,
                          &(fh_debug_draw){line, triangle, label, fact, plot, &self});
         }

@@ -22,7 +22,7 @@ typedef struct frame_uniforms {
 } frame_uniforms;
 
 static bool size_shadow_map(fh_renderer *renderer, const fh_display *display, fh_error *error) {
-    int texels = display->is_thrifty ? 1024 : 4096;
+    int texels = display->is_low_quality ? 1024 : 4096;
     if (renderer->shadow_texels == texels) {
         return true;
     }

@@ -1,15 +1,72 @@
 #include "client/window/route.h"
 
+#include "platform/platform.h"
+#include "shared/base/report.h"
 #include "shared/debug/draw.h"
 #include "shared/world/timeline.h"
+
+#include <stdlib.h>
 
 enum { MOST_WAYPOINTS = 256 };
 
 /* The mesh follows the ground only roughly. */
 static const float lift = 0.06F, sight = 45;
 
+/* A navigation mesh being baked on a thread of its own, since that can take seconds. */
+typedef struct fh_bake {
+    fh_thread *thread;
+    fh_world *world;
+    fh_nav *nav;
+    fh_error error;
+    bool is_done;
+} fh_bake;
+
+static void run(fh_thread *thread, void *user) {
+    fh_bake *bake = user;
+    bake->nav = fh_nav_create(bake->world, NULL, &bake->error);
+    fh_thread_lock(thread);
+    bake->is_done = true;
+    fh_thread_unlock(thread);
+}
+
+/* It works on a copy of the world as it is now. */
+static fh_bake *start_bake(const fh_world *world, fh_error *error) {
+    fh_bake *bake = calloc(1, sizeof *bake);
+    if (!bake) {
+        (void)fh_fail_memory(error);
+        return NULL;
+    }
+    bake->world = fh_world_copy(world, error);
+    bake->thread = bake->world ? fh_thread_start(run, bake, error) : NULL;
+    if (!bake->thread) {
+        fh_world_destroy(bake->world);
+        free(bake);
+        return NULL;
+    }
+    return bake;
+}
+
+static bool is_baked(fh_bake *bake) {
+    fh_thread_lock(bake->thread);
+    bool is_done = bake->is_done;
+    fh_thread_unlock(bake->thread);
+    return is_done;
+}
+
+/* Waits for the mesh if it must, and frees the bake. */
+static fh_nav *finish_bake(fh_bake *bake, fh_error *error) {
+    fh_thread_join(bake->thread);
+    fh_nav *nav = bake->nav;
+    if (!nav && error) {
+        *error = bake->error;
+    }
+    fh_world_destroy(bake->world);
+    free(bake);
+    return nav;
+}
+
 void fh_route_free(fh_route *route) {
-    fh_nav_destroy(route->bake ? fh_bake_finish(route->bake, NULL) : route->nav);
+    fh_nav_destroy(route->bake ? finish_bake(route->bake, NULL) : route->nav);
     fh_level_destroy(route->level);
     *route = (fh_route){0};
 }
@@ -19,10 +76,10 @@ bool fh_route_prepare(fh_route *route, const fh_session_source *source) {
         fh_route_free(route);
         route->level = fh_level_retain(source->level);
         route->revision = fh_world_revision(source->world);
-        route->bake = fh_bake_start(source->world, &route->failure);
+        route->bake = start_bake(source->world, &route->failure);
     }
-    if (route->bake && fh_bake_is_done(route->bake)) {
-        route->nav = fh_bake_finish(route->bake, &route->failure);
+    if (route->bake && is_baked(route->bake)) {
+        route->nav = finish_bake(route->bake, &route->failure);
         route->bake = NULL;
     }
     return route->nav;
@@ -97,31 +154,31 @@ void fh_route_draw_path(const fh_route *route, fh_sketch *sketch) {
     fh_debug_ring(&draw, fh_above(route->goal, lift), 0.12F, FH_WHITE);
 }
 
-typedef struct mesh_artist {
+typedef struct mesh_context {
     const fh_camera *camera;
     fh_sketch *sketch;
-} mesh_artist;
+} mesh_context;
 
-static bool is_shown(const mesh_artist *artist, fh_point point) {
-    const fh_camera *camera = artist->camera;
+static bool is_shown(const mesh_context *context, fh_point point) {
+    const fh_camera *camera = context->camera;
     return fh_length(fh_between(camera->focus, point)) < sight + camera->distance &&
            !fh_camera_cuts_away(camera, point);
 }
 
-static void draw_line(const mesh_artist *artist, fh_point from, fh_point to, float weight,
+static void draw_line(const mesh_context *context, fh_point from, fh_point to, float weight,
                       uint32_t color) {
-    if (is_shown(artist, from)) {
-        fh_sketch_line(artist->sketch, &artist->sketch->surface, fh_above(from, lift),
+    if (is_shown(context, from)) {
+        fh_sketch_line(context->sketch, &context->sketch->surface, fh_above(from, lift),
                        fh_above(to, lift), weight, color);
     }
 }
 
 static void draw_triangle(void *user, const fh_point corners[3]) {
-    const mesh_artist *artist = user;
-    if (is_shown(artist, corners[0])) {
+    const mesh_context *context = user;
+    if (is_shown(context, corners[0])) {
         const fh_point lifted[] = {fh_above(corners[0], lift), fh_above(corners[1], lift),
                                    fh_above(corners[2], lift)};
-        fh_sketch_triangle(artist->sketch, &artist->sketch->surface, lifted, 0x2F8CFF50);
+        fh_sketch_triangle(context->sketch, &context->sketch->surface, lifted, 0x2F8CFF50);
     }
 }
 
@@ -138,6 +195,6 @@ static void draw_link(void *user, fh_point from, fh_point to, fh_nav_passage pas
 }
 
 void fh_route_draw_mesh(const fh_route *route, const fh_camera *camera, fh_sketch *sketch) {
-    mesh_artist artist = {camera, sketch};
-    fh_nav_draw(route->nav, &(fh_nav_drawer){draw_triangle, draw_edge, draw_link, &artist});
+    mesh_context context = {camera, sketch};
+    fh_nav_draw(route->nav, &(fh_nav_drawer){draw_triangle, draw_edge, draw_link, &context});
 }

@@ -3,14 +3,15 @@
 #define FH_WINDOW_ROUTE_H
 
 #include "client/source/source.h"
-#include "client/window/bake.h"
 #include "client/window/sketch.h"
+
+#include <foothold/nav.h>
 
 /* Start from zero. */
 typedef struct fh_route {
     fh_level *level; /* with the next, what was baked */
     uint32_t revision;
-    fh_bake *bake;
+    struct fh_bake *bake;
     fh_nav *nav;
     fh_error failure; /* if there is neither */
 

@@ -9,7 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MOST_PHOTOS = 9999 };
+enum { MOST_SCREENSHOTS = 9999 };
 
 /* Input and the network are served at least this often, however slow the frames are. */
 static const double longest_pause = 0.004;
@@ -25,7 +25,7 @@ static void handle(fh_app *app, const SDL_Event *event) {
                (key == SDL_SCANCODE_RETURN && event->key.keysym.mod & KMOD_ALT)) {
         fh_display_toggle_fullscreen(&app->display);
     } else if (key == SDL_SCANCODE_F12) {
-        app->wants_photo = true;
+        app->wants_screenshot = true;
     } else if (app->source) {
         fh_commands_handle(app, event);
     } else {
@@ -54,7 +54,7 @@ static void play(fh_app *app) {
     if (source->has_ended) {
         /* A run with a set length is a script's, and nobody is there to try again. */
         app->wants_to_quit |= isfinite(app->options.duration);
-        fh_app_leave(app);
+        fh_app_end_session(app);
     }
 }
 
@@ -99,9 +99,9 @@ static bool draw(fh_app *app, fh_error *error) {
 }
 
 /* Under the first name that is free in the working folder. */
-static void take_photo(fh_app *app) {
+static void take_screenshot(fh_app *app) {
     char path[32];
-    for (int number = 1; number <= MOST_PHOTOS; number++) {
+    for (int number = 1; number <= MOST_SCREENSHOTS; number++) {
         (void)snprintf(path, sizeof path, "foothold-%d.png", number);
         FILE *taken = fopen(path, "rb");
         if (taken) {
@@ -113,7 +113,7 @@ static void take_photo(fh_app *app) {
         fh_app_notify(app, "%s%s", is_saved ? "Saved " : "", is_saved ? path : error.message);
         return;
     }
-    fh_app_notify(app, "This folder holds %d screenshots already", MOST_PHOTOS);
+    fh_app_notify(app, "This folder holds %d screenshots already", MOST_SCREENSHOTS);
 }
 
 static bool begin_frame(fh_app *app, fh_error *error) {
@@ -123,10 +123,10 @@ static bool begin_frame(fh_app *app, fh_error *error) {
     if (app->frame_due == 0) {
         fh_log(app->console, FH_LOG_DEBUG, "drawing with %s", gl.GetString(GL_RENDERER));
     }
-    if (app->wants_photo) {
-        take_photo(app);
+    if (app->wants_screenshot) {
+        take_screenshot(app);
     }
-    app->wants_photo = false;
+    app->wants_screenshot = false;
     double fps = app->options.window.fps;
     app->frame_due = app->now + (fps > 0 ? 1 / fps : fh_display_frame_seconds(&app->display));
     return true;
@@ -146,7 +146,7 @@ static bool run(fh_app *app, fh_error *error) {
         } else {
             app->wants_to_quit |= app->now - started_at >= app->options.duration;
         }
-        if (!is_drawing && (app->now >= app->frame_due || app->wants_photo)) {
+        if (!is_drawing && (app->now >= app->frame_due || app->wants_screenshot)) {
             if (!begin_frame(app, error)) {
                 return false;
             }
@@ -156,7 +156,7 @@ static bool run(fh_app *app, fh_error *error) {
         double rest = is_drawing ? longest_pause : app->frame_due - fh_clock_now();
         fh_sleep(fmin(fmax(rest, 0), longest_pause));
     }
-    app->display.is_thrifty = false;
+    app->display.is_low_quality = false;
     return !options->screenshot ||
            (draw(app, error) && fh_display_save(&app->display, options->screenshot, error));
 }
@@ -166,8 +166,7 @@ static bool start(fh_app *app, fh_error *error) {
     app->now = app->drawn_at = fh_clock_now();
     app->escaped_at = -INFINITY;
     /* A bad file or address is reported before any window opens. */
-    if (!fh_app_arrive(app, error) ||
-        !fh_display_open(&app->display, &app->options.window, error) ||
+    if (!fh_app_start(app, error) || !fh_display_open(&app->display, &app->options.window, error) ||
         !fh_renderer_prepare(&app->renderer, error)) {
         return false;
     }
@@ -186,17 +185,18 @@ static bool start(fh_app *app, fh_error *error) {
     return true;
 }
 
-bool fh_play_in_window(const fh_client_options *options, fh_tally *tally, fh_error *error) {
+bool fh_play_in_window(const fh_client_options *options, fh_client_report *report,
+                       fh_error *error) {
     fh_app *app = calloc(1, sizeof *app);
     if (!app) {
         return fh_fail_memory(error);
     }
     app->options = *options;
-    app->tally = tally;
+    app->report = report;
     bool has_run = start(app, error) && run(app, error);
     fh_route_free(&app->route);
     fh_source_close(app->source);
-    tally->logger = app->console;
+    report->logger = app->console;
     fh_world_destroy(app->backdrop);
     fh_font_destroy(app->canvas.font);
     fh_gpu_mesh_free(&app->canvas.mesh);

@@ -5,7 +5,8 @@ SEEDS ?= 200
 FIRST_SEED ?= 1
 
 PLANTED_BUGS := forgotten_field late_guide blind_move leak
-PLANTED_FLAGS := $(foreach name,fh_roll_back fh_change_read fh_nearby_advance fh_client_update, \
+PLANTED_FLAGS := $(foreach name,fh_prediction_reconcile fh_state_copy fh_client_update \
+                                fh_change_read fh_nearby_advance, \
                            -Xlinker --wrap=$(name))
 PLANTED := $(BUILD)/planted/foothold
 

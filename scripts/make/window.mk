@@ -22,7 +22,7 @@ WINDOW_LIBS := $(shell $(PKG_CONFIG) --libs $(filter-out cglm,$(WINDOW_PACKAGES)
 WINDOW_LIBS := $(filter-out -mwindows -lSDL2main,$(WINDOW_LIBS))
 CLICK_TO_MOVE ?= $(if $(WINDOWS)$(MACOS),0,1)
 ifeq ($(CLICK_TO_MOVE),0)
-LEFT_OUT_OF_CLIENT += client/window/route.c client/window/bake.c
+LEFT_OUT_OF_CLIENT += client/window/route.c
 else
 LEFT_OUT_OF_CLIENT += client/window/no_route.c
 # It comes last on the link line, so what it needs is named again.

@@ -1,8 +1,9 @@
 /* What one player costs: bytes each way, and the CPU time of a rollback. A real client plays among
  * wandering pawns on the virtual network, on flat ground, the showcase and each level given. */
-#include "client/internal.h"
+#include "client/client.h"
 #include "platform/cli/files.h"
 #include "server/inspect.h"
+#include "shared/world/timeline.h"
 #include "tests/bench/support/must.h"
 #include "tests/bench/support/results.h"
 #include "tests/bench/support/wanderer.h"
@@ -114,15 +115,15 @@ static traffic measure_traffic(const fh_level *level, const char *link, bool mou
 }
 
 /* The same ticks from the same state, with nothing recorded. */
-static fh_state step_plainly(fh_client *client, const fh_received *from) {
-    const fh_client_match *match = client->match;
+static fh_state step_plainly(const fh_prediction *prediction, const fh_kept_snapshot *from) {
+    const fh_history *history = &prediction->history;
     fh_state state = from->state;
-    for (fh_tick tick = from->summary.tick; tick < match->head; tick++) {
-        const fh_record *record = fh_record_at(match, tick);
+    for (fh_tick tick = from->summary.tick; tick < history->head; tick++) {
+        const fh_predicted_tick *record = fh_history_at(history, tick);
         fh_step_result result;
-        fh_world_seek(match->world, tick);
-        fh_step_pawn(match->world, client->workspace, match->pawn, &state, &record->used,
-                     &record->external, &result);
+        fh_world_seek(history->world, tick);
+        fh_step_pawn(history->world, prediction->sim.workspaces[0], from->summary.pawn, &state,
+                     &record->command, &record->external, &result);
     }
     return state;
 }
@@ -135,25 +136,26 @@ static void measure_rollback(fh_results *results, const fh_level *level) {
     int count = 0;
     for (int i = 0; i < TICKS; i++) {
         run(&play, 1);
-        fh_client_match *match = client->match;
-        const fh_received *from = fh_snapshot_usable(match, match->confirmed_tick);
-        if (!from || match->head - from->summary.tick != DEPTH) {
+        fh_prediction *prediction = &client->match->prediction;
+        const fh_history *history = &prediction->history;
+        const fh_kept_snapshot *from = fh_replication_snapshot(
+            prediction->replication, history->world, history->confirmed_tick);
+        if (!from || history->head - from->summary.tick != DEPTH) {
             continue;
         }
         fh_pawn drawn;
         fh_client_view(client, &drawn, 1);
-        fh_roll_back(client, from, match->head);
-        fh_state state = step_plainly(client, from);
-        fh_must(memcmp(state.words, match->group[0].state.words,
-                       fh_delta_bytes(&client->codecs.state)) == 0,
+        fh_prediction_roll_back(prediction, from, history->head);
+        fh_state state = step_plainly(prediction, from);
+        fh_must(fh_state_equal(history->world, &state, &prediction->pawns[0].state),
                 "a rollback and plain steps gave different states");
         double began = fh_cpu_seconds();
         for (int repeat = 0; repeat < REPEATS; repeat++) {
-            step_plainly(client, from);
+            step_plainly(prediction, from);
         }
         double between = fh_cpu_seconds();
         for (int repeat = 0; repeat < REPEATS; repeat++) {
-            fh_roll_back(client, from, match->head);
+            fh_prediction_roll_back(prediction, from, history->head);
         }
         rolling += fh_cpu_seconds() - between;
         stepping += between - began;

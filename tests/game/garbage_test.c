@@ -1,5 +1,5 @@
 /* Random bytes, properly sealed, where a game's datagrams and batches belong. */
-#include "client/game/internal.h"
+#include "client/client.h"
 #include "shared/base/hash.h"
 #include "tests/support/game.h"
 
@@ -35,7 +35,7 @@ static void send_wild_aim(fh_seat *seat, fh_random *random) {
     fh_code_bits(stream, 0, FH_NIBBLE_BITS);
     fh_code_count(stream, 1, FH_AIMS_A_DATAGRAM);
     fh_code_aim_report(stream, &report);
-    fh_session_send(&seat->client->session, &datagram);
+    fh_session_send(&seat->client->connection.session, &datagram);
 }
 
 Test(game_garbage, a_server_counts_it_and_no_aim_buys_a_longer_rewind) {
@@ -50,7 +50,7 @@ Test(game_garbage, a_server_counts_it_and_no_aim_buys_a_longer_rewind) {
     for (int i = 0; i < 3000; i++) {
         fh_datagram datagram;
         add_noise(fh_game_datagram(&datagram, (fh_subject)(i % 5)), &random);
-        fh_session_send(&seat->client->session, &datagram);
+        fh_session_send(&seat->client->connection.session, &datagram);
         send_wild_aim(seat, &random);
         fh_rig_run(rig, 0.006);
     }
@@ -62,7 +62,7 @@ Test(game_garbage, a_server_counts_it_and_no_aim_buys_a_longer_rewind) {
 Test(game_garbage, a_client_survives_it) {
     fh_rig *rig = fh_toy_hosting(FH_FLOOR);
     fh_seat *seat = fh_toy_join(rig, "lan");
-    fh_client_game *play = seat->client->play;
+    fh_client *client = seat->client;
     fh_random random = fh_random_from(1, 0);
     int refused = 0;
     for (int i = 0; i < 30000; i++) {
@@ -71,23 +71,23 @@ Test(game_garbage, a_client_survives_it) {
         fh_code_bits(&stream, i % 3 ? FH_SUBJECT_OBJECTS : FH_SUBJECT_MESSAGE, 3);
         if (i % 3) {
             fh_code_objects_head(&stream,
-                                 &(fh_objects_head){0, (uint16_t)(play->replicas.sequence + 1),
+                                 &(fh_objects_head){0, (uint16_t)(client->replicas.sequence + 1),
                                                     (uint16_t)fh_rig_tick(rig), 3});
         }
         add_noise(&stream, &random);
         size_t size = fh_stream_finish(&stream);
         stream = fh_stream_reader(bytes, size);
-        refused += !fh_client_game_read_datagram(seat->client, &stream);
+        refused += !client->connection.read_datagram(client, FH_DATAGRAM_GAME, &stream);
 
         fh_byte_writer head = {{bytes, 0, sizeof bytes}};
-        fh_put_uint(&head, play->channel.series);
+        fh_put_uint(&head, client->messages.channel.series);
         fh_put_uint(&head, 0);
-        fh_put_uint(&head, play->channel.read);
+        fh_put_uint(&head, client->messages.channel.read);
         fh_put_bytes(&head, (uint8_t[]){2, 0, draw_byte(&random), draw_byte(&random)}, 4);
-        refused += !fh_client_game_read_control(
-            seat->client,
+        refused += !client->connection.read_control(
+            client,
             &(fh_control){FH_CONTROL_GAME, .bytes = bytes, .size = (size_t)head.bytes.count});
-        play->channel.read_told = play->channel.read;
+        client->messages.channel.read_told = client->messages.channel.read;
         fh_rig_run(rig, 0.0002);
     }
     cr_assert(refused > 40000 && fh_heard_by(seat)->objects.count > 100, "%d, %d", refused,

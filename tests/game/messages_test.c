@@ -1,4 +1,4 @@
-#include "client/game/internal.h"
+#include "client/client.h"
 #include "tests/support/game.h"
 #include "tests/support/scratch.h"
 
@@ -189,7 +189,7 @@ Test(messages, a_flood_through_the_library_gets_errors_and_delays_nobody) {
 
 static void flood_with_shouts(fh_seat *seat) {
     for (int i = 0; i < 100; i++) {
-        seat->client->play->channel.bucket.tokens = 1000;
+        seat->client->messages.channel.bucket.tokens = 1000;
         send_up(seat, &fh_toy_shout, 0, 0, NULL);
     }
 }
@@ -207,11 +207,11 @@ Test(messages, a_flood_past_the_clients_own_limit_is_dropped_and_counted) {
 }
 
 static void send_batch(const fh_seat *seat, const fh_message_type *type, int count) {
-    fh_client_game *play = seat->client->play;
+    fh_client *client = seat->client;
     fh_packed_message packed;
-    cr_assert(fh_message_pack(&play->catalog, &(fh_message){type}, 0, &packed, NULL));
+    cr_assert(fh_message_pack(&client->catalog, &(fh_message){type}, 0, &packed, NULL));
     fh_byte_writer batch = {0};
-    fh_put_uint(&batch, play->channel.series);
+    fh_put_uint(&batch, client->messages.channel.series);
     fh_put_uint(&batch, 0);
     fh_put_uint(&batch, 0);
     for (int i = 0; i < count; i++) {
@@ -220,7 +220,7 @@ static void send_batch(const fh_seat *seat, const fh_message_type *type, int cou
     }
     fh_control control = {FH_CONTROL_GAME, .bytes = fh_test_keep(batch.bytes.items),
                           .size = (size_t)batch.bytes.count};
-    cr_assert(fh_session_send_control(&seat->client->session, &control));
+    cr_assert(fh_session_send_control(&seat->client->connection.session, &control));
 }
 
 Test(messages, a_client_that_overruns_its_window_or_sends_a_servers_type_is_dismissed) {

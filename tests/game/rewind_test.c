@@ -1,5 +1,5 @@
 /* A shooter aims at a pawn as it draws it, and the server casts each shot as a game would. */
-#include "client/game/internal.h"
+#include "client/client.h"
 #include "shared/base/hash.h"
 #include "tests/support/game.h"
 
@@ -92,8 +92,8 @@ static void take_aim(fh_seat *seat) {
                           &(fh_toy_trigger){fires && !shoot.holds, fires && shoot.holds});
     shoot.fired += fires;
     if (fires && shoot.tamper) {
-        fh_client_game_before_update(seat->client);
-        shoot.tamper(&seat->client->play->aims.noted);
+        fh_aims_note(&seat->client->aims, &seat->client->match->view);
+        shoot.tamper(&seat->client->aims.noted);
     }
 }
 

@@ -1,6 +1,6 @@
 /* Two matches differ only in a secret. If all that an onlooker is sent, once decrypted, is the same
  * bytes in both, then nothing of the secret was in it, in any encoding. */
-#include "client/internal.h"
+#include "client/client.h"
 #include "shared/base/hash.h"
 #include "tests/support/game.h"
 
@@ -22,7 +22,7 @@ static bool poll_and_note(void *host, double now, fh_net_event *event) {
     /* What is reliable starts with random keys and tickets, and is the same size in any match. */
     if (found && event->kind == FH_NET_MESSAGE &&
         (wire.listening || event->delivery == FH_UNSEQUENCED)) {
-        fh_session copy = wire.seat->client->session;
+        fh_session copy = wire.seat->client->connection.session;
         fh_payload payload = {0};
         cr_assert_lt(fh_session_open(&copy, event, room, &payload), FH_OPENED_DUPLICATE);
         wire.hash = fh_hash_bytes(wire.hash, payload.bytes, payload.size);

@@ -1,16 +1,26 @@
-#include "client/internal.h"
+#include "client/client.h"
 #include "tests/planted/bugs.h"
 
-WRAP(fh_roll_back);
+WRAP(fh_prediction_reconcile);
+WRAP(fh_state_copy);
 WRAP(fh_client_update);
 
+/* The own pawn's state, while a rollback may restore it. */
+static _Thread_local const fh_state *forgetful;
+
+bool planted_fh_prediction_reconcile(fh_prediction *prediction, double seconds) {
+    bool forgets = is_planted("forgotten_field") && prediction->history.has_started;
+    forgetful = forgets ? &prediction->pawns[0].state : NULL;
+    bool can_predict = real_fh_prediction_reconcile(prediction, seconds);
+    forgetful = NULL;
+    return can_predict;
+}
+
 /* A field that only matters while a guide blends is left out of the restore. */
-void planted_fh_roll_back(fh_client *client, const fh_received *received, fh_tick head) {
-    fh_received restored = *received;
-    if (is_planted("forgotten_field") && client->match->running) {
-        restored.state.core.guide.weight = client->match->group[0].state.core.guide.weight;
-    }
-    real_fh_roll_back(client, &restored, head);
+void planted_fh_state_copy(const fh_world *world, fh_state *to, const fh_state *from) {
+    int32_t weight = (to == forgetful ? to : from)->core.guide.weight;
+    real_fh_state_copy(world, to, from);
+    to->core.guide.weight = weight;
 }
 
 void planted_fh_client_update(fh_client *client, double now) {

@@ -1,6 +1,6 @@
 #include "tests/support/tamper.h"
 
-#include "client/internal.h"
+#include "client/client.h"
 
 #include <string.h>
 
@@ -19,7 +19,7 @@ static fh_channel *channel_of(fh_session *session, fh_delivery delivery) {
 
 /* Puts the changed message in `out`, and the event to it. */
 static void rewrite(fh_way way, fh_net_event *message, uint8_t *out) {
-    fh_session *session = &(*tap.client)->session;
+    fh_session *session = &(*tap.client)->connection.session;
     if (message->size > FH_MAX_UNSEQUENCED_BYTES) {
         return;
     }
@@ -76,7 +76,7 @@ const fh_transport *fh_tamper_transport(const fh_transport *beneath, fh_client *
 }
 
 bool fh_tamper_send(fh_client *client, fh_delivery delivery, const uint8_t *bytes, size_t size) {
-    fh_session *session = &client->session;
+    fh_session *session = &client->connection.session;
     if (!session->is_keyed || size > FH_MAX_PAYLOAD_BYTES) {
         return false;
     }

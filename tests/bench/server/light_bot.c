@@ -1,6 +1,6 @@
 #include "tests/bench/server/light_bot.h"
 
-#include "client/internal.h"
+#include "client/client.h"
 #include "shared/level/cooked.h"
 #include "tests/bench/support/must.h"
 
@@ -17,8 +17,8 @@ void light_bot_begin(light_bot *bot, const char *address, int index) {
 }
 
 void light_bot_pretend(light_bot *bot, uint64_t level_hash, const fh_level *stand_in) {
-    bot->client->download.level = fh_level_retain(stand_in);
-    bot->client->download.level_hash = level_hash;
+    bot->client->join.level = fh_level_retain(stand_in);
+    bot->client->join.level_hash = level_hash;
 }
 
 bool light_bot_join(light_bot *bot, double now) {
@@ -28,39 +28,38 @@ bool light_bot_join(light_bot *bot, double now) {
     if (status.phase != FH_CLIENT_PLAYING) {
         return false;
     }
-    bot->epoch = bot->client->match->offer.epoch;
-    bot->generation = (bot->client->generation + 1) & FH_NIBBLE_MASK;
+    bot->epoch = bot->client->match->replication.offer.epoch;
+    bot->generation = (bot->client->match->replication.generation + 1) & FH_NIBBLE_MASK;
     return true;
 }
 
 void light_bot_slim(light_bot *bot) {
-    fh_match_destroy(bot->client->match);
-    fh_workspace_destroy(bot->client->workspace);
+    fh_client_match_destroy(bot->client->match);
     bot->client->match = NULL;
-    bot->client->workspace = NULL;
 }
 
 static void skim_snapshots(light_bot *bot, fh_client *common, double now) {
     fh_client *client = bot->client;
-    for (fh_net_event event; client->transport.poll(client->session.host, now, &event);) {
+    for (fh_net_event event;
+         client->connection.transport.poll(client->connection.session.host, now, &event);) {
         fh_must(event.kind == FH_NET_MESSAGE, "the server hung up on a bot");
         fh_payload payload = {0};
-        if (fh_session_open(&client->session, &event, common->opened, &payload) !=
-            FH_OPENED_NEWEST) {
+        if (fh_session_open(&client->connection.session, &event, common->connection.opened,
+                            &payload) != FH_OPENED_NEWEST) {
             continue;
         }
         fh_stream stream = fh_stream_reader(payload.bytes, payload.size);
         if (event.delivery == FH_UNSEQUENCED &&
             fh_code_kind(&stream, FH_DATAGRAM_PING) == FH_DATAGRAM_SNAPSHOT) {
-            fh_code_snapshot_head(&stream, &common->snapshot);
-            bot->newest_sequence = common->snapshot.low_sequence;
+            fh_code_snapshot_head(&stream, &common->match->replication.snapshot);
+            bot->newest_sequence = common->match->replication.snapshot.low_sequence;
         }
     }
 }
 
 static void send_inputs(light_bot *bot, fh_client *common, fh_tick newest) {
     fh_client *client = bot->client;
-    fh_inputs *inputs = &common->inputs;
+    fh_inputs *inputs = &common->match->replication.inputs;
     int late = bot->ticks_played > bot->round_trip_ticks
                    ? bot->round_trip_ticks - fh_random_below(&bot->wanderer.random, 2)
                    : 0;
@@ -80,8 +79,8 @@ static void send_inputs(light_bot *bot, fh_client *common, fh_tick newest) {
     fh_code_kind(stream, FH_DATAGRAM_INPUTS);
     fh_code_inputs_head(stream, inputs);
     fh_code_inputs_body(stream, &common->codecs, late ? baseline->words : NULL, inputs);
-    fh_session_send(&client->session, &datagram);
-    client->transport.flush(client->session.host);
+    fh_session_send(&client->connection.session, &datagram);
+    client->connection.transport.flush(client->connection.session.host);
 }
 
 void light_bot_play(light_bot *bot, fh_client *common, fh_tick tick, double now) {
@@ -89,8 +88,8 @@ void light_bot_play(light_bot *bot, fh_client *common, fh_tick tick, double now)
     fh_tick newest = tick + LEAD_TICKS;
     skim_snapshots(bot, common, now);
     fh_input input = fh_wander(&bot->wanderer);
-    fh_accumulator_add(&client->accumulator, common->rules, &fh_input_block, &input, NULL);
-    fh_accumulator_take(&client->accumulator, common->rules, FH_DEFAULT_TICK_RATE, newest,
+    fh_accumulator_add(&client->input.accumulator, common->rules, &fh_input_block, &input, NULL);
+    fh_accumulator_take(&client->input.accumulator, common->rules, FH_DEFAULT_TICK_RATE, newest,
                         &bot->commands[newest % BOT_MEMORY_TICKS]);
     bot->snapshots[newest % BOT_MEMORY_TICKS] = bot->newest_sequence;
     bot->ticks_played++;

@@ -1,6 +1,6 @@
 #include "tests/bench/server/load.h"
 
-#include "client/internal.h"
+#include "client/client.h"
 #include "platform/platform.h"
 #include "shared/level/cooked.h"
 #include "tests/bench/server/field.h"
@@ -81,10 +81,9 @@ static void update_server(load *running) {
 static void bear_witness(load *running, fh_client *client) {
     fh_client_update(client, running->now);
     const fh_client_match *match = client->match;
-    for (int i = 0; i < match->buffers.count; i++) {
-        const fh_interpolation_buffer *buffer =
-            ((fh_interpolation_buffer **)match->buffers.items)[i];
-        int unseen = (int)(match->newest_tick - buffer->ticks[buffer->count - 1]);
+    for (int i = 0; i < match->view.interpolation.buffers.count; i++) {
+        const fh_interpolation_buffer *buffer = fh_interpolation_at(&match->view.interpolation, i);
+        int unseen = (int)(match->replication.newest_tick - buffer->ticks[buffer->count - 1]);
         if (unseen > running->totals.longest_unseen_ticks) {
             running->totals.longest_unseen_ticks = unseen;
         }
@@ -189,7 +188,8 @@ load_totals load_so_far(const load *running) {
     fh_must(counts.inputs - at_start.inputs >= due * 99 / 100 && stats.malformed == 0,
             "the server lost inputs; on Linux, run: sysctl -w net.core.rmem_max=4194304");
     fh_must(!running->def.witnessed ||
-                running->bots[0].client->match->buffers.count == running->def.players,
+                running->bots[0].client->match->view.interpolation.buffers.count ==
+                    running->def.players,
             "a player was never told of some of the crowd");
     totals.remote_updates = counts.remote_updates - at_start.remote_updates;
     return totals;

@@ -7,7 +7,7 @@
 
 typedef struct viewing {
     fh_client_options options;
-    fh_tally tally;
+    fh_client_report report;
     fh_session_source *source;
     fh_playback *playback;
     double now;
@@ -43,14 +43,14 @@ static fh_point watch(viewing *seen, double seconds) {
 static void start(viewing *seen, const char *path) {
     *seen = (viewing){.options = {.replay = path, .seek_seconds = 1, .duration = INFINITY}};
     fh_error error;
-    seen->source = fh_source_open(&seen->options, &seen->tally, &error);
+    seen->source = fh_source_open(&seen->options, &seen->report, &error);
     cr_assert_not_null(seen->source, "%s", error.message);
     seen->playback = fh_source_playback(seen->source);
 }
 
 static void finish(viewing *seen) {
     fh_source_close(seen->source);
-    cJSON_Delete(seen->tally.report);
+    cJSON_Delete(seen->report.report);
 }
 
 static void assert_walked(fh_point from, fh_point to, double metres) {
@@ -92,7 +92,7 @@ static void try_every_control(const fh_rules *rules) {
     cr_assert(playback->is_paused && playback->position == playback->length);
     fh_playback_toggle_pause(playback);
     cr_assert_eq(playback->position, 0);
-    cr_assert(fh_report_ok(seen.tally.report));
+    cr_assert(fh_report_ok(seen.report.report));
     finish(&seen);
 }
 
@@ -123,6 +123,6 @@ Test(playback, plays_up_to_the_damage_and_says_so) {
     cr_assert(seen.playback->length >= 120 && seen.playback->length < 240, "%g",
               seen.playback->length);
     cr_assert_neq(seen.playback->damage.status, FH_OK);
-    cr_assert_not(fh_report_ok(seen.tally.report));
+    cr_assert_not(fh_report_ok(seen.report.report));
     finish(&seen);
 }

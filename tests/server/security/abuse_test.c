@@ -2,7 +2,7 @@
 #include "tests/server/security/nuisance.h"
 #include "tests/support/tamper.h"
 
-#include "client/internal.h"
+#include "client/client.h"
 
 #include <criterion/criterion.h>
 #include <enet/enet.h>
@@ -160,7 +160,7 @@ Test(abuse, a_forged_hang_up_costs_a_reconnection_and_not_the_pawn) {
 Test(abuse, a_forged_reliable_message_costs_a_reconnection_and_not_the_pawn) {
     for (fh_way way = FH_UP; way <= FH_DOWN; way++) {
         fh_seat *seat = join_watched(fh_rig_hosting(FH_FLOOR));
-        const fh_channel *channel = &seat->client->session.reliable;
+        const fh_channel *channel = &seat->client->connection.session.reliable;
         uint16_t number = (uint16_t)((way == FH_UP ? channel->sent : channel->newest) + 2);
         struct {
             ENetProtocolSendReliable head;

@@ -1,5 +1,6 @@
-/* The client's copies of the server's objects. */
-#include "client/game/internal.h"
+#include "client/interpolation/replicas.h"
+
+#include "shared/base/assert.h"
 #include "shared/schema/rules.h"
 
 #include <stdlib.h>
@@ -12,7 +13,7 @@ typedef struct sample {
     double from; /* it is blended into from here, or from the sample before if that is later */
 } sample;
 
-struct fh_replica {
+typedef struct fh_replica {
     fh_object object;
     const fh_record_type *type;
     bool shown, ending, at_rest;
@@ -23,7 +24,12 @@ struct fh_replica {
     uint64_t count; /* of samples so far; the ring holds the last */
     sample samples[FH_MAX_OBJECT_SAMPLES];
     int32_t words[]; /* each sample's, as they were sent */
-};
+} fh_replica;
+
+typedef struct fh_replica_slot {
+    fh_replica *replica; /* NULL once it has been drawn to its end */
+    fh_object_id ended;  /* so that the repeats of a removal do not bring it back */
+} fh_replica_slot;
 
 static sample *sample_at(fh_replica *replica, uint64_t number) {
     return &replica->samples[number % FH_MAX_OBJECT_SAMPLES];
@@ -38,11 +44,11 @@ static uint64_t oldest_of(const fh_replica *replica) {
     return replica->count > FH_MAX_OBJECT_SAMPLES ? replica->count - FH_MAX_OBJECT_SAMPLES : 0;
 }
 
-static fh_replica **all_of(const fh_client *client) {
-    return client->play->replicas.all.items;
+static fh_replica **all_of(const fh_replicas *replicas) {
+    return replicas->all.items;
 }
 
-/* ---- Hearing ---- */
+/* ---- Receiving ---- */
 
 static fh_replica_slot *slot_at(fh_replicas *replicas, int slot) {
     while (replicas->slots.count <= slot) {
@@ -61,22 +67,21 @@ static void end(fh_replica *replica, fh_object_news news, double time) {
     }
 }
 
-static fh_replica *begin(fh_client *client, fh_replica_slot *slot, const fh_object_update *update,
-                         double time) {
-    fh_client_game *play = client->play;
-    const fh_record_type *type = &play->catalog.objects.items[update->type];
+static fh_replica *begin(fh_replicas *replicas, fh_replica_slot *slot,
+                         const fh_object_update *update, double time) {
+    const fh_record_type *type = &replicas->catalog->objects.items[update->type];
     fh_replica *replica =
-        play->replicas.all.count < 2 * FH_OBJECT_SLOTS
+        replicas->all.count < 2 * FH_OBJECT_SLOTS
             ? calloc(1, sizeof *replica + FH_MAX_OBJECT_SAMPLES * fh_delta_bytes(&type->exact))
             : NULL;
-    if (!replica || !fh_list_add(&play->replicas.all, &replica, 1, sizeof(fh_replica *), NULL)) {
+    if (!replica || !fh_list_add(&replicas->all, &replica, 1, sizeof(fh_replica *), NULL)) {
         free(replica);
         return NULL;
     }
     replica->object = (fh_object){update->id, type->def, &replica->drawn};
     if (update->owned) {
-        replica->object.owner = client->match->pawn;
-        replica->object.cause = fh_rules_event(client->rules, update->cause - 1);
+        replica->object.owner = replicas->pawn;
+        replica->object.cause = fh_rules_event(replicas->def->rules, update->cause - 1);
         replica->object.occurrence = update->occurrence;
     }
     replica->type = type;
@@ -104,9 +109,9 @@ static void add_sample(fh_replica *replica, sample added, const int32_t *words) 
     replica->at_rest = false;
 }
 
-static bool read_words(const fh_client *client, fh_stream *stream, fh_replica *replica,
+static bool read_words(const fh_replicas *replicas, fh_stream *stream, fh_replica *replica,
                        const fh_object_update *update, uint64_t sequence, int32_t *words) {
-    const fh_record_type *type = &client->play->catalog.objects.items[update->type];
+    const fh_record_type *type = &replicas->catalog->objects.items[update->type];
     bool owned = update->owned;
     const int32_t *baseline = NULL;
     if (update->age > 0) {
@@ -127,11 +132,11 @@ static bool continues(const fh_replica *replica, const fh_object_update *update)
             (replica->object.id == update->id && replica->type->index == update->type));
 }
 
-static bool read_update(fh_client *client, fh_stream *stream, int slot_bits, uint64_t sequence,
+static bool read_update(fh_replicas *replicas, fh_stream *stream, int slot_bits, uint64_t sequence,
                         double now) {
     fh_object_update update = {0};
-    fh_code_object_update(stream, &client->play->catalog, slot_bits, &update);
-    fh_replica_slot *slot = stream->failed ? NULL : slot_at(&client->play->replicas, update.slot);
+    fh_code_object_update(stream, replicas->catalog, slot_bits, &update);
+    fh_replica_slot *slot = stream->failed ? NULL : slot_at(replicas, update.slot);
     if (!slot) {
         return false;
     }
@@ -142,14 +147,14 @@ static bool read_update(fh_client *client, fh_stream *stream, int slot_bits, uin
     }
     fh_replica *replica = continues(slot->replica, &update) ? slot->replica : NULL;
     int32_t words[FH_MAX_RECORD_WORDS];
-    if (!read_words(client, stream, replica, &update, sequence, words)) {
+    if (!read_words(replicas, stream, replica, &update, sequence, words)) {
         return false;
     }
     if (update.fate == FH_FATE_REMOVED && slot->ended == update.id) {
         return true;
     }
     double time = now - update.changed_ago;
-    replica = replica ? replica : begin(client, slot, &update, time);
+    replica = replica ? replica : begin(replicas, slot, &update, time);
     if (!replica) {
         return false;
     }
@@ -161,25 +166,26 @@ static bool read_update(fh_client *client, fh_stream *stream, int slot_bits, uin
         slot->ended = update.id;
         end(replica, FH_OBJECT_REMOVED, time);
     }
-    client->play->stats.object_updates++;
+    replicas->stats->object_updates++;
     return true;
 }
 
 /* One that has been overtaken is passed over. It gets no ack, so its news comes again. */
-bool fh_replicas_read(fh_client *client, fh_stream *stream) {
-    fh_replicas *replicas = &client->play->replicas;
-    const fh_client_match *match = client->match;
+bool fh_replicas_read(fh_replicas *replicas, const fh_replication *replication, fh_stream *stream) {
     fh_objects_head head = {0};
     fh_code_objects_head(stream, &head);
     uint64_t sequence = replicas->sequence ? fh_widen(head.sequence, replicas->sequence)
                                            : head.sequence + (UINT64_C(1) << 32);
-    if (stream->failed || client->stage != FH_CLIENT_STAGE_PLAY || match->pawn == 0 ||
-        head.epoch != (match->offer.epoch & FH_NIBBLE_MASK) || sequence <= replicas->sequence) {
+    if (stream->failed || !replication || replication->pawn == 0 ||
+        head.epoch != (replication->offer.epoch & FH_NIBBLE_MASK) ||
+        sequence <= replicas->sequence) {
         return !stream->failed;
     }
-    double now = fh_clock_reading(match, fh_widen(head.tick, match->newest_tick));
+    double now = (double)fh_ticks_between(replication->offer.start_tick,
+                                          fh_widen(head.tick, replication->newest_tick));
+    replicas->pawn = replication->pawn;
     while (fh_code_flag(stream, false)) {
-        if (!read_update(client, stream, head.slot_bits, sequence, now)) {
+        if (!read_update(replicas, stream, head.slot_bits, sequence, now)) {
             return false;
         }
     }
@@ -190,7 +196,7 @@ bool fh_replicas_read(fh_client *client, fh_stream *stream) {
     replicas->earlier = (uint16_t)(gap > 16 ? 0 : (2U * replicas->earlier + 1) << (gap - 1));
     replicas->sequence = sequence;
     replicas->ack_due = true;
-    client->play->stats.object_bytes += stream->size;
+    replicas->stats->object_bytes += stream->size;
     return true;
 }
 
@@ -205,7 +211,8 @@ static void exact_words(fh_replica *replica, uint64_t number, int32_t *words) {
 }
 
 /* Past its newest sample an object waits: a guess could show a pickup or a score that never was. */
-static void draw(const fh_client *client, fh_replica *replica, double now) {
+static void draw(const fh_replicas *replicas, fh_replica *replica, double now) {
+    FH_ASSERT(replica->count > 0);
     uint64_t from = replica->count - 1;
     while (from > oldest_of(replica) && sample_at(replica, from)->time > now) {
         from--;
@@ -220,33 +227,33 @@ static void draw(const fh_client *client, fh_replica *replica, double now) {
         fh_words_blend(replica->type->exact.layout, words, next_words,
                        (float)((now - start) / (next->time - start)), words);
     }
-    fh_record_unpack(&client->play->catalog, replica->type, words, &replica->drawn);
+    fh_record_unpack(replicas->catalog, replica->type, words, &replica->drawn);
 }
 
-static void show(fh_client *client, fh_replica *replica, fh_object_news news) {
+static void show(fh_replicas *replicas, fh_replica *replica, fh_object_news news) {
     replica->shown = news == FH_OBJECT_APPEARED;
-    client->play->stats.objects += replica->shown ? 1 : -1;
-    if (client->def.on_object) {
-        client->def.on_object(client->def.user, client, &replica->object, news);
+    replicas->stats->objects += replica->shown ? 1 : -1;
+    if (replicas->def->on_object) {
+        replicas->def->on_object(replicas->def->user, replicas->client, &replica->object, news);
     }
 }
 
-static void send_ack(fh_client *client) {
-    fh_replicas *replicas = &client->play->replicas;
-    fh_datagram datagram;
-    fh_code_objects_ack(fh_game_datagram(&datagram, FH_SUBJECT_ACK),
-                        &(fh_objects_ack){(uint16_t)replicas->sequence, replicas->earlier});
-    fh_session_send(&client->session, &datagram);
-    replicas->ack_due = false;
+void fh_replicas_send_ack(fh_replicas *replicas, fh_session *session) {
+    if (replicas->ack_due) {
+        fh_datagram datagram;
+        fh_code_objects_ack(fh_game_datagram(&datagram, FH_SUBJECT_ACK),
+                            &(fh_objects_ack){(uint16_t)replicas->sequence, replicas->earlier});
+        fh_session_send(session, &datagram);
+        replicas->ack_due = false;
+    }
 }
 
-static void free_ended(fh_client *client, double now) {
-    fh_replicas *replicas = &client->play->replicas;
+static void free_ended(fh_replicas *replicas, double now) {
     int kept = 0;
     for (int i = 0; i < replicas->all.count; i++) {
-        fh_replica *replica = all_of(client)[i];
+        fh_replica *replica = all_of(replicas)[i];
         if (!replica->ending || replica->ends > now) {
-            all_of(client)[kept++] = replica;
+            all_of(replicas)[kept++] = replica;
             continue;
         }
         fh_replica_slot *slot =
@@ -257,52 +264,44 @@ static void free_ended(fh_client *client, double now) {
     replicas->all.count = kept;
 }
 
-void fh_replicas_update(fh_client *client) {
-    if (client->play->replicas.ack_due) {
-        send_ack(client);
-    }
-    if (!fh_is_running(client)) {
-        return;
-    }
-    double now = client->clock.remote;
-    for (int i = 0; i < client->play->replicas.all.count; i++) {
-        fh_replica *replica = all_of(client)[i];
+void fh_replicas_advance(fh_replicas *replicas, double now) {
+    for (int i = 0; i < replicas->all.count; i++) {
+        fh_replica *replica = all_of(replicas)[i];
         if (!replica->shown && replica->appears > now) {
             continue;
         }
         if (!replica->at_rest) {
-            draw(client, replica, now);
+            draw(replicas, replica, now);
         }
         if (!replica->shown) {
-            show(client, replica, FH_OBJECT_APPEARED);
+            show(replicas, replica, FH_OBJECT_APPEARED);
         }
         if (replica->ending && replica->ends <= now) {
-            show(client, replica, replica->news);
+            show(replicas, replica, replica->news);
         }
     }
-    free_ended(client, now);
+    free_ended(replicas, now);
 }
 
-void fh_replicas_clear(fh_client *client, bool tell) {
-    fh_replicas *replicas = &client->play->replicas;
-    for (int i = 0; tell && i < replicas->all.count; i++) {
-        if (all_of(client)[i]->shown) {
-            show(client, all_of(client)[i], FH_OBJECT_OUT_OF_VIEW);
+void fh_replicas_clear(fh_replicas *replicas, bool notify) {
+    for (int i = 0; notify && i < replicas->all.count; i++) {
+        if (all_of(replicas)[i]->shown) {
+            show(replicas, all_of(replicas)[i], FH_OBJECT_OUT_OF_VIEW);
         }
     }
     for (int i = 0; i < replicas->all.count; i++) {
-        free(all_of(client)[i]);
+        free(all_of(replicas)[i]);
     }
     free(replicas->all.items);
     free(replicas->slots.items);
-    *replicas = (fh_replicas){0};
+    *replicas = (fh_replicas){replicas->def, replicas->catalog, replicas->stats, replicas->client};
 }
 
-int fh_client_objects(const fh_client *client, const fh_object_type *type, fh_object *objects,
-                      int capacity) {
+int fh_replicas_list(const fh_replicas *replicas, const fh_object_type *type, fh_object *objects,
+                     int capacity) {
     int count = 0;
-    for (int i = 0; i < client->play->replicas.all.count && count < capacity; i++) {
-        const fh_replica *replica = all_of(client)[i];
+    for (int i = 0; i < replicas->all.count && count < capacity; i++) {
+        const fh_replica *replica = all_of(replicas)[i];
         if (replica->shown && (!type || replica->object.type == type)) {
             objects[count++] = replica->object;
         }
@@ -310,8 +309,8 @@ int fh_client_objects(const fh_client *client, const fh_object_type *type, fh_ob
     return count;
 }
 
-bool fh_client_object(const fh_client *client, fh_object_id id, fh_object *object) {
-    const fh_list *slots = &client->play->replicas.slots;
+bool fh_replicas_find(const fh_replicas *replicas, fh_object_id id, fh_object *object) {
+    const fh_list *slots = &replicas->slots;
     int slot = fh_object_slot(id);
     const fh_replica *newest = slot >= 0 && slot < slots->count
                                    ? ((const fh_replica_slot *)slots->items)[slot].replica
@@ -321,8 +320,8 @@ bool fh_client_object(const fh_client *client, fh_object_id id, fh_object *objec
         return true;
     }
     /* The slot's next object may be waiting for the view to reach it. */
-    for (int i = 0; newest && i < client->play->replicas.all.count; i++) {
-        const fh_replica *replica = all_of(client)[i];
+    for (int i = 0; newest && i < replicas->all.count; i++) {
+        const fh_replica *replica = all_of(replicas)[i];
         if (replica->shown && replica->object.id == id) {
             *object = replica->object;
             return true;

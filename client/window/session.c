@@ -1,4 +1,4 @@
-/* Coming and going: from the form to a session source, and back with the reason. */
+/* Starting and ending a session: from the form to a session source, and back with the reason. */
 #include "client/source/online.h"
 #include "client/window/app.h"
 
@@ -31,7 +31,7 @@ static void log_line(void *user, fh_log_level level, const char *message) {
 static bool enter(fh_app *app, fh_error *error) {
     *app->warning = '\0';
     app->notice_ends = 0;
-    app->source = fh_source_open(&app->options, app->tally, error);
+    app->source = fh_source_open(&app->options, app->report, error);
     if (app->source) {
         fh_controls_release(&app->controls);
         app->camera = fh_camera_from(app->camera.kind);
@@ -39,10 +39,10 @@ static bool enter(fh_app *app, fh_error *error) {
     return app->source;
 }
 
-bool fh_app_arrive(fh_app *app, fh_error *error) {
+bool fh_app_start(fh_app *app, fh_error *error) {
     const fh_client_options *options = &app->options;
-    app->console = app->tally->logger;
-    app->tally->logger = (fh_logger){log_line, app};
+    app->console = app->report->logger;
+    app->report->logger = (fh_logger){log_line, app};
     (void)SDL_utf8strlcpy(app->form.fields[FH_FORM_ADDRESS],
                           options->address ? options->address : "127.0.0.1:7777",
                           sizeof *app->form.fields);
@@ -57,7 +57,7 @@ static void explain(fh_app *app, const char *reason) {
     fh_log(app->console, FH_LOG_DEBUG, "%s", reason);
 }
 
-void fh_app_leave(fh_app *app) {
+void fh_app_end_session(fh_app *app) {
     const fh_online *online = fh_source_online(app->source);
     *app->form.message = '\0';
     if (online && app->source->has_ended) {

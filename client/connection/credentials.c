@@ -1,4 +1,4 @@
-#include "client/credentials.h"
+#include "client/connection/credentials.h"
 
 #include "proto/crypto/token.h"
 #include "shared/base/report.h"

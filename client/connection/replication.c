@@ -1,0 +1,424 @@
+#include "client/connection/replication.h"
+
+#include "shared/base/assert.h"
+#include "shared/base/report.h"
+#include "shared/world/timeline.h"
+
+#include <string.h>
+
+enum { REORDERED_SNAPSHOTS = 16, SLOW_FRAME_TICKS = 3, UNUSABLE_SECONDS = 10 };
+
+bool fh_replication_init(fh_replication *replication) {
+    fh_arena *arena = replication->arena;
+    replication->ring_ticks = fh_history_ticks(replication->offer.tick_rate);
+    replication->ring_snapshots =
+        fh_baseline_window(replication->offer.snapshot_rate) + REORDERED_SNAPSHOTS;
+    size_t ticks = (size_t)replication->ring_ticks, kept = (size_t)replication->ring_snapshots;
+    FH_ASSERT((ticks & (ticks - 1)) == 0);
+    size_t words = (size_t)replication->codecs->coarse.layout.count;
+    replication->commands = fh_arena_take(arena, ticks, sizeof(fh_sent_command));
+    replication->server_steps = fh_arena_take(arena, ticks, sizeof(fh_server_step));
+    replication->snapshots = fh_arena_take(arena, kept, sizeof(fh_kept_snapshot));
+    int32_t *coarse =
+        fh_arena_take(arena, (kept + 1) * FH_MAX_REMOTE_UPDATES * words, sizeof *coarse);
+    if (!replication->commands || !replication->server_steps || !replication->snapshots ||
+        !coarse) {
+        return false;
+    }
+    for (size_t i = 0; i < FH_MAX_REMOTE_UPDATES; i++) {
+        replication->snapshot.updates[i].coarse = coarse + i * words;
+    }
+    for (size_t i = 0; i < kept; i++) {
+        replication->snapshots[i].coarse = coarse + (i + 1) * FH_MAX_REMOTE_UPDATES * words;
+    }
+    return true;
+}
+
+/* ---- Commands, going up ---- */
+
+static fh_sent_command *command_at(const fh_replication *replication, fh_tick tick) {
+    return &replication->commands[tick & (fh_tick)(replication->ring_ticks - 1)];
+}
+
+void fh_replication_restart(fh_replication *replication, fh_tick from, fh_tick start) {
+    FH_ASSERT(start - from < (fh_tick)replication->ring_ticks);
+    replication->generation = (replication->generation + 1) & FH_NIBBLE_MASK;
+    replication->has_started = true;
+    replication->start = replication->end = start;
+    replication->acked = 0;
+    replication->timing_samples = 0;
+    replication->timed_at = replication->connection->now;
+    for (int i = 0; i < replication->ring_ticks; i++) {
+        replication->server_steps[i].after = 0;
+    }
+    for (fh_tick tick = from; tick != start; tick++) {
+        command_at(replication, tick)->command = replication->last_command;
+    }
+}
+
+fh_command *fh_replication_add_command(fh_replication *replication, double due_at) {
+    fh_sent_command *sent = command_at(replication, replication->end++);
+    sent->due_at = due_at;
+    sent->sent_at = replication->connection->now;
+    return &sent->command;
+}
+
+/* The last `count` commands, as a delta from the newest that the server is known to have. */
+static fh_stream *write_inputs(fh_replication *replication, int count, fh_datagram *datagram) {
+    FH_ASSERT(count <= FH_MAX_INPUTS_A_MESSAGE);
+    fh_inputs *inputs = &replication->inputs;
+    fh_tick unacked = replication->end - replication->acked;
+    bool has_baseline = replication->acked > 0 && unacked < FH_INPUT_BUFFER_TICKS &&
+                        unacked < (fh_tick)replication->ring_ticks - 1;
+    inputs->epoch = replication->offer.epoch;
+    inputs->generation = replication->generation;
+    inputs->acked_sequence = (uint16_t)replication->newest_sequence;
+    inputs->loss = (uint8_t)(replication->connection->link.recent_loss * 16);
+    inputs->newest_tick = (uint16_t)(replication->end - 1);
+    inputs->baseline_age = has_baseline ? (int)unacked : 0;
+    inputs->count = count;
+    for (int i = 0; i < count; i++) {
+        inputs->commands[i] =
+            command_at(replication, replication->end - (fh_tick)(count - i))->command;
+    }
+    const fh_command *baseline = &command_at(replication, replication->acked - 1)->command;
+    fh_stream *stream = fh_datagram_begin(datagram);
+    fh_code_kind(stream, FH_DATAGRAM_INPUTS);
+    fh_code_inputs_head(stream, inputs);
+    fh_code_inputs_body(stream, replication->codecs, has_baseline ? baseline->words : NULL, inputs);
+    return stream;
+}
+
+/* Each command is repeated until it is acknowledged, or could no longer arrive in time. */
+void fh_replication_send_inputs(fh_replication *replication, int fresh, double margin,
+                                int predicted_remotes) {
+    fh_client_connection *connection = replication->connection;
+    if (fresh == 0) {
+        return;
+    }
+    fh_tick first =
+        replication->acked > replication->start ? replication->acked : replication->start;
+    double useful = fmin(fresh + ceil(margin) + 1, (double)(replication->end - first));
+    int count = (int)fmin(useful, FH_MAX_INPUTS_A_MESSAGE);
+    replication->inputs.predicted_remotes = predicted_remotes;
+    fh_datagram datagram;
+    while (fh_stream_bits_written(write_inputs(replication, count, &datagram)) / 8 >=
+           FH_MAX_PAYLOAD_BYTES) {
+        count /= 2;
+    }
+    fh_session_send(&connection->session, &datagram);
+    /* At a low frame rate, the next message would come too late to make up for this one. */
+    if (fresh >= SLOW_FRAME_TICKS) {
+        write_inputs(replication, count, &datagram);
+        fh_session_send(&connection->session, &datagram);
+    }
+    /* If the inputs bring back no timing, pings have to. */
+    if (connection->now - replication->timed_at < FH_HISTORY_SECONDS) {
+        connection->pinged_at = connection->now;
+    }
+}
+
+/* ---- What the server feeds the own pawn ---- */
+
+static fh_server_step *step_at(const fh_replication *replication, fh_tick tick) {
+    return &replication->server_steps[tick & (fh_tick)(replication->ring_ticks - 1)];
+}
+
+const fh_server_step *fh_replication_server_step(const fh_replication *replication, fh_tick tick) {
+    const fh_server_step *step = step_at(replication, tick);
+    return step->after == tick + 1 ? step : NULL;
+}
+
+const fh_command *fh_replication_command(const fh_replication *replication, fh_tick tick) {
+    const fh_server_step *step = fh_replication_server_step(replication, tick);
+    return step && step->substituted ? &step->command : &command_at(replication, tick)->command;
+}
+
+static void add_orders(fh_external_input *external, fh_tick tick, const fh_scheduled_order *orders,
+                       int count) {
+    for (int i = 0; i < count && external->order_count < FH_MAX_ORDERS_A_TICK; i++) {
+        if (orders[i].tick == tick) {
+            external->orders[external->order_count++] = orders[i].order;
+        }
+    }
+}
+
+void fh_replication_external(const fh_replication *replication, fh_tick tick,
+                             fh_external_input *external) {
+    const fh_server_step *step = fh_replication_server_step(replication, tick);
+    if (step) {
+        *external = step->external;
+        return;
+    }
+    external->has_target = replication->last_external.has_target;
+    external->target = replication->last_external.target;
+    add_orders(external, tick, replication->orders, replication->order_count);
+}
+
+/* ---- Snapshots, coming down ---- */
+
+static fh_kept_snapshot *place_of(const fh_replication *replication, uint64_t sequence) {
+    return &replication->snapshots[sequence % (uint64_t)replication->ring_snapshots];
+}
+
+static const fh_kept_snapshot *find_snapshot(const fh_replication *replication, uint64_t sequence) {
+    const fh_kept_snapshot *kept = place_of(replication, sequence);
+    return sequence != 0 && kept->summary.sequence == sequence ? kept : NULL;
+}
+
+static const int32_t *past_exact(void *user, uint64_t sequence, fh_pawn_id pawn) {
+    const fh_kept_snapshot *kept = find_snapshot(user, sequence);
+    if (pawn == kept->summary.pawn) {
+        return kept->state.words;
+    }
+    int at = fh_summary_predicted_remote(&kept->summary, pawn);
+    return at >= 0 ? kept->predicted_remotes[at].state.words : NULL;
+}
+
+/* A slot's words in a snapshot, and the age that they were sent with; or NULL. */
+static const int32_t *past_coarse(const fh_replication *replication, uint64_t sequence, int slot,
+                                  uint8_t *age) {
+    const fh_kept_snapshot *kept = find_snapshot(replication, sequence);
+    int at = kept ? fh_summary_slot(&kept->summary, slot) : -1;
+    if (at < 0) {
+        return NULL;
+    }
+    *age = kept->summary.updated[at].age;
+    return kept->coarse + at * replication->codecs->coarse.layout.count;
+}
+
+static bool past_predictor(void *user, uint64_t sequence, int slot, fh_delta_predictor *predictor) {
+    const fh_replication *replication = user;
+    uint8_t gap = 0, unused = 0;
+    predictor->baseline = past_coarse(replication, sequence - predictor->age, slot, &gap);
+    predictor->gap =
+        fh_usable_gap(predictor->age, gap, fh_baseline_window(replication->offer.snapshot_rate));
+    predictor->older =
+        past_coarse(replication, sequence - predictor->age - predictor->gap, slot, &unused);
+    return predictor->baseline && predictor->older;
+}
+
+static bool keep(fh_replication *replication, const fh_snapshot *snapshot) {
+    fh_kept_snapshot *kept = place_of(replication, snapshot->sequence);
+    if (snapshot->predicted_count > 0) {
+        if (!kept->predicted_remotes) {
+            kept->predicted_remotes = fh_arena_take(replication->arena, FH_MAX_PREDICTED_REMOTES,
+                                                    sizeof *kept->predicted_remotes);
+        }
+        if (!kept->predicted_remotes) {
+            return false;
+        }
+        memcpy(kept->predicted_remotes, snapshot->predicted_remotes,
+               (size_t)snapshot->predicted_count * sizeof *kept->predicted_remotes);
+    }
+    fh_snapshot_summarise(snapshot, &kept->summary);
+    kept->generation = snapshot->ack.any ? snapshot->ack.generation : -1;
+    kept->state = snapshot->state;
+    memcpy(kept->coarse, snapshot->updates[0].coarse,
+           (size_t)snapshot->update_count * fh_delta_bytes(&replication->codecs->coarse));
+    return true;
+}
+
+/* NULL unless the ring holds the player's own command for that tick, of this generation. */
+static const fh_sent_command *find_sent(const fh_replication *replication, fh_tick tick) {
+    bool is_held = tick >= replication->start && tick < replication->end &&
+                   replication->end - tick <= (fh_tick)replication->ring_ticks;
+    return is_held ? command_at(replication, tick) : NULL;
+}
+
+static double ticks_since_start(const fh_replication *replication, fh_tick tick) {
+    return (double)fh_ticks_between(replication->offer.start_tick, tick);
+}
+
+/* Which commands have arrived, and when: the local clock is steered by that. */
+static void read_ack(fh_replication *replication, const fh_input_ack *ack) {
+    fh_client_connection *connection = replication->connection;
+    fh_link_estimate *link = &connection->link;
+    int rate = replication->offer.tick_rate;
+    if (ack->has_newest && find_sent(replication, ack->newest) &&
+        ack->newest >= replication->acked) {
+        replication->acked = ack->newest + 1;
+    }
+    const fh_sent_command *echoed = ack->has_newest ? find_sent(replication, ack->echo) : NULL;
+    if (echoed) {
+        double held = (double)ack->echo_held / FH_TICK_PARTS / rate;
+        fh_estimate_add(&link->rtt, fmax(0, connection->now - echoed->sent_at - held));
+        link->rtt_mean.sum += link->rtt.mean;
+        link->rtt_mean.weight++;
+    }
+    const fh_sent_command *sampled = ack->has_sample ? find_sent(replication, ack->sample) : NULL;
+    if (sampled) {
+        double early = (double)ack->sample_early / FH_TICK_PARTS;
+        double arrival = (ticks_since_start(replication, ack->sample) - early) / rate;
+        fh_estimate_add(&link->uplink, arrival - sampled->due_at);
+        replication->timing_samples++;
+        replication->timed_at = connection->now;
+        connection->stats->input_wait_ticks += (early - connection->stats->input_wait_ticks) / 8;
+        link->input_wait_mean.sum += fmax(0, early);
+        link->input_wait_mean.weight++;
+    }
+}
+
+static void read_server_steps(fh_replication *replication, const fh_snapshot *snapshot) {
+    const fh_external_window *externals = &snapshot->externals;
+    for (int i = 0; i < externals->count; i++) {
+        const fh_external_tick *fed = &externals->ticks[i];
+        fh_tick tick = snapshot->tick - (fh_tick)(externals->count - i);
+        fh_server_step *step = step_at(replication, tick);
+        if (step->after > tick) {
+            continue;
+        }
+        step->after = tick + 1;
+        step->substituted = fed->substituted;
+        if (step->substituted) {
+            step->command = externals->commands[i];
+            replication->connection->stats->missed_inputs +=
+                replication->has_started && tick >= replication->start;
+        }
+        step->external =
+            (fh_external_input){{fed->push[0], fed->push[1]}, fed->has_target, fed->target};
+        add_orders(&step->external, tick, externals->orders, externals->order_count);
+    }
+}
+
+static void read_newest(fh_replication *replication, const fh_snapshot *snapshot) {
+    const fh_external_window *externals = &snapshot->externals;
+    replication->pawn = snapshot->pawn;
+    replication->newest_sequence = snapshot->sequence;
+    replication->newest_tick = snapshot->tick;
+    replication->has_news = true;
+    replication->connection->link.snapshot_interval =
+        (double)snapshot->interval_ticks / replication->offer.tick_rate;
+    replication->order_count = externals->order_count;
+    memcpy(replication->orders, externals->orders,
+           (size_t)externals->order_count * sizeof *externals->orders);
+    if (externals->count > 0) {
+        const fh_sent_command *sent = find_sent(replication, snapshot->tick - 1);
+        replication->last_external = externals->ticks[externals->count - 1];
+        if (replication->last_external.substituted) {
+            replication->last_command = externals->commands[externals->count - 1];
+        } else if (sent) {
+            replication->last_command = sent->command;
+        }
+    }
+}
+
+static void count_missing(fh_replication *replication, uint64_t serial) {
+    uint64_t *lost = &replication->connection->stats->snapshots_lost;
+    if (replication->newest_sequence == 0) {
+        replication->first_serial = replication->newest_serial = serial;
+    } else if (serial > replication->newest_serial) {
+        *lost += serial - replication->newest_serial - 1;
+        replication->newest_serial = serial;
+    } else if (serial > replication->first_serial && *lost > 0) {
+        (*lost)--;
+    }
+}
+
+static void apply(fh_replication *replication, const fh_snapshot *snapshot) {
+    count_missing(replication, snapshot->serial);
+    if (snapshot->sequence > replication->newest_sequence) {
+        read_newest(replication, snapshot);
+    }
+    if (!snapshot->ack.any || snapshot->ack.generation == replication->generation) {
+        read_server_steps(replication, snapshot);
+        if (snapshot->ack.any) {
+            read_ack(replication, &snapshot->ack);
+        }
+    }
+    replication->connection->stats->snapshots++;
+}
+
+static bool is_consistent(const fh_replication *replication, const fh_snapshot *snapshot) {
+    for (int i = 0; i < snapshot->predicted_count; i++) {
+        if (snapshot->predicted_remotes[i].pawn == snapshot->pawn) {
+            return false;
+        }
+    }
+    for (int i = 0; i < snapshot->update_count; i++) {
+        if (snapshot->updates[i].slot == fh_slot_of(snapshot->pawn)) {
+            return false;
+        }
+    }
+    return replication->newest_sequence == 0 ||
+           (snapshot->pawn == replication->pawn &&
+            snapshot->sequence == fh_widen(snapshot->low_sequence, replication->newest_sequence) &&
+            (snapshot->sequence > replication->newest_sequence) ==
+                (snapshot->tick > replication->newest_tick));
+}
+
+bool fh_replication_read_snapshot(fh_replication *replication, fh_stream *stream,
+                                  const fh_snapshot **read) {
+    fh_snapshot *snapshot = &replication->snapshot;
+    fh_code_snapshot_head(stream, snapshot);
+    uint64_t sequence = fh_widen(snapshot->low_sequence, replication->newest_sequence);
+    int spare_snapshots =
+        replication->ring_snapshots - fh_baseline_window(replication->offer.snapshot_rate);
+    if (snapshot->epoch != (replication->offer.epoch & FH_NIBBLE_MASK) ||
+        sequence + (uint64_t)spare_snapshots <= replication->newest_sequence) {
+        return !stream->failed;
+    }
+    const fh_kept_snapshot *baseline =
+        snapshot->age ? find_snapshot(replication, sequence - snapshot->age) : NULL;
+    if (snapshot->age && !baseline) {
+        return false;
+    }
+    fh_snapshot_past past = {replication->codecs, baseline ? &baseline->summary : NULL, past_exact,
+                             past_predictor, replication};
+    fh_code_snapshot_own(stream, &past, snapshot);
+    fh_code_snapshot_others(stream, &past, snapshot);
+    if (!fh_stream_ended(stream) || !is_consistent(replication, snapshot) ||
+        find_snapshot(replication, snapshot->sequence)) {
+        return false;
+    }
+    if (keep(replication, snapshot)) {
+        apply(replication, snapshot);
+        *read = snapshot;
+    }
+    return true;
+}
+
+const fh_kept_snapshot *fh_replication_snapshot(const fh_replication *replication,
+                                                const fh_world *world, fh_tick latest) {
+    for (int age = 0; age < replication->ring_snapshots; age++) {
+        const fh_kept_snapshot *kept =
+            find_snapshot(replication, replication->newest_sequence - (uint64_t)age);
+        if (kept && kept->summary.tick <= latest &&
+            kept->summary.revision <= fh_world_revision(world)) {
+            return kept;
+        }
+    }
+    return NULL;
+}
+
+/* ---- Once an update ---- */
+
+/* Snapshots that come in a burst say only how long the burst was held up, so only the last counts.
+ */
+void fh_replication_begin_update(fh_replication *replication) {
+    if (replication->has_news) {
+        double time =
+            ticks_since_start(replication, replication->newest_tick) / replication->offer.tick_rate;
+        fh_estimate_add(&replication->connection->link.downlink,
+                        time - replication->connection->now);
+    }
+}
+
+void fh_replication_end_update(fh_replication *replication, bool has_predicted) {
+    fh_client_connection *connection = replication->connection;
+    const fh_link_estimate *link = &connection->link;
+    if (has_predicted && replication->has_news) {
+        fh_client_connection_note_snapshot(connection);
+    }
+    /* Snapshots may keep coming, each older than the history can bridge. */
+    bool is_too_far = !has_predicted && link->rtt.mean > FH_HISTORY_SECONDS / 2.0;
+    replication->unusable_snapshots =
+        is_too_far ? replication->unusable_snapshots + replication->has_news : 0;
+    replication->has_news = false;
+    if (replication->unusable_snapshots * link->snapshot_interval > UNUSABLE_SECONDS) {
+        fh_error_set(&connection->detail, FH_ERROR_NETWORK,
+                     "a round trip of %.0f ms is too long to predict across",
+                     link->rtt.mean * 1000);
+        fh_client_connection_close(connection, FH_REASON_TOO_SLOW);
+    }
+}

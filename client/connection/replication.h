@@ -1,0 +1,95 @@
+/* Commands go up and snapshots come down, both unreliably. Each acknowledges the other: a command
+ * is repeated until a snapshot says that it arrived, and a snapshot is a delta from one that an
+ * inputs message has acknowledged. */
+#ifndef FH_CLIENT_REPLICATION_H
+#define FH_CLIENT_REPLICATION_H
+
+#include "client/connection/connection.h"
+#include "proto/message/inputs.h"
+#include "proto/message/snapshot.h"
+#include "shared/base/arena.h"
+
+typedef struct fh_sent_command {
+    fh_command command;
+    double due_at, sent_at;
+} fh_sent_command;
+
+/* What the server says that it fed one step of the own pawn. */
+typedef struct fh_server_step {
+    fh_tick after; /* the tick plus one, or 0 */
+    bool substituted;
+    fh_command command; /* if so */
+    fh_external_input external;
+} fh_server_step;
+
+/* What is kept of a snapshot, to roll back to and as a baseline. */
+typedef struct fh_kept_snapshot {
+    fh_snapshot_summary summary;
+    int generation; /* of the inputs that the server was using, or -1 for none */
+    fh_state state;
+    int32_t *coarse;
+    fh_predicted_remote *predicted_remotes; /* NULL until a snapshot has any */
+} fh_kept_snapshot;
+
+typedef struct fh_replication {
+    fh_client_connection *connection;
+    const fh_codecs *codecs;
+    fh_arena *arena;
+    fh_level_offer offer;
+    uint8_t generation; /* changes whenever the commands start again from another tick */
+
+    fh_sent_command *commands; /* a ring, by tick, like the next */
+    fh_server_step *server_steps;
+    int ring_ticks;
+    bool has_started;
+    fh_tick start, end; /* this generation's commands; those before `start` are guesses */
+    fh_tick acked;      /* one past the newest that the server has, or 0 */
+    int timing_samples;
+    double timed_at;
+
+    fh_kept_snapshot *snapshots; /* a ring, by sequence */
+    int ring_snapshots;
+    fh_pawn_id pawn;
+    uint64_t newest_sequence, first_serial, newest_serial;
+    fh_tick newest_tick;
+    bool has_news;          /* since the last update */
+    int unusable_snapshots; /* in a row, that came while it could not predict */
+
+    /* What the server will go on feeding the pawn, unless it hears or says otherwise. */
+    fh_scheduled_order orders[FH_MAX_EXTERNAL_ORDERS];
+    int order_count;
+    fh_external_tick last_external;
+    fh_command last_command;
+
+    fh_snapshot snapshot; /* scratch, like the next */
+    fh_inputs inputs;
+} fh_replication;
+
+/* Set the first five members beforehand. False for want of memory, which all comes from `arena`. */
+bool fh_replication_init(fh_replication *replication);
+/* Begins a new generation of commands at `start`, and guesses the server's from `from` on. */
+void fh_replication_restart(fh_replication *replication, fh_tick from, fh_tick start);
+/* Where to put the command for the tick `end`, which became due at `due_at`. */
+fh_command *fh_replication_add_command(fh_replication *replication, double due_at);
+/* `fresh` commands are new, and should arrive `margin` ticks early. */
+void fh_replication_send_inputs(fh_replication *replication, int fresh, double margin,
+                                int predicted_remotes);
+/* False if it is malformed. One that is of use is left in `*read` until the next call. */
+bool fh_replication_read_snapshot(fh_replication *replication, fh_stream *stream,
+                                  const fh_snapshot **read);
+/* After an update's snapshots have been read, and after its inputs have been sent. */
+void fh_replication_begin_update(fh_replication *replication);
+void fh_replication_end_update(fh_replication *replication, bool has_predicted);
+
+/* The newest snapshot of a tick up to `latest` whose changes to the world have arrived, or NULL. */
+const fh_kept_snapshot *fh_replication_snapshot(const fh_replication *replication,
+                                                const fh_world *world, fh_tick latest);
+/* NULL if the server has not told of that step. */
+const fh_server_step *fh_replication_server_step(const fh_replication *replication, fh_tick tick);
+/* The command that the server used or, as far as is known, will use. */
+const fh_command *fh_replication_command(const fh_replication *replication, fh_tick tick);
+/* The same for the external input. Its `push` is left alone unless the server has told it. */
+void fh_replication_external(const fh_replication *replication, fh_tick tick,
+                             fh_external_input *external);
+
+#endif

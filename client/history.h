@@ -1,0 +1,34 @@
+/* What was predicted for the own pawn, from the last tick that the server confirmed to the present.
+ */
+#ifndef FH_CLIENT_HISTORY_H
+#define FH_CLIENT_HISTORY_H
+
+#include "shared/base/assert.h"
+#include "shared/mover/step.h"
+
+typedef struct fh_predicted_tick {
+    fh_state state;        /* before the step */
+    uint64_t remotes_hash; /* of the predicted remotes, likewise */
+    /* What the step was last predicted with. */
+    fh_command command;
+    fh_external_input external;
+    uint64_t world_stamp;
+} fh_predicted_tick;
+
+typedef struct fh_history {
+    fh_world *world;          /* at `head`, between updates */
+    fh_predicted_tick *ticks; /* a ring */
+    int size;
+    bool has_started;       /* until a first snapshot, the rest is unset */
+    fh_tick confirmed_tick; /* the newest state that the server has given... */
+    fh_state confirmed;
+    fh_tick head; /* ...and the newest predicted */
+} fh_history;
+
+static inline fh_predicted_tick *fh_history_at(const fh_history *history, fh_tick tick) {
+    FH_ASSERT(history->head - history->confirmed_tick < (fh_tick)history->size);
+    FH_ASSERT(tick - history->confirmed_tick <= history->head - history->confirmed_tick);
+    return &history->ticks[tick & (fh_tick)(history->size - 1)];
+}
+
+#endif

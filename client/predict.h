@@ -1,0 +1,49 @@
+/* Prediction and rollback. predict.c explains them. */
+#ifndef FH_CLIENT_PREDICT_H
+#define FH_CLIENT_PREDICT_H
+
+#include "client/aims.h"
+
+/* The player's input since the last tick. It outlasts a match. */
+typedef struct fh_pending_input {
+    const fh_rules *rules;
+    fh_accumulator accumulator;
+    double ticks; /* the accumulator's, which never run backward */
+} fh_pending_input;
+
+typedef struct fh_prediction {
+    /* It takes commands from the first two, and exchanges them for snapshots through the third. */
+    fh_pending_input *input;
+    fh_aims *aims;
+    fh_replication *replication;
+    fh_clock *clock;
+    /* These hear what came of it. */
+    const fh_view *view;
+    fh_client_events *events;
+    const fh_client_def *def;
+    const fh_client_probes *probes;
+    fh_client_stats *stats;
+
+    fh_history history;
+    fh_sim sim;
+    fh_sim_pawn pawns[1 + FH_MAX_PREDICTED_REMOTES]; /* the own one first */
+    bool is_resimulating, is_settled;
+    fh_tick disturb_at; /* the tick plus one, or 0 */
+} fh_prediction;
+
+/* Set the pointers beforehand. Free `sim` even if this fails, which is for want of memory. */
+bool fh_prediction_init(fh_prediction *prediction, fh_world *world, fh_arena *arena);
+/* Compares with the newest snapshot, and rolls back if it must. False while there is none recent
+ * enough to predict from. */
+bool fh_prediction_reconcile(fh_prediction *prediction, double seconds);
+/* The rollback alone: restores a confirmed snapshot, and resimulates up to `head`. */
+void fh_prediction_roll_back(fh_prediction *prediction, const fh_kept_snapshot *snapshot,
+                             fh_tick head);
+/* Predicts the ticks that are due, and returns how many. */
+int fh_prediction_advance(fh_prediction *prediction);
+/* Calls the game's `frame_final`. */
+void fh_prediction_end_frame(fh_prediction *prediction);
+/* While no ticks run, presses must still grow old, or they would all happen afterwards. */
+void fh_pending_input_discard(fh_pending_input *input, int tick_rate, double seconds);
+
+#endif

@@ -1,0 +1,46 @@
+/* Where pawns are drawn. Predicted ones are at the local clock, between their last two ticks, and
+ * the others at the remote clock, between two snapshots. Whatever would make one jump, be it a
+ * rollback or a late snapshot, becomes an offset that fades out. */
+#ifndef FH_CLIENT_VIEW_H
+#define FH_CLIENT_VIEW_H
+
+#include "client/events.h"
+#include "client/history.h"
+#include "client/inspect.h"
+#include "client/interpolation/buffer.h"
+
+typedef struct fh_view {
+    const fh_clock *clock;
+    const fh_history *history;
+    const fh_sim *predicted;
+    const fh_client_switches *switches;
+    fh_client_events *events;
+    fh_interpolation interpolation;
+} fh_view;
+
+/* Where a pawn stood before something moved it. */
+typedef struct fh_view_mark {
+    fh_interpolation_buffer *buffer; /* NULL if it has never been drawn */
+    fh_point position;
+    int32_t yaw, warps;
+} fh_view_mark;
+
+/* `name` is the own pawn's. */
+void fh_view_receive(fh_view *view, const fh_snapshot *snapshot, bool is_newest, const char *name);
+void fh_view_advance(fh_view *view, double seconds);
+/* Whatever moves the pawn between these two calls is faded in. */
+fh_view_mark fh_view_mark_pawn(const fh_view *view, fh_pawn_id pawn);
+void fh_view_smooth(const fh_view *view, const fh_view_mark *mark);
+
+fh_moment fh_view_local_moment(const fh_view *view);
+fh_moment fh_view_remote_moment(const fh_view *view);
+/* NULL unless the pawn is drawn as predicted. */
+const fh_sim_pawn *fh_view_predicted(const fh_view *view, fh_pawn_id pawn);
+/* Where the pawn of one buffer appears, if it does. `pawn` points to `state`. It changes nothing.
+ */
+bool fh_view_locate(const fh_view *view, int index, fh_state *state, fh_pawn *pawn);
+/* The same for every pawn, for a renderer: later jumps are smoothed from what this shows. */
+int fh_view_draw(fh_view *view, fh_pawn *pawns, int capacity);
+bool fh_view_solid(const fh_view *view, fh_solid_id solid, fh_solid_info *info);
+
+#endif
