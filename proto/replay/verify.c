@@ -103,7 +103,7 @@ static const char *diagnose(fh_layout layout, const fh_dump *dump, const fh_stat
     }
     if (fh_words_differ(layout, ours->words, dump->predicted->words) < 0) {
         return "the client's state, so the server stepped differently: compare its build and what "
-               "it fed the step";
+               "it gave the step";
     }
     return "neither end's state, so the step depends on something that it is not given";
 }

@@ -172,10 +172,3 @@ fh_crowd fh_crowd_of(fh_pawn_pose *poses, int count, int tick_rate) {
     }
     return (fh_crowd){poses, count, shift, seconds};
 }
-
-void fh_bodies_push(fh_pawn_pose *poses, int count, int tick_rate) {
-    fh_crowd crowd = fh_crowd_of(poses, count, tick_rate);
-    for (int i = 0; i < count; i++) {
-        fh_crowd_push(&crowd, i, poses[i].push);
-    }
-}

@@ -11,7 +11,6 @@ typedef struct fh_pawn_pose {
     fh_point position;
     fh_vec3 velocity;
     float radius, height; /* a radius of 0 neither pushes nor is pushed */
-    int32_t push[2];
     /* Scratch. */
     int32_t next, first;
     fh_vec3 stride;
@@ -29,7 +28,6 @@ typedef struct fh_crowd {
 
 /* In time linear in their number. */
 fh_crowd fh_crowd_of(fh_pawn_pose *poses, int count, int tick_rate);
-void fh_bodies_push(fh_pawn_pose *poses, int count, int tick_rate);
 /* It only reads, so threads can share it out. */
 void fh_crowd_push(const fh_crowd *crowd, int index, int32_t push[2]);
 

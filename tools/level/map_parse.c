@@ -259,8 +259,8 @@ static bool read_brush(reader *in) {
 }
 
 static bool read_pair(reader *in, fh_map_entity *entity) {
-    if (entity->pair_count++ == FH_MAX_THING_PROPERTIES) {
-        return past_limit(in, FH_MAX_THING_PROPERTIES, "keys in an entity");
+    if (entity->pair_count++ == FH_MAX_NODE_PROPERTIES) {
+        return past_limit(in, FH_MAX_NODE_PROPERTIES, "keys in an entity");
     }
     fh_map_pair pair;
     return read_quoted(in, &pair.key) && read_quoted(in, &pair.value) &&

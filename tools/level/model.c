@@ -133,9 +133,9 @@ static bool read_extras(const converter *c, fh_json node, fh_level_entity *entit
         return true;
     }
     int count = fh_json_count(extras);
-    if (count > FH_MAX_THING_PROPERTIES) {
+    if (count > FH_MAX_NODE_PROPERTIES) {
         return fh_fail(c->error, FH_ERROR_LIMIT, "past the limit of %d custom properties",
-                       FH_MAX_THING_PROPERTIES);
+                       FH_MAX_NODE_PROPERTIES);
     }
     entity->properties =
         fh_arena_take(&c->import->arena, (size_t)count, sizeof *entity->properties);

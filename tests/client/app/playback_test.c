@@ -50,7 +50,7 @@ static void start(viewing *seen, const char *path) {
 
 static void finish(viewing *seen) {
     fh_source_close(seen->source);
-    cJSON_Delete(seen->report.report);
+    cJSON_Delete(seen->report.json);
 }
 
 static void assert_walked(fh_point from, fh_point to, double metres) {
@@ -92,7 +92,7 @@ static void try_every_control(const fh_rules *rules) {
     cr_assert(playback->is_paused && playback->position == playback->length);
     fh_playback_toggle_pause(playback);
     cr_assert_eq(playback->position, 0);
-    cr_assert(fh_report_ok(seen.report.report));
+    cr_assert(fh_report_ok(seen.report.json));
     finish(&seen);
 }
 
@@ -123,6 +123,6 @@ Test(playback, plays_up_to_the_damage_and_says_so) {
     cr_assert(seen.playback->length >= 120 && seen.playback->length < 240, "%g",
               seen.playback->length);
     cr_assert_neq(seen.playback->damage.status, FH_OK);
-    cr_assert_not(fh_report_ok(seen.report.report));
+    cr_assert_not(fh_report_ok(seen.report.json));
     finish(&seen);
 }
