@@ -51,15 +51,17 @@ static void skim_snapshots(light_bot *bot, fh_client *common, double now) {
         fh_stream stream = fh_stream_reader(payload.bytes, payload.size);
         if (event.delivery == FH_UNSEQUENCED &&
             fh_code_kind(&stream, FH_DATAGRAM_PING) == FH_DATAGRAM_SNAPSHOT) {
-            fh_code_snapshot_head(&stream, &common->match->replication.snapshot);
-            bot->newest_sequence = common->match->replication.snapshot.low_sequence;
+            static fh_snapshot snapshot;
+            fh_code_snapshot_head(&stream, &snapshot);
+            bot->newest_sequence = snapshot.low_sequence;
         }
     }
 }
 
 static void send_inputs(light_bot *bot, fh_client *common, fh_tick newest) {
     fh_client *client = bot->client;
-    fh_inputs *inputs = &common->match->replication.inputs;
+    static fh_inputs scratch;
+    fh_inputs *inputs = &scratch;
     int late = bot->ticks_played > bot->round_trip_ticks
                    ? bot->round_trip_ticks - fh_random_below(&bot->wanderer.random, 2)
                    : 0;
