@@ -61,6 +61,7 @@ static int serve(fh_service *service) {
 
 int main(int argc, char **argv) {
     fill_standard_streams();
+    fh_service_stay_stoppable();
     (void)signal(SIGPIPE, SIG_IGN);
     (void)signal(SIGXFSZ, SIG_IGN);
     static fh_service service = {.shared_metrics = FH_SHARED_METRICS_INIT};

@@ -4,6 +4,7 @@
 #include "platform/platform.h"
 #include "shared/base/report.h"
 
+#include <cJSON.h>
 #include <errno.h>
 #include <math.h>
 #include <netinet/in.h>
@@ -27,7 +28,10 @@ struct fh_agones {
     fh_logger logger;
     bool is_ready, is_failing, counter_was_refused;
     double health_due, counter_due;
-    int told_capacity, told_count; /* -1 at first */
+    bool has_told_capacity;
+    int told_players; /* when the count was last brought up to date, like the next */
+    uint64_t told_departures;
+    char reply[2048]; /* the last, with its headers */
 };
 
 bool fh_agones_port(int *port, fh_error *error) {
@@ -58,13 +62,13 @@ static bool send_request(int connection, int port, const char *request, double d
 
 /* Reads until the sidecar hangs up, since leaving earlier may cancel what it is doing. Returns the
  * status, or 0. */
-static int read_status(int connection, double deadline) {
-    char reply[2048] = "";
+static int read_status(int connection, char *reply, size_t room, double deadline) {
+    memset(reply, 0, room);
     size_t size = 0;
-    for (ssize_t got = 1; got > 0 && size + 1 < sizeof reply && await(connection, POLLIN, deadline);
+    for (ssize_t got = 1; got > 0 && size + 1 < room && await(connection, POLLIN, deadline);
          size += got > 0 ? (size_t)got : 0) {
         errno = EPROTO;
-        got = recv(connection, reply + size, sizeof reply - 1 - size, 0);
+        got = recv(connection, reply + size, room - 1 - size, 0);
     }
     const char *space = strchr(reply, ' ');
     return strncmp(reply, "HTTP/", 5) == 0 && space ? (int)strtol(space, NULL, 10) : 0;
@@ -72,8 +76,9 @@ static int read_status(int connection, double deadline) {
 
 /* Sends JSON to 127.0.0.1, and takes a second at most. It fails with FH_ERROR_REFUSED if the status
  * is not 2xx, and with FH_ERROR_NETWORK if there is no answer. */
-static bool call_sidecar(int port, const char *method, const char *path, const char *json,
+static bool call_sidecar(fh_agones *agones, const char *method, const char *path, const char *json,
                          fh_error *error) {
+    int port = agones->port;
     char request[512];
     (void)snprintf(request, sizeof request,
                    "%s %s HTTP/1.1\r\nHost: localhost:%d\r\nContent-Type: application/json\r\n"
@@ -82,7 +87,7 @@ static bool call_sidecar(int port, const char *method, const char *path, const c
     double deadline = fh_clock_now() + 1;
     int connection = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
     int status = connection >= 0 && send_request(connection, port, request, deadline)
-                     ? read_status(connection, deadline)
+                     ? read_status(connection, agones->reply, sizeof agones->reply, deadline)
                      : 0;
     if (status == 0) {
         fh_error_set(error, FH_ERROR_NETWORK, "no answer to %s on port %d: %s", path, port,
@@ -99,7 +104,7 @@ static bool call_sidecar(int port, const char *method, const char *path, const c
 /* Of a run of failures, only the first is logged. */
 static bool post(fh_agones *agones, const char *path) {
     fh_error error;
-    bool is_taken = call_sidecar(agones->port, "POST", path, "{}", &error);
+    bool is_taken = call_sidecar(agones, "POST", path, "{}", &error);
     if (!is_taken && !agones->is_failing) {
         fh_log(agones->logger, FH_LOG_WARNING, "Agones: %s; trying again", error.message);
     } else if (is_taken && agones->is_failing) {
@@ -110,26 +115,69 @@ static bool post(fh_agones *agones, const char *path) {
 }
 
 /* The sidecar takes one member in a request, and 64-bit numbers as text. */
-static bool tell_counter(fh_agones *agones, const char *member, int value, int *told) {
-    if (value == *told) {
-        return true;
-    }
+static bool change_counter(fh_agones *agones, const char *member, long long value,
+                           fh_error *error) {
     char body[64];
-    (void)snprintf(body, sizeof body, "{\"%s\":\"%d\"}", member, value);
-    fh_error error;
-    if (call_sidecar(agones->port, "PATCH", COUNTER, body, &error)) {
-        *told = value;
+    (void)snprintf(body, sizeof body, "{\"%s\":\"%lld\"}", member, value);
+    return call_sidecar(agones, "PATCH", COUNTER, body, error);
+}
+
+/* A count of 0 may be left out of the reply. */
+static bool read_count(fh_agones *agones, long long *count, fh_error *error) {
+    if (!call_sidecar(agones, "GET", COUNTER, "", error)) {
+        return false;
+    }
+    cJSON *counter = cJSON_Parse(strchr(agones->reply, '{'));
+    const char *text = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(counter, "count"));
+    *count = text ? strtoll(text, NULL, 10) : 0;
+    bool is_valid = counter && *count >= 0;
+    cJSON_Delete(counter);
+    return is_valid || fh_fail(error, FH_ERROR_REFUSED, "%s was answered with no count", COUNTER);
+}
+
+/* A matchmaker reserves places by adding to the count, at any moment, so the count is only ever
+ * changed by a difference. A player who joins takes a reserved place if there is one, and a player
+ * who leaves frees one place. */
+static bool update_count(fh_agones *agones, const fh_metrics *metrics, fh_error *error) {
+    int players = metrics->stats.players;
+    uint64_t departures = 0;
+    for (int i = 0; i < FH_COUNT(metrics->departures); i++) {
+        departures += metrics->departures[i];
+    }
+    long long count = 0, freed = (long long)(departures - agones->told_departures);
+    if (freed == 0 && players == agones->told_players) {
         return true;
     }
-    if (error.status == FH_ERROR_REFUSED) {
-        agones->counter_due = fh_clock_now() + refused_counter_seconds;
-        if (!agones->counter_was_refused) {
-            fh_log(agones->logger, FH_LOG_WARNING,
-                   "Agones: %s; does the GameServer have a counter named players?", error.message);
-        }
-        agones->counter_was_refused = true;
+    if (!read_count(agones, &count, error)) {
+        return false;
     }
-    return false;
+    long long difference = count - freed > players ? -freed : players - count;
+    bool is_told = difference == 0 || change_counter(agones, "countDiff", difference, error);
+    /* A request that got no answer may have been carried out. Freeing the places twice would give
+     * away somebody's reservation. */
+    if (is_told || error->status == FH_ERROR_NETWORK) {
+        agones->told_departures = departures;
+    }
+    agones->told_players = is_told ? players : -1;
+    return is_told;
+}
+
+static void update_counter(fh_agones *agones, const fh_metrics *metrics) {
+    fh_error error;
+    agones->has_told_capacity = agones->has_told_capacity ||
+                                change_counter(agones, "capacity", metrics->max_players, &error);
+    if ((agones->has_told_capacity && update_count(agones, metrics, &error)) ||
+        error.status != FH_ERROR_REFUSED) {
+        return;
+    }
+    /* Once the counter is known to exist, a refusal means that the count changed meanwhile. */
+    bool is_missing = !agones->has_told_capacity;
+    agones->counter_due = is_missing ? fh_clock_now() + refused_counter_seconds : 0;
+    if (!agones->counter_was_refused) {
+        fh_log(agones->logger, FH_LOG_WARNING, "Agones: %s; %s", error.message,
+               is_missing ? "does the GameServer have a counter named players?" : "trying again");
+    }
+    agones->counter_was_refused = true;
 }
 
 static void update_sidecar(fh_agones *agones) {
@@ -145,9 +193,8 @@ static void update_sidecar(fh_agones *agones) {
     if (now >= agones->health_due && post(agones, "/health")) {
         agones->health_due = now + health_seconds;
     }
-    if (!agones->is_failing && now >= agones->counter_due &&
-        tell_counter(agones, "capacity", metrics.max_players, &agones->told_capacity)) {
-        (void)tell_counter(agones, "count", metrics.stats.players, &agones->told_count);
+    if (!agones->is_failing && now >= agones->counter_due) {
+        update_counter(agones, &metrics);
     }
 }
 
@@ -181,11 +228,7 @@ fh_agones *fh_agones_start(int port, fh_shared_metrics *shared_metrics, fh_logge
         (void)fh_fail_memory(error);
         return NULL;
     }
-    *agones = (fh_agones){.port = port,
-                          .shared_metrics = shared_metrics,
-                          .logger = logger,
-                          .told_capacity = -1,
-                          .told_count = -1};
+    *agones = (fh_agones){.port = port, .shared_metrics = shared_metrics, .logger = logger};
     agones->thread = fh_thread_start(run, agones, error);
     if (!agones->thread) {
         free(agones);

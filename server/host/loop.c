@@ -7,6 +7,7 @@
 #include <signal.h>
 #include <stdatomic.h>
 #include <time.h>
+#include <unistd.h>
 
 static const double housekeeping_seconds = 0.05;
 /* Well within what one update catches up, so that an empty server's clock loses no ticks. */
@@ -25,13 +26,31 @@ typedef struct loop {
     double left_empty_at; /* infinite until a player has come and gone */
 } loop;
 
+/* Linux drops an unhandled signal to PID 1, even its own, so that process has to exit instead. */
+static void end_process(int number) {
+    sigset_t only;
+    (void)sigemptyset(&only);
+    (void)sigaddset(&only, number);
+    (void)signal(number, SIG_DFL);
+    (void)pthread_sigmask(SIG_UNBLOCK, &only, NULL);
+    (void)raise(number);
+    _exit(128 + number);
+}
+
+void fh_service_stay_stoppable(void) {
+    if (getpid() == 1) {
+        struct sigaction end = {.sa_handler = end_process};
+        (void)sigaction(SIGINT, &end, NULL);
+        (void)sigaction(SIGTERM, &end, NULL);
+    }
+}
+
 static void note_signal(int number) {
     if (number == SIGHUP) {
         reload_asked = true;
     } else if (++stops_asked > 2) {
         /* The loop is not getting round to it, as when a file that it reads never ends. */
-        (void)signal(number, SIG_DFL);
-        (void)raise(number);
+        end_process(number);
     }
 }
 

@@ -53,7 +53,7 @@ const fh_option fh_options[] = {
     {OPTION(drain, NUMBER), "S", "After SIGTERM, let the players go on for this long (default 0).",
      .max = 1e8, .is_live = true},
     {OPTION(record, PATH), "FILE",
-     "Record the match to a new file. Given a folder, it names one by the time."},
+     "Record the match. In a folder, or if FILE exists, the new file is named by the time."},
     {OPTION(report, PATH), "FILE", "Write the match's metrics as JSON when it ends."},
     {OPTION(password, SECRET), .is_live = true},
     {OPTION(password_file, PATH), "FILE", "Let in only those who know the password in this file.",

@@ -5,6 +5,7 @@
 #include "platform/cli/files.h"
 #include "platform/platform.h"
 #include "proto/transport/address.h"
+#include "shared/level/path.h"
 
 #include <sodium.h>
 #include <string.h>
@@ -94,19 +95,37 @@ static bool is_folder(const char *path) {
     return stat(path, &info) == 0 && S_ISDIR(info.st_mode);
 }
 
+static bool is_file(const char *path) {
+    struct stat info;
+    return stat(path, &info) == 0 && S_ISREG(info.st_mode);
+}
+
 /* The random part keeps apart the servers that share a folder. */
+static void make_unique_stamp(char *stamp, size_t size) {
+    struct tm parts = {0};
+    (void)gmtime_r(&(time_t){time(NULL)}, &parts);
+    size_t length = strftime(stamp, size, "%Y%m%dT%H%M%SZ", &parts);
+    (void)snprintf(stamp + length, size - length, "-%08x", randombytes_random());
+}
+
+/* A file that exists is most likely the last run's, and must stop no restart. */
 static void name_recording(fh_service *service) {
     const char *given = service->setup->config.record;
-    char name[64] = "";
+    char stamp[32], *path = service->record_path;
+    size_t size = sizeof service->record_path;
+    make_unique_stamp(stamp, sizeof stamp);
     if (is_folder(given)) {
-        struct tm parts = {0};
-        (void)gmtime_r(&(time_t){time(NULL)}, &parts);
-        size_t length = strftime(name, sizeof name, "/%Y%m%dT%H%M%SZ", &parts);
-        (void)snprintf(name + length, sizeof name - length, "-%08x.replay", randombytes_random());
+        bool has_slash = given[strlen(given) - 1] == '/';
+        (void)snprintf(path, size, "%s%s%s.replay", given, has_slash ? "" : "/", stamp);
+    } else if (is_file(given)) {
+        const char *dot = strrchr(fh_path_base(given), '.');
+        int stem = (int)(dot ? (size_t)(dot - given) : strlen(given));
+        (void)snprintf(path, size, "%.*s-%s%s", stem, given, stamp, given + stem);
+        fh_log(service->logger, FH_LOG_WARNING, "%s exists and is kept; this match goes to %s",
+               given, path);
+    } else {
+        (void)snprintf(path, size, "%s", given);
     }
-    bool has_slash = *name && given[strlen(given) - 1] == '/';
-    (void)snprintf(service->record_path, sizeof service->record_path, "%s%s", given,
-                   name + has_slash);
 }
 
 static bool start_recording(fh_service *service, fh_error *error) {
@@ -149,7 +168,7 @@ static void announce(const fh_service *service) {
     fh_host_log_always(service->log, "listening on %s", address);
 }
 
-/* The recording comes after all that is likely to fail, since its file would stop a second try. */
+/* The recording comes after all that is likely to fail, so that a failed start leaves no file. */
 bool fh_service_start(fh_service *service, fh_error *error) {
     const fh_config *config = &service->setup->config;
     service->systemd = fh_systemd_open();
@@ -201,7 +220,7 @@ static bool check_record(const char *path, fh_error *error) {
     if (is_folder(path)) {
         return fh_check_writable(inside, error);
     }
-    return access(path, F_OK) == 0
+    return access(path, F_OK) == 0 && !is_file(path)
                ? fh_fail(error, FH_ERROR_IO, "%s: it exists, and a replay never overwrites a file",
                          path)
                : fh_check_writable(path, error);

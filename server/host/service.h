@@ -45,7 +45,9 @@ void fh_service_stop(fh_service *service);
 /* Whether starting is likely to work. It writes no file and binds no port. */
 bool fh_service_check(fh_service *service, fh_error *error);
 
-/* loop.c. From here on SIGHUP asks for a reload, and SIGINT and SIGTERM for a stop. */
+/* loop.c. Lets SIGINT and SIGTERM end PID 1 as they end any other process. */
+void fh_service_stay_stoppable(void);
+/* From here on SIGHUP asks for a reload, and SIGINT and SIGTERM for a stop. */
 void fh_service_catch_signals(void);
 /* Plays until it is time to stop, and then sends the players away. */
 void fh_service_run(fh_service *service);

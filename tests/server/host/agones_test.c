@@ -73,6 +73,36 @@ Test(agones, health_goes_every_two_seconds_and_only_while_ticks_advance) {
     cr_assert(mock->readies == 1 && mock->shutdowns == 1);
 }
 
+/* Returns once the count has been read and is as expected. */
+static void expect_count(fh_mock_sidecar *mock, fh_shared_metrics *shared_metrics, int players,
+                         uint64_t departures, int expected) {
+    fh_metrics metrics = {.stats = {.players = players, .ticks = 1},
+                          .ticked_at = INFINITY,
+                          .max_players = 8,
+                          .departures[FH_REASON_LEFT] = departures};
+    int reads = mock->counter_reads + 1 + mock->loses_an_answer;
+    fh_client_game_until((fh_metrics_publish(shared_metrics, &metrics),
+                          mock->counter_reads >= reads && mock->count == expected));
+}
+
+Test(agones, the_count_keeps_the_places_that_a_matchmaker_has_reserved) {
+    static fh_shared_metrics shared_metrics = FH_SHARED_METRICS_INIT;
+    fh_mock_sidecar *mock = fh_mock_sidecar_create();
+    mock->count = 3;
+    fh_mock_sidecar_serve(mock);
+    fh_agones *agones = fh_agones_start(mock->port, &shared_metrics, (fh_logger){0}, NULL);
+    expect_count(mock, &shared_metrics, 1, 0, 3); /* one of the three joins */
+    expect_count(mock, &shared_metrics, 1, 1, 2); /* it leaves as the second joins */
+    expect_count(mock, &shared_metrics, 3, 1, 3); /* the third joins, and one with no reservation */
+    mock->reserves_after_read = 4;
+    expect_count(mock, &shared_metrics, 2, 2, 6);
+    mock->loses_an_answer = true;
+    expect_count(mock, &shared_metrics, 1, 3, 5);
+    fh_agones_stop(agones);
+    fh_mock_sidecar_stop(mock);
+    cr_assert_eq(mock->count, 5);
+}
+
 Test(agones, a_port_that_is_none_is_refused) {
     setenv("AGONES_SDK_HTTP_PORT", "http", true);
     fh_outcome outcome = fh_test_run("foothold-server", "--port", "0", "--duration", "1");

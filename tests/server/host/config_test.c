@@ -149,7 +149,7 @@ Test(config, check_reads_whatever_is_named) {
                               {"--key-file", junk, "junk"},
                               {"--ban-file", junk, "junk:1:1"},
                               {"--ban-file", lost, "its folder"},
-                              {"--record", junk, "never overwrites"},
+                              {"--record", "/dev/null", "never overwrites"},
                               {"--report", lost, "cannot write"},
                               {"--admin-socket", lost, "cannot write"},
                               {"--bind", "127.0.0.1:x", "127.0.0.1:x"},

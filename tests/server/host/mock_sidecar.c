@@ -42,14 +42,31 @@ static unsigned update_counter(fh_mock_sidecar *mock, const cJSON *body) {
         mock->capacity = value;
     } else if (strcmp(member->string, "count") == 0 && value >= 0 && value <= mock->capacity) {
         mock->count = value;
+    } else if (strcmp(member->string, "countDiff") == 0 && value != 0) {
+        if (mock->count + value < 0 || mock->count + value > mock->capacity) {
+            return MHD_HTTP_INTERNAL_SERVER_ERROR;
+        }
+        mock->count += value;
     } else {
         return MHD_HTTP_BAD_REQUEST;
     }
     return MHD_HTTP_OK;
 }
 
+static unsigned read_counter(fh_mock_sidecar *mock, char *reply) {
+    (void)snprintf(reply, BODY_BYTES,
+                   "{\"name\":\"players\", \"count\":\"%d\", \"capacity\":\"%d\"}", mock->count,
+                   mock->capacity);
+    mock->count += atomic_exchange(&mock->reserves_after_read, 0);
+    mock->counter_reads++;
+    return mock->lacks_counter ? MHD_HTTP_NOT_FOUND : MHD_HTTP_OK;
+}
+
 static unsigned route(fh_mock_sidecar *mock, const char *method, const char *path,
-                      const cJSON *body) {
+                      const cJSON *body, char *reply) {
+    if (strcmp(method, "GET") == 0 && strcmp(path, "/v1beta1/counters/players") == 0) {
+        return read_counter(mock, reply);
+    }
     if (!body || !cJSON_IsObject(body)) {
         return MHD_HTTP_BAD_REQUEST;
     }
@@ -93,11 +110,15 @@ static enum MHD_Result answer(void *user, struct MHD_Connection *connection, con
     const char *type = MHD_lookup_connection_value(connection, MHD_HEADER_KIND, "Content-Type");
     bool is_json = type && strcmp(type, "application/json") == 0;
     cJSON *body = is_json ? cJSON_ParseWithOpts(text, NULL, true) : NULL;
-    unsigned status = route(mock, method, path, body);
+    char reply[BODY_BYTES] = "{}";
+    unsigned status = route(mock, method, path, body, reply);
     cJSON_Delete(body);
     mock->malformed += status == MHD_HTTP_BAD_REQUEST;
+    if (strstr(text, "countDiff") && atomic_exchange(&mock->loses_an_answer, false)) {
+        return MHD_NO;
+    }
     struct MHD_Response *response =
-        MHD_create_response_from_buffer(2, "{}", MHD_RESPMEM_PERSISTENT);
+        MHD_create_response_from_buffer(strlen(reply), reply, MHD_RESPMEM_MUST_COPY);
     enum MHD_Result result = MHD_queue_response(connection, status, response);
     MHD_destroy_response(response);
     return result;

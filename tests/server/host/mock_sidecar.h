@@ -11,7 +11,9 @@ typedef struct fh_mock_sidecar {
     struct MHD_Daemon *daemon;
     atomic_bool lacks_counter;
     atomic_int failures_left; /* requests to answer with 503 first */
-    atomic_int readies, healths, shutdowns, counter_calls, malformed;
+    atomic_int readies, healths, shutdowns, counter_calls, counter_reads, malformed;
+    atomic_int reserves_after_read; /* added to the count, once, just after it is read */
+    atomic_bool loses_an_answer;    /* carries out the next change of the count, and hangs up */
     atomic_int count, capacity;
     _Atomic double health_times[8];
 } fh_mock_sidecar;

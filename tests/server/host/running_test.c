@@ -63,11 +63,32 @@ Test(running, a_start_that_fails_says_why_and_leaves_no_replay) {
     fh_assert_contains(outcome.err, "\"level\":\"error\"");
     fh_assert_contains(outcome.err, "the port is in use");
     cr_assert_neq(access(replay, F_OK), 0);
-    outcome = fh_test_run("foothold-server", "--port", "0", "--duration", "1", "--record",
-                          fh_test_write("match.replay", "keep me"));
-    fh_assert_status(outcome, 2);
-    cr_assert_str_eq(fh_test_read(replay, NULL), "keep me");
     cr_assert_eq(fh_count_text(fh_hosted_stop(server).err, "\n"), 1);
+}
+
+/* The unit's reload runs --check beside the server, with the same settings. */
+Test(running, its_own_recording_stops_neither_a_reload_nor_a_restart) {
+    fh_hosted_floor();
+    const char *config = fh_test_write(
+        "server.json", "{\"level\": \"floor.json\", \"record\": \"match.replay\","
+                       "\"report\": \"report.json\", \"admin_socket\": \"admin.sock\"}");
+    fh_hosted server = fh_hosted_start("--config", config);
+    fh_outcome outcome = fh_test_run("foothold-server", "--config", config, "--check");
+    fh_assert_status(outcome, 0);
+    fh_hosted_stop(server);
+    size_t size = 0, size_after = 0;
+    const char *first = fh_test_read(fh_test_path("match.replay"), &size);
+    for (int i = 0; i < 2; i++) {
+        outcome = fh_hosted_stop(fh_hosted_start("--config", config));
+        fh_assert_contains(outcome.err, "match.replay exists and is kept");
+    }
+    const char *after = fh_test_read(fh_test_path("match.replay"), &size_after);
+    cr_assert(size_after == size && memcmp(first, after, size) == 0);
+    glob_t found;
+    cr_assert_eq(glob(fh_test_path("match-2*Z-*.replay"), 0, NULL, &found), 0);
+    cr_assert_eq(found.gl_pathc, 2);
+    cr_assert(fh_replay_verify(found.gl_pathv[0], NULL, (fh_logger){0}, NULL));
+    globfree(&found);
 }
 
 Test(running, sigterm_tells_the_players_and_closes_the_replay) {
