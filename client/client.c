@@ -73,15 +73,16 @@ void fh_client_update(fh_client *client, double now) {
         return;
     }
     fh_aims_note(&client->aims, fh_client_running(client) ? &client->match->view : NULL);
-    client->clock.now += seconds;
+    double game_seconds = fh_link_dilate(&connection->link, seconds);
+    client->clock.now += game_seconds;
 
     fh_client_connection_receive(connection, now,
                                  seconds); /* calls read_datagram and read_control */
     if (fh_client_connection_in_match(connection)) {
-        predict_and_send(client, client->match, seconds);
+        predict_and_send(client, client->match, game_seconds);
         present(client, client->match, seconds);
     } else {
-        fh_pending_input_discard(&client->input, client->clock.tick_rate, seconds);
+        fh_pending_input_discard(&client->input, client->clock.tick_rate, game_seconds);
     }
     fh_client_messages_flush(&client->messages);
     fh_client_connection_flush(connection);

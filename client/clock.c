@@ -43,7 +43,8 @@ void fh_clock_advance(fh_clock *clock, double seconds) {
     bool jumps = fabs(error) > remote_jump_seconds;
     clock->remote += (jumps ? error : (stretch(error, remote_stretch) - 1) * steered) * rate;
 
-    clock->lag = clock->now + clock->link->downlink.mean - clock->remote / rate;
+    clock->lag = (clock->now + clock->link->downlink.mean - clock->remote / rate) /
+                 fh_time_scale(clock->link->dilation);
     clock->lag_mean.sum += clock->lag * seconds;
     clock->lag_mean.weight += seconds;
 }

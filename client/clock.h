@@ -2,7 +2,8 @@
  * in time; the remote one runs far enough behind for snapshots to have arrived.
  *
  * Both are steered by offsets between the server's time and the client's own, which do not depend
- * on where the clocks stand. So there is no feedback loop to overshoot. */
+ * on where the clocks stand. So there is no feedback loop to overshoot. All is in game time, which
+ * passes more slowly while the server says that it is overloaded. */
 #ifndef FH_CLIENT_CLOCK_H
 #define FH_CLIENT_CLOCK_H
 
@@ -11,12 +12,12 @@
 
 typedef struct fh_clock {
     const fh_link_estimate *link;
-    double now; /* seconds since the client's first update */
+    double now; /* seconds of game time since the client's first update */
     int tick_rate;
     fh_tick start_tick;   /* the server's */
     double local, remote; /* in ticks since then */
     double speed;         /* of the local one */
-    double lag;           /* of the remote one behind the newest snapshot due, in seconds */
+    double lag;           /* of the remote one behind the newest snapshot due, in real seconds */
     fh_mean lag_mean;
 } fh_clock;
 

@@ -39,7 +39,8 @@ double fh_client_next_update(const fh_client *client) {
     if (ticks <= 0 || ticks > 1) {
         return client->caller_time + idle_seconds;
     }
-    return client->caller_time + (ticks + 1e-4) / (clock->tick_rate * clock->speed);
+    return client->caller_time + (ticks + 1e-4) / (clock->tick_rate * clock->speed *
+                                                   fh_time_scale(clock->link->dilation));
 }
 
 bool fh_client_wait(fh_client *client, double seconds) {
@@ -61,6 +62,7 @@ fh_client_stats fh_client_statistics(const fh_client *client) {
     stats.rtt_ms = link->rtt.mean * 1000;
     stats.jitter_ms = fh_estimate_deviation(&link->rtt) * 1000;
     stats.loss = link->loss;
+    stats.time_scale = fh_time_scale(link->dilation);
     stats.interpolation_ms = client->clock.lag * 1000;
     stats.rtt_ms_mean = mean_of(link->rtt_mean) * 1000;
     stats.input_wait_ticks_mean = mean_of(link->input_wait_mean);

@@ -14,7 +14,8 @@ static bool answer_ping(const fh_match *match, fh_connection *connection, fh_str
     fh_stream *out = fh_datagram_begin(&pong);
     fh_code_kind(out, FH_DATAGRAM_PONG);
     fh_code_wide(out, stamp);
-    fh_code_seconds(out, fh_match_seconds(match));
+    fh_code_seconds(out, match->clock / match->def.tick_rate);
+    fh_code_dilation(out, match->dilation);
     fh_session_send(&connection->session, &pong);
     return true;
 }

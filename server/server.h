@@ -5,6 +5,7 @@
 
 #include "server/connection/admission.h"
 #include "server/lag_compensation/rewind.h"
+#include "server/overload.h"
 #include "server/replication/objects.h"
 #include "server/replication/snapshots.h"
 
@@ -17,9 +18,12 @@ struct fh_server {
     fh_admission admission;
     fh_snapshots snapshots;
     fh_object_replication object_replication;
+    fh_overload overload;
 
     bool is_updating, has_time;
     double origin;       /* the caller's time when the match's clock read zero */
+    double hitch_ticks;  /* given up after hitches */
+    double snapshot_at;  /* the last, in the match's seconds */
     int snapshot_credit; /* a snapshot is due for each `tick_rate` of it */
 
     fh_inputs inputs; /* room to read a message in, like the next */

@@ -5,6 +5,7 @@
 fh_server_stats fh_server_statistics(const fh_server *server) {
     const fh_match *match = &server->match;
     fh_server_stats stats = match->stats;
+    stats.time_scale = fh_time_scale(match->dilation);
     stats.players = match->player_count;
     stats.pawns = match->player_count + match->npc_count;
     for (int i = 0; i < match->sim.pawns.count; i++) {

@@ -80,6 +80,7 @@ bool fh_tick_init(fh_server *server, fh_error *error) {
                       .workers = server->match.def.threads,
                       .parallel_for = parallel_for,
                       .pool = server->pool};
+    server->overload = (fh_overload){server->match.def.tick_rate, server->match.def.logger};
     return fh_sim_init(&server->match.sim, &def, error);
 }
 
@@ -110,31 +111,57 @@ static void run_tick(fh_server *server) {
     }
 }
 
-/* The clock never runs backward, and gives up the time that it cannot catch up. */
-static void read_clock(fh_server *server, double now) {
+static double ticks_a_second(const fh_match *match) {
+    return match->def.tick_rate * fh_time_scale(match->dilation);
+}
+
+/* The clock never runs backward, and gives up the time that it cannot catch up. From here on it
+ * runs as slowly as the load calls for. */
+static void advance_clock(fh_server *server, double now) {
     fh_match *match = &server->match;
-    int rate = match->def.tick_rate;
-    double wanted = server->has_time ? (now - server->origin) * rate : 0;
-    double latest =
-        (double)(match->tick - match->def.start_tick) + fh_ticks_in_ms(rate, FH_MAX_CATCH_UP_MS);
+    double wanted = server->has_time ? (now - server->origin) * ticks_a_second(match) : 0;
+    double latest = (double)(match->tick - match->def.start_tick) +
+                    fh_ticks_in_ms(match->def.tick_rate, FH_MAX_CATCH_UP_MS);
     double clock = fmax(match->clock, fmin(wanted, latest));
-    if (clock != wanted || !server->has_time) {
-        match->stats.ticks_dropped += (uint64_t)fmin(fmax(wanted - clock, 0), UINT32_MAX);
-        server->origin = now - clock / rate;
+    match->dilated_ticks += (clock - match->clock) * match->dilation / FH_DILATION_STEPS;
+    server->hitch_ticks +=
+        fmin(fmax(wanted - clock, 0) / fh_time_scale(match->dilation), UINT32_MAX);
+    match->stats.ticks_dropped = (uint64_t)(server->hitch_ticks + match->dilated_ticks);
+    if (clock != wanted || !server->has_time || match->dilation != server->overload.dilation) {
+        match->dilation = server->overload.dilation;
+        server->origin = now - clock / ticks_a_second(match);
     }
     match->clock = clock;
     server->has_time = true;
 }
 
-/* Returns whether a snapshot has fallen due. */
-static bool run_due_ticks(fh_server *server) {
+/* With no clock to tell, work takes no time. */
+static double time_of_work(const fh_match *match) {
+    return match->def.clock ? match->def.clock(match->def.user) : 0;
+}
+
+/* However slow the match is, clients must not take the server for silent. */
+static bool is_snapshot_due(fh_server *server) {
+    const fh_match *match = &server->match;
+    double now = fh_match_seconds(match);
+    server->snapshot_credit += match->def.snapshot_rate;
+    bool is_due = server->snapshot_credit >= match->def.tick_rate ||
+                  (match->dilation > 0 && now - server->snapshot_at >= 1.0 / FH_MIN_SNAPSHOT_RATE);
+    server->snapshot_credit %= match->def.tick_rate;
+    server->snapshot_at = is_due ? now : server->snapshot_at;
+    return is_due;
+}
+
+/* Starts none after the deadline, but for the first. Returns whether a snapshot has fallen due. */
+static bool run_due_ticks(fh_server *server, double deadline) {
     fh_match *match = &server->match;
     bool snapshot_due = false;
     while (fh_match_overdue(match) >= -due_slack) {
         run_tick(server);
-        server->snapshot_credit += match->def.snapshot_rate;
-        snapshot_due |= server->snapshot_credit >= match->def.tick_rate;
-        server->snapshot_credit %= match->def.tick_rate;
+        snapshot_due |= is_snapshot_due(server);
+        if (time_of_work(match) >= deadline) {
+            break;
+        }
     }
     fh_sim_call_hook(&match->sim, match->level.world, match->def.hooks.frame_final,
                      (fh_tick_info){.tick = match->tick});
@@ -208,16 +235,23 @@ void fh_server_update(fh_server *server, double now) {
         return;
     }
     server->is_updating = true;
-    read_clock(server, now);
+    const fh_match *match = &server->match;
+    fh_tick first = match->tick;
+    fh_update_times times = {.began = time_of_work(match)};
+    advance_clock(server, now);
     fh_server_receive(server, now);
-    bool snapshot_due = run_due_ticks(server);
+    times.received = time_of_work(match);
+    bool snapshot_due = run_due_ticks(server, times.received + FH_MAX_UPDATE_MS / 1000.0);
     send_results(server, snapshot_due);
+    times.ended = time_of_work(match);
+    fh_overload_measure(&server->overload, times, (int)(match->tick - first));
+    fh_overload_log(&server->overload, fh_match_seconds(match), match->stats.ticks_dropped);
     server->is_updating = false;
 }
 
 double fh_server_next_update(const fh_server *server) {
     const fh_match *match = &server->match;
-    return server->origin + (double)(match->tick - match->def.start_tick) / match->def.tick_rate;
+    return server->origin + (double)(match->tick - match->def.start_tick) / ticks_a_second(match);
 }
 
 bool fh_server_wait(fh_server *server, double seconds) {

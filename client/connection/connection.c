@@ -94,12 +94,16 @@ void fh_client_connection_note_snapshot(fh_client_connection *connection) {
 static bool read_pong(fh_client_connection *connection, fh_stream *stream) {
     double sent_at = fh_code_seconds(stream, 0);
     double server_time = fh_code_seconds(stream, 0);
+    int dilation = fh_code_dilation(stream, 0);
     if (!fh_stream_ended(stream) || sent_at > connection->now) {
         return false;
     }
     /* A ping leaves at once, but a frame's oldest input has been due for most of that frame. */
     double held = fmax(0, connection->frame_seconds - 0.5 / FH_DEFAULT_TICK_RATE);
-    fh_estimate_add(&connection->link.uplink, server_time - sent_at + held);
+    connection->link.dilation = dilation;
+    double due_at =
+        fh_link_game_time(&connection->link, connection->now, connection->now - sent_at + held);
+    fh_estimate_add(&connection->link.uplink, server_time - due_at);
     fh_estimate_add(&connection->link.rtt, connection->now - sent_at);
     return true;
 }

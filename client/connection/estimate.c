@@ -1,5 +1,7 @@
 #include "client/connection/estimate.h"
 
+#include "proto/message/protocol.h"
+
 enum { MEAN_SAMPLES = 32, VARIANCE_SAMPLES = 150, OUTLIERS_TO_JUMP = 5 };
 enum { LOSS_SAMPLES = 256, RECENT_LOSS_SAMPLES = 32, LONGEST_COUNTED_GAP = 4 };
 
@@ -49,6 +51,16 @@ void fh_estimate_add(fh_estimate *estimate, double sample) {
     estimate->samples += estimate->samples < VARIANCE_SAMPLES;
     estimate->mean += error / fmin(estimate->samples, MEAN_SAMPLES);
     estimate->variance += (error * error - estimate->variance) / estimate->samples;
+}
+
+double fh_link_dilate(fh_link_estimate *link, double seconds) {
+    double game_seconds = seconds * fh_time_scale(link->dilation);
+    link->dilated_seconds += seconds - game_seconds;
+    return game_seconds;
+}
+
+double fh_link_game_time(const fh_link_estimate *link, double now, double ago) {
+    return now - link->dilated_seconds - ago * fh_time_scale(link->dilation);
 }
 
 static void count_loss(double *loss, int64_t missing, int samples) {

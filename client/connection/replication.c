@@ -6,7 +6,12 @@
 
 #include <string.h>
 
-enum { REORDERED_SNAPSHOTS = 16, SLOW_FRAME_TICKS = 3, UNUSABLE_SECONDS = 10 };
+enum {
+    REORDERED_SNAPSHOTS = 16,
+    SLOW_FRAME_TICKS = 3,
+    TOO_FAR_SECONDS = 10,
+    UNUSABLE_SECONDS = 20
+};
 
 bool fh_replication_init(fh_replication *replication) {
     fh_arena *arena = replication->arena;
@@ -241,7 +246,7 @@ static void read_ack(fh_replication *replication, const fh_input_ack *ack) {
     }
     const fh_sent_command *echoed = ack->has_newest ? find_sent(replication, ack->echo) : NULL;
     if (echoed) {
-        double held = (double)ack->echo_held / FH_TICK_PARTS / rate;
+        double held = (double)ack->echo_held / FH_TICK_PARTS / rate / fh_time_scale(link->dilation);
         fh_estimate_add(&link->rtt, fmax(0, connection->now - echoed->sent_at - held));
         link->rtt_mean.sum += link->rtt.mean;
         link->rtt_mean.weight++;
@@ -287,6 +292,7 @@ static void read_newest(fh_replication *replication, const fh_snapshot *snapshot
     replication->newest_sequence = snapshot->sequence;
     replication->newest_tick = snapshot->tick;
     replication->has_news = true;
+    replication->connection->link.dilation = snapshot->dilation;
     replication->connection->link.snapshot_interval =
         (double)snapshot->interval_ticks / replication->offer.tick_rate;
     replication->order_count = externals->order_count;
@@ -399,26 +405,40 @@ void fh_replication_begin_update(fh_replication *replication) {
     if (replication->has_news) {
         double time =
             ticks_since_start(replication, replication->newest_tick) / replication->offer.tick_rate;
-        fh_estimate_add(&replication->connection->link.downlink,
-                        time - replication->connection->now);
+        fh_link_estimate *link = &replication->connection->link;
+        fh_estimate_add(&link->downlink,
+                        time - fh_link_game_time(link, replication->connection->now, 0));
+    }
+}
+
+/* Snapshots may keep coming, each older than the history can bridge. */
+static void give_up_if_unusable(fh_replication *replication) {
+    fh_client_connection *connection = replication->connection;
+    double rtt = connection->link.rtt.mean;
+    if (rtt > FH_HISTORY_SECONDS / 2.0 && replication->unusable_seconds > TOO_FAR_SECONDS) {
+        fh_error_set(&connection->detail, FH_ERROR_NETWORK,
+                     "a round trip of %.0f ms is too long to predict across", rtt * 1000);
+        fh_client_connection_close(connection, FH_REASON_TOO_SLOW);
+    } else if (replication->unusable_seconds > UNUSABLE_SECONDS) {
+        fh_error_set(&connection->detail, FH_ERROR_NETWORK,
+                     "for %d s no snapshot was recent enough to predict from; the server may be "
+                     "overloaded",
+                     UNUSABLE_SECONDS);
+        fh_client_connection_close(connection, FH_REASON_TOO_SLOW);
     }
 }
 
 void fh_replication_end_update(fh_replication *replication, bool has_predicted) {
     fh_client_connection *connection = replication->connection;
-    const fh_link_estimate *link = &connection->link;
-    if (has_predicted && replication->has_news) {
+    if (has_predicted) {
+        replication->unusable_seconds = 0;
+    } else if (replication->has_news || replication->unusable_seconds > 0) {
+        replication->unusable_seconds += connection->frame_seconds;
+    }
+    if (replication->has_news && has_predicted) {
         fh_client_connection_note_snapshot(connection);
+    } else if (replication->has_news) {
+        give_up_if_unusable(replication);
     }
-    /* Snapshots may keep coming, each older than the history can bridge. */
-    bool is_too_far = !has_predicted && link->rtt.mean > FH_HISTORY_SECONDS / 2.0;
-    replication->unusable_snapshots =
-        is_too_far ? replication->unusable_snapshots + replication->has_news : 0;
     replication->has_news = false;
-    if (replication->unusable_snapshots * link->snapshot_interval > UNUSABLE_SECONDS) {
-        fh_error_set(&connection->detail, FH_ERROR_NETWORK,
-                     "a round trip of %.0f ms is too long to predict across",
-                     link->rtt.mean * 1000);
-        fh_client_connection_close(connection, FH_REASON_TOO_SLOW);
-    }
 }

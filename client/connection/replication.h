@@ -52,8 +52,8 @@ typedef struct fh_replication {
     fh_pawn_id pawn;
     uint64_t newest_sequence, first_serial, newest_serial;
     fh_tick newest_tick;
-    bool has_news;          /* since the last update */
-    int unusable_snapshots; /* in a row, that came while it could not predict */
+    bool has_news;           /* since the last update */
+    double unusable_seconds; /* for which snapshots have come, and it could not predict */
 
     /* What the server will go on feeding the pawn, unless it hears or says otherwise. */
     fh_scheduled_order orders[FH_MAX_EXTERNAL_ORDERS];

@@ -27,10 +27,10 @@ static void update(fh_session_source *source, double now) {
     source->level = source->world ? fh_world_level(source->world) : NULL;
     source->pawn_count = fh_client_view(client, source->pawns, source->pawn_capacity);
     if (source->world) {
-        uint64_t ticks = fh_client_statistics(client).ticks;
-        source->seconds_played +=
-            (double)(ticks - online->ticks_counted) / fh_world_tick_rate(source->world);
-        online->ticks_counted = ticks;
+        fh_client_stats stats = fh_client_statistics(client);
+        source->seconds_played += (double)(stats.ticks - online->ticks_counted) /
+                                  fh_world_tick_rate(source->world) / stats.time_scale;
+        online->ticks_counted = stats.ticks;
     }
     for (fh_event event; fh_client_next_event(client, &event);) {
         if (event.pawn == status.pawn && source->pawn_count > 0) {

@@ -8,7 +8,7 @@
 
 #include <foothold/session.h>
 
-enum { FH_PROTOCOL_MAGIC = 0x46484C44, FH_PROTOCOL_VERSION = 1 };
+enum { FH_PROTOCOL_MAGIC = 0x46484C44, FH_PROTOCOL_VERSION = 2 };
 
 /* Ticks stay below twice this, so sums and differences of them cannot overflow. */
 #define FH_MAX_START_TICK (UINT64_C(1) << 61)

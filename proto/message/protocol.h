@@ -45,7 +45,20 @@ static inline fh_datagram_kind fh_code_kind(fh_stream *stream, fh_datagram_kind 
     return (fh_datagram_kind)fh_code_bits(stream, kind, 3);
 }
 
-/* A ping holds the client's clock. Its pong repeats that, and adds the server's. */
+/* An overloaded server gives each tick longer: its dilation is by how many 64ths. */
+enum { FH_DILATION_STEPS = 64, FH_MAX_DILATION = (FH_MAX_SLOWDOWN - 1) * FH_DILATION_STEPS };
+
+/* Seconds of the game in a real one. */
+static inline double fh_time_scale(int dilation) {
+    return (double)FH_DILATION_STEPS / (FH_DILATION_STEPS + dilation);
+}
+
+static inline int fh_code_dilation(fh_stream *stream, int dilation) {
+    return fh_code_count(stream, dilation, FH_MAX_DILATION);
+}
+
+/* A ping holds the client's clock. Its pong repeats that, and adds the server's and its dilation.
+ */
 static inline double fh_code_seconds(fh_stream *stream, double seconds) {
     return (double)fh_code_wide(stream, (uint64_t)(seconds * 4096)) / 4096;
 }

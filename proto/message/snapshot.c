@@ -50,6 +50,7 @@ static void code_sequence_and_tick(fh_stream *stream, const fh_snapshot_summary 
         snapshot->pawn = code_pawn(stream, snapshot->pawn);
     }
     snapshot->interval_ticks = fh_code_count(stream, snapshot->interval_ticks, FH_MAX_TICK_RATE);
+    snapshot->dilation = fh_code_dilation(stream, snapshot->dilation);
     fh_stream_require(stream, (uint16_t)snapshot->sequence == snapshot->low_sequence &&
                                   snapshot->sequence > 0 &&
                                   snapshot->sequence < 2 * FH_MAX_START_TICK &&

@@ -86,6 +86,7 @@ typedef struct fh_snapshot {
     uint32_t revision; /* of the world */
     fh_pawn_id pawn;
     int interval_ticks; /* between this client's snapshots */
+    int dilation;
     fh_input_ack ack;
     fh_state state;
     fh_event_span own_events;

@@ -50,6 +50,8 @@ static void write_gauges(FILE *out, const fh_metrics *metrics) {
         {"foothold_bans", "Bans in force.", metrics->bans},
         {"foothold_draining", "1 once the server has been asked to stop.", metrics->is_draining},
         {"foothold_recording", "1 while a replay is being written.", metrics->is_recording},
+        {"foothold_time_scale", "The speed of the match: below 1 while the server is overloaded.",
+         metrics->stats.time_scale},
     };
     write_plain(out, "gauge", gauges, FH_COUNT(gauges));
 }
@@ -62,7 +64,8 @@ static void write_counters(FILE *out, const fh_metrics *metrics) {
     const fh_player_counts *counts = &stats->counts;
     const metric counters[] = {
         COUNTER("ticks", "Ticks run.", stats->ticks),
-        COUNTER("dropped_ticks", "Ticks given up after a hitch.", stats->ticks_dropped),
+        COUNTER("dropped_ticks", "Ticks given up after a hitch, or by slowing down.",
+                stats->ticks_dropped),
         COUNTER("joins", "Players that have joined.", stats->joins),
         COUNTER("drops", "Players that lost their connection.", stats->drops),
         COUNTER("resumes", "Players that came back to their pawn.", stats->resumes),

@@ -65,7 +65,7 @@ static fh_tick tick_of(const fh_service *service) {
     return fh_world_tick(fh_server_world(service->server));
 }
 
-/* When the last tick of the match is due, or infinity. */
+/* When the last tick of the match is due, or infinity. In a slowed match it is later. */
 static double last_tick_time(const fh_service *service) {
     const fh_config *config = &service->first_setup->config;
     double ticks = config->duration > 0 ? ceil(config->duration * config->tick_rate) : INFINITY;

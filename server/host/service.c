@@ -22,6 +22,11 @@ static void on_tick(void *user, fh_server *server, fh_tick tick) {
     }
 }
 
+static double read_clock(void *user) {
+    (void)user;
+    return fh_clock_now();
+}
+
 static fh_server_def def_of(fh_service *service) {
     const fh_config *config = &service->setup->config;
     fh_server_def def = fh_server_defaults();
@@ -41,6 +46,7 @@ static fh_server_def def_of(fh_service *service) {
     def.admit = fh_service_admit;
     def.on_player = fh_service_on_player;
     def.on_tick = on_tick;
+    def.clock = read_clock;
     def.user = service;
     def.logger = service->logger;
     return def;

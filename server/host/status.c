@@ -43,6 +43,7 @@ cJSON *fh_service_status(const fh_service *service) {
     fh_report_number(status, "bans", metrics->bans);
     fh_report_text(status, "recording", metrics->is_recording ? service->record_path : "");
     fh_report_number(status, "tick_rate", config->tick_rate);
+    fh_report_number(status, "time_scale", metrics->stats.time_scale);
     fh_report_large(status, "ticks", metrics->stats.ticks);
     fh_report_large(status, "ticks_dropped", metrics->stats.ticks_dropped);
     add_tick_times(status, &metrics->tick_times);

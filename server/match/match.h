@@ -67,6 +67,8 @@ typedef struct fh_match {
 
     fh_tick tick; /* the one that is stepped next */
     double clock; /* in ticks since the start tick; a tick is due once the clock reaches it */
+    int dilation;
+    double dilated_ticks; /* by which that has put the clock behind real time */
 
     fh_sim sim;
     fh_match_pawn **slots; /* a pawn's id names its slot */
@@ -90,8 +92,9 @@ bool fh_match_host_level(const fh_match *match, const fh_level *level, fh_hosted
                          fh_error *error);
 void fh_hosted_level_free(fh_hosted_level *hosted);
 
+/* Real ones, for timeouts and rates. The time that a hitch has lost is left out. */
 static inline double fh_match_seconds(const fh_match *match) {
-    return match->clock / match->def.tick_rate;
+    return (match->clock + match->dilated_ticks) / match->def.tick_rate;
 }
 
 /* How many ticks ago the next tick fell due: negative until it does. */

@@ -122,6 +122,7 @@ static void fill_head(fh_snapshot_builder *builder) {
     snapshot->low_sequence = (uint16_t)snapshot->sequence;
     snapshot->age = baseline ? (uint8_t)(snapshot->sequence - baseline->sequence) : 0;
     snapshot->tick = match->tick;
+    snapshot->dilation = match->dilation;
     snapshot->serial = player->counts.snapshots;
     snapshot->revision = fh_world_revision(match->level.world);
     snapshot->pawn = player->pawn->sim.id;

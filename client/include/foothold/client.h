@@ -152,6 +152,8 @@ typedef struct fh_client_stats {
 
     /* Since play began. */
     double rtt_ms_mean, input_wait_ticks_mean, interpolation_ms_mean;
+
+    double time_scale; /* seconds of the game in a real one: 1 unless the server is overloaded */
 } fh_client_stats;
 
 FH_API fh_client_stats fh_client_statistics(const fh_client *client);

@@ -86,6 +86,9 @@ typedef struct fh_server_def {
     fh_hooks hooks;
     fh_logger logger;
     const fh_transport *transport; /* NULL means ENet */
+    /* Optional: the time at this moment, in seconds on a steady clock. With it the server measures
+     * its ticks, and if they take too long it slows the match down, and its clients with it. */
+    double (*clock)(void *user);
 } fh_server_def;
 
 FH_API fh_server_def fh_server_defaults(void);
@@ -100,7 +103,8 @@ FH_API fh_identity fh_server_identity(const fh_server *server);
 FH_API bool fh_server_set_access(fh_server *server, const fh_access *access, fh_error *error);
 
 /* Reads the network, runs the ticks that are due and sends. `now` is seconds on any steady clock.
- * After a hitch it catches up a quarter of a second at most. */
+ * After a hitch it catches up a quarter of a second at most. With a `clock`, it may leave ticks
+ * due so as to serve the network, and should then be called again at once. */
 FH_API void fh_server_update(fh_server *server, double now);
 /* When the next tick is due, on that clock. One update then is enough. */
 FH_API double fh_server_next_update(const fh_server *server);
@@ -170,7 +174,7 @@ typedef struct fh_server_stats {
     int players; /* those within their grace period too */
     int pawns;
     uint64_t ticks;
-    uint64_t ticks_dropped; /* given up after hitches */
+    uint64_t ticks_dropped; /* given up after hitches, or by slowing down */
     uint64_t joins, refusals, drops, resumes;
     uint64_t refusals_by_reason[FH_REASON_LIMIT];
     uint64_t queries;        /* answered, such as those of `foothold ping` */
@@ -181,6 +185,7 @@ typedef struct fh_server_stats {
     uint64_t duplicates;     /* messages seen before, or too old to tell */
     uint64_t flooded;        /* dropped unread, as too many from one client */
     fh_player_counts counts; /* of all players, past and present */
+    double time_scale;       /* seconds of the game in a real one: 1 unless it is overloaded */
 } fh_server_stats;
 
 FH_API fh_server_stats fh_server_statistics(const fh_server *server);

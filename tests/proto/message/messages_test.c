@@ -112,7 +112,7 @@ Test(messages, a_hello_keeps_its_bytes_for_ever) {
 }
 
 /* Other bytes for the same message need another FH_PROTOCOL_VERSION, and docs/protocol.md. */
-static void assert_version_1(const uint8_t *bytes, size_t size, const char *hex) {
+static void assert_wire_bytes(const uint8_t *bytes, size_t size, const char *hex) {
     char written[2 * FH_MAX_PAYLOAD_BYTES + 1];
     cr_assert_str_eq(sodium_bin2hex(written, sizeof written, bytes, size), hex, "%s", written);
 }
@@ -137,7 +137,7 @@ Test(messages, inputs) {
     fh_stream writer = fh_stream_writer(bytes, sizeof bytes);
     code_inputs(&writer);
     size_t size = fh_stream_finish(&writer);
-    assert_version_1(bytes, size, "f3409c2f2effffd7958d19b22103");
+    assert_wire_bytes(bytes, size, "f3409c2f2effffd7958d19b22103");
     torment(decode_inputs, bytes, size);
     cr_assert(inputs.epoch == 3 && inputs.generation == 15 && inputs.acked_sequence == 40000);
     cr_assert(inputs.newest_tick == 65535 && inputs.count == 5);
@@ -213,10 +213,10 @@ Test(messages, snapshot) {
     fh_stream writer = fh_stream_writer(bytes, sizeof bytes);
     code_snapshot(&writer);
     size_t size = fh_stream_finish(&writer);
-    assert_version_1(
-        bytes, size,
-        "800640d04b957bcce7270b005400c0020083ac403e5f381e3959166e4750205f3a185200b1004005002c003090"
-        "04a81e4000cc01487b000130072079b57a0001300720717c712bbb1b7b6b2b935b800a6001f61cd06605f219");
+    assert_wire_bytes(bytes, size,
+                      "800640d04b29f798cf4f1600a8008005000659817cbe703c72b22cdc8ea040be7430a400"
+                      "6201800a005800602009503d8000980390f60002600e40f26af50002600e40e2f8e25676"
+                      "37f6d65626b70015c002ec39a0cd0ae433");
     forget_snapshot();
     torment(decode_snapshot, bytes, size);
 
