@@ -6,6 +6,10 @@
 #include "client/window/form.h"
 #include "client/window/renderer.h"
 #include "client/window/route.h"
+#include "platform/platform.h"
+
+/* The loop serves input and the network at least this often, however slow the frames are. */
+#define FH_WINDOW_PAUSE_SECONDS 0.004
 
 typedef struct fh_app {
     fh_client_options options; /* the form changes them */
@@ -26,7 +30,8 @@ typedef struct fh_app {
     bool ignores_guides;
     bool wants_screenshot, wants_to_quit;
 
-    double now, drawn_at, frame_due;
+    fh_thread *network_thread;
+    double now, polled_at, drawn_at, frame_due;
     double escaped_at;
     char notice[512]; /* a line that shows for a moment */
     double notice_ends;
@@ -40,6 +45,17 @@ void fh_app_handle_form(fh_app *app, const SDL_Event *event);
 FH_PRINTF(2, 3) void fh_app_notify(fh_app *app, const char *format, ...);
 /* Back to the form. */
 void fh_app_end_session(fh_app *app);
+
+/* play.c */
+/* Hands the player's input to the session source, and brings that up to `now`. */
+void fh_app_play(fh_app *app);
+/* The caller has the lock from the one to the other. */
+bool fh_app_start_network_thread(fh_app *app, fh_error *error);
+void fh_app_stop_network_thread(fh_app *app);
+/* Around a call that may block, which may use only `display`. The session goes on meanwhile, so
+ * what was read of its view is then stale. */
+void fh_app_unlock(fh_app *app);
+void fh_app_lock(fh_app *app);
 
 /* commands.c: every key and click that is not the pawn's own input. */
 void fh_commands_handle(fh_app *app, const SDL_Event *event);

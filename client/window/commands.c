@@ -12,8 +12,10 @@ static void toggle(fh_app *app, bool *setting, const char *name) {
     fh_app_notify(app, "%s %s", name, *setting ? "on" : "off");
 }
 
-static void hold_mouse(bool holds) {
+static void hold_mouse(fh_app *app, bool holds) {
+    fh_app_unlock(app);
     (void)SDL_SetRelativeMouseMode(holds ? SDL_TRUE : SDL_FALSE);
+    fh_app_lock(app);
 }
 
 static void switch_camera(fh_app *app) {
@@ -22,7 +24,7 @@ static void switch_camera(fh_app *app) {
     if (pawn && app->camera.kind == FH_CAMERA_ORBIT && fh_is_zero(app->source->input.move)) {
         app->camera.yaw = pawn->yaw;
     }
-    hold_mouse(app->camera.kind == FH_CAMERA_ORBIT);
+    hold_mouse(app, app->camera.kind == FH_CAMERA_ORBIT);
 }
 
 /* One step back each time: help, the mouse, and then, once confirmed, the game. */
@@ -32,7 +34,7 @@ static void escape(fh_app *app) {
     if (!is_waiting && app->options.window.shown[FH_OVERLAY_HELP]) {
         app->options.window.shown[FH_OVERLAY_HELP] = false;
     } else if (!is_waiting && SDL_GetRelativeMouseMode()) {
-        hold_mouse(false);
+        hold_mouse(app, false);
     } else if (!is_waiting && app->now - app->escaped_at > escape_seconds) {
         app->escaped_at = app->now;
         fh_app_notify(app, "Press Esc again to leave");
@@ -164,7 +166,7 @@ static void click(fh_app *app, const SDL_MouseButtonEvent *event) {
         return;
     }
     if (app->camera.kind == FH_CAMERA_ORBIT) {
-        hold_mouse(true);
+        hold_mouse(app, true);
     } else {
         walk_to(app, event->x, event->y);
     }

@@ -20,7 +20,11 @@ static void add_status(fh_app *app, float *x, uint32_t color, const char *format
 static void add_link_status(fh_app *app, float *x, const fh_online *online) {
     fh_client_switches switches = fh_client_switched(online->client);
     const char *link = fh_online_link_name(online);
-    add_status(app, x, FH_WHITE, "%.0f ms", fh_client_statistics(online->client).rtt_ms);
+    fh_client_stats stats = fh_client_statistics(online->client);
+    add_status(app, x, FH_WHITE, "%.0f ms", stats.rtt_ms);
+    if (stats.time_scale < 1) {
+        add_status(app, x, FH_YELLOW, "server overloaded: %.0f%% speed", 100 * stats.time_scale);
+    }
     if (link) {
         add_status(app, x, FH_CYAN, "link: %s", link);
     }

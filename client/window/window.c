@@ -11,10 +11,6 @@
 
 enum { MOST_SCREENSHOTS = 9999 };
 
-/* Input and the network are served at least this often, however slow the frames are. */
-static const double longest_pause = 0.004;
-static const float stick_degrees_a_second = 200;
-
 static void handle(fh_app *app, const SDL_Event *event) {
     bool is_key = event->type == SDL_KEYDOWN && !event->key.repeat;
     SDL_Scancode key = is_key ? event->key.keysym.scancode : SDL_SCANCODE_UNKNOWN;
@@ -23,7 +19,9 @@ static void handle(fh_app *app, const SDL_Event *event) {
         app->wants_to_quit = true;
     } else if (key == SDL_SCANCODE_F11 ||
                (key == SDL_SCANCODE_RETURN && event->key.keysym.mod & KMOD_ALT)) {
+        fh_app_unlock(app);
         fh_display_toggle_fullscreen(&app->display);
+        fh_app_lock(app);
     } else if (key == SDL_SCANCODE_F12) {
         app->wants_screenshot = true;
     } else if (app->source) {
@@ -33,32 +31,18 @@ static void handle(fh_app *app, const SDL_Event *event) {
     }
 }
 
-static void play(fh_app *app) {
-    fh_session_source *source = app->source;
-    const fh_mode *mode = source->pawn_count > 0 ? source->pawns->mode : NULL;
-    fh_vec3 look =
-        fh_scale(fh_controls_look(&app->controls), stick_degrees_a_second * (float)source->elapsed);
-    fh_camera_orbit(&app->camera, -look.x, -0.6F * look.z);
-    fh_input input =
-        fh_controls_take(&app->controls, mode == &fh_mode_flying || mode == &fh_mode_swimming);
-    fh_camera_aim(&app->camera, &input);
-    const char *obstacle = fh_route_steer(&app->route, source, &input);
-    if (obstacle) {
-        fh_app_notify(app, "%s", obstacle);
-    }
-    /* Guides leave a gamepad alone, so this switches them off without the server's help. */
-    input.gamepad |= app->ignores_guides;
-    fh_source_update(source, &input, app->now);
-
-    app->wants_to_quit |= fh_source_time_is_up(source);
-    if (source->has_ended) {
-        /* A run with a set length is a script's, and nobody is there to try again. */
-        app->wants_to_quit |= isfinite(app->options.duration);
-        fh_app_end_session(app);
-    }
+static bool poll_event(fh_app *app, SDL_Event *event) {
+    fh_app_unlock(app);
+    bool has_event = SDL_PollEvent(event);
+    fh_app_lock(app);
+    return has_event;
 }
 
+/* It draws off the screen, and so does not wait for the desktop. */
 static bool draw(fh_app *app, fh_error *error) {
+    fh_app_unlock(app);
+    fh_display_measure(&app->display);
+    fh_app_lock(app);
     float seconds = (float)fmin(app->now - app->drawn_at, 10);
     const fh_playback *playback = fh_source_playback(app->source);
     app->drawn_at = app->now;
@@ -78,7 +62,6 @@ static bool draw(fh_app *app, fh_error *error) {
     } else {
         fh_camera_survey(&app->camera, picture.level, seconds);
     }
-    fh_display_measure(&app->display);
     fh_sketch_begin(&app->sketch, &app->camera);
     fh_canvas_begin(&app->canvas, &app->display);
     if (pawn) {
@@ -109,7 +92,9 @@ static void take_screenshot(fh_app *app) {
             continue;
         }
         fh_error error;
+        fh_app_unlock(app);
         bool is_saved = fh_display_save(&app->display, path, &error);
+        fh_app_lock(app);
         fh_app_notify(app, "%s%s", is_saved ? "Saved " : "", is_saved ? path : error.message);
         return;
     }
@@ -128,8 +113,22 @@ static bool begin_frame(fh_app *app, fh_error *error) {
     }
     app->wants_screenshot = false;
     double fps = app->options.window.fps;
-    app->frame_due = app->now + (fps > 0 ? 1 / fps : fh_display_frame_seconds(&app->display));
+    fh_app_unlock(app);
+    double seconds = fps > 0 ? 1 / fps : fh_display_frame_seconds(&app->display);
+    fh_app_lock(app);
+    app->frame_due = app->drawn_at + seconds;
     return true;
+}
+
+/* Returns whether the frame, if there is one, has yet to be shown. */
+static bool present_and_rest(fh_app *app, bool is_drawing) {
+    double frame_due = app->frame_due;
+    fh_app_unlock(app);
+    is_drawing = is_drawing && !fh_display_present(&app->display);
+    double rest = is_drawing ? FH_WINDOW_PAUSE_SECONDS : frame_due - fh_clock_now();
+    fh_sleep(fmin(fmax(rest, 0), FH_WINDOW_PAUSE_SECONDS));
+    fh_app_lock(app);
+    return is_drawing;
 }
 
 static bool run(fh_app *app, fh_error *error) {
@@ -138,11 +137,11 @@ static bool run(fh_app *app, fh_error *error) {
     double started_at = fh_clock_now();
     while (!app->wants_to_quit && !fh_stop_requested()) {
         app->now = fh_clock_now();
-        for (SDL_Event event; SDL_PollEvent(&event);) {
+        for (SDL_Event event; poll_event(app, &event);) {
             handle(app, &event);
         }
         if (app->source) {
-            play(app);
+            fh_app_play(app);
         } else {
             app->wants_to_quit |= app->now - started_at >= app->options.duration;
         }
@@ -152,9 +151,7 @@ static bool run(fh_app *app, fh_error *error) {
             }
             is_drawing = true;
         }
-        is_drawing = is_drawing && !fh_display_present(&app->display);
-        double rest = is_drawing ? longest_pause : app->frame_due - fh_clock_now();
-        fh_sleep(fmin(fmax(rest, 0), longest_pause));
+        is_drawing = present_and_rest(app, is_drawing);
     }
     app->display.is_low_quality = false;
     return !options->screenshot ||
@@ -180,7 +177,7 @@ static bool start(fh_app *app, fh_error *error) {
         return false;
     }
     while (!fh_display_present(&app->display)) {
-        fh_sleep(longest_pause);
+        fh_sleep(FH_WINDOW_PAUSE_SECONDS);
     }
     return true;
 }
@@ -193,7 +190,8 @@ bool fh_play_in_window(const fh_client_options *options, fh_client_report *repor
     }
     app->options = *options;
     app->report = report;
-    bool has_run = start(app, error) && run(app, error);
+    bool has_run = start(app, error) && fh_app_start_network_thread(app, error) && run(app, error);
+    fh_app_stop_network_thread(app);
     fh_route_free(&app->route);
     fh_source_close(app->source);
     report->logger = app->console;

@@ -32,12 +32,13 @@ static const char *first_line_of(const char *const *arguments, pid_t *id) {
     return fh_test_format("%.*s", (int)strcspn(line, "\n"), line);
 }
 
+static pid_t x_server;
+
 void fh_desktop_open(void) {
-    pid_t id = 0;
     const char *number =
         first_line_of((const char *[]){"Xvfb", "-displayfd", "1", "-screen", "0", "800x600x24",
                                        "-nolisten", "tcp", "-noreset", NULL},
-                      &id);
+                      &x_server);
     cr_assert_str_not_empty(number, "Xvfb did not start; is it installed?");
     (void)setenv("DISPLAY", fh_test_format(":%s", number), true);
     (void)setenv("SDL_VIDEODRIVER", "x11", true);
@@ -65,4 +66,10 @@ const char *fh_desktop_focus(fh_process client) {
 
 void fh_desktop_unfocus(void) {
     (void)fh_desktop_do("windowfocus", fh_desktop_do("search", "--maxdepth", "0", "--name", ""));
+}
+
+void fh_desktop_freeze(unsigned seconds) {
+    cr_assert_eq(kill(x_server, SIGSTOP), 0);
+    (void)sleep(seconds);
+    cr_assert_eq(kill(x_server, SIGCONT), 0);
 }

@@ -12,5 +12,7 @@ const char *fh_desktop_do_list(const char *const *arguments);
 /* Waits until the client's window is ready, gives it the keyboard, and returns its id. */
 const char *fh_desktop_focus(fh_process client);
 void fh_desktop_unfocus(void);
+/* Stops the X server for a while, which blocks a window in its next swap. */
+void fh_desktop_freeze(unsigned seconds);
 
 #endif

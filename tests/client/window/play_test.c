@@ -100,6 +100,21 @@ Test(window, losing_the_focus_stops_the_pawn) {
     fh_assert_field(report(), "events.stance", >=, 2);
 }
 
+/* For longer than the 10 s after which a server drops a silent player. */
+Test(window, a_blocked_window_keeps_its_player_and_lets_go_of_the_keys) {
+    match game = play_from("carousel");
+    (void)fh_desktop_do("keydown", "c", "keydown", "d");
+    (void)fh_test_await(game.client, "stance");
+    fh_desktop_freeze(13);
+    (void)fh_desktop_do("keyup", "c", "keyup", "d", "key", "g");
+    (void)fh_test_await(game.client, "Guides off");
+    const char *log = fh_test_read(game.server.err_path, NULL);
+    cr_assert_null(strstr(log, "timed_out"), "%s", log);
+    (void)finish(game);
+    fh_assert_field(report(), "ticks", >, 10 * 60);
+    fh_assert_field(report(), "pawn.x", <, 15);
+}
+
 Test(window, without_guides_the_same_key_falls_off_the_bridge) {
     fh_process client = CLIENT("--offline", "--at", "bridge");
     (void)fh_desktop_focus(client);
