@@ -142,9 +142,8 @@ static bool build_tree(fh_json_file *file, fh_error *error) {
         return error && fh_fail(error, error->status, "%s:%s", file->name, error->message);
     }
     file->root = cJSON_ParseWithLength(file->text, file->size + 1);
-    if (!file->root) {
-        return fh_fail(error, FH_ERROR_INVALID,
-                       "%s: a \\u escape is half of a pair, or memory ran out", file->name);
+    if (!file->root) { /* cJSON takes all text that is strict, so it has no other reason */
+        return fh_fail(error, FH_ERROR_MEMORY, "%s: out of memory", file->name);
     }
     fh_list scratch = {0};
     walk path = {{file->root}};

@@ -4,9 +4,11 @@
 #include "shared/base/report.h"
 #include "shared/base/utf8.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-enum { LONGEST_QUOTE = 24 };
+enum { LONGEST_QUOTE = 24, ESCAPE_BYTES = 6 };
+enum { HIGH_SURROGATE = 0xD800, LOW_SURROGATE = 0xDC00, SURROGATES_OF_A_KIND = 0x400 };
 
 typedef struct scanner {
     char *text, *at, *end;
@@ -92,18 +94,40 @@ static bool skip_blanks(scanner *scan) {
     }
 }
 
+/* The UTF-16 code unit of the \u escape at `at`, or -1 if there is none. */
+static long escaped_unit(const char *at) {
+    char digits[5] = "";
+    if (at[0] != '\\' || at[1] != 'u') {
+        return -1;
+    }
+    for (int i = 0; i < 4 && at[2 + i]; i++) {
+        digits[i] = at[2 + i];
+    }
+    return strspn(digits, "0123456789abcdefABCDEF") == 4 ? strtol(digits, NULL, 16) : -1;
+}
+
+static bool is_surrogate(long unit, long first) {
+    return unit >= first && unit < first + SURROGATES_OF_A_KIND;
+}
+
 static bool scan_escape(scanner *scan) {
     if (scan->at[1] && strchr("\"\\/bfnrt", scan->at[1])) {
         scan->at += 2;
         return true;
     }
-    if (scan->at[1] != 'u' || strspn(scan->at + 2, "0123456789abcdefABCDEF") < 4) {
+    long unit = escaped_unit(scan->at);
+    if (unit < 0) {
         return refuse(scan, "unknown escape; write a backslash as \\\\, or use / in a path");
     }
-    if (starts_with(scan, "\\u0000")) {
+    if (unit == 0) {
         return refuse(scan, "text cannot hold \\u0000");
     }
-    scan->at += strlen("\\u0000");
+    bool opens_pair = is_surrogate(unit, HIGH_SURROGATE);
+    if (opens_pair ? !is_surrogate(escaped_unit(scan->at + ESCAPE_BYTES), LOW_SURROGATE)
+                   : is_surrogate(unit, LOW_SURROGATE)) {
+        return refuse(scan, "this \\u escape is half of a pair, and the other half is missing");
+    }
+    scan->at += opens_pair ? 2 * ESCAPE_BYTES : ESCAPE_BYTES;
     return true;
 }
 
