@@ -37,6 +37,8 @@ lint-headers:
 	    $(CXX) $(PUBLIC_INCLUDES) -Wall -Wextra -Wpedantic -Werror -std=c++11 -fsyntax-only \
 	        -x c++ $$header; \
 	done
+	@$(CXX) $(PUBLIC_INCLUDES) -Wall -Wextra -Wpedantic -Werror -std=c++11 -fsyntax-only \
+	    -x c++ tests/shared/schema/members.h
 
 lint-step: $(call step_objects_of,$(SHARED_SOURCES))
 	@scripts/make/check-step $(call step_objects_of,$(STEP_ENTRIES)) -- $^

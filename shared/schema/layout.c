@@ -46,7 +46,7 @@ bool fh_words_in_range(fh_layout layout, const int32_t *words) {
 }
 
 static int32_t blend(const fh_word *word, int32_t from, int32_t to, float share) {
-    switch (word->kind) {
+    switch (word->jumps ? FH_WORD_DISCRETE : word->kind) {
     case FH_WORD_NUMBER:
         return fh_round_within(from + ((double)to - from) * share, word->min, word->max);
     case FH_WORD_ANGLE: {

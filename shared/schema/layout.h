@@ -22,6 +22,7 @@ typedef struct fh_word {
     uint8_t bits;     /* enough for value - min; 0 for a word that is always 0 */
     bool shared;      /* other players see it... */
     uint8_t coarse;   /* ...rounded to a multiple of 2^coarse */
+    bool jumps;       /* it is blended as a discrete one is; a replay does not store this */
 } fh_word;
 
 typedef struct fh_layout {

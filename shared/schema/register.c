@@ -113,7 +113,8 @@ static bool enter_block(fh_rules *rules, fh_part *part, fh_error *error) {
     }
     rules->block_bytes[part->kind] +=
         (int)((part->table->size + alignment - 1) / alignment * alignment);
-    if (!fh_table_check(part->table, part->kind, &part->count, error)) {
+    if (!fh_table_check(part->table, part->kind, &part->count, error) ||
+        !fh_table_check_defaults(part->table, ((const fh_block *)part->def)->defaults, error)) {
         return false;
     }
     if (part->kind == FH_KIND_STATE) {

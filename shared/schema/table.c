@@ -1,5 +1,6 @@
 #include "shared/schema/table.h"
 
+#include "shared/base/report.h"
 #include "shared/math/round.h"
 
 #include <string.h>
@@ -189,4 +190,47 @@ void fh_table_unpack(const fh_rules *rules, const fh_table *table, const int32_t
         fh_field_unpack(rules, &table->fields[i], words, owner);
         words += fh_field_word_count(&table->fields[i]);
     }
+}
+
+static bool is_number(const fh_field *field) {
+    return field->type != FH_FIELD_BOOL && field->type != FH_FIELD_PRESS && !fh_field_target(field);
+}
+
+/* Of one number of the field, which packing would change by more than its step if it lay outside.
+ */
+static bool check_default(const fh_field *field, const char *number, fh_error *error) {
+    fh_range words = fh_field_range(field);
+    double value = 0, min = words.min, max = words.max;
+    if (field->type == FH_FIELD_INT || field->type == FH_FIELD_CHOICE ||
+        field->type == FH_FIELD_POINT) {
+        int32_t whole = 0;
+        memcpy(&whole, number, sizeof whole);
+        value = whole;
+    } else {
+        float real = 0;
+        memcpy(&real, number, sizeof real);
+        value = real;
+        bool is_stepped = field->step > 0 && field->type != FH_FIELD_ANGLE;
+        double most = is_stepped ? (double)field->step * INT32_MAX : (double)INFINITY;
+        min = is_bounded(field) ? field->min : -most;
+        max = is_bounded(field) ? field->max : most;
+    }
+    return !(value < min || value > max) ||
+           fh_fail(error, FH_ERROR_INVALID,
+                   "the default of \"%s\" is %.10g, outside its range of %.10g to %.10g%s",
+                   field->name, value, min, max,
+                   value > max && max == 0 ? "; a max that is left out is 0" : "");
+}
+
+bool fh_table_check_defaults(const fh_table *table, const void *defaults, fh_error *error) {
+    for (int i = 0; defaults && i < table->field_count; i++) {
+        const fh_field *field = &table->fields[i];
+        const char *number = (const char *)defaults + field->offset;
+        for (int j = 0; is_number(field) && j < fh_field_word_count(field); j++) {
+            if (!check_default(field, number + (size_t)j * sizeof(int32_t), error)) {
+                return false;
+            }
+        }
+    }
+    return true;
 }

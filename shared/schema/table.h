@@ -32,5 +32,7 @@ const fh_field *fh_table_pack(const fh_rules *rules, const fh_table *table, cons
                               int32_t *words);
 void fh_table_unpack(const fh_rules *rules, const fh_table *table, const int32_t *words,
                      void *owner);
+/* Fails, naming the field, if packing would clamp a number of `defaults`, which may be NULL. */
+bool fh_table_check_defaults(const fh_table *table, const void *defaults, fh_error *error);
 
 #endif

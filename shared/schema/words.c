@@ -22,9 +22,32 @@ static size_t size_of(const fh_field *field) {
                                   : (size_t)fh_field_word_count(field) * sizeof(int32_t);
 }
 
+static const char *member_needed(fh_field_type type) {
+    switch (type) {
+    case FH_FIELD_INT:
+    case FH_FIELD_CHOICE:
+        return "needs an int32_t member, as an FH_FIELD_INT or FH_FIELD_CHOICE does";
+    case FH_FIELD_FLOAT:
+    case FH_FIELD_ANGLE:
+        return "needs a float member, as an FH_FIELD_FLOAT or FH_FIELD_ANGLE does";
+    case FH_FIELD_VEC3:
+        return "needs an fh_vec3 member, as an FH_FIELD_VEC3 does";
+    case FH_FIELD_POINT:
+        return "needs an fh_point member, as an FH_FIELD_POINT does";
+    case FH_FIELD_BOOL:
+    case FH_FIELD_PRESS:
+        return "needs a bool member, as an FH_FIELD_BOOL or FH_FIELD_PRESS does";
+    default:
+        return "needs a member that points to the fh_mode, fh_curve or fh_preset that it declares";
+    }
+}
+
 static const char *flaw_of(const fh_field *field, const fh_table *table, fh_kind kind) {
     if ((unsigned)field->type > FH_FIELD_PRESS) {
         return "has an unknown type";
+    }
+    if (field->offset == FH_UNSUITED_MEMBER) {
+        return member_needed(field->type);
     }
     size_t alignment = fh_field_word_count(field) == 3 ? sizeof(int32_t) : size_of(field);
     if (field->offset > table->size || size_of(field) > table->size - field->offset ||
@@ -106,6 +129,7 @@ static void describe_values(const fh_field *field, fh_word *word) {
     }
     widen(word, fh_field_range(field));
     word->shared = field->flags & FH_FIELD_SHARED;
+    word->jumps = field->flags & FH_FIELD_JUMPS;
     if (word->shared && (word->kind == FH_WORD_NUMBER || word->kind == FH_WORD_ANGLE)) {
         while (word->coarse + 2 < word->bits &&
                word->step * (float)(2U << word->coarse) <= field->shared_step) {
