@@ -116,6 +116,8 @@ static bool place(const fh_view *view, int index, fh_smoothing *smoothing, fh_st
     *pawn = fh_state_view(view->history->world, buffer->pawn, state);
     pawn->name = buffer->name;
     pawn->is_local = is_local;
+    const fh_sim_pawn *predicted = fh_view_predicted(view, buffer->pawn);
+    pawn->command = predicted ? &predicted->command : NULL;
     pawn->position =
         fh_point_offset(pawn->position, fh_add(smoothing->offset, smoothing->handover));
     pawn->yaw = fh_wrap_degrees(pawn->yaw + smoothing->yaw_offset);

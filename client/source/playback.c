@@ -54,6 +54,7 @@ static bool read_frame(fh_playback *playback, fh_error *error) {
     const fh_replay_step *step = followed_step(playback);
     if (source->world && step && source->debugger) {
         fh_pawn pawn = fh_state_view(source->world, step->pawn, &step->after);
+        pawn.command = &step->command;
         fh_debugger_watch(source->debugger, &pawn, (fh_tick_info){playback->frame->tick});
     }
     return source->world;
@@ -127,6 +128,7 @@ static void add_pawn(fh_playback *playback, const fh_replay_step *step) {
         fh_state_blend(source->world, &step->before, &step->after, share, playback->frame->tick,
                        share, &drawn->state);
         *pawn = fh_state_view(source->world, step->pawn, &drawn->state);
+        pawn->command = &step->command;
     }
     pawn->name = step->name;
 }

@@ -4,9 +4,8 @@
 
 #include <string.h>
 
-/* A command that repeats the intent which the state records, and presses nothing. */
-static fh_command steady_command(const fh_pawn *pawn) {
-    const fh_rules *rules = &pawn->world->rules;
+/* For a pawn whose input is not known: the intent that its state records. */
+static fh_command guess_command(const fh_pawn *pawn) {
     fh_input input = {.move = fh_unpack_vec(pawn->state->core.intent, FH_UNIT_LENGTH),
                       .crouch = fh_pawn_has_tag(pawn, &fh_tag_crouching)};
     /* A client does not know another player's intent, only how that pawn is moving. */
@@ -15,7 +14,14 @@ static fh_command steady_command(const fh_pawn *pawn) {
         input.move_is_velocity = true;
     }
     fh_command command = {{0}};
-    fh_table_pack(rules, &fh_input_block.table, &input, command.words);
+    fh_table_pack(&pawn->world->rules, &fh_input_block.table, &input, command.words);
+    return command;
+}
+
+/* A command that goes on holding what is held, and presses nothing. */
+static fh_command steady_command(const fh_pawn *pawn) {
+    const fh_rules *rules = &pawn->world->rules;
+    fh_command command = pawn->command ? *pawn->command : guess_command(pawn);
     for (int i = 0; i < rules->press_count; i++) {
         const fh_press *press = &rules->presses[i];
         command.words[press->count_word] = command.words[press->count_word + 1] =

@@ -183,6 +183,7 @@ fh_pawn fh_sim_view(const fh_world *world, const fh_sim_pawn *pawn, const fh_sta
     fh_pawn view = fh_state_view(world, pawn->id, state);
     view.name = pawn->name ? pawn->name : "";
     view.is_local = pawn->is_local;
+    view.command = &pawn->command;
     return view;
 }
 

@@ -120,7 +120,8 @@ typedef struct fh_pawn {
     /* 0 while it is in play. For a spectator's, the pawn that it follows, or else its own id. */
     fh_pawn_id watching;
     const fh_world *world;
-    const fh_state *state; /* opaque: read it through the functions below */
+    const fh_state *state;            /* opaque: read it through the functions below */
+    const struct fh_command *command; /* opaque: the input of its last tick, or NULL if unknown */
 } fh_pawn;
 
 /* Copies a block of the pawn's state to `out`. Of another player's pawn, a client knows only the
@@ -130,7 +131,9 @@ FH_API bool fh_pawn_has_tag(const fh_pawn *pawn, const fh_tag *tag);
 /* Whether a move, modifier or delayed effect is still waiting or running. */
 FH_API bool fh_pawn_has_order(const fh_pawn *pawn, fh_handle handle);
 /* Where the pawn will be after each of the next `count` intervals if it keeps its present input,
- * for animation. It runs the real step on a copy. */
+ * for animation. It runs the real step on a copy, with all that was held in the last tick and with
+ * no presses. A client does not know the input of a pawn that it interpolates, and asks for the
+ * velocity that it shows. */
 FH_API void fh_pawn_trajectory(const fh_pawn *pawn, float interval, fh_point *out, int count);
 
 /* ---- Hooks ---- */
