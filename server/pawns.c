@@ -26,6 +26,11 @@ fh_pawn_id fh_server_spawn(fh_server *server, const char *name, fh_point positio
 }
 
 bool fh_server_kick(fh_server *server, fh_pawn_id pawn, fh_reason reason, fh_error *error) {
+    return fh_server_kick_with_detail(server, pawn, reason, NULL, error);
+}
+
+bool fh_server_kick_with_detail(fh_server *server, fh_pawn_id pawn, fh_reason reason,
+                                const char *detail, fh_error *error) {
     if (!fh_reason_from_wire((uint32_t)reason, FH_REASON_NONE) || fh_reason_keeps_pawn(reason)) {
         return fh_fail(error, FH_ERROR_INVALID, "\"%s\" is no reason to kick a player",
                        fh_reason_name(reason));
@@ -40,6 +45,7 @@ bool fh_server_kick(fh_server *server, fh_pawn_id pawn, fh_reason reason, fh_err
     if (!found->player) {
         fh_match_remove(&server->match, found);
     } else if (found->player->connection) {
+        fh_connection_explain(found->player->connection, reason, detail);
         fh_connection_close(&server->listener, found->player->connection, reason);
     } else {
         fh_player_leave(&server->match, found->player, reason);

@@ -139,6 +139,13 @@ bool fh_join_read(fh_join *join, const fh_control *control) {
         return stage == FH_STAGE_CHANGES &&
                fh_world_receive_change(join->world, control->bytes, control->size,
                                        &connection->detail);
+    case FH_CONTROL_KICK:
+        if (stage >= FH_STAGE_OFFER) {
+            fh_error_set(&connection->detail, FH_ERROR_REFUSED, "%s", control->kick.detail);
+            fh_client_connection_close(connection,
+                                       fh_reason_from_wire(control->kick.reason, FH_REASON_KICKED));
+        }
+        return stage >= FH_STAGE_OFFER;
     default:
         return false;
     }

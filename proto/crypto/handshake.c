@@ -5,8 +5,6 @@
 #include <sodium.h>
 #include <string.h>
 
-enum { PASSWORD_PASSES = 2, PASSWORD_MEMORY_BYTES = 19 << 20 };
-
 static const char purpose[] = "foothold handshake 1";
 
 static fh_digest transcript_of(fh_offer_key client, const fh_challenge *challenge) {
@@ -71,12 +69,16 @@ bool fh_handshake_finish(fh_greeting *greeting, const fh_challenge *challenge,
                         sizeof(fh_digest));
 }
 
+/* The salt is the server's alone, so that the server hashes once. With a part from the client, any
+ * stranger could make it hash again. */
 bool fh_password_stretch(const char *password, fh_identity server, fh_digest *key,
                          fh_error *error) {
     uint8_t salt[crypto_pwhash_SALTBYTES];
     (void)crypto_generichash(salt, sizeof salt, server.bytes, sizeof server, NULL, 0);
-    return crypto_pwhash(key->bytes, sizeof *key, password, strlen(password), salt, PASSWORD_PASSES,
-                         PASSWORD_MEMORY_BYTES, crypto_pwhash_ALG_ARGON2ID13) == 0 ||
+    return crypto_pwhash(key->bytes, sizeof *key, password, strlen(password), salt,
+                         crypto_pwhash_argon2id_OPSLIMIT_INTERACTIVE,
+                         crypto_pwhash_argon2id_MEMLIMIT_INTERACTIVE,
+                         crypto_pwhash_ALG_ARGON2ID13) == 0 ||
            fh_fail_memory(error);
 }
 

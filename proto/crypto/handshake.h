@@ -45,7 +45,7 @@ bool fh_handshake_answer(const fh_signer *server, fh_lock lock, fh_offer_key cli
 bool fh_handshake_finish(fh_greeting *greeting, const fh_challenge *challenge,
                          fh_agreement *agreement);
 
-/* Slow on purpose: some tens of milliseconds. */
+/* Slow on purpose: about a tenth of a second, in 64 MiB. */
 bool fh_password_stretch(const char *password, fh_identity server, fh_digest *key, fh_error *error);
 /* Good for one connection only. */
 fh_digest fh_password_proof(const fh_digest *key, const fh_digest *transcript);

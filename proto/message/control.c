@@ -94,7 +94,7 @@ static void code_payload(coder *c, fh_control *control) {
 }
 
 static void code_control(coder *c, fh_control *control) {
-    control->kind = (fh_control_kind)code_uint(c, control->kind, FH_CONTROL_GAME);
+    control->kind = (fh_control_kind)code_uint(c, control->kind, FH_CONTROL_KICK);
     switch (control->kind) {
     case FH_CONTROL_HELLO:
         code_hello(c, control);
@@ -119,6 +119,10 @@ static void code_control(coder *c, fh_control *control) {
         break;
     case FH_CONTROL_READY:
         control->epoch = (uint8_t)code_uint(c, control->epoch, UINT8_MAX);
+        break;
+    case FH_CONTROL_KICK:
+        control->kick.reason = (fh_reason)code_uint(c, control->kick.reason, UINT8_MAX);
+        code_text(c, control->kick.detail, sizeof control->kick.detail);
         break;
     case FH_CONTROL_QUERY:
     case FH_CONTROL_COMPLETE:

@@ -25,7 +25,8 @@ typedef enum fh_control_kind {
     FH_CONTROL_CHANGE,
     FH_CONTROL_COMPLETE,
     FH_CONTROL_READY, /* to the server */
-    FH_CONTROL_GAME   /* a batch of a game's messages, either way */
+    FH_CONTROL_GAME,  /* a batch of a game's messages, either way */
+    FH_CONTROL_KICK   /* to the client, ahead of a hang-up that has more to say than its reason */
 } fh_control_kind;
 
 typedef struct fh_fingerprint {
@@ -57,6 +58,11 @@ typedef struct fh_about {
     int players, max_players, tick_rate;
 } fh_about;
 
+typedef struct fh_kick {
+    fh_reason reason;
+    char detail[FH_MAX_REASON_DETAIL_BYTES + 1];
+} fh_kick;
+
 /* Only the members that its kind names are used. */
 typedef struct fh_control {
     fh_control_kind kind;
@@ -69,6 +75,7 @@ typedef struct fh_control {
     uint8_t epoch;        /* ready */
     const uint8_t *bytes; /* manifest, chunk, change and game; not copied */
     size_t size;
+    fh_kick kick;
 } fh_control;
 
 void fh_control_write(fh_byte_writer *writer, const fh_control *control);

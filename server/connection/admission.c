@@ -174,12 +174,16 @@ static fh_reason compare_builds(fh_admission *admission, fh_connection *connecti
     return reason;
 }
 
-static fh_reason ask_the_game(const fh_match *match, const fh_connection *connection,
-                              bool resumes) {
-    fh_applicant applicant = {connection->origin, connection->name, resumes};
+static fh_reason ask_the_game(const fh_match *match, fh_connection *connection, bool resumes) {
+    char detail[FH_MAX_REASON_DETAIL_BYTES + 1] = "";
+    fh_applicant applicant = {connection->origin, connection->name, resumes, detail};
     fh_reason reason =
         match->def.admit ? match->def.admit(match->def.user, &applicant) : FH_REASON_NONE;
-    return reason ? fh_reason_from_wire((uint32_t)reason, FH_REASON_KICKED) : FH_REASON_NONE;
+    if (reason != FH_REASON_NONE) {
+        reason = fh_reason_from_wire((uint32_t)reason, FH_REASON_KICKED);
+        fh_connection_explain(connection, reason, detail);
+    }
+    return reason;
 }
 
 /* Pawns that wait for their players count, or an address could fill the server with them. */

@@ -95,6 +95,17 @@ static bool was_joining(const fh_connection *connection) {
     return !connection->player && connection->stage != FH_CONNECTION_QUERIED;
 }
 
+/* It ends the client's attempts, so it is not sent with a reason for which the client tries again.
+ */
+void fh_connection_explain(fh_connection *connection, fh_reason reason, const char *detail) {
+    if (detail && *detail && !fh_reason_keeps_pawn(reason) && reason != FH_REASON_BUSY) {
+        fh_control control = {.kind = FH_CONTROL_KICK, .kick = {reason}};
+        (void)snprintf(control.kick.detail, sizeof control.kick.detail, "%.*s",
+                       FH_MAX_REASON_DETAIL_BYTES, detail);
+        (void)fh_session_send_control(&connection->session, &control);
+    }
+}
+
 void fh_connection_close(fh_listener *listener, fh_connection *connection, fh_reason reason) {
     fh_match *match = listener->match;
     if (connection->stage == FH_CONNECTION_VACANT) {

@@ -56,6 +56,8 @@ static inline bool fh_reason_keeps_pawn(fh_reason reason) {
            reason == FH_REASON_TOO_SLOW || reason == FH_REASON_FORGED;
 }
 
+/* Just before it is closed for `reason`: gives the client more words, if `detail` has any. */
+void fh_connection_explain(fh_connection *connection, fh_reason reason, const char *detail);
 /* Ends it, and tells the client why. */
 void fh_connection_close(fh_listener *listener, fh_connection *connection, fh_reason reason);
 /* The client has ended it, or the transport has. */

@@ -49,6 +49,31 @@ bool fh_ban_set_target(fh_ban *ban, const char *target, fh_error *error) {
     return true;
 }
 
+/* Rounded up, so that a player who waits as long gets in. */
+static void spell_time_left(int64_t seconds, char *out, size_t capacity) {
+    static const struct {
+        const char *name;
+        int64_t seconds;
+    } units[] = {{"day", 86400}, {"hour", 3600}, {"minute", 60}, {"second", 1}};
+    int unit = 0;
+    while (unit + 1 < FH_COUNT(units) &&
+           seconds <= 2 * units[unit].seconds - units[unit + 1].seconds) {
+        unit++;
+    }
+    long long count = (seconds + units[unit].seconds - 1) / units[unit].seconds;
+    (void)snprintf(out, capacity, "for %lld more %s%s", count, units[unit].name,
+                   count == 1 ? "" : "s");
+}
+
+void fh_ban_explain(const fh_ban *ban, int64_t now, char detail[FH_MAX_REASON_DETAIL_BYTES + 1]) {
+    char time_left[48] = "permanently";
+    if (ban->until != 0) {
+        spell_time_left(ban->until - now, time_left, sizeof time_left);
+    }
+    (void)snprintf(detail, FH_MAX_REASON_DETAIL_BYTES + 1, "%s%s%s", time_left,
+                   *ban->reason ? "; reason: " : "", ban->reason);
+}
+
 void fh_bans_free(fh_bans *bans) {
     free(bans->list.items);
     *bans = (fh_bans){0};
@@ -62,17 +87,17 @@ const fh_ban *fh_bans_match(const fh_bans *bans, const char *host, const char *a
                             int64_t now) {
     uint32_t address = 0;
     bool has_address = parse_host(host, &address);
-    const fh_ban *all = bans->list.items;
-    for (int i = 0; i < bans->list.count; i++) {
+    const fh_ban *all = bans->list.items, *longest = NULL;
+    for (int i = 0; i < bans->list.count && !(longest && longest->until == 0); i++) {
         const fh_ban *ban = &all[i];
         bool covers = ban->is_account
                           ? strcmp(ban->target + strlen(FH_ACCOUNT_PREFIX), account) == 0
                           : has_address && (address & ban->mask) == ban->network;
-        if (covers && is_in_force(ban, now)) {
-            return ban;
+        if (covers && is_in_force(ban, longest ? longest->until : now)) {
+            longest = ban;
         }
     }
-    return NULL;
+    return longest;
 }
 
 int fh_bans_count(const fh_bans *bans, int64_t now) {

@@ -17,14 +17,16 @@ typedef struct fh_ban {
     char target[sizeof FH_ACCOUNT_PREFIX + FH_MAX_ACCOUNT_BYTES];
     bool is_account;
     uint32_t network, mask;
-    int64_t until; /* Unix time; 0 is for ever */
-    /* Only for the operator to read. */
-    char name[FH_MAX_PLAYER_NAME_BYTES + 1];
-    char reason[FH_MAX_BAN_REASON_BYTES + 1];
+    int64_t until;                            /* Unix time; 0 is for ever */
+    char name[FH_MAX_PLAYER_NAME_BYTES + 1];  /* only for the operator to read */
+    char reason[FH_MAX_BAN_REASON_BYTES + 1]; /* the player is told it too */
 } fh_ban;
 
 /* Fills in the first four members. Equal targets come out as equal text. */
 bool fh_ban_set_target(fh_ban *ban, const char *target, fh_error *error);
+
+/* What a player is told: how much longer the ban lasts, and its reason. */
+void fh_ban_explain(const fh_ban *ban, int64_t now, char detail[FH_MAX_REASON_DETAIL_BYTES + 1]);
 
 /* Starts from zero. */
 typedef struct fh_bans {
@@ -32,7 +34,8 @@ typedef struct fh_bans {
 } fh_bans;
 
 void fh_bans_free(fh_bans *bans);
-/* The first ban in force at `now` on that address or account, or NULL. The account may be "". */
+/* The ban on that address or account that lasts longest past `now`, or NULL. The account may be "".
+ */
 const fh_ban *fh_bans_match(const fh_bans *bans, const char *host, const char *account,
                             int64_t now);
 int fh_bans_count(const fh_bans *bans, int64_t now);

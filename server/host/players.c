@@ -19,13 +19,19 @@ fh_list fh_service_players(const fh_service *service) {
     return list;
 }
 
-static bool is_banned(const fh_service *service, const fh_origin *origin) {
-    return fh_bans_match(&service->setup->bans, origin->host, origin->account, time(NULL)) != NULL;
+/* If so, `detail` gets what the player is to be told. */
+static bool is_banned(const fh_service *service, const fh_origin *origin, char *detail) {
+    int64_t now = time(NULL);
+    const fh_ban *ban = fh_bans_match(&service->setup->bans, origin->host, origin->account, now);
+    if (ban) {
+        fh_ban_explain(ban, now, detail);
+    }
+    return ban != NULL;
 }
 
 fh_reason fh_service_admit(void *user, const fh_applicant *applicant) {
     const fh_service *service = user;
-    if (is_banned(service, &applicant->origin)) {
+    if (is_banned(service, &applicant->origin, applicant->detail)) {
         return FH_REASON_BANNED;
     }
     if (service->is_closing) {
@@ -43,9 +49,11 @@ void fh_service_on_player(void *user, const fh_player_notice *notice) {
     /* A ban may have come while the player was fetching the level. */
     bool arrives = notice->presence == FH_PLAYER_JOINED || notice->presence == FH_PLAYER_RESUMED;
     fh_player_stats stats;
+    char detail[FH_MAX_REASON_DETAIL_BYTES + 1];
     if (arrives && fh_server_player(service->server, notice->pawn, &stats) &&
-        is_banned(service, &stats.origin)) {
-        (void)fh_server_kick(service->server, notice->pawn, FH_REASON_BANNED, NULL);
+        is_banned(service, &stats.origin, detail)) {
+        (void)fh_server_kick_with_detail(service->server, notice->pawn, FH_REASON_BANNED, detail,
+                                         NULL);
     }
 }
 
@@ -54,8 +62,10 @@ static int kick(fh_service *service, fh_reason reason, bool only_banned) {
     const fh_listed_player *players = list.items;
     int count = 0;
     for (int i = 0; i < list.count; i++) {
-        if (!only_banned || is_banned(service, &players[i].stats.origin)) {
-            count += fh_server_kick(service->server, players[i].id, reason, NULL);
+        char detail[FH_MAX_REASON_DETAIL_BYTES + 1] = "";
+        if (!only_banned || is_banned(service, &players[i].stats.origin, detail)) {
+            count +=
+                fh_server_kick_with_detail(service->server, players[i].id, reason, detail, NULL);
         }
     }
     free(list.items);

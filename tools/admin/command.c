@@ -137,7 +137,7 @@ static int ban_main(int argc, char **argv) {
          .required = true, .text = &target},
         {"--for", "TIME", "Such as 30m, 12h or 7d (default: for ever).", .custom = &seconds,
          .parse = parse_time},
-        {"--reason", "TEXT", "A note for the list of bans.", .text = &reason},
+        {"--reason", "TEXT", "Shown to the player, and in the list of bans.", .text = &reason},
     };
     const fh_usage usage = {
         NULL,

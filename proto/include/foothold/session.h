@@ -9,6 +9,7 @@ FH_BEGIN_C
 
 #define FH_MAX_PLAYER_NAME_BYTES 31
 #define FH_MAX_SERVER_NAME_BYTES 63
+#define FH_MAX_REASON_DETAIL_BYTES 255
 
 /* Why a connection was refused or has ended. The numbers go on the wire, so they never change. */
 typedef enum fh_reason {

@@ -36,6 +36,9 @@ typedef struct fh_applicant {
     fh_origin origin;
     const char *name;
     bool resumes; /* it has a pawn to come back to */
+    /* Room for FH_MAX_REASON_DETAIL_BYTES of text and a zero, which it is shown if it is refused.
+     */
+    char *detail;
 } fh_applicant;
 
 typedef struct fh_server_def {
@@ -99,7 +102,7 @@ FH_API void fh_server_destroy(fh_server *server);
 FH_API const char *fh_server_address(const fh_server *server);
 FH_API int fh_server_port(const fh_server *server);
 FH_API fh_identity fh_server_identity(const fh_server *server);
-/* Players who have joined stay, and can still resume. A password takes some tens of ms to set. */
+/* Players who have joined stay, and can still resume. A password takes about 0.1 s to set. */
 FH_API bool fh_server_set_access(fh_server *server, const fh_access *access, fh_error *error);
 
 /* Reads the network, runs the ticks that are due and sends. `now` is seconds on any steady clock.
@@ -125,6 +128,10 @@ FH_API fh_pawn_id fh_server_spawn(fh_server *server, const char *name, fh_point 
 FH_API bool fh_server_remove(fh_server *server, fh_pawn_id pawn, fh_error *error);
 /* The same, with the reason that a player is given, such as FH_REASON_BANNED. */
 FH_API bool fh_server_kick(fh_server *server, fh_pawn_id pawn, fh_reason reason, fh_error *error);
+/* The same, with text that ends the player's fh_client_status.message. It may be NULL, and is cut
+ * to FH_MAX_REASON_DETAIL_BYTES. */
+FH_API bool fh_server_kick_with_detail(fh_server *server, fh_pawn_id pawn, fh_reason reason,
+                                       const char *detail, fh_error *error);
 /* For a pawn with no player. Input is held until the next call, and a tap between ticks counts. */
 FH_API bool fh_server_input(fh_server *server, fh_pawn_id pawn, const fh_input *input,
                             fh_error *error);

@@ -103,6 +103,7 @@ Test(messages, control) {
     torment_control((fh_control){FH_CONTROL_CHUNK, .bytes = (const uint8_t *)"x", .size = 1});
     torment_control((fh_control){FH_CONTROL_COMPLETE});
     torment_control((fh_control){FH_CONTROL_READY, .epoch = 200});
+    torment_control((fh_control){FH_CONTROL_KICK, .kick = {FH_REASON_BANNED, "for a day"}});
 }
 
 Test(messages, a_hello_keeps_its_bytes_for_ever) {

@@ -165,3 +165,16 @@ Test(handshake, what_one_server_is_shown_is_of_no_use_at_another) {
               later = fh_password_proof(&key, &(fh_digest){{2}});
     cr_assert_arr_neq(&proof, &later, sizeof proof);
 }
+
+Test(keys, a_password_is_hashed_at_the_interactive_limits_with_the_identity_as_salt) {
+    cr_assert(fh_crypto_start(NULL));
+    fh_identity server = {{1}};
+    uint8_t salt[16];
+    fh_digest key, documented;
+    cr_assert_eq(crypto_generichash(salt, sizeof salt, server.bytes, sizeof server, NULL, 0), 0);
+    cr_assert_eq(crypto_pwhash(documented.bytes, sizeof documented, "horse", 5, salt, 2, 64 << 20,
+                               crypto_pwhash_ALG_ARGON2ID13),
+                 0);
+    cr_assert(fh_password_stretch("horse", server, &key, NULL));
+    cr_assert_arr_eq(&key, &documented, sizeof key);
+}

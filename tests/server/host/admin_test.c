@@ -62,7 +62,11 @@ Test(admin, a_ban_outlasts_a_kill_until_it_is_lifted) {
     assert_done(fh_hosted_admin(server, "ban", "Ann", "--for", "2h", "--reason", "rude\033[0m"),
                 "banned 127.0.0.1; 1 player sent away");
     cr_assert_eq(fh_hosted_reason(player), FH_REASON_BANNED);
-    cr_assert_eq(try_joining(server, NULL), FH_REASON_BANNED);
+    const char *told = "banned from this server: for 2 more hours; reason: rude?[0m";
+    fh_assert_contains(fh_client_state(player).message, told);
+    player = fh_hosted_join(server, "Ann", (fh_credentials){0});
+    cr_assert_eq(fh_client_state(player).reason, FH_REASON_BANNED);
+    fh_assert_contains(fh_client_state(player).message, told);
     fh_test_stop(server.process, SIGKILL);
 
     server = fh_hosted_start("--level", fh_hosted_floor());

@@ -128,3 +128,27 @@ Test(bans, servers_that_share_the_file_lose_none) {
     }
     cr_assert_eq(count_in(path), SERVERS * EACH);
 }
+
+Test(bans, a_player_is_told_of_the_ban_that_lasts_longest) {
+    const char text[] = "{\"bans\": [{\"target\": \"203.0.113.5\", \"until\": 100},"
+                        "{\"target\": \"203.0.113.0/24\", \"until\": 700000, \"reason\": \"%s%n\"},"
+                        "{\"target\": \"203.0.0.0/8\", \"until\": 200},"
+                        "{\"target\": \"account:ada\"}]}";
+    fh_bans bans = {{0}};
+    cr_assert(fh_bans_parse(&bans, "bans.json", text, strlen(text), NULL));
+    char detail[FH_MAX_REASON_DETAIL_BYTES + 1];
+    fh_ban_explain(fh_bans_match(&bans, "203.0.113.5", "ada", 0), 0, detail);
+    cr_assert_str_eq(detail, "permanently");
+    const struct {
+        int64_t seconds;
+        const char *words;
+    } left[] = {{1, "1 more second"},      {119, "119 more seconds"}, {121, "3 more minutes"},
+                {3600, "60 more minutes"}, {7199, "2 more hours"},    {43195, "12 more hours"},
+                {604800, "7 more days"}};
+    const fh_ban *ban = fh_bans_match(&bans, "203.0.113.5", "", 0);
+    for (int i = 0; i < FH_COUNT(left); i++) {
+        fh_ban_explain(ban, 700000 - left[i].seconds, detail);
+        cr_assert_str_eq(detail, fh_test_format("for %s; reason: %%s%%n", left[i].words));
+    }
+    fh_bans_free(&bans);
+}

@@ -286,3 +286,17 @@ Test(access, by_default_only_an_address_on_the_internet_has_a_limit) {
     assert_outcome(fh_rig_seat(rig, "lan"), "address_full", NULL);
     fh_rig_destroy(rig);
 }
+
+Test(access, the_detail_of_a_kick_arrives_over_a_lossy_link_and_stays_text) {
+    fh_rig *rig = fh_rig_hosting(FH_FLOOR);
+    fh_seat *seat = fh_rig_join(rig, "rtt=100,loss=20");
+    const char *detail = fh_test_format("%%s\n\033[2J\xFF%0300d", 0);
+    cr_assert(fh_server_kick_with_detail(rig->server, fh_seat_pawn(seat), FH_REASON_KICKED, detail,
+                                         NULL));
+    fh_rig_await(seat, FH_CLIENT_CLOSED, 3);
+    fh_client_status status = fh_client_state(seat->client);
+    cr_assert_eq(status.reason, FH_REASON_KICKED);
+    fh_assert_contains(status.message, "removed the player: %s??[2J?000");
+    cr_assert_eq(strlen(strchr(status.message, '%')), FH_MAX_REASON_DETAIL_BYTES);
+    fh_rig_destroy(rig);
+}
