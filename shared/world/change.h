@@ -37,7 +37,6 @@ typedef struct fh_change {
     /* It takes away a guide or a pawn's own setting, so in the end it can be dropped itself. */
     bool is_removal;
     fh_drive *drive; /* in its solid's list for as long as the change is in the log */
-    uint64_t stamp;  /* summed over it and all before it */
     const uint8_t *bytes;
     size_t size;
     fh_arena arena; /* holds its bytes, and its form or drive */

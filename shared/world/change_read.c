@@ -73,7 +73,7 @@ static bool read_solid_form(fh_world *world, const fh_byte_reader *reader, const
 
 static bool read_drive(fh_world *world, fh_byte_reader *reader, fh_change *change,
                        fh_error *error) {
-    fh_drive drive = {change->tick};
+    fh_drive drive = {change->tick, .revision = change->revision};
     drive.from.position = fh_get_point(reader);
     drive.from.yaw = fh_get_float(reader, -180, 180);
     drive.motion.to = fh_get_point(reader);

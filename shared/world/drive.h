@@ -12,6 +12,7 @@ typedef struct fh_drive {
     fh_solid_motion motion;
     bool one_way; /* it stays at the far end, and with no speed is there at once */
     struct fh_drive *earlier;
+    uint32_t revision; /* of its change */
 } fh_drive;
 
 /* How much of the way to its far end the solid is. */

@@ -24,7 +24,7 @@ const fh_solid *fh_world_form(const fh_world *world, fh_solid_id solid,
 /* The latest drive that starts before `limit`; at first, the one that the level gives. */
 static fh_drive drive_before(const fh_world *world, fh_solid_id solid, fh_tick limit) {
     for (const fh_drive *drive = world->solids[solid].drives; drive; drive = drive->earlier) {
-        if (drive->tick < limit) {
+        if (drive->tick < limit && drive->revision <= world->as_of) {
             return *drive;
         }
     }

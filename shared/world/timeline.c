@@ -1,6 +1,5 @@
 /* The log of changes, and moving a world along it. */
 #include "shared/base/assert.h"
-#include "shared/base/hash.h"
 #include "shared/base/report.h"
 #include "shared/world/change.h"
 
@@ -9,7 +8,14 @@
 /* A removal is kept this long, for the ends that have yet to hear of it. */
 enum { REMOVAL_LIFE_SECONDS = 120 };
 
+static bool is_hidden(const fh_world *world, const fh_change *change) {
+    return change->revision > world->as_of;
+}
+
 static void exchange(fh_world *world, fh_change *change) {
+    if (is_hidden(world, change)) {
+        return;
+    }
     fh_change_key key = change->key;
     fh_guide_slot *guide = fh_guide_slot_of(world, key.target);
     const fh_change given = *change;
@@ -74,37 +80,64 @@ static int count_in_force(const fh_world *world, fh_tick tick) {
 
 static bool solids_change_now(const fh_world *world) {
     for (int i = world->applied - 1; i >= 0 && fh_change_at(world, i)->tick == world->tick; i--) {
-        fh_change_kind kind = fh_change_at(world, i)->key.kind;
-        if (kind == FH_CHANGE_SOLID_SWITCH || kind == FH_CHANGE_SOLID_DRIVE) {
+        const fh_change *change = fh_change_at(world, i);
+        fh_change_kind kind = change->key.kind;
+        if ((kind == FH_CHANGE_SOLID_SWITCH || kind == FH_CHANGE_SOLID_DRIVE) &&
+            !is_hidden(world, change)) {
             return true;
         }
     }
     return false;
 }
 
-void fh_world_seek(fh_world *world, fh_tick tick) {
+/* How many changes come before the first whose revision is later than `revision`. */
+static int count_until_later(const fh_world *world, uint32_t revision) {
+    int count = 0;
+    while (count < world->changes.count && fh_change_at(world, count)->revision <= revision) {
+        count++;
+    }
+    return count;
+}
+
+/* Takes back all that is in force from the first change that this hides or shows. */
+static void set_as_of(fh_world *world, uint32_t revision) {
+    int first = count_until_later(world, revision < world->as_of ? revision : world->as_of);
+    apply_first(world, first < world->applied ? first : world->applied);
+    /* An added solid exists at every tick. The newest is the last solid, and the last platform. */
+    for (int i = first; i < world->changes.count; i++) {
+        const fh_change *change = fh_change_at(world, i);
+        if (change->key.kind == FH_CHANGE_SOLID_FORM) {
+            int gained = (change->revision <= revision) - (change->revision <= world->as_of);
+            world->solid_count += gained;
+            world->scene.platform_count += gained;
+        }
+    }
+    world->as_of = revision;
+}
+
+void fh_world_seek_as_of(fh_world *world, fh_tick tick, uint32_t revision) {
+    FH_ASSERT(revision <= world->revision);
+    if (revision != world->as_of) {
+        set_as_of(world, revision);
+    }
     world->tick = tick;
     apply_first(world, count_in_force(world, tick));
     world->solids_just_changed = solids_change_now(world);
     fh_solids_place(world);
 }
 
-uint64_t fh_world_stamp(const fh_world *world, fh_tick tick) {
-    int count = count_in_force(world, tick);
-    return count > 0 ? fh_change_at(world, count - 1)->stamp : world->forgotten_stamp;
+void fh_world_seek(fh_world *world, fh_tick tick) {
+    fh_world_seek_as_of(world, tick, world->revision);
 }
 
-static void restamp(fh_world *world) {
-    uint64_t stamp = world->forgotten_stamp;
-    for (int i = 0; i < world->changes.count; i++) {
-        stamp += fh_scramble(fh_change_at(world, i)->revision);
-        fh_change_at(world, i)->stamp = stamp;
-    }
+uint64_t fh_world_stamp(const fh_world *world, fh_tick tick) {
+    uint32_t ever_in_force = world->dropped_count + (uint32_t)count_in_force(world, tick);
+    return (uint64_t)world->as_of << 32 | ever_in_force;
 }
 
 /* The log takes the change's arena, also on failure. */
 static bool insert_change(fh_world *world, fh_change *change, fh_error *error) {
-    FH_ASSERT(change->revision > world->revision);
+    FH_ASSERT(change->revision > world->revision && world->as_of == world->revision);
     int place = count_through(world, change->tick);
     apply_first(world, place < world->applied ? place : world->applied);
     if (!fh_list_insert(&world->changes, place, change, sizeof *change, error)) {
@@ -115,8 +148,7 @@ static bool insert_change(fh_world *world, fh_change *change, fh_error *error) {
     if (change->drive) {
         fh_drives_add(&world->solids[change->key.target].drives, change->drive);
     }
-    world->revision = change->revision;
-    restamp(world);
+    world->revision = world->as_of = change->revision;
     fh_world_seek(world, world->tick);
     return true;
 }
@@ -149,7 +181,7 @@ static void drop(fh_world *world, int index) {
     fh_change *change = fh_change_at(world, index);
     FH_ASSERT(index < world->applied && change->tick <= world->forgotten_tick);
     fh_change_key key = change->key;
-    world->forgotten_stamp += fh_scramble(change->revision);
+    world->dropped_count++;
     if (change->drive) {
         fh_drives_remove(&world->solids[key.target].drives, change->drive);
     }
@@ -180,9 +212,18 @@ static bool is_spent(const fh_world *world, int index, int old_count) {
 }
 
 void fh_world_forget(fh_world *world, fh_tick tick) {
+    fh_world_forget_as_of(world, tick, world->revision);
+}
+
+void fh_world_forget_as_of(fh_world *world, fh_tick tick, uint32_t revision) {
     tick = tick < world->tick ? tick : world->tick;
     world->forgotten_tick = tick > world->forgotten_tick ? tick : world->forgotten_tick;
     int old_count = count_through(world, world->forgotten_tick);
+    if (revision < world->revision) {
+        /* Hiding a change brings back what it overwrote, so the sweep stops short of any such. */
+        int known_count = count_until_later(world, revision);
+        old_count = known_count < old_count ? known_count : old_count;
+    }
     /* Sweeping the whole log is quadratic, so it waits for enough new old changes to pay for it. */
     if (old_count < world->swept_count + world->swept_count / 4 + 1) {
         return;
@@ -196,7 +237,6 @@ void fh_world_forget(fh_world *world, fh_tick tick) {
         }
     }
     world->swept_count = old_count;
-    restamp(world);
 }
 
 /* ---- Copying changes to other ends ---- */
@@ -208,9 +248,10 @@ uint32_t fh_world_revision(const fh_world *world) {
 const uint8_t *fh_world_next_change(const fh_world *world, uint32_t after, uint32_t *revision,
                                     size_t *size) {
     const fh_change *next = NULL;
-    for (int i = 0; after < world->revision && i < world->changes.count; i++) {
+    for (int i = 0; after < world->as_of && i < world->changes.count; i++) {
         const fh_change *change = fh_change_at(world, i);
-        if (change->revision > after && (!next || change->revision < next->revision)) {
+        if (change->revision > after && !is_hidden(world, change) &&
+            (!next || change->revision < next->revision)) {
             next = change;
         }
     }

@@ -36,11 +36,16 @@ void fh_workspace_destroy(fh_workspace *workspace);
 /* Makes `tick` the one that is stepped next, forward or back. Steps only read the world, so any
  * number may run at once between two seeks. */
 void fh_world_seek(fh_world *world, fh_tick tick);
-/* Differs between two moments if the changes known to be in force at `tick` differ. A client keeps
- * it with each prediction, to prove that a late change was the cause of a correction. */
+/* The same, in the world as it was known at an earlier revision: later changes are hidden until the
+ * next seek, and none may be made or received before then. It lets a client repeat a prediction. */
+void fh_world_seek_as_of(fh_world *world, fh_tick tick, uint32_t revision);
+/* Differs between two moments if the changes known to be in force at `tick` differ. */
 uint64_t fh_world_stamp(const fh_world *world, fh_tick tick);
-/* Promises never to seek before `tick`, so that older changes that were overwritten can go. */
+/* Promises never to seek before `tick`, so that older changes that were overwritten can go. The
+ * first also promises never to go back to an earlier revision, and the second not past `revision`.
+ */
 void fh_world_forget(fh_world *world, fh_tick tick);
+void fh_world_forget_as_of(fh_world *world, fh_tick tick, uint32_t revision);
 /* Takes away a removed pawn's own settings, as changes. */
 void fh_world_forget_pawn(fh_world *world, fh_pawn_id pawn);
 

@@ -77,9 +77,10 @@ struct fh_world {
     fh_list changes; /* of fh_change, by tick and then revision */
     int applied;     /* how many of them are in force */
     uint32_t revision;
+    uint32_t as_of;  /* later changes are hidden; normally it is `revision` */
     int swept_count; /* how many the last fh_world_forget that did any work kept */
     fh_tick forgotten_tick;
-    uint64_t forgotten_stamp;
+    uint32_t dropped_count;
 };
 
 static inline fh_guide_slot *fh_guide_slot_of(const fh_world *world, int64_t id) {
