@@ -1,7 +1,9 @@
 # make soak           SEEDS=200 varied soaks with mishaps, then long ones for memory. FIRST_SEED=N
 #                     starts elsewhere, and LEVELS="a.json b.json" takes turns over those levels
 # make soak-planted   shows that those soaks fail on each bug of tests/planted
+# make soak-desync    shows that one flipped bit is caught in each of DESYNC_SEEDS=1000 short soaks
 SEEDS ?= 200
+DESYNC_SEEDS ?= 1000
 FIRST_SEED ?= 1
 
 PLANTED_BUGS := forgotten_field late_guide blind_move leak
@@ -16,9 +18,12 @@ $(PLANTED): $(call objects_of,tools/main.c $(wildcard tests/planted/*_bugs.c)) $
 	@mkdir -p $(@D)
 	$(call say,LINK,$@) $(LINK) $^ $(PLANTED_FLAGS) $(RECAST_LIBS) $(TOOL_LIBS) $(LDLIBS) -o $@
 
-.PHONY: soak soak-planted
+.PHONY: soak soak-desync soak-planted
 soak: $(BUILD)/bin/foothold
 	@scripts/make/soak $< $(FIRST_SEED) $(SEEDS) $(LEVELS)
+
+soak-desync: $(BUILD)/bin/foothold
+	@scripts/make/soak-desync $< $(FIRST_SEED) $(DESYNC_SEEDS)
 
 # A leak shows only in the long runs, so a few seeds are enough to get there.
 soak-planted: $(PLANTED)
