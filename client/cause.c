@@ -1,118 +1,228 @@
 #include "client/cause.h"
 
+#include "shared/base/report.h"
 #include "shared/sim/sim.h"
 #include "shared/world/timeline.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 const char *fh_cause_name(fh_cause cause) {
     static const char *const names[FH_CAUSE_COUNT] = {
-        "missed_input", "server_effect", "pawn_contact", "world_change", "resync", "unexplained"};
+        "missed_input", "server_effect", "pawn_contact", "world_change",
+        "resync",       "unexplained",   "unproved"};
     return (unsigned)cause < FH_CAUSE_COUNT ? names[cause] : "";
 }
 
-static void replay(const fh_misprediction *miss, fh_tick tick, const fh_command *command,
-                   const fh_external_input *external, fh_state *state) {
+static void replay(const fh_cause_check *check, fh_tick tick, const fh_step_inputs *inputs,
+                   fh_state *state) {
     fh_step_result result;
-    fh_world_seek(miss->history->world, tick);
-    fh_step_pawn(miss->history->world, miss->workspace, miss->replication->pawn, state, command,
-                 external, &result);
+    fh_world_seek_as_of(check->history->world, tick, inputs->revision);
+    fh_step_pawn(check->history->world, check->workspace, check->replication->pawn, state,
+                 &inputs->command, &inputs->external, &result);
 }
 
-static bool world_is_same(const fh_history *history, fh_tick tick) {
-    return fh_history_at(history, tick)->world_stamp == fh_world_stamp(history->world, tick);
+static bool was_predicted(const fh_history *history, fh_tick tick, const fh_state *state) {
+    return fh_state_equal(history->world, state, &fh_history_at(history, tick)->state);
 }
 
-static fh_cause difference_at(const fh_misprediction *miss, fh_tick tick,
-                              const fh_external_input *actual) {
-    const fh_history *history = miss->history;
-    const fh_predicted_tick *record = fh_history_at(history, tick);
-    fh_external_input unpushed = record->external;
-    memcpy(unpushed.push, actual->push, sizeof unpushed.push);
-    if (memcmp(&unpushed, actual, sizeof unpushed) != 0) {
-        return FH_CAUSE_SERVER_EFFECT;
-    }
-    if (fh_words_differ(miss->replication->codecs->command.layout, record->command.words,
-                        fh_replication_command(miss->replication, tick)->words) >= 0) {
-        return FH_CAUSE_MISSED_INPUT;
-    }
-    if (memcmp(record->external.push, actual->push, sizeof actual->push) != 0) {
-        return FH_CAUSE_PAWN_CONTACT;
-    }
-    return world_is_same(history, tick) ? FH_CAUSE_UNEXPLAINED : FH_CAUSE_WORLD_CHANGE;
+/* Names the first field in which `actual` is not what was predicted for `tick`. */
+static void describe(const fh_cause_check *check, fh_tick tick, const fh_state *actual,
+                     fh_correction *correction) {
+    const fh_state *predicted = &fh_history_at(check->history, tick)->state;
+    fh_layout layout = check->replication->codecs->state.layout;
+    int at = fh_words_differ(layout, predicted->words, actual->words);
+    FH_ASSERT(at >= 0);
+    correction->tick = tick;
+    correction->field = layout.words[at].name;
+    correction->predicted = fh_word_value(&layout.words[at], predicted->words[at]);
+    correction->actual = fh_word_value(&layout.words[at], actual->words[at]);
 }
 
-/* A tick that was predicted in a world since changed cannot be repeated. */
-static bool prediction_repeats(const fh_misprediction *miss, fh_tick from, fh_tick to) {
-    const fh_history *history = miss->history;
-    for (fh_tick tick = from; tick < to; tick++) {
-        const fh_predicted_tick *record = fh_history_at(history, tick);
-        if (world_is_same(history, tick)) {
-            fh_state state = record->state;
-            replay(miss, tick, &record->command, &record->external, &state);
-            if (!fh_state_equal(history->world, &state, &fh_history_at(history, tick + 1)->state)) {
-                return false;
-            }
-        }
-    }
-    return true;
+static void log_unexplained(const fh_cause_check *check, const fh_correction *correction) {
+    fh_log(check->logger, FH_LOG_ERROR,
+           "unexplained correction at tick %" PRIu64
+           ": %s was predicted as %.10g, but should be %.10g",
+           correction->tick, correction->field, correction->predicted, correction->actual);
 }
 
-fh_cause fh_prove_cause(const fh_misprediction *miss) {
-    const fh_history *history = miss->history;
-    fh_tick end = miss->snapshot->summary.tick;
+/* ---- The client's own replay ---- */
+
+/* With the world as the step into `tick` saw it. The confirmed state has no such step. */
+static void report_own_desync(const fh_cause_check *check, fh_tick tick, const fh_state *replayed,
+                              const fh_correction *correction) {
+    const fh_history *history = check->history;
+    int steps = tick > history->confirmed_tick;
+    const fh_predicted_tick *first = fh_history_at(history, tick - (fh_tick)steps);
+    fh_desync desync = {.world = history->world,
+                        .pawn = check->replication->pawn,
+                        .first_tick = tick - (fh_tick)steps,
+                        .tick_count = steps,
+                        .confirmed = steps > 0 ? &first->state : &history->confirmed,
+                        .commands = &first->assumed.command,
+                        .externals = &first->assumed.external,
+                        .predicted = &fh_history_at(history, tick)->state,
+                        .actual = replayed,
+                        .correction = correction,
+                        .is_own_replay = true};
+    FH_PROBE(check->probes, desynced, &desync);
+}
+
+bool fh_check_prediction(const fh_cause_check *check, fh_tick until, fh_correction *correction) {
+    const fh_history *history = check->history;
     fh_state state = history->confirmed;
-    bool same_start = fh_state_equal(history->world, &state,
-                                     &fh_history_at(history, history->confirmed_tick)->state);
-    fh_tick parting = end;
-    const fh_server_step *actual_at_parting = NULL;
-    for (fh_tick tick = history->confirmed_tick; tick < end; tick++) {
-        const fh_server_step *actual = fh_replication_server_step(miss->replication, tick);
-        if (!actual) {
-            return FH_CAUSE_RESYNC;
+    fh_tick tick = history->confirmed_tick;
+    for (; was_predicted(history, tick, &state); tick++) {
+        if (tick == until) {
+            return true;
         }
-        replay(miss, tick, fh_replication_command(miss->replication, tick), &actual->external,
-               &state);
-        if (parting == end &&
-            !fh_state_equal(history->world, &state, &fh_history_at(history, tick + 1)->state)) {
-            parting = tick;
-            actual_at_parting = actual;
-        }
+        replay(check, tick, &fh_history_at(history, tick)->assumed, &state);
     }
-    bool proved = same_start && actual_at_parting &&
-                  fh_state_equal(history->world, &state, &miss->snapshot->state) &&
-                  prediction_repeats(miss, parting, end);
-    return proved ? difference_at(miss, parting, &actual_at_parting->external)
-                  : FH_CAUSE_UNEXPLAINED;
+    correction->cause = FH_CAUSE_UNEXPLAINED;
+    describe(check, tick, &state, correction);
+    log_unexplained(check, correction);
+    report_own_desync(check, tick, &state, correction);
+    return false;
 }
 
-void fh_report_desync(const fh_misprediction *miss, const fh_correction *correction,
-                      const fh_client_probes *probes) {
-    const fh_history *history = miss->history;
-    size_t count = (size_t)(miss->snapshot->summary.tick - history->confirmed_tick);
+/* ---- Substitution ---- */
+
+/* A run of the members of fh_step_inputs, and what is to blame if it matters. */
+typedef struct input_kind {
+    fh_cause cause;
+    size_t begin, end;
+} input_kind;
+
+#define MEMBERS(first, last)                                                                       \
+    offsetof(fh_step_inputs, first),                                                               \
+        offsetof(fh_step_inputs, last) + sizeof((const fh_step_inputs *)NULL)->last
+
+/* Every member is in one kind. Where several matter, the first is blamed. */
+static const input_kind kinds[] = {
+    {FH_CAUSE_SERVER_EFFECT, MEMBERS(external.has_target, external.orders)},
+    {FH_CAUSE_WORLD_CHANGE, MEMBERS(revision, revision)},
+    {FH_CAUSE_MISSED_INPUT, MEMBERS(command, command)},
+    {FH_CAUSE_PAWN_CONTACT, MEMBERS(external.push, external.push)},
+};
+
+/* False if the two were alike in that kind already. */
+static bool substitute(const input_kind *kind, fh_step_inputs *into, const fh_step_inputs *from) {
+    char *target = (char *)into + kind->begin;
+    const char *source = (const char *)from + kind->begin;
+    bool differs = memcmp(target, source, kind->end - kind->begin) != 0;
+    memcpy(target, source, kind->end - kind->begin);
+    return differs;
+}
+
+static fh_state outcome_with(const fh_cause_check *check, fh_tick tick,
+                             const fh_step_inputs *inputs) {
+    fh_state state = fh_history_at(check->history, tick)->state;
+    replay(check, tick, inputs, &state);
+    return state;
+}
+
+/* Both ends began `tick` in one state, and with its inputs the server ended it in `reached`. The
+ * best cause gives that state alone. The next best changes the outcome alone. Failing both, some
+ * kinds matter only together, and the one that completes them is blamed. */
+static fh_cause blame(const fh_cause_check *check, fh_tick tick, const fh_step_inputs *actual,
+                      const fh_state *reached) {
+    const fh_history *history = check->history;
+    const fh_step_inputs *assumed = &fh_history_at(history, tick)->assumed;
+    const input_kind *first_to_matter = NULL;
+    for (const input_kind *kind = kinds; kind < kinds + FH_COUNT(kinds); kind++) {
+        fh_step_inputs mixed = *assumed;
+        if (!substitute(kind, &mixed, actual)) {
+            continue;
+        }
+        fh_state outcome = outcome_with(check, tick, &mixed);
+        if (fh_state_equal(history->world, &outcome, reached)) {
+            return kind->cause;
+        }
+        if (!first_to_matter && !was_predicted(history, tick + 1, &outcome)) {
+            first_to_matter = kind;
+        }
+    }
+    fh_step_inputs mixed = *assumed;
+    for (int i = 0; !first_to_matter && i < FH_COUNT(kinds); i++) {
+        substitute(&kinds[i], &mixed, actual);
+        fh_state outcome = outcome_with(check, tick, &mixed);
+        first_to_matter = was_predicted(history, tick + 1, &outcome) ? NULL : &kinds[i];
+    }
+    return first_to_matter ? first_to_matter->cause : FH_CAUSE_UNEXPLAINED;
+}
+
+/* ---- The server's replay ---- */
+
+/* For a step that the server has told of. */
+static fh_step_inputs server_inputs(const fh_cause_check *check, fh_tick tick) {
+    return (fh_step_inputs){*fh_replication_command(check->replication, tick),
+                            fh_replication_server_step(check->replication, tick)->external,
+                            fh_world_revision(check->history->world)};
+}
+
+static fh_cause find_cause(const fh_cause_check *check, const fh_kept_snapshot *snapshot) {
+    const fh_history *history = check->history;
+    fh_tick end = snapshot->summary.tick;
+    for (fh_tick tick = history->confirmed_tick; tick < end; tick++) {
+        if (!fh_replication_server_step(check->replication, tick)) {
+            return tick < check->replication->gap_until ? FH_CAUSE_RESYNC : FH_CAUSE_UNPROVED;
+        }
+    }
+    /* A difference that healed again is no cause, so it is the last parting that counts. */
+    fh_state state = history->confirmed, after_parting = state;
+    fh_tick parting = history->confirmed_tick;
+    for (fh_tick tick = history->confirmed_tick; tick < end; tick++) {
+        bool is_together = was_predicted(history, tick, &state);
+        fh_step_inputs actual = server_inputs(check, tick);
+        replay(check, tick, &actual, &state);
+        if (is_together) {
+            parting = tick;
+            fh_state_copy(history->world, &after_parting, &state);
+        }
+    }
+    if (!fh_state_equal(history->world, &state, &snapshot->state)) {
+        return FH_CAUSE_UNEXPLAINED;
+    }
+    fh_step_inputs actual = server_inputs(check, parting);
+    return blame(check, parting, &actual, &after_parting);
+}
+
+static void report_server_desync(const fh_cause_check *check, const fh_kept_snapshot *snapshot,
+                                 const fh_correction *correction) {
+    const fh_history *history = check->history;
+    size_t count = (size_t)(snapshot->summary.tick - history->confirmed_tick);
     fh_command *commands = malloc(count * sizeof *commands);
     fh_external_input *externals = malloc(count * sizeof *externals);
     if (commands && externals) {
         for (size_t i = 0; i < count; i++) {
-            commands[i] = *fh_replication_command(miss->replication, history->confirmed_tick + i);
-            externals[i] =
-                fh_replication_server_step(miss->replication, history->confirmed_tick + i)
-                    ->external;
+            fh_step_inputs actual = server_inputs(check, history->confirmed_tick + i);
+            commands[i] = actual.command;
+            externals[i] = actual.external;
         }
+        fh_world_seek(history->world, snapshot->summary.tick - 1);
         fh_desync desync = {.world = history->world,
-                            .pawn = miss->replication->pawn,
+                            .pawn = check->replication->pawn,
                             .first_tick = history->confirmed_tick,
                             .tick_count = (int)count,
                             .confirmed = &history->confirmed,
                             .commands = commands,
                             .externals = externals,
-                            .predicted =
-                                &fh_history_at(history, miss->snapshot->summary.tick)->state,
-                            .actual = &miss->snapshot->state,
+                            .predicted = &fh_history_at(history, snapshot->summary.tick)->state,
+                            .actual = &snapshot->state,
                             .correction = correction};
-        FH_PROBE(probes, desynced, &desync);
+        FH_PROBE(check->probes, desynced, &desync);
     }
     free(commands);
     free(externals);
+}
+
+void fh_prove_cause(const fh_cause_check *check, const fh_kept_snapshot *snapshot,
+                    fh_correction *correction) {
+    describe(check, snapshot->summary.tick, &snapshot->state, correction);
+    correction->cause = find_cause(check, snapshot);
+    if (correction->cause == FH_CAUSE_UNEXPLAINED) {
+        log_unexplained(check, correction);
+        report_server_desync(check, snapshot, correction);
+    }
 }

@@ -1,6 +1,7 @@
 /* A cause is named only if two replays bear it out. Stepping the last confirmed state with what the
- * server fed it must give the server's state, and stepping with what the client assumed must give
- * the prediction. The cause is then what the two were fed differently where they part. */
+ * client assumed, in the world as it then knew it, must give the prediction, and stepping with what
+ * the server fed it must give the server's state. At the tick where the two part, one kind of the
+ * server's input at a time is put in place of the client's, and the kind that matters is blamed. */
 #ifndef FH_CLIENT_CAUSE_H
 #define FH_CLIENT_CAUSE_H
 
@@ -8,18 +9,22 @@
 #include "client/history.h"
 #include "client/inspect.h"
 
-/* A snapshot whose state is not the one predicted for its tick. */
-typedef struct fh_misprediction {
-    const fh_kept_snapshot *snapshot;
+/* Both functions leave the world at another tick and revision. */
+typedef struct fh_cause_check {
     const fh_history *history;
     const fh_replication *replication;
     fh_workspace *workspace;
-} fh_misprediction;
+    /* These hear of whatever is unexplained. */
+    const fh_client_probes *probes;
+    fh_logger logger;
+} fh_cause_check;
 
-/* It leaves the world at another tick. */
-fh_cause fh_prove_cause(const fh_misprediction *miss);
-/* Hands the probes all that led to an unexplained one. */
-void fh_report_desync(const fh_misprediction *miss, const fh_correction *correction,
-                      const fh_client_probes *probes);
+/* The first replay, up to the state `until`. If that is not what was predicted, it returns false
+ * and describes the first difference in `correction`, as unexplained. */
+bool fh_check_prediction(const fh_cause_check *check, fh_tick until, fh_correction *correction);
+/* The rest, for a snapshot whose state is not the one predicted, once the first replay has reached
+ * it. Gives `correction` its cause and the first field that differs. */
+void fh_prove_cause(const fh_cause_check *check, const fh_kept_snapshot *snapshot,
+                    fh_correction *correction);
 
 #endif

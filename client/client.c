@@ -142,6 +142,7 @@ static void begin_match(fh_client *client) {
         fh_client_connection_close(&client->connection, FH_REASON_FAILURE);
         return;
     }
+    fh_client_finish_audit(client);
     if (client->match) {
         fh_events_cancel_all(&client->match->events);
     }

@@ -6,13 +6,17 @@
 #include "shared/base/assert.h"
 #include "shared/mover/step.h"
 
-typedef struct fh_predicted_tick {
-    fh_state state;        /* before the step */
-    uint64_t remotes_hash; /* of the predicted remotes, likewise */
-    /* What the step was last predicted with. */
+/* All that a step depends on, beside the tick and the state. cause.c sorts it into kinds. */
+typedef struct fh_step_inputs {
     fh_command command;
     fh_external_input external;
-    uint64_t world_stamp;
+    uint32_t revision; /* of the world */
+} fh_step_inputs;
+
+typedef struct fh_predicted_tick {
+    fh_state state;         /* before the step */
+    uint64_t remotes_hash;  /* of the predicted remotes, likewise */
+    fh_step_inputs assumed; /* when the step was last predicted */
 } fh_predicted_tick;
 
 typedef struct fh_history {

@@ -9,7 +9,10 @@
 /* All that led to an unexplained correction. Stepping `confirmed` from `first_tick` through the
  * commands and external inputs that the server used should give `actual`, as the prediction should
  * have. If it does give `actual`, the prediction was disturbed; if not, the two ends step
- * differently. */
+ * differently.
+ *
+ * If the client could not repeat its own prediction, this is the one step that came out otherwise:
+ * the world and the inputs are those that it assumed, and `actual` is from its replay. */
 typedef struct fh_desync {
     const fh_world *world;
     fh_pawn_id pawn;
@@ -20,6 +23,7 @@ typedef struct fh_desync {
     const fh_external_input *externals;
     const fh_state *predicted, *actual; /* at first_tick + tick_count */
     const fh_correction *correction;
+    bool is_own_replay;
 } fh_desync;
 
 /* Any function may be NULL. */
@@ -39,6 +43,7 @@ typedef struct fh_client_probe {
 typedef struct fh_client_probes {
     fh_client_probe items[FH_MAX_PROBES];
     int count;
+    bool audits;
 } fh_client_probes;
 
 #define FH_PROBE(probes, function, ...)                                                            \
@@ -49,9 +54,16 @@ typedef struct fh_client_probes {
 /* Probes are called in the order that they were added. False past FH_MAX_PROBES. */
 bool fh_client_add_probe(fh_client *client, const fh_client_probe *probe);
 
-/* Flips one bit of the next predicted state, again in each resimulation of that tick, so that no
- * ordinary rollback can wipe it out before it is checked. */
-void fh_client_disturb(fh_client *client);
+/* A client always replays a prediction that the server contradicts. From now on it replays every
+ * one, when it is confirmed or thrown away, so that a fault cannot heal or be rolled back unseen.
+ * This doubles the steps. */
+void fh_client_audit(fh_client *client);
+/* Audits the predictions that are still unconfirmed, for a client that will not be updated again.
+ */
+void fh_client_finish_audit(fh_client *client);
+/* Flips one bit of the newest predicted state, once, and starts the audit. False if nothing has
+ * been predicted. */
+bool fh_client_disturb(fh_client *client);
 
 /* Playing, with a clock that has found its lead and inputs that the server is using. */
 bool fh_client_settled(const fh_client *client);

@@ -22,10 +22,8 @@
 
 #include "client/cause.h"
 #include "shared/base/hash.h"
-#include "shared/base/report.h"
 #include "shared/world/timeline.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 enum { SETTLING_SAMPLES = 20 };
@@ -50,15 +48,14 @@ static void stepped(void *user, const fh_world *world, fh_sim_pawn *pawn) {
         return;
     }
     fh_tick tick = prediction->history.head;
-    fh_predicted_tick *record = fh_history_at(&prediction->history, tick);
-    record->command = pawn->command;
+    fh_step_inputs *assumed = &fh_history_at(&prediction->history, tick)->assumed;
+    assumed->command = pawn->command;
     /* Orders are rare and large, and with none on either side they are all zero. */
-    if (record->external.order_count + pawn->external.order_count > 0) {
-        record->external = pawn->external;
+    if (assumed->external.order_count + pawn->external.order_count > 0) {
+        assumed->external = pawn->external;
     }
-    memcpy(&record->external, &pawn->external, offsetof(fh_external_input, orders));
-    record->world_stamp = fh_world_stamp(world, tick);
-    pawn->state.core.random ^= prediction->disturb_at == tick + 1;
+    memcpy(&assumed->external, &pawn->external, offsetof(fh_external_input, orders));
+    assumed->revision = fh_world_revision(world);
     FH_PROBE(prediction->probes, predicted, tick, &pawn->state);
     fh_events_predict(prediction->events, tick, &pawn->result);
     if (!prediction->is_resimulating) {
@@ -201,12 +198,25 @@ static bool remotes_match(const fh_prediction *prediction, const fh_kept_snapsho
     return hash == fh_history_at(&prediction->history, snapshot->summary.tick)->remotes_hash;
 }
 
+typedef enum outcome { ALL_MATCH, REMOTES_DIFFER, OWN_DIFFERS, HISTORY_GONE } outcome;
+
+static outcome compare(const fh_prediction *prediction, const fh_kept_snapshot *snapshot,
+                       const fh_state *predicted) {
+    if (!predicted) {
+        return HISTORY_GONE;
+    }
+    if (!fh_state_equal(prediction->history.world, predicted, &snapshot->state)) {
+        return OWN_DIFFERS;
+    }
+    return remotes_match(prediction, snapshot) ? ALL_MATCH : REMOTES_DIFFER;
+}
+
 /* Until the server steps with this generation's commands, the client can only guess what it uses.
  * Putting those guesses right belongs to the start or the resync that called for them. */
-static bool was_guessing(const fh_prediction *prediction, const fh_kept_snapshot *snapshot) {
+static bool was_guessing(const fh_prediction *prediction) {
     const fh_replication *replication = prediction->replication;
     return prediction->history.confirmed_tick < replication->start ||
-           (snapshot->generation >= 0 && snapshot->generation != replication->generation);
+           prediction->history.confirmed_tick < replication->unread_until;
 }
 
 /* Whether the ticks that are due, or the wait for the next, would be too many to make up. */
@@ -231,9 +241,6 @@ static bool restart(fh_prediction *prediction, const fh_kept_snapshot *snapshot)
     fh_tick start = from + (fh_tick)fmax(0, lead);
     fh_replication_restart(prediction->replication, from, start);
     prediction->is_settled = false;
-    if (prediction->disturb_at > history->confirmed_tick) {
-        prediction->disturb_at = start + (fh_tick)clock->tick_rate;
-    }
     if (!history->has_started) {
         fh_accumulator_resume(&prediction->input->accumulator, prediction->input->rules,
                               &snapshot->state);
@@ -241,27 +248,37 @@ static bool restart(fh_prediction *prediction, const fh_kept_snapshot *snapshot)
     return true;
 }
 
-/* Names the first field that differs, and the cause. */
-static void explain(const fh_prediction *prediction, const fh_kept_snapshot *snapshot,
-                    const fh_state *predicted, fh_correction *correction) {
-    fh_layout layout = prediction->replication->codecs->state.layout;
-    int at = fh_words_differ(layout, predicted->words, snapshot->state.words);
-    FH_ASSERT(at >= 0);
-    correction->field = layout.words[at].name;
-    correction->predicted = fh_word_value(&layout.words[at], predicted->words[at]);
-    correction->actual = fh_word_value(&layout.words[at], snapshot->state.words[at]);
-    fh_misprediction miss = {snapshot, &prediction->history, prediction->replication,
-                             prediction->sim.workspaces[0]};
-    correction->cause = fh_prove_cause(&miss);
-    if (correction->cause == FH_CAUSE_UNEXPLAINED) {
-        if (prediction->stats->corrections_by_cause[FH_CAUSE_UNEXPLAINED] < FH_MAX_LOGGED_DESYNCS) {
-            fh_log(prediction->def->logger, FH_LOG_ERROR,
-                   "unexplained correction at tick %" PRIu64
-                   ": %s was predicted as %.10g, but the server has %.10g",
-                   correction->tick, correction->field, correction->predicted, correction->actual);
-        }
-        fh_report_desync(&miss, correction, prediction->probes);
+static fh_cause_check check_of(const fh_prediction *prediction) {
+    bool may_log =
+        prediction->stats->corrections_by_cause[FH_CAUSE_UNEXPLAINED] < FH_MAX_LOGGED_DESYNCS;
+    return (fh_cause_check){&prediction->history, prediction->replication,
+                            prediction->sim.workspaces[0], prediction->probes,
+                            may_log ? prediction->def->logger : (fh_logger){0}};
+}
+
+/* Whether adopting the snapshot is a correction, and if so why. The client's own work is checked
+ * first, since no surprise from the server may excuse a fault in it. */
+static bool judge(fh_prediction *prediction, const fh_kept_snapshot *snapshot, outcome compared,
+                  fh_correction *correction) {
+    const fh_history *history = &prediction->history;
+    bool audits = prediction->probes->audits;
+    bool own_matches = compared == ALL_MATCH || compared == REMOTES_DIFFER;
+    if (!history->has_started || (own_matches && !audits)) {
+        return false;
     }
+    fh_cause_check check = check_of(prediction);
+    bool checks_all = compared == HISTORY_GONE || (audits && compared != ALL_MATCH);
+    if (!fh_check_prediction(&check, checks_all ? history->head : snapshot->summary.tick,
+                             correction)) {
+        return true;
+    }
+    if (compared != OWN_DIFFERS) {
+        return compared == HISTORY_GONE;
+    }
+    fh_prove_cause(&check, snapshot, correction);
+    bool is_passed_over = was_guessing(prediction) && correction->cause != FH_CAUSE_UNEXPLAINED;
+    prediction->stats->joining_mismatches += is_passed_over;
+    return !is_passed_over;
 }
 
 static void confirm(fh_prediction *prediction, const fh_kept_snapshot *snapshot,
@@ -270,7 +287,14 @@ static void confirm(fh_prediction *prediction, const fh_kept_snapshot *snapshot,
     history->confirmed = snapshot->state;
     history->confirmed_tick = snapshot->summary.tick;
     fh_events_confirm(prediction->events, history->confirmed_tick, as_predicted);
-    fh_world_forget(history->world, history->confirmed_tick);
+}
+
+/* The oldest prediction was made with the oldest revision, and may have to be replayed in it. */
+static void forget_old_changes(const fh_history *history) {
+    fh_tick oldest = history->confirmed_tick;
+    uint32_t revision = oldest < history->head ? fh_history_at(history, oldest)->assumed.revision
+                                               : fh_world_revision(history->world);
+    fh_world_forget_as_of(history->world, oldest, revision);
 }
 
 static void count_rollback(fh_client_stats *stats, int ticks) {
@@ -293,29 +317,28 @@ static void report(const fh_prediction *prediction, const fh_correction *correct
 /* The one way into the rollback. `predicted` is the own pawn's state for the snapshot's tick, or
  * NULL after a restart. Putting a guess right is counted as neither rollback nor correction. */
 static void adopt(fh_prediction *prediction, const fh_kept_snapshot *snapshot,
-                  const fh_state *predicted, bool is_guess) {
-    fh_world *world = prediction->history.world;
+                  const fh_state *predicted) {
+    const fh_history *history = &prediction->history;
     const fh_point *position = &prediction->pawns[0].state.core.position, before = *position;
     fh_tick tick = snapshot->summary.tick, head = prediction->replication->end;
-    bool matches = predicted && fh_state_equal(world, predicted, &snapshot->state);
-    bool is_correction = !matches && !is_guess;
+    outcome compared = compare(prediction, snapshot, predicted);
     fh_correction correction = {.tick = tick,
                                 .cause = FH_CAUSE_RESYNC,
                                 .field = "",
                                 .rollback_ticks = (int)(head - tick),
                                 .position = snapshot->state.core.position};
-    if (is_correction && predicted) {
-        explain(prediction, snapshot, predicted, &correction);
+    bool is_correction = judge(prediction, snapshot, compared, &correction);
+    bool is_counted = is_correction || (history->has_started && !was_guessing(prediction));
+    confirm(prediction, snapshot, compared == ALL_MATCH || compared == REMOTES_DIFFER);
+    if (compared == ALL_MATCH && !is_correction) {
+        fh_world_seek(history->world, head);
+    } else {
+        fh_prediction_roll_back(prediction, snapshot, head);
+        if (is_counted) {
+            count_rollback(prediction->stats, correction.rollback_ticks);
+        }
     }
-    confirm(prediction, snapshot, matches);
-    if (matches && remotes_match(prediction, snapshot)) {
-        fh_world_seek(world, head);
-        return;
-    }
-    fh_prediction_roll_back(prediction, snapshot, head);
-    if (!is_guess) {
-        count_rollback(prediction->stats, correction.rollback_ticks);
-    }
+    forget_old_changes(history);
     if (is_correction) {
         correction.distance = fh_length(fh_between(before, *position));
         report(prediction, &correction, predicted);
@@ -332,7 +355,7 @@ bool fh_prediction_reconcile(fh_prediction *prediction, double seconds) {
         if (snapshot && snapshot->summary.tick > history->confirmed_tick) {
             /* A copy, since the rollback writes over it. */
             fh_state predicted = fh_history_at(history, snapshot->summary.tick)->state;
-            adopt(prediction, snapshot, &predicted, was_guessing(prediction, snapshot));
+            adopt(prediction, snapshot, &predicted);
         }
         return true;
     }
@@ -340,7 +363,7 @@ bool fh_prediction_reconcile(fh_prediction *prediction, double seconds) {
     if (!snapshot || !restart(prediction, snapshot)) {
         return false;
     }
-    adopt(prediction, snapshot, NULL, !history->has_started);
+    adopt(prediction, snapshot, NULL);
     clock->local = fh_clock_local_target(clock);
     clock->speed = 1;
     if (!history->has_started) {
@@ -365,6 +388,20 @@ bool fh_prediction_init(fh_prediction *prediction, fh_world *world, fh_arena *ar
     }
     fh_sim_clear(&prediction->sim);
     return is_made;
+}
+
+void fh_prediction_finish_audit(fh_prediction *prediction) {
+    const fh_history *history = &prediction->history;
+    if (!prediction->probes->audits) {
+        return;
+    }
+    fh_cause_check check = check_of(prediction);
+    fh_correction correction = {.position = history->confirmed.core.position};
+    bool repeats = fh_check_prediction(&check, history->head, &correction);
+    fh_world_seek(history->world, history->head);
+    if (!repeats) {
+        report(prediction, &correction, NULL);
+    }
 }
 
 void fh_prediction_end_frame(fh_prediction *prediction) {

@@ -28,7 +28,6 @@ typedef struct fh_prediction {
     fh_sim sim;
     fh_sim_pawn pawns[1 + FH_MAX_PREDICTED_REMOTES]; /* the own one first */
     bool is_resimulating, is_settled;
-    fh_tick disturb_at; /* the tick plus one, or 0 */
 } fh_prediction;
 
 /* Set the pointers beforehand. Free `sim` even if this fails, which is for want of memory. */
@@ -41,6 +40,9 @@ void fh_prediction_roll_back(fh_prediction *prediction, const fh_kept_snapshot *
                              fh_tick head);
 /* Predicts the ticks that are due, and returns how many. */
 int fh_prediction_advance(fh_prediction *prediction);
+/* If the probes ask for an audit, replays all that is unconfirmed. Nothing may be predicted after.
+ */
+void fh_prediction_finish_audit(fh_prediction *prediction);
 /* Calls the game's `frame_final`. */
 void fh_prediction_end_frame(fh_prediction *prediction);
 /* While no ticks run, presses must still grow old, or they would all happen afterwards. */

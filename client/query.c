@@ -134,10 +134,25 @@ bool fh_client_add_probe(fh_client *client, const fh_client_probe *probe) {
     return true;
 }
 
-void fh_client_disturb(fh_client *client) {
+void fh_client_audit(fh_client *client) {
+    client->probes.audits = true;
+}
+
+void fh_client_finish_audit(fh_client *client) {
     if (fh_client_running(client)) {
-        client->match->prediction.disturb_at = client->match->prediction.history.head + 1;
+        fh_prediction_finish_audit(&client->match->prediction);
     }
+}
+
+bool fh_client_disturb(fh_client *client) {
+    if (!fh_client_running(client)) {
+        return false;
+    }
+    fh_prediction *prediction = &client->match->prediction;
+    prediction->pawns[0].state.core.random ^= 1;
+    fh_history_at(&prediction->history, prediction->history.head)->state.core.random ^= 1;
+    fh_client_audit(client);
+    return true;
 }
 
 bool fh_client_settled(const fh_client *client) {

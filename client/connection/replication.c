@@ -52,6 +52,7 @@ void fh_replication_restart(fh_replication *replication, fh_tick from, fh_tick s
     replication->start = replication->end = start;
     replication->acked = 0;
     replication->timing_samples = 0;
+    replication->unread_until = replication->newest_tick;
     replication->timed_at = replication->connection->now;
     for (int i = 0; i < replication->ring_ticks; i++) {
         replication->server_steps[i].after = 0;
@@ -217,7 +218,6 @@ static bool keep(fh_replication *replication, const fh_snapshot *snapshot) {
                (size_t)snapshot->predicted_count * sizeof *kept->predicted_remotes);
     }
     fh_snapshot_summarise(snapshot, &kept->summary);
-    kept->generation = snapshot->ack.any ? snapshot->ack.generation : -1;
     kept->state = snapshot->state;
     memcpy(kept->coarse, snapshot->updates[0].coarse,
            (size_t)snapshot->update_count * fh_delta_bytes(&replication->codecs->coarse));
@@ -288,6 +288,9 @@ static void read_server_steps(fh_replication *replication, const fh_snapshot *sn
 
 static void read_newest(fh_replication *replication, const fh_snapshot *snapshot) {
     const fh_external_window *externals = &snapshot->externals;
+    if (snapshot->tick - replication->newest_tick > FH_MAX_EXTERNAL_TICKS) {
+        replication->gap_until = snapshot->tick - FH_MAX_EXTERNAL_TICKS;
+    }
     replication->pawn = snapshot->pawn;
     replication->newest_sequence = snapshot->sequence;
     replication->newest_tick = snapshot->tick;
@@ -331,6 +334,8 @@ static void apply(fh_replication *replication, const fh_snapshot *snapshot) {
         if (snapshot->ack.any) {
             read_ack(replication, &snapshot->ack);
         }
+    } else if (snapshot->tick > replication->unread_until) {
+        replication->unread_until = snapshot->tick;
     }
     replication->connection->stats->snapshots++;
 }

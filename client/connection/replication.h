@@ -25,7 +25,6 @@ typedef struct fh_server_step {
 /* What is kept of a snapshot, to roll back to and as a baseline. */
 typedef struct fh_kept_snapshot {
     fh_snapshot_summary summary;
-    int generation; /* of the inputs that the server was using, or -1 for none */
     fh_state state;
     int32_t *coarse;
     fh_predicted_remote *predicted_remotes; /* NULL until a snapshot has any */
@@ -52,6 +51,9 @@ typedef struct fh_replication {
     fh_pawn_id pawn;
     uint64_t newest_sequence, first_serial, newest_serial;
     fh_tick newest_tick;
+    /* The server's steps before the first of these were dropped unread, being about an earlier
+     * generation. Those before the second had left its history by the end of a gap in snapshots. */
+    fh_tick unread_until, gap_until;
     bool has_news;           /* since the last update */
     double unusable_seconds; /* for which snapshots have come, and it could not predict */
 

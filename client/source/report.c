@@ -22,7 +22,7 @@ void fh_client_report_correction(fh_client_report *report, const fh_correction *
     }
     cJSON *failure = fh_report_failure(
         report->json, "unexplained",
-        "tick %" PRIu64 ": %s was predicted as %.9g, but the server has %.9g", correction->tick,
+        "tick %" PRIu64 ": %s was predicted as %.9g, but should be %.9g", correction->tick,
         correction->field, correction->predicted, correction->actual);
     fh_report_number(failure, "client", 0);
     fh_report_large(failure, "tick", correction->tick);
@@ -66,6 +66,7 @@ void fh_client_report_network(fh_client_report *report, const fh_client_stats *s
         (void)snprintf(path, sizeof path, "corrections.%s", fh_cause_name((fh_cause)cause));
         fh_report_number(json, path, (double)stats->corrections_by_cause[cause]);
     }
+    fh_report_large(json, "joining_mismatches", stats->joining_mismatches);
     fh_report_number(json, "resimulated_ticks", (double)stats->resimulated_ticks);
     fh_report_number(json, "max_rollback_ticks", stats->max_rollback_ticks);
     fh_report_number(json, "missed_inputs", (double)stats->missed_inputs);

@@ -22,6 +22,9 @@ static void write_dump(const fh_schema *schema, const fh_dump *dump, fh_byte_wri
         fh_put_words(writer, schema->command, zeros.words, dump->commands[i].words);
         fh_put_words(writer, schema->external, zeros.words, external_words.words);
     }
+    if (dump->is_own_replay) {
+        fh_put_uint(writer, 1);
+    }
 }
 
 bool fh_dump_save(const char *path, const fh_world *world, const fh_dump *dump, fh_error *error) {
@@ -66,6 +69,7 @@ bool fh_dump_load(fh_replay *replay, fh_arena *memory, fh_dump *dump, fh_error *
         externals[i] = external_words.external;
     }
     *dump = (fh_dump){pawn, first_tick, count, states, commands, externals, states + 1, states + 2};
+    dump->is_own_replay = reader.left > 0 && fh_get_uint(&reader, 1);
     return !reader.failed ||
            fh_fail(error, FH_ERROR_INVALID, "its record of the desync is damaged");
 }

@@ -12,6 +12,8 @@ typedef struct fh_dump {
     const fh_command *commands;
     const fh_external_input *externals;
     const fh_state *predicted, *actual; /* the client's and the server's, after those ticks */
+    /* The inputs are those that the client assumed, and `actual` is from its own replay of them. */
+    bool is_own_replay;
 } fh_dump;
 
 /* Refuses a path that exists. */

@@ -97,6 +97,15 @@ static bool verify_match(verifier *self) {
 }
 
 static const char *diagnose(fh_layout layout, const fh_dump *dump, const fh_state *ours) {
+    if (dump->is_own_replay) {
+        return fh_words_differ(layout, ours->words, dump->actual->words) < 0
+                   ? "the state of the client's own replay, so the client's prediction went "
+                     "astray: "
+                     "look for state that is kept outside the sync state, or for memory being "
+                     "overwritten"
+                   : "another state than the client's own replay, so the step depends on something "
+                     "that it is not given";
+    }
     if (fh_words_differ(layout, ours->words, dump->actual->words) < 0) {
         return "the server's state, so the client's prediction went astray: look for state that is "
                "kept outside the sync state, or for memory being overwritten";
@@ -124,8 +133,9 @@ static bool reproduce(verifier *self, const fh_dump *dump) {
            "a desync dump: stepping %d tick%s from tick %" PRIu64 " here gives %s",
            dump->tick_count, dump->tick_count == 1 ? "" : "s", dump->first_tick,
            diagnose(layout_of(world), dump, &state));
-    if (check_same(self, world, "client", dump->predicted, "server", dump->actual) &&
-        check_same(self, world, "resimulated", &state, "server", dump->actual)) {
+    const char *other = dump->is_own_replay ? "replay" : "server";
+    if (check_same(self, world, "client", dump->predicted, other, dump->actual) &&
+        check_same(self, world, "resimulated", &state, other, dump->actual)) {
         return true;
     }
     fh_error_prefix(&self->error, "tick %" PRIu64 ", pawn %" PRIu32,

@@ -151,6 +151,72 @@ Test(causes, a_collision_is_pawn_contact_unless_the_other_pawn_is_predicted) {
     cr_assert_eq(corrections_in_a_collision(true), 0);
 }
 
+static void move_target(fh_seat *seat) {
+    fh_point target = fh_point_at(fh_rig_now(seat->rig), 50, 50);
+    cr_assert(fh_server_target(seat->rig->server, fh_seat_pawn(seat), &target, NULL));
+}
+
+static void change_swimming(fh_seat *seat) {
+    fh_setting speed = {"swim_speed", fh_rig_tick(seat->rig) % 2 ? "2" : "3"};
+    cr_assert(fh_world_set(fh_server_world(seat->rig->server), 0, 0, speed, NULL));
+}
+
+Test(causes, a_target_that_nobody_chases_or_a_setting_that_nobody_uses_takes_no_blame) {
+    void (*const bystanders[])(fh_seat *) = {move_target, change_swimming};
+    for (int i = 0; i < FH_COUNT(bystanders); i++) {
+        fh_rig *rig = fh_rig_hosting(FH_FLOOR);
+        fh_seat *seat = fh_rig_join(rig, "rtt=150");
+        fh_server_spawn(rig->server, NULL, fh_point_at(0, 0, -3), 0, NULL);
+        seat->input.move = north;
+        seat->after_frame = bystanders[i];
+        fh_rig_run(rig, 3);
+        cr_assert_gt(fh_seat_corrected_only_by(seat, FH_CAUSE_PAWN_CONTACT), 2);
+        fh_rig_destroy(rig);
+    }
+}
+
+/* Each step's target takes a dozen bytes of a snapshot. */
+static void throw_target_about(fh_seat *seat) {
+    double far = fh_rig_tick(seat->rig) % 2 ? 3000 : -3000;
+    fh_point target = fh_point_at(far, far, far);
+    cr_assert(fh_server_target(seat->rig->server, fh_seat_pawn(seat), &target, NULL));
+}
+
+static void surprise_in_an_outage(int tick_rate, double seconds, void (*after_frame)(fh_seat *),
+                                  fh_cause cause) {
+    fh_rig *rig = fh_rig_create(1);
+    rig->def.tick_rate = tick_rate;
+    fh_rig_start(rig, FH_FLOOR);
+    fh_seat *seat = fh_rig_join(rig, "lan");
+    seat->frame_seconds = 1.0 / tick_rate;
+    seat->after_frame = after_frame;
+    fh_machine_block(seat->machine, FH_DOWN, seconds);
+    fh_rig_effect(rig, fh_seat_pawn(seat), 0, &fh_effect_launch, &upward);
+    fh_rig_run(rig, seconds + 1);
+    cr_assert_eq(fh_seat_corrected_only_by(seat, cause), 1);
+    fh_rig_destroy(rig);
+}
+
+Test(causes, evidence_that_was_trimmed_to_fit_is_unproved_and_only_a_long_gap_is_a_resync) {
+    surprise_in_an_outage(128, 1.5, NULL, FH_CAUSE_SERVER_EFFECT);
+    surprise_in_an_outage(128, 1.5, throw_target_about, FH_CAUSE_UNPROVED);
+    /* At this rate the client's history outlasts the server's. */
+    surprise_in_an_outage(128, 2.5, NULL, FH_CAUSE_RESYNC);
+}
+
+Test(causes, a_wrong_guess_while_joining_is_counted_apart) {
+    fh_rig *rig = fh_rig_hosting(FH_FLOOR);
+    fh_seat *seat = fh_rig_seat(rig, "rtt=400");
+    fh_rig_connect(seat);
+    fh_rig_await(seat, FH_CLIENT_PLAYING, 10);
+    uint64_t before = fh_seat_stats(seat).joining_mismatches;
+    fh_rig_effect(rig, fh_seat_pawn(seat), 0, &fh_effect_launch, &upward);
+    fh_rig_settle(rig);
+    cr_assert_eq(fh_seat_stats(seat).joining_mismatches, before + 1);
+    cr_assert_eq(fh_seat_stats(seat).corrections, 0);
+    fh_rig_destroy(rig);
+}
+
 /* A crowd on a lossy link, so that honest corrections never stop. */
 static fh_seat *join_a_crush(fh_rig *rig) {
     fh_seat *seat = fh_rig_join(rig, "rtt=150,jitter=20,loss=10");
@@ -173,7 +239,7 @@ static void jostle(fh_seat *seat, int times) {
 
 typedef struct dump_check {
     int dumps;
-    bool reproduces_the_server;
+    bool reproduces;
 } dump_check;
 
 static void check_dump(void *user, const fh_desync *desync) {
@@ -188,7 +254,7 @@ static void check_dump(void *user, const fh_desync *desync) {
     fh_workspace_destroy(workspace);
     fh_layout layout = fh_state_layout(fh_world_rules(desync->world));
     check->dumps++;
-    check->reproduces_the_server = fh_words_differ(layout, state.words, desync->actual->words) < 0;
+    check->reproduces = fh_words_differ(layout, state.words, desync->actual->words) < 0;
 }
 
 Test(causes, many_corrections_raise_no_alarm_and_one_flipped_bit_raises_exactly_one) {
@@ -205,7 +271,7 @@ Test(causes, many_corrections_raise_no_alarm_and_one_flipped_bit_raises_exactly_
         fh_client_disturb(seat->client);
         jostle(seat, 21);
     }
-    cr_assert(check.dumps == 5 && check.reproduces_the_server);
+    cr_assert(check.dumps == 5 && check.reproduces);
     fh_rig_destroy(rig);
 }
 

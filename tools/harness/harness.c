@@ -141,7 +141,7 @@ void fh_harness_destroy(fh_harness *harness) {
         return;
     }
     for (int i = 0; i < harness->def.client_count; i++) {
-        fh_test_client_leave(&harness->clients[i]);
+        fh_test_client_destroy(&harness->clients[i]);
         fh_relay_destroy(harness->clients[i].relay);
     }
     fh_harness_stop_server(harness);
@@ -287,6 +287,11 @@ void fh_harness_confirm(fh_harness *harness, double patience_seconds) {
     for (int i = 0; i < harness->def.client_count; i++) {
         while (harness->now < deadline && !has_confirmed(&harness->clients[i], newest + 1)) {
             fh_harness_advance(harness);
+        }
+    }
+    for (int i = 0; i < harness->def.client_count; i++) {
+        if (harness->clients[i].client) {
+            fh_client_finish_audit(harness->clients[i].client);
         }
     }
 }

@@ -60,6 +60,7 @@ typedef struct fh_harness_def {
     uint64_t seed;
     fh_link_spec link;
     bool may_block;          /* fh_test_client_block will be called */
+    bool needs_proof;        /* an unproved correction is a failure, unless the link excuses it */
     const char *dump_folder; /* for desync dumps, or NULL */
     fh_server_def server;
     fh_client_def client; /* its hooks get the test client as their user */
@@ -78,7 +79,7 @@ struct fh_harness {
     bool counting;
     fh_totals client_totals, at_start;
     int max_rollback_ticks;
-    uint64_t unexplained, disconnects; /* joining included */
+    uint64_t unexplained, unproved, disconnects; /* joining included */
     double observer_seconds;
     fh_histogram tick_us;
     fh_test_client *clients;
@@ -105,7 +106,7 @@ void fh_harness_run(fh_harness *harness, double seconds);
 /* Runs until every client is settled. One that never is becomes a failure in the report. */
 bool fh_harness_settle(fh_harness *harness, double patience_seconds);
 /* Runs until every client has compared all that it has predicted so far with the server's states,
- * or patience runs out. */
+ * or patience runs out. It ends their audits, so nothing is to be run after it. */
 void fh_harness_confirm(fh_harness *harness, double patience_seconds);
 
 /* ---- One client ---- */
@@ -114,12 +115,15 @@ void fh_harness_confirm(fh_harness *harness, double patience_seconds);
 bool fh_test_client_link(fh_test_client *self, const fh_link_spec *link, fh_error *error);
 /* Drops everything one way for a while. */
 void fh_test_client_block(fh_test_client *self, fh_way way, double seconds);
-/* With the harness's def, and observed. */
+/* With the harness's def, observed and audited. */
 bool fh_test_client_join(fh_test_client *self, fh_error *error);
 /* With this def, as it is. A client that was there leaves first. */
 bool fh_test_client_connect(fh_test_client *self, const fh_client_def *def, fh_error *error);
 void fh_test_client_update(fh_test_client *self);
+/* Its audit is finished first. */
 void fh_test_client_leave(fh_test_client *self);
+/* The same without, for when the report is closed. */
+void fh_test_client_destroy(fh_test_client *self);
 /* Leaves, with a failure in the report. */
 void fh_test_client_give_up(fh_test_client *self);
 

@@ -19,6 +19,8 @@ void fh_totals_add_client(fh_totals *totals, const fh_client_stats *earlier,
     of[FH_TOTAL_MISSED_INPUTS] += (double)(later->missed_inputs - earlier->missed_inputs);
     of[FH_TOTAL_PRESSES] += (double)(later->presses - earlier->presses);
     of[FH_TOTAL_RECONNECTS] += (double)(later->reconnects - earlier->reconnects);
+    of[FH_TOTAL_JOINING_MISMATCHES] +=
+        (double)(later->joining_mismatches - earlier->joining_mismatches);
     of[FH_TOTAL_SNAPSHOTS] += (double)(later->snapshots - earlier->snapshots);
     of[FH_TOTAL_SNAPSHOTS_LOST] += (double)later->snapshots_lost - (double)earlier->snapshots_lost;
     of[FH_TOTAL_BYTES_UP] += (double)(later->bytes_sent - earlier->bytes_sent);
@@ -99,11 +101,15 @@ static void report_corrections(cJSON *report, const fh_totals *totals) {
     }
 }
 
+static void recount_corrections(cJSON *report, const char *path, uint64_t count) {
+    fh_report_add(report, "corrections.total", (double)count - fh_report_value(report, path));
+    fh_report_large(report, path, count);
+}
+
 void fh_harness_report_failures(const fh_harness *harness) {
     cJSON *report = harness->def.report;
-    double counted = fh_report_value(report, "corrections.unexplained");
-    fh_report_add(report, "corrections.total", (double)harness->unexplained - counted);
-    fh_report_large(report, "corrections.unexplained", harness->unexplained);
+    recount_corrections(report, "corrections.unexplained", harness->unexplained);
+    recount_corrections(report, "corrections.unproved", harness->unproved);
     fh_report_large(report, "disconnects", harness->disconnects);
 }
 
@@ -134,6 +140,9 @@ void fh_harness_report(const fh_harness *harness) {
     fh_report_number(report, "ticks", of[FH_TOTAL_SERVER_TICKS]);
     fh_report_number(report, "client_ticks", of[FH_TOTAL_CLIENT_TICKS]);
     report_corrections(report, &totals);
+    /* Counting begins after the first joins, so this one is from the very start. */
+    fh_report_number(report, "joining_mismatches",
+                     harness->client_totals.of[FH_TOTAL_JOINING_MISMATCHES]);
     fh_report_number(report, "resimulated_ticks", of[FH_TOTAL_RESIMULATED]);
     fh_report_number(report, "max_rollback_ticks", harness->max_rollback_ticks);
     fh_report_number(report, "missed_inputs", of[FH_TOTAL_MISSED_INPUTS]);

@@ -50,14 +50,25 @@ static void produce(void *user, fh_tick tick) {
     }
 }
 
-static void report_desync(const fh_test_client *self, const fh_correction *correction) {
+/* A snapshot must have room for the evidence of any link up to `mobile` that is never cut. */
+static bool excuses_lost_evidence(const fh_harness_def *def) {
+    const fh_link_spec *link = &def->link;
+    fh_link_spec mobile = {0};
+    (void)fh_link_parse("mobile", &mobile, NULL);
+    return def->may_block || link->outage_count > 0 || link->rtt_ms > mobile.rtt_ms ||
+           link->jitter_ms > mobile.jitter_ms || link->loss_percent > mobile.loss_percent ||
+           link->burst > 1 || link->rate_kbps > 0;
+}
+
+static void report_failure(const fh_test_client *self, const fh_correction *correction,
+                           const char *remark) {
     const fh_harness *harness = self->harness;
     fh_tick tick =
         correction->tick > harness->first_tick ? correction->tick - harness->first_tick : 0;
     cJSON *failure = fh_report_failure(
-        harness->def.report, "unexplained",
-        "client %d, tick %" PRIu64 ": %s was predicted as %.10g, but the server has %.10g",
-        self->index, tick, correction->field, correction->predicted, correction->actual);
+        harness->def.report, fh_cause_name(correction->cause),
+        "client %d, tick %" PRIu64 ": %s was predicted as %.10g, but should be %.10g%s",
+        self->index, tick, correction->field, correction->predicted, correction->actual, remark);
     fh_failure_locate(failure, self->index, tick, correction->field);
     fh_report_number(failure, "predicted", correction->predicted);
     fh_report_number(failure, "actual", correction->actual);
@@ -66,10 +77,14 @@ static void report_desync(const fh_test_client *self, const fh_correction *corre
 static void corrected(void *user, const fh_correction *correction, const fh_state *predicted,
                       const fh_state *actual) {
     const fh_test_client *self = user;
-    const fh_harness_observer *observer = &self->harness->def.observer;
-    if (correction->cause == FH_CAUSE_UNEXPLAINED &&
-        ++self->harness->unexplained <= LISTED_DESYNCS) {
-        report_desync(self, correction);
+    fh_harness *harness = self->harness;
+    const fh_harness_observer *observer = &harness->def.observer;
+    if (correction->cause == FH_CAUSE_UNEXPLAINED && ++harness->unexplained <= LISTED_DESYNCS) {
+        report_failure(self, correction, "");
+    }
+    if (correction->cause == FH_CAUSE_UNPROVED && ++harness->unproved <= LISTED_DESYNCS &&
+        harness->def.needs_proof && !excuses_lost_evidence(&harness->def)) {
+        report_failure(self, correction, ", and the evidence of why did not fit in a snapshot");
     }
     if (observer->corrected) {
         observer->corrected(observer->user, self, correction, predicted, actual);
@@ -95,14 +110,25 @@ bool fh_test_client_join(fh_test_client *self, fh_error *error) {
     def.hooks.user = self;
     fh_client_probe probe = {.produce = produce, .corrected = corrected, .user = self};
     const char *folder = self->harness->def.dump_folder;
-    if (fh_test_client_connect(self, &def, error) && folder) {
+    if (!fh_test_client_connect(self, &def, error)) {
+        return false;
+    }
+    fh_client_audit(self->client);
+    if (folder) {
         self->saver =
             fh_desync_saver_create(self->client, folder, self->harness->def.server.logger, error);
     }
-    return self->client && (self->saver || !folder) && fh_client_add_probe(self->client, &probe);
+    return (self->saver || !folder) && fh_client_add_probe(self->client, &probe);
 }
 
 void fh_test_client_leave(fh_test_client *self) {
+    if (self->client) {
+        fh_client_finish_audit(self->client);
+    }
+    fh_test_client_destroy(self);
+}
+
+void fh_test_client_destroy(fh_test_client *self) {
     fh_client_destroy(self->client);
     fh_desync_saver_destroy(self->saver);
     self->client = NULL;

@@ -138,6 +138,12 @@ static void tell_other_failures(writer out) {
         interrupted |= strcmp(fh_report_string(failure, "kind"), "interrupted") == 0;
     }
     char *end = strchr(out.summary->verdict, 0);
+    if (at(out, "corrections.unproved") > 0) {
+        (void)snprintf(end, sizeof out.summary->verdict - strlen(out.summary->verdict),
+                       ", %.0f unproved correction%s", at(out, "corrections.unproved"),
+                       plural(out, "corrections.unproved"));
+        end = strchr(end, 0);
+    }
     size_t room = sizeof out.summary->verdict - strlen(out.summary->verdict);
     if (missed > 0) {
         (void)snprintf(end, room, ", %d missed budget%s", missed, missed == 1 ? "" : "s");

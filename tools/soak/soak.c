@@ -39,6 +39,7 @@ typedef struct soak_session {
     fh_chaos chaos;
 
     bool playing; /* between the end of joining and the end of the duration */
+    bool has_injected_desync;
     fh_state before_prediction;
     fh_histogram correction_cm;
     uint64_t mid_mantle, mid_blend;
@@ -154,6 +155,7 @@ static fh_harness_def harness_def(soak_session *session, const fh_link_spec *lin
     def.connect = plan->connect;
     def.seed = test->seed;
     def.may_block = test->chaos & FH_CHAOS_OUTAGES;
+    def.needs_proof = true;
     def.dump_folder = test->dump_folder;
     def.report = session->audit.report;
     def.server.level = session->level;
@@ -283,14 +285,15 @@ static void stop_pressing(soak_session *session) {
     }
 }
 
-static bool inject_desync(const fh_harness *harness) {
-    for (int i = 0; i < harness->def.client_count; i++) {
-        if (harness->clients[i].client && fh_client_settled(harness->clients[i].client)) {
-            fh_client_disturb(harness->clients[i].client);
-            return true;
-        }
+/* Once, as soon as some client is predicting. */
+static void inject_desync(soak_session *session) {
+    const fh_harness *harness = session->harness;
+    for (int i = 0; session->plan->inject_desync && !session->has_injected_desync &&
+                    i < harness->def.client_count;
+         i++) {
+        fh_client *client = harness->clients[i].client;
+        session->has_injected_desync = client && fh_client_disturb(client);
     }
-    return false;
 }
 
 /* Returns whether it played to the end. */
@@ -301,7 +304,6 @@ static bool play(soak_session *session) {
     double duration = (double)fh_test_ticks(&plan->test) / plan->test.tick_rate;
     double press_travel_seconds = 0.75 + (link->rtt_ms + 4 * link->jitter_ms) / 1000;
     fh_tick first_tick = harness->server ? fh_world_tick(fh_server_world(harness->server)) : 0;
-    bool desync_is_due = plan->inject_desync;
     double played = 0;
     while (played < duration) {
         if (harness->disconnects >= (uint64_t)harness->def.client_count ||
@@ -315,8 +317,8 @@ static bool play(soak_session *session) {
         if (played >= duration - press_travel_seconds) {
             stop_pressing(session);
         }
-        if (desync_is_due && played >= duration / 4) {
-            desync_is_due = !inject_desync(harness);
+        if (played >= duration / 4) {
+            inject_desync(session);
         }
         fh_harness_advance(harness);
         fh_timeline_update(session->timeline, harness, false);
@@ -345,6 +347,7 @@ static bool run(soak_session *session, fh_error *error) {
     if (finished) {
         /* A client that is cut off at the end has to show that it can come back. */
         fh_harness_settle(harness, harness->server ? patience : FOREIGN_PATIENCE_SECONDS);
+        inject_desync(session);
         fh_game_check(harness, &session->plan->test, REAL_PATIENCE_SECONDS);
         fh_harness_confirm(harness, CONFIRM_PATIENCE_SECONDS);
         fh_harness_report_failures(harness);

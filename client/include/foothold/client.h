@@ -29,6 +29,7 @@ typedef enum fh_cause {
     FH_CAUSE_WORLD_CHANGE,
     FH_CAUSE_RESYNC,      /* the history was gone, after a stall or an outage */
     FH_CAUSE_UNEXPLAINED, /* a determinism bug */
+    FH_CAUSE_UNPROVED, /* the evidence did not fit in the snapshots, so it could be any of these */
     FH_CAUSE_COUNT
 } fh_cause;
 
@@ -36,7 +37,9 @@ typedef enum fh_cause {
 FH_API const char *fh_cause_name(fh_cause cause);
 
 typedef struct fh_correction {
-    fh_tick tick; /* of the server's state */
+    /* Of the server's state. If the client could not repeat its own prediction, which is
+     * unexplained, the tick and `actual` are those of its replay. */
+    fh_tick tick;
     fh_cause cause;
     const char *field; /* the first that differs, or "" */
     double predicted, actual;
@@ -154,6 +157,10 @@ typedef struct fh_client_stats {
     double rtt_ms_mean, input_wait_ticks_mean, interpolation_ms_mean;
 
     double time_scale; /* seconds of the game in a real one: 1 unless the server is overloaded */
+
+    /* Wrong guesses that were put right, after a join or a resync, before the server had begun to
+     * use this client's inputs. They are not corrections. */
+    uint64_t joining_mismatches;
 } fh_client_stats;
 
 FH_API fh_client_stats fh_client_statistics(const fh_client *client);

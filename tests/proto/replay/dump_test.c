@@ -67,7 +67,7 @@ Test(dump, reproduces_each_unexplained_correction_up_to_the_limit) {
         cr_assert_eq(error.status, FH_ERROR_CHECK, "%s", error.message);
         fh_assert_contains(error.message, fh_test_format("tick %" PRIu64 ", pawn %u: %s differs",
                                                          correction.tick, pawn, correction.field));
-        fh_assert_contains(last_line, "gives the server's state");
+        fh_assert_contains(last_line, "gives the state of the client's own replay");
     }
     cr_assert_eq(count_dumps(), FH_MAX_DUMPS_A_CLIENT);
     fh_rig_destroy(rig);
@@ -103,12 +103,23 @@ Test(dump, says_which_end_went_astray) {
     const struct {
         const fh_state *client, *server;
         const char *verdict;
+        bool is_own_replay;
     } cases[] = {{&high, &right, "the client's prediction went astray"},
                  {&right, &high, "the server stepped differently"},
-                 {&high, &low, "neither end's state"}};
+                 {&high, &low, "neither end's state"},
+                 {&high, &right, "the client's prediction went astray", true},
+                 {&right, &high, "depends on something that it is not given", true}};
     for (int i = 0; i < FH_COUNT(cases); i++) {
         const char *path = fh_test_path(fh_test_format("%d.replay", i));
-        fh_dump dump = {1, 0, 1, &start, &command, &external, cases[i].client, cases[i].server};
+        fh_dump dump = {1,
+                        0,
+                        1,
+                        &start,
+                        &command,
+                        &external,
+                        cases[i].client,
+                        cases[i].server,
+                        cases[i].is_own_replay};
         fh_error error;
         cr_assert(fh_dump_save(path, world, &dump, NULL));
         cr_assert_not(fh_dump_save(path, world, &dump, NULL));
