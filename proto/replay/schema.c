@@ -48,13 +48,13 @@ static bool describe_names(fh_schema *schema, const fh_rules *rules) {
     tags->names = names + MOST_NAMES;
     events->names = tags->names + MOST_NAMES;
     for (const fh_mode *mode; (mode = fh_rules_mode(rules, modes->count));) {
-        modes->names[modes->count++] = mode->name;
+        modes->names[modes->count++] = fh_rules_name(rules, mode);
     }
     for (const fh_tag *tag; (tag = fh_rules_tag(rules, tags->count));) {
-        tags->names[tags->count++] = tag->name;
+        tags->names[tags->count++] = fh_rules_name(rules, tag);
     }
     for (const fh_event_type *type; (type = fh_rules_event(rules, events->count));) {
-        events->names[events->count++] = type->name;
+        events->names[events->count++] = fh_rules_name(rules, type);
     }
     return true;
 }
@@ -189,7 +189,9 @@ bool fh_schema_check(const fh_schema *schema, const fh_rules *rules, fh_error *e
         difference = "it has other modes, moves or fields than this build";
     }
     return !difference ||
-           fh_fail(error, FH_ERROR_REFUSED, "another simulation recorded it (Foothold %s): %s",
+           fh_fail(error, FH_ERROR_REFUSED,
+                   "another simulation recorded it (Foothold %s): %s. That is no desync: only the "
+                   "build that recorded it can check it, and any can trace it",
                    schema->release, difference);
 }
 

@@ -46,19 +46,19 @@ enum {
 /* Files that people type */
 enum { FH_MAX_JSON_DEPTH = 64, FH_MAX_JSON_VALUES = 32000000, FH_MAX_JSON_NUMBER_BYTES = 63 };
 
-/* Registered types */
+/* Registered types, with the built-in ones. shared/schema/room.c has a game's share of each. */
 enum {
     FH_MAX_NAME_BYTES = 31,
-    FH_MAX_PARTS = 255,
-    FH_MAX_PARTS_OF_A_KIND = 48,
-    FH_MAX_MODES = 31,
-    FH_MAX_TAGS = 31,
-    FH_MAX_STATE_WORDS = 320,
-    FH_MAX_STATE_BYTES = 600, /* on the wire at worst: half a datagram */
+    FH_MAX_PARTS = 287,
+    FH_MAX_PARTS_OF_A_KIND = 56,
+    FH_MAX_MODES = 39,
+    FH_MAX_TAGS = 39,
+    FH_MAX_STATE_WORDS = 332,
+    FH_MAX_STATE_BYTES = 616, /* on the wire at worst: about half a datagram */
     FH_MAX_INPUT_WORDS = 48,
-    FH_MAX_SETTINGS = 128,
+    FH_MAX_SETTINGS = 144,
     FH_MAX_PRESET_VALUES = 256, /* over all presets */
-    FH_MAX_BLOCK_BYTES = 2048,  /* of the structs of one kind of block, added up */
+    FH_MAX_BLOCK_BYTES = 2176,  /* of the structs of one kind of block, added up */
     FH_MAX_DATA_WORDS = 12,
     FH_MAX_DATA_BYTES = 128,
 };

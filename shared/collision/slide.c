@@ -73,7 +73,7 @@ static inline fh_vec3 clip_both(const fh_probe *probe, fh_slide *slide, fh_vec3 
 
 static inline bool lands(const fh_probe *probe, fh_slide *slide) {
     if (slide->style == FH_SLIDE_LAND) {
-        slide->landed = fh_find_support(probe, slide->floor);
+        slide->landed = fh_find_landing(probe, slide->floor);
     }
     return slide->landed;
 }

@@ -11,7 +11,8 @@ typedef struct fh_probe {
     fh_nearby *nearby;
     fh_extent extent;
     fh_vec3 at;
-    float walkable; /* the least Y of a walkable normal */
+    float walkable;  /* the least Y of a walkable normal */
+    float min_tread; /* a ledge with less than this before the next wall is a sliver */
 } fh_probe;
 
 /* With sizes that make no capsule, a NaN among them, clamped to ones that do. */
@@ -38,6 +39,9 @@ typedef enum fh_support { FH_UNSUPPORTED, FH_ON_FACE, FH_ON_EDGE, FH_WEDGED } fh
 
 /* What holds the probe up where it is. If nothing does, `floor` is left alone. */
 fh_support fh_find_support(const fh_probe *probe, fh_hit *floor);
+/* Likewise for a probe that comes down from the air or from a step. It does not land on any
+ * sliver, whereas one that has walked up the rim of a low sliver stays on it. */
+fh_support fh_find_landing(const fh_probe *probe, fh_hit *floor);
 
 typedef struct fh_slide {
     fh_slide_style style; /* with FH_SLIDE_WALK it follows rising ground, and takes no steps */

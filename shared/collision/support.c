@@ -1,9 +1,13 @@
 /* Whether the things that a capsule touches hold it up. */
 #include "shared/collision/clip.h"
-#include "shared/collision/slide.h"
+#include "shared/collision/sliver.h"
 
 /* An edge whose normal is any closer to level is beside the capsule, not under it. */
 #define LEAST_EDGE_NORMAL 0.04F
+/* A contact within half a radius of the axis is under the foot. */
+#define UNDER_FOOT 0.866F
+/* A wedge that a sliver is part of holds a capsule only if the way down is as good as level. */
+#define STUCK 0.99F
 
 static const fh_vec3 down = {0, -1, 0};
 
@@ -20,45 +24,85 @@ static bool is_buried(const fh_probe *probe, const fh_hit *edge) {
            top.normal.y < probe->walkable;
 }
 
-static bool find_edge(const fh_probe *probe, fh_hit *floor) {
+static const fh_contact *lowest_contact(const fh_nearby *nearby) {
+    const fh_contact *lowest = nearby->contacts;
+    for (int i = 1; i < nearby->contact_count; i++) {
+        lowest = nearby->contacts[i].normal.y > lowest->normal.y ? &nearby->contacts[i] : lowest;
+    }
+    return lowest;
+}
+
+static bool find_edge(const fh_probe *probe, fh_hit *floor, bool *has_sliver) {
     const fh_nearby *nearby = probe->nearby;
     float most_level = LEAST_EDGE_NORMAL;
     for (int i = 0; i < nearby->contact_count; i++) {
-        if (nearby->contacts[i].normal.y > most_level) {
-            fh_hit edge;
-            fh_nearby_hit(nearby, &nearby->contacts[i], down, &edge);
-            if (edge.face_normal.y >= probe->walkable && !is_buried(probe, &edge)) {
-                most_level = edge.normal.y;
-                *floor = edge;
-            }
+        const fh_contact *contact = &nearby->contacts[i];
+        if (contact->normal.y <= most_level) {
+            continue;
+        }
+        fh_hit edge;
+        fh_nearby_hit(nearby, contact, down, &edge);
+        bool is_gentle = contact->normal.y >= probe->walkable;
+        if (!is_gentle && edge.face_normal.y < probe->walkable) {
+            continue;
+        }
+        bool is_beside =
+            contact->normal.y < UNDER_FOOT && !fh_nearby_is_on_face(nearby, contact->triangle);
+        if (is_beside && fh_is_sliver(probe, contact->point,
+                                      edge.face_normal.y >= probe->walkable ? edge.face_normal
+                                                                            : contact->normal)) {
+            *has_sliver = true;
+        } else if (is_gentle || !is_buried(probe, &edge)) {
+            most_level = edge.normal.y;
+            *floor = edge;
         }
     }
     return most_level > LEAST_EDGE_NORMAL;
 }
 
-fh_support fh_find_support(const fh_probe *probe, fh_hit *floor) {
+/* For a capsule that touches something, but has no plain ground under it. */
+static fh_support find_edge_or_wedge(const fh_probe *probe, fh_hit *floor) {
     const fh_nearby *nearby = probe->nearby;
-    fh_nearby_touch(probe->nearby, probe->extent, probe->at);
-    if (nearby->contact_count == 0) {
-        return FH_UNSUPPORTED;
+    const fh_contact *lowest = lowest_contact(nearby);
+    if (lowest->normal.y > LEAST_EDGE_NORMAL) {
+        fh_sliver_prepare(probe);
+        lowest = lowest_contact(nearby);
     }
-    const fh_contact *lowest = nearby->contacts;
-    for (int i = 1; i < nearby->contact_count; i++) {
-        lowest = nearby->contacts[i].normal.y > lowest->normal.y ? &nearby->contacts[i] : lowest;
-    }
-    if (lowest->normal.y >= probe->walkable) {
-        fh_nearby_hit(nearby, lowest, down, floor);
-        return FH_ON_FACE;
-    }
-    if (find_edge(probe, floor)) {
+    bool has_sliver = false;
+    if (find_edge(probe, floor, &has_sliver)) {
         return FH_ON_EDGE;
     }
     /* Steep faces hold a capsule if the way down between them is no steeper than walkable. */
     fh_vec3 held = fh_sub(fh_clip_free(nearby, down), down);
-    if (nearby->contact_count < 2 || fh_length(held) < probe->walkable) {
+    if (nearby->contact_count < 2 || fh_length(held) < (has_sliver ? STUCK : probe->walkable)) {
         return FH_UNSUPPORTED;
     }
     fh_nearby_hit(nearby, lowest, down, floor);
     floor->normal = floor->face_normal = fh_unit(held);
     return FH_WEDGED;
+}
+
+/* An edge whose normal has a Y of `trusted` or more is ground, if walkable, whatever lies beyond.
+ */
+static inline fh_support find(const fh_probe *probe, float trusted, fh_hit *floor) {
+    const fh_nearby *nearby = probe->nearby;
+    fh_nearby_touch(probe->nearby, probe->extent, probe->at);
+    if (nearby->contact_count == 0) {
+        return FH_UNSUPPORTED;
+    }
+    const fh_contact *lowest = lowest_contact(nearby);
+    if (lowest->normal.y >= probe->walkable &&
+        (lowest->normal.y >= trusted || fh_nearby_is_on_face(nearby, lowest->triangle))) {
+        fh_nearby_hit(nearby, lowest, down, floor);
+        return FH_ON_FACE;
+    }
+    return find_edge_or_wedge(probe, floor);
+}
+
+fh_support fh_find_support(const fh_probe *probe, fh_hit *floor) {
+    return find(probe, 0, floor);
+}
+
+fh_support fh_find_landing(const fh_probe *probe, fh_hit *floor) {
+    return find(probe, UNDER_FOOT, floor);
 }

@@ -144,6 +144,25 @@ static bool step_instead(fh_probe *slid, fh_walk *walk, const fh_slide *slide) {
     return true;
 }
 
+bool fh_probe_step_instead(fh_probe *slid, fh_vec3 from, fh_walk *walk) {
+    if (fh_dot(fh_sub(slid->at, from), walk->travel) >=
+        0.99F * fh_dot(walk->travel, walk->travel)) {
+        return false;
+    }
+    fh_probe walker = *slid;
+    walker.at = from;
+    /* With nothing under it, a step is measured from its feet. */
+    walk->floor = (fh_hit){
+        .point = fh_point_shifted(slid->nearby->origin, fh_vec(from.x, from.y - FH_SKIN, from.z))};
+    fh_slide slide = {FH_SLIDE_WALK, walk->travel, walk->velocity};
+    fh_probe_slide(&walker, &slide);
+    if (!slide.blocked || !step_instead(&walker, walk, &slide) || walker.at.y < slid->at.y) {
+        return false;
+    }
+    *slid = walker;
+    return true;
+}
+
 /* ---- Down ---- */
 
 /* A capsule that kept to the ground would roll round the edge of a drop, and dip faster than

@@ -22,5 +22,8 @@ void fh_probe_walk(fh_probe *probe, fh_walk *walk);
 bool fh_probe_settle(fh_probe *probe, float depth, float sideways, fh_hit *floor);
 /* Up, along `walk->travel` and down, onto support at most a step above the present one. */
 bool fh_probe_step_up(fh_probe *probe, fh_walk *walk);
+/* For a probe that is not walking, and has slid freely from `from`. If a step held it back that a
+ * walk from there would take, it takes that step instead. */
+bool fh_probe_step_instead(fh_probe *slid, fh_vec3 from, fh_walk *walk);
 
 #endif

@@ -138,7 +138,7 @@ void fh_step_set_orientation(fh_step *step, fh_vec3 orientation) {
     }
 }
 
-uint32_t fh_step_tags(const fh_step *step) {
+uint64_t fh_step_tags(const fh_step *step) {
     return step->mode->tags | step->order_tags | step->tick_tags;
 }
 
@@ -149,7 +149,7 @@ bool fh_step_has_tag(const fh_step *step, const fh_tag *tag) {
 
 void fh_step_add_tag(fh_step *step, const fh_tag *tag) {
     const fh_part *part = fh_step_part(step, tag, FH_KIND_TAG);
-    step->tick_tags |= part ? 1U << part->index : 0;
+    step->tick_tags |= part ? UINT64_C(1) << part->index : 0;
 }
 
 void fh_step_emit(fh_step *step, const fh_event_type *type, int32_t value) {

@@ -12,8 +12,8 @@ struct fh_step {
     uint64_t fired;       /* transitions */
     uint64_t open_blocks; /* state blocks that have been unpacked */
     uint32_t switches;    /* of mode, so far */
-    uint32_t order_tags, tick_tags;
-    uint32_t replaced; /* modes that have a substitute */
+    uint64_t order_tags, tick_tags;
+    uint64_t replaced; /* modes that have a substitute */
     /* The base that the tick began on, if its velocity is still the pawn's. */
     fh_solid_id left_base;
     int effect_count, effects_done;
@@ -71,7 +71,7 @@ static inline fh_capsule fh_own_capsule(const fh_step *step) {
                                          step->settings->settings.height});
 }
 
-uint32_t fh_step_tags(const fh_step *step);
+uint64_t fh_step_tags(const fh_step *step);
 
 /* input.c */
 void fh_read_command(fh_step *step, const fh_command *command);
@@ -95,6 +95,18 @@ void fh_run_modifiers_after(fh_step *step);
 void fh_store_orders(fh_step *step);
 void fh_cancel_moves(fh_step *step);
 fh_instance fh_instance_in(fh_step *step, int slot);
+
+/* jump_timing.c */
+/* Gives the input a press that is waiting for the ground, if the pawn is now on it. */
+void fh_release_buffered_jump(fh_step *step);
+/* At the end of the tick, while the velocity is still relative to the base that it began on. */
+void fh_count_down_jump_timing(fh_step *step);
+
+static inline bool fh_has_jump_timing(const fh_step *step) {
+    const fh_settings *settings = &step->settings->settings;
+    return settings->coyote_time + settings->jump_buffer_time > 0 ||
+           (step->core->coyote_ticks | step->core->jump_buffer_ticks) != 0;
+}
 
 /* mixer.c */
 void fh_mix_wishes(fh_step *step, fh_wish *wish);

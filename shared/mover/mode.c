@@ -14,7 +14,8 @@ static const fh_part *running_for(const fh_step *step, const fh_part *nominal) {
 }
 
 static bool is_enabled(const fh_step *step, const fh_part *mode) {
-    return !(step->core->disabled_modes >> mode->index & 1);
+    return !(
+        fh_mask_of(step->core->disabled_modes, step->core->more_disabled_modes) >> mode->index & 1);
 }
 
 static void enter(fh_step *step, const fh_part *nominal) {
@@ -76,9 +77,11 @@ void fh_step_queue_mode(fh_step *step, const fh_mode *mode, bool reenter) {
 void fh_step_enable_mode(fh_step *step, const fh_mode *mode, bool enabled) {
     const fh_part *part = fh_step_part(step, mode, FH_KIND_MODE);
     if (part) {
-        int32_t bit = (int32_t)(1U << part->index);
-        int32_t *disabled = &step->core->disabled_modes;
-        *disabled = enabled ? *disabled & ~bit : *disabled | bit;
+        fh_core_state *core = step->core;
+        uint64_t bit = UINT64_C(1) << part->index;
+        uint64_t disabled = fh_mask_of(core->disabled_modes, core->more_disabled_modes);
+        fh_mask_store(enabled ? disabled & ~bit : disabled | bit, &core->disabled_modes,
+                      &core->more_disabled_modes);
     }
 }
 
@@ -86,7 +89,7 @@ void fh_step_substitute_mode(fh_step *step, const fh_mode *mode, const fh_mode *
     const fh_part *nominal = fh_step_part(step, mode, FH_KIND_MODE);
     const fh_part *running = fh_step_part(step, substitute, FH_KIND_MODE);
     if (nominal && running) {
-        step->replaced |= 1U << nominal->index;
+        step->replaced |= UINT64_C(1) << nominal->index;
         step->substitutes[nominal->index] = running;
     }
 }
@@ -134,6 +137,9 @@ bool fh_run_transitions(fh_step *step, const fh_wish *wish) {
     uint32_t switches = step->switches;
     if (wish->mode && fh_step_switch_mode(step, wish->mode) && step->switches != switches) {
         return true;
+    }
+    if (step->core->jump_buffer_ticks > 0) {
+        fh_release_buffered_jump(step);
     }
     for (int i = 0; i < rules->kind_count[FH_KIND_TRANSITION]; i++) {
         const fh_part *part = &rules->parts[rules->transition_order[i]];

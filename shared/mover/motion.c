@@ -29,6 +29,7 @@ static inline __attribute__((always_inline)) fh_probe probe_against(fh_step *ste
     fh_filter filter = fh_step_filter(step, layers);
     fh_probe probe = fh_probe_begin(step->nearby, &filter, fh_own_capsule(step));
     probe.walkable = cache->walkable;
+    probe.min_tread = fh_clamp(step->settings->settings.min_tread, 0, 2);
     return probe;
 }
 
@@ -56,7 +57,7 @@ static fh_motion walk(fh_step *step, fh_probe *probe, fh_vec3 travel, fh_vec3 ve
 
 /* A rising pawn does not land, unless the ground is rising faster. */
 static bool is_overtaken(fh_step *step, const fh_probe *probe, float rise, fh_hit *floor) {
-    return fh_find_support(probe, floor) && floor->solid != step->left_base &&
+    return fh_find_landing(probe, floor) && floor->solid != step->left_base &&
            fh_step_solid_velocity(step, floor->solid, floor->point).y >= rise;
 }
 
@@ -64,7 +65,7 @@ static bool is_overtaken(fh_step *step, const fh_probe *probe, float rise, fh_hi
 static void forbid_clinging(const fh_step *step, const fh_probe *probe, fh_slide *move) {
     fh_vec3 steering = fh_flat(fh_sub(move->velocity, step->velocity));
     fh_vec3 taken = fh_sub(fh_clip_uphill(probe->nearby, steering), steering);
-    if (!fh_is_zero(taken) && !fh_find_support(probe, move->floor)) {
+    if (!fh_is_zero(taken) && !fh_find_landing(probe, move->floor)) {
         move->velocity = fh_add(move->velocity, taken);
         move->travel = fh_add_scaled(move->travel, taken, step->seconds);
     }
@@ -73,7 +74,7 @@ static void forbid_clinging(const fh_step *step, const fh_probe *probe, fh_slide
 static fh_motion slide(fh_step *step, fh_probe *probe, fh_slide_style style, fh_vec3 travel,
                        fh_vec3 velocity) {
     fh_hit floor = {0};
-    fh_slide move = {style, travel, velocity, &floor};
+    fh_slide move = {style == FH_SLIDE_SWIM ? FH_SLIDE_FREE : style, travel, velocity, &floor};
     /* With room to be turned aside. */
     fh_vec3 half = fh_scale(fh_limit(move.travel, 1), 0.5F);
     float radius = fh_length(half);
@@ -91,7 +92,14 @@ static fh_motion slide(fh_step *step, fh_probe *probe, fh_slide_style style, fh_
         }
         move.style = FH_SLIDE_FALL;
     }
+    const fh_vec3 from = probe->at;
     fh_probe_slide(probe, &move);
+    if (style == FH_SLIDE_SWIM) {
+        fh_walk over = walk_of(step, travel, velocity);
+        if (fh_probe_step_instead(probe, from, &over)) {
+            move.velocity = fh_vec(over.velocity.x, fh_max(velocity.y, 0), over.velocity.z);
+        }
+    }
     return (fh_motion){move.velocity, move.share_left * step->seconds, move.landed, floor};
 }
 

@@ -17,7 +17,7 @@ void fh_state_spawn(const fh_world *world, fh_pawn_id pawn, fh_point position, f
     core->position = fh_point_offset(position, fh_vec(0, 0, 0));
     core->yaw = core->last_yaw = fh_angle_word(yaw);
     core->mode = mode->index;
-    core->tags = (int32_t)mode->tags;
+    fh_mask_store(mode->tags, &core->tags, &core->more_tags);
     core->radius = fh_round(capsule.radius * FH_GRID, INT32_MAX);
     core->height = fh_round(capsule.height * FH_GRID, INT32_MAX);
     core->collides = settings->pawn_collision;
@@ -71,7 +71,7 @@ bool fh_pawn_read(const fh_pawn *pawn, const fh_block *block, void *out) {
 
 bool fh_pawn_has_tag(const fh_pawn *pawn, const fh_tag *tag) {
     const fh_part *part = fh_part_of(&pawn->world->rules, tag);
-    return part->kind == FH_KIND_TAG && (pawn->state->core.tags >> part->index & 1);
+    return part->kind == FH_KIND_TAG && (fh_tags_of(&pawn->state->core) >> part->index & 1);
 }
 
 bool fh_pawn_has_order(const fh_pawn *pawn, fh_handle handle) {

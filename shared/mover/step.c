@@ -142,9 +142,9 @@ static void end_step(fh_step *step) {
         fh_step_has_tag(step, &fh_tag_on_ground)
             ? 0
             : fh_clamp_int((int64_t)core->unsupported_ticks + 1, 0, UINT8_MAX);
-    int32_t tags = (int32_t)fh_step_tags(step);
-    if (tags != core->tags) {
-        core->tags = tags;
+    uint64_t tags = fh_step_tags(step);
+    if (tags != fh_tags_of(core)) {
+        fh_mask_store(tags, &core->tags, &core->more_tags);
         fh_step_emit(step, &fh_event_tags, 0);
     }
     pack_state_blocks(step);
@@ -200,6 +200,9 @@ void fh_step_pawn(const fh_world *world, fh_workspace *workspace, fh_pawn_id paw
     /* Pack the state. It must be one that a snapshot can carry. */
     if (has_orders(&step)) {
         fh_store_orders(&step);
+    }
+    if (fh_has_jump_timing(&step)) {
+        fh_count_down_jump_timing(&step);
     }
     fh_update_base(&step, first_base);
     end_step(&step);

@@ -94,7 +94,7 @@ bool fh_rules_manifest(const fh_rules *rules, int index, fh_manifest_line *line)
         return false;
     }
     const fh_part *part = &rules->parts[index + 1];
-    uint64_t hash = add_table(add_int(FH_HASH_START, part->tags), part->table);
+    uint64_t hash = add_table(fh_hash_add(FH_HASH_START, part->tags), part->table);
     *line = (fh_manifest_line){fh_kind_name(part->kind), part->name,
                                add_particulars(hash, rules, part)};
     return true;

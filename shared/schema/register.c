@@ -23,7 +23,7 @@ static bool take_tags(const fh_rules *rules, fh_part *part, const fh_tag *const 
         if (!require(rules, tags[i], FH_KIND_TAG, error)) {
             return false;
         }
-        part->tags |= tags[i] ? 1U << fh_part_of(rules, tags[i])->index : 0;
+        part->tags |= tags[i] ? UINT64_C(1) << fh_part_of(rules, tags[i])->index : 0;
     }
     return true;
 }
@@ -94,7 +94,8 @@ static bool enter_settings(fh_rules *rules, fh_part *part, fh_error *error) {
     for (int i = 0; i < part->table->field_count; i++) {
         const fh_field *field = &part->table->fields[i];
         for (int j = 0; j < part->first; j++) {
-            if (strcmp(rules->settings[j].field->name, field->name) == 0) {
+            if (!rules->settings[j].yields &&
+                strcmp(rules->settings[j].field->name, field->name) == 0) {
                 return fh_fail(error, FH_ERROR_INVALID, "there is already a setting \"%s\"",
                                field->name);
             }
@@ -179,13 +180,13 @@ static bool goes_before(const fh_transition *newer, const fh_transition *older) 
 
 static bool enter_transition(fh_rules *rules, fh_part *part, fh_error *error) {
     const fh_transition *transition = part->def;
-    uint8_t *order = rules->transition_order;
+    uint16_t *order = rules->transition_order;
     int place = part->index;
     for (; place > 0 && goes_before(transition, rules->parts[order[place - 1]].def); place--) {
         order[place] = order[place - 1];
     }
-    order[place] = (uint8_t)(part - rules->parts);
-    part->to = (uint8_t)(fh_part_of(rules, transition->to) - rules->parts);
+    order[place] = (uint16_t)(part - rules->parts);
+    part->to = (uint16_t)(fh_part_of(rules, transition->to) - rules->parts);
     return require(rules, transition->from, FH_KIND_MODE, error) &&
            require(rules, transition->to, FH_KIND_MODE, error);
 }
@@ -223,10 +224,12 @@ static bool enter_by_kind(fh_rules *rules, fh_part *part, fh_error *error) {
     case FH_KIND_SETTINGS:
         return enter_block(rules, part, error);
     case FH_KIND_TAG:
+        fh_widen_mask(rules, part);
         return part->index < FH_MAX_TAGS || too_many(error, FH_MAX_TAGS, "tags");
     case FH_KIND_EVENT:
         return enter_event(rules, part, error);
     case FH_KIND_MODE:
+        fh_widen_mask(rules, part);
         return (part->index < FH_MAX_MODES || too_many(error, FH_MAX_MODES, "modes")) &&
                take_tags(rules, part, ((const fh_mode *)part->def)->tags, error);
     case FH_KIND_TRANSITION:
@@ -252,16 +255,28 @@ static bool enter_by_kind(fh_rules *rules, fh_part *part, fh_error *error) {
     }
 }
 
-static bool fits_datagram(const fh_rules *rules, fh_error *error) {
-    int bits = 0;
-    for (int i = 0; i < rules->state_word_count; i++) {
-        bits += rules->state_words[i].bits;
+static void rename_words(fh_word *words, const fh_part *part) {
+    for (int i = 0; i < part->table->field_count; i++) {
+        fh_describe_field(part->name, &part->table->fields[i], words);
+        words += fh_field_word_count(&part->table->fields[i]);
     }
-    return bits <= FH_MAX_STATE_BYTES * 8 ||
-           fh_fail(error, FH_ERROR_LIMIT,
-                   "a pawn's state could take %d bytes, and only %d fit half a datagram; give "
-                   "fields a range and a step",
-                   (bits + 7) / 8, FH_MAX_STATE_BYTES);
+}
+
+static void yield_name(fh_rules *rules, fh_kind kind, const char *name) {
+    for (int i = 0; i < rules->kind_count[kind]; i++) {
+        fh_part *part = &rules->parts[rules->of_kind[kind][i]];
+        if (!part->spare_name || strcmp(part->name, name) != 0) {
+            continue;
+        }
+        part->name = part->spare_name;
+        if (kind == FH_KIND_EVENT) {
+            fh_describe_counter("events", part->name, &rules->state_words[part->first]);
+        } else if (kind == FH_KIND_STATE) {
+            rename_words(&rules->state_words[part->first], part);
+        } else if (kind == FH_KIND_INPUT) {
+            rename_words(&rules->command_words[part->first], part);
+        }
+    }
 }
 
 static bool is_new(const fh_rules *rules, fh_kind kind, const void *def, const char *name,
@@ -280,7 +295,7 @@ static bool is_new(const fh_rules *rules, fh_kind kind, const void *def, const c
 }
 
 static fh_part *append(fh_rules *rules, fh_kind kind, const void *def, const char *name) {
-    uint8_t id = (uint8_t)++rules->part_count;
+    uint16_t id = (uint16_t)++rules->part_count;
     int index = rules->kind_count[kind]++;
     rules->of_kind[kind][index] = id;
     unsigned bucket = fh_bucket_of(def);
@@ -299,11 +314,27 @@ bool fh_rules_enter(fh_rules *rules, fh_kind kind, const void *def, fh_error *er
                        "%s \"%.40s\": a name is 1 to %d letters, digits and underscores",
                        fh_kind_name(kind), name ? name : "", FH_MAX_NAME_BYTES);
     }
+    yield_name(rules, kind, name);
     if (is_new(rules, kind, def, name, error) &&
-        enter_by_kind(rules, append(rules, kind, def, name), error) &&
-        fits_datagram(rules, error)) {
+        enter_by_kind(rules, append(rules, kind, def, name), error)) {
         return true;
     }
     fh_error_prefix(error, "%s \"%s\"", fh_kind_name(kind), name);
     return false;
+}
+
+bool fh_rules_enter_yielding(fh_rules *rules, fh_kind kind, const void *def, const char *spare_name,
+                             fh_error *error) {
+    const size_t prefix = strlen(FH_BUILT_IN_PREFIX);
+    if (strlen(spare_name) > FH_MAX_NAME_BYTES ||
+        strncmp(spare_name, FH_BUILT_IN_PREFIX, prefix) != 0 ||
+        strcmp(spare_name + prefix, fh_name_of(def)) != 0) {
+        return fh_fail(error, FH_ERROR_INVALID, "\"%s\" cannot be the spare name of \"%s\"",
+                       spare_name, fh_name_of(def));
+    }
+    if (!fh_rules_enter(rules, kind, def, error)) {
+        return false;
+    }
+    rules->parts[rules->part_count].spare_name = spare_name;
+    return true;
 }

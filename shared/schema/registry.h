@@ -28,13 +28,14 @@ typedef enum fh_kind {
 typedef struct fh_part {
     fh_kind kind;
     const void *def;
-    const char *name;
+    const char *name;      /* the definition's, unless a game has taken that */
     const fh_table *table; /* a block's fields, or an order's data */
     int index;             /* among its kind */
     int first, count;      /* a block's words, an event's counter, or a preset's values */
-    uint8_t to;            /* the id of a transition's mode */
+    uint16_t to;           /* the id of a transition's mode */
     int offset;            /* of a block's struct among those of its kind */
-    uint32_t tags;
+    uint64_t tags;
+    const char *spare_name; /* of a built-in part whose name a game may take */
 } fh_part;
 
 typedef struct fh_press {
@@ -45,7 +46,8 @@ typedef struct fh_press {
 
 typedef struct fh_setting_slot {
     const fh_field *field;
-    int offset; /* of its struct among the settings structs */
+    int offset;  /* of its struct among the settings structs */
+    bool yields; /* it is built in, and a game may take its name */
 } fh_setting_slot;
 
 typedef struct fh_setting_value {
@@ -54,15 +56,20 @@ typedef struct fh_setting_value {
 } fh_setting_value;
 
 enum { FH_ORDER_WORDS = sizeof(fh_packed_order) / sizeof(int32_t), FH_PART_BUCKETS = 512 };
+enum { FH_RESOURCES = FH_KINDS + 8 };
+
+/* Before a built-in name, it reaches that part or setting even if a game has taken the name. No
+ * name of a game's can hold its colon. */
+#define FH_BUILT_IN_PREFIX "foothold:"
 
 struct fh_rules {
     fh_part parts[FH_MAX_PARTS + 1]; /* by id; 0 is none */
     int part_count;
-    uint8_t buckets[FH_PART_BUCKETS]; /* ids, by a hash of the definition's address */
-    uint8_t of_kind[FH_KINDS][FH_MAX_PARTS_OF_A_KIND];
+    uint16_t buckets[FH_PART_BUCKETS]; /* ids, by a hash of the definition's address */
+    uint16_t of_kind[FH_KINDS][FH_MAX_PARTS_OF_A_KIND];
     int kind_count[FH_KINDS];
     int block_bytes[FH_KIND_SETTINGS + 1];
-    uint8_t transition_order[FH_MAX_PARTS_OF_A_KIND]; /* ids */
+    uint16_t transition_order[FH_MAX_PARTS_OF_A_KIND]; /* ids */
 
     fh_word state_words[FH_MAX_STATE_WORDS];
     int state_word_count;
@@ -81,6 +88,9 @@ struct fh_rules {
     int setting_count;
     fh_setting_value preset_values[FH_MAX_PRESET_VALUES];
     int preset_value_count;
+
+    int built_in[FH_RESOURCES]; /* how much of each the built-in parts use; see room.h */
+    int built_in_settings;      /* they have the first slots */
 };
 
 /* Room for the structs of one kind of block, or for an order's data. */
@@ -128,5 +138,9 @@ static inline const fh_part *fh_part_by_id(const fh_rules *rules, int32_t id) {
 const char *fh_kind_name(fh_kind kind);
 /* Registers a part. On failure `rules` may be left half changed. */
 bool fh_rules_enter(fh_rules *rules, fh_kind kind, const void *def, fh_error *error);
+/* Registers a built-in part that some release did not have. If a game registers one of the same
+ * kind and name, this one is known by `spare_name` from then on: its name with the prefix. */
+bool fh_rules_enter_yielding(fh_rules *rules, fh_kind kind, const void *def, const char *spare_name,
+                             fh_error *error);
 
 #endif

@@ -1,7 +1,7 @@
 /* Copying rules, adding to them, and looking things up in them. */
 #include "shared/base/arena.h"
 #include "shared/base/report.h"
-#include "shared/schema/registry.h"
+#include "shared/schema/room.h"
 
 #include <foothold/game.h>
 #include <stdlib.h>
@@ -27,6 +27,10 @@ static bool add(fh_rules *rules, fh_kind kind, const void *def, fh_error *error)
     }
     fh_rules *trial = fh_rules_copy(rules, error);
     bool is_added = trial && fh_rules_enter(trial, kind, def, error);
+    if (is_added && !fh_rules_check_room(trial, error)) {
+        fh_error_prefix(error, "%s \"%s\"", fh_kind_name(kind), fh_name_of(def));
+        is_added = false;
+    }
     if (is_added) {
         *rules = *trial;
     }
@@ -86,4 +90,8 @@ const fh_mode *fh_rules_mode(const fh_rules *rules, int index) {
 
 const fh_tag *fh_rules_tag(const fh_rules *rules, int index) {
     return fh_part_at(rules, FH_KIND_TAG, index)->def;
+}
+
+const char *fh_rules_name(const fh_rules *rules, const void *def) {
+    return fh_part_of(rules, def)->name;
 }

@@ -19,6 +19,8 @@ fh_layout fh_order_layout(const fh_rules *rules);
 const fh_event_type *fh_rules_event(const fh_rules *rules, int index);
 const fh_mode *fh_rules_mode(const fh_rules *rules, int index);
 const fh_tag *fh_rules_tag(const fh_rules *rules, int index);
+/* Of a registered part. Unlike the definition's own, it is unique within its kind. */
+const char *fh_rules_name(const fh_rules *rules, const void *def);
 
 /* One line for each registered thing. Two ends agree if all their lines do. */
 typedef struct fh_manifest_line {

@@ -9,8 +9,11 @@
 
 int fh_setting_slot_of(const fh_rules *rules, const char *name, fh_error *error) {
     name = name ? name : "";
-    for (int i = 0; i < rules->setting_count; i++) {
-        if (strcmp(rules->settings[i].field->name, name) == 0) {
+    const size_t prefix = strlen(FH_BUILT_IN_PREFIX);
+    bool is_built_in = strncmp(name, FH_BUILT_IN_PREFIX, prefix) == 0;
+    /* From the last, so that a game's setting is found before a built-in one of its name. */
+    for (int i = (is_built_in ? rules->built_in_settings : rules->setting_count) - 1; i >= 0; i--) {
+        if (strcmp(rules->settings[i].field->name, is_built_in ? name + prefix : name) == 0) {
             return i;
         }
     }

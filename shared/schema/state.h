@@ -69,8 +69,10 @@ typedef struct fh_core_state {
     int32_t warps;          /* shared; a wrapping count of moves that must not be interpolated */
     int32_t collides;       /* with other pawns */
     int32_t unsupported_ticks;
+    int32_t coyote_ticks, jump_buffer_ticks; /* left */
     int32_t replaced_mode; /* one more than the mode that `mode` stands in for, or 0 */
     int32_t next_mode, reenter, disabled_modes;
+    int32_t more_tags, more_disabled_modes; /* the high words of those masks */
     int32_t age;
     int32_t random;
     int32_t last_handle;
@@ -78,6 +80,22 @@ typedef struct fh_core_state {
     fh_guide_state guide;
     fh_packed_order orders[FH_MAX_ORDERS];
 } fh_core_state;
+
+/* A mask of tags or modes is kept in two words, neither of them negative. */
+enum { FH_MASK_WORD_BITS = 31 };
+
+static inline uint64_t fh_mask_of(int32_t low, int32_t high) {
+    return (uint32_t)low | (uint64_t)(uint32_t)high << FH_MASK_WORD_BITS;
+}
+
+static inline void fh_mask_store(uint64_t mask, int32_t *low, int32_t *high) {
+    *low = (int32_t)(mask & INT32_MAX);
+    *high = (int32_t)(mask >> FH_MASK_WORD_BITS);
+}
+
+static inline uint64_t fh_tags_of(const fh_core_state *core) {
+    return fh_mask_of(core->tags, core->more_tags);
+}
 
 /* After the core come event counts, consumed presses and state blocks, in order of registration.
  * Only the first fh_state_layout().count words are ever read or written. */

@@ -183,6 +183,8 @@ static const fh_field core_fields[] = {
     {CORE(warps, INT), .max = UINT8_MAX, SHARED(0)},
     {CORE(collides, BOOL)},
     {CORE(unsupported_ticks, INT), .max = UINT8_MAX},
+    {CORE(coyote_ticks, INT), .max = UINT8_MAX},
+    {CORE(jump_buffer_ticks, INT), .max = UINT8_MAX},
     {CORE(replaced_mode, INT), .max = FH_MAX_MODES},
     {CORE(next_mode, INT), .max = FH_MAX_MODES},
     {CORE(reenter, BOOL)},
@@ -238,6 +240,9 @@ void fh_describe_core(fh_rules *rules) {
         describe_values(&(fh_field){.type = FH_FIELD_INT, .max = FH_LAST_GUIDE_ENTRY}, word);
         (void)snprintf(word->name, sizeof word->name, "guide.inside[%d]", i);
     }
+    rules->state_words[FH_CORE_WORD(more_tags)] = (fh_word){"more_tags", .step = 1};
+    rules->state_words[FH_CORE_WORD(more_disabled_modes)] =
+        (fh_word){"more_disabled_modes", .step = 1};
     for (int i = 0; i < FH_COUNT(order_fields); i++) {
         fh_describe_field("", &order_fields[i], &rules->order_words[order_fields[i].offset]);
     }
@@ -258,4 +263,14 @@ void fh_widen_order_data(fh_rules *rules, const fh_table *data) {
         }
     }
     copy_order_words(rules);
+}
+
+void fh_widen_mask(fh_rules *rules, const fh_part *part) {
+    bool is_tag = part->kind == FH_KIND_TAG;
+    fh_word *word =
+        &rules->state_words[is_tag ? FH_CORE_WORD(more_tags) : FH_CORE_WORD(more_disabled_modes)];
+    if (part->index >= FH_MASK_WORD_BITS) {
+        widen(word, (fh_range){0, 2 * word->max + 1});
+        word->shared = is_tag;
+    }
 }

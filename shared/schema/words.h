@@ -13,6 +13,9 @@ void fh_describe_counter(const char *group, const char *name, fh_word *word);
 void fh_describe_core(fh_rules *rules);
 /* An order's data words are as wide as the widest type that is registered needs. */
 void fh_widen_order_data(fh_rules *rules, const fh_table *data);
+/* Makes room for a tag's or a mode's bit. The high word of a mask costs nothing until it is used.
+ */
+void fh_widen_mask(fh_rules *rules, const fh_part *part);
 bool fh_is_valid_name(const char *name);
 
 #endif

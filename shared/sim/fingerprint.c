@@ -7,6 +7,10 @@
 
 #include <string.h>
 
+/* The run cannot meet every case. A release that steps any pawn differently raises this, so that a
+ * replay from before it is refused, and not reported as a desync. */
+enum { REVISION = 2 };
+
 enum { TICKS = 420, TICKS_A_HEADING = 35, TICKS_A_PROBE = 7 };
 
 /* Nothing in it is rotated, so that cooking it needs no trigonometry. */
@@ -72,7 +76,7 @@ static uint64_t play(fh_world *world, fh_workspace *workspace) {
     fh_state state;
     fh_state_spawn(world, 1, spawn.position, spawn.yaw, 1, &state);
     fh_accumulator accumulator = {.presses = 0};
-    uint64_t hash = FH_HASH_START;
+    uint64_t hash = fh_hash_add(FH_HASH_START, REVISION);
     for (int tick = 0; tick < TICKS; tick++) {
         fh_input input = input_at(tick);
         fh_command command;

@@ -23,7 +23,7 @@ static void note_events(coverage *self, const fh_rules *rules, const fh_step_res
 static void note_state(coverage *self, const fh_rules *rules, const fh_state *state) {
     self->parts[FH_KIND_MODE][state->core.mode] = true;
     for (int i = 0; i < rules->kind_count[FH_KIND_TAG]; i++) {
-        self->parts[FH_KIND_TAG][i] |= (uint32_t)state->core.tags >> i & 1;
+        self->parts[FH_KIND_TAG][i] |= fh_tags_of(&state->core) >> i & 1;
     }
     for (int i = 0; i < FH_MAX_ORDERS; i++) {
         const fh_part *part = fh_part_by_id(rules, state->core.orders[i].part);

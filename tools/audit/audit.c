@@ -104,7 +104,8 @@ void fh_audit_count_event(fh_audit *audit, const fh_rules *rules, const fh_event
 void fh_audit_report(const fh_audit *audit, const fh_rules *rules) {
     for (int i = 0; fh_rules_event(rules, i); i++) {
         char path[FH_MAX_NAME_BYTES + sizeof "events."];
-        (void)snprintf(path, sizeof path, "events.%s", fh_rules_event(rules, i)->name);
+        (void)snprintf(path, sizeof path, "events.%s",
+                       fh_rules_name(rules, fh_rules_event(rules, i)));
         fh_report_large(audit->report, path, audit->events[i]);
     }
     fh_report_large(audit->report, "geometry_violations", audit->violations);
@@ -114,7 +115,8 @@ void fh_audit_report(const fh_audit *audit, const fh_rules *rules) {
 void fh_audit_report_steps(const fh_audit *audit, const fh_rules *rules) {
     for (int i = 0; fh_rules_mode(rules, i); i++) {
         char path[FH_MAX_NAME_BYTES + sizeof "mode_ticks."];
-        (void)snprintf(path, sizeof path, "mode_ticks.%s", fh_rules_mode(rules, i)->name);
+        (void)snprintf(path, sizeof path, "mode_ticks.%s",
+                       fh_rules_name(rules, fh_rules_mode(rules, i)));
         fh_report_large(audit->report, path, audit->mode_ticks[i]);
     }
     fh_report_large(audit->report, "riding_ticks", audit->riding_ticks);

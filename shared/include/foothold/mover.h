@@ -120,7 +120,8 @@ typedef struct fh_adjuster {
 
 /* Whatever is given the rules copies them, so register everything first. The definitions are not
  * copied. Register a tag, mode or curve before whatever points to it. Names are made of letters,
- * digits and underscores, and are unique within their kind. */
+ * digits and underscores, and are unique within their kind. A game may take the name of a built-in
+ * part or setting that release 0.1 did not have. */
 FH_API fh_rules *fh_rules_create(fh_error *error);
 FH_API void fh_rules_destroy(fh_rules *rules);
 
@@ -179,6 +180,8 @@ FH_API fh_vec3 fh_step_orientation(const fh_step *step);
 FH_API fh_vec3 fh_step_angular_velocity(const fh_step *step);
 /* 0 while on the ground. It stops counting after about two seconds. */
 FH_API float fh_step_seconds_unsupported(const fh_step *step);
+/* Whether it is falling, and walked off the ground at most `coyote_time` ago. */
+FH_API bool fh_step_in_coyote_time(const fh_step *step);
 FH_API fh_solid_id fh_step_base(const fh_step *step);
 
 /* Moves the pawn without looking for obstacles. */
@@ -233,7 +236,8 @@ typedef enum fh_slide_style {
     FH_SLIDE_FALL, /* likewise, but slopes add no upward speed */
     FH_SLIDE_LAND, /* like falling, and stops on ground that supports the pawn */
     FH_SLIDE_FLAT, /* horizontally only */
-    FH_SLIDE_WALK  /* along the ground, up and down steps and slopes, at horizontal speed */
+    FH_SLIDE_WALK, /* along the ground, up and down steps and slopes, at horizontal speed */
+    FH_SLIDE_SWIM  /* like FH_SLIDE_FREE, and up the steps that a walk would take */
 } fh_slide_style;
 
 /* Clears any overlap, moves the pawn for the rest of the tick, and sets its velocity. */

@@ -217,6 +217,9 @@ typedef struct fh_settings {
     float mantle_min_time, mantle_max_time, mantle_blend_time;
     /* A sample's x is horizontal progress and its y vertical, from 0 to 1. NULL is built in. */
     const fh_curve *mantle_low_curve, *mantle_high_curve, *mantle_catch_curve;
+
+    float min_tread;
+    float coyote_time, jump_buffer_time;
 } fh_settings;
 
 FH_API const fh_block fh_settings_block;

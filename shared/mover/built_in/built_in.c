@@ -5,6 +5,7 @@
 #include "shared/mover/modes/modes.h"
 #include "shared/mover/presence.h"
 #include "shared/schema/command.h"
+#include "shared/schema/room.h"
 #include "shared/schema/words.h"
 
 #include <stdlib.h>
@@ -73,7 +74,31 @@ static const void *const states[] = {&fh_mantle_block, &fh_mantle_plan_block, &f
 static const void *const inputs[] = {&fh_input_block, NULL};
 static const void *const settings[] = {&fh_settings_block, NULL};
 
-fh_rules *fh_rules_create(fh_error *error) {
+/* A game may already use any name that the first release left free. So the lists above are closed:
+ * a new part goes here, as in {FH_KIND_MODE, &fh_mode_name, FH_BUILT_IN_PREFIX "name"}, and a new
+ * setting goes at the end of fh_settings. */
+static const struct {
+    fh_kind kind;
+    const void *def;
+    const char *spare_name;
+} later_parts[] = {{FH_KIND_NONE}};
+
+#define FIRST_LATER_SETTING offsetof(fh_settings, min_tread)
+
+static bool enter_later_parts(fh_rules *rules, fh_error *error) {
+    for (int i = 0; i < rules->setting_count; i++) {
+        rules->settings[i].yields = rules->settings[i].field->offset >= FIRST_LATER_SETTING;
+    }
+    for (int i = 0; later_parts[i].def; i++) {
+        if (!fh_rules_enter_yielding(rules, later_parts[i].kind, later_parts[i].def,
+                                     later_parts[i].spare_name, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool enter_first_parts(fh_rules *rules, fh_error *error) {
     static const struct {
         fh_kind kind;
         const void *const *defs;
@@ -82,18 +107,26 @@ fh_rules *fh_rules_create(fh_error *error) {
                   {FH_KIND_MOVE, moves},     {FH_KIND_MODIFIER, modifiers},
                   {FH_KIND_EFFECT, effects}, {FH_KIND_INPUT, inputs},
                   {FH_KIND_STATE, states},   {FH_KIND_SETTINGS, settings}};
+    for (int i = 0; i < FH_COUNT(groups); i++) {
+        for (const void *const *def = groups[i].defs; *def; def++) {
+            if (!fh_rules_enter(rules, groups[i].kind, *def, error)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+fh_rules *fh_rules_create(fh_error *error) {
     fh_rules *rules = fh_allocate(sizeof *rules, error);
     if (!rules) {
         return NULL;
     }
     fh_describe_core(rules);
-    for (int i = 0; i < FH_COUNT(groups); i++) {
-        for (const void *const *def = groups[i].defs; *def; def++) {
-            if (!fh_rules_enter(rules, groups[i].kind, *def, error)) {
-                free(rules);
-                return NULL;
-            }
-        }
+    if (!enter_first_parts(rules, error) || !enter_later_parts(rules, error) ||
+        !fh_rules_seal(rules, error)) {
+        free(rules);
+        return NULL;
     }
     return rules;
 }

@@ -4,7 +4,8 @@
 static bool wants_jump(fh_step *step, const fh_wish *wish) {
     (void)wish;
     return fh_step_input(step)->jump &&
-           (fh_step_has_tag(step, &fh_tag_on_ground) || fh_step_has_tag(step, &fh_tag_swimming));
+           (fh_step_has_tag(step, &fh_tag_on_ground) || fh_step_has_tag(step, &fh_tag_swimming) ||
+            fh_step_in_coyote_time(step));
 }
 
 static void jump(fh_step *step) {

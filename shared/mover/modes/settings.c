@@ -51,6 +51,9 @@ static const fh_field setting_fields[] = {
     {SETTING(mantle_low_curve, CURVE)},
     {SETTING(mantle_high_curve, CURVE)},
     {SETTING(mantle_catch_curve, CURVE)},
+    {NUMBER(min_tread, 0, 2)},
+    {NUMBER(coyote_time, 0, 1)},
+    {NUMBER(jump_buffer_time, 0, 1)},
 };
 
 static const fh_settings default_settings = {
@@ -92,6 +95,7 @@ static const fh_settings default_settings = {
     .mantle_min_time = 0.4F,
     .mantle_max_time = 1,
     .mantle_blend_time = 0.1F,
+    .min_tread = 0.1F,
 };
 
 const fh_block fh_settings_block = {"settings", FH_TABLE(fh_settings, setting_fields),

@@ -17,8 +17,13 @@ static void propose(fh_step *step, fh_wish *wish) {
     }
 }
 
+static float swim(fh_step *step, const fh_wish *wish) {
+    fh_step_slide(step, wish, FH_SLIDE_SWIM);
+    return 0;
+}
+
 const fh_mode fh_mode_swimming = {
-    .name = "swimming", .tags = {&fh_tag_swimming}, .propose = propose};
+    .name = "swimming", .tags = {&fh_tag_swimming}, .propose = propose, .execute = swim};
 
 static bool enters(fh_step *step, const fh_wish *wish) {
     (void)wish;

@@ -48,7 +48,7 @@ static bool jump_in_air(fh_step *step, fh_instance *move, fh_wish *wish) {
     fh_input *input = fh_step_input(step);
     if (!fh_step_has_tag(step, &fh_tag_falling)) {
         jumps->used = 0;
-    } else if (input->jump && jumps->used < jumps->air_jumps) {
+    } else if (input->jump && jumps->used < jumps->air_jumps && !fh_step_in_coyote_time(step)) {
         input->jump = false;
         jumps->used++;
         fh_effect_jump.apply(step, &(fh_jump){jumps->speed});

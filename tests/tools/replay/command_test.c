@@ -38,6 +38,7 @@ Test(replay_command, traces_a_match_of_version_1_without_its_game) {
     outcome = fh_test_run("foothold", "replay", "verify", match);
     fh_assert_status(outcome, 1);
     fh_assert_contains(outcome.err, "another simulation recorded it (Foothold 0.1.0)");
+    fh_assert_contains(outcome.err, "That is no desync");
 }
 
 Test(replay_command, the_levels_of_version_1_can_be_shown) {
@@ -62,9 +63,8 @@ Test(replay_command, reads_a_dump_of_version_1) {
                                     "\"position\":[0,0.001953,-2.799316]");
     outcome = fh_test_run("foothold", "replay", "verify", dump);
     fh_assert_status(outcome, 1);
-    cr_assert(strstr(outcome.err, "tick 124, pawn 1: random differs") ||
-                  strstr(outcome.err, "another simulation recorded it"),
-              "%s", outcome.err);
+    fh_assert_contains(outcome.err, "another simulation recorded it");
+    cr_assert_str_empty(outcome.out);
 }
 
 Test(replay_command, a_soak_saves_a_dump_that_verify_reproduces) {
