@@ -128,18 +128,27 @@ Test(overload, neither_a_busy_server_nor_a_hitch_nor_a_slow_caller_is_slowed) {
     fh_rig_destroy(rig);
 }
 
+static void expect_no_hang(fh_rig *rig, double seconds) {
+    fh_rig_run(rig, 5);
+    fh_seat *seat = fh_rig_seat(rig, "lan");
+    fh_rig_connect(seat);
+    fh_rig_run(rig, seconds);
+    fh_client_status status = fh_client_state(seat->client);
+    cr_assert(fh_seat_stats(seat).ticks > 0 || status.phase == FH_CLIENT_CLOSED,
+              "at %g s a tick: %s", load.tick_seconds, status.message);
+    fh_rig_destroy(rig);
+}
+
 Test(overload, without_a_clock_the_server_warns_and_a_joiner_plays_or_gives_up) {
-    const double factors[] = {2, 4, 8, 16};
-    for (int i = 0; i < FH_COUNT(factors); i++) {
-        fh_rig *rig = host(128, factors[i], false);
-        fh_rig_run(rig, 5);
-        fh_seat *seat = fh_rig_seat(rig, "lan");
-        fh_rig_connect(seat);
-        fh_rig_run(rig, 50);
-        fh_client_status status = fh_client_state(seat->client);
-        cr_assert(fh_seat_stats(seat).ticks > 0 || status.phase == FH_CLIENT_CLOSED, "at %g: %s",
-                  factors[i], status.message);
+    for (int factor = 2; factor <= 16; factor *= 2) {
+        expect_no_hang(host(128, factor, false), 50);
         cr_assert(load.drops >= 1 && load.drops <= 6, "%d warnings", load.drops);
-        fh_rig_destroy(rig);
+    }
+}
+
+Test(overload, beyond_the_greatest_slowdown_a_joiner_plays_or_gives_up) {
+    const double factors[] = {100, 150, 200, 300, 400, 600, 800, 1500};
+    for (int i = 0; i < FH_COUNT(factors); i++) {
+        expect_no_hang(host(128, factors[i], true), 50);
     }
 }
