@@ -78,9 +78,10 @@ TEST_LIBRARY_SOURCES := $(filter-out $(COMMAND_SOURCES),$(call sources_in,tools)
 
 LIBRARY := $(BUILD)/lib/libfoothold.a
 TEST_LIBRARY := $(BUILD)/lib/libfoothold-test.a
-CLI := $(BUILD)/obj/cli.a
-COMMANDS := $(BUILD)/obj/commands.a
-CLIENT_APP := $(BUILD)/obj/client-app.a
+CLI_OBJECTS := $(call objects_of,$(filter-out $(if $(WINDOWS),%/admin_socket.c),$(CLI_SOURCES)))
+COMMANDS := $(BUILD)/lib/libfoothold-tools.a
+CLIENT_APP := $(BUILD)/lib/libfoothold-client.a
+SERVER_APP := $(BUILD)/lib/libfoothold-server.a
 PROGRAMS := $(if $(SERVER_APP_SOURCES),$(BUILD)/bin/foothold-server) \
             $(if $(CLIENT_APP_SOURCES),$(BUILD)/bin/foothold-client) \
             $(if $(wildcard tools/main.c),$(BUILD)/bin/foothold)
@@ -97,12 +98,16 @@ clean:
 
 $(LIBRARY): $(call objects_of,$(LIBRARY_SOURCES))
 $(TEST_LIBRARY): $(call objects_of,$(TEST_LIBRARY_SOURCES))
-$(CLI): $(call objects_of,$(filter-out $(if $(WINDOWS),%/admin_socket.c),$(CLI_SOURCES)))
 $(COMMANDS): $(call objects_of,$(filter-out tools/main.c,$(COMMAND_SOURCES)))
+$(SERVER_APP): $(call objects_of,$(filter-out server/app/main.c,$(SERVER_APP_SOURCES))) $(CLI_OBJECTS)
 
-$(BUILD)/bin/foothold-server: $(call objects_of,$(SERVER_APP_SOURCES)) $(CLI) $(LIBRARY)
-$(BUILD)/bin/foothold-client$(EXE): $(call objects_of,client/app/main.c) $(CLIENT_APP) $(CLI) $(LIBRARY)
-$(BUILD)/bin/foothold: $(call objects_of,tools/main.c) $(COMMANDS) $(TEST_LIBRARY) $(LIBRARY)
+# A game that --game loads calls the program's own copy of the library, so a program holds all of
+# it, and exports it.
+WHOLE_OBJECTS := $(call objects_of,$(LIBRARY_SOURCES))
+$(PROGRAMS): private override LDLIBS += -rdynamic -ldl
+$(BUILD)/bin/foothold-server: $(call objects_of,server/app/main.c) $(SERVER_APP) $(WHOLE_OBJECTS)
+$(BUILD)/bin/foothold-client$(EXE): $(call objects_of,client/app/main.c) $(CLIENT_APP) $(WHOLE_OBJECTS)
+$(BUILD)/bin/foothold: $(call objects_of,tools/main.c) $(COMMANDS) $(TEST_LIBRARY) $(WHOLE_OBJECTS)
 $(BUILD)/bin/foothold: LIBS := $(TOOL_LIBS)
 
 # ---- Rules ----

@@ -61,6 +61,15 @@ static void present(fh_client *client, fh_client_match *match, double seconds) {
     }
 }
 
+static void show_events_to_game(fh_client *client) {
+    const fh_game *game = fh_rules_game(client->rules);
+    for (fh_event event;
+         game->client_event &&
+         fh_event_queue_peek(&client->event_queue, &client->game_events_seen, &event);) {
+        game->client_event(client->game_state, client, &event);
+    }
+}
+
 void fh_client_update(fh_client *client, double now) {
     fh_client_connection *connection = &client->connection;
     if (!isfinite(now)) {
@@ -93,6 +102,7 @@ void fh_client_update(fh_client *client, double now) {
             fh_events_cancel_all(&client->match->events);
         }
     }
+    show_events_to_game(client);
 }
 
 /* ---- A match ---- */
@@ -245,7 +255,8 @@ static bool prepare(fh_client *client, fh_error *error) {
     def->rules = client->input.rules = client->rules = fh_rules_copy(def->rules, error);
     def->address = fh_arena_text(&client->arena, def->address);
     def->name = fh_arena_text(&client->arena, def->name);
-    if (!def->rules || !def->address || !def->name) {
+    client->game_state = fh_arena_take(&client->arena, 1, fh_rules_game(def->rules)->client_size);
+    if (!def->rules || !def->address || !def->name || !client->game_state) {
         return def->rules && fh_fail_memory(error);
     }
     fh_codecs_init(&client->codecs, client->rules);
@@ -256,9 +267,10 @@ static bool prepare(fh_client *client, fh_error *error) {
     client->switches = (fh_client_switches){true, true, def->predict_remotes};
     client->event_queue.logger = def->logger;
     client->aims = (fh_aims){&client->catalog, &client->input.accumulator};
-    client->replicas = (fh_replicas){def, &client->catalog, &client->game_stats, client};
-    client->messages =
-        (fh_client_messages){connection, &client->catalog, &client->game_stats, client};
+    client->replicas =
+        (fh_replicas){def, &client->catalog, &client->game_stats, client, client->game_state};
+    client->messages = (fh_client_messages){connection, &client->catalog, &client->game_stats,
+                                            client, client->game_state};
     client->messages.channel.least_cost = FH_MAX_MESSAGE_BYTES_A_SECOND / FH_CLIENT_SENDS_A_SECOND;
     bool can_join = fh_join_init(&client->join, connection, error);
     def->credentials = (fh_credentials){0};
@@ -286,6 +298,9 @@ void fh_client_destroy(fh_client *client) {
         fh_catalog_free(&client->catalog);
         fh_client_match_destroy(client->match);
         fh_join_free(&client->join);
+        if (client->game_state && fh_rules_game(client->rules)->client_free) {
+            fh_rules_game(client->rules)->client_free(client->game_state);
+        }
         fh_rules_destroy(client->rules);
         fh_arena_free(&client->arena);
         free(client);

@@ -38,6 +38,8 @@ struct fh_client {
     fh_replicas replicas;
 
     fh_event_queue event_queue;
+    void *game_state;
+    uint64_t game_events_seen;
     fh_pawn_id pawn; /* the last that it played */
     int levels_loaded;
     fh_client_stats stats;

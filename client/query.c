@@ -118,6 +118,10 @@ bool fh_client_send(fh_client *client, const fh_message *message, fh_error *erro
     return fh_client_messages_send(&client->messages, message, tick, error);
 }
 
+void *fh_client_game_state(const fh_client *client) {
+    return client->game_state;
+}
+
 fh_game_stats fh_client_game_statistics(const fh_client *client) {
     fh_game_stats stats = client->game_stats;
     stats.messages_waiting = client->messages.channel.waiting.count;

@@ -1,6 +1,33 @@
-/* A game's objects and messages, as its rules reach them. */
+/* A game's rules: the calls to them, and the objects and messages that they reach. */
 #include "server/connection/messages.h"
 #include "server/server.h"
+
+void fh_server_show_level(fh_server *server) {
+    const fh_match *match = &server->match;
+    if (!server->game_knows_level && match->game.server_level) {
+        match->game.server_level(match->game_state, server);
+    }
+    server->game_knows_level = true;
+}
+
+void fh_server_run_rules(fh_server *server) {
+    const fh_match *match = &server->match;
+    const fh_game *game = &match->game;
+    if (match->def.on_tick) {
+        match->def.on_tick(match->def.user, server, match->tick);
+    }
+    for (fh_event event; game->server_event &&
+                         fh_event_queue_peek(&match->events, &server->game_events_seen, &event);) {
+        game->server_event(match->game_state, server, &event);
+    }
+    if (game->server_tick) {
+        game->server_tick(match->game_state, server, match->tick);
+    }
+}
+
+void *fh_server_game_state(const fh_server *server) {
+    return server->match.game_state;
+}
 
 fh_object_id fh_server_add_object(fh_server *server, const fh_new_object *object, fh_error *error) {
     return fh_object_store_add(&server->objects, object, error);

@@ -8,7 +8,7 @@
 bool fh_server_add_probe(fh_server *server, const fh_server_probe *probe);
 /* Of the tick and of every pawn's id and state. */
 uint64_t fh_server_hash(const fh_server *server);
-/* No more calls of the def's `on_tick`, so that a game's objects come to rest. */
+/* No more calls for ticks and events, so that a game's objects come to rest. */
 void fh_server_stop_rules(fh_server *server);
 /* The reliable messages that a player has yet to acknowledge. */
 int fh_server_messages_waiting(const fh_server *server, fh_pawn_id pawn);

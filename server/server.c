@@ -138,6 +138,7 @@ bool fh_server_change_level(fh_server *server, const fh_level *level, fh_error *
         return false;
     }
     match->epoch++;
+    server->game_knows_level = false;
     match->spawns_used = 0;
     fh_event_queue_forget_details(&match->events);
     fh_object_store_leave_level(&server->objects);
@@ -177,4 +178,6 @@ bool fh_server_add_probe(fh_server *server, const fh_server_probe *probe) {
 
 void fh_server_stop_rules(fh_server *server) {
     server->match.def.on_tick = NULL;
+    server->match.game.server_event = NULL;
+    server->match.game.server_tick = NULL;
 }

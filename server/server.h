@@ -21,6 +21,8 @@ struct fh_server {
     fh_overload overload;
 
     bool is_updating, has_time;
+    bool game_knows_level;
+    uint64_t game_events_seen;
     double origin;       /* the caller's time when the match's clock read zero */
     double hitch_ticks;  /* given up after hitches */
     double snapshot_at;  /* the last, in the match's seconds */
@@ -29,5 +31,9 @@ struct fh_server {
     fh_inputs inputs; /* room to read a message in, like the next */
     uint8_t opened[FH_MAX_RELIABLE_BYTES];
 };
+
+/* game.c. Tells the game of a new level, once, and gives it its turn before a tick. */
+void fh_server_show_level(fh_server *server);
+void fh_server_run_rules(fh_server *server);
 
 #endif

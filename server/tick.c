@@ -95,9 +95,7 @@ static void run_tick(fh_server *server) {
             fh_messages_deliver(&server->listener, player);
         }
     }
-    if (match->def.on_tick) {
-        match->def.on_tick(match->def.user, server, match->tick);
-    }
+    fh_server_run_rules(server);
     FH_SERVER_PROBE(match, before_tick, world, match->tick);
 
     fh_sim_tick(&match->sim, world, (fh_tick_info){.tick = match->tick});
@@ -239,6 +237,7 @@ void fh_server_update(fh_server *server, double now) {
     fh_tick first = match->tick;
     fh_update_times times = {.began = time_of_work(match)};
     advance_clock(server, now);
+    fh_server_show_level(server);
     fh_server_receive(server, now);
     times.received = time_of_work(match);
     bool snapshot_due = run_due_ticks(server, times.received + FH_MAX_UPDATE_MS / 1000.0);

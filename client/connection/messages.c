@@ -1,6 +1,7 @@
 #include "client/connection/messages.h"
 
 #include "shared/base/report.h"
+#include "shared/schema/rules.h"
 
 /* NULL until the server has greeted this connection, which it does once the client plays. */
 static fh_session *open_session(fh_client_messages *messages) {
@@ -43,6 +44,10 @@ static bool deliver(fh_client_messages *messages, const fh_packed_message *packe
     messages->stats->messages_received++;
     if (def->on_message) {
         def->on_message(def->user, messages->client, &unpacked.message);
+    }
+    const fh_game *game = fh_rules_game(def->rules);
+    if (game->client_message) {
+        game->client_message(messages->game_state, messages->client, &unpacked.message);
     }
     return true;
 }

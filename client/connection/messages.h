@@ -10,7 +10,8 @@ typedef struct fh_client_messages {
     fh_client_connection *connection;
     const fh_catalog *catalog;
     fh_game_stats *stats;
-    fh_client *client; /* only for the game's callback */
+    fh_client *client; /* with the next, only for the game's callbacks */
+    void *game_state;
     fh_reliable_channel channel;
 } fh_client_messages;
 

@@ -236,6 +236,10 @@ static void show(fh_replicas *replicas, fh_replica *replica, fh_object_news news
     if (replicas->def->on_object) {
         replicas->def->on_object(replicas->def->user, replicas->client, &replica->object, news);
     }
+    const fh_game *game = fh_rules_game(replicas->def->rules);
+    if (game->client_object) {
+        game->client_object(replicas->game_state, replicas->client, &replica->object, news);
+    }
 }
 
 void fh_replicas_send_ack(fh_replicas *replicas, fh_session *session) {
@@ -294,7 +298,8 @@ void fh_replicas_clear(fh_replicas *replicas, bool notify) {
     }
     free(replicas->all.items);
     free(replicas->slots.items);
-    *replicas = (fh_replicas){replicas->def, replicas->catalog, replicas->stats, replicas->client};
+    *replicas = (fh_replicas){replicas->def, replicas->catalog, replicas->stats, replicas->client,
+                              replicas->game_state};
 }
 
 int fh_replicas_list(const fh_replicas *replicas, const fh_object_type *type, fh_object *objects,

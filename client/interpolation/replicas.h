@@ -9,7 +9,8 @@ typedef struct fh_replicas {
     const fh_client_def *def;
     const fh_catalog *catalog;
     fh_game_stats *stats;
-    fh_client *client; /* only for the game's callback */
+    fh_client *client; /* with the next, only for the game's callbacks */
+    void *game_state;
 
     fh_pawn_id pawn;   /* the player's, which owns some */
     fh_list all;       /* of pointers, in order of arrival */

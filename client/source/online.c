@@ -1,5 +1,6 @@
 #include "client/source/online.h"
 
+#include "platform/cli/game.h"
 #include "platform/platform.h"
 
 #include <stdio.h>
@@ -98,6 +99,7 @@ static bool join(fh_session_source *source, fh_error *error) {
     online->announced = FH_CLIENT_CLOSED;
     fh_client_def def = fh_client_defaults();
     def.address = options->address ? options->address : def.address;
+    def.rules = fh_program_rules();
     def.name = options->name;
     def.predict_remotes = options->predict_remotes;
     def.reconnect_seconds = options->reconnect_seconds;
@@ -122,6 +124,7 @@ static bool join(fh_session_source *source, fh_error *error) {
         def.transport = &transport;
     }
     online->client = fh_client_create(&def, error);
+    source->bot.client = online->client;
     online->graph = online->client ? fh_net_graph_create(online->client, error) : NULL;
     if (online->graph && options->dumps) {
         online->saver = fh_desync_saver_create(online->client, options->dumps, def.logger, error);

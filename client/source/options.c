@@ -1,5 +1,6 @@
 #include "client/source/options.h"
 
+#include "platform/cli/game.h"
 #include "platform/platform.h"
 #include "shared/base/suggest.h"
 
@@ -101,6 +102,7 @@ bool fh_client_options_parse(fh_client_options *options, int argc, char **argv, 
         {"HOST[:PORT]", NULL,
          "The server. Without one, the window asks, and --headless joins 127.0.0.1.",
          .text = &options->address},
+        fh_game_flag(),
         {"--name", "NAME", "What other players call you.", .custom = &options->name,
          .parse = parse_name},
         FH_LOGIN_FLAGS(&options->login),

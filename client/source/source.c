@@ -16,6 +16,12 @@ static void watch(void *user, const fh_pawn *pawn, fh_tick_info info) {
     }
 }
 
+static bool hand_in(void *user, int player, const fh_block *block, const void *data) {
+    (void)player;
+    fh_client *client = ((fh_session_source *)user)->bot.client;
+    return client && fh_client_input_block(client, block, data);
+}
+
 fh_session_source *fh_source_open(const fh_client_options *options, fh_client_report *report,
                                   fh_error *error) {
     const fh_source_kind *kind = options->offline ? &fh_offline_kind : &fh_online_kind;
@@ -30,7 +36,7 @@ fh_session_source *fh_source_open(const fh_client_options *options, fh_client_re
     source->options = options;
     source->report = report;
     source->hooks = (fh_hooks){.after_tick = watch, .user = source};
-    source->bot = fh_bot_from(options->seed, 0);
+    source->bot = fh_test_player_from(options->seed, 0, (fh_test_backend){hand_in, .user = source});
     source->now = NAN;
     source->pawn_capacity = options->headless ? 1 : FH_MAX_PAWNS;
     source->debugger = options->headless ? NULL : fh_debugger_create(error);
@@ -70,9 +76,10 @@ void fh_source_update(fh_session_source *source, const fh_input *input, double n
     source->now = now;
     source->input = *input;
     if (source->options->bot && source->pawn_count > 0) {
-        source->bot.may_press = source->options->duration - source->seconds_played > quiet_seconds;
+        source->bot.bot.may_press =
+            source->options->duration - source->seconds_played > quiet_seconds;
         source->input =
-            fh_bot_play(&source->bot, source->pawns, (float)fmin(source->elapsed, 0.25));
+            fh_test_player_choose(&source->bot, source->pawns, (float)fmin(source->elapsed, 0.25));
     }
     source->kind->update(source, now);
 }

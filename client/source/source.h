@@ -3,7 +3,7 @@
 #ifndef FH_SOURCE_SOURCE_H
 #define FH_SOURCE_SOURCE_H
 
-#include "client/bot/bot.h"
+#include "client/bot/player.h"
 #include "client/source/options.h"
 #include "client/source/report.h"
 
@@ -30,7 +30,7 @@ struct fh_session_source {
     fh_client_report *report;
     fh_debugger *debugger; /* NULL when headless */
     fh_hooks hooks;        /* they feed it with the player's own pawn */
-    fh_bot bot;
+    fh_test_player bot;
     double now, elapsed; /* of the last update, and since the one before */
     fh_input input;
     double seconds_played;

@@ -1,12 +1,14 @@
 #include "platform/cli/common_flags.h"
 
 #include "platform/cli/files.h"
+#include "platform/cli/game.h"
 #include "shared/schema/rules.h"
 
 #include <string.h>
 
 fh_flag fh_level_flag(const char **path) {
-    return (fh_flag){"--level", "FILE", "The level (default: the built-in showcase).",
+    return (fh_flag){"--level", "FILE",
+                     "The level (default: the game's own, or the built-in showcase).",
                      .text = path};
 }
 
@@ -66,7 +68,7 @@ static bool parse_setting(void *custom, const char *text, fh_error *error) {
     char *name = list->names[list->count];
     (void)snprintf(name, sizeof list->names[0], "%.*s", (int)(equals - text), text);
     list->items[list->count] = (fh_setting){name, equals + 1};
-    return fh_rules_check_setting(NULL, list->items[list->count++], error);
+    return fh_rules_check_setting(fh_program_rules(), list->items[list->count++], error);
 }
 
 fh_flag fh_set_flag(fh_setting_list *settings) {

@@ -14,7 +14,7 @@ typedef struct fh_setting_list {
 } fh_setting_list;
 
 fh_flag fh_level_flag(const char **path);
-/* Checks each against the built-in settings. */
+/* Checks each against the built-in settings and the game's. */
 fh_flag fh_set_flag(fh_setting_list *settings);
 fh_flag fh_tick_rate_flag(int *tick_rate);
 fh_flag fh_duration_flag(double *seconds, const char *help);

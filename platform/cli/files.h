@@ -18,7 +18,8 @@ bool fh_make_folder(const char *path, fh_error *error);
 
 /* Reads levels and their includes from disk. */
 fh_level_source fh_disk_level_source(void);
-/* A level file, a cooked level or an editor's file. NULL for `path` gives the showcase. */
+/* A level file, a cooked level or an editor's file. NULL for `path` gives the game's own level, or
+ * else the showcase. */
 fh_level *fh_load_level(const char *path, fh_error *error);
 
 typedef struct fh_level_observer {
@@ -27,7 +28,7 @@ typedef struct fh_level_observer {
     void *user;
 } fh_level_observer;
 
-/* The same as fh_load_level, but it prints nothing. */
+/* The same as fh_load_level, but it prints nothing, and NULL always gives the showcase. */
 fh_level *fh_load_level_observed(const char *path, fh_level_observer observer, fh_error *error);
 
 #endif

@@ -175,6 +175,7 @@ bool fh_flag_store(const fh_flag *flag, const char *text, fh_error *error) {
 typedef struct parser {
     const fh_usage *usage;
     char **next, **end;
+    bool is_first_pass;
     bool seen[MOST_FLAGS];
     fh_error error;
 } parser;
@@ -186,7 +187,8 @@ static bool accept(parser *self, int index, const char *text) {
     if (flag->given) {
         *flag->given = true;
     }
-    if (text && !fh_flag_store(flag, text, &self->error)) {
+    if (text && flag->comes_first == self->is_first_pass &&
+        !fh_flag_store(flag, text, &self->error)) {
         fh_error_prefix(&self->error, "%s", flag->name);
         return false;
     }
@@ -284,10 +286,12 @@ bool fh_parse_flags(const fh_usage *usage, int argc, char **argv, int *status) {
             return false;
         }
     }
-    parser self = {.usage = usage, .next = argv + 1, .end = argv + argc};
-    if (!take_all(&self)) {
-        *status = fh_usage_error(usage->program, "%s", self.error.message);
-        return false;
+    for (int pass = 0; pass < 2; pass++) {
+        parser self = {usage, argv + 1, argv + argc, .is_first_pass = pass == 0};
+        if (!take_all(&self)) {
+            *status = fh_usage_error(usage->program, "%s", self.error.message);
+            return false;
+        }
     }
     return true;
 }

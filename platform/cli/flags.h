@@ -30,7 +30,8 @@ typedef struct fh_flag {
     double min, max;
     const char *const *choices;
     bool (*parse)(void *custom, const char *text, fh_error *error);
-    bool repeats; /* `parse` may be called many times */
+    bool repeats;     /* `parse` may be called many times */
+    bool comes_first; /* it is stored before the others, whose checks depend on it */
 } fh_flag;
 
 /* Checks a value and stores it in the flag's target. The error does not name the flag. */

@@ -1,6 +1,7 @@
 #include "platform/cli/files.h"
 
 #include "platform/cli/console.h"
+#include "platform/cli/game.h"
 #include "platform/cli/importer.h"
 #include "shared/base/limits.h"
 
@@ -26,14 +27,15 @@ static char *read_level(void *user, const char *path, size_t *size, fh_error *er
 }
 
 fh_level_source fh_disk_level_source(void) {
-    return (fh_level_source){.read = read_level};
+    return (fh_level_source){read_level, .rules = fh_program_rules()};
 }
 
 fh_level *fh_load_level_observed(const char *path, fh_level_observer observer, fh_error *error) {
-    fh_level_source source = {.read = read_level, .user = &(loading){path, observer}};
+    fh_level_source source = {read_level, &(loading){path, observer}, fh_program_rules()};
     return path ? fh_level_parse(path, &source, error) : fh_level_showcase(error);
 }
 
 fh_level *fh_load_level(const char *path, fh_error *error) {
-    return fh_load_level_observed(path, (fh_level_observer){fh_console_logger(FH_LOG_INFO)}, error);
+    return fh_load_level_observed(path ? path : fh_program_game()->level,
+                                  (fh_level_observer){fh_console_logger(FH_LOG_INFO)}, error);
 }

@@ -9,6 +9,7 @@
 
 bool fh_fingerprint_take(fh_fingerprint *fingerprint, const fh_rules *rules,
                          const char *game_version, fh_error *error) {
+    const fh_game *game = fh_rules_game(rules);
     size_t length = game_version ? strlen(game_version) : 0;
     if (length > FH_MAX_GAME_VERSION_BYTES) {
         return fh_fail(error, FH_ERROR_LIMIT, "game_version is longer than %d bytes",
@@ -17,6 +18,9 @@ bool fh_fingerprint_take(fh_fingerprint *fingerprint, const fh_rules *rules,
     *fingerprint = (fh_fingerprint){.types = FH_HASH_START};
     if (length > 0) {
         memcpy(fingerprint->game_version, game_version, length + 1);
+    } else if (game->name) {
+        (void)snprintf(fingerprint->game_version, sizeof fingerprint->game_version, "%s %s",
+                       game->name, game->version);
     }
     fh_manifest_line line;
     for (int i = 0; fh_rules_manifest(rules, i, &line); i++) {
@@ -99,6 +103,23 @@ static bool find_unlike(const manifest *ours, const manifest *theirs, fh_error *
     return false;
 }
 
+static bool find_other_game(const manifest *theirs, const char *ours, fh_error *difference) {
+    const fh_manifest_line *last = theirs->count > 0 ? &theirs->lines[theirs->count - 1] : NULL;
+    const char *name = last && !strcmp(last->kind, FH_MANIFEST_GAME) ? last->name : NULL;
+    if (name && (!ours || strcmp(name, ours) != 0)) {
+        fh_error_set(difference, FH_ERROR_REFUSED,
+                     "the server plays \"%s\"; get that game from its makers, and start this "
+                     "client with --game and the game's file",
+                     name);
+        return true;
+    }
+    if (ours && !name) {
+        fh_error_set(difference, FH_ERROR_REFUSED,
+                     "the server does not play \"%s\"; join it without --game", ours);
+    }
+    return ours && !name;
+}
+
 bool fh_manifest_explain(const uint8_t *bytes, size_t size, const fh_fingerprint *fingerprint,
                          const fh_rules *rules, fh_error *difference) {
     fh_byte_reader reader = {.at = bytes, .left = size};
@@ -111,6 +132,9 @@ bool fh_manifest_explain(const uint8_t *bytes, size_t size, const fh_fingerprint
     }
     if (reader.failed || reader.left > 0) {
         return false;
+    }
+    if (find_other_game(&theirs, fh_rules_game(rules)->name, difference)) {
+        return true;
     }
     if (strcmp(version, fingerprint->game_version) != 0) {
         fh_error_set(difference, FH_ERROR_REFUSED, "the server has \"%s\" and this client \"%s\"",

@@ -4,7 +4,7 @@
 
 #include "proto/message/control.h"
 
-/* `game_version` may be NULL. */
+/* With no `game_version`, it takes the name and version of the rules' game, if any. */
 bool fh_fingerprint_take(fh_fingerprint *fingerprint, const fh_rules *rules,
                          const char *game_version, fh_error *error);
 /* FH_REASON_NONE if they agree. */

@@ -11,7 +11,8 @@ static const struct {
     [FH_REASON_KICKED] = {"kicked", "the server removed the player"},
     [FH_REASON_FULL] = {"server_full", "the server is full"},
     [FH_REASON_PROTOCOL] = {"other_protocol", "the two ends speak different protocol versions"},
-    [FH_REASON_GAME_VERSION] = {"other_game_version", "the game's versions differ"},
+    [FH_REASON_GAME_VERSION] = {"other_game_version",
+                                "the two ends have different games or versions"},
     [FH_REASON_TYPES] = {"other_types", "the two ends registered different types"},
     [FH_REASON_SIMULATION] = {"other_simulation",
                               "the two builds simulate differently; use the same release of "

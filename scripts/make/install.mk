@@ -20,7 +20,9 @@ INSTALL_VARIABLES = BUILD='$(BUILD)' DESTDIR='$(DESTDIR)' PREFIX='$(PREFIX)' BIN
     VERSION=$(VERSION) EXE=$(EXE) RUNNER='$(RUNNER)' MANUALS='$(MANUALS)' \
     SHARED_FILE=$(notdir $(SHARED_LIBRARY)) SHARED_SONAME=$(SHARED_SONAME) \
     SHARED_LINK=$(SHARED_LINK) FLOAT_FLAGS='$(strip $(GAME_FLOAT_FLAGS))' \
-    LIBS='$(strip $(LIBS))' RECAST_LIBS='$(RECAST_LIBS)'
+    LIBS='$(strip $(LIBS))' RECAST_LIBS='$(RECAST_LIBS)' HTTP_LIBS='$(strip $(HTTP_LIBS))' \
+    CLIENT_BASE=$(if $(CLIENT_HAS_NAV),nav,static) \
+    CLIENT_LIBS='$(strip $(WINDOW_LIBS) $(if $(WINDOWS),,-ldl))'
 INSTALLER = $(INSTALL_VARIABLES) scripts/package/install
 
 # The other static libraries use this one's private names. As one object it is linked whole, so a
@@ -31,9 +33,10 @@ $(BUILD)/whole/foothold.o: $(call objects_of,$(LIBRARY_SOURCES)) $(BUILD)/obj/so
 	@mkdir -p $(@D)
 	$(call say,LINK,$@) $(CC) $(CFLAGS) -r -nostdlib $(filter %.o,$^) -o $@
 
-# The navigation and test libraries are for Linux.
+# The libraries of navigation, tests, the server and the tools are for Linux.
 ADD_ONS := $(if $(WINDOWS)$(MACOS),,add-ons)
-INSTALLED_LIBRARIES = $(WHOLE_LIBRARY) $(SHARED_LIBRARY) $(if $(ADD_ONS),$(NAV_LIBRARY) $(TEST_LIBRARY))
+INSTALLED_LIBRARIES = $(WHOLE_LIBRARY) $(SHARED_LIBRARY) $(CLIENT_APP) \
+    $(if $(ADD_ONS),$(NAV_LIBRARY) $(TEST_LIBRARY) $(SERVER_APP) $(COMMANDS))
 
 .PHONY: install install-server install-client install-tools install-libraries uninstall
 install: install-server install-client install-libraries

@@ -2,8 +2,7 @@
 # public headers mark with FH_API.
 
 VERSION := $(shell sed -n 's/.*define FH_VERSION "\(.*\)"/\1/p' shared/include/foothold/base.h)
-# Raise this when a public struct changes its layout.
-SOVERSION := 0
+SOVERSION := $(shell sed -n 's/.*define FH_SOVERSION //p' shared/include/foothold/base.h)
 
 ifneq ($(MACOS),)
 SHARED_LINK := libfoothold.dylib
@@ -31,7 +30,7 @@ $(BUILD)/lib/$(SHARED_FILE): $(call objects_of,$(LIBRARY_SOURCES)) $(BUILD)/obj/
 	$(call say,LINK,$@) $(LINK) $(SHARED_FLAGS) $(filter %.o,$^) $(LIBS) $(LDLIBS) -o $@
 
 # make exports adds new public names to tests/exports.txt, and make lint-exports checks that list.
-EXPORTERS = $(SHARED_LIBRARY) $(NAV_LIBRARY) $(TEST_LIBRARY)
+EXPORTERS = $(SHARED_LIBRARY) $(NAV_LIBRARY) $(TEST_LIBRARY) $(SERVER_APP) $(CLIENT_APP) $(COMMANDS)
 .PHONY: exports lint-exports
 exports: $$(EXPORTERS)
 	@scripts/make/check-exports --add $(EXPORTERS)

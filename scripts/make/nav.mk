@@ -17,8 +17,11 @@ $(BUILD)/obj/nav/%.o: nav/%.cpp $(BUILD)/obj/flags
 	$(call say,CXX,$<) $(CXX) $(NAV_CXXFLAGS) $(CPPFLAGS) $(if $(WERROR),-Werror) $(CXXFLAGS) \
 	    $(SANITIZE) -fno-rtti -MMD -MP -c $< -o $@
 
+$(filter-out %-client,$(PROGRAMS)): $(NAV_OBJECTS)
+$(filter-out %-client,$(PROGRAMS)): private override LDLIBS += $(RECAST_LIBS) $(LIBS)
+
 # It comes last on a link line, so what it needs is named again.
-NAV_USERS := $(filter-out %-client,$(PROGRAMS)) $(SUITE_PROGRAMS) $(EXAMPLES) $(BENCHMARKS)
+NAV_USERS := $(SUITE_PROGRAMS) $(EXAMPLES) $(BENCHMARKS)
 $(NAV_USERS): $(NAV_LIBRARY)
 $(NAV_USERS): private override LDLIBS += $(NAV_LIBRARY) $(LIBRARY) \
     -Wl,--as-needed $(RECAST_LIBS) $(LIBS)

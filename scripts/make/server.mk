@@ -1,7 +1,5 @@
-# foothold-server's HTTP library, and its parts as an archive for tests and fuzz targets.
+# foothold-server's HTTP library.
 HTTP_LIBS = $(shell $(PKG_CONFIG) --libs libmicrohttpd)
-SERVER_APP := $(BUILD)/obj/server-app.a
-$(SERVER_APP): $(call objects_of,$(filter-out %/main.c,$(SERVER_APP_SOURCES)))
 
 $(BUILD)/bin/foothold-server: private override LDLIBS += $(HTTP_LIBS)
 

@@ -15,8 +15,15 @@ CHOSEN_EXAMPLES := $(if $(FILTER),,$(if $(call chosen,examples),$(EXAMPLES)))
 SUPPORT := $(BUILD)/obj/support.a
 $(SUPPORT): $(call objects_of,$(call sources_in,tests/support))
 
+# Games for --game, from the public headers alone: tests/games/probe.c is games/probe.so.
+TEST_GAMES := $(patsubst tests/%.c,$(BUILD)/%.so,$(wildcard tests/games/*.c))
+$(BUILD)/games/%.so: tests/games/%.c $(wildcard */include/foothold/*.h) $(BUILD)/obj/flags
+	@mkdir -p $(@D)
+	$(call say,CC,$<) $(COMPILE) $(LDFLAGS) -shared -fPIC $< -lm -o $@
+	@for level in $(wildcard tests/games/$*.json); do cp $$level $(@D); done
+
 # A suite that runs the programs has them built first.
-programs_for = $(if $(shell grep -l 'tests/support/program.h' tests/$1/*.[ch]),$(PROGRAMS))
+programs_for = $(if $(shell grep -l 'tests/support/program.h' tests/$1/*.[ch]),$(PROGRAMS) $(TEST_GAMES))
 
 $(BUILD)/suites/%/run: $$(call objects_of,$$(wildcard tests/$$*/*.c)) $(SUPPORT) $(COMMANDS) \
                        $(TEST_LIBRARY) $(LIBRARY) | $$(call programs_for,$$*)

@@ -25,14 +25,18 @@ ifeq ($(CLICK_TO_MOVE),0)
 LEFT_OUT_OF_CLIENT += client/window/route.c
 else
 LEFT_OUT_OF_CLIENT += client/window/no_route.c
-# It comes last on the link line, so what it needs is named again.
-$(BUILD)/bin/foothold-client$(EXE): $(NAV_LIBRARY)
-$(BUILD)/bin/foothold-client$(EXE): private override LDLIBS += $(LIBRARY) $(RECAST_LIBS) $(LIBS)
 endif
 endif
 
+# Even with no window, a game's bot may need navigation. `make server` has Recast in any case.
+ifneq ($(filter 1,$(CLICK_TO_MOVE))$(filter server,$(MAKECMDGOALS)),)
+CLIENT_HAS_NAV := 1
+$(BUILD)/bin/foothold-client$(EXE): $(NAV_OBJECTS)
+$(BUILD)/bin/foothold-client$(EXE): private override LDLIBS += $(RECAST_LIBS) $(LIBS)
+endif
+
 CLIENT_APP_OBJECTS := $(call objects_of,$(filter-out $(LEFT_OUT_OF_CLIENT),$(CLIENT_APP_SOURCES)))
-$(CLIENT_APP): $(CLIENT_APP_OBJECTS) $(BUILD)/obj/window
+$(CLIENT_APP): $(CLIENT_APP_OBJECTS) $(CLI_OBJECTS) $(BUILD)/obj/window
 $(BUILD)/obj/window: always
 	$(call remember,$(CLIENT_APP_OBJECTS))
 	$(if $(filter 0,$(WINDOW)),$(if $(WINDOW_NOTE),@echo '$(WINDOW_NOTE)' >&2))

@@ -73,6 +73,9 @@ static bool hand_over(fh_match *match, const fh_player *player, const fh_packed_
     if (match->def.on_message) {
         match->def.on_message(match->def.user, match->server, message);
     }
+    if (match->game.server_message) {
+        match->game.server_message(match->game_state, match->server, message);
+    }
     return true;
 }
 

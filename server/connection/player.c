@@ -58,9 +58,12 @@ void fh_player_announce(const fh_match *match, const fh_player *player, fh_prese
     /* The name comes last, so that it cannot pass for any other part of the line. */
     fh_log(match->def.logger, FH_LOG_INFO, "player %u at %s:%d %s%s; name \"%s\"", pawn->sim.id,
            player->origin.host, player->origin.port, verbs[presence], why, pawn->name);
+    fh_player_notice notice = {presence, pawn->sim.id, pawn->name, reason, match->server};
     if (match->def.on_player) {
-        fh_player_notice notice = {presence, pawn->sim.id, pawn->name, reason, match->server};
         match->def.on_player(match->def.user, &notice);
+    }
+    if (match->game.server_player) {
+        match->game.server_player(match->game_state, &notice);
     }
 }
 

@@ -3,13 +3,15 @@
 
 #include "platform/cli/common_flags.h"
 #include "platform/cli/files.h"
+#include "platform/cli/game.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-static bool parse_setting(void *table, const char *text, fh_error *error) {
-    return fh_settings_put_text(table, text, error);
+static bool parse_setting(void *custom, const char *text, fh_error *error) {
+    fh_config *config = custom;
+    return config->skips_settings || fh_settings_put_text(&config->settings, text, error);
 }
 
 static bool parse(fh_config *config, fh_command_line *line, int *status) {
@@ -17,8 +19,8 @@ static bool parse(fh_config *config, fh_command_line *line, int *status) {
         {"--config", "FILE", "Read settings from a JSON file.", .text = &line->config_path},
         {"--check", NULL, "Check everything, print the settings that result, and exit.",
          .given = &line->check},
-        {"--set", "KEY=VALUE", "Change a movement setting. May be repeated.",
-         .custom = &config->settings, .parse = parse_setting, .repeats = true},
+        {"--set", "KEY=VALUE", "Change a movement setting. May be repeated.", .custom = config,
+         .parse = parse_setting, .repeats = true},
     };
     int count = 3;
     char names[FH_COUNT(flags)][40];
@@ -42,18 +44,38 @@ static bool parse(fh_config *config, fh_command_line *line, int *status) {
         "foothold-server\n"
         "foothold-server --bind 0.0.0.0 --level castle.json --password-file secret.txt\n"
         "foothold-server --level castle.map --watch --set max_speed=8\n"
+        "foothold-server --game ./yard.so --npcs 4\n"
         "foothold-server --config server.json --check"};
     return fh_parse_flags(&usage, line->argc, line->argv, status);
 }
 
-bool fh_command_line_read(fh_command_line *line, int *status) {
-    const char *from_environment = getenv("FOOTHOLD_CONFIG");
-    line->config_path = from_environment && *from_environment ? from_environment : NULL;
+static bool check_flags(fh_command_line *line, bool skips_settings, int *status) {
     fh_config unused;
     fh_config_init(&unused);
+    unused.skips_settings = skips_settings;
     bool goes_on = parse(&unused, line, status);
     fh_config_free(&unused);
     return goes_on;
+}
+
+static bool load_game(const fh_command_line *line, int *status) {
+    fh_config config;
+    fh_config_init(&config);
+    config.skips_settings = true;
+    fh_error error;
+    bool is_loaded = fh_config_load(&config, line, &error) &&
+                     (!config.game || fh_program_load_game(config.game, &error));
+    fh_config_free(&config);
+    *status = is_loaded ? FH_EXIT_OK : fh_console_fail(FH_SERVER_PROGRAM, &error);
+    return is_loaded;
+}
+
+/* Any of the three sources may name the game, and any may change its settings. */
+bool fh_command_line_read(fh_command_line *line, int *status) {
+    const char *from_environment = getenv("FOOTHOLD_CONFIG");
+    line->config_path = from_environment && *from_environment ? from_environment : NULL;
+    return check_flags(line, true, status) && load_game(line, status) &&
+           check_flags(line, false, status);
 }
 
 static bool read_file(fh_config *config, const fh_command_line *line, fh_error *error) {
@@ -97,6 +119,7 @@ static bool lay_over(fh_config *config, const fh_command_line *line,
 }
 
 bool fh_config_load(fh_config *config, const fh_command_line *line, fh_error *error) {
+    config->level = fh_program_game()->level;
     return lay_over(config, line, read_file, error) &&
            lay_over(config, line, read_environment, error) &&
            lay_over(config, line, read_flags, error);

@@ -1,6 +1,7 @@
 /* The configuration as JSON: read from a file, and printed. */
 #include "server/host/config.h"
 
+#include "platform/cli/game.h"
 #include "shared/base/json.h"
 #include "shared/level/path.h"
 #include "shared/level/read.h"
@@ -41,7 +42,7 @@ static void read_option(fh_config *config, const fh_option *option, fh_json valu
 
 static void read_settings(fh_config *config, fh_json object) {
     int count = 0;
-    const fh_setting *settings = fh_read_settings(object, NULL, &count);
+    const fh_setting *settings = fh_read_settings(object, fh_program_rules(), &count);
     fh_error error;
     for (int i = 0; i < count; i++) {
         if (!fh_settings_put(&config->settings, settings[i], &error)) {
@@ -66,7 +67,9 @@ static void read_root(fh_config *config, fh_json root, const char *path) {
             read_option(config, option, value, path);
         }
     }
-    read_settings(config, fh_json_get(root, "settings"));
+    if (!config->skips_settings) {
+        read_settings(config, fh_json_get(root, "settings"));
+    }
 }
 
 /* A fault of syntax quotes what it found, which may be a password that lacks its quotes. */

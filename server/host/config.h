@@ -17,7 +17,7 @@ bool fh_is_key_text(const char *text);
 
 /* A text that was not given is NULL, and a time that was not given is 0. See options.c. */
 typedef struct fh_config {
-    const char *name, *level, *bind, *record, *report;
+    const char *name, *game, *level, *bind, *record, *report;
     const char *password, *password_file, *key_file, *token_issuer, *ban_file;
     const char *admin_socket, *metrics;
     int port, max_players, max_players_per_address, tick_rate, snapshot_rate;
@@ -26,6 +26,7 @@ typedef struct fh_config {
     double duration, drain, grace, stop_when_empty, view_distance;
     bool watch, accept_earlier_tokens;
     fh_setting_table settings;
+    bool skips_settings; /* while the game that defines them is still being looked for */
     fh_arena memory;
 } fh_config;
 
@@ -49,7 +50,8 @@ typedef struct fh_command_line {
     bool check;
 } fh_command_line;
 
-/* Fills in the last two members. False means exit now with `status`, as for fh_parse_flags. */
+/* Fills in the last two members, and loads the game that the configuration names. False means exit
+ * now with `status`, as for fh_parse_flags. */
 bool fh_command_line_read(fh_command_line *line, int *status);
 /* Lays the file, the environment and the flags over the configuration. */
 bool fh_config_load(fh_config *config, const fh_command_line *line, fh_error *error);

@@ -71,7 +71,7 @@ bool fh_config_read_environment(fh_config *config, char *const *variables, fh_er
         }
     }
     const char *settings = value_of(variables, SETTINGS);
-    return !settings || store_settings(config, settings, error);
+    return !settings || config->skips_settings || store_settings(config, settings, error);
 }
 
 static void warn_if_unknown(const char *name, fh_logger logger) {

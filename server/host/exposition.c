@@ -1,6 +1,7 @@
 /* The metrics in Prometheus's text format. Dashboards rely on these names. */
 #include "server/host/metrics_endpoint.h"
 
+#include "platform/cli/game.h"
 #include "shared/base/report.h"
 
 #include <inttypes.h>
@@ -119,6 +120,24 @@ static void write_tick_times(FILE *out, const fh_tick_times *times) {
                   name, times->count, name, times->seconds, name, times->count);
 }
 
+/* A game's help is its own text, in which a backslash or a line break would mean something. */
+static void write_game(FILE *out, const fh_metrics *metrics) {
+    const fh_game *game = fh_program_game();
+    for (int i = 0; i < game->metric_count; i++) {
+        const fh_game_metric *own = &game->metrics[i];
+        char name[sizeof "foothold_game__total" + FH_MAX_NAME_BYTES], help[256];
+        (void)snprintf(name, sizeof name, "foothold_game_%s%s", own->name,
+                       own->is_counter ? "_total" : "");
+        (void)snprintf(help, sizeof help, "%s", own->help ? own->help : own->name);
+        fh_make_printable(help);
+        for (char *slash; (slash = strchr(help, '\\'));) {
+            *slash = '/';
+        }
+        write_plain(out, own->is_counter ? "counter" : "gauge",
+                    &(metric){name, help, metrics->of_game[i]}, 1);
+    }
+}
+
 static double resident_bytes(void) {
     char text[128] = "";
     FILE *file = fopen("/proc/self/statm", "re");
@@ -152,5 +171,6 @@ void fh_metrics_endpoint_write(FILE *out, const fh_metrics *metrics, double star
     write_by_reason(out, "foothold_departures_total", "Players that have left for good.",
                     metrics->departures);
     write_tick_times(out, &metrics->tick_times);
+    write_game(out, metrics);
     write_process(out, started_at);
 }

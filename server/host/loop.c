@@ -2,6 +2,7 @@
 #include "server/host/service.h"
 
 #include "platform/platform.h"
+#include "server/host/game.h"
 
 #include <math.h>
 #include <signal.h>
@@ -93,6 +94,7 @@ static void take_metrics(fh_service *service) {
     fh_metrics *metrics = &service->metrics;
     int players = metrics->stats.players;
     metrics->stats = fh_server_statistics(service->server);
+    fh_game_metrics_take(service->server, metrics->of_game);
     metrics->bans = fh_bans_count(&service->setup->bans, time(NULL));
     metrics->is_recording = service->recording && fh_recording_is_running(service->recording);
     (void)snprintf(metrics->level, sizeof metrics->level, "%s",

@@ -30,6 +30,7 @@ typedef struct fh_metrics {
     uint64_t reloads, failed_reloads; /* of the configuration or the level */
     uint64_t departures[FH_REASON_LIMIT];
     char level[FH_MAX_LABEL_BYTES + 1];
+    double of_game[FH_MAX_GAME_LIST];
 } fh_metrics;
 
 /* Whether a tick has run within the last second. */

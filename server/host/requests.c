@@ -1,4 +1,5 @@
 /* What `foothold admin` can ask for. */
+#include "server/host/game.h"
 #include "server/host/service.h"
 
 #include <inttypes.h>
@@ -163,6 +164,28 @@ static bool guide(request *self) {
     return true;
 }
 
+static bool game(request *self) {
+    const char *words[FH_MAX_REPEATED_FLAGS];
+    int count = 0;
+    fh_json_each (word, fh_json_list(fh_json_need(self->body, "words"), 0, FH_COUNT(words))) {
+        words[count++] = fh_json_text(word, FH_MAX_PATH_BYTES, "");
+    }
+    if (!is_sound(self)) {
+        return false;
+    }
+    if (count == 0) {
+        fh_admin_answer(self->call, fh_game_describe_commands());
+        return true;
+    }
+    char reply[FH_MAX_GAME_REPLY_BYTES + 1];
+    fh_server *server = self->service->server;
+    if (!fh_game_run_command(server, words, count, reply, sizeof reply, &self->error)) {
+        return false;
+    }
+    fh_service_confirm(self->service, self->call, "%s: %s", words[0], *reply ? reply : "done");
+    return true;
+}
+
 /* Each answers the call, or has a job do so, or else returns false with an error. */
 static const struct {
     const char *name;
@@ -179,6 +202,7 @@ static const struct {
     {"set", set, false, {"command", "settings"}},
     {"level", level, true, {"command", "path", "showcase"}},
     {"guide", guide, false, {"command", "name", "enabled"}},
+    {"game", game, false, {"command", "words"}},
 };
 
 bool fh_service_take_request(void *user, fh_admin_call *call, fh_json body) {

@@ -3,6 +3,7 @@
 
 #include "platform/cli/admin_socket.h"
 #include "platform/cli/files.h"
+#include "platform/cli/game.h"
 #include "platform/platform.h"
 #include "proto/transport/address.h"
 #include "shared/level/path.h"
@@ -30,6 +31,7 @@ static double read_clock(void *user) {
 static fh_server_def def_of(fh_service *service) {
     const fh_config *config = &service->setup->config;
     fh_server_def def = fh_server_defaults();
+    def.rules = fh_program_rules();
     def.name = config->name;
     def.address = config->bind;
     def.port = config->port;
@@ -147,6 +149,10 @@ static void announce(const fh_service *service) {
     fh_log(logger, FH_LOG_INFO, "Foothold %s: level \"%s\", %d ticks a second, up to %d players",
            FH_VERSION, fh_level_name(fh_world_level(fh_server_world(service->server))),
            config->tick_rate, config->max_players);
+    const fh_game *game = fh_program_game();
+    if (game->name) {
+        fh_log(logger, FH_LOG_INFO, "game \"%s\", version %s", game->name, game->version);
+    }
     fh_log(logger, FH_LOG_INFO, "identity %s; access: %s",
            fh_identity_text(fh_server_identity(service->server)).text,
            fh_setup_access_name(service->setup));

@@ -1,5 +1,6 @@
 #include "server/host/settings.h"
 
+#include "platform/cli/game.h"
 #include "shared/base/report.h"
 #include "shared/schema/rules.h"
 #include "shared/schema/settings.h"
@@ -24,7 +25,7 @@ const char *fh_settings_find(const fh_setting_table *table, const char *name) {
 }
 
 static bool check_name(const char *name, fh_error *error) {
-    fh_rules *rules = fh_rules_create(error);
+    fh_rules *rules = fh_rules_copy(fh_program_rules(), error);
     bool exists = rules && fh_setting_slot_of(rules, name, error) >= 0;
     fh_rules_destroy(rules);
     return exists;
@@ -45,7 +46,7 @@ bool fh_settings_put(fh_setting_table *table, fh_setting setting, fh_error *erro
         return take_out(table, setting.name, error);
     }
     fh_named_value row = {0};
-    if (!fh_rules_check_setting(NULL, setting, error)) {
+    if (!fh_rules_check_setting(fh_program_rules(), setting, error)) {
         return false;
     }
     if (strlen(setting.value) >= sizeof row.value) {

@@ -3,6 +3,7 @@
 
 #include "platform/cli/report.h"
 #include "platform/platform.h"
+#include "server/host/game.h"
 #include "server/inspect.h"
 
 #include <math.h>
@@ -48,6 +49,7 @@ cJSON *fh_service_status(const fh_service *service) {
     fh_report_large(status, "ticks_dropped", metrics->stats.ticks_dropped);
     add_tick_times(status, &metrics->tick_times);
     fh_settings_describe(&service->settings, cJSON_AddObjectToObject(status, "settings"));
+    fh_game_describe(metrics->of_game, status);
     return status;
 }
 
@@ -105,6 +107,7 @@ cJSON *fh_service_report(const fh_service *service) {
                      ratio((double)counts->remote_update_bits / 8, counts->remote_updates));
     add_tick_times(report, &service->metrics.tick_times);
     fh_report_hash(report, "final_hash", fh_server_hash(service->server));
+    fh_game_describe(service->metrics.of_game, report);
     if (stats->drops > 0) {
         (void)fh_report_failure(report, "disconnect", "%.0f connections dropped",
                                 (double)stats->drops);

@@ -30,7 +30,10 @@ bool fh_match_init(fh_match *match, const fh_server_def *def, fh_error *error) {
     match->def.secret_key = (fh_secret_key){0};
     match->def.access = (fh_access){0};
     match->def.snapshot_rate = (int)fmin(def->snapshot_rate, def->tick_rate);
-    match->def.reveal_state |= !def->rules;
+    match->game = *fh_rules_game(def->rules);
+    match->def.reveal_state |= !def->rules || match->game.reveal_state;
+    match->def.max_objects = (int)fmax(def->max_objects, match->game.max_objects);
+    match->def.max_npcs += match->game.max_npcs;
     match->tick = def->start_tick;
     match->events.logger = def->logger;
     match->rules = fh_rules_copy(def->rules, error);
@@ -38,16 +41,20 @@ bool fh_match_init(fh_match *match, const fh_server_def *def, fh_error *error) {
         return false;
     }
     fh_codecs_init(&match->codecs, match->rules);
-    match->slot_count = (int)fmin(def->max_players + def->max_npcs, FH_MAX_PAWNS);
+    match->slot_count = (int)fmin(def->max_players + match->def.max_npcs, FH_MAX_PAWNS);
     match->slots = fh_arena_take(&match->arena, (size_t)match->slot_count, sizeof(fh_match_pawn *));
     match->slot_uses = fh_arena_take(&match->arena, (size_t)match->slot_count, sizeof(uint32_t));
-    return ((match->slots && match->slot_uses) || fh_fail_memory(error)) &&
+    match->game_state = fh_arena_take(&match->arena, 1, match->game.server_size);
+    return ((match->slots && match->slot_uses && match->game_state) || fh_fail_memory(error)) &&
            copy_texts(match, error) && fh_catalog_init(&match->catalog, match->rules, error) &&
            fh_match_host_level(match, def->level, &match->level, error);
 }
 
 void fh_match_free(fh_match *match) {
     fh_sim_free(&match->sim);
+    if (match->game_state && match->game.server_free) {
+        match->game.server_free(match->game_state);
+    }
     fh_catalog_free(&match->catalog);
     fh_hosted_level_free(&match->level);
     fh_rules_destroy(match->rules);

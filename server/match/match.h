@@ -9,6 +9,7 @@
 #include "shared/world/timeline.h"
 
 #include <foothold/game_server.h>
+#include <foothold/program.h>
 
 /* Any function may be NULL. All run on the thread that updates the server. */
 typedef struct fh_server_probe {
@@ -60,6 +61,8 @@ typedef struct fh_match {
     fh_server *server; /* only to hand to the game's callbacks */
     fh_arena arena;    /* for all that lives as long as the server */
     fh_rules *rules;
+    fh_game game; /* the rules' own, or zero */
+    void *game_state;
     fh_codecs codecs;
     fh_catalog catalog;
     fh_hosted_level level;

@@ -90,6 +90,12 @@ static uint64_t add_particulars(uint64_t hash, const fh_rules *rules, const fh_p
 }
 
 bool fh_rules_manifest(const fh_rules *rules, int index, fh_manifest_line *line) {
+    const fh_game *game = &rules->game;
+    if (index == rules->part_count && game->name) {
+        *line = (fh_manifest_line){FH_MANIFEST_GAME, game->name,
+                                   add_text(FH_HASH_START, game->version)};
+        return true;
+    }
     if (index < 0 || index >= rules->part_count) {
         return false;
     }

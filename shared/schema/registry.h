@@ -91,6 +91,8 @@ struct fh_rules {
 
     int built_in[FH_RESOURCES]; /* how much of each the built-in parts use; see room.h */
     int built_in_settings;      /* they have the first slots */
+
+    fh_game game;
 };
 
 /* Room for the structs of one kind of block, or for an order's data. */

@@ -4,10 +4,13 @@
 
 #include "shared/schema/layout.h"
 
-#include <foothold/mover.h>
+#include <foothold/program.h>
 
 /* NULL gives the built-in ones. */
 fh_rules *fh_rules_copy(const fh_rules *rules, fh_error *error);
+
+/* All zero if they hold no game, or are NULL. */
+const fh_game *fh_rules_game(const fh_rules *rules);
 
 fh_layout fh_state_layout(const fh_rules *rules);
 fh_layout fh_command_layout(const fh_rules *rules);
@@ -22,7 +25,10 @@ const fh_tag *fh_rules_tag(const fh_rules *rules, int index);
 /* Of a registered part. Unlike the definition's own, it is unique within its kind. */
 const char *fh_rules_name(const fh_rules *rules, const void *def);
 
-/* One line for each registered thing. Two ends agree if all their lines do. */
+#define FH_MANIFEST_GAME "game"
+
+/* One line for each registered thing, and a last one for the game, if there is one. Two ends agree
+ * if all their lines do. */
 typedef struct fh_manifest_line {
     const char *kind; /* "mode", "state block" and so on */
     const char *name;

@@ -5,7 +5,6 @@
 #include <inttypes.h>
 
 void fh_event_queue_push(fh_event_queue *queue, fh_event event) {
-    queue->read += queue->pushed - queue->read == FH_MAX_UNREAD_EVENTS;
     queue->unread[queue->pushed++ % FH_MAX_UNREAD_EVENTS] = event;
 }
 
@@ -19,17 +18,24 @@ void fh_event_queue_push_step(fh_event_queue *queue, const fh_world *world,
     fh_event_queue_fault(queue, pawn->id, tick, &pawn->result);
 }
 
-bool fh_event_queue_next(fh_event_queue *queue, fh_event *event) {
-    if (queue->read == queue->pushed) {
+bool fh_event_queue_peek(const fh_event_queue *queue, uint64_t *place, fh_event *event) {
+    if (*place == queue->pushed) {
         return false;
     }
-    *event = queue->unread[queue->read++ % FH_MAX_UNREAD_EVENTS];
+    if (queue->pushed - *place > FH_MAX_UNREAD_EVENTS) {
+        *place = queue->pushed - FH_MAX_UNREAD_EVENTS;
+    }
+    *event = queue->unread[(*place)++ % FH_MAX_UNREAD_EVENTS];
     return true;
 }
 
+bool fh_event_queue_next(fh_event_queue *queue, fh_event *event) {
+    return fh_event_queue_peek(queue, &queue->read, event);
+}
+
 void fh_event_queue_forget_details(fh_event_queue *queue) {
-    for (uint64_t i = queue->read; i < queue->pushed; i++) {
-        queue->unread[i % FH_MAX_UNREAD_EVENTS].detail = "";
+    for (int i = 0; i < FH_MAX_UNREAD_EVENTS; i++) {
+        queue->unread[i].detail = "";
     }
 }
 

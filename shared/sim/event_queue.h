@@ -18,6 +18,8 @@ void fh_event_queue_push(fh_event_queue *queue, fh_event event);
 void fh_event_queue_push_step(fh_event_queue *queue, const fh_world *world,
                               const fh_sim_pawn *pawn);
 bool fh_event_queue_next(fh_event_queue *queue, fh_event *event);
+/* For a second reader, which keeps its own place, from 0, and takes nothing from the first. */
+bool fh_event_queue_peek(const fh_event_queue *queue, uint64_t *place, fh_event *event);
 /* Call before destroying the world that the unread events' details point into. */
 void fh_event_queue_forget_details(fh_event_queue *queue);
 /* Logs the step's fault, if it has one and none was logged in the last ticks. */

@@ -14,6 +14,9 @@ typedef struct fh_outcome {
     const char *out, *err;
 } fh_outcome;
 
+/* The shared object that is built from tests/games/NAME.c. */
+#define FH_TEST_GAME(name) FH_TEST_PROGRAMS "/../games/" name ".so"
+
 /* fh_test_run("foothold", "level", "check", path) */
 #define fh_test_start(...) fh_test_start_list((const char *[]){__VA_ARGS__, NULL})
 #define fh_test_run(...) fh_test_finish(fh_test_start(__VA_ARGS__))

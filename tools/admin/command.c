@@ -75,7 +75,10 @@ static int send_request(const subcommand *self, const fh_usage *usage, const cha
     if (json) {
         (void)puts(json);
     } else {
-        fh_admin_print(result, strcmp(self->command, "bans") == 0 ? "no bans" : "no players");
+        char if_empty[32];
+        (void)snprintf(if_empty, sizeof if_empty, "no %s%s", self->command,
+                       strcmp(self->command, "game") == 0 ? " commands" : "");
+        fh_admin_print(result, if_empty);
     }
     cJSON_free(json);
     cJSON_Delete(result);
@@ -204,6 +207,18 @@ static int guide_main(int argc, char **argv) {
     return ask(usage, FH_JSON_NAMES("name", "enabled"), argc, argv);
 }
 
+static int game_main(int argc, char **argv) {
+    fh_text_list words = {.count = 0};
+    const fh_flag flag = {
+        "WORD", NULL,
+        "A command's name, and what it takes. Put -- before a word that starts with a dash.",
+        .texts = &words};
+    const fh_usage usage = {NULL,
+                            "Runs one of the game's own commands, or with no word lists them.",
+                            &flag, 1, PROGRAM " game\n" PROGRAM " game reset"};
+    return ask(usage, FH_JSON_NAMES("words"), argc, argv);
+}
+
 /* People also write the flags that pick the server before the command. */
 static void move_command_first(int argc, char **argv) {
     int at = 1;
@@ -228,6 +243,7 @@ int fh_admin_main(int argc, char **argv) {
         {"set", "Change movement settings.", set_main},
         {"level", "Change the level, or read it again.", level_main},
         {"guide", "Switch a guide on or off.", guide_main},
+        {"game", "Run or list the game's own commands.", game_main},
     };
     static const fh_usage usage = {
         .program = PROGRAM,

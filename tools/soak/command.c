@@ -1,6 +1,7 @@
 #include "client/cli/connect_flags.h"
 #include "platform/cli/common_flags.h"
 #include "platform/cli/files.h"
+#include "platform/cli/game.h"
 #include "platform/platform.h"
 #include "proto/keyfile/credentials.h"
 #include "shared/base/suggest.h"
@@ -69,6 +70,7 @@ static bool parse(options *chosen, int argc, char **argv, int *status) {
     fh_flag tick_rate = fh_tick_rate_flag(&test->tick_rate);
     tick_rate.given = &chosen->tick_rate_given;
     const fh_flag flags[] = {
+        fh_game_flag(),
         fh_level_flag(&chosen->level),
         {"--clients", "N", "How many bots play (default 8).", .integer = &test->players, .min = 1,
          .max = FH_MAX_TEST_PLAYERS},
@@ -211,6 +213,7 @@ static int soak(const options *chosen) {
     plan.real_sockets = plan.connect || chosen->net == NET_UDP;
     plan.summary.write = print_line;
     plan.progress = show_progress;
+    plan.test.rules = fh_program_rules();
     plan.test.link = chosen->link.text;
     plan.test.settings = chosen->settings.items;
     plan.test.setting_count = chosen->settings.count;

@@ -3,6 +3,7 @@
 #include "proto/game/catalog.h"
 #include "shared/base/report.h"
 #include "shared/schema/registry.h"
+#include "shared/schema/rules.h"
 #include "shared/world/timeline.h"
 #include "tools/audit/audit.h"
 
@@ -160,7 +161,9 @@ void fh_game_check(fh_harness *harness, const fh_test_def *test, double patience
         clients[count] = harness->clients[i].client;
         count += clients[count] != NULL;
     }
-    if (!holds ||
+    const fh_game *game = fh_rules_game(test->rules);
+    void *state = fh_server_game_state(harness->server);
+    if (!holds || (game->judge && !game->judge(state, harness->server, clients, count, &error)) ||
         (test->judge && !test->judge(test->user, harness->server, clients, count, &error))) {
         fh_report_failure(harness->def.report, "game", "%s", error.message);
     }

@@ -49,9 +49,9 @@ typedef struct fh_correction {
 } fh_correction;
 
 typedef struct fh_client_def {
-    const char *address; /* "HOST" or "HOST:PORT" */
-    const char *name;    /* up to FH_MAX_PLAYER_NAME_BYTES */
-    const fh_rules *rules;
+    const char *address;   /* "HOST" or "HOST:PORT" */
+    const char *name;      /* up to FH_MAX_PLAYER_NAME_BYTES */
+    const fh_rules *rules; /* those of fh_game_rules bring the game's client functions */
     const char *game_version;
     fh_ticket ticket; /* from an earlier client, to take over its pawn */
     fh_credentials credentials;

@@ -1,5 +1,5 @@
-/* A game's objects and messages on a client. They arrive through the `on_object` and `on_message`
- * of the client's def. */
+/* A game's objects and messages on a client. They arrive through the client functions of an
+ * fh_game, or through the `on_object` and `on_message` of the client's def. */
 #ifndef FOOTHOLD_GAME_CLIENT_H
 #define FOOTHOLD_GAME_CLIENT_H
 
@@ -17,6 +17,8 @@ FH_API bool fh_client_object(const fh_client *client, fh_object_id id, fh_object
  * that it is too large, or that too many are waiting. */
 FH_API bool fh_client_send(fh_client *client, const fh_message *message, fh_error *error);
 
+/* The `client_size` bytes that the client keeps for its fh_game. */
+FH_API void *fh_client_game_state(const fh_client *client);
 FH_API fh_game_stats fh_client_game_statistics(const fh_client *client);
 
 FH_END_C

@@ -1,6 +1,6 @@
-/* A game's rules on the server. All of this may be called between updates, and from the
- * `on_player`, `on_tick` and `on_message` of the server's def. A player is known by its pawn's id,
- * even while that pawn is out of play. */
+/* A game's rules on the server. All of this may be called between updates, from the
+ * server functions of an fh_game, and from the callbacks of the server's def. A player is known by
+ * its pawn's id, even while that pawn is out of play. */
 #ifndef FOOTHOLD_GAME_SERVER_H
 #define FOOTHOLD_GAME_SERVER_H
 
@@ -94,6 +94,8 @@ FH_API int fh_server_objects(const fh_server *server, const fh_object_type *type
 FH_API bool fh_server_send(fh_server *server, fh_pawn_id to, const fh_message *message,
                            fh_error *error);
 
+/* The `server_size` bytes that the server keeps for its fh_game. */
+FH_API void *fh_server_game_state(const fh_server *server);
 FH_API fh_game_stats fh_server_game_statistics(const fh_server *server);
 
 FH_END_C

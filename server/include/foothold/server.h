@@ -55,8 +55,8 @@ typedef struct fh_server_def {
     fh_secret_key secret_key; /* keep it, and clients can recognise the server; zero makes one up */
     fh_access access;
 
-    const fh_level *level; /* NULL means the showcase */
-    const fh_rules *rules;
+    const fh_level *level;      /* NULL means the showcase */
+    const fh_rules *rules;      /* those of fh_game_rules bring the game's server functions */
     const char *game_version;   /* a client with another is refused; up to 63 bytes */
     const fh_setting *settings; /* on top of the level's */
     int setting_count;

@@ -30,7 +30,9 @@
 #define FH_API extern
 #endif
 
-#define FH_VERSION "0.1.0"
+#define FH_VERSION "0.2.0"
+/* The number in the shared library's soname. It rises when a public struct changes its layout. */
+#define FH_SOVERSION 1
 #define FH_COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
 FH_BEGIN_C

@@ -113,3 +113,16 @@ Test(metrics, count_a_real_match_while_readers_stall) {
                                   "foothold_departures_total{reason=\"left\"}") == 1);
     fh_hosted_stop(server);
 }
+
+Test(metrics, a_games_own_are_served_with_their_help_as_text) {
+    fh_hosted server = fh_hosted_start("--game", FH_TEST_GAME("taps"), "--metrics", "127.0.0.1:0");
+    char *address = (char *)fh_test_await(server.process, "metrics at http://");
+    *strchr(address, '/') = '\0';
+    fh_assert_status(fh_hosted_admin(server, "game", "total", "41"), 0);
+    (void)fh_hosted_ask(server, "status");
+    const char *page = fetch(address, "GET /metrics");
+    cr_assert_eq(value_in(page, "foothold_game_taps"), 41);
+    cr_assert_eq(value_in(page, "foothold_game_levels_total"), 1);
+    fh_assert_contains(page, "# HELP foothold_game_taps Taps,?added /up.\n");
+    (void)fh_hosted_stop(server);
+}

@@ -14,13 +14,10 @@
 #ifndef FOOTHOLD_TEST_H
 #define FOOTHOLD_TEST_H
 
-#include <foothold/client.h>
+#include <foothold/bot.h>
 #include <foothold/server.h>
 
 FH_BEGIN_C
-
-/* One of a test's bots. */
-typedef struct fh_test_player fh_test_player;
 
 /* What may befall a test. The sync test knows only FH_CHAOS_PARTS. */
 enum {
@@ -32,7 +29,7 @@ enum {
 
 typedef struct fh_test_def {
     const fh_level *level; /* NULL means the showcase */
-    const fh_rules *rules;
+    const fh_rules *rules; /* those of fh_game_rules bring the game's server, clients and bot */
     const fh_setting *settings; /* on top of the level's */
     int setting_count;
     int tick_rate;
@@ -85,23 +82,6 @@ FH_API bool fh_synctest(const fh_test_def *def, fh_error *error);
 /* A real server and clients on a virtual clock and network. It fails on an unexplained correction,
  * a geometry violation, a disconnect or a missed budget. */
 FH_API bool fh_soak(const fh_test_def *def, fh_error *error);
-
-/* ---- For a bot, during its call ---- */
-
-/* From 0, and below `players`. */
-FH_API int fh_test_player_index(const fh_test_player *player);
-/* NULL in the sync test. */
-FH_API fh_client *fh_test_player_client(const fh_test_player *player);
-/* From 0 up to but not including 1, from the test's seed. */
-FH_API float fh_test_player_random(fh_test_player *player);
-/* False near the end, when a press might no longer arrive. */
-FH_API bool fh_test_player_may_press(const fh_test_player *player);
-/* Hands in one of the game's own input blocks. It is held until the next. */
-FH_API bool fh_test_player_input(fh_test_player *player, const fh_block *block, const void *data);
-/* Has the server give the player's pawn an order: at once as a surprise, or else at the first tick
- * that the player can hear of in time. */
-FH_API fh_handle fh_test_player_order(fh_test_player *player, const fh_order *order, bool surprise,
-                                      fh_error *error);
 
 FH_END_C
 #endif
