@@ -18,6 +18,12 @@ enum { VERSION = 1, START_BYTES = sizeof signature + 4, BEST_COMPRESSION_RATIO =
 enum { KIND, TICK_LOW, TICK_HIGH, TICKS, SIZE, STORED_SIZE, CHECKSUM, HEADER_CHECKSUM, NUMBERS };
 enum { HEADER_BYTES = 4 * NUMBERS };
 
+bool fh_block_is_counted(uint32_t kind) {
+    return kind == FH_BLOCK_SCHEMA || kind == FH_BLOCK_LEVEL || kind == FH_BLOCK_CHANGES ||
+           kind == FH_BLOCK_TICKS || kind == FH_BLOCK_GAME_TYPES || kind == FH_BLOCK_GAME ||
+           kind == FH_BLOCK_DESYNC || kind == FH_BLOCK_END;
+}
+
 static void store_number(uint8_t *bytes, int index, uint32_t number) {
     for (int i = 0; i < 4; i++) {
         bytes[4 * index + i] = (uint8_t)(number >> 8 * i);

@@ -19,6 +19,10 @@ enum {
     FH_BLOCK_END = 'E'
 };
 
+/* Whether the count in the last block includes a block of this kind. The list is fixed, so that a
+ * reader which does not know a later kind still comes to the same count. */
+bool fh_block_is_counted(uint32_t kind);
+
 typedef struct fh_block_label {
     uint32_t kind;
     fh_tick first_tick;

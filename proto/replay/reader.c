@@ -1,6 +1,7 @@
 #include "proto/replay/reader.h"
 
 #include "proto/replay/block.h"
+#include "proto/replay/sequence.h"
 #include "shared/base/report.h"
 #include "shared/schema/rules.h"
 
@@ -217,6 +218,10 @@ void fh_replay_close(fh_replay *replay) {
 
 const fh_replay_info *fh_replay_about(const fh_replay *replay) {
     return &replay->info;
+}
+
+bool fh_replay_check_sequence(const fh_replay *replay, fh_error *error) {
+    return fh_blocks_check_sequence(&replay->blocks, error);
 }
 
 void fh_replay_seek(fh_replay *replay, fh_tick tick) {

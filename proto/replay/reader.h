@@ -18,6 +18,8 @@ typedef struct fh_replay_info {
 fh_replay *fh_replay_open(const char *path, fh_error *error);
 void fh_replay_close(fh_replay *replay);
 const fh_replay_info *fh_replay_about(const fh_replay *replay);
+/* Fails if a block is missing, repeated or out of order. Reading alone does not mind. */
+bool fh_replay_check_sequence(const fh_replay *replay, fh_error *error);
 
 /* The next tick, which lasts until the next call. NULL with FH_OK in `error` is the end. */
 const fh_replay_tick *fh_replay_next(fh_replay *replay, fh_error *error);

@@ -155,8 +155,9 @@ bool fh_replay_verify(const char *path, const fh_rules *rules, fh_logger logger,
     verifier self = {.rules = rules, .logger = logger};
     self.replay = fh_replay_open(path, &self.error);
     self.workspace = self.replay ? fh_workspace_create(0, &self.error) : NULL;
-    bool holds = self.workspace && (fh_replay_about(self.replay)->is_desync ? verify_dump(&self)
-                                                                            : verify_match(&self));
+    bool holds =
+        self.workspace && fh_replay_check_sequence(self.replay, &self.error) &&
+        (fh_replay_about(self.replay)->is_desync ? verify_dump(&self) : verify_match(&self));
     fh_workspace_destroy(self.workspace);
     fh_replay_close(self.replay);
     return holds || fh_fail(error, self.error.status, "%s: %s", path, self.error.message);

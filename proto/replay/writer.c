@@ -14,6 +14,7 @@ struct fh_replay_writer {
     fh_error failure;
     fh_schema schema;
     uint32_t revision;
+    uint64_t block_count;
     fh_replay_tick previous, present;
     /* The blocks that are being filled. */
     fh_byte_writer changes, journal, ticks;
@@ -36,6 +37,7 @@ fh_byte_writer *fh_replay_writer_journal(fh_replay_writer *writer) {
 static void append(fh_replay_writer *writer, fh_block_label label, const fh_byte_writer *content) {
     if (!fh_replay_writer_failure(writer)) {
         (void)fh_blocks_append(writer->file, label, content, &writer->failure);
+        writer->block_count += fh_block_is_counted(label.kind);
     }
 }
 
@@ -109,6 +111,7 @@ bool fh_replay_writer_close(fh_replay_writer *writer, fh_error *error) {
         return true;
     }
     flush(writer);
+    fh_put_uint(&writer->ticks, writer->block_count);
     append(writer, (fh_block_label){FH_BLOCK_END}, &writer->ticks);
     if (fclose(writer->file) != 0 && !fh_replay_writer_failure(writer)) {
         fh_error_set(&writer->failure, FH_ERROR_IO, "cannot write: %s", strerror(errno));

@@ -256,6 +256,74 @@ Test(replay, cut_anywhere_keeps_its_whole_blocks) {
     fh_blocks_close(&blocks);
 }
 
+/* Copies the blocks with these indices, in this order. */
+static const char *splice(const char *path, const fh_block_file *blocks, const int *order,
+                          int count) {
+    const char *bytes = fh_test_read(path, NULL);
+    fh_byte_writer copy = {0};
+    fh_put_bytes(&copy, bytes, blocks->entries[0].offset);
+    for (int i = 0; i < count; i++) {
+        const fh_block_entry *entry = &blocks->entries[order[i]];
+        fh_put_bytes(&copy, bytes + entry->offset, 32 + entry->stored_size);
+    }
+    return fh_test_write_bytes("spliced", fh_test_keep(copy.bytes.items), (size_t)copy.bytes.count);
+}
+
+typedef enum edit { DROP, REPEAT, SWAP_WITH_NEXT, EDITS } edit;
+
+/* Of the first `count` blocks. */
+static fh_error verify_edited(const char *path, const fh_block_file *blocks, int count, edit kind,
+                              int at) {
+    int order[128], length = 0;
+    cr_assert_lt(count, FH_COUNT(order));
+    for (int i = 0; i < count; i++) {
+        for (int copies = i != at || kind == SWAP_WITH_NEXT ? 1 : 2 * (kind == REPEAT); copies > 0;
+             copies--) {
+            order[length++] = i;
+        }
+    }
+    if (kind == SWAP_WITH_NEXT) {
+        order[at] = at + 1;
+        order[at + 1] = at;
+    }
+    return verify(splice(path, blocks, order, length), NULL);
+}
+
+Test(replay, any_block_that_is_missing_repeated_or_moved_is_damage) {
+    const char *path = eventful_match()->path;
+    fh_block_file blocks;
+    cr_assert(fh_blocks_open(&blocks, path, NULL));
+    for (int at = 0; at < blocks.count - 1; at++) {
+        for (edit kind = DROP; kind < EDITS; kind++) {
+            fh_error error = verify_edited(path, &blocks, blocks.count, kind, at);
+            cr_assert_eq(error.status, FH_ERROR_INVALID, "edit %d of block %d (%c): %s", kind, at,
+                         blocks.entries[at].label.kind, error.message);
+        }
+    }
+    fh_blocks_close(&blocks);
+}
+
+Test(replay, that_was_never_closed_still_cannot_lose_or_repeat_ticks) {
+    const char *path = short_match()->path;
+    fh_block_file blocks;
+    cr_assert(fh_blocks_open(&blocks, path, NULL));
+    int count = blocks.count - 1;
+    for (int at = 2; at < count - 1; at++) {
+        fh_block_label label = blocks.entries[at].label;
+        cr_assert_eq(label.kind, FH_BLOCK_TICKS);
+        fh_error error = verify_edited(path, &blocks, count, DROP, at);
+        const char *gap = fh_test_format("ticks %" PRIu64 " to %" PRIu64 " are missing",
+                                         label.first_tick + 1, label.first_tick + label.tick_count);
+        fh_assert_contains(error.message, gap);
+        error = verify_edited(path, &blocks, count, REPEAT, at);
+        fh_assert_contains(error.message, "is repeated or out of order");
+        cr_assert_eq(verify_edited(path, &blocks, count, SWAP_WITH_NEXT, at).status,
+                     FH_ERROR_INVALID);
+        cr_assert_eq(verify_edited(path, &blocks, at + 1, DROP, at).status, FH_OK);
+    }
+    fh_blocks_close(&blocks);
+}
+
 Test(replay, a_flipped_bit_is_reported_as_damage) {
     match *self = short_match();
     size_t size = 0;
