@@ -1,5 +1,5 @@
 # make fuzz: each parser under libFuzzer, ASan and UBSan. It needs clang.
-# TARGETS="map token" picks targets, and FUZZ_SECONDS is the time that each gets.
+# TARGETS="map token" picks targets, and FUZZ_SECONDS is the CPU time that each gets.
 
 FUZZ_SECONDS ?= 600
 FUZZER := $(BUILD)/fuzz/bin/fuzzer
@@ -7,13 +7,18 @@ FUZZ_SOURCES := $(filter-out %_test.c,$(call sources_in,tests/fuzz))
 
 $(BUILD)/bin/fuzzer: $(call objects_of,$(FUZZ_SOURCES) tests/support/tamper.c) $$(SERVER_APP) \
                      $(COMMANDS) $(TEST_LIBRARY) $(LIBRARY)
-$(BUILD)/bin/fuzzer: LIBS := -fsanitize=fuzzer -Wl,--wrap=fh_simulation_hash,--as-needed $(TOOL_LIBS)
+$(BUILD)/bin/fuzzer: LIBS := -fsanitize=fuzzer \
+    -Wl,--wrap=fh_simulation_hash,--wrap=calloc,--wrap=free,--as-needed $(TOOL_LIBS)
 
-# Tracing comparisons helps only in a parser, and would take most of the time in these.
+# Tracing comparisons helps only where input is compared as it stands. Elsewhere, the range coder
+# included, it would take most of the time.
 ifneq ($(findstring fuzzer,$(SANITIZE)),)
-UNTRACED := $(addprefix shared/,collision guide index mantle math modes mover moves rules solo)
-$(call objects_of,$(call sources_in,$(UNTRACED))): \
-    private PRIVATE_FLAGS += -fno-sanitize-coverage=trace-cmp
+TRACED := shared/base shared/level shared/world platform proto/crypto proto/keyfile proto/replay \
+          proto/message/control.c proto/session proto/transport/datagram.c server/host tools/level
+$(foreach path,$(TRACED),$(if $(wildcard $(path)),,$(error TRACED names $(path), which is gone)))
+UNTRACED := $(filter-out $(call sources_in,$(TRACED)), \
+                         $(call sources_in,shared proto server client tools tests))
+$(call objects_of,$(UNTRACED)): private PRIVATE_FLAGS += -fno-sanitize-coverage=trace-cmp
 endif
 
 # It comes last on the link line, so what it needs is named again.
@@ -22,7 +27,7 @@ $(BUILD)/suites/fuzz/run: private override LDLIBS += $(SERVER_APP) $(TEST_LIBRAR
 
 .PHONY: fuzz fuzzer
 fuzzer:
-	@$(MAKE) $(FUZZER) BUILD=$(BUILD)/fuzz CC=clang CFLAGS='-O1 -g' \
+	@$(MAKE) $(FUZZER) BUILD=$(BUILD)/fuzz CC=clang CFLAGS='-O2 -g' \
 	    SANITIZE='$(SANITIZERS) -fsanitize=fuzzer-no-link'
 
 fuzz: fuzzer

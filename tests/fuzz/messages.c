@@ -130,6 +130,7 @@ static void begin(duel *d, fh_virtual *network) {
     hosting.tick_rate = TICK_RATE;
     hosting.start_tick = d->options & STARTS_LATE ? UINT32_MAX - 20 : 0;
     fh_client_def joining = fh_client_defaults();
+    hosting.rules = joining.rules = fh_fuzz_built_in_rules();
     if (d->options & HAS_GAME) {
         fh_game_traffic_prepare(&hosting, &joining);
     }

@@ -57,6 +57,16 @@ static bool check_entry(void *user, const fh_entry *entry) {
     return true;
 }
 
+static void require_no_gap(const char *path) {
+    fh_replay *replay = fh_replay_open(path, NULL);
+    fh_fuzz_require(replay != NULL);
+    fh_tick expected = fh_replay_about(replay)->first_tick;
+    for (const fh_replay_tick *recorded; (recorded = fh_replay_next(replay, NULL)); expected++) {
+        fh_fuzz_require(recorded->tick == expected);
+    }
+    fh_replay_close(replay);
+}
+
 /* A replay is sound even if it does not verify, as a desync dump or another game's does not. */
 static bool run(const uint8_t *bytes, size_t size) {
     const char *path = fh_fuzz_scratch_path();
@@ -66,8 +76,11 @@ static bool run(const uint8_t *bytes, size_t size) {
     fh_error error = {0};
     bool has_journal = fh_fuzz_outcome(fh_journal_read(path, check_entry, NULL, &error), &error);
     bool verifies = fh_fuzz_outcome(fh_replay_verify(path, NULL, (fh_logger){0}, &error), &error);
-    return has_journal &&
-           (verifies || error.status == FH_ERROR_CHECK || error.status == FH_ERROR_REFUSED);
+    bool is_whole = verifies || error.status == FH_ERROR_CHECK || error.status == FH_ERROR_REFUSED;
+    if (is_whole) {
+        require_no_gap(path);
+    }
+    return has_journal && is_whole;
 }
 
 static void record(const char *path) {

@@ -44,9 +44,16 @@ char *fh_fuzz_text(const uint8_t *bytes, size_t size) {
     return size ? memcpy(text, bytes, size) : text;
 }
 
+const fh_rules *fh_fuzz_built_in_rules(void) {
+    static const fh_rules *rules;
+    rules = rules ? rules : fh_rules_create(NULL);
+    fh_fuzz_require(rules != NULL);
+    return rules;
+}
+
 static char scratch[64];
 
-static void remove_scratch(void) {
+void fh_fuzz_remove_scratch(void) {
     (void)unlink(scratch);
 }
 
@@ -54,8 +61,8 @@ const char *fh_fuzz_scratch_path(void) {
     if (!*scratch) {
         (void)snprintf(scratch, sizeof scratch, "%s/foothold-fuzz-XXXXXX",
                        access("/dev/shm", W_OK) == 0 ? "/dev/shm" : "/tmp");
-        fh_fuzz_require(close(mkstemp(scratch)) == 0 && atexit(remove_scratch) == 0);
+        fh_fuzz_require(close(mkstemp(scratch)) == 0 && atexit(fh_fuzz_remove_scratch) == 0);
     }
-    remove_scratch();
+    fh_fuzz_remove_scratch();
     return scratch;
 }

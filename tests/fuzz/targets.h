@@ -4,6 +4,7 @@
 #define FH_TESTS_FUZZ_TARGETS_H
 
 #include <foothold/level.h>
+#include <foothold/mover.h>
 
 typedef void fh_seed_sink(const void *bytes, size_t size);
 
@@ -32,6 +33,10 @@ bool fh_fuzz_outcome(bool succeeded, const fh_error *error);
 char *fh_fuzz_text(const uint8_t *bytes, size_t size);
 /* A file of this process's own that does not exist yet. */
 const char *fh_fuzz_scratch_path(void);
+void fh_fuzz_remove_scratch(void);
+
+/* Made once, since registering them takes longer than most executions. */
+const fh_rules *fh_fuzz_built_in_rules(void);
 
 /* Small, with one of everything. */
 extern const char fh_fuzz_sample_level_text[];

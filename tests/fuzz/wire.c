@@ -8,12 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const fh_rules *built_in_rules(void) {
-    static const fh_rules *rules;
-    rules = rules ? rules : fh_rules_copy(NULL, NULL);
-    return rules;
-}
-
 /* A number may be spelt in more bytes than it needs, so it is the second writing that must match.
  */
 static void require_round_trip(const fh_control *control) {
@@ -50,7 +44,7 @@ static bool run(const uint8_t *bytes, size_t size) {
     if (control.kind == FH_CONTROL_MANIFEST) {
         fh_error difference;
         (void)fh_manifest_explain(control.bytes, control.size, &(fh_fingerprint){"1"},
-                                  built_in_rules(), &difference);
+                                  fh_fuzz_built_in_rules(), &difference);
     }
     return true;
 }
@@ -59,7 +53,7 @@ static void seed(fh_seed_sink *sink) {
     static const uint8_t datagram[] = {0x00, 0x01, 0x49, 1, 0, 0, 0, 1, 0, 2, 7, 7};
     sink(datagram, sizeof datagram);
     fh_byte_writer manifest = {0};
-    fh_manifest_write(&manifest, &(fh_fingerprint){"1"}, built_in_rules());
+    fh_manifest_write(&manifest, &(fh_fingerprint){"1"}, fh_fuzz_built_in_rules());
     const fh_control controls[] = {
         {FH_CONTROL_HELLO, .protocol = FH_PROTOCOL_VERSION},
         {FH_CONTROL_CHALLENGE},

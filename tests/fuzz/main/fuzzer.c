@@ -1,9 +1,12 @@
 /* libFuzzer's entry points. FH_FUZZ_TARGET names the target, and without it the names are listed.
- * If FH_FUZZ_SEEDS names a folder, the target's seeds are written there first. */
+ * If FH_FUZZ_SEEDS names a folder, the target's seeds are written there first. A run ends in
+ * good order at the soft limit on CPU time, which `ulimit -St` sets. */
 #include "tests/fuzz/targets.h"
 
 #include "platform/cli/files.h"
+#include "tests/fuzz/main/recycle.h"
 
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -23,6 +26,12 @@ bool remembered_hash(uint64_t *hash, fh_error *error) {
 }
 
 static const fh_fuzz_target *target;
+static volatile sig_atomic_t is_out_of_time;
+
+static void note_cpu_limit(int number) {
+    (void)number;
+    is_out_of_time = true;
+}
 
 static void write_seed(const void *bytes, size_t size) {
     static int count;
@@ -48,6 +57,8 @@ int LLVMFuzzerInitialize(int *argc, char ***argv) { /* NOLINT(readability-non-co
         }
         exit(name ? 2 : 0);
     }
+    struct sigaction action = {.sa_handler = note_cpu_limit, .sa_flags = SA_RESTART};
+    fh_fuzz_require(sigaction(SIGXCPU, &action, NULL) == 0);
     if (getenv("FH_FUZZ_SEEDS")) {
         target->seed(write_seed);
     }
@@ -55,6 +66,13 @@ int LLVMFuzzerInitialize(int *argc, char ***argv) { /* NOLINT(readability-non-co
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
+    fh_recycle_begin();
     (void)target->run(bytes, size);
+    fh_recycle_end();
+    if (is_out_of_time) {
+        /* On SIGUSR1 libFuzzer prints its figures and leaves, without running atexit(). */
+        fh_fuzz_remove_scratch();
+        (void)raise(SIGUSR1);
+    }
     return 0;
 }
