@@ -2,6 +2,7 @@
 #ifndef FH_CLIENT_INSPECT_H
 #define FH_CLIENT_INSPECT_H
 
+#include "proto/message/control.h"
 #include "shared/mover/step.h"
 
 #include <foothold/client.h>
@@ -67,6 +68,8 @@ bool fh_client_disturb(fh_client *client);
 
 /* Playing, with a clock that has found its lead and inputs that the server is using. */
 bool fh_client_settled(const fh_client *client);
+/* What the server said of the level that fh_client_world is of, or NULL. */
+const fh_level_offer *fh_client_level_offer(const fh_client *client);
 /* The last state of the own pawn that the server sent, or NULL. `tick` may be NULL. */
 const fh_state *fh_client_server_state(const fh_client *client, fh_tick *tick);
 

@@ -164,6 +164,10 @@ bool fh_client_settled(const fh_client *client) {
            client->match->prediction.is_settled;
 }
 
+const fh_level_offer *fh_client_level_offer(const fh_client *client) {
+    return client->match ? &client->match->replication.offer : NULL;
+}
+
 const fh_state *fh_client_server_state(const fh_client *client, fh_tick *tick) {
     const fh_client_match *match = fh_client_running(client);
     if (match && tick) {

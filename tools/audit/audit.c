@@ -1,23 +1,45 @@
 #include "tools/audit/audit.h"
 
+#include "shared/level/cooked.h"
 #include "shared/schema/rules.h"
 #include "shared/world/timeline.h"
 #include "tools/audit/require.h"
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
-/* A stuck pawn must not crowd other failures out of the report. */
-enum { LISTED_VIOLATIONS = 20 };
+static void forget(fh_audited_level *audited) {
+    fh_geometry_destroy(audited->geometry);
+    fh_level_destroy(audited->level);
+    *audited = (fh_audited_level){0};
+}
+
+static bool has_key(const fh_audited_level *audited, uint64_t key) {
+    return audited->geometry && audited->key == key;
+}
+
+bool fh_audit_switch_level(fh_audit *audit, uint64_t key, const fh_level *level, fh_error *error) {
+    if (has_key(&audit->current, key)) {
+        return true;
+    }
+    fh_audited_level next = audit->previous;
+    if (!has_key(&next, key)) {
+        forget(&next);
+        next = (fh_audited_level){key, fh_level_retain(level), fh_geometry_create(level, error)};
+    }
+    audit->previous = audit->current;
+    audit->current = next;
+    return next.geometry != NULL;
+}
 
 bool fh_audit_check_geometry(fh_audit *audit, const fh_level *level, fh_error *error) {
-    audit->geometry = fh_geometry_create(level, error);
-    return audit->geometry != NULL;
+    return fh_audit_switch_level(audit, 0, level, error);
 }
 
 void fh_audit_free(fh_audit *audit) {
-    fh_geometry_destroy(audit->geometry);
-    audit->geometry = NULL;
+    forget(&audit->current);
+    forget(&audit->previous);
 }
 
 uint64_t fh_hash_add_state(uint64_t hash, const fh_world *world, const fh_state *state) {
@@ -53,10 +75,11 @@ static void describe(char *text, size_t size, const fh_world *world, fh_geometry
 
 bool fh_audit_geometry(fh_audit *audit, const fh_world *world, int client, fh_pawn_id pawn,
                        const fh_state *before, const fh_state *after) {
-    if (!audit->geometry) {
+    fh_geometry *geometry = audit->current.geometry;
+    if (!geometry) {
         return false;
     }
-    fh_geometry_finding finding = fh_geometry_check(audit->geometry, world, pawn, before, after);
+    fh_geometry_finding finding = fh_geometry_check(geometry, world, pawn, before, after);
     if (!finding.clearing) {
         audit->deepest = fmax(audit->deepest, finding.depth);
     }
@@ -65,22 +88,49 @@ bool fh_audit_geometry(fh_audit *audit, const fh_world *world, int client, fh_pa
         return false;
     }
     fh_tick tick = fh_world_tick(world) + 1 - audit->first_tick;
-    char text[400];
-    describe(text, sizeof text, world, finding, &after->core);
+    char text[440];
+    int length = snprintf(text, sizeof text, "pawn %d, tick %" PRIu64 ": ", client, tick);
+    describe(text + length, sizeof text - (size_t)length, world, finding, &after->core);
     if (excused) {
         audit->warned_of_overlap = true;
-        fh_log(audit->logger, FH_LOG_WARNING, "pawn %d, tick %" PRIu64 ": %s", client, tick, text);
+        fh_log(audit->logger, FH_LOG_WARNING, "%s", text);
         return false;
     }
-    if (++audit->violations <= LISTED_VIOLATIONS) {
-        cJSON *failure = fh_report_failure(audit->report, "geometry",
-                                           "pawn %d, tick %" PRIu64 ": %s", client, tick, text);
-        fh_failure_locate(failure, client, tick, "position");
-        add_point(failure, "from", before->core.position);
-        add_point(failure, "to", after->core.position);
-        fh_report_number(failure, "depth", finding.depth);
+    audit->violations++;
+    /* Whatever the solid: a pawn that is wedged between two is deeper in each by turns. */
+    uint64_t subject = fh_hash_add(fh_scramble(audit->current.key), (uint64_t)client);
+    fh_occurrence occurrence = {subject, after->core.position, tick};
+    if (fh_repeats_merge(&audit->listed_violations, occurrence)) {
+        return false;
     }
+    cJSON *failure =
+        fh_repeats_list(&audit->listed_violations, occurrence, audit->report, "geometry", text);
+    fh_failure_locate(failure, client, tick, "position");
+    add_point(failure, "from", before->core.position);
+    add_point(failure, "to", after->core.position);
+    fh_report_number(failure, "depth", finding.depth);
     return true;
+}
+
+void fh_audit_fault(fh_audit *audit, int client, const fh_pawn_step *step) {
+    const char *fault = step->result->fault;
+    audit->faults += fault != NULL;
+    if (!fault || !audit->fails_on_faults) {
+        return;
+    }
+    const char *part = step->result->fault_subject ? step->result->fault_subject : "the step";
+    fh_tick tick = step->tick + 1 - audit->first_tick;
+    /* One mistake in a part is the same mistake in every pawn and at every place. */
+    uint64_t subject = fh_hash_bytes(FH_HASH_START, part, strlen(part));
+    fh_occurrence occurrence = {fh_hash_bytes(subject, fault, strlen(fault)), .tick = tick};
+    if (!fh_repeats_merge(&audit->listed_faults, occurrence)) {
+        char text[440];
+        (void)snprintf(text, sizeof text, "pawn %d, tick %" PRIu64 ": %s: %s", client, tick, part,
+                       fault);
+        fh_failure_locate(
+            fh_repeats_list(&audit->listed_faults, occurrence, audit->report, "step_fault", text),
+            client, tick, part);
+    }
 }
 
 void fh_audit_count(fh_audit *audit, const fh_pawn_step *step) {
@@ -92,7 +142,6 @@ void fh_audit_count(fh_audit *audit, const fh_pawn_step *step) {
     audit->riding_ticks += step->after->core.base != 0;
     audit->presses_applied += (uint64_t)result->presses_applied;
     audit->presses_skipped += (uint64_t)result->presses_skipped;
-    audit->faults += result->fault != NULL;
 }
 
 void fh_audit_count_event(fh_audit *audit, const fh_rules *rules, const fh_event_type *type) {

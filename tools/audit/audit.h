@@ -5,7 +5,14 @@
 #include "platform/cli/report.h"
 #include "server/inspect.h"
 #include "shared/base/hash.h"
+#include "tools/audit/repeats.h"
 #include "tools/geometry/check.h"
+
+typedef struct fh_audited_level {
+    uint64_t key;
+    fh_level *level; /* a reference */
+    fh_geometry *geometry;
+} fh_audited_level;
 
 /* Start from zero, with `report` set. */
 typedef struct fh_audit {
@@ -16,8 +23,11 @@ typedef struct fh_audit {
      */
     bool excuse_imposed;
     bool warned_of_overlap;
+    bool fails_on_faults;
 
-    fh_geometry *geometry; /* NULL if it is not checked */
+    /* Zero if geometry is not checked. Clients do not all change level at the same moment. */
+    fh_audited_level current, previous;
+    fh_repeats listed_violations, listed_faults;
     uint64_t violations;
     double deepest;
     uint64_t events[UINT8_MAX + 1];
@@ -26,17 +36,22 @@ typedef struct fh_audit {
 } fh_audit;
 
 bool fh_audit_check_geometry(fh_audit *audit, const fh_level *level, fh_error *error);
+/* For steps whose level may change. `key` differs for each world, even of the same level. */
+bool fh_audit_switch_level(fh_audit *audit, uint64_t key, const fh_level *level, fh_error *error);
 void fh_audit_free(fh_audit *audit);
 
-/* Returns whether the step was a violation. */
+/* Returns whether the step was a violation, and not a repeat of one that is listed. */
 bool fh_audit_geometry(fh_audit *audit, const fh_world *world, int client, fh_pawn_id pawn,
                        const fh_state *before, const fh_state *after);
+/* Counts the step's fault, if it had one. */
+void fh_audit_fault(fh_audit *audit, int client, const fh_pawn_step *step);
 void fh_audit_count(fh_audit *audit, const fh_pawn_step *step);
 void fh_audit_count_event(fh_audit *audit, const fh_rules *rules, const fh_event_type *type);
 
 /* Events and geometry. */
 void fh_audit_report(const fh_audit *audit, const fh_rules *rules);
-/* What only fh_audit_count can know. The report must already have the presses sent. */
+/* What only fh_audit_fault and fh_audit_count can know. The report must already have the presses
+ * sent. */
 void fh_audit_report_steps(const fh_audit *audit, const fh_rules *rules);
 
 /* For a report's final hash: start from FH_HASH_START, and add each pawn's state in turn. */

@@ -2,12 +2,18 @@
 #include "tools/page/page.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 enum { SIZE = 1000, MOST_TRIANGLES = 30000 };
 /* What a triangle is drawn as. Floors are the layers from 0, by height. */
 enum { LAYER_HIDDEN = -1, FLOOR_LAYERS = 8, LAYER_OVERHEAD = FLOOR_LAYERS, LAYER_WALL };
 
 #define MARGIN 4.0F
+/* A place is left out if it is this many times as far from the middle as the median place is, but
+ * never within the least reach, in metres. */
+#define STRAY_FACTOR 3.0F
+#define LEAST_REACH 30.0F
+#define ALARM_RADIUS 14.0F
 
 typedef struct map {
     FILE *out;
@@ -16,6 +22,7 @@ typedef struct map {
     fh_point origin;
     fh_vec3 low, high; /* what is shown, from the origin */
     float scale;       /* of the drawing, in a metre */
+    bool is_cropped;   /* some bot went beyond what is shown */
     float smallest;    /* triangle that is drawn */
 } map;
 
@@ -32,23 +39,66 @@ static int marks_kept(const map *view, int kind) {
     return count < FH_TIMELINE_MARKS ? (int)count : FH_TIMELINE_MARKS;
 }
 
-static void take_in(map *view, fh_point point) {
-    view->low = lowest(view->low, fh_between(view->origin, point));
-    view->high = highest(view->high, fh_between(view->origin, point));
+static float across(fh_vec3 offset) {
+    return fh_max(fabsf(offset.x), fabsf(offset.z));
 }
 
-/* Shows where the pawns went, and not the whole of a vast floor. */
+static float eastward(fh_vec3 offset) {
+    return offset.x;
+}
+
+static float upward(fh_vec3 offset) {
+    return offset.y;
+}
+
+static float southward(fh_vec3 offset) {
+    return offset.z;
+}
+
+static int compare_floats(const void *a, const void *b) {
+    return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
+}
+
+/* Of a measure of every point of every path, from the origin. */
+static float median(const map *view, float (*measure)(fh_vec3 offset)) {
+    float values[FH_TIMELINE_PATHS * FH_TIMELINE_PATH_POINTS];
+    size_t count = 0;
+    for (int i = 0; i < FH_TIMELINE_PATHS; i++) {
+        const fh_bot_path *path = &view->timeline->paths[i];
+        for (int k = 0; k < path->count; k++) {
+            values[count++] = measure(fh_between(view->origin, path->points[k].position));
+        }
+    }
+    qsort(values, count, sizeof *values, compare_floats);
+    return count > 0 ? values[count / 2] : 0;
+}
+
+static void take_in(map *view, float reach, fh_point point) {
+    fh_vec3 offset = fh_between(view->origin, point);
+    if (across(offset) > reach) {
+        view->is_cropped = true;
+    } else {
+        view->low = lowest(view->low, offset);
+        view->high = highest(view->high, offset);
+    }
+}
+
+/* Shows where most pawns went: not the whole of a vast floor, nor all the way to one that strayed.
+ */
 static void frame(map *view) {
     const fh_soak_timeline *timeline = view->timeline;
     view->origin = timeline->paths[0].points[0].position;
+    fh_vec3 middle = fh_vec(median(view, eastward), median(view, upward), median(view, southward));
+    view->origin = fh_point_offset(view->origin, middle);
+    float reach = fh_max(STRAY_FACTOR * median(view, across), LEAST_REACH);
     for (int i = 0; i < FH_TIMELINE_PATHS; i++) {
         for (int k = 0; k < timeline->paths[i].count; k++) {
-            take_in(view, timeline->paths[i].points[k].position);
+            take_in(view, reach, timeline->paths[i].points[k].position);
         }
     }
     for (int kind = 0; kind < FH_MARK_KINDS; kind++) {
         for (int i = 0; i < marks_kept(view, kind); i++) {
-            take_in(view, timeline->marks[kind][i].position);
+            take_in(view, reach, timeline->marks[kind][i].position);
         }
     }
     view->low.y = fh_max(view->low.y, fh_between(view->origin, view->cooked->low).y);
@@ -172,12 +222,22 @@ static void draw_marks(const map *view, int kind) {
     for (int i = 0; i < marks_kept(view, kind); i++) {
         const fh_mark *mark = &view->timeline->marks[kind][i];
         fh_vec3 at = project(view, mark->position);
-        (void)fprintf(view->out,
-                      "<circle class=\"%s %s\" cx=\"%.1f\" cy=\"%.1f\" r=\"%d\"><title>%s: client "
-                      "%d, tick %" PRIu64 ", at [%.2f, %.2f, %.2f]</title></circle>\n",
-                      is_failure ? "alarm" : "mark", name_of(kind), at.x, at.z, is_failure ? 14 : 4,
-                      name_of(kind), mark->client, mark->tick, fh_metres(mark->position.x),
-                      fh_metres(mark->position.y), fh_metres(mark->position.z));
+        fh_vec3 size = fh_scale(fh_sub(view->high, view->low), view->scale);
+        bool is_beyond = at.x < 0 || at.x > size.x || at.z < 0 || at.z > size.z;
+        if (is_beyond && !is_failure) {
+            continue;
+        }
+        if (is_beyond) {
+            at.x = fh_clamp(at.x, ALARM_RADIUS, size.x - ALARM_RADIUS);
+            at.z = fh_clamp(at.z, ALARM_RADIUS, size.z - ALARM_RADIUS);
+        }
+        (void)fprintf(
+            view->out,
+            "<circle class=\"%s %s\" cx=\"%.1f\" cy=\"%.1f\" r=\"%.0f\"><title>%s: client "
+            "%d, tick %" PRIu64 ", at [%.2f, %.2f, %.2f]</title></circle>\n",
+            is_failure ? "alarm" : "mark", name_of(kind), at.x, at.z, is_failure ? ALARM_RADIUS : 4,
+            name_of(kind), mark->client, mark->tick, fh_metres(mark->position.x),
+            fh_metres(mark->position.y), fh_metres(mark->position.z));
     }
 }
 
@@ -191,14 +251,17 @@ static void write_legend(const map *view) {
     fh_html_key(view->out, "paths", "path");
     fh_html_key(view->out, "guide", "guide");
     fh_html_key(view->out, "water", "water");
-    (void)fprintf(view->out,
-                  "</div><p class=\"note\">North is up, and the map is %.0f m wide. Higher ground "
-                  "has a stronger shade, and platforms are where they start. Paths cover the "
-                  "first %d s of up to %d clients. At most %d marks of a kind are drawn; point at "
-                  "one for its client and tick.</p>",
-                  view->high.x - view->low.x,
-                  view->timeline->path_samples / FH_TIMELINE_POINTS_A_SECOND, FH_TIMELINE_PATHS,
-                  FH_TIMELINE_MARKS);
+    (void)fprintf(
+        view->out,
+        "</div><p class=\"note\">North is up, and the map is %.0f m wide. Higher ground "
+        "has a stronger shade, and platforms are where they start. Paths cover the "
+        "first %d s of up to %d clients. At most %d marks of a kind are drawn; point at "
+        "one for its client and tick.%s</p>",
+        view->high.x - view->low.x, view->timeline->path_samples / FH_TIMELINE_POINTS_A_SECOND,
+        FH_TIMELINE_PATHS, FH_TIMELINE_MARKS,
+        view->is_cropped
+            ? " A bot strayed beyond the map. A failure out there is drawn at the nearest edge."
+            : "");
 }
 
 void fh_page_map(FILE *out, const fh_page *page) {

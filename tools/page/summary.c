@@ -128,27 +128,37 @@ static void tell_play(writer out) {
     }
 }
 
-/* The failures that the report keeps no count of. */
+FH_PRINTF(2, 3) static void add_to_verdict(writer out, const char *format, ...) {
+    size_t used = strlen(out.summary->verdict);
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(out.summary->verdict + used, sizeof out.summary->verdict - used, format,
+                    arguments);
+    va_end(arguments);
+}
+
+/* The failures that the verdict names only if there were any. */
 static void tell_other_failures(writer out) {
     int missed = 0;
-    bool interrupted = false;
+    bool interrupted = false, faulted = false;
     const cJSON *failure = NULL;
     cJSON_ArrayForEach (failure, fh_report_find(out.report, "failures")) {
         missed += strcmp(fh_report_string(failure, "kind"), "require") == 0;
+        faulted |= strcmp(fh_report_string(failure, "kind"), "step_fault") == 0;
         interrupted |= strcmp(fh_report_string(failure, "kind"), "interrupted") == 0;
     }
-    char *end = strchr(out.summary->verdict, 0);
     if (at(out, "corrections.unproved") > 0) {
-        (void)snprintf(end, sizeof out.summary->verdict - strlen(out.summary->verdict),
-                       ", %.0f unproved correction%s", at(out, "corrections.unproved"),
+        add_to_verdict(out, ", %.0f unproved correction%s", at(out, "corrections.unproved"),
                        plural(out, "corrections.unproved"));
-        end = strchr(end, 0);
     }
-    size_t room = sizeof out.summary->verdict - strlen(out.summary->verdict);
+    if (at(out, "step_faults") > 0) {
+        add_to_verdict(out, ", %.0f step fault%s%s", at(out, "step_faults"),
+                       plural(out, "step_faults"), faulted ? "" : " allowed");
+    }
     if (missed > 0) {
-        (void)snprintf(end, room, ", %d missed budget%s", missed, missed == 1 ? "" : "s");
+        add_to_verdict(out, ", %d missed budget%s", missed, missed == 1 ? "" : "s");
     } else if (interrupted) {
-        (void)snprintf(end, room, ", but it was interrupted");
+        add_to_verdict(out, ", but it was interrupted");
     }
 }
 

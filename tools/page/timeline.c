@@ -12,12 +12,22 @@ fh_soak_timeline *fh_timeline_create(double duration) {
     return timeline;
 }
 
+/* The map is of the first level, which somebody else's server may change. */
+static bool is_on_map(fh_soak_timeline *timeline, const fh_test_client *bot) {
+    const fh_level_offer *offer = bot->client ? fh_client_level_offer(bot->client) : NULL;
+    if (offer && !timeline->level_hash && bot->harness->counting) {
+        timeline->level_hash = offer->hash;
+    }
+    return !offer || !timeline->level_hash || offer->hash == timeline->level_hash;
+}
+
 static void extend_paths(fh_soak_timeline *timeline, const fh_harness *harness) {
     timeline->path_samples++;
     for (int i = 0; i < harness->def.client_count && i < FH_TIMELINE_PATHS; i++) {
         fh_bot_path *path = &timeline->paths[i];
         fh_pawn pawn;
-        if (harness->clients[i].client && fh_client_pawn(harness->clients[i].client, &pawn)) {
+        const fh_test_client *bot = &harness->clients[i];
+        if (bot->client && is_on_map(timeline, bot) && fh_client_pawn(bot->client, &pawn)) {
             bool joined = path->pawn == pawn.id && path->warps == pawn.state->core.warps;
             path->points[path->count++] = (fh_path_point){pawn.position, joined};
             path->pawn = pawn.id;
@@ -51,6 +61,9 @@ void fh_timeline_correction(fh_soak_timeline *timeline, const fh_test_client *bo
 
 void fh_timeline_mark(fh_soak_timeline *timeline, int kind, const fh_test_client *bot, fh_tick tick,
                       fh_point position) {
+    if (!is_on_map(timeline, bot)) {
+        return;
+    }
     uint64_t earlier = timeline->mark_counts[kind]++;
     uint64_t slot = earlier < FH_TIMELINE_MARKS ? earlier : fh_scramble(earlier) % (earlier + 1);
     if (slot < FH_TIMELINE_MARKS) {

@@ -44,6 +44,7 @@ typedef struct fh_soak_timeline {
     fh_totals counted;
     fh_period periods[FH_TIMELINE_PERIODS + 1]; /* the extra one takes what stalls add */
     int period_count;
+    uint64_t level_hash; /* of the level that the paths and marks are in, once it is known */
     int path_samples;
     fh_bot_path paths[FH_TIMELINE_PATHS];
     fh_mark marks[FH_MARK_KINDS][FH_TIMELINE_MARKS]; /* an even sample of all there were */

@@ -42,7 +42,8 @@ fh_test_def fh_test_defaults(void) {
                          .surprises = true,
                          .check_geometry = true,
                          .link = "wifi",
-                         .snapshot_rate = fh_server_defaults().snapshot_rate};
+                         .snapshot_rate = fh_server_defaults().snapshot_rate,
+                         .check_step_faults = true};
 }
 
 bool fh_test_check(const fh_test_def *def, fh_error *error) {

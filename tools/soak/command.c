@@ -30,7 +30,7 @@ typedef struct options {
     fh_text_list budgets;
     const char *password_file, *server_identity;
     int net;
-    bool no_surprises;
+    bool no_surprises, allow_step_faults;
     bool seed_given, net_given, tick_rate_given, snapshot_rate_given, start_tick_given;
 } options;
 
@@ -106,6 +106,8 @@ static bool parse(options *chosen, int argc, char **argv, int *status) {
          .custom = &test->chaos, .parse = parse_chaos},
         {"--inject-desync", NULL, "Disturb one client's simulation, to prove that the soak fails.",
          .given = &chosen->plan.inject_desync},
+        {"--allow-step-faults", NULL, "Only count a mistake inside a step, such as a full queue.",
+         .given = &chosen->allow_step_faults},
         {"--require", "'FIELD<N'", "Fail unless a field of the report is < <= > >= == or != N.",
          .texts = &chosen->budgets},
         fh_report_flag(&test->report_path),
@@ -115,7 +117,7 @@ static bool parse(options *chosen, int argc, char **argv, int *status) {
     const fh_usage usage = {
         PROGRAM,
         "Plays bots against a real server over a bad link. It fails on an unexplained correction, "
-        "a pawn in or through a wall, a disconnect or a missed budget.",
+        "a pawn in or through a wall, a step fault, a disconnect or a missed budget.",
         flags, FH_COUNT(flags),
         "foothold soak --clients 16 --duration 600 --link rtt=150,jitter=20,loss=5\n"
         "foothold soak --level castle.json --link mobile --chaos all --html soak.html\n"
@@ -218,6 +220,7 @@ static int soak(const options *chosen) {
     plan.test.settings = chosen->settings.items;
     plan.test.setting_count = chosen->settings.count;
     plan.test.surprises = !chosen->no_surprises;
+    plan.test.check_step_faults = !chosen->allow_step_faults;
     plan.test.require = budgets;
     plan.test.logger = fh_console_logger(FH_LOG_WARNING);
 

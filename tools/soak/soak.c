@@ -70,6 +70,7 @@ static void stepped(void *user, const fh_world *world, const fh_test_client *bot
     soak_session *session = user;
     fh_feel_record(session->feel, bot, step);
     check_geometry(session, world, bot, step->pawn, step->before, step->after);
+    fh_audit_fault(&session->audit, bot->index, step);
     if (session->playing) {
         fh_audit_count(&session->audit, step);
         fh_surprises_observe(session->surprises, world, bot->index, step);
@@ -87,9 +88,17 @@ static void before_prediction(void *user, const fh_pawn *pawn, fh_tick_info info
 static void after_prediction(void *user, const fh_pawn *pawn, fh_tick_info info) {
     const fh_test_client *bot = user;
     soak_session *session = bot->harness->def.observer.user;
-    if (pawn->is_local && !info.resimulating && fh_client_state(bot->client).levels_loaded == 1) {
+    if (!pawn->is_local || info.resimulating || !session->plan->test.check_geometry) {
+        return;
+    }
+    const fh_level_offer *offer = fh_client_level_offer(bot->client);
+    fh_error error;
+    if (fh_audit_switch_level(&session->audit, fh_hash_add(offer->hash, offer->epoch),
+                              fh_world_level(pawn->world), &error)) {
         check_geometry(session, pawn->world, bot, pawn->id, &session->before_prediction,
                        pawn->state);
+    } else {
+        fh_report_failure(session->audit.report, "geometry", "%s", error.message);
     }
 }
 
@@ -256,17 +265,11 @@ bool fh_soak_validate_budgets(const fh_soak_plan *plan, fh_error *error) {
     return valid;
 }
 
-static bool start_checking_geometry(soak_session *session, fh_error *error) {
-    return !session->plan->test.check_geometry ||
-           fh_audit_check_geometry(&session->audit, session->level, error);
-}
-
 /* The level and the tick rate are the server's to say. */
-static bool adopt_servers_world(soak_session *session, fh_error *error) {
+static void adopt_servers_world(soak_session *session) {
     const fh_world *world = fh_client_world(session->harness->clients[0].client);
     session->level = fh_level_retain(fh_world_level(world));
     session->tick_rate = fh_world_tick_rate(world);
-    return start_checking_geometry(session, error);
 }
 
 /* Game time, which on the harness's own server stands still during a stall. */
@@ -328,13 +331,13 @@ static bool play(soak_session *session) {
     return true;
 }
 
-static bool run(soak_session *session, fh_error *error) {
+static void run(soak_session *session) {
     fh_harness *harness = session->harness;
     double patience = harness->network ? VIRTUAL_PATIENCE_SECONDS : REAL_PATIENCE_SECONDS;
     bool finished = fh_harness_settle(harness, patience);
     if (finished) {
-        if (session->plan->connect && !adopt_servers_world(session, error)) {
-            return false;
+        if (session->plan->connect) {
+            adopt_servers_world(session);
         }
         session->chaos = fh_chaos_from(session->plan->test.chaos, harness);
         fh_harness_start_counting(harness);
@@ -352,11 +355,13 @@ static bool run(soak_session *session, fh_error *error) {
         fh_harness_confirm(harness, CONFIRM_PATIENCE_SECONDS);
         fh_harness_report_failures(harness);
         fh_audit_report(&session->audit, session->rules);
+        if (!session->plan->connect) {
+            fh_audit_report_steps(&session->audit, session->rules);
+        }
         fh_require_judge(session->plan->test.require, harness->def.report);
     } else if (harness->disconnects == 0) {
         fh_report_failure(harness->def.report, "interrupted", "stopped before the end");
     }
-    return true;
 }
 
 static bool publish(const soak_session *session, fh_error *error) {
@@ -383,17 +388,23 @@ bool fh_soak_run(const fh_soak_plan *plan, fh_error *error) {
     soak_session session = {.plan = plan,
                             .rules = fh_rules_copy(plan->test.rules, error),
                             .tick_rate = plan->test.tick_rate,
-                            .audit = {.report = fh_report_create(), .logger = plan->test.logger}};
+                            .audit = {.report = fh_report_create(),
+                                      .logger = plan->test.logger,
+                                      .fails_on_faults = plan->test.check_step_faults}};
     fh_link_spec link = {0};
     bool passed = session.rules && fh_test_check(&plan->test, error) &&
                   parse_link(plan->test.link, &link, error) &&
                   fh_soak_validate_budgets(plan, error);
     if (passed && !plan->connect) {
         session.level = fh_test_def_level(&plan->test, error);
-        passed = session.level && start_checking_geometry(&session, error);
+        passed = session.level && (!plan->test.check_geometry ||
+                                   fh_audit_check_geometry(&session.audit, session.level, error));
     }
-    passed = passed && open_session(&session, &link, error) && run(&session, error) &&
-             publish(&session, error);
+    passed = passed && open_session(&session, &link, error);
+    if (passed) {
+        run(&session);
+        passed = publish(&session, error);
+    }
     close_session(&session);
     cJSON_Delete(session.audit.report);
     return passed;

@@ -11,10 +11,11 @@ static void audit_step(void *user, const fh_world *world, fh_sim_pawn *pawn) {
     int index = (int)pawn->id - 1;
     fh_pawn_step step = fh_sim_last_step(world, pawn);
     const fh_step_result *result = step.result;
-    if (result->fault && audit->faults < LOGGED_FAULTS) {
+    if (result->fault && !audit->fails_on_faults && audit->faults < LOGGED_FAULTS) {
         fh_log(audit->logger, FH_LOG_WARNING, "pawn %d, tick %" PRIu64 ": %s: %s", index, step.tick,
                result->fault_subject ? result->fault_subject : "the step", result->fault);
     }
+    fh_audit_fault(audit, index, &step);
     fh_audit_count(audit, &step);
     fh_audit_geometry(audit, world, index, pawn->id, step.before, step.after);
     if (offline->rollback) {

@@ -71,7 +71,10 @@ static void play(synctest *test) {
 }
 
 bool fh_synctest(const fh_test_def *def, fh_error *error) {
-    synctest test = {.def = def, .audit = {.report = fh_report_create(), .logger = def->logger}};
+    synctest test = {.def = def,
+                     .audit = {.report = fh_report_create(),
+                               .logger = def->logger,
+                               .fails_on_faults = def->check_step_faults}};
     fh_level *level = fh_test_check(def, error) ? fh_test_def_level(def, error) : NULL;
     bool passed = level && fh_soak_validate_budgets(&(fh_soak_plan){*def}, error) &&
                   set_up(&test, level, error);

@@ -1,8 +1,10 @@
+#include "shared/base/limits.h"
 #include "tests/support/program.h"
 #include "tests/support/report.h"
 #include "tests/support/udp.h"
 #include "tools/commands.h"
 #include "tools/page/summary.h"
+#include "tools/soak/soak.h"
 
 #include <criterion/criterion.h>
 #include <signal.h>
@@ -182,6 +184,92 @@ Test(soak, joins_a_running_server_with_its_password) {
     report_after(outcome, 1);
     fh_assert_contains(outcome.out, "password");
     outcome = fh_test_stop(server, SIGTERM);
+    fh_assert_status(outcome, 0);
+}
+
+/* A floor of more triangles than a step can take in, one on top of another. */
+static const char *dense_level(void) {
+    const char *path = fh_test_path("dense.json");
+    FILE *out = fopen(path, "w");
+    (void)fputs("{\"solids\": [{\"shape\": \"mesh\", \"vertices\": [-9, 0, 9, 9, 0, 9, 0, 0, -9], "
+                "\"triangles\": [0, 1, 2",
+                out);
+    for (int i = 0; i < FH_MAX_NEARBY_TRIANGLES; i++) {
+        (void)fputs(", 0, 1, 2", out);
+    }
+    (void)fputs("]}]}", out);
+    cr_assert_eq(fclose(out), 0);
+    return path;
+}
+
+Test(soak, a_step_fault_fails_unless_the_flag_allows_it) {
+    const char *level = dense_level();
+    fh_outcome outcome = soak("--level", level, "--clients", "1", "--duration", "0.1");
+    report_after(outcome, 1);
+    fh_assert_contains(outcome.out, " step faults\n");
+    fh_assert_contains(outcome.out, "Failure (step_fault): pawn 0");
+    outcome = soak("--level", level, "--clients", "1", "--duration", "0.1", "--allow-step-faults");
+    report_after(outcome, 0);
+    fh_assert_contains(outcome.out, " step faults allowed\n");
+}
+
+/* Pawns start 20 m apart, under a ceiling that is 10 cm too low for them. */
+static const char *cramped_level(void) {
+    const char *solids = "{\"shape\": \"box\", \"size\": [90, 9, 90], \"position\": [0, -4.5, 0]},"
+                         "{\"shape\": \"box\", \"size\": [90, 9, 90], \"position\": [0, 6.2, 0]}";
+    return fh_test_write("cramped.json",
+                         fh_test_format("{\"spawns\": [{\"position\": [0, 0, 0]}, "
+                                        "{\"position\": [20, 0, 0]}], \"solids\": [%s]}",
+                                        solids));
+}
+
+Test(soak, a_stuck_pawn_is_listed_once_with_a_count) {
+    fh_outcome outcome =
+        soak("--level", cramped_level(), "--clients", "2", "--duration", "2", "--no-surprises");
+    const cJSON *report = report_after(outcome, 1), *failure = NULL;
+    cr_assert_eq(cJSON_GetArraySize(fh_report_find(report, "failures")), 2, "%s", outcome.out);
+    double count = 0;
+    cJSON_ArrayForEach (failure, fh_report_find(report, "failures")) {
+        count += fh_test_number(failure, "count");
+        fh_assert_field(failure, "last_tick", >, fh_test_number(failure, "tick") + 60);
+    }
+    fh_assert_field(report, "geometry_violations", ==, count);
+    fh_assert_contains(outcome.out, " times, until tick ");
+}
+
+static void stand_still(void *user, fh_test_player *player, const fh_pawn *pawn, fh_input *input) {
+    (void)user;
+    (void)player;
+    (void)pawn;
+    *input = (fh_input){0};
+}
+
+static bool change_level_once(const char *phase, double share) {
+    static bool has_changed;
+    (void)share;
+    if (!has_changed && strcmp(phase, "soaking") == 0) {
+        has_changed = true;
+        fh_outcome outcome = fh_test_run("foothold", "admin", "--socket", fh_test_path("admin"),
+                                         "level", cramped_level());
+        fh_assert_status(outcome, 0);
+    }
+    return true;
+}
+
+Test(soak, checks_geometry_after_a_running_server_changes_its_level) {
+    fh_process server = fh_test_start("foothold-server", "--port", "0", "--duration", "100",
+                                      "--admin-socket", fh_test_path("admin"));
+    fh_soak_plan plan = {fh_test_defaults(), .real_sockets = true,
+                         .connect = fh_test_await(server, "listening on "),
+                         .progress = change_level_once};
+    plan.test.players = 2;
+    plan.test.duration = 2;
+    plan.test.link = NULL;
+    plan.test.bot = stand_still;
+    fh_error error;
+    cr_assert_not(fh_soak_run(&plan, &error));
+    fh_assert_contains(error.message, "cm inside solids[");
+    fh_outcome outcome = fh_test_stop(server, SIGTERM);
     fh_assert_status(outcome, 0);
 }
 

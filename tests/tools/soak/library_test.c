@@ -138,3 +138,31 @@ Test(library, a_missed_budget_fails_and_a_bad_def_is_refused) {
         }
     }
 }
+
+static void emit_unregistered(fh_step *step, fh_wish *wish) {
+    static const fh_event_type unregistered = {"unregistered"};
+    (void)wish;
+    fh_step_emit(step, &unregistered, 0);
+}
+
+Test(library, a_step_fault_fails_both_tests_unless_it_is_allowed) {
+    static const fh_adjuster emitter = {"emitter", emit_unregistered};
+    fh_test_def def = game();
+    def.duration = 1;
+    cr_assert(fh_rules_add_adjuster(rules, &emitter, NULL));
+    for (int i = 0; i < FH_COUNT(testers); i++) {
+        fh_error error;
+        cr_assert_not(testers[i](&def, &error));
+        cr_assert_eq(error.status, FH_ERROR_CHECK);
+        fh_assert_contains(error.message, "unregistered: a part uses something that is not reg");
+        const cJSON *report = fh_test_json_file(def.report_path);
+        cr_assert_eq(cJSON_GetArraySize(fh_report_find(report, "failures")), 1);
+        fh_assert_field(report, "step_faults", ==,
+                        cJSON_GetNumberValue(fh_test_first_failure(report, "count")));
+
+        fh_test_def lenient = def;
+        lenient.check_step_faults = false;
+        cr_assert(testers[i](&lenient, &error), "%s", error.message);
+        fh_assert_field(fh_test_json_file(def.report_path), "step_faults", >=, 3 * 60);
+    }
+}

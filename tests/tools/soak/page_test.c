@@ -1,4 +1,6 @@
 #include "tests/support/program.h"
+#include "tests/support/rig.h"
+#include "tools/page/page.h"
 
 #include <criterion/criterion.h>
 
@@ -46,4 +48,43 @@ Test(page, needs_nothing_else_and_keeps_names_as_text) {
     for (int i = 0; i < FH_COUNT(absent); i++) {
         cr_assert_null(strstr(page, absent[i]), "the page holds %s", absent[i]);
     }
+}
+
+/* Four bots each cross the same 20 m, but the last then runs on for this far, and fails there. */
+static const char *map_with_a_stray(double metres) {
+    fh_soak_timeline *timeline = fh_test_keep(fh_timeline_create(10));
+    for (int bot = 0; bot < 4; bot++) {
+        fh_bot_path *path = &timeline->paths[bot];
+        for (int k = 0; k <= 100; k++) {
+            double x = k * 0.2 + (bot == 3 ? metres * k / 100 : 0);
+            path->points[path->count++] = (fh_path_point){fh_point_at(x, 0, bot * 5), k > 0};
+        }
+    }
+    timeline->marks[FH_MARK_VIOLATION][timeline->mark_counts[FH_MARK_VIOLATION]++] =
+        (fh_mark){3, 600, timeline->paths[3].points[100].position};
+    fh_level *level = fh_test_level(FH_FLOOR);
+    char *text = NULL;
+    size_t size = 0;
+    FILE *out = open_memstream(&text, &size);
+    fh_page_map(out, &(fh_page){NULL, timeline, level});
+    cr_assert_eq(fclose(out), 0);
+    fh_level_destroy(level);
+    return fh_test_keep(text);
+}
+
+static double number_after(const char *text, const char *lead) {
+    fh_assert_contains(text, lead);
+    return strtod(strstr(text, lead) + strlen(lead), NULL);
+}
+
+Test(page, one_stray_bot_does_not_shrink_the_map_and_its_failure_stays_in_view) {
+    const char *map = map_with_a_stray(0);
+    cr_assert_eq(number_after(map, "the map is "), 28);
+    cr_assert_null(strstr(map, "strayed"));
+
+    map = map_with_a_stray(900);
+    cr_assert_lt(number_after(map, "the map is "), 60);
+    fh_assert_contains(map, "A bot strayed beyond the map");
+    cr_assert_eq(number_after(map, "geometry_violation\" cx=\""), 1000 - 14);
+    fh_assert_contains(map, "at [920.00, 0.00, 15.00]");
 }

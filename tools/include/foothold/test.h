@@ -69,9 +69,13 @@ typedef struct fh_test_def {
      * have had its reliable messages. Then this may fail the test, for a reason put in `error`. */
     bool (*judge)(void *user, fh_server *server, fh_client *const *clients, int count,
                   fh_error *error);
+
+    /* A step fault, such as a NaN or an event that is not registered, fails either test. Clear this
+     * to have them only logged and counted. */
+    bool check_step_faults;
 } fh_test_def;
 
-/* Four players for a minute on "wifi", with surprises and the geometry check. */
+/* Four players for a minute on "wifi", with surprises and both checks. */
 FH_API fh_test_def fh_test_defaults(void);
 
 /* Both give FH_ERROR_CHECK, with the first failure as the message, if the test ran and failed. */
@@ -80,7 +84,7 @@ FH_API fh_test_def fh_test_defaults(void);
  * names the first tick and field that differ. */
 FH_API bool fh_synctest(const fh_test_def *def, fh_error *error);
 /* A real server and clients on a virtual clock and network. It fails on an unexplained correction,
- * a geometry violation, a disconnect or a missed budget. */
+ * a geometry violation, a step fault, a disconnect or a missed budget. */
 FH_API bool fh_soak(const fh_test_def *def, fh_error *error);
 
 FH_END_C
