@@ -111,7 +111,7 @@ static void differ_in_world(trial *self, difference how) {
 }
 
 static void differ_in_command(trial *self, difference how) {
-    self->input[0] = (fh_input){.move = {how == MATTERS}, .gamepad = how != NONE};
+    self->input[0] = (fh_input){.move = {how == MATTERS ? 1.0F : 0.0F}, .gamepad = how != NONE};
 }
 
 static void differ_in_push(trial *self, difference how) {
