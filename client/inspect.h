@@ -73,12 +73,6 @@ const fh_level_offer *fh_client_level_offer(const fh_client *client);
 /* The last state of the own pawn that the server sent, or NULL. `tick` may be NULL. */
 const fh_state *fh_client_server_state(const fh_client *client, fh_tick *tick);
 
-/* Between state `tick` and the next. */
-typedef struct fh_moment {
-    fh_tick tick;
-    float fraction;
-} fh_moment;
-
 /* When the view shows the own pawn, predicted remotes and every platform. */
 fh_moment fh_client_local_moment(const fh_client *client);
 /* When it shows the other pawns. One that rides is at that moment's place on its platform, which

@@ -1,6 +1,6 @@
 #include "client/view.h"
 
-#include "shared/world/timeline.h"
+#include "shared/mover/placement.h"
 
 /* A jump fades to a third of its size in this time. */
 static const double fade_seconds = 0.08;
@@ -61,34 +61,60 @@ static void infer_velocity(const fh_view *view, const fh_span *between, fh_state
     state->core.velocity[2] = (int32_t)(velocity.z * FH_SPEED_UNITS);
 }
 
-/* The pawn as it is drawn, before any fading. Returns how far its platform has carried it beyond
- * the moment that it is shown at. */
-static fh_vec3 pose_buffer(const fh_view *view, const fh_interpolation_buffer *buffer,
-                           fh_state *state) {
+/* A pawn as it is drawn, before any fading. */
+typedef struct posed_pawn {
+    fh_span between;
+    fh_placement placement; /* with how far its platform has carried it beyond its own moment */
+} posed_pawn;
+
+static void pose_buffer(const fh_view *view, const fh_interpolation_buffer *buffer, posed_pawn *out,
+                        fh_state *state) {
     const fh_world *world = view->history->world;
     fh_moment local = fh_view_local_moment(view);
     const fh_sim_pawn *predicted = fh_view_predicted(view, buffer->pawn);
     if (predicted) {
+        out->placement = (fh_placement){
+            world, buffer->pawn, &predicted->previous, &predicted->state, local_share(view),
+            local, local};
         fh_state_blend(world, &predicted->previous, &predicted->state, local_share(view),
                        local.tick, local.fraction, state);
-        return fh_vec(0, 0, 0);
+        return;
     }
-    fh_span between;
-    fh_interpolation_span(&view->interpolation, buffer, view->clock->remote, &between);
+    const fh_span *between = &out->between;
+    const fh_core_state *from = &between->from.core, *to = &between->to.core;
+    fh_interpolation_span(&view->interpolation, buffer, view->clock->remote, &out->between);
     fh_moment remote = fh_view_remote_moment(view);
-    fh_state_blend(world, &between.from, &between.to, between.share, remote.tick, remote.fraction,
-                   state);
-    state->core.position = fh_point_offset(state->core.position, between.bend);
-    fh_point uncarried = state->core.position;
-    if (between.from.core.base != between.to.core.base &&
-        between.from.core.warps == between.to.core.warps) {
+    out->placement = (fh_placement){world,          buffer->pawn, &between->from, &between->to,
+                                    between->share, remote,       local};
+    fh_state_blend(world, &between->from, &between->to, between->share, remote.tick,
+                   remote.fraction, state);
+    fh_point uncarried = fh_point_offset(state->core.position, between->bend);
+    if (from->base != to->base && from->warps == to->warps) {
         state->core.base = 0; /* it is stepping on or off, and no platform carries it */
     } else if (state->core.base != 0) {
-        fh_state_blend(world, &between.from, &between.to, between.share, local.tick, local.fraction,
-                       state);
+        fh_state_blend(world, &between->from, &between->to, between->share, local.tick,
+                       local.fraction, state);
+        out->placement.carried = fh_between(uncarried, state->core.position);
     }
-    infer_velocity(view, &between, state);
-    return fh_between(uncarried, state->core.position);
+    if (between->share > 1) {
+        uncarried = fh_placement_extrapolate(&out->placement, uncarried);
+        state->core.radius = to->radius;
+        state->core.height = to->height;
+    }
+    state->core.position = fh_point_offset(uncarried, out->placement.carried);
+    infer_velocity(view, between, state);
+}
+
+/* Adds what is fading, as far as solids allow. A platform's push then fades like any other jump, so
+ * that the pawn stays on the side that it was pushed to. */
+static void keep_clear(fh_placement placement, fh_smoothing *smoothing, fh_pawn *pawn) {
+    fh_point unfaded = pawn->position;
+    pawn->position = fh_point_offset(unfaded, fh_scale(placement.carried, -1));
+    placement.offset = smoothing->offset;
+    placement.carried = fh_add(placement.carried, smoothing->handover);
+    if (fh_placement_apply(&placement, pawn)) {
+        smoothing->offset = fh_sub(fh_between(unfaded, pawn->position), smoothing->handover);
+    }
 }
 
 /* Brings `smoothing` up to date with what it shows. */
@@ -100,7 +126,9 @@ static bool place(const fh_view *view, int index, fh_smoothing *smoothing, fh_st
         fh_clock_reading(view->clock, buffer->ticks[0]) > view->clock->remote) {
         return false;
     }
-    fh_vec3 carried = pose_buffer(view, buffer, state);
+    posed_pawn posed;
+    pose_buffer(view, buffer, &posed, state);
+    fh_vec3 carried = posed.placement.carried;
     if (state->core.warps != smoothing->warps || !view->switches->smoothing) {
         smoothing->offset = smoothing->handover = fh_vec(0, 0, 0);
         smoothing->yaw_offset = 0;
@@ -118,8 +146,9 @@ static bool place(const fh_view *view, int index, fh_smoothing *smoothing, fh_st
     pawn->is_local = is_local;
     const fh_sim_pawn *predicted = fh_view_predicted(view, buffer->pawn);
     pawn->command = predicted ? &predicted->command : NULL;
-    pawn->position =
-        fh_point_offset(pawn->position, fh_add(smoothing->offset, smoothing->handover));
+    if (!pawn->watching) {
+        keep_clear(posed.placement, smoothing, pawn);
+    }
     pawn->yaw = fh_wrap_degrees(pawn->yaw + smoothing->yaw_offset);
     return pawn->watching == 0;
 }
@@ -157,7 +186,8 @@ fh_view_mark fh_view_mark_pawn(const fh_view *view, fh_pawn_id pawn) {
         return (fh_view_mark){0};
     }
     fh_state state;
-    pose_buffer(view, buffer, &state);
+    posed_pawn posed;
+    pose_buffer(view, buffer, &posed, &state);
     return (fh_view_mark){buffer, state.core.position, state.core.yaw, state.core.warps};
 }
 
@@ -167,7 +197,9 @@ void fh_view_smooth(const fh_view *view, const fh_view_mark *mark) {
     }
     fh_smoothing *smoothing = &mark->buffer->smoothing;
     fh_state state;
-    smoothing->carried = pose_buffer(view, mark->buffer, &state);
+    posed_pawn posed;
+    pose_buffer(view, mark->buffer, &posed, &state);
+    smoothing->carried = posed.placement.carried;
     if (state.core.warps == mark->warps) {
         fh_vec3 offset = fh_add(smoothing->offset, fh_between(state.core.position, mark->position));
         float turn = (float)(mark->yaw - state.core.yaw) * 360 / FH_FULL_TURN;

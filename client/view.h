@@ -1,6 +1,7 @@
 /* Where pawns are drawn. Predicted ones are at the local clock, between their last two ticks, and
  * the others at the remote clock, between two snapshots. Whatever would make one jump, be it a
- * rollback or a late snapshot, becomes an offset that fades out. */
+ * rollback or a late snapshot, becomes an offset that fades out. Neither that nor extrapolation
+ * takes a pawn into a solid: see shared/mover/placement.h. */
 #ifndef FH_CLIENT_VIEW_H
 #define FH_CLIENT_VIEW_H
 

@@ -1,6 +1,7 @@
 #include "client/source/playback.h"
 
 #include "shared/level/cooked.h"
+#include "shared/mover/placement.h"
 #include "shared/schema/table.h"
 #include "shared/world/timeline.h"
 
@@ -129,6 +130,8 @@ static void add_pawn(fh_playback *playback, const fh_replay_step *step) {
                        share, &drawn->state);
         *pawn = fh_state_view(source->world, step->pawn, &drawn->state);
         pawn->command = &step->command;
+        fh_place_between(&step->before, &step->after, (fh_moment){playback->frame->tick, share},
+                         pawn);
     }
     pawn->name = step->name;
 }

@@ -3,6 +3,7 @@
 #include <foothold/solo.h>
 
 #include "shared/base/report.h"
+#include "shared/mover/placement.h"
 #include "shared/sim/event_queue.h"
 #include "shared/world/timeline.h"
 
@@ -213,7 +214,9 @@ int fh_solo_view(fh_solo *solo, fh_pawn *pawns, int capacity) {
         if (!pawn->is_removed) {
             fh_state_blend(solo->world, &pawn->previous, &pawn->state, share, tick - (tick > 0),
                            share, drawn);
-            pawns[count++] = fh_sim_view(solo->world, pawn, drawn);
+            pawns[count] = fh_sim_view(solo->world, pawn, drawn);
+            fh_place_between(&pawn->previous, &pawn->state, (fh_moment){tick - (tick > 0), share},
+                             &pawns[count++]);
         }
     }
     return count;

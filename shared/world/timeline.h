@@ -63,6 +63,12 @@ bool fh_world_receive_change(fh_world *world, const uint8_t *bytes, size_t size,
  * unless this change says otherwise; a scripted run moves it to where its script begins. */
 bool fh_world_restart_motion(fh_world *world, fh_tick tick, fh_error *error);
 
+/* Between state `tick` and the next. */
+typedef struct fh_moment {
+    fh_tick tick;
+    float fraction;
+} fh_moment;
+
 /* Where a solid is at `tick` + `fraction`. */
 fh_pose fh_world_pose(const fh_world *world, fh_solid_id solid, fh_tick tick, float fraction);
 /* A solid as it was cooked, for the level or when it was added; NULL past the last. `triangles`, if

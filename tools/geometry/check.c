@@ -92,13 +92,11 @@ static void find_movers(fh_geometry *geometry, const fh_world *world) {
     }
 }
 
-/* A pawn's capsule, moved as the group would have to be to put it back where it started. */
-static fh_upright capsule_in_frame(const fh_world *world, const rigid_group *group,
-                                   const fh_core_state *pawn, float share_of_tick) {
-    fh_upright capsule = {fh_dvec_at(pawn->position), fh_metres(pawn->radius),
-                          fh_metres(pawn->height)};
+/* A capsule, moved as the group would have to be to put it back where it started. */
+static fh_upright into_frame(const fh_world *world, const rigid_group *group, fh_upright capsule,
+                             fh_moment moment) {
     if (group->mover) {
-        fh_pose pose = fh_world_pose(world, group->mover, fh_world_tick(world), share_of_tick);
+        fh_pose pose = fh_world_pose(world, group->mover, moment.tick, moment.fraction);
         fh_dvec offset = fh_dsub(capsule.bottom, fh_dvec_at(pose.position));
         double sine = pose.yaw == 0 ? 0 : sin(pose.yaw * RADIANS_PER_DEGREE);
         double cosine = pose.yaw == 0 ? 1 : cos(pose.yaw * RADIANS_PER_DEGREE);
@@ -107,6 +105,13 @@ static fh_upright capsule_in_frame(const fh_world *world, const rigid_group *gro
         capsule.bottom = fh_dadd_scaled(group->pivot, turned, 1);
     }
     return capsule;
+}
+
+static fh_upright capsule_in_frame(const fh_world *world, const rigid_group *group,
+                                   const fh_core_state *pawn, float share_of_tick) {
+    fh_upright capsule = {fh_dvec_at(pawn->position), fh_metres(pawn->radius),
+                          fh_metres(pawn->height)};
+    return into_frame(world, group, capsule, (fh_moment){fh_world_tick(world), share_of_tick});
 }
 
 static double longest_path(const pawn_step *step, double straight) {
@@ -175,4 +180,19 @@ fh_geometry_finding fh_geometry_check(fh_geometry *geometry, const fh_world *wor
         return (fh_geometry_finding){0};
     }
     return worst;
+}
+
+double fh_geometry_depth(fh_geometry *geometry, const fh_pawn *pawn, fh_moment moment) {
+    find_movers(geometry, pawn->world);
+    fh_upright capsule = {fh_dvec_at(pawn->position), pawn->radius, pawn->height};
+    double depth = 0;
+    for (int i = 0; i < geometry->groups.count; i++) {
+        const rigid_group *group = group_at(geometry, i);
+        fh_blockers blockers = {&group->grid, group->mover ? NULL : geometry->has_own_group,
+                                pawn->world,
+                                (uint32_t)fh_world_settings(pawn->world, pawn->id)->layers};
+        fh_upright in_frame = into_frame(pawn->world, group, capsule, moment);
+        depth = fmax(depth, fh_blockers_overlap(&blockers, in_frame).depth);
+    }
+    return depth;
 }

@@ -4,6 +4,7 @@
 #define FH_GEOMETRY_CHECK_H
 
 #include "shared/schema/state.h"
+#include "shared/world/timeline.h"
 
 #define FH_GEOMETRY_TOLERANCE 0.01
 
@@ -27,5 +28,7 @@ void fh_geometry_destroy(fh_geometry *geometry);
 /* Judges one step. Call it while the world is still at the tick that was stepped. */
 fh_geometry_finding fh_geometry_check(fh_geometry *geometry, const fh_world *world, fh_pawn_id pawn,
                                       const fh_state *before, const fh_state *after);
+/* How far inside a solid a drawn pawn is, with the platforms as they are at `moment`. */
+double fh_geometry_depth(fh_geometry *geometry, const fh_pawn *pawn, fh_moment moment);
 
 #endif

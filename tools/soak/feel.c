@@ -1,6 +1,7 @@
 #include "tools/soak/feel.h"
 
 #include "shared/world/timeline.h"
+#include "tools/geometry/check.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -33,12 +34,13 @@ typedef struct pawn_history {
 } pawn_history;
 
 typedef struct counts {
-    fh_histogram error_cm;
-    uint64_t close, frames, frozen_frames;
+    fh_histogram error_cm, depth_cm;
+    uint64_t close, displaced, inside, frames, frozen_frames;
 } counts;
 
 struct fh_feel {
     const fh_harness *harness;
+    fh_geometry *geometry; /* NULL without a server of its own */
     counts counts;
     int viewers[VIEWERS];
     uint64_t frames[VIEWERS];
@@ -49,10 +51,25 @@ struct fh_feel {
 fh_feel *fh_feel_create(const fh_harness *harness) {
     size_t histories = harness->server ? (size_t)harness->def.client_count : 0;
     fh_feel *feel = calloc(1, sizeof(fh_feel) + histories * sizeof(pawn_history));
-    if (feel) {
-        feel->harness = harness;
+    if (!feel) {
+        return NULL;
+    }
+    feel->harness = harness;
+    if (harness->server) {
+        feel->geometry = fh_geometry_create(fh_world_level(fh_server_world(harness->server)), NULL);
+        if (!feel->geometry) {
+            free(feel);
+            return NULL;
+        }
     }
     return feel;
+}
+
+void fh_feel_destroy(fh_feel *feel) {
+    if (feel) {
+        fh_geometry_destroy(feel->geometry);
+        free(feel);
+    }
 }
 
 void fh_feel_record(fh_feel *feel, const fh_test_client *bot, const fh_pawn_step *step) {
@@ -83,6 +100,17 @@ static float distance_from_server(const server_step *step, float fraction, fh_po
                         : fh_length(fh_lerp(to_start, to_end, fraction));
 }
 
+/* Whether a platform, which is drawn at a later moment, is by then where the server had the pawn.
+ */
+static bool is_place_taken(fh_feel *feel, const fh_client *client, const server_step *step,
+                           fh_pawn pawn) {
+    fh_vec3 way = fh_between(step->from, step->to);
+    pawn.position =
+        fh_point_offset(step->from, fh_scale(way, fh_client_remote_moment(client).fraction));
+    return !step->warped && !pawn.state->core.base &&
+           fh_geometry_depth(feel->geometry, &pawn, fh_client_local_moment(client)) > CLOSE_ENOUGH;
+}
+
 /* Returns whether the pawn froze. */
 static bool measure(fh_feel *feel, const fh_test_client *bot, int viewer, const fh_pawn *pawn) {
     const fh_server_def *server = &feel->harness->def.server;
@@ -98,8 +126,12 @@ static bool measure(fh_feel *feel, const fh_test_client *bot, int viewer, const 
     }
     fh_point drawn = at_remote_moment(bot->client, pawn);
     float error = distance_from_server(step, moment.fraction, drawn);
-    fh_histogram_add(&feel->counts.error_cm, error * 100);
-    feel->counts.close += error <= CLOSE_ENOUGH;
+    if (error > CLOSE_ENOUGH && is_place_taken(feel, bot->client, step, *pawn)) {
+        feel->counts.displaced++;
+    } else {
+        fh_histogram_add(&feel->counts.error_cm, error * 100);
+        feel->counts.close += error <= CLOSE_ENOUGH;
+    }
 
     float speed = fh_length(fh_between(step->from, step->to)) * (float)server->tick_rate;
     drawn_pawn now = {feel->frames[viewer], drawn, !step->warped && speed >= MOVING_SPEED};
@@ -108,6 +140,16 @@ static bool measure(fh_feel *feel, const fh_test_client *bot, int viewer, const 
                  memcmp(&last->position, &now.position, sizeof(fh_point)) == 0;
     *last = now;
     return froze;
+}
+
+/* Of every pawn in a frame, the own one too. */
+static void measure_depths(fh_feel *feel, const fh_client *client, int count) {
+    for (int i = 0; i < count; i++) {
+        double depth =
+            fh_geometry_depth(feel->geometry, &feel->drawn[i], fh_client_local_moment(client));
+        fh_histogram_add(&feel->counts.depth_cm, depth * 100);
+        feel->counts.inside += depth > CLOSE_ENOUGH;
+    }
 }
 
 void fh_feel_frame(fh_feel *feel, const fh_test_client *bot) {
@@ -125,6 +167,7 @@ void fh_feel_frame(fh_feel *feel, const fh_test_client *bot) {
         feel->frames[viewer]++;
         return;
     }
+    measure_depths(feel, bot->client, count);
     bool froze = false;
     for (int i = 1; i < count; i++) {
         froze |= measure(feel, bot, viewer, &feel->drawn[i]);
@@ -141,6 +184,9 @@ void fh_feel_report(const fh_feel *feel, cJSON *report) {
     fh_histogram_report(&seen->error_cm, report, "feel.drawn_error_cm");
     fh_report_number(report, "feel.within_5cm_percent",
                      100 * (double)seen->close / fmax(samples, 1));
+    fh_report_large(report, "feel.displaced_positions", seen->displaced);
+    fh_histogram_report(&seen->depth_cm, report, "feel.inside_solid_cm");
+    fh_report_large(report, "feel.drawn_inside_solids", seen->inside);
     fh_report_large(report, "feel.frames", seen->frames);
     fh_report_large(report, "feel.frozen_frames", seen->frozen_frames);
     fh_report_number(report, "feel.frozen_percent",

@@ -218,7 +218,7 @@ static bool open_session(soak_session *session, const fh_link_spec *link, fh_err
 static void close_session(soak_session *session) {
     fh_harness_destroy(session->harness);
     free(session->timeline);
-    free(session->feel);
+    fh_feel_destroy(session->feel);
     free(session->surprises);
     free(session->players);
     fh_audit_free(&session->audit);

@@ -84,6 +84,9 @@ Test(soak, on_wifi_other_pawns_are_drawn_where_they_were) {
     fh_assert_field(report, "interpolation_ms_mean", <=, 70);
     fh_assert_field(report, "feel.within_5cm_percent", >=, 99.5);
     fh_assert_field(report, "feel.frozen_percent", <, 0.01);
+    fh_assert_field(report, "feel.displaced_positions", <, 600);
+    fh_assert_field(report, "feel.drawn_inside_solids", ==, 0);
+    fh_assert_field(report, "feel.inside_solid_cm.max", >, 0);
 }
 
 Test(soak, delay_alone_corrects_nobody) {
