@@ -26,6 +26,22 @@ enum { FH_MAX_WAITED_SOCKETS = 1024 };
 void fh_sockets_wait(const fh_socket *sockets, int count, double seconds, bool *readable);
 /* What the system really gave, or -1 if it does not say. */
 int fh_socket_receive_buffer_bytes(fh_socket socket);
+
+/* The ends of a datagram on a socket that is bound to 0.0.0.0. Hosts are in network byte order. */
+typedef struct fh_datagram_ends {
+    uint32_t local_host; /* what the other end dialled, or 0 if that is not known */
+    uint32_t remote_host;
+    uint16_t remote_port;
+} fh_datagram_ends;
+
+/* Makes fh_socket_peek work. False where the system cannot, which is everywhere but on Linux. */
+bool fh_socket_report_ends(fh_socket socket);
+/* Of the next datagram, which stays unread. All zero if there is none. */
+fh_datagram_ends fh_socket_peek(fh_socket socket);
+/* Sends from `local_host`, which fh_socket_peek gave. */
+void fh_socket_send_between(fh_socket socket, fh_datagram_ends ends, const void *bytes,
+                            size_t size);
+
 /* Why the last socket call failed, for a person. */
 const char *fh_socket_failure(void);
 

@@ -14,7 +14,7 @@ fh_flag fh_link_flag(fh_link_option *link) {
     return (fh_flag){"--link", "SPEC",
                      "Make the network worse. A preset (lan, broadband, wifi, mobile, awful), then "
                      "or instead any of rtt=MS, jitter=MS, loss=PERCENT, dup=PERCENT, burst=N, "
-                     "rate=KBIT and outage=SECONDS@START, joined by commas.",
+                     "rate=KBIT, mtu=BYTES and outage=SECONDS@START, joined by commas.",
                      .custom = link, .parse = parse_link};
 }
 

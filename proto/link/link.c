@@ -56,8 +56,9 @@ int fh_link_carry(fh_link *link, fh_way way, double now, size_t size, double arr
     lane->counters.datagrams++;
     lane->counters.bytes += size;
     double departure = now;
-    if (now < lane->blocked_until || is_out(link, now) || !depart(spec, lane, size, &departure) ||
-        is_lost(spec, lane)) {
+    bool is_too_large = spec->mtu_bytes > 0 && (double)size > spec->mtu_bytes;
+    if (is_too_large || now < lane->blocked_until || is_out(link, now) ||
+        !depart(spec, lane, size, &departure) || is_lost(spec, lane)) {
         lane->counters.dropped++;
         return 0;
     }

@@ -14,6 +14,7 @@ _Static_assert((int)FH_MAX_RELAY_SENDERS < FH_MAX_WAITED_SOCKETS, "one wait cove
 
 typedef struct flow {
     ENetAddress sender;
+    uint32_t dialled;  /* which of a wildcard's addresses, or 0 */
     ENetSocket socket; /* toward the server */
     fh_link link;
     double last_heard;
@@ -23,6 +24,7 @@ struct fh_relay {
     fh_thread *thread;
     bool stopping;
     ENetSocket socket;
+    bool is_wildcard;
     ENetAddress address, to;
     fh_address_text address_text;
     fh_link_spec spec;
@@ -38,7 +40,7 @@ struct fh_relay {
 
 static void close_flow(flow *closing) {
     if (closing) {
-        enet_socket_destroy(closing->socket);
+        fh_socket_close(closing->socket);
         free(closing);
     }
 }
@@ -107,13 +109,19 @@ static void take_in(fh_relay *relay, int index) {
     ENetBuffer buffer = {.data = relay->datagram, .dataLength = sizeof relay->datagram};
     double now = fh_clock_now();
     for (int reads = 0; reads < READS_A_TURN; reads++) {
+        bool peeks = index < 0 && relay->is_wildcard;
+        uint32_t dialled = peeks ? fh_socket_peek(socket).local_host : 0;
         ENetAddress from;
         int size = enet_socket_receive(socket, &from, &buffer, 1);
         if (size <= 0) {
             return;
         }
         if (index < 0) {
-            carry(relay, flow_of(relay, from, now), FH_UP, (size_t)size, now);
+            int found = flow_of(relay, from, now);
+            if (found >= 0 && dialled != 0) {
+                relay->flows[found]->dialled = dialled;
+            }
+            carry(relay, found, FH_UP, (size_t)size, now);
         } else if (from.port == relay->to.port) {
             carry(relay, index, FH_DOWN, (size_t)size, now);
         }
@@ -128,6 +136,9 @@ static double deliver(fh_relay *relay, double until) {
         ENetBuffer buffer = {.data = datagram->bytes, .dataLength = datagram->size};
         if (datagram->label % 2 == FH_UP) {
             (void)enet_socket_send(carrier->socket, &relay->to, &buffer, 1);
+        } else if (carrier->dialled != 0) {
+            fh_datagram_ends ends = {carrier->dialled, carrier->sender.host, carrier->sender.port};
+            fh_socket_send_between(relay->socket, ends, datagram->bytes, datagram->size);
         } else {
             (void)enet_socket_send(relay->socket, &carrier->sender, &buffer, 1);
         }
@@ -170,6 +181,8 @@ static bool start(fh_relay *relay, const fh_relay_def *def, fh_error *error) {
     if (relay->socket == ENET_SOCKET_NULL) {
         return false;
     }
+    relay->is_wildcard =
+        relay->address.host == ENET_HOST_ANY && fh_socket_report_ends(relay->socket);
     relay->address_text = fh_address_describe(relay->address);
     if (fh_address_equal(fh_address_to_self(relay->address), fh_address_to_self(relay->to))) {
         return fh_fail(error, FH_ERROR_INVALID, "%s would forward to itself",
@@ -216,7 +229,7 @@ void fh_relay_destroy(fh_relay *relay) {
     for (int i = 0; i < relay->flow_count; i++) {
         close_flow(relay->flows[i]);
     }
-    enet_socket_destroy(relay->socket);
+    fh_socket_close(relay->socket);
     fh_transit_clear(&relay->transit);
     free(relay);
     enet_deinitialize();

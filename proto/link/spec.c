@@ -35,6 +35,7 @@ static const key keys[] = {
     {"dup", offsetof(fh_link_spec, dup_percent), 0, 100, "percent"},
     {"burst", offsetof(fh_link_spec, burst), 1, 1000, "datagrams"},
     {"rate", offsetof(fh_link_spec, rate_kbps), 1, 1e7, "kbit/s"},
+    {"mtu", offsetof(fh_link_spec, mtu_bytes), 1, 65535, "bytes"},
 };
 
 const char *fh_link_preset(int index) {
@@ -103,8 +104,8 @@ static bool read_value(const char *name, char *value, fh_link_spec *spec, fh_err
     }
     return fh_fail(
         error, FH_ERROR_INVALID,
-        "unknown key \"%s\" (there are rtt, jitter, loss, dup, burst, rate and outage)%s", name,
-        nearest.hint);
+        "unknown key \"%s\" (there are rtt, jitter, loss, dup, burst, rate, mtu and outage)%s",
+        name, nearest.hint);
 }
 
 static bool read_preset(const char *name, bool is_first, fh_link_spec *spec, fh_error *error) {

@@ -20,6 +20,7 @@ typedef struct fh_link_spec {
     double rate_kbps; /* 0 has no cap */
     fh_outage outages[FH_MAX_LINK_OUTAGES];
     int outage_count;
+    double mtu_bytes; /* a longer UDP payload vanishes; 0 has no limit */
 } fh_link_spec;
 
 bool fh_link_parse(const char *text, fh_link_spec *spec, fh_error *error);

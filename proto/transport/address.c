@@ -1,6 +1,7 @@
 #include "proto/transport/address.h"
 
 #include "platform/platform.h"
+#include "proto/transport/override.h"
 #include "shared/base/limits.h"
 #include "shared/base/report.h"
 
@@ -87,12 +88,10 @@ ENetAddress fh_address_toward(ENetAddress remote) {
     return ENET_NET_TO_HOST_32(remote.host) >> 24 == LOOPBACK >> 24 ? fh_address_to_self(any) : any;
 }
 
-bool fh_socket_bind(ENetSocket socket, ENetAddress *address, fh_error *error) {
+static bool bind_socket(ENetSocket socket, ENetAddress *address) {
     if (socket == ENET_SOCKET_NULL || enet_socket_bind(socket, address) != 0 ||
         enet_socket_get_address(socket, address) != 0) {
-        const char *cause = fh_socket_failure();
-        return fh_fail(error, FH_ERROR_NETWORK, "cannot listen on %s: %s",
-                       fh_address_describe(*address).text, cause);
+        return false;
     }
     (void)enet_socket_set_option(socket, ENET_SOCKOPT_NONBLOCK, 1);
     (void)enet_socket_set_option(socket, ENET_SOCKOPT_RCVBUF, FH_SOCKET_BUFFER_BYTES);
@@ -101,10 +100,42 @@ bool fh_socket_bind(ENetSocket socket, ENetAddress *address, fh_error *error) {
 }
 
 ENetSocket fh_socket_open(ENetAddress *address, fh_error *error) {
+    const fh_network_override *override = fh_network_override_of_thread();
+    ENetSocket socket =
+        override ? override->open(address) : enet_socket_create(ENET_SOCKET_TYPE_DATAGRAM);
+    if (override ? socket != ENET_SOCKET_NULL : bind_socket(socket, address)) {
+        return socket;
+    }
+    const char *cause = fh_socket_failure();
+    fh_error_set(error, FH_ERROR_NETWORK, "cannot listen on %s: %s",
+                 fh_address_describe(*address).text, cause);
+    fh_socket_close(socket);
+    return ENET_SOCKET_NULL;
+}
+
+static void share_port(ENetSocket first, ENetSocket second, bool is_shared) {
+    (void)enet_socket_set_option(first, ENET_SOCKOPT_REUSEADDR, is_shared);
+    (void)enet_socket_set_option(second, ENET_SOCKOPT_REUSEADDR, is_shared);
+}
+
+/* The port is shared only for the moment of binding, so that it stays in use to other programs. */
+ENetSocket fh_socket_open_beside(ENetSocket wildcard, ENetAddress address) {
     ENetSocket socket = enet_socket_create(ENET_SOCKET_TYPE_DATAGRAM);
-    if (!fh_socket_bind(socket, address, error)) {
-        enet_socket_destroy(socket);
+    share_port(wildcard, socket, true);
+    bool is_bound = bind_socket(socket, &address);
+    share_port(wildcard, socket, false);
+    if (!is_bound) {
+        fh_socket_close(socket);
         return ENET_SOCKET_NULL;
     }
     return socket;
+}
+
+void fh_socket_close(ENetSocket socket) {
+    const fh_network_override *override = fh_network_override_of_thread();
+    if (override) {
+        override->close(socket);
+    } else {
+        enet_socket_destroy(socket);
+    }
 }

@@ -25,8 +25,11 @@ ENetAddress fh_address_to_self(ENetAddress bound);
 /* What to bind in order to reach `remote`: only loopback, if that is enough. */
 ENetAddress fh_address_toward(ENetAddress remote);
 
-/* Both fill in a port of 0, and ask for a large receive buffer. */
-bool fh_socket_bind(ENetSocket socket, ENetAddress *address, fh_error *error);
+/* Fills in a port of 0, and asks for large buffers. */
 ENetSocket fh_socket_open(ENetAddress *address, fh_error *error);
+/* A socket for one address of a `wildcard` socket's port. It takes over that address's traffic. */
+ENetSocket fh_socket_open_beside(ENetSocket wildcard, ENetAddress address);
+/* ENET_SOCKET_NULL is let pass. */
+void fh_socket_close(ENetSocket socket);
 
 #endif

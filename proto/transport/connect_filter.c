@@ -16,7 +16,7 @@ static void reap(fh_host *host, ENetPeer *peer) {
         host->half_open++;
         enet_peer_reset(peer);
     } else {
-        enet_peer_disconnect_now(peer, slot->reason);
+        fh_peer_disconnect(peer, enet_peer_disconnect_now, slot->reason);
     }
     *slot = (fh_slot){.peer = FH_NO_PEER};
 }
@@ -115,7 +115,7 @@ static bool is_affordable(const fh_host *host, const ENetPeer *peer,
         return true;
     }
     if (fh_host_slot(host, peer)->is_confined) {
-        return !summary->has_fragment && summary->reliable_lead <= FH_MAX_STRANGER_MESSAGES;
+        return !summary->has_large_message && summary->reliable_lead <= FH_MAX_STRANGER_MESSAGES;
     }
     return summary->reliable_lead <= FH_MAX_EARLY_MESSAGES;
 }
@@ -144,7 +144,8 @@ bool fh_connect_filter_accepts(fh_host *host, ENetPeer **peer, bool *hangs_up) {
     *peer = from;
     *hangs_up = summary.hangs_up;
     if (!from) {
-        return make_room(host, summary.connect_id);
+        return make_room(host, summary.connect_id) &&
+               fh_host_sockets_take_request(&host->sockets, host->enet);
     }
     fh_host_slot(host, from)->has_asked_again = true;
     if (summary.has_unsequenced) {

@@ -16,7 +16,7 @@ static int data_size_of(const ENetProtocol *command) {
         return ENET_NET_TO_HOST_16(command->sendUnsequenced.dataLength);
     case ENET_PROTOCOL_COMMAND_CONNECT:
         /* The client's MTU rules, and under a smaller one snapshots would turn reliable. */
-        return ENET_NET_TO_HOST_32(command->connect.mtu) < FH_MAX_DATAGRAM_BYTES ? -1 : 0;
+        return ENET_NET_TO_HOST_32(command->connect.mtu) < FH_SMALL_DATAGRAM_BYTES ? -1 : 0;
     case ENET_PROTOCOL_COMMAND_SEND_UNRELIABLE:
     case ENET_PROTOCOL_COMMAND_SEND_UNRELIABLE_FRAGMENT: /* ENet never frees an unfinished one */
         return -1;
@@ -41,7 +41,9 @@ static void note(const ENetProtocol *command, uint16_t last_delivered,
     } else if (kind == ENET_PROTOCOL_COMMAND_SEND_RELIABLE) {
         note_lead(command->header.reliableSequenceNumber, last_delivered, summary);
     } else if (kind == ENET_PROTOCOL_COMMAND_SEND_FRAGMENT) {
-        summary->has_fragment = true;
+        summary->has_large_message |=
+            ENET_NET_TO_HOST_32(command->sendFragment.totalLength) > FH_MAX_DATAGRAM_BYTES ||
+            ENET_NET_TO_HOST_32(command->sendFragment.fragmentCount) > 2;
         note_lead(command->sendFragment.startSequenceNumber, last_delivered, summary);
     } else if (kind == ENET_PROTOCOL_COMMAND_SEND_UNSEQUENCED && !summary->has_unsequenced) {
         summary->has_unsequenced = true;

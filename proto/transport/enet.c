@@ -12,7 +12,7 @@ enum {
 };
 
 static void check_receive_buffer(const fh_host *host, fh_logger logger) {
-    int given = fh_socket_receive_buffer_bytes(host->enet->socket);
+    int given = fh_socket_receive_buffer_bytes(host->sockets.handles[0]);
     if (given >= 0 && given < FH_SOCKET_BUFFER_BYTES &&
         given < host->max_peers * BUFFER_BYTES_FOR_A_PEER) {
         fh_log(logger, FH_LOG_WARNING,
@@ -37,6 +37,7 @@ static void *open_listening(void *user, const fh_host_def *def, fh_error *error)
                                    FH_HALF_OPEN_CONNECTIONS + def->max_peers / 4, error);
     if (host) {
         host->is_listening = true;
+        fh_host_sockets_answer_as_dialled(&host->sockets, host->enet);
         host->enet->maximumWaitingData = FH_MAX_WAITING_BYTES_FROM_A_CLIENT;
         if (def->max_peers_per_address > 0) {
             host->enet->duplicatePeers = (size_t)def->max_peers_per_address;
@@ -58,6 +59,9 @@ static void *open_connecting(void *user, const fh_host_def *def, fh_error *error
     }
     host->enet->maximumWaitingData = FH_MAX_WAITING_BYTES_FROM_A_SERVER;
     host->enet->duplicatePeers = 0; /* nobody may connect to a client */
+    if (def->small_datagrams) {
+        host->enet->mtu = host->enet->peers[0].mtu = FH_SMALL_DATAGRAM_BYTES;
+    }
     ENetPeer *peer = enet_host_connect(host->enet, &server, FH_ENET_CHANNELS, 0);
     if (!peer) {
         fh_host_destroy(host);
@@ -88,9 +92,12 @@ static bool lend(fh_host *host, int peer, ENetPacket *packet, fh_net_event *even
 
 /* False if the caller has no need to hear of it. */
 static bool translate(fh_host *host, ENetEvent from, fh_net_event *event) {
-    int peer = fh_host_slot(host, from.peer)->peer;
+    fh_slot *slot = fh_host_slot(host, from.peer);
+    int peer = slot->peer;
     if (from.type == ENET_EVENT_TYPE_RECEIVE) {
-        return lend(host, peer, from.packet, event);
+        bool is_half = peer != FH_NO_PEER && fh_is_half(from.packet, from.channelID);
+        ENetPacket *packet = is_half ? fh_halves_join(slot, from.packet) : from.packet;
+        return packet && lend(host, peer, packet, event);
     }
     if (from.type == ENET_EVENT_TYPE_DISCONNECT) {
         fh_host_release(host, from.peer);
@@ -100,7 +107,7 @@ static bool translate(fh_host *host, ENetEvent from, fh_net_event *event) {
     peer =
         from.peer->channelCount == FH_ENET_CHANNELS ? fh_host_admit(host, from.peer) : FH_NO_PEER;
     if (peer == FH_NO_PEER) {
-        enet_peer_disconnect(from.peer, 0);
+        fh_peer_disconnect(from.peer, enet_peer_disconnect, 0);
         return false;
     }
     enet_peer_throttle_configure(from.peer, ENET_PEER_PACKET_THROTTLE_INTERVAL,
@@ -109,9 +116,10 @@ static bool translate(fh_host *host, ENetEvent from, fh_net_event *event) {
     return true;
 }
 
-/* Reads more from the socket. False when this poll has had all that it gets. */
+/* Reads more from the sockets. False when this poll has had all that it gets. */
 static bool drain(fh_host *host) {
     if (host->passes == 0) {
+        fh_host_sockets_begin_poll(&host->sockets);
         host->drain_limit = host->datagrams_received + DATAGRAMS_A_POLL +
                             (uint64_t)host->max_peers * DATAGRAMS_A_POLL_FOR_A_PEER;
     } else if (host->is_drained || host->passes == PASSES_A_POLL ||
@@ -160,10 +168,8 @@ static bool send_message(void *self, int number, fh_delivery delivery, const uin
     if (!peer || size > (is_reliable ? FH_MAX_RELIABLE_BYTES : FH_MAX_UNSEQUENCED_BYTES)) {
         return false;
     }
-    ENetPacket *packet = enet_packet_create(
-        bytes, size, is_reliable ? ENET_PACKET_FLAG_RELIABLE : ENET_PACKET_FLAG_UNSEQUENCED);
-    if (!packet || enet_peer_send(peer, !is_reliable, packet) != 0) {
-        enet_packet_destroy(packet);
+    if (!(is_reliable ? fh_peer_send(peer, FH_RELIABLE, FH_RELIABLE, bytes, size)
+                      : fh_halves_send(fh_host_slot(self, peer), peer, bytes, size))) {
         return false;
     }
     fh_peer_open_throttle(peer);
@@ -179,7 +185,7 @@ static void disconnect_peer(void *host, int number, uint32_t reason) {
     if (peer) {
         fh_host_release(host, peer);
         fh_host_slot(host, peer)->reason = reason;
-        enet_peer_disconnect_later(peer, reason);
+        fh_peer_disconnect(peer, enet_peer_disconnect_later, reason);
     }
 }
 
@@ -213,6 +219,9 @@ static void describe_peer(void *host, int number, fh_peer_info *info) {
         info->bytes_received = slot->bytes_received;
         info->reliable_backlog_bytes = reliable_bytes_in(&peer->outgoingCommands) +
                                        reliable_bytes_in(&peer->sentReliableCommands);
+#if ENET_VERSION >= ENET_VERSION_CREATE(1, 3, 18)
+        info->reliable_backlog_bytes += reliable_bytes_in(&peer->outgoingSendReliableCommands);
+#endif
     }
 }
 
@@ -227,10 +236,8 @@ static void describe_host(void *self, fh_host_info *info) {
 }
 
 static void wait_for_traffic(void *self, double seconds) {
-    const fh_host *host = self;
-    fh_socket socket = host->enet->socket;
-    bool is_readable = false;
-    fh_sockets_wait(&socket, 1, seconds, &is_readable);
+    fh_host *host = self;
+    fh_host_sockets_wait(&host->sockets, seconds);
 }
 
 const fh_transport *fh_enet_transport(void) {

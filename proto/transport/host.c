@@ -1,10 +1,11 @@
 #include "proto/transport/host.h"
 
-#include "platform/platform.h"
+#include "proto/transport/override.h"
 #include "shared/base/hash.h"
 #include "shared/base/report.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     READS_A_PASS = 256, /* ENet's own limit */
@@ -17,27 +18,22 @@ enum {
     DISCONNECT_REPEATS = 3
 };
 
-/* ENet's clock is the wall's, and one for the whole process. Pinning it to the steady clock, not to
- * a caller's, lets hosts on several threads agree. */
-static void pin_clock(void) {
-    enet_time_set((uint32_t)(uint64_t)(fh_clock_now() * 1000));
+/* ENet counts whole datagrams only for the host. Called between every two, this charges a peer. */
+static void meter_sent_bytes(fh_host *host) {
+    fh_host_slot(host, host->addressee)->bytes_sent += host->enet->totalSentData;
+    host->enet->totalSentData = 0;
 }
 
-/* ENet counts whole datagrams only for the host. It stamps a peer's `lastSendTime`, which it never
- * reads, with each one that it sends, and goes through the peers in order. Called between every two
- * datagrams, this finds the stamp and charges that peer. */
-static void meter_sent_bytes(fh_host *host) {
+/* ENet does not say whom a datagram is for. But it has just set that peer's `packetLossEpoch`, if
+ * that was 0, for statistics that we do not use. It goes through the peers in order. */
+static void find_addressee(fh_host *host) {
     ENetHost *enet = host->enet;
-    for (size_t tried = 0; enet->totalSentData > 0 && tried < enet->peerCount; tried++) {
-        ENetPeer *peer = &enet->peers[host->meter_cursor];
-        if (peer->lastSendTime != 0) {
-            peer->lastSendTime = 0;
-            fh_host_slot(host, peer)->bytes_sent += enet->totalSentData;
-            break;
-        }
-        host->meter_cursor = (host->meter_cursor + 1) % enet->peerCount;
+    ENetPeer *peer = host->addressee;
+    for (size_t tried = 0; peer->packetLossEpoch == 0 && tried < enet->peerCount; tried++) {
+        peer = peer + 1 < enet->peers + enet->peerCount ? peer + 1 : enet->peers;
     }
-    enet->totalSentData = 0;
+    peer->packetLossEpoch = 0;
+    host->addressee = peer;
 }
 
 /* A compressor that declines, as the only call that ENet makes before each datagram. */
@@ -49,20 +45,29 @@ static size_t before_datagram(void *context, const ENetBuffer *buffers, size_t c
     (void)size;
     (void)out;
     (void)room;
-    meter_sent_bytes(context);
+    fh_host *host = context;
+    meter_sent_bytes(host);
+    find_addressee(host);
+    fh_host_sockets_aim(&host->sockets, host->addressee);
     return 0;
 }
 
 static void rescue_messages(fh_host *host, ENetPeer *peer) {
     host->rescued_peer = fh_host_slot(host, peer)->peer;
     ENetPacket *last = NULL;
-    for (ENetPacket *packet; (packet = enet_peer_receive(peer, NULL)); last = packet) {
+    uint8_t channel = 0;
+    for (ENetPacket *packet; (packet = enet_peer_receive(peer, &channel));) {
+        if (fh_is_half(packet, channel)) {
+            enet_packet_destroy(packet);
+            continue;
+        }
         packet->userData = NULL;
         if (last) {
             last->userData = packet;
         } else {
             host->rescued = packet;
         }
+        last = packet;
     }
 }
 
@@ -71,6 +76,7 @@ static int filter_datagram(ENetHost *enet, ENetEvent *event) {
     (void)event;
     fh_host *host = enet->compressor.context;
     host->datagrams_received++;
+    fh_host_sockets_note_datagram(&host->sockets, enet);
     ENetPeer *peer = NULL;
     bool hangs_up = false;
     if (!fh_connect_filter_accepts(host, &peer, &hangs_up)) {
@@ -91,7 +97,9 @@ static void configure(fh_host *host) {
     enet->mtu = FH_MAX_DATAGRAM_BYTES;
     enet->maximumPacketSize = FH_MAX_RELIABLE_BYTES;
     /* ENet's own seed includes a pointer, which would keep a run from repeating. */
+    fh_enet_enter();
     enet->randomSeed = (uint32_t)fh_scramble(fh_hash_add(enet_time_get(), enet->address.port));
+    fh_enet_leave();
     enet->intercept = filter_datagram;
     enet_host_compress(enet, &(ENetCompressor){.context = host, .compress = before_datagram});
     for (size_t i = 0; i < enet->peerCount; i++) {
@@ -110,10 +118,10 @@ static bool open_host(fh_host *host, ENetAddress address, size_t slot_count, fh_
     if (!host->enet) {
         return fh_fail(error, FH_ERROR_NETWORK, "cannot open a socket: %s", fh_socket_failure());
     }
-    if (!fh_socket_bind(host->enet->socket, &address, error)) {
+    host->addressee = host->enet->peers;
+    if (!fh_host_sockets_open(&host->sockets, host->enet, address, error)) {
         return false;
     }
-    host->enet->address = address;
     configure(host);
     return true;
 }
@@ -125,7 +133,6 @@ fh_host *fh_host_create(ENetAddress address, int max_peers, int spare_slots, fh_
         (void)fh_fail_memory(error);
         return NULL;
     }
-    pin_clock();
     host->max_peers = max_peers;
     int slots = max_peers + spare_slots;
     slots = slots < ENET_PROTOCOL_MAXIMUM_PEER_ID ? slots : ENET_PROTOCOL_MAXIMUM_PEER_ID;
@@ -164,6 +171,10 @@ static void disconnect_all(fh_host *host) {
 void fh_host_destroy(fh_host *host) {
     if (host->enet) {
         disconnect_all(host);
+        for (size_t i = 0; i < host->enet->peerCount; i++) {
+            fh_halves_free(&host->slots[i]);
+        }
+        fh_host_sockets_close(&host->sockets, host->enet);
         enet_host_destroy(host->enet);
     }
     while (host->rescued) {
@@ -179,24 +190,35 @@ void fh_host_destroy(fh_host *host) {
     enet_deinitialize();
 }
 
+/* ENet 1.3.17 fails at an oversized datagram, but 1.3.18 skips it without a word. Either way it has
+ * overwritten the end of ENet's buffer, where this mark is kept. Senders cannot know its value. */
+static uint8_t *mark_of(const fh_host *host) {
+    return host->enet->packetData[0] + sizeof host->enet->packetData[0] - sizeof(uintptr_t);
+}
+
 bool fh_host_service(fh_host *host) {
-    pin_clock();
+    uintptr_t mark = (uintptr_t)host;
+    memcpy(mark_of(host), &mark, sizeof mark);
     uint64_t before = host->datagrams_received;
+    fh_host_sockets_begin_pass(&host->sockets, host->enet);
+    fh_enet_enter();
     int result = enet_host_service(host->enet, &host->pending, 0);
+    fh_enet_leave();
     meter_sent_bytes(host);
     bool is_at_limit = host->datagrams_received - before >= READS_A_PASS;
-    if (result < 0 && !is_at_limit) { /* an oversized datagram, which is no reason to stop */
-        host->datagrams_received++;
-        host->datagrams_dropped++;
-    }
-    /* ENet also stops reading at any event but a message. */
-    return result < 0 || is_at_limit ||
-           (result > 0 && host->pending.type != ENET_EVENT_TYPE_RECEIVE);
+    bool was_oversized = memcmp(mark_of(host), &mark, sizeof mark) != 0;
+    host->datagrams_received += was_oversized;
+    host->datagrams_dropped += was_oversized;
+    /* No failure is a reason to stop. ENet also stops reading at any event but a message. */
+    bool has_more = result < 0 || is_at_limit || was_oversized ||
+                    (result > 0 && host->pending.type != ENET_EVENT_TYPE_RECEIVE);
+    return fh_host_sockets_end_pass(&host->sockets, !has_more);
 }
 
 void fh_host_flush(fh_host *host) {
-    pin_clock();
+    fh_enet_enter();
     enet_host_flush(host->enet);
+    fh_enet_leave();
     meter_sent_bytes(host);
 }
 
@@ -247,7 +269,7 @@ void fh_host_tend(fh_host *host) {
 }
 
 int fh_host_admit(fh_host *host, ENetPeer *peer) {
-    peer->mtu = FH_MAX_DATAGRAM_BYTES;
+    peer->mtu = peer->mtu < FH_MAX_DATAGRAM_BYTES ? FH_SMALL_DATAGRAM_BYTES : FH_MAX_DATAGRAM_BYTES;
     enet_peer_timeout(peer, 0, SILENCE_MS, SILENCE_MS);
     fh_slot *slot = fh_host_slot(host, peer);
     for (int number = 0; number < host->max_peers && slot->peer == FH_NO_PEER; number++) {
@@ -268,7 +290,26 @@ void fh_host_release(fh_host *host, ENetPeer *peer) {
     if (host->rescued_peer == slot->peer) {
         host->rescued_peer = FH_NO_PEER;
     }
+    fh_halves_free(slot);
     *slot = (fh_slot){.peer = FH_NO_PEER};
+}
+
+bool fh_peer_send(ENetPeer *peer, uint8_t channel, fh_delivery delivery, const uint8_t *bytes,
+                  size_t size) {
+    ENetPacket *packet = enet_packet_create(bytes, size,
+                                            delivery == FH_RELIABLE ? ENET_PACKET_FLAG_RELIABLE
+                                                                    : ENET_PACKET_FLAG_UNSEQUENCED);
+    if (!packet || enet_peer_send(peer, channel, packet) != 0) {
+        enet_packet_destroy(packet);
+        return false;
+    }
+    return true;
+}
+
+void fh_peer_disconnect(ENetPeer *peer, void (*how)(ENetPeer *, enet_uint32), uint32_t reason) {
+    fh_enet_enter();
+    how(peer, reason);
+    fh_enet_leave();
 }
 
 void fh_peer_open_throttle(ENetPeer *peer) {

@@ -2,10 +2,11 @@
 #ifndef FH_TRANSPORT_HOST_H
 #define FH_TRANSPORT_HOST_H
 
-#include "proto/transport/address.h"
-#include "shared/base/limits.h"
+#include "proto/transport/sockets.h"
 
 enum { FH_NO_PEER = -1, FH_ENET_CHANNELS = 2 /* one for each fh_delivery */ };
+/* No other unsequenced message uses the reliable ones' channel. */
+enum { FH_HALVES_CHANNEL = FH_RELIABLE, FH_WAITING_HALVES = 8 };
 
 /* What we keep beside each of ENet's peers. There are more of these than the caller has peers. */
 typedef struct fh_slot {
@@ -17,17 +18,20 @@ typedef struct fh_slot {
     bool is_confined;
     uint64_t bytes_sent, bytes_received;
     char address[16]; /* as text, which is too slow to make for every snapshot */
+    uint16_t messages_halved;
+    ENetPacket *halves[FH_WAITING_HALVES]; /* each waits for its other half */
 } fh_slot;
 
 typedef struct fh_host {
     ENetHost *enet;
+    fh_host_sockets sockets;
     fh_slot *slots;
     ENetPeer **peers; /* by the caller's number; NULL if that is free */
     int max_peers;
     bool is_listening;
     uint64_t datagrams_received, datagrams_dropped, half_open, turned_away;
 
-    size_t meter_cursor;
+    ENetPeer *addressee; /* of the last datagram that was sent */
     uint32_t tended_ms;
 
     /* ENet discards the messages that arrive just before a hang-up, so they are taken out first.
@@ -51,7 +55,7 @@ static inline fh_slot *fh_host_slot(const fh_host *host, const ENetPeer *peer) {
     return &host->slots[peer->incomingPeerID];
 }
 
-/* One pass of ENet, which leaves any event in `pending`. False once the socket is empty. */
+/* One pass of ENet, which leaves any event in `pending`. False once the sockets are empty. */
 bool fh_host_service(fh_host *host);
 void fh_host_flush(fh_host *host);
 /* Hurries retransmissions, and frees the slots that take too long to open or close. */
@@ -60,14 +64,29 @@ void fh_host_tend(fh_host *host);
 /* Gives a peer the lowest free number, and returns that or FH_NO_PEER. */
 int fh_host_admit(fh_host *host, ENetPeer *peer);
 void fh_host_release(fh_host *host, ENetPeer *peer);
+bool fh_peer_send(ENetPeer *peer, uint8_t channel, fh_delivery delivery, const uint8_t *bytes,
+                  size_t size);
+/* `how` is one of ENet's three ways, each of which may send at once. */
+void fh_peer_disconnect(ENetPeer *peer, void (*how)(ENetPeer *, enet_uint32), uint32_t reason);
 /* ENet drops sends when the round trip rises, and the other end can ask it to. This stops both. */
 void fh_peer_open_throttle(ENetPeer *peer);
+
+/* halves.c */
+/* An unsequenced message, whole if the peer's datagrams have room for it. */
+bool fh_halves_send(fh_slot *slot, ENetPeer *peer, const uint8_t *bytes, size_t size);
+/* Takes over the half. Returns the message if that completes it, or else NULL. */
+ENetPacket *fh_halves_join(fh_slot *slot, ENetPacket *half);
+void fh_halves_free(fh_slot *slot);
+
+static inline bool fh_is_half(const ENetPacket *packet, uint8_t channel) {
+    return channel == FH_HALVES_CHANNEL && !(packet->flags & ENET_PACKET_FLAG_RELIABLE);
+}
 
 /* datagram.c */
 typedef struct fh_datagram_summary {
     bool hangs_up;
     uint32_t connect_id;
-    bool has_fragment;
+    bool has_large_message; /* a fragment of one that would not fit the largest datagram */
     int reliable_lead; /* how far its furthest reliable message is past the last one delivered */
     bool has_unsequenced;
     uint16_t unsequenced_group; /* ENet's number for the first of those */

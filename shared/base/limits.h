@@ -173,6 +173,8 @@ enum {
 /* Sockets and the link model */
 enum {
     FH_MAX_DATAGRAM_BYTES = 1200,
+    FH_SMALL_DATAGRAM_BYTES = 640, /* on a path that drops those */
+    FH_MAX_DIALLED_ADDRESSES = 64,
     FH_SOCKET_BUFFER_BYTES = 4 << 20,
     FH_MAX_WAITING_BYTES_FROM_A_CLIENT = 256 << 10, /* reliable, and not yet delivered */
     FH_MAX_WAITING_BYTES_FROM_A_SERVER = 16 << 20,

@@ -12,7 +12,8 @@ enum { LISTED_DESYNCS = 20 };
 static bool needs_relay(const fh_harness_def *def) {
     const fh_link_spec *link = &def->link;
     return def->may_block || link->outage_count > 0 || link->rtt_ms > 0 || link->jitter_ms > 0 ||
-           link->loss_percent > 0 || link->dup_percent > 0 || link->rate_kbps > 0;
+           link->loss_percent > 0 || link->dup_percent > 0 || link->rate_kbps > 0 ||
+           link->mtu_bytes > 0;
 }
 
 static const char *server_address(const fh_harness *harness) {

@@ -6,6 +6,7 @@
 
 #include <assert.h>
 #include <errno.h>
+#include <netinet/in.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -21,7 +22,7 @@ struct fh_virtual_socket {
     fh_virtual *network;
     fh_machine *machine; /* NULL for a server's */
     int index;
-    ENetAddress address; /* port 0 until it is bound; no two sockets share a port */
+    ENetAddress address; /* no two sockets share a port */
     fh_transit arriving; /* labelled with the sender's address */
 };
 
@@ -60,6 +61,13 @@ fh_virtual *fh_virtual_create(uint64_t seed, fh_error *error) {
         return NULL;
     }
     (*active)->seed = seed;
+    if (!fh_virtual_is_under_enet()) {
+        fh_virtual_destroy(*active);
+        fh_error_set(error, FH_ERROR_NETWORK,
+                     "the virtual network does not get ENet's traffic: the program must export "
+                     "libfoothold-test's sendmsg, recvmsg and gettimeofday");
+        return NULL;
+    }
     return *active;
 }
 
@@ -91,52 +99,45 @@ void fh_virtual_advance_to(fh_virtual *network, double now) {
 
 /* ---- Sockets ---- */
 
-ENetSocket fh_virtual_open(fh_virtual *network) {
-    for (int i = 0; i < MOST_SOCKETS; i++) {
-        if (network->sockets[i]) {
-            continue;
-        }
-        fh_virtual_socket *socket = malloc(sizeof *socket);
-        if (!socket) {
-            return ENET_SOCKET_NULL;
-        }
-        *socket = (fh_virtual_socket){network, network->opening, i};
-        network->sockets[i] = socket;
-        return FH_FIRST_VIRTUAL_SOCKET + i;
+/* The port is free, or 0. */
+static void bind_socket(fh_virtual_socket *socket, ENetAddress address) {
+    fh_virtual *network = socket->network;
+    while (address.port == 0 || network->by_port[address.port]) {
+        address.port =
+            (uint16_t)(FIRST_FREE_PORT + network->ports_given++ % (PORTS - FIRST_FREE_PORT));
     }
-    errno = EMFILE;
-    return ENET_SOCKET_NULL;
+    if (socket->machine) {
+        address.host = socket->machine->host;
+    }
+    network->by_port[socket->address.port] = NULL;
+    network->by_port[address.port] = socket;
+    socket->address = address;
+}
+
+ENetSocket fh_virtual_open(fh_virtual *network, ENetAddress *address) {
+    int index = 0;
+    while (index < MOST_SOCKETS && network->sockets[index]) {
+        index++;
+    }
+    if (index == MOST_SOCKETS || network->by_port[address->port]) {
+        errno = index == MOST_SOCKETS ? EMFILE : EADDRINUSE;
+        return ENET_SOCKET_NULL;
+    }
+    fh_virtual_socket *socket = malloc(sizeof *socket);
+    if (!socket) {
+        return ENET_SOCKET_NULL;
+    }
+    *socket = (fh_virtual_socket){network, network->opening, index};
+    network->sockets[index] = socket;
+    bind_socket(socket, *address);
+    *address = socket->address;
+    return FH_FIRST_VIRTUAL_SOCKET + index;
 }
 
 fh_virtual_socket *fh_virtual_find(const fh_virtual *network, ENetSocket handle) {
     bool is_ours =
         handle >= FH_FIRST_VIRTUAL_SOCKET && handle < FH_FIRST_VIRTUAL_SOCKET + MOST_SOCKETS;
     return is_ours ? network->sockets[handle - FH_FIRST_VIRTUAL_SOCKET] : NULL;
-}
-
-int fh_virtual_bind(fh_virtual_socket *socket, const ENetAddress *address) {
-    fh_virtual *network = socket->network;
-    ENetAddress bound = address ? *address : (ENetAddress){0};
-    if (network->by_port[bound.port]) {
-        errno = EADDRINUSE;
-        return -1;
-    }
-    while (bound.port == 0 || network->by_port[bound.port]) {
-        bound.port =
-            (uint16_t)(FIRST_FREE_PORT + network->ports_given++ % (PORTS - FIRST_FREE_PORT));
-    }
-    if (socket->machine) {
-        bound.host = socket->machine->host;
-    }
-    network->by_port[socket->address.port] = NULL;
-    network->by_port[bound.port] = socket;
-    socket->address = bound;
-    return 0;
-}
-
-int fh_virtual_get_address(const fh_virtual_socket *socket, ENetAddress *address) {
-    *address = socket->address;
-    return 0;
 }
 
 void fh_virtual_close(fh_virtual_socket *socket) {
@@ -173,43 +174,46 @@ static void carry(fh_virtual_socket *sender, fh_virtual_socket *receiver, size_t
     }
 }
 
-int fh_virtual_send(fh_virtual_socket *socket, const ENetAddress *to, const ENetBuffer *buffers,
-                    size_t count) {
+ssize_t fh_virtual_send(fh_virtual_socket *socket, const struct msghdr *message) {
     fh_virtual *network = socket->network;
     size_t size = 0;
-    for (size_t i = 0; i < count; size += buffers[i++].dataLength) {
-        if (buffers[i].dataLength > LARGEST_DATAGRAM - size) {
+    for (size_t i = 0; i < (size_t)message->msg_iovlen; i++) {
+        const struct iovec *buffer = &message->msg_iov[i];
+        if (buffer->iov_len > LARGEST_DATAGRAM - size) {
             errno = EMSGSIZE;
             return -1;
         }
-        if (buffers[i].dataLength > 0) {
-            memcpy(network->datagram + size, buffers[i].data, buffers[i].dataLength);
+        if (buffer->iov_len > 0) {
+            memcpy(network->datagram + size, buffer->iov_base, buffer->iov_len);
         }
+        size += buffer->iov_len;
     }
-    if (socket->address.port == 0) {
-        (void)fh_virtual_bind(socket, NULL);
-    }
+    const struct sockaddr_in *name = message->msg_name;
+    ENetAddress to = {name->sin_addr.s_addr, ntohs(name->sin_port)};
     if (socket->machine) {
         socket->machine->port = socket->address.port;
-        socket->machine->server = *to;
+        socket->machine->server = to;
     }
-    carry(socket, network->by_port[to->port], size);
-    return (int)size;
+    carry(socket, network->by_port[to.port], size);
+    return (ssize_t)size;
 }
 
-int fh_virtual_receive(fh_virtual_socket *socket, ENetAddress *from, const ENetBuffer *buffer) {
+ssize_t fh_virtual_receive(fh_virtual_socket *socket, struct msghdr *message) {
     const fh_transit_datagram *parcel = fh_transit_next(&socket->arriving);
     if (!parcel || parcel->arrival > socket->network->now) {
-        return 0;
+        errno = EWOULDBLOCK;
+        return -1;
     }
-    int size = -1; /* as ENet reports one that was cut short */
-    if (parcel->size <= buffer->dataLength) {
-        memcpy(buffer->data, parcel->bytes, parcel->size);
-        *from = (ENetAddress){(uint32_t)(parcel->label >> 16), (uint16_t)parcel->label};
-        size = (int)parcel->size;
-    }
+    const struct iovec *buffer = message->msg_iov;
+    size_t size = parcel->size < buffer->iov_len ? parcel->size : buffer->iov_len;
+    memcpy(buffer->iov_base, parcel->bytes, size);
+    message->msg_flags = size < parcel->size ? MSG_TRUNC : 0;
+    struct sockaddr_in *name = message->msg_name;
+    *name = (struct sockaddr_in){.sin_family = AF_INET,
+                                 .sin_port = htons((uint16_t)parcel->label),
+                                 .sin_addr = {(uint32_t)(parcel->label >> 16)}};
     fh_transit_remove_next(&socket->arriving);
-    return size;
+    return (ssize_t)size;
 }
 
 /* ---- Machines ---- */
@@ -264,7 +268,7 @@ void fh_machine_change_port(fh_machine *machine) {
     for (int i = 0; i < MOST_SOCKETS; i++) {
         fh_virtual_socket *socket = machine->network->sockets[i];
         if (socket && socket->machine == machine) {
-            (void)fh_virtual_bind(socket, NULL);
+            bind_socket(socket, (ENetAddress){0});
             machine->port = socket->address.port;
         }
     }

@@ -23,11 +23,13 @@ typedef enum fh_delivery {
 typedef struct fh_host_def {
     /* To listen, "HOST" or "HOST:PORT"; to connect, "HOST" means FH_DEFAULT_PORT. */
     const char *address;
-    /* The rest is for listening. */
+    /* The next three are for listening. */
     int port;                  /* unless `address` has one; 0 picks a free one */
     int max_peers;             /* 1 to 4,095 */
     int max_peers_per_address; /* 0 means no limit */
     fh_logger logger;
+    /* For connecting: the path drops large datagrams, so both ends should split what they send. */
+    bool small_datagrams;
 } fh_host_def;
 
 typedef enum fh_net_event_kind {

@@ -78,3 +78,15 @@ Test(relay, refuses_to_forward_to_itself) {
     cr_assert_null(fh_relay_create(&(fh_relay_def){spare.name, spare.name}, &error));
     fh_assert_contains(error.message, "itself");
 }
+
+Test(relay, on_every_address_it_answers_from_the_one_dialled) {
+    server = fh_test_socket_open();
+    client = fh_test_socket_open();
+    relay = fh_relay_create(&(fh_relay_def){"0.0.0.0", server.name}, NULL);
+    cr_assert_not_null(relay);
+    entrance = fh_test_address("127.0.0.2");
+    entrance.port = fh_test_address(fh_relay_address(relay)).port;
+    fh_test_send(client, entrance, "up");
+    fh_test_send(server, expect(server, "up"), "down");
+    cr_assert(fh_address_equal(expect(client, "down"), entrance));
+}

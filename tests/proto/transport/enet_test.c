@@ -63,11 +63,14 @@ static void listen_for(int max_peers, int per_address) {
     cr_assert_not_null(server.host);
 }
 
+static bool dials_small;
+
 static end *dial_from(fh_machine *machine) {
     const fh_transport *transport = fh_machine_transport(machine);
     machines[client_count] = machine;
     end *client = &clients[client_count++];
-    client->host = transport->connect(transport->user, &(fh_host_def){"127.0.0.1"}, NULL);
+    client->host = transport->connect(
+        transport->user, &(fh_host_def){"127.0.0.1", .small_datagrams = dials_small}, NULL);
     cr_assert_not_null(client->host);
     return client;
 }
@@ -288,13 +291,61 @@ Test(enet, unreliable_fragments_are_refused) {
     cr_assert_eq(raw_peer(&server)->totalWaitingData, 0);
 }
 
-Test(enet, a_client_with_a_small_mtu_is_refused) {
+Test(enet, a_client_with_an_mtu_below_the_small_one_is_refused) {
     listen_for(8, 0);
     ENetPeer *peer = raw_peer(dial("lan"));
     ((ENetOutgoingCommand *)enet_list_front(&peer->outgoingCommands))->command.connect.mtu =
         ENET_HOST_TO_NET_32(576);
     run(2);
     cr_assert(server.connections == 0 && host_info(&server).datagrams_dropped > 0);
+}
+
+Test(enet, small_datagrams_carry_messages_of_every_size_whole) {
+    dials_small = true;
+    end *client = join("rtt=40,jitter=20,mtu=640");
+    run(1);
+    uint8_t bytes[FH_MAX_UNSEQUENCED_BYTES];
+    for (size_t i = 0; i < sizeof bytes; i++) {
+        bytes[i] = (uint8_t)fh_scramble(i);
+    }
+    int arrived = 0;
+    for (size_t size = 1; size <= sizeof bytes + 10; size++) {
+        fh_virtual_advance_to(network, fh_virtual_now(network) + 0.01);
+        for (int i = 0; i < 2; i++) {
+            void *host = i ? client->host : server.host;
+            cr_assert_eq(enet->send(host, 0, FH_UNSEQUENCED, bytes, size), size <= sizeof bytes);
+            for (fh_net_event event; enet->poll(host, 0, &event); arrived++) {
+                cr_assert_eq(event.delivery, FH_UNSEQUENCED);
+                cr_assert_arr_eq(event.bytes, bytes, event.size);
+            }
+        }
+    }
+    cr_assert_eq(arrived, 2 * FH_MAX_UNSEQUENCED_BYTES);
+    cr_assert(put(&server, 0, FH_RELIABLE, 0, FH_MAX_RELIABLE_BYTES));
+    run(5);
+    cr_assert_eq(client->last_size, FH_MAX_RELIABLE_BYTES);
+}
+
+Test(enet, a_lost_half_loses_only_its_message) {
+    dials_small = true;
+    end *client = join("rtt=40,jitter=20,loss=10,dup=5,mtu=640");
+    for (int i = 0; i < 1000; i++) {
+        cr_assert(put(&server, 0, FH_UNSEQUENCED, 0, 1000 + (size_t)i % 2 * 100));
+        run(0.02);
+        cr_assert(client->last_size % 100 == 0);
+    }
+    cr_assert_float_eq(client->messages[FH_UNSEQUENCED], 1000 * 0.9 * 0.9, 50);
+}
+
+Test(enet, a_stranger_on_small_datagrams_may_send_what_fits_a_large_one) {
+    dials_small = true;
+    end *client = join("mtu=640");
+    enet->confine(server.host, 0, true);
+    cr_assert(put(client, 0, FH_RELIABLE, 0, FH_MAX_UNSEQUENCED_BYTES));
+    run(1);
+    cr_assert(put(client, 0, FH_RELIABLE, 1, FH_MAX_DATAGRAM_BYTES + 1));
+    run(1);
+    cr_assert_eq(server.messages[FH_RELIABLE], 1);
 }
 
 Test(enet, half_open_connections_give_way) {

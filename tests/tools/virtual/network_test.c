@@ -1,8 +1,11 @@
+#include "platform/platform.h"
 #include "tests/support/udp.h"
 #include "tools/virtual/sockets.h"
 
 #include <criterion/criterion.h>
 #include <math.h>
+#include <sys/time.h>
+#include <unistd.h>
 
 typedef struct scene {
     fh_virtual *network;
@@ -90,4 +93,26 @@ Test(virtual, real_sockets_work_before_during_and_after) {
     fh_test_datagram first = fh_test_receive(before), second = fh_test_receive(before);
     cr_assert_str_eq(first.text, "during");
     cr_assert_str_eq(second.text, "after");
+}
+
+Test(virtual, the_wire_does_not_depend_on_the_clock_of_real_hosts) {
+    scene runs[2];
+    for (int i = 0; i < 2; i++) {
+        enet_time_set(i ? 12345 : UINT32_MAX - 99);
+        open_scene(&runs[i], 7, "wifi");
+        close_scene(&runs[i]);
+    }
+    cr_assert_eq(runs[0].wire_hash, runs[1].wire_hash);
+}
+
+Test(virtual, a_game_keeps_its_own_clock_and_sockets) {
+    scene self;
+    open_scene(&self, 1, "lan");
+    int64_t before = fh_calendar_now();
+    struct timeval now;
+    cr_assert_eq(gettimeofday(&now, NULL), 0);
+    cr_assert(before <= now.tv_sec && now.tv_sec <= fh_calendar_now());
+    int own = socket(AF_INET, SOCK_DGRAM, 0);
+    cr_assert(own >= 0 && own < FH_FIRST_VIRTUAL_SOCKET && close(own) == 0);
+    close_scene(&self);
 }
