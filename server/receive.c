@@ -20,6 +20,15 @@ static bool answer_ping(const fh_match *match, fh_connection *connection, fh_str
     return true;
 }
 
+static bool answer_probe(fh_connection *connection, fh_stream *stream) {
+    bool is_large = fh_code_probe(stream, false, FH_MAX_PAYLOAD_BYTES);
+    if (!fh_stream_ended(stream)) {
+        return false;
+    }
+    fh_session_send_probe(&connection->session, is_large);
+    return true;
+}
+
 static bool read_inputs(fh_server *server, fh_player *player, fh_stream *stream, bool is_newest) {
     fh_inputs *inputs = &server->inputs;
     fh_inputs_outcome outcome =
@@ -52,6 +61,8 @@ static bool read_datagram(fh_server *server, fh_connection *connection, fh_paylo
     switch (fh_code_kind(&stream, FH_DATAGRAM_PING)) {
     case FH_DATAGRAM_PING:
         return answer_ping(&server->match, connection, &stream);
+    case FH_DATAGRAM_PROBE:
+        return answer_probe(connection, &stream);
     case FH_DATAGRAM_INPUTS:
         if (connection->stage != FH_CONNECTION_PLAYING) {
             return connection->has_played; /* they were on their way when the level changed */

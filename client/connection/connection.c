@@ -40,7 +40,9 @@ static void describe(fh_client_connection *connection) {
 }
 
 bool fh_client_connection_dial(fh_client_connection *connection, fh_error *error) {
-    fh_host_def def = {.address = connection->def->address, .logger = connection->def->logger};
+    fh_host_def def = {.address = connection->def->address,
+                       .logger = connection->def->logger,
+                       .small_datagrams = connection->small_datagrams};
     void *host = connection->transport.connect(connection->transport.user, &def, error);
     connection->session = (fh_session){&connection->transport, host};
     connection->pinged_at = -ping_seconds;
@@ -108,6 +110,15 @@ static bool read_pong(fh_client_connection *connection, fh_stream *stream) {
     return true;
 }
 
+static bool read_probe(fh_client_connection *connection, fh_stream *stream) {
+    bool is_large = fh_code_probe(stream, false, FH_MAX_PAYLOAD_BYTES);
+    if (!fh_stream_ended(stream)) {
+        return false;
+    }
+    fh_mtu_probe_note_answer(&connection->mtu_probe, is_large);
+    return true;
+}
+
 /* Ends this attempt. Anybody on the path could have caused that, so the client tries again. */
 static void retry(fh_client_connection *connection, fh_reason reason) {
     connection->retry_reason = reason == FH_REASON_TIMED_OUT ? connection->retry_reason : reason;
@@ -118,6 +129,7 @@ static void retry(fh_client_connection *connection, fh_reason reason) {
 static bool read_payload(fh_client_connection *connection, fh_delivery delivery, fh_payload payload,
                          bool *is_news) {
     if (delivery == FH_RELIABLE) {
+        fh_mtu_probe_note_progress(&connection->mtu_probe);
         fh_control control;
         return fh_control_read(payload.bytes, payload.size, &control) &&
                connection->read_control(connection->user, &control);
@@ -126,6 +138,12 @@ static bool read_payload(fh_client_connection *connection, fh_delivery delivery,
     fh_datagram_kind kind = fh_code_kind(&stream, FH_DATAGRAM_PING);
     /* In play, a server that answers pings and sends no snapshots is as good as silent. */
     *is_news = connection->stage != FH_STAGE_PLAYING || kind == FH_DATAGRAM_SNAPSHOT;
+    if (kind == FH_DATAGRAM_PROBE) {
+        return read_probe(connection, &stream);
+    }
+    if (kind == FH_DATAGRAM_SNAPSHOT) {
+        fh_mtu_probe_note_progress(&connection->mtu_probe);
+    }
     return kind == FH_DATAGRAM_PONG ? read_pong(connection, &stream)
                                     : connection->read_datagram(connection->user, kind, &stream);
 }
@@ -197,6 +215,22 @@ static void read_event(fh_client_connection *connection, const fh_net_event *eve
     }
 }
 
+static void avoid_black_hole(fh_client_connection *connection) {
+    connection->mtu_probe = (fh_mtu_probe){0};
+    if (connection->small_datagrams) {
+        fh_error_set(&connection->detail, FH_ERROR_NETWORK,
+                     "small datagrams arrive but large ones do not; a VPN, tunnel or firewall on "
+                     "the way probably has too small an MTU");
+        fh_client_connection_close(connection, FH_REASON_TIMED_OUT);
+        return;
+    }
+    fh_log(connection->def->logger, FH_LOG_WARNING,
+           "large datagrams vanish on the way to or from %s; dialling again with an MTU of %d",
+           connection->def->address, FH_SMALL_DATAGRAM_BYTES);
+    connection->small_datagrams = true;
+    retry(connection, FH_REASON_TIMED_OUT);
+}
+
 static void check_timeouts(fh_client_connection *connection) {
     bool is_refused = connection->retry_reason && !connection->has_played;
     double timeout = connection->was_answered && !is_refused ? connection->def->reconnect_seconds
@@ -229,11 +263,16 @@ void fh_client_connection_receive(fh_client_connection *connection, double time,
     connection->now += seconds;
     connection->silence += listened;
     connection->since_dial += listened;
+    fh_mtu_probe_advance(&connection->mtu_probe, listened);
     connection->frame_seconds += (listened - connection->frame_seconds) / 3;
     fh_net_event event;
     while (connection->session.host &&
            connection->transport.poll(connection->session.host, time, &event)) {
         read_event(connection, &event);
+    }
+    if (connection->stage != FH_STAGE_CLOSED &&
+        fh_mtu_probe_found_black_hole(&connection->mtu_probe)) {
+        avoid_black_hole(connection);
     }
     if (connection->stage != FH_STAGE_CLOSED) {
         check_timeouts(connection);
@@ -251,6 +290,10 @@ void fh_client_connection_flush(fh_client_connection *connection) {
             fh_code_seconds(stream, connection->now);
             fh_session_send(&connection->session, &ping);
             connection->pinged_at = connection->now;
+        }
+        if (connection->session.is_keyed && fh_mtu_probe_take_turn(&connection->mtu_probe)) {
+            fh_session_send_probe(&connection->session, false);
+            fh_session_send_probe(&connection->session, true);
         }
         connection->transport.flush(connection->session.host);
     }

@@ -4,6 +4,7 @@
 #define FH_CLIENT_CONNECTION_H
 
 #include "client/connection/estimate.h"
+#include "client/connection/mtu_probe.h"
 #include "proto/message/protocol.h"
 #include "proto/session/session.h"
 
@@ -35,6 +36,8 @@ typedef struct fh_client_connection {
     fh_greeting greeting;
     fh_client_connection_stage stage;
     fh_link_estimate link;
+    fh_mtu_probe mtu_probe;
+    bool small_datagrams; /* for good, once large ones were found to vanish */
     double now, frame_seconds;
     double pinged_at;           /* inputs that bring back timing count as pings */
     double silence, since_dial; /* seconds, not counting the client's own hitches */

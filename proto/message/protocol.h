@@ -38,7 +38,8 @@ typedef enum fh_datagram_kind {
     FH_DATAGRAM_PONG,
     FH_DATAGRAM_INPUTS,
     FH_DATAGRAM_SNAPSHOT,
-    FH_DATAGRAM_GAME
+    FH_DATAGRAM_GAME,
+    FH_DATAGRAM_PROBE
 } fh_datagram_kind;
 
 static inline fh_datagram_kind fh_code_kind(fh_stream *stream, fh_datagram_kind kind) {
@@ -61,6 +62,15 @@ static inline int fh_code_dilation(fh_stream *stream, int dilation) {
  */
 static inline double fh_code_seconds(fh_stream *stream, double seconds) {
     return (double)fh_code_wide(stream, (uint64_t)(seconds * 4096)) / 4096;
+}
+
+/* A probe of the path's MTU, which the server repeats. Zeros pad a large one to `large_bytes`. */
+static inline bool fh_code_probe(fh_stream *stream, bool is_large, int large_bytes) {
+    is_large = fh_code_flag(stream, is_large);
+    for (int i = 1; i < (is_large ? large_bytes : 2); i++) {
+        fh_stream_require(stream, fh_code_bits(stream, 0, 8) == 0);
+    }
+    return is_large;
 }
 
 #endif

@@ -1,5 +1,7 @@
 #include "proto/session/session.h"
 
+#include "proto/message/protocol.h"
+
 #include <sodium.h>
 #include <stdlib.h>
 
@@ -37,6 +39,14 @@ bool fh_session_post(fh_session *session, const fh_datagram *datagram, size_t si
 size_t fh_session_send(fh_session *session, fh_datagram *datagram) {
     size_t size = fh_session_seal(session, datagram);
     return fh_session_post(session, datagram, size) ? size : 0;
+}
+
+void fh_session_send_probe(fh_session *session, bool is_large) {
+    fh_datagram probe;
+    fh_stream *stream = fh_datagram_begin(&probe);
+    fh_code_kind(stream, FH_DATAGRAM_PROBE);
+    fh_code_probe(stream, is_large, FH_MAX_PAYLOAD_BYTES);
+    fh_session_send(session, &probe);
 }
 
 bool fh_session_send_control(fh_session *session, const fh_control *control) {

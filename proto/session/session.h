@@ -34,6 +34,7 @@ size_t fh_session_send(fh_session *session, fh_datagram *datagram);
 /* The same in two halves. Sealing touches only its arguments, so any thread may do it. */
 size_t fh_session_seal(fh_session *session, fh_datagram *datagram);
 bool fh_session_post(fh_session *session, const fh_datagram *datagram, size_t size);
+void fh_session_send_probe(fh_session *session, bool is_large);
 bool fh_session_send_control(fh_session *session, const fh_control *control);
 /* `payload` points into the event or into `room`, which has FH_MAX_RELIABLE_BYTES. */
 fh_opening fh_session_open(fh_session *session, const fh_net_event *event, uint8_t *room,
