@@ -14,6 +14,7 @@
 #include "tools/soak/feel.h"
 #include "tools/soak/game_check.h"
 #include "tools/soak/heap.h"
+#include "tools/soak/link_check.h"
 
 #include <foothold/mover.h>
 #include <stdlib.h>
@@ -37,6 +38,7 @@ typedef struct soak_session {
     fh_feel *feel;
     fh_soak_timeline *timeline;
     fh_chaos chaos;
+    fh_link_check *link_check;
 
     bool playing; /* between the end of joining and the end of the duration */
     bool has_injected_desync;
@@ -219,6 +221,7 @@ static void close_session(soak_session *session) {
     fh_harness_destroy(session->harness);
     free(session->timeline);
     fh_feel_destroy(session->feel);
+    free(session->link_check);
     free(session->surprises);
     free(session->players);
     fh_audit_free(&session->audit);
@@ -324,6 +327,7 @@ static bool play(soak_session *session) {
             inject_desync(session);
         }
         fh_harness_advance(harness);
+        fh_link_check_update(session->link_check);
         fh_timeline_update(session->timeline, harness, false);
         fh_heap_watch_update(&session->heap, harness, played / duration);
         played = seconds_played(session, first_tick);
@@ -341,6 +345,10 @@ static void run(soak_session *session) {
         }
         session->chaos = fh_chaos_from(session->plan->test.chaos, harness);
         fh_harness_start_counting(harness);
+        session->link_check = fh_link_check_create(harness, session->tick_rate);
+        if (!session->link_check) {
+            return fh_fail_memory(error);
+        }
         session->playing = true;
         finished = play(session);
         session->playing = false;
@@ -358,6 +366,7 @@ static void run(soak_session *session) {
         if (!session->plan->connect) {
             fh_audit_report_steps(&session->audit, session->rules);
         }
+        fh_link_check_judge(session->link_check);
         fh_require_judge(session->plan->test.require, harness->def.report);
     } else if (harness->disconnects == 0) {
         fh_report_failure(harness->def.report, "interrupted", "stopped before the end");
