@@ -46,7 +46,7 @@ lint-step: $(call step_objects_of,$(SHARED_SOURCES))
 $(BUILD)/obj/step/%.o: %.c $(BUILD)/obj/flags
 	@mkdir -p $(@D)
 	$(call say,CC,$<) $(COMPILE) $(PRIVATE_FLAGS) -O0 -g0 -ffunction-sections -fdata-sections \
-	    -MMD -MP -c $< -o $@
+	    -U_FORTIFY_SOURCE -MMD -MP -c $< -o $@
 
 lint-tidy: $(TIDY_SOURCES:%.c=$(BUILD)/obj/%.tidy)
 

@@ -142,7 +142,7 @@ static double resident_bytes(void) {
     char text[128] = "";
     FILE *file = fopen("/proc/self/statm", "re");
     if (file) {
-        (void)fread(text, 1, sizeof text - 1, file);
+        text[fread(text, 1, sizeof text - 1, file)] = '\0';
         (void)fclose(file);
     }
     const char *second = strchr(text, ' ');
