@@ -4,8 +4,6 @@
 
 /* An edge whose normal is any closer to level is beside the capsule, not under it. */
 #define LEAST_EDGE_NORMAL 0.04F
-/* A contact within half a radius of the axis is under the foot. */
-#define UNDER_FOOT 0.866F
 /* A wedge that a sliver is part of holds a capsule only if the way down is as good as level. */
 #define STUCK 0.99F
 
@@ -22,6 +20,16 @@ static bool is_buried(const fh_probe *probe, const fh_hit *edge) {
     return fh_cast_ray(&probe->nearby->filter, fh_point_offset(edge->point, offset),
                        fh_scale(down, above), &top) &&
            top.normal.y < probe->walkable;
+}
+
+/* The foot is half a radius wide. With a large min_tread it is narrower, since a wall can then be
+ * within that of an edge that is nearer the axis. */
+static bool is_beside_foot(const fh_probe *probe, const fh_contact *contact) {
+    if (fh_nearby_is_on_face(probe->nearby, contact->triangle)) {
+        return false;
+    }
+    float foot = fh_clamp(0.85F - probe->min_tread / probe->extent.radius, 0.1F, 0.5F);
+    return 1 - contact->normal.y * contact->normal.y > foot * foot;
 }
 
 static const fh_contact *lowest_contact(const fh_nearby *nearby) {
@@ -46,11 +54,10 @@ static bool find_edge(const fh_probe *probe, fh_hit *floor, bool *has_sliver) {
         if (!is_gentle && edge.face_normal.y < probe->walkable) {
             continue;
         }
-        bool is_beside =
-            contact->normal.y < UNDER_FOOT && !fh_nearby_is_on_face(nearby, contact->triangle);
-        if (is_beside && fh_is_sliver(probe, contact->point,
-                                      edge.face_normal.y >= probe->walkable ? edge.face_normal
-                                                                            : contact->normal)) {
+        if (is_beside_foot(probe, contact) &&
+            fh_is_sliver(probe, contact->point,
+                         edge.face_normal.y >= probe->walkable ? edge.face_normal
+                                                               : contact->normal)) {
             *has_sliver = true;
         } else if (is_gentle || !is_buried(probe, &edge)) {
             most_level = edge.normal.y;
@@ -82,17 +89,14 @@ static fh_support find_edge_or_wedge(const fh_probe *probe, fh_hit *floor) {
     return FH_WEDGED;
 }
 
-/* An edge whose normal has a Y of `trusted` or more is ground, if walkable, whatever lies beyond.
- */
-static inline fh_support find(const fh_probe *probe, float trusted, fh_hit *floor) {
+static inline fh_support find(const fh_probe *probe, bool is_landing, fh_hit *floor) {
     const fh_nearby *nearby = probe->nearby;
     fh_nearby_touch(probe->nearby, probe->extent, probe->at);
     if (nearby->contact_count == 0) {
         return FH_UNSUPPORTED;
     }
     const fh_contact *lowest = lowest_contact(nearby);
-    if (lowest->normal.y >= probe->walkable &&
-        (lowest->normal.y >= trusted || fh_nearby_is_on_face(nearby, lowest->triangle))) {
+    if (lowest->normal.y >= probe->walkable && !(is_landing && is_beside_foot(probe, lowest))) {
         fh_nearby_hit(nearby, lowest, down, floor);
         return FH_ON_FACE;
     }
@@ -100,9 +104,9 @@ static inline fh_support find(const fh_probe *probe, float trusted, fh_hit *floo
 }
 
 fh_support fh_find_support(const fh_probe *probe, fh_hit *floor) {
-    return find(probe, 0, floor);
+    return find(probe, false, floor);
 }
 
 fh_support fh_find_landing(const fh_probe *probe, fh_hit *floor) {
-    return find(probe, UNDER_FOOT, floor);
+    return find(probe, true, floor);
 }

@@ -218,6 +218,23 @@ void fh_walk_prepare(const fh_probe *probe, const fh_walk *walk) {
                     fh_add(middle, fh_vec(radius, 2 * radius + walk->step_height, radius)));
 }
 
+/* On uneven ground, a stride along a leaning wall can end on that wall, and slip back down it.
+ * Walls alone turn a stride by at most a right angle and shorten it to match, so that it ends
+ * within the circle that has the stride for a diameter. One that slips well out of that circle, or
+ * loses most of its way, would only be undone by the next, and the pawn would shake. */
+static bool slips_back(const fh_probe *probe, const fh_walk *walk, fh_vec3 from, fh_vec3 slid_to,
+                       fh_vec3 stride) {
+    fh_probe rested = *probe;
+    if (!walk->supported &&
+        !fh_probe_settle(&rested, walk->step_height, probe->extent.radius, &(fh_hit){0})) {
+        return false;
+    }
+    fh_vec3 slid = fh_flat(fh_sub(slid_to, from));
+    fh_vec3 moved = fh_flat(fh_sub(rested.at, from));
+    return 2 * fh_dot(moved, stride) < fh_dot(moved, moved) ||
+           4 * fh_dot(moved, slid) < fh_dot(slid, slid);
+}
+
 void fh_probe_walk(fh_probe *probe, fh_walk *walk) {
     walk->supported = fh_find_support(probe, &walk->floor) ||
                       fh_probe_settle(probe, walk->step_height, FH_TOUCH * 20, &walk->floor);
@@ -230,6 +247,7 @@ void fh_probe_walk(fh_probe *probe, fh_walk *walk) {
     int strides = 1 + (int)fh_min(length / (LONGEST_STRIDE * probe->extent.radius), MAX_STRIDES);
     fh_vec3 stride = fh_scale(walk->travel, 1 / (float)strides);
     for (int done = 1; done <= strides; done++) {
+        const fh_vec3 from = probe->at;
         fh_slide slide = {FH_SLIDE_WALK, stride, velocity};
         fh_probe_slide(probe, &slide);
         walk->velocity = velocity;
@@ -237,7 +255,15 @@ void fh_probe_walk(fh_probe *probe, fh_walk *walk) {
             continue;
         }
         walk->velocity = fh_flat(slide.velocity);
+        const fh_vec3 slid_to = probe->at;
         walk->supported = follow_ground(probe, walk, length / (float)strides);
+        if (slide.blocked && slips_back(probe, walk, from, slid_to, stride)) {
+            probe->at = from;
+            walk->velocity = fh_vec(0, 0, 0);
+            walk->supported = true;
+            fh_find_support(probe, &walk->floor);
+            return;
+        }
         if (!walk->supported) {
             walk->share_left = 1 - (float)done / (float)strides;
             return;

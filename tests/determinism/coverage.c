@@ -37,6 +37,24 @@ static void note_state(coverage *self, const fh_rules *rules, const fh_state *st
     }
 }
 
+static bool has_event(const fh_rules *rules, const fh_step_result *result,
+                      const fh_event_type *type) {
+    bool is_there = false;
+    for (int i = 0; i < result->event_count; i++) {
+        is_there |= fh_rules_event(rules, result->events[i].type) == type;
+    }
+    return is_there;
+}
+
+static void note_jump_timing(coverage *self, const fh_rules *rules, const fh_settings *settings,
+                             const fh_state *state, const fh_step_result *result) {
+    if (has_event(rules, result, &fh_event_jump) && state->core.unsupported_ticks > 1) {
+        bool has_landed = has_event(rules, result, &fh_event_land);
+        self->jump_timings[0] |= !has_landed && settings->coyote_time > 0;
+        self->jump_timings[1] |= has_landed && settings->jump_buffer_time > 0;
+    }
+}
+
 void coverage_note(coverage *self, const fh_world *world, fh_pawn_id pawn, const fh_state *state,
                    const fh_external_input *external, const fh_step_result *result) {
     const fh_rules *rules = fh_world_rules(world);
@@ -47,6 +65,7 @@ void coverage_note(coverage *self, const fh_world *world, fh_pawn_id pawn, const
         self->parts[part->kind][part->index] |=
             part->kind == FH_KIND_EFFECT && external->orders[i].delay == 0;
     }
+    note_jump_timing(self, rules, fh_world_settings(world, pawn), state, result);
     if (fh_rules_mode(rules, state->core.mode) == &fh_mode_walking && state->core.velocity[0]) {
         self->walk_styles[fh_world_settings(world, pawn)->walk_style] = true;
     }
@@ -65,6 +84,7 @@ static int count_missing(const bool *seen, int first, int end, const char *what)
 
 bool coverage_is_complete(const coverage *self, const fh_rules *rules) {
     int missing =
+        count_missing(self->jump_timings, 0, FH_COUNT(self->jump_timings), "jump timing") +
         count_missing(self->walk_styles, 0, FH_COUNT(self->walk_styles), "walk style") +
         count_missing(self->mantle_kinds, FH_MANTLE_LOW, FH_COUNT(self->mantle_kinds), "mantle");
     for (int k = 0; k < FH_COUNT(kinds); k++) {

@@ -7,6 +7,7 @@
 
 /* Start from zero. */
 typedef struct coverage {
+    bool jump_timings[2]; /* late, and early */
     bool parts[FH_KINDS][FH_MAX_PARTS_OF_A_KIND];
     bool mantle_kinds[FH_MANTLE_FALLING_CATCH + 1];
     bool walk_styles[FH_WALK_SMOOTHED + 1];

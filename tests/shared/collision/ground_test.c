@@ -208,3 +208,26 @@ Test(ground, a_lift_that_reverses_at_once_keeps_its_rider) {
     play_everywhere(ride_lift, (variant){.speed = 2});
     play_everywhere(ride_lift, (variant){.speed = 11});
 }
+
+/* The water is `kind` centimetres deep. */
+static void swim_at_step(fh_course *course, variant of) {
+    fh_course_water(course, XYZ(-50, 0, -50), XYZ(50, of.kind / 100.0, 50));
+    fh_course_floor(course);
+    fh_course_box(course, XYZ(-50, 0, -30), XYZ(50, of.size, -0.5));
+    fh_course_start(course, XYZ(20, 0.002, 0), 0);
+    fh_course_await(course, &fh_mode_swimming, 2);
+    fh_course_head(course, of.angle);
+    course->input.move = fh_scale(course->input.move, of.speed / 3);
+    fh_course_run(course, (int)(200 / of.speed));
+    fh_assert_near(course->at.y, of.size <= 0.4F ? of.size : 0, 0.05);
+    cr_assert_eq(course->at.z < -0.6F, of.size <= 0.4F);
+}
+
+Test(ground, a_swimmer_takes_the_steps_that_a_walker_does) {
+    const float heights[] = {0.25F, 0.38F, 0.4F, 0.41F};
+    for (int i = 0; i < 2 * FH_COUNT(heights); i++) {
+        int depth = i % 2 ? 100 : 300;
+        play_everywhere(swim_at_step, (variant){0, 3, heights[i / 2], depth});
+        play_everywhere(swim_at_step, (variant){60, 0.5F, heights[i / 2], depth});
+    }
+}
