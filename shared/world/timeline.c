@@ -124,6 +124,7 @@ void fh_world_seek_as_of(fh_world *world, fh_tick tick, uint32_t revision) {
     apply_first(world, count_in_force(world, tick));
     world->solids_just_changed = solids_change_now(world);
     fh_solids_place(world);
+    fh_spawns_refresh(world);
 }
 
 void fh_world_seek(fh_world *world, fh_tick tick) {

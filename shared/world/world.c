@@ -91,10 +91,9 @@ static bool fill(fh_world *world, const fh_world_def *def, fh_error *error) {
     world->rules = *rules;
     fh_rules_destroy(rules);
     if (!fh_settings_create(world, error) || !fh_solids_create(world, error) ||
-        !create_regions(world, error)) {
+        !create_regions(world, error) || !fh_spawns_create(world, error)) {
         return false;
     }
-    fh_spawns_find(world);
     for (int i = 0; i < def->setting_count; i++) {
         if (!fh_world_set(world, 0, 0, def->settings[i], error)) {
             return false;

@@ -51,6 +51,8 @@ typedef struct fh_solid_slot {
     fh_level *source; /* of one that was added */
 } fh_solid_slot;
 
+typedef struct fh_found_spawns fh_found_spawns;
+
 struct fh_world {
     fh_level *level;
     const fh_cooked *cooked;
@@ -70,9 +72,8 @@ struct fh_world {
     fh_box *volume_bounds, *water_bounds;
     fh_list guides; /* of fh_guide_slot */
     fh_setting_layer common;
-    fh_list pawn_layers; /* of fh_setting_layer *, by pawn */
-    fh_place found_spawns[FH_MAX_FOUND_SPAWNS];
-    int found_spawn_count;
+    fh_list pawn_layers;           /* of fh_setting_layer *, by pawn */
+    fh_found_spawns *found_spawns; /* NULL if the level names its own */
 
     fh_list changes; /* of fh_change, by tick and then revision */
     int applied;     /* how many of them are in force */
@@ -120,7 +121,10 @@ void fh_layer_remove(fh_world *world, fh_pawn_id pawn);
 void fh_layer_swap(fh_world *world, fh_pawn_id pawn, int slot, fh_setting_word *value);
 
 /* spawns.c */
-void fh_spawns_find(fh_world *world);
+/* Before any change is made to the world. */
+bool fh_spawns_create(fh_world *world, fh_error *error);
+/* Brings them to the settings in force. */
+void fh_spawns_refresh(fh_world *world);
 
 fh_guide_form fh_guide_form_of(const fh_guide *guide, uint8_t generation);
 
