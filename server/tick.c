@@ -35,6 +35,15 @@ static void supply_input(void *user, const fh_world *world, fh_sim_pawn *sim) {
     player->counts.missed_inputs += pawn->missed_input;
 }
 
+static void revise_push(void *user, const fh_world *world, fh_sim_pawn *sim) {
+    (void)user;
+    fh_player *player = ((fh_match_pawn *)sim)->player;
+    if (player) {
+        fh_external_history_revise_push(&player->externals, fh_world_tick(world),
+                                        sim->external.push);
+    }
+}
+
 static void commit_step(void *user, const fh_world *world, fh_sim_pawn *sim) {
     fh_match *match = &((fh_server *)user)->match;
     fh_match_pawn *pawn = (fh_match_pawn *)sim;
@@ -71,6 +80,7 @@ static void parallel_for(void *pool, fh_sim_task *task, void *user, int count) {
 
 bool fh_tick_init(fh_server *server, fh_error *error) {
     fh_sim_def def = {.supply = supply_input,
+                      .push_revised = revise_push,
                       .stepped = commit_step,
                       .committed = commit_tick,
                       .released = release_pawn,

@@ -52,6 +52,11 @@ void fh_external_history_record(fh_external_history *history, fh_tick tick,
     }
 }
 
+void fh_external_history_revise_push(fh_external_history *history, fh_tick tick,
+                                     const int32_t push[2]) {
+    memcpy(history->ticks[place_of(history, tick)].push, push, 2 * sizeof *push);
+}
+
 void fh_external_history_disown(fh_external_history *history) {
     for (int i = 0; i < history->size; i++) {
         history->ticks[i].substituted = true;

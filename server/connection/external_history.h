@@ -21,6 +21,8 @@ void fh_external_history_free(fh_external_history *history);
 void fh_external_history_record(fh_external_history *history, fh_tick tick,
                                 const fh_command *command, bool substituted,
                                 const fh_external_input *external);
+void fh_external_history_revise_push(fh_external_history *history, fh_tick tick,
+                                     const int32_t push[2]);
 /* The client has restarted its timeline, and no longer knows the commands that it sent. */
 void fh_external_history_disown(fh_external_history *history);
 /* The steps from `from`, or the oldest one held, up to `to`, with their orders. */

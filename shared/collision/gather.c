@@ -29,9 +29,8 @@ static bool has_room(fh_nearby *nearby) {
 
 static void gather_fixed(fh_nearby *nearby, fh_box box) {
     const fh_scene *scene = nearby->filter.scene;
-    int found = nearby->filter.only ? 0
-                                    : fh_tree_collect(&scene->fixed, &box, nearby->found_nodes,
-                                                      nearby->found_faces, FH_MAX_NEARBY_TRIANGLES);
+    int found = fh_tree_collect(&scene->fixed, &box, nearby->found_nodes, nearby->found_faces,
+                                FH_MAX_NEARBY_TRIANGLES);
     if (found < 0) {
         nearby->is_partial = nearby->overflowed = true;
     }
@@ -57,7 +56,7 @@ static fh_vec3 turned(fh_vec3 v, fh_vec3 east) {
 }
 
 static void gather_platform(fh_nearby *nearby, const fh_platform *platform) {
-    fh_pose pose = platform->poses[nearby->filter.moment];
+    fh_pose pose = fh_filter_pose(&nearby->filter, platform);
     fh_vec3 east = fh_turn(fh_vec(1, 0, 0), pose.yaw);
     vec3 half, middle;
     glm_vec3_sub(nearby->high, nearby->low, half);

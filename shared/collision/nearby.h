@@ -78,7 +78,8 @@ static inline fh_vec3 fh_nearby_begin(fh_nearby *nearby, const fh_filter *filter
         at = fh_vec(0, 0, 0);
     }
     if (!nearby->is_gathered || old->layers != filter->layers || old->skipped != filter->skipped ||
-        old->only != filter->only || old->fixed_only != filter->fixed_only) {
+        old->fixed_only != filter->fixed_only || old->moment != filter->moment ||
+        old->share != filter->share) {
         nearby->filter = *filter;
         nearby->is_gathered = false;
     }

@@ -4,6 +4,8 @@
 /* Less than this into the skin is rounding, and left alone so that a resting pawn stays still. */
 #define SETTLED (-0.0003F)
 #define INSIDE (-FH_SKIN - FH_TOUCH)
+/* A surface that moves across itself more slowly than this, in m/s, is only sliding. */
+#define LEAST_CRUSHING_SPEED 0.002F
 
 enum { MAX_PUSHES = 8, RELAXATIONS = 48, ROOM_RINGS = 12 };
 
@@ -29,15 +31,39 @@ static bool is_moving(const fh_nearby *nearby, const fh_contact *contact) {
     return nearby->filter.scene->solids[nearby->solids[contact->triangle]].moving_layers != 0;
 }
 
+/* Of the solids that squeeze a capsule, the one whose surface moves fastest along its normal; or 0.
+ * The sign is left out because a normal turns round once its surface is past the axis. */
+static fh_solid_id find_crusher(const fh_nearby *nearby) {
+    fh_solid_id crusher = 0;
+    float fastest = LEAST_CRUSHING_SPEED;
+    for (int i = 0; i < nearby->contact_count; i++) {
+        const fh_contact *contact = &nearby->contacts[i];
+        const fh_platform *platform =
+            nearby->filter.scene->solids[nearby->solids[contact->triangle]].platform;
+        if (platform) {
+            fh_point axis = fh_filter_pose(&nearby->filter, platform).position;
+            fh_vec3 arm = fh_sub(contact->point, fh_between(nearby->origin, axis));
+            float speed = fabsf(fh_dot(fh_platform_velocity(platform, arm), contact->normal));
+            crusher = speed > fastest ? platform->solid : crusher;
+            fastest = fh_max(fastest, speed);
+        }
+    }
+    return crusher;
+}
+
+/* Besides a solid's id, what a push may leave out. */
+enum { NO_SOLID = 0, ALL_THAT_MOVE = -1 };
+
 /* A push that leaves every contact a gap of at least `least`, if there is one. */
-static bool solve(const fh_nearby *nearby, float least, bool fixed_only, fh_vec3 *push) {
+static bool solve(const fh_nearby *nearby, float least, int left_out, fh_vec3 *push) {
     *push = fh_vec(0, 0, 0);
     for (int round = 0; round < RELAXATIONS; round++) {
         float most_needed = 0;
         for (int i = 0; i < nearby->contact_count; i++) {
             const fh_contact *contact = &nearby->contacts[i];
             float needed = least - contact->gap - fh_dot(contact->normal, *push);
-            if (needed > 0 && !(fixed_only && is_moving(nearby, contact))) {
+            if (needed > 0 && nearby->solids[contact->triangle] != left_out &&
+                !(left_out == ALL_THAT_MOVE && is_moving(nearby, contact))) {
                 *push = fh_add_scaled(*push, contact->normal, needed);
                 most_needed = fh_max(most_needed, needed);
             }
@@ -49,10 +75,15 @@ static bool solve(const fh_nearby *nearby, float least, bool fixed_only, fh_vec3
     return false;
 }
 
-/* In a squeeze it gives up the skin, then half the depth, and last of all the moving solids. */
+/* In a squeeze it gives up the skin, then the crusher, then every moving solid. With none of those
+ * it gives up half the depth. */
 static fh_vec3 best_push(const fh_nearby *nearby) {
     fh_vec3 push;
-    if (solve(nearby, 0, false, &push) || solve(nearby, -FH_SKIN, false, &push)) {
+    if (solve(nearby, 0, NO_SOLID, &push) || solve(nearby, -FH_SKIN, NO_SOLID, &push)) {
+        return push;
+    }
+    fh_solid_id crusher = find_crusher(nearby);
+    if (crusher && solve(nearby, 0, crusher, &push)) {
         return push;
     }
     bool is_crushed = false;
@@ -60,7 +91,8 @@ static fh_vec3 best_push(const fh_nearby *nearby) {
         is_crushed |= is_moving(nearby, &nearby->contacts[i]);
     }
     float least = is_crushed ? 0 : worst_gap(nearby) / 2;
-    return solve(nearby, least, is_crushed, &push) ? push : fh_vec(0, 0, 0);
+    return solve(nearby, least, is_crushed ? ALL_THAT_MOVE : NO_SOLID, &push) ? push
+                                                                              : fh_vec(0, 0, 0);
 }
 
 bool fh_probe_clear(fh_probe *probe) {
@@ -88,56 +120,48 @@ bool fh_probe_is_buried(const fh_probe *probe, bool suspected) {
     return (suspected || worst_gap(probe->nearby) < INSIDE) && is_in_solid(probe);
 }
 
-static bool is_in_motion(const fh_scene *scene, fh_solid_id solid) {
-    const fh_platform *platform = scene->solids[solid].platform;
-    return platform && (!fh_is_zero(platform->velocity) || platform->spin != 0);
-}
-
-/* A ray leaves the solids that it starts in freely. It may also cross one that is in motion, which
- * is what does the crushing; a door at rest is a wall like any other. */
-static bool is_line_open(const fh_probe *from, fh_vec3 to) {
-    fh_filter filter = from->nearby->filter;
-    fh_point middle = fh_point_offset(from->nearby->origin,
-                                      fh_add(from->at, fh_vec(0, from->extent.height / 2, 0)));
-    fh_hit hit;
-    if (!fh_cast_ray(&filter, middle, fh_sub(to, from->at), &hit)) {
-        return true;
-    }
-    filter.skipped = hit.solid;
-    return is_in_motion(filter.scene, hit.solid) &&
-           !fh_cast_ray(&filter, middle, fh_sub(to, from->at), NULL);
-}
-
-static bool is_way_open(const fh_probe *from, fh_vec3 to) {
-    if (!is_line_open(from, to)) {
+/* A ray leaves the filled solids that it starts in freely. Of the rest only the crusher may be
+ * crossed: a door at rest, or a wall that slides along itself, is a wall like any other. */
+static bool is_way_open(const fh_probe *from, fh_vec3 to, fh_solid_id crusher) {
+    fh_nearby *nearby = from->nearby;
+    const fh_filter usual = nearby->filter;
+    fh_filter rest = usual;
+    bool is_buried = is_in_solid(from);
+    rest.skipped = is_buried ? 0 : crusher;
+    const fh_extent whole = from->extent;
+    fh_vec3 way = fh_sub(to, from->at);
+    fh_vec3 middle = fh_add(from->at, fh_vec(0, whole.height / 2, 0));
+    if (fh_cast_ray(&rest, fh_point_offset(nearby->origin, middle), way, NULL)) {
         return false;
     }
-    if (is_in_solid(from)) {
+    if (is_buried) {
         return true;
     }
-    fh_nearby *nearby = from->nearby;
-    fh_filter usual = nearby->filter;
-    fh_filter fixed = usual;
-    fixed.fixed_only = true;
-    fh_nearby_begin(nearby, &fixed, nearby->origin);
-    /* The capsule's middle as a thin ball, since the whole of it may be in a wall already. */
-    fh_probe middle = *from;
-    middle.extent = (fh_extent){from->extent.radius / 2, from->extent.radius};
-    middle.at.y += (from->extent.height - middle.extent.height) / 2;
-    bool is_open = !fh_probe_sweep(&middle, fh_sub(to, from->at), NULL);
+    /* At half its size, since the whole of it may be in a wall already. */
+    fh_probe half = *from;
+    half.extent = (fh_extent){whole.radius / 2, whole.height / 2};
+    half.at.y += whole.height / 4;
+    fh_nearby_begin(nearby, &rest, nearby->origin);
+    bool is_open = !fh_probe_sweep(&half, way, NULL);
     fh_nearby_begin(nearby, &usual, nearby->origin);
     return is_open;
 }
 
-static bool try_place(fh_probe *probe, fh_vec3 offset, float reach, bool by_open_way) {
+typedef struct room_search {
+    float reach;
+    bool by_open_way;
+    fh_solid_id crusher;
+} room_search;
+
+static bool try_place(fh_probe *probe, fh_vec3 offset, const room_search *search) {
     fh_probe trial = *probe;
     trial.at = fh_add(trial.at, offset);
     if (is_in_solid(&trial)) {
         return false;
     }
     fh_probe_clear(&trial);
-    if (fh_length(fh_sub(trial.at, probe->at)) > reach || fh_probe_overlaps(&trial) ||
-        (by_open_way && !is_way_open(probe, trial.at))) {
+    if (fh_length(fh_sub(trial.at, probe->at)) > search->reach || fh_probe_overlaps(&trial) ||
+        (search->by_open_way && !is_way_open(probe, trial.at, search->crusher))) {
         return false;
     }
     *probe = trial;
@@ -145,14 +169,18 @@ static bool try_place(fh_probe *probe, fh_vec3 offset, float reach, bool by_open
 }
 
 bool fh_probe_find_room(fh_probe *probe, float reach, bool by_open_way) {
-    if (!fh_probe_overlaps(probe) || try_place(probe, fh_vec(0, 0, 0), reach, by_open_way)) {
+    if (!fh_probe_overlaps(probe)) {
+        return true;
+    }
+    const room_search search = {reach, by_open_way, find_crusher(probe->nearby)};
+    if (try_place(probe, fh_vec(0, 0, 0), &search)) {
         return true;
     }
     for (int ring = 1; ring <= ROOM_RINGS; ring++) {
         float distance = reach * (float)ring / (ROOM_RINGS + 1);
         for (int direction = 0; direction <= 8; direction++) {
             fh_vec3 way = direction == 0 ? fh_vec(0, 1, 0) : fh_direction_vector(direction);
-            if (try_place(probe, fh_scale(way, distance), reach, by_open_way)) {
+            if (try_place(probe, fh_scale(way, distance), &search)) {
                 return true;
             }
         }

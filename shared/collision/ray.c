@@ -66,7 +66,7 @@ bool fh_cast_ray(const fh_filter *filter, fh_point from, fh_vec3 travel, fh_hit 
             !fh_filter_sees(filter, platform)) {
             continue;
         }
-        fh_pose pose = platform->poses[filter->moment];
+        fh_pose pose = fh_filter_pose(filter, platform);
         ray own = {fh_pose_to_own(pose, platform->pivot, from), fh_turn(travel, -pose.yaw),
                    cast.nearest, NULL};
         cast_at_tree(&own, &platform->tree, filter, false);
@@ -123,7 +123,7 @@ bool fh_inside_solid(const fh_filter *filter, fh_point point) {
         const fh_platform *platform = scene->platforms[i];
         if (fh_boxes_touch(platform->bounds[filter->moment], (fh_box){point, point}) &&
             fh_filter_sees(filter, platform)) {
-            fh_point own = fh_pose_to_own(platform->poses[filter->moment], platform->pivot, point);
+            fh_point own = fh_pose_to_own(fh_filter_pose(filter, platform), platform->pivot, point);
             if (exits_above(&platform->tree, filter, false, own) > 0) {
                 return true;
             }

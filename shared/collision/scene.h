@@ -4,7 +4,8 @@
 
 #include "shared/collision/tree.h"
 
-typedef enum fh_tick_edge { FH_TICK_START, FH_TICK_END } fh_tick_edge;
+/* Only a filter can be between the two edges. */
+typedef enum fh_tick_edge { FH_TICK_START, FH_TICK_END, FH_TICK_WITHIN } fh_tick_edge;
 
 /* A solid with an index of its own, because it moves or may come to. */
 typedef struct fh_platform {
@@ -12,7 +13,8 @@ typedef struct fh_platform {
     fh_tree tree;
     fh_point pivot; /* the solid's position among its own triangles */
     fh_pose poses[2];
-    fh_box bounds[2];
+    fh_box bounds[3]; /* the last holds it all through the tick */
+    float turn;       /* degrees in this tick, not wrapped */
     fh_vec3 velocity; /* over this tick, before rounding to the grid */
     float spin;
 } fh_platform;
@@ -37,14 +39,30 @@ typedef struct fh_filter {
     fh_tick_edge moment;
     uint32_t layers;
     fh_solid_id skipped;
-    fh_solid_id only; /* a platform, or 0 for every solid */
     bool fixed_only;
+    float share; /* of the tick, for FH_TICK_WITHIN */
 } fh_filter;
 
 static inline bool fh_filter_sees(const fh_filter *filter, const fh_platform *platform) {
     return !filter->fixed_only && platform->solid != filter->skipped &&
-           (!filter->only || platform->solid == filter->only) &&
            (filter->scene->solids[platform->solid].moving_layers & filter->layers) != 0;
+}
+
+static inline fh_pose fh_platform_pose_within(const fh_platform *platform, float share) {
+    fh_pose from = platform->poses[FH_TICK_START];
+    fh_vec3 way = fh_between(from.position, platform->poses[FH_TICK_END].position);
+    return (fh_pose){fh_point_offset(from.position, fh_scale(way, share)),
+                     from.yaw + platform->turn * share};
+}
+
+/* Of the point at `arm` from its position. */
+static inline fh_vec3 fh_platform_velocity(const fh_platform *platform, fh_vec3 arm) {
+    return fh_add(platform->velocity, fh_cross(fh_vec(0, platform->spin * 0.017453292F, 0), arm));
+}
+
+static inline fh_pose fh_filter_pose(const fh_filter *filter, const fh_platform *platform) {
+    return filter->moment == FH_TICK_WITHIN ? fh_platform_pose_within(platform, filter->share)
+                                            : platform->poses[filter->moment];
 }
 
 /* Between the world and the frame of a solid's own triangles. */

@@ -19,7 +19,9 @@ struct fh_step {
     int effect_count, effects_done;
     bool has_orders;    /* some slot has been in use during this tick */
     bool may_be_buried; /* it may lie wholly inside a solid, where it touches no surface */
+    bool has_slid;
     fh_vec3 intent;
+    fh_vec3 push; /* what is left of it */
 
     /* Set for each tick. */
     const fh_world *world;
@@ -112,13 +114,22 @@ static inline bool fh_has_jump_timing(const fh_step *step) {
 void fh_mix_wishes(fh_step *step, fh_wish *wish);
 
 /* riding.c */
-void fh_carry_with_base(fh_step *step);
-/* Lets solids that move too fast to be noticed as an overlap shove the pawn. */
-void fh_collide_with_platforms(fh_step *step);
+/* What the pawn rides, or else what it was riding when it left the ground; or 0. */
+fh_solid_id fh_recent_base(const fh_step *step);
+/* Also notes where the base would carry the pawn to. */
+void fh_turn_with_base(fh_step *step);
 /* A pawn that leaves a platform keeps the platform's velocity, and one that boards loses it. */
 void fh_update_base(fh_step *step, fh_solid_id first_base);
 
+/* shove.c */
+/* Carries the pawn with its base, and lets solids shove it that are too fast to leave an overlap.
+ */
+void fh_move_with_solids(fh_step *step);
+/* Warps a crushed or buried pawn, and the probe with it, to free room. False if there is none. */
+bool fh_escape(fh_step *step, fh_probe *probe);
+
 /* motion.c */
+/* Sweeps the pawn by what no slide has taken of its push. */
 void fh_apply_push(fh_step *step);
 
 #endif

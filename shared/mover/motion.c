@@ -7,8 +7,6 @@
 /* A slope of exactly max_slope is walkable, however its corners were rounded. */
 #define SLOPE_SLACK 0.03F
 #define LEAST_IMPACT_SPEED 1.0F
-/* How far a pawn that a moving solid is crushing, or that is buried in one, may be squeezed out. */
-#define ESCAPE_REACH 4.0F
 
 static float least_walkable_normal(float max_slope) {
     return fh_cos(fh_clamp(max_slope, 0, 85) + SLOPE_SLACK);
@@ -36,8 +34,8 @@ static inline __attribute__((always_inline)) fh_probe probe_against(fh_step *ste
 static void clear_overlap(fh_step *step, fh_probe *probe) {
     bool is_crushed = !fh_probe_clear(probe);
     bool is_buried = fh_probe_is_buried(probe, step->may_be_buried);
-    if ((is_crushed || is_buried) && fh_probe_find_room(probe, ESCAPE_REACH, true)) {
-        fh_step_warp(step, fh_probe_position(probe));
+    if (is_crushed || is_buried) {
+        fh_escape(step, probe);
     }
 }
 
@@ -114,6 +112,23 @@ static void note_impact(fh_step *step, fh_vec3 wished, fh_vec3 left) {
     }
 }
 
+/* A push that cancels the travel leaves rounding, which must not start a step up. */
+static fh_vec3 with_push(const fh_step *step, fh_vec3 travel) {
+    if (fh_is_zero(step->push) || fh_step_mode(step)->ignores_push) {
+        return travel;
+    }
+    travel = fh_add(travel, step->push);
+    return fh_length(fh_flat(travel)) < 1.0F / FH_GRID ? fh_vec(0, travel.y, 0) : travel;
+}
+
+/* The time that a slide hands back keeps its share of the push. */
+static void spend_push(fh_step *step, fh_vec3 travel, float seconds_left) {
+    float left = seconds_left > 0 ? seconds_left / step->seconds : 0;
+    step->result->travel = fh_add_scaled(step->result->travel, fh_flat(travel), 1 - left);
+    step->push = fh_scale(step->push, left);
+    step->has_slid = true;
+}
+
 fh_motion fh_step_slide(fh_step *step, const fh_wish *wish, fh_slide_style style) {
     if (!fh_step_accepts(step, fh_add(wish->velocity, wish->drift), step->mode->name)) {
         return (fh_motion){.velocity = step->velocity};
@@ -124,8 +139,10 @@ fh_motion fh_step_slide(fh_step *step, const fh_wish *wish, fh_slide_style style
         velocity.y = travel.y = 0;
     }
     fh_probe probe = probe_against(step, fh_own_layers(step));
-    fh_motion motion = style == FH_SLIDE_WALK ? walk(step, &probe, travel, velocity)
-                                              : slide(step, &probe, style, travel, velocity);
+    fh_vec3 pushed = with_push(step, travel);
+    fh_motion motion = style == FH_SLIDE_WALK ? walk(step, &probe, pushed, velocity)
+                                              : slide(step, &probe, style, pushed, velocity);
+    spend_push(step, travel, motion.seconds_left);
     step->core->position = fh_probe_position(&probe);
     note_impact(step, velocity, motion.velocity);
     step->velocity = motion.velocity;
@@ -161,13 +178,11 @@ bool fh_step_floor(fh_step *step, float depth, fh_hit *hit) {
 }
 
 void fh_apply_push(fh_step *step) {
-    const int32_t *push = step->external->push;
-    if ((push[0] == 0 && push[1] == 0) || fh_step_mode(step)->ignores_push) {
+    if (fh_step_mode(step)->ignores_push) {
         return;
     }
     fh_probe probe = probe_against(step, fh_own_layers(step));
-    fh_vec3 travel = fh_scale(fh_vec((float)push[0], 0, (float)push[1]), 1.0F / FH_GRID);
-    fh_slide aside = {FH_SLIDE_WALK, fh_limit(travel, FH_MAX_SPEED * step->seconds)};
+    fh_slide aside = {FH_SLIDE_WALK, step->push};
     fh_probe_slide(&probe, &aside);
     step->core->position = fh_probe_position(&probe);
 }

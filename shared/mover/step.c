@@ -5,11 +5,12 @@
  * State is whole numbers. A step unpacks what it needs into floats, moves the pawn, and rounds
  * the result back, so that nothing is carried to the next tick that a snapshot does not hold.
  *
- * First the pawn is moved by other things: the platform that it stands on, those that hit it, and
- * other pawns. Then it moves itself. Its mode (walking, falling and so on) and its layered moves
- * each propose a wish, the wishes are mixed, and the mode executes the result against the world.
- * A mode that ends part way, as falling does on landing, leaves the rest of the tick to the next,
- * as another substep. fh_step_pawn, at the end of this file, is the whole of it in order. */
+ * First the pawn is moved by solids: the platform that it stands on, and those that hit it. Then it
+ * moves itself, with the push of other pawns added to its travel. Its mode (walking, falling and so
+ * on) and its layered moves each propose a wish, the wishes are mixed, and the mode executes the
+ * result against the world. A mode that ends part way, as falling does on landing, leaves the rest
+ * of the tick to the next, as another substep. fh_step_pawn, at the end of this file, is the whole
+ * of it in order. */
 #include "shared/base/assert.h"
 #include "shared/math/round.h"
 #include "shared/mover/context.h"
@@ -19,6 +20,8 @@
 
 /* Less than this is not worth a substep. */
 #define LEAST_SECONDS 1e-5F
+
+enum { MOST_SPAWNS_TRIED = 16 };
 
 static void begin_step(fh_step *step, const fh_world *world, fh_workspace *workspace,
                        fh_pawn_id pawn, fh_state *state, const fh_external_input *external,
@@ -98,16 +101,47 @@ static void run_substeps(fh_step *step) {
     run_effects(step);
 }
 
+/* A slide takes the push along with its own travel, so that a push can hold a pawn back exactly,
+ * on stairs or with a wall behind it. A mode that moves by other means is pushed afterwards. */
+static void move(fh_step *step) {
+    const fh_core_state *core = step->core;
+    const int32_t *push = step->external->push;
+    const fh_point from = core->position;
+    const int32_t warps = core->warps;
+    if (push[0] != 0 || push[1] != 0) {
+        step->push = fh_limit(fh_scale(fh_vec((float)push[0], 0, (float)push[1]), 1.0F / FH_GRID),
+                              2 * FH_MAX_SPEED * step->seconds);
+    }
+    run_substeps(step);
+    if (!step->has_slid) {
+        step->result->travel = fh_flat(fh_between(from, core->position));
+    }
+    if (!fh_is_zero(step->push) && core->warps == warps) {
+        fh_apply_push(step);
+    }
+}
+
+/* A pawn with a size of its own may not fit at the spawn that it draws. Then it tries the next. */
+static fh_place choose_spawn(fh_step *step) {
+    const uint32_t first = (uint32_t)(fh_step_random(step) * 65536);
+    fh_capsule capsule = fh_step_capsule(step);
+    for (uint32_t i = 0; i < MOST_SPAWNS_TRIED; i++) {
+        fh_place spawn = fh_world_spawn(step->world, first + i);
+        capsule.position = spawn.position;
+        if (fh_step_find_room(step, &capsule, 2, fh_own_layers(step))) {
+            spawn.position = capsule.position;
+            return spawn;
+        }
+    }
+    return fh_world_spawn(step->world, first);
+}
+
 static void respawn(fh_step *step) {
-    fh_place spawn = fh_world_spawn(step->world, (uint32_t)(fh_step_random(step) * 65536));
     const fh_mode *mode = fh_step_settings(step)->starting_mode;
     fh_cancel_moves(step);
     fh_step_switch_mode(step, mode ? mode : &fh_mode_walking);
+    fh_place spawn = choose_spawn(step);
     fh_step_warp(step, spawn.position);
-    fh_capsule capsule = fh_step_capsule(step);
-    if (fh_step_find_room(step, &capsule, 2, fh_own_layers(step))) {
-        fh_step_set_position(step, capsule.position);
-    }
     fh_step_set_velocity(step, fh_vec(0, 0, 0));
     fh_step_set_orientation(step, fh_vec(0, spawn.yaw, 0));
     step->core->last_yaw = step->core->yaw;
@@ -161,6 +195,7 @@ void fh_step_pawn(const fh_world *world, fh_workspace *workspace, fh_pawn_id paw
                   const fh_command *command, const fh_external_input *external,
                   fh_step_result *result) {
     result->event_count = result->presses_applied = result->presses_skipped = 0;
+    result->travel = fh_vec(0, 0, 0);
     result->fault = result->fault_subject = NULL;
     if (world->tick < world->start_tick) {
         return;
@@ -184,14 +219,13 @@ void fh_step_pawn(const fh_world *world, fh_workspace *workspace, fh_pawn_id paw
     fh_run_modifiers_before(&step);
     fh_compute_intent(&step);
 
-    /* Be moved by platforms, take up any mode that was asked for, and be pushed by other pawns. */
-    fh_carry_with_base(&step);
-    fh_collide_with_platforms(&step);
+    /* Be moved by solids, and take up any mode that was asked for. */
+    fh_turn_with_base(&step);
+    fh_move_with_solids(&step);
     fh_apply_mode_changes(&step);
-    fh_apply_push(&step);
 
-    /* Move. */
-    run_substeps(&step);
+    /* Move, and be pushed by other pawns. */
+    move(&step);
     fh_run_modifiers_after(&step);
     if (state->core.position.y < world->cooked->kill_y) {
         respawn(&step);

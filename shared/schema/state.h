@@ -69,6 +69,7 @@ typedef struct fh_core_state {
     int32_t warps;          /* shared; a wrapping count of moves that must not be interpolated */
     int32_t collides;       /* with other pawns */
     int32_t unsupported_ticks;
+    int32_t last_base; /* the platform that it left the ground on, while it is in the air */
     int32_t coyote_ticks, jump_buffer_ticks; /* left */
     int32_t replaced_mode; /* one more than the mode that `mode` stands in for, or 0 */
     int32_t next_mode, reenter, disabled_modes;

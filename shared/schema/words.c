@@ -183,6 +183,7 @@ static const fh_field core_fields[] = {
     {CORE(warps, INT), .max = UINT8_MAX, SHARED(0)},
     {CORE(collides, BOOL)},
     {CORE(unsupported_ticks, INT), .max = UINT8_MAX},
+    {CORE(last_base, INT), .max = FH_MAX_SOLIDS},
     {CORE(coyote_ticks, INT), .max = UINT8_MAX},
     {CORE(jump_buffer_ticks, INT), .max = UINT8_MAX},
     {CORE(replaced_mode, INT), .max = FH_MAX_MODES},

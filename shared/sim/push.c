@@ -1,174 +1,324 @@
 #include "shared/sim/push.h"
 
-#include "shared/base/hash.h"
+#include "shared/base/limits.h"
 #include "shared/math/round.h"
 
 /* The share of an overlap that is undone in a second, and at most in a tick. */
 #define SOFTNESS_RATE 8.0F
-#define MOST_SOFTNESS 0.5F
-/* Closer than this share of their two radii, pawns slide round each other... */
+#define MOST_SOFTNESS 0.4F
+/* Pushes aim to keep pawns this share of their two radii apart... */
 #define FIRM_SHARE 0.85F
-/* ...and at this share they stop, however hard a crowd presses. */
+/* ...and a step that could bring them closer than this share is run again. */
 #define HARD_SHARE 0.8F
-/* Pawns are looked for this far ahead of themselves at most. */
-#define LONGEST_LOOK_AHEAD 1.5F
+/* A pawn that has dropped into a packed crowd needs room that nobody has. So the soft push of one
+ * that is squeezed may bring others as close as this, which passes the squeeze on until it evens
+ * out. */
+#define SQUEEZED_SHARE 0.6F
+/* Two that were put closer than this do not stand in the way of a soft push, or a heap would jam.
+ */
+#define MERGED_SHARE 0.5F
+/* The push is rounded to the grid, and so is the position. */
+#define ROUNDING (2.0F / FH_GRID)
 
-enum { MOST_PUSH = 4 * FH_GRID, BATCH = 256 };
+enum { MOST_SOFT_PUSH = 4 * FH_GRID, MOST_PUSH = FH_MAX_SPEED * FH_GRID, MOST_SLIDES = 3 };
 
-fh_pawn_pose fh_pawn_pose_of(fh_pawn_id pawn, const fh_state *state) {
-    const fh_core_state *core = &state->core;
-    return (fh_pawn_pose){pawn, core->position, fh_unpack_vec(core->velocity, FH_SPEED_UNITS),
-                          core->collides ? (float)core->radius / FH_GRID : 0,
-                          (float)core->height / FH_GRID};
-}
+/* ---- Between two pawns ---- */
 
-/* The horizontal distance at which two capsules touch, given how far apart their heights are. */
+/* The horizontal distance at which two capsules touch, given how far apart their middles' heights
+ * are. */
 static float touching_distance(const fh_pawn_pose *pose, const fh_pawn_pose *other, float rise) {
     float reach = pose->radius + other->radius;
-    float above = rise + pose->radius - (other->height - other->radius);
-    float below = other->radius - (rise + pose->height - pose->radius);
-    float apart = fh_max(fh_max(above, below), 0);
-    return apart < reach ? sqrtf(reach * reach - apart * apart) : 0;
+    float apart = rise - ((pose->height + other->height) / 2 - reach);
+    return apart <= 0 ? reach : apart < reach ? sqrtf(reach * reach - apart * apart) : 0;
 }
 
-/* Another pawn that is near enough to be touched within the tick. */
-typedef struct neighbour {
-    fh_vec3 away, stride;
-    float distance, touch;
-} neighbour;
+/* Pawns on one spot part as if each stood at its own place on a tiny circle. So the pushes on
+ * each add up, and lead every one a different way. */
+static fh_vec3 way_off_the_spot(fh_pawn_id pawn, fh_pawn_id other) {
+    uint32_t own = pawn * 0x9E3779B1U;
+    uint32_t theirs = other * 0x9E3779B1U;
+    float between = (float)((own >> 9) + (theirs >> 9)) * (360.0F / (1 << 24));
+    return fh_turn(fh_vec(own < theirs ? -1.0F : 1.0F, 0, 0), between);
+}
 
-static inline bool meet(const fh_pawn_pose *pose, const fh_pawn_pose *other, neighbour *met) {
+/* Two that are going to miss each other are divided along their way, and neither is held up. */
+static fh_vec3 dividing_normal(fh_vec3 offset, fh_vec3 closing, fh_vec3 away, float firm) {
+    float approach = -fh_dot(offset, closing);
+    if (approach <= 0) {
+        return away;
+    }
+    fh_vec3 nearest =
+        fh_add_scaled(offset, closing, fh_min(approach / fh_dot(closing, closing), 1));
+    return fh_dot(nearest, nearest) > firm * firm ? fh_unit(nearest) : away;
+}
+
+/* How far the plane between two pawns moves with a deck that both are on or over. A wall may keep
+ * one of them back, so it moves only as much as riders that touch need to be left in peace. */
+static float plane_travel(const fh_pawn_pose *pose, const fh_pawn_pose *other, fh_vec3 toward,
+                          float spare) {
+    float carried = fh_dot(fh_add(pose->carried, other->carried), toward);
+    if (pose->base == other->base) {
+        carried /= 2;
+    } else if (!pose->is_airborne && !other->is_airborne) {
+        return 0;
+    }
+    return carried - fh_clamp(carried, -spare, spare);
+}
+
+/* Each gets what its stride needs and half of the rest, or a share in proportion to its need. One
+ * that is going away lends nothing, since a third may hold it up, as in a queue. */
+static fh_push_limit limit_toward(const fh_pawn_pose *pose, const fh_pawn_pose *other,
+                                  fh_vec3 toward, float distance, float touch) {
+    float shift = plane_travel(pose, other, toward, (1 - FIRM_SHARE) * touch);
+    float own = fh_max(fh_dot(pose->stride, toward) - shift, 0);
+    float theirs = fh_max(shift - fh_dot(other->stride, toward), 0);
+    float room = fh_max(distance - FIRM_SHARE * touch, 0);
+    if (other->ignores_push) {
+        room -= theirs;
+    } else {
+        room = own + theirs > room ? room * own / (own + theirs) : (room + own - theirs) / 2;
+    }
+    float spare = fh_clamp(distance - HARD_SHARE * touch, 0, (FIRM_SHARE - HARD_SHARE) * touch);
+    float reserve =
+        fh_clamp(distance - SQUEEZED_SHARE * touch, 0, (FIRM_SHARE - SQUEEZED_SHARE) * touch);
+    if (distance < MERGED_SHARE * touch) {
+        reserve = 2 * touch;
+    }
+    return (fh_push_limit){toward, room + shift - fh_dot(pose->carried, toward),
+                           spare / 2 + ROUNDING, reserve / 2, other->pawn};
+}
+
+/* ---- Among all the neighbours ---- */
+
+static bool is_tighter(const fh_push_limit *a, const fh_push_limit *b) {
+    return a->room < b->room || (a->room == b->room && a->pawn < b->pawn);
+}
+
+/* Once it has overflowed, the loosest limit is kept first. */
+static void put_loosest_first(fh_push *push) {
+    fh_push_limit *loosest = push->limits;
+    for (int i = 1; i < FH_PUSH_LIMITS; i++) {
+        loosest = is_tighter(loosest, &push->limits[i]) ? &push->limits[i] : loosest;
+    }
+    fh_push_limit first = push->limits[0];
+    push->limits[0] = *loosest;
+    *loosest = first;
+}
+
+static void add_limit(fh_push *push, fh_push_limit limit) {
+    if (push->limit_count < FH_PUSH_LIMITS) {
+        push->limits[push->limit_count++] = limit;
+        return;
+    }
+    if (!push->has_overflowed) {
+        push->has_overflowed = true;
+        put_loosest_first(push);
+    }
+    if (is_tighter(&limit, push->limits)) {
+        push->limits[0] = limit;
+        put_loosest_first(push);
+    }
+}
+
+static void meet(void *user, const fh_pawn_pose *other) {
+    fh_push *push = user;
+    const fh_pawn_pose *pose = push->pose;
     fh_vec3 offset = fh_between(other->position, pose->position);
-    met->distance = fh_length(fh_flat(offset));
-    if (met->distance > pose->reach + other->reach) {
-        return false;
-    }
-    met->touch = touching_distance(pose, other, offset.y);
-    met->stride = other->stride;
-    met->away = fh_unit(fh_flat(offset));
-    if (fh_is_zero(met->away)) {
-        float yaw = (float)(fh_scramble(pose->pawn ^ other->pawn) % 360);
-        met->away = fh_turn(fh_vec(pose->pawn < other->pawn ? -1.0F : 1.0F, 0, 0), yaw);
-    }
-    return met->touch > 0;
-}
-
-/* A soft part undoes overlap. A firm part takes back each pawn's own share of the approach that
- * would bring them too close this tick, so that runners cannot pass through each other. */
-static inline float push_from(const neighbour *met, fh_vec3 own_stride, float seconds) {
-    float own = -fh_dot(own_stride, met->away);
-    float theirs = fh_dot(met->stride, met->away);
-    fh_vec3 their_stride = met->stride;
-    if (theirs < 0) {
-        /* One that is running away may itself be held up by a third, as in a queue. */
-        theirs = 0;
-        their_stride = fh_vec(0, 0, 0);
-    }
-    float softness = fh_min(SOFTNESS_RATE * seconds, MOST_SOFTNESS);
-    float push = fh_max(met->touch - met->distance, 0) * softness / 2;
-    float excess = own + theirs - fh_max(met->distance - FIRM_SHARE * met->touch, 0);
-    fh_vec3 closing = fh_unit(fh_sub(own_stride, their_stride));
-    bool would_miss =
-        fabsf(fh_cross(met->away, closing).y) * met->distance >= FIRM_SHARE * met->touch;
-    return own > 0 && excess > 0 && !would_miss ? push + excess * own / (own + theirs) : push;
-}
-
-/* The share of a move that keeps a pawn within its own half of the room between the two. */
-static inline float share_allowed(const neighbour *met, fh_vec3 move) {
-    float toward = -fh_dot(move, met->away);
-    float room = fh_max(met->distance - HARD_SHARE * met->touch, 0) / 2;
-    return toward > room + 1.0F / FH_GRID ? room / toward : 1;
-}
-
-typedef struct cell {
-    int32_t x, z;
-} cell;
-
-static cell cell_of(const fh_pawn_pose *pose, int shift) {
-    return (cell){pose->position.x >> shift, pose->position.z >> shift};
-}
-
-static int bucket_of(cell place, int count) {
-    uint32_t mixed = (uint32_t)place.x * 0x9E3779B1U + (uint32_t)place.z * 0x85EBCA77U;
-    return (int)((uint64_t)mixed * (uint32_t)count >> 32);
-}
-
-/* Stores the next BATCH of a pawn's neighbours after `skipped`, or fewer. Returns how many. */
-static int find_neighbours(const fh_crowd *crowd, const fh_pawn_pose *pose, int skipped,
-                           neighbour *found) {
-    cell home = cell_of(pose, crowd->shift);
-    int count = -skipped;
-    for (int i = 0; i < 9; i++) {
-        cell place = {home.x + i % 3 - 1, home.z + i / 3 - 1};
-        for (int j = crowd->poses[bucket_of(place, crowd->count)].first; j >= 0;
-             j = crowd->poses[j].next) {
-            const fh_pawn_pose *other = &crowd->poses[j];
-            cell own = cell_of(other, crowd->shift);
-            if (other != pose && own.x == place.x && own.z == place.z &&
-                meet(pose, other, &found[count < 0 ? 0 : count]) && ++count == BATCH) {
-                return count;
-            }
-        }
-    }
-    return count;
-}
-
-/* A sum of integers and then a minimum, so the order of the neighbours cannot matter. */
-void fh_crowd_push(const fh_crowd *crowd, int index, int32_t push[2]) {
-    const fh_pawn_pose *pose = &crowd->poses[index];
-    push[0] = push[1] = 0;
-    if (pose->radius <= 0 || crowd->count == 1) {
+    fh_vec3 closing = fh_sub(pose->stride, other->stride);
+    float rise = offset.y + (pose->height - other->height) / 2;
+    float levelling = fh_clamp(rise > 0 ? -closing.y : closing.y, 0, fabsf(rise));
+    float touch = touching_distance(pose, other, fabsf(rise) - levelling);
+    if (touch <= 0) {
         return;
     }
-    fh_vec3 stride = pose->stride;
-    neighbour met[BATCH];
-    int total = 0;
-    for (int count = BATCH; count == BATCH; total += count) {
-        count = find_neighbours(crowd, pose, total, met);
-        for (int i = 0; i < count; i++) {
-            float size = push_from(&met[i], stride, crowd->seconds) * FH_GRID;
-            push[0] += fh_nearest(met[i].away.x * size, MOST_PUSH);
-            push[1] += fh_nearest(met[i].away.z * size, MOST_PUSH);
+    offset = fh_flat(offset);
+    float distance = fh_length(offset);
+    fh_vec3 away =
+        distance > 0 ? fh_scale(offset, 1 / distance) : way_off_the_spot(pose->pawn, other->pawn);
+    push->is_squeezed |= distance < (2 * HARD_SHARE - FIRM_SHARE) * touch;
+    if (distance < touch) {
+        float softness = fh_min(SOFTNESS_RATE * push->crowd->seconds, MOST_SOFTNESS);
+        /* What is deeper than moves can bring about counts threefold, so that a heap spreads fast.
+         */
+        float deep = fh_max(HARD_SHARE * touch - distance, 0);
+        float size = (touch - distance + 2 * deep) * softness / 2;
+        if (levelling > 0) {
+            /* One that drops on another is clear of it by the time that they are level. Each
+             * does more than half, in case the other has its back to a wall. */
+            size += deep * levelling / fabsf(rise) * 0.7F;
+        }
+        push->soft[0] += fh_nearest(away.x * size * FH_GRID, MOST_SOFT_PUSH);
+        push->soft[1] += fh_nearest(away.z * size * FH_GRID, MOST_SOFT_PUSH);
+    }
+    if (distance == 0) {
+        return; /* they have no sides to keep to, and made-up ones could pin them to a wall */
+    }
+    fh_vec3 normal = dividing_normal(offset, fh_flat(closing), away, FIRM_SHARE * touch);
+    add_limit(push, limit_toward(pose, other, fh_scale(normal, -1), fh_dot(offset, normal), touch));
+}
+
+static void find_neighbours(fh_push *push, float margin) {
+    push->margin = margin;
+    push->soft[0] = push->soft[1] = push->limit_count = 0;
+    push->has_overflowed = push->is_squeezed = false;
+    fh_crowd_visit(push->crowd, push->pose, margin, meet, push);
+}
+
+/* A move this long keeps the limits that found no place. Only a heap of pawns leaves less than a
+ * quarter of a radius, and that must be able to part. */
+static float longest_move(const fh_push *push) {
+    return push->has_overflowed ? fh_max(push->limits[0].room, push->pose->radius / 4)
+                                : FH_MAX_SPEED;
+}
+
+static float room_of(const fh_push_limit *limit, bool with_reserve) {
+    return with_reserve ? limit->room + limit->reserve : limit->room;
+}
+
+/* The limit that a move overruns most, or NULL. */
+static const fh_push_limit *worst_limit(const fh_push *push, fh_vec3 move, bool with_reserve) {
+    const fh_push_limit *worst = NULL;
+    float most = ROUNDING / 4;
+    for (int i = 0; i < push->limit_count; i++) {
+        const fh_push_limit *limit = &push->limits[i];
+        float over = fh_dot(move, limit->toward) - room_of(limit, with_reserve);
+        if (over > most || (worst && over == most && limit->pawn < worst->pawn)) {
+            most = over;
+            worst = limit;
         }
     }
-    if (total == 0) {
-        return;
+    return worst;
+}
+
+/* As much of a move as keeps every limit that standing still would. */
+static fh_vec3 shortened(const fh_push *push, fh_vec3 move, bool with_reserve) {
+    float share = 1;
+    for (int i = 0; i < push->limit_count; i++) {
+        float room = room_of(&push->limits[i], with_reserve);
+        float toward = fh_dot(move, push->limits[i].toward);
+        if (room >= 0 && toward > room + ROUNDING / 2) {
+            share = fh_min(share, room / toward);
+        }
+    }
+    return fh_limit(fh_scale(move, share), longest_move(push));
+}
+
+static fh_vec3 slid(const fh_push *push, fh_vec3 move, bool with_reserve) {
+    for (int i = 0; i < MOST_SLIDES; i++) {
+        const fh_push_limit *limit = worst_limit(push, move, with_reserve);
+        if (!limit) {
+            return fh_limit(move, longest_move(push));
+        }
+        move = fh_add_scaled(move, limit->toward,
+                             room_of(limit, with_reserve) - fh_dot(move, limit->toward));
+    }
+    return shortened(push, move, with_reserve);
+}
+
+/* Whether a step may stand. It may use as much of a reserve as its push was meant to. */
+static bool keeps_limits(const fh_push *push, fh_vec3 moved) {
+    for (int i = 0; i < push->limit_count; i++) {
+        const fh_push_limit *limit = &push->limits[i];
+        float room =
+            fh_clamp(fh_dot(push->aimed, limit->toward), limit->room, room_of(limit, true));
+        if (fh_dot(moved, limit->toward) > room + limit->slack) {
+            return false;
+        }
+    }
+    return !push->has_overflowed || fh_length(moved) <= longest_move(push) + ROUNDING;
+}
+
+/* The pawn's own move is limited first, or it could cancel the soft push by leaning against it. */
+static fh_vec3 with_soft_push(const fh_push *push, fh_vec3 allowed) {
+    if (push->soft[0] == 0 && push->soft[1] == 0) {
+        return allowed;
     }
     /* In a crowd the sum could fling a pawn, though no pair would. */
-    fh_vec3 sum = fh_scale(fh_vec((float)push[0], 0, (float)push[1]), 1.0F / FH_GRID);
-    fh_vec3 move = fh_add(stride, fh_limit(sum, pose->reach));
-    float share = 1;
-    for (int done = 0; done < total; done += BATCH) {
-        int count = total < BATCH ? total : find_neighbours(crowd, pose, done, met);
-        for (int i = 0; i < count; i++) {
-            share = fh_min(share, share_allowed(&met[i], move));
-        }
-    }
-    push[0] = fh_round((move.x * share - stride.x) * FH_GRID, MOST_PUSH);
-    push[1] = fh_round((move.z * share - stride.z) * FH_GRID, MOST_PUSH);
+    fh_vec3 sum = fh_scale(fh_vec((float)push->soft[0], 0, (float)push->soft[1]), 1.0F / FH_GRID);
+    return slid(push, fh_add(allowed, fh_limit(sum, 1.5F * push->pose->radius)), push->is_squeezed);
 }
 
-fh_crowd fh_crowd_of(fh_pawn_pose *poses, int count, int tick_rate) {
-    float seconds = 1 / (float)tick_rate;
-    float longest = 0;
-    for (int i = 0; i < count; i++) {
-        poses[i].first = -1;
-        poses[i].stride =
-            fh_limit(fh_scale(fh_flat(poses[i].velocity), seconds), LONGEST_LOOK_AHEAD);
-        poses[i].reach = poses[i].radius + fh_length(poses[i].stride);
-        longest = fh_max(longest, poses[i].reach);
+/* The push that turns the pawn's own travel into `move`. Returns whether that is a new one. */
+static bool aim(fh_push *push, fh_vec3 move, fh_vec3 travel, int32_t words[2]) {
+    push->aimed = move;
+    int32_t x = fh_round((move.x - travel.x) * FH_GRID, MOST_PUSH);
+    int32_t z = fh_round((move.z - travel.z) * FH_GRID, MOST_PUSH);
+    bool is_new = x != words[0] || z != words[1];
+    words[0] = x;
+    words[1] = z;
+    return is_new;
+}
+
+bool fh_push_begin(fh_push *push, const fh_crowd *crowd, int index, int32_t words[2]) {
+    const fh_pawn_pose *pose = &crowd->poses[index];
+    words[0] = words[1] = 0;
+    if (pose->radius <= 0) {
+        return false;
     }
-    /* Cells so wide that only neighbouring ones can hold pawns that push each other. */
-    int shift = 0;
-    while (shift < 30 && (float)(1 << shift) < (2 * longest + 0.01F) * FH_GRID) {
-        shift++;
+    push->crowd = crowd;
+    push->pose = pose;
+    push->revisions = 0;
+    push->is_held = false;
+    push->aimed = fh_vec(0, 0, 0);
+    find_neighbours(push, 0);
+    if (push->limit_count > 0 || push->soft[0] != 0 || push->soft[1] != 0) {
+        fh_vec3 travel = fh_flat(pose->travel);
+        fh_vec3 allowed = slid(push, travel, false);
+        push->is_held = !fh_is_zero(fh_sub(allowed, travel));
+        aim(push, with_soft_push(push, allowed), travel, words);
     }
-    for (int i = 0; i < count; i++) {
-        if (poses[i].radius > 0) {
-            fh_pawn_pose *head = &poses[bucket_of(cell_of(&poses[i], shift), count)];
-            poses[i].next = head->first;
-            head->first = i;
+    return true;
+}
+
+/* A pawn that is further off than the two reaches leaves this one its stride, and half of the
+ * rest. So only a move that strays from the stride can overrun such a limit. */
+static float margin_for(const fh_pawn_pose *pose, fh_vec3 moved) {
+    float strayed = 2 * fh_length(fh_flat(fh_sub(moved, pose->stride)));
+    float spare = (1 - FIRM_SHARE) * pose->radius;
+    return strayed + (pose->base ? 2 * fh_length(fh_flat(pose->carried)) : 0) - spare;
+}
+
+/* The revisions, in the order that they are tried. */
+enum { FOR_TRAVEL, FOR_WALLS, TO_STAND };
+
+static fh_vec3 move_for(const fh_push *push, int revision, fh_vec3 travel, fh_vec3 moved) {
+    switch (revision) {
+    case FOR_TRAVEL:
+        return with_soft_push(push, slid(push, travel, false));
+    case FOR_WALLS:
+        /* The way that it was turned to is open. In a squeeze it needs the reserve to get out. */
+        return shortened(push, moved, push->is_squeezed);
+    default:
+        return slid(push, fh_vec(0, 0, 0), false);
+    }
+}
+
+bool fh_push_revise(fh_push *push, fh_point reached, fh_vec3 travel, int32_t words[2]) {
+    const fh_pawn_pose *pose = push->pose;
+    if (pose->ignores_push) {
+        return false;
+    }
+    fh_vec3 moved = fh_flat(fh_between(pose->position, reached));
+    float margin = margin_for(pose, moved);
+    if (margin > push->margin) {
+        find_neighbours(push, margin);
+    }
+    if (push->limit_count == 0) {
+        return false;
+    }
+    moved = fh_sub(moved, fh_flat(pose->carried));
+    /* Taking back a move that the pawn did not make throws it the other way. */
+    bool is_thrown = push->revisions == FOR_TRAVEL && push->is_held &&
+                     fh_length(fh_sub(travel, fh_flat(pose->travel))) > pose->radius / 2;
+    bool is_kept = keeps_limits(push, moved);
+    if (is_kept && !is_thrown) {
+        return false;
+    }
+    /* A way that changes nothing is passed over. */
+    while (push->revisions <= (is_kept ? FOR_TRAVEL : TO_STAND)) {
+        if (aim(push, move_for(push, push->revisions++, travel, moved), travel, words)) {
+            return true;
         }
     }
-    return (fh_crowd){poses, count, shift, seconds};
+    return false;
 }

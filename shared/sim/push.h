@@ -1,34 +1,49 @@
-/* Pawns push each other apart. Each push is summed in integers from the states that the last tick
- * left, so the order of the pawns never matters. */
+/* Keeping pawns apart.
+ *
+ * Each two near pawns divide the room between them by an upright plane, which both work out alike
+ * from the poses. If each stays on its side they cannot meet, whatever the other does. A pawn's
+ * push is what must be added to its own move to keep it there, and a soft part that undoes overlap.
+ *
+ * The pawn's own move is at first guessed from its velocity. A dash that starts, or a wall that
+ * turns it aside, makes that wrong: then the push is revised and the step is run again. Only the
+ * last push is its external input. Nothing here depends on another pawn's step, or on the order in
+ * which the neighbours are found. */
 #ifndef FH_SIM_PUSH_H
 #define FH_SIM_PUSH_H
 
-#include "shared/schema/state.h"
+#include "shared/sim/crowd.h"
 
-/* What the others can feel of a pawn, as the last tick left it. */
-typedef struct fh_pawn_pose {
+enum { FH_PUSH_LIMITS = 64 };
+
+/* How far a pawn may move toward one neighbour, beyond where its base carries it. */
+typedef struct fh_push_limit {
+    fh_vec3 toward;
+    float room;    /* negative if it must give way */
+    float slack;   /* a step may overrun the room by this much, and stand */
+    float reserve; /* more room, for a pawn that is squeezed */
     fh_pawn_id pawn;
-    fh_point position;
-    fh_vec3 velocity;
-    float radius, height; /* a radius of 0 neither pushes nor is pushed */
-    /* Scratch. */
-    int32_t next, first;
-    fh_vec3 stride;
-    float reach;
-} fh_pawn_pose;
+} fh_push_limit;
 
-fh_pawn_pose fh_pawn_pose_of(fh_pawn_id pawn, const fh_state *state);
+/* The search for one pawn's push in one tick. */
+typedef struct fh_push {
+    const fh_crowd *crowd;
+    const fh_pawn_pose *pose;
+    float margin;     /* within which the neighbours have been found */
+    int32_t soft[2];  /* summed in integers, so that their order cannot matter */
+    fh_vec3 aimed;    /* the move that the latest push was to give */
+    bool is_held;     /* the first push took back some of the guessed move */
+    bool is_squeezed; /* a neighbour is closer than moves alone can bring it */
+    int revisions;
+    bool has_overflowed;
+    int limit_count;
+    fh_push_limit limits[FH_PUSH_LIMITS]; /* the tightest */
+} fh_push;
 
-/* The poses of one tick, indexed by place. */
-typedef struct fh_crowd {
-    const fh_pawn_pose *poses;
-    int count, shift;
-    float seconds;
-} fh_crowd;
-
-/* In time linear in their number. */
-fh_crowd fh_crowd_of(fh_pawn_pose *poses, int count, int tick_rate);
-/* It only reads, so threads can share it out. */
-void fh_crowd_push(const fh_crowd *crowd, int index, int32_t push[2]);
+/* Gives the first push, along X and Z. False if nothing can push this pawn. */
+bool fh_push_begin(fh_push *push, const fh_crowd *crowd, int index, int32_t words[2]);
+/* After a step that ended at `reached`, in which the pawn itself tried for `travel`. True if the
+ * step must be run again, with the push that is now in `words`. That happens three times at most.
+ */
+bool fh_push_revise(fh_push *push, fh_point reached, fh_vec3 travel, int32_t words[2]);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "shared/base/assert.h"
 #include "shared/schema/rules.h"
+#include "shared/sim/push.h"
 #include "shared/world/timeline.h"
 
 #include <stdlib.h>
@@ -17,11 +18,46 @@ typedef struct tick_work {
 
 static void take_poses(void *user, int worker, int first, int end) {
     (void)worker;
-    const fh_sim *sim = ((const tick_work *)user)->sim;
+    const tick_work *work = user;
+    const fh_sim *sim = work->sim;
     fh_pawn_pose *poses = sim->poses.items;
     for (int i = first; i < end; i++) {
         const fh_sim_pawn *pawn = fh_sim_pawn_at(sim, i);
-        poses[i] = fh_pawn_pose_of(pawn->id, &pawn->state);
+        fh_pawn_pose_take(&poses[i], work->world, pawn->id, &pawn->state);
+    }
+}
+
+static void step_pawn(const tick_work *work, int worker, int index) {
+    const fh_sim *sim = work->sim;
+    const fh_world *world = work->world;
+    fh_sim_pawn *pawn = fh_sim_pawn_at(sim, index);
+    fh_external_input *external = &pawn->external;
+    *external = (fh_external_input){0};
+    fh_push push;
+    bool may_revise =
+        work->crowd.count > 0 && fh_push_begin(&push, &work->crowd, index, external->push);
+    const int32_t first_push[2] = {external->push[0], external->push[1]};
+    sim->def.supply(sim->def.user, world, pawn);
+    may_revise &= memcmp(first_push, external->push, sizeof first_push) == 0;
+
+    fh_state scratch;
+    fh_state *before = sim->keeps_previous ? &pawn->previous : &scratch;
+    if (sim->keeps_previous || may_revise) {
+        fh_state_copy(world, before, &pawn->state);
+    }
+    for (;;) {
+        fh_step_pawn(world, sim->workspaces[worker], pawn->id, &pawn->state, &pawn->command,
+                     external, &pawn->result);
+        /* A warp does not cross what lies between its ends. */
+        if (!may_revise || pawn->state.core.warps != before->core.warps ||
+            !fh_push_revise(&push, pawn->state.core.position, pawn->result.travel,
+                            external->push)) {
+            return;
+        }
+        fh_state_copy(world, &pawn->state, before);
+        if (sim->def.push_revised) {
+            sim->def.push_revised(sim->def.user, world, pawn);
+        }
     }
 }
 
@@ -29,24 +65,14 @@ static void step_pawns(void *user, int worker, int first, int end) {
     const tick_work *work = user;
     const fh_sim *sim = work->sim;
     for (int i = first; i < end; i++) {
-        fh_sim_pawn *pawn = fh_sim_pawn_at(sim, i);
-        FH_ASSERT(!pawn->is_removed);
+        FH_ASSERT(!fh_sim_pawn_at(sim, i)->is_removed);
         if (sim->def.look_ahead) {
             sim->def.look_ahead(sim->def.user, i, end);
         }
-        pawn->external = (fh_external_input){0};
-        if (work->crowd.count > 0) {
-            fh_crowd_push(&work->crowd, i, pawn->external.push);
-        }
-        sim->def.supply(sim->def.user, work->world, pawn);
-        if (sim->keeps_previous) {
-            fh_state_copy(work->world, &pawn->previous, &pawn->state);
-        }
-        fh_step_pawn(work->world, sim->workspaces[worker], pawn->id, &pawn->state, &pawn->command,
-                     &pawn->external, &pawn->result);
+        step_pawn(work, worker, i);
         /* Or the wire could not carry it exactly. */
-        FH_ASSERT(
-            fh_words_in_range(fh_state_layout(fh_world_rules(work->world)), pawn->state.words));
+        FH_ASSERT(fh_words_in_range(fh_state_layout(fh_world_rules(work->world)),
+                                    fh_sim_pawn_at(sim, i)->state.words));
     }
 }
 

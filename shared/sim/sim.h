@@ -11,7 +11,7 @@
 #define FH_SIM_SIM_H
 
 #include "shared/base/arena.h"
-#include "shared/sim/push.h"
+#include "shared/sim/crowd.h"
 #include "shared/sim/schedule.h"
 
 /* A back end makes this the first member of its own struct for a pawn. */
@@ -34,8 +34,11 @@ typedef void fh_sim_task(void *user, int worker, int first, int end);
 /* What differs between back ends. Only `supply` is required. */
 typedef struct fh_sim_def {
     /* Sets the pawn's `command`, and completes its `external`, which holds only its neighbours'
-     * push. It runs on any worker, so it must write to nothing but what is that pawn's. */
+     * push. It runs on any worker, so it must write to nothing but what is that pawn's. If it
+     * replaces the push, that one stands. */
     void (*supply)(void *user, const fh_world *world, fh_sim_pawn *pawn);
+    /* The push in `external` has changed since `supply` saw it. On the same worker. */
+    void (*push_revised)(void *user, const fh_world *world, fh_sim_pawn *pawn);
     /* For each pawn in order, once all have stepped, with the world still at their tick. */
     void (*stepped)(void *user, const fh_world *world, fh_sim_pawn *pawn);
     /* After the last of those, and the game's `after_tick`. */

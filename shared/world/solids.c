@@ -56,6 +56,21 @@ static fh_box bounds_at(const fh_platform *platform, fh_pose pose) {
                                 half.z * fabsf(east.x) + half.x * fabsf(east.z) + margin));
 }
 
+/* With room for the arc of a point that turns, which bulges from the line between its ends. */
+static fh_box bounds_within(const fh_platform *platform) {
+    fh_box both = fh_box_union(platform->bounds[FH_TICK_START], platform->bounds[FH_TICK_END]);
+    if (platform->turn == 0) {
+        return both;
+    }
+    fh_vec3 low = fh_between(platform->pivot, platform->tree.bounds.low);
+    fh_vec3 high = fh_between(platform->pivot, platform->tree.bounds.high);
+    float arm = fh_length(fh_vec(fh_max(-low.x, high.x), 0, fh_max(-low.z, high.z)));
+    float radians = platform->turn * 0.017453292F;
+    float bulge = arm * fh_min(radians * radians / 8, 2);
+    return (fh_box){fh_point_offset(both.low, fh_vec(-bulge, 0, -bulge)),
+                    fh_point_offset(both.high, fh_vec(bulge, 0, bulge))};
+}
+
 void fh_solids_place(fh_world *world) {
     for (int i = 0; i < world->scene.platform_count; i++) {
         fh_platform *platform = world->scene.platforms[i];
@@ -72,6 +87,8 @@ void fh_solids_place(fh_world *world) {
         platform->velocity =
             fh_scale(fh_between(drive.from.position, drive.motion.to), (float)rate);
         platform->spin = seconds[1] > 0 ? drive.motion.spin : 0;
+        platform->turn = platform->spin * world->tick_seconds;
+        platform->bounds[FH_TICK_WITHIN] = bounds_within(platform);
     }
 }
 

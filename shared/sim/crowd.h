@@ -1,0 +1,41 @@
+/* The pawns of one tick as the last tick left them, indexed by place. */
+#ifndef FH_SIM_CROWD_H
+#define FH_SIM_CROWD_H
+
+#include "shared/schema/state.h"
+
+/* What the others can feel of a pawn. */
+typedef struct fh_pawn_pose {
+    fh_point position;
+    int32_t next, first; /* the index's */
+    /* Its radius and the horizontal length of its stride. */
+    float reach;
+    fh_pawn_id pawn;
+    float radius, height; /* a radius of 0 neither pushes nor is pushed */
+    /* How far its own velocity would take it in the tick, and how far its base will. */
+    fh_vec3 travel, carried;
+    fh_vec3 stride; /* their sum, of a bounded horizontal length */
+    fh_solid_id base;
+    bool is_airborne, ignores_push;
+} fh_pawn_pose;
+
+void fh_pawn_pose_take(fh_pawn_pose *pose, const fh_world *world, fh_pawn_id pawn,
+                       const fh_state *state);
+
+typedef struct fh_crowd {
+    const fh_pawn_pose *poses;
+    int count, shift;
+    float longest_reach;
+    float seconds;
+} fh_crowd;
+
+/* In time linear in their number. */
+fh_crowd fh_crowd_of(fh_pawn_pose *poses, int count, int tick_rate);
+
+typedef void fh_neighbour_visitor(void *user, const fh_pawn_pose *other);
+/* Visits every other pawn whose reach comes within `margin` of this one's, in no useful order. It
+ * only reads, so threads can share it out. */
+void fh_crowd_visit(const fh_crowd *crowd, const fh_pawn_pose *pose, float margin,
+                    fh_neighbour_visitor *visit, void *user);
+
+#endif
