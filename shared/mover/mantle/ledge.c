@@ -9,6 +9,8 @@
 #define SLACK 0.001F
 /* How far the pawn may be nudged aside on its way, as by a wall that leans a little. */
 #define MOST_DETOUR 0.05F
+/* After this long in the air, a pawn that left a platform may catch a ledge at rest as well. */
+#define JUST_LEFT_SECONDS 0.25F
 
 enum { MOST_DEFLECTIONS = 3 };
 
@@ -54,7 +56,13 @@ static const char *check_solid(const search *ledge, const fh_hit *hit) {
     if (!fh_step_solid(ledge->step, hit->solid, &solid) || !solid.mantle) {
         return "the solid is not for mantling";
     }
-    float speed = fh_length(fh_step_solid_velocity(ledge->step, hit->solid, hit->point));
+    const fh_step *step = ledge->step;
+    fh_vec3 velocity = fh_step_solid_velocity(step, hit->solid, hit->point);
+    float speed =
+        fh_length(fh_sub(velocity, fh_step_solid_velocity(step, fh_recent_base(step), hit->point)));
+    if (fh_step_seconds_unsupported(step) > JUST_LEFT_SECONDS) {
+        speed = fh_min(speed, fh_length(velocity));
+    }
     return speed > ledge->settings->mantle_max_base_speed + SLACK ? "the solid moves too fast"
                                                                   : NULL;
 }

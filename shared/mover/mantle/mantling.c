@@ -1,6 +1,8 @@
 /* Starting a mantle, and the mode that carries the pawn up. */
 #include "shared/mover/mantle/mantle.h"
 
+#include "shared/mover/context.h"
+
 /* The pawn brings at most this much of its speed into the blend-in. */
 #define MOST_ENTRY_SPEED 6.0F
 /* Further than this from its curve, the pawn's way is blocked. */
@@ -54,6 +56,14 @@ static float seconds_for(const fh_settings *settings, float height) {
            (settings->mantle_max_time - settings->mantle_min_time) * share;
 }
 
+/* A rider's velocity is relative to its base, and that of a pawn in the air is not. */
+static fh_vec3 velocity_on(const fh_step *step, fh_solid_id solid) {
+    fh_point at = fh_step_position(step);
+    fh_vec3 velocity =
+        fh_add(fh_step_velocity(step), fh_step_solid_velocity(step, step->left_base, at));
+    return fh_sub(velocity, fh_step_solid_velocity(step, solid, at));
+}
+
 static void make_plan(fh_step *step, const fh_ledge *ledge) {
     const fh_settings *settings = fh_step_settings(step);
     fh_solid_info info;
@@ -63,7 +73,7 @@ static void make_plan(fh_step *step, const fh_ledge *ledge) {
                .to = fh_step_to_solid(step, solid, ledge->landing),
                .from_yaw = fh_step_orientation(step).y - spun(step, solid),
                .to_yaw = ledge->yaw - spun(step, solid),
-               .entry_velocity = fh_limit(fh_step_velocity(step), MOST_ENTRY_SPEED),
+               .entry_velocity = fh_limit(velocity_on(step, solid), MOST_ENTRY_SPEED),
                .solid = solid,
                .seconds = seconds_for(settings, ledge->height)};
     fh_mantle *mantle = fh_step_block(step, &fh_mantle_block);

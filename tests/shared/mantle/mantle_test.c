@@ -259,3 +259,51 @@ Test(mantle, follows_a_curve_of_the_game) {
     fh_course_close(course);
     fh_rules_destroy(rules);
 }
+
+/* A deck with its top at height 0 and a crate on it, whose wall is at z = -1. The pawn rides. */
+static fh_course *aboard(double height, fh_triple way, double speed, double spin) {
+    fh_course *course = fh_course_open();
+    fh_solid_def *ship[] = {fh_course_box(course, XYZ(-9, -1, -13), XYZ(9, 0, 5)),
+                            fh_course_box(course, XYZ(-4, 0, -7), XYZ(4, height, -1))};
+    for (int i = 0; i < FH_COUNT(ship); i++) {
+        fh_course_shuttle(ship[i], way, speed);
+        ship[i]->motion.spin = spin;
+    }
+    fh_course_start(course, XYZ(0, 0.002, -0.6), 0);
+    fh_course_run(course, 30);
+    return course;
+}
+
+Test(mantle, a_rider_climbs_and_catches_a_crate_on_its_own_deck) {
+    const fh_triple ways[] = {{90, 0, 0}, {0, 0, 90}, {0, 0, -90}, {0, 90, 0}, {50, -20, 0}};
+    for (int i = 0; i < 4 * FH_COUNT(ways); i++) {
+        bool catches = i % 2;
+        double height = catches ? 2.65 : 2;
+        fh_course *course = aboard(height, ways[i / 4], i / 2 % 2 ? 3 : 0.2, i / 4 == 4 ? 10 : 0);
+        course->input.jump = true;
+        fh_course_run(course, 1);
+        if (catches) {
+            fh_course_run(course, 20);
+            fh_course_head(course, course->pawn.yaw);
+        }
+        fh_course_await(course, &fh_mode_walking, 120);
+        cr_assert_eq(fh_course_count(course, &fh_event_mantle_start), 1, "case %d", i);
+        cr_assert_eq(fh_course_last(course, &fh_event_mantle_end).value, 1, "case %d", i);
+        cr_assert(course->state.core.base == 2 && course->state.core.last_base == 0);
+        fh_assert_near(fh_metres(course->state.core.anchor.y), height, 0.03);
+        cr_assert_lt(fh_length(course->pawn.velocity), 0.01F);
+        fh_course_close(course);
+    }
+}
+
+Test(mantle, a_fixed_ledge_is_too_fast_for_a_rider_until_it_is_well_in_the_air) {
+    fh_course *course = fh_course_open();
+    fh_course_shuttle(fh_course_box(course, XYZ(-9, -1, -1), XYZ(9, 0, 5)), XYZ(90, 0, 0), 2);
+    fh_course_box(course, XYZ(-9, 0, -9), XYZ(9, 2, -1.01));
+    cr_assert_not(jump_mantles(course, -0.5, 0));
+    fh_course_head(course, 0);
+    fh_course_run(course, 14);
+    fh_assert_mode(course, &fh_mode_falling);
+    fh_course_await(course, &fh_mode_mantling, 5);
+    fh_course_close(course);
+}
