@@ -3,6 +3,7 @@
 #include "shared/base/arena.h"
 #include "shared/base/report.h"
 #include "shared/mover/step.h"
+#include "shared/schema/registry.h"
 #include "shared/world/timeline.h"
 #include "tools/geometry/passage.h"
 
@@ -11,6 +12,13 @@
 #define RADIANS_PER_DEGREE 0.017453292519943295
 /* A path that slides round a corner is longer than the straight line, but not by more than this. */
 #define LONGEST_DETOUR 1.5
+/* A crushed pawn is let out this far away at most, from wherever it has been shoved to. */
+#define LONGEST_ESCAPE 4.0
+/* Poses are rounded to the grid, so a surface that only slides may seem to come this much nearer.
+ */
+#define LEAST_ADVANCE (2.0 / FH_GRID)
+
+enum { MOMENTS = 8 };
 
 /* Solids that keep their places among themselves, and are judged in their own frame. */
 typedef struct rigid_group {
@@ -31,6 +39,7 @@ typedef struct pawn_step {
     const fh_world *world;
     const fh_core_state *before, *after;
     const fh_settings *settings;
+    bool is_escape; /* its warp is that of a crushed pawn */
 } pawn_step;
 
 static rigid_group *group_at(const fh_geometry *geometry, int index) {
@@ -114,6 +123,101 @@ static fh_upright capsule_in_frame(const fh_world *world, const rigid_group *gro
     return into_frame(world, group, capsule, (fh_moment){fh_world_tick(world), share_of_tick});
 }
 
+static fh_blockers blockers_of(const fh_geometry *geometry, const rigid_group *group,
+                               const pawn_step *step) {
+    return (fh_blockers){&group->grid, group->mover ? NULL : geometry->has_own_group, step->world,
+                         (uint32_t)step->settings->layers};
+}
+
+/* ---- Warps ---- */
+
+/* Whether the group comes nearer during the tick to a pawn that stays where it is. */
+static bool advances_on(const fh_geometry *geometry, const rigid_group *group,
+                        const pawn_step *step, double margin) {
+    fh_blockers blockers = blockers_of(geometry, group, step);
+    double least = INFINITY;
+    for (int i = 0; group->mover && i <= MOMENTS; i++) {
+        fh_upright around = capsule_in_frame(step->world, group, step->before, (float)i / MOMENTS);
+        around.bottom.y -= margin;
+        around.radius += margin;
+        around.height += 2 * margin;
+        double depth = fh_blockers_overlap(&blockers, around).depth;
+        if (depth > least + LEAST_ADVANCE) {
+            return true;
+        }
+        least = fmin(least, depth);
+    }
+    return false;
+}
+
+/* The pawn as it would end the tick if it went along with a solid that moves. */
+static fh_core_state taken_along(const pawn_step *step, const rigid_group *group) {
+    fh_tick tick = fh_world_tick(step->world);
+    fh_pose from = fh_world_pose(step->world, group->mover, tick, 0);
+    fh_pose to = fh_world_pose(step->world, group->mover, tick, 1);
+    fh_core_state pawn = *step->before;
+    pawn.position = fh_point_offset(
+        to.position, fh_turn(fh_between(from.position, pawn.position), to.yaw - from.yaw));
+    return pawn;
+}
+
+static bool is_pressed_into_another(const fh_geometry *geometry, const rigid_group *presser,
+                                    const pawn_step *step) {
+    fh_core_state pawn = taken_along(step, presser);
+    for (int i = 0; i < geometry->groups.count; i++) {
+        const rigid_group *group = group_at(geometry, i);
+        fh_blockers blockers = blockers_of(geometry, group, step);
+        if (group != presser &&
+            fh_blockers_overlap(&blockers, capsule_in_frame(step->world, group, &pawn, 1)).depth >
+                0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool has_happened(const fh_world *world, const fh_event_type *type, const fh_state *before,
+                         const fh_state *after) {
+    int word = fh_part_of(fh_world_rules(world), type)->first;
+    return before->words[word] != after->words[word];
+}
+
+/* A teleport, a respawn or a game's own warp may go anywhere. So a warp is taken for an escape only
+ * if it is short, and a solid was pressing the pawn into another. */
+static bool is_escape(const fh_geometry *geometry, const pawn_step *step, const fh_state *before,
+                      const fh_state *after) {
+    if (before->core.warps == after->core.warps ||
+        has_happened(step->world, &fh_event_teleport, before, after) ||
+        has_happened(step->world, &fh_event_respawn, before, after) ||
+        fh_length(fh_between(before->core.position, after->core.position)) > 2 * LONGEST_ESCAPE) {
+        return false;
+    }
+    for (int i = 0; i < geometry->groups.count; i++) {
+        const rigid_group *group = group_at(geometry, i);
+        if (advances_on(geometry, group, step, 0) &&
+            is_pressed_into_another(geometry, group, step)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* An escape goes straight, and may pass closer to things than a pawn can. */
+static bool is_line_clear(const fh_blockers *blockers, fh_upright from, fh_dvec to) {
+    fh_upright ball = {.radius = from.radius / 4, .height = from.radius / 2};
+    int strides = 1 + (int)(fh_dvec_distance(from.bottom, to) / ball.radius);
+    for (int i = 0; i <= strides; i++) {
+        ball.bottom = fh_dadd_scaled(from.bottom, fh_dsub(to, from.bottom), (double)i / strides);
+        ball.bottom.y += from.height / 2 - ball.radius;
+        if (fh_blockers_touching(blockers, ball).solid) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* ---- A step ---- */
+
 static double longest_path(const pawn_step *step, double straight) {
     const int32_t *units = step->before->velocity;
     double speed = fh_dvec_distance((fh_dvec){units[0], units[1], units[2]}, (fh_dvec){0, 0, 0});
@@ -123,8 +227,7 @@ static double longest_path(const pawn_step *step, double straight) {
 
 static fh_geometry_finding check_group(fh_geometry *geometry, const rigid_group *group,
                                        const pawn_step *step) {
-    fh_blockers blockers = {&group->grid, group->mover ? NULL : geometry->has_own_group,
-                            step->world, (uint32_t)step->settings->layers};
+    fh_blockers blockers = blockers_of(geometry, group, step);
     fh_upright from = capsule_in_frame(step->world, group, step->before, 0);
     fh_upright to = capsule_in_frame(step->world, group, step->after, 1);
     fh_overlap overlap = fh_blockers_overlap(&blockers, to);
@@ -134,7 +237,15 @@ static fh_geometry_finding check_group(fh_geometry *geometry, const rigid_group 
     double straight = fh_dvec_distance(from.bottom, to.bottom);
     bool warped = step->before->warps != step->after->warps;
     bool inside = overlap.depth > FH_GEOMETRY_TOLERANCE;
-    if (!inside && (warped || straight < 1.5 * fmin(from.radius, to.radius))) {
+    if (!inside &&
+        ((warped && !step->is_escape) || straight < 1.5 * fmin(from.radius, to.radius))) {
+        return finding;
+    }
+    /* A crushed pawn leaves only through a solid that closes on it, or that it is deep in. */
+    if (!inside && warped &&
+        (advances_on(geometry, group, step, straight) ||
+         fh_blockers_overlap(&blockers, from).depth > from.radius / 2 ||
+         is_line_clear(&blockers, from, to.bottom))) {
         return finding;
     }
 
@@ -169,6 +280,7 @@ fh_geometry_finding fh_geometry_check(fh_geometry *geometry, const fh_world *wor
     }
     pawn_step step = {world, &before->core, &after->core, fh_world_settings(world, pawn)};
     find_movers(geometry, world);
+    step.is_escape = is_escape(geometry, &step, before, after);
     fh_geometry_finding worst = {0};
     for (int i = 0; i < geometry->groups.count && !worst.violation; i++) {
         fh_geometry_finding finding = check_group(geometry, group_at(geometry, i), &step);

@@ -66,6 +66,26 @@ Test(geometry, follows_solids_that_are_switched_moved_and_added) {
     fh_course_close(course);
 }
 
+Test(geometry, a_crushed_pawn_may_warp_only_through_its_crusher) {
+    for (int slides = 0; slides <= 1; slides++) {
+        fh_course *course = fh_course_open();
+        fh_course_floor(course);
+        fh_solid_def *wall = fh_course_box(course, XYZ(0, 0, -15), XYZ(0.1, 6, 15));
+        if (slides) {
+            fh_course_shuttle(wall, XYZ(0, 0, 1), 0.2);
+        }
+        fh_course_shuttle(fh_course_box(course, XYZ(-0.9, 0, -9), XYZ(-0.61, 6, 9)), XYZ(1, 0, 0),
+                          2);
+        fh_course_start(course, XYZ(0, 0, 0), 0);
+        fh_geometry_finding finding = judge(course, XYZ(-0.305, 0, 0), XYZ(0.41, 0, 0), true);
+        cr_assert(finding.violation && finding.passed_through && finding.solid == 2);
+        cr_assert_not(judge(course, XYZ(-0.305, 0, 0), XYZ(-1.2, 0, 0), true).violation);
+        cr_assert_not(judge(course, XYZ(-0.305, 0, 12), XYZ(0.41, 0, 12), true).violation,
+                      "a warp that no crusher caused");
+        fh_course_close(course);
+    }
+}
+
 static fh_dvec anywhere(fh_random *random) {
     fh_dvec point;
     point.x = fh_random_between(random, -1, 1);
