@@ -118,8 +118,33 @@ int fh_nav_find_path(fh_nav *nav, fh_point from, fh_point to, fh_nav_waypoint *w
     return is_found ? store_route(nav, nav->spare_route, waypoints, capacity) : 0;
 }
 
+static void draw_polygon(const fh_navmesh *mesh, uint32_t polygon, const fh_nav_drawer *drawer) {
+    fh_vec3 p[2 * FH_MOST_WALLS];
+    for (int i = 0; drawer->triangle && fh_graph_triangle(mesh->graph, polygon, i, p); i++) {
+        const fh_point corners[] = {fh_navmesh_point(mesh, p[0]), fh_navmesh_point(mesh, p[1]),
+                                    fh_navmesh_point(mesh, p[2])};
+        drawer->triangle(drawer->user, corners);
+    }
+    int count = drawer->edge ? fh_graph_walls(mesh->graph, polygon, p) : 0;
+    for (int i = 0; i < count; i++) {
+        drawer->edge(drawer->user, fh_navmesh_point(mesh, p[2 * i]),
+                     fh_navmesh_point(mesh, p[2 * i + 1]));
+    }
+}
+
 void fh_nav_draw(const fh_nav *nav, const fh_nav_drawer *drawer) {
-    fh_navmesh_draw(&nav->mesh, drawer);
+    const fh_navmesh *mesh = &nav->mesh;
+    for (int i = 0; i < fh_graph_node_count(mesh->graph); i++) {
+        fh_node node = fh_graph_node(mesh->graph, i);
+        if (node.corner_count > 0) {
+            draw_polygon(mesh, node.middle.polygon, drawer);
+        }
+    }
+    for (int i = 0; drawer->link && i < mesh->links.count; i++) {
+        const fh_nav_link *link = fh_navmesh_link(mesh, i);
+        drawer->link(drawer->user, fh_navmesh_point(mesh, link->from),
+                     fh_navmesh_point(mesh, link->to), link->passage);
+    }
 }
 
 /* ---- Walkers ---- */

@@ -104,15 +104,6 @@ static bool meets(const fh_cast *cast, fh_capsule moving, fh_capsule body, fh_hi
     return true;
 }
 
-static bool meets_world(const fh_world *world, const fh_cast *cast, fh_capsule moving,
-                        fh_hit *hit) {
-    if (cast->layers == 0) {
-        return false;
-    }
-    return moving.radius > 0 ? fh_world_sweep(world, moving, cast->travel, cast->layers, hit)
-                             : fh_world_ray(world, cast->from, cast->travel, cast->layers, hit);
-}
-
 bool fh_server_aim(const fh_server *server, fh_pawn_id pawn, fh_tick tick, fh_aim *aim,
                    fh_error *error) {
     const fh_match_pawn *found = fh_match_find(&server->match, pawn, error);
@@ -130,7 +121,11 @@ bool fh_server_cast(const fh_server *server, const fh_cast *cast, fh_cast_hit *h
     fh_capsule moving = {.radius = cast->radius, .height = cast->radius > 0 ? cast->height : 0};
     moving.position = fh_point_offset(cast->from, fh_vec(0, -half_axis(moving) - moving.radius, 0));
     fh_cast_hit nearest = {0};
-    bool found = meets_world(server->match.level.world, cast, moving, &nearest.hit);
+    const fh_world *world = server->match.level.world;
+    bool found = cast->layers != 0 &&
+                 (moving.radius > 0
+                      ? fh_world_sweep(world, moving, cast->travel, cast->layers, &nearest.hit)
+                      : fh_world_ray(world, cast->from, cast->travel, cast->layers, &nearest.hit));
     nearest.hit.fraction = found ? nearest.hit.fraction : 1;
     for (int i = 0; i < server->match.sim.pawns.count; i++) {
         const fh_match_pawn *pawn = fh_match_pawn_at(&server->match, i);

@@ -1,4 +1,6 @@
-#include "server/receive.h"
+/* Reading the network: each message is authenticated, counted against its rate limit, and handed to
+ * the module that it is for. */
+#include "server/server.h"
 
 #include "server/connection/messages.h"
 #include "server/prefetch.h"

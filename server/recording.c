@@ -29,8 +29,7 @@ static void finish(fh_recording *recording) {
 static void record_step(void *user, const fh_world *world, const fh_pawn_step *step) {
     fh_recording *recording = user;
     if (recording->writer) {
-        fh_replay_write_step(recording->writer, world, step->pawn, step->name, step->before,
-                             step->command, step->external, step->after, step->result);
+        fh_replay_write_step(recording->writer, world, step);
     }
 }
 
@@ -90,9 +89,8 @@ static void record_game(fh_recording *recording, const fh_object_store *store) {
 
 fh_recording *fh_recording_create(fh_server *server, const char *path, fh_logger logger,
                                   fh_error *error) {
-    fh_recording *recording = calloc(1, sizeof *recording);
+    fh_recording *recording = fh_allocate(sizeof *recording, error);
     if (!recording) {
-        (void)fh_fail_memory(error);
         return NULL;
     }
     recording->match = &server->match;

@@ -6,7 +6,6 @@
 #include "server/connection/download.h"
 #include "server/inspect.h"
 #include "server/prefetch.h"
-#include "server/tick.h"
 #include "shared/base/report.h"
 
 #include <stdlib.h>

@@ -26,4 +26,9 @@ struct fh_server {
     uint8_t opened[FH_MAX_RELIABLE_BYTES];
 };
 
+/* tick.c: sets up the match's simulation. */
+bool fh_tick_init(fh_server *server, fh_error *error);
+/* receive.c: reads the network. `now` is the caller's time. */
+void fh_server_receive(fh_server *server, double now);
+
 #endif

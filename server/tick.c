@@ -1,11 +1,10 @@
 /* The authority. An update reads the network, steps every pawn once for each tick that is due, and
  * sends the result. It steps on time whatever has arrived, and never takes a tick back. */
-#include "server/tick.h"
+#include "server/server.h"
 
 #include "server/connection/download.h"
 #include "server/connection/messages.h"
 #include "server/prefetch.h"
-#include "server/receive.h"
 #include "shared/base/assert.h"
 
 /* Keeps rounding from making an update at fh_server_next_update fall just short. */

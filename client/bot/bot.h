@@ -3,7 +3,30 @@
 #ifndef FH_BOT_BOT_H
 #define FH_BOT_BOT_H
 
-#include "client/bot/goal.h"
+#include "shared/base/hash.h"
+
+#include <foothold/world.h>
+
+typedef enum fh_goal_kind {
+    FH_GOAL_REST,
+    FH_GOAL_ROAM,     /* along `direction` */
+    FH_GOAL_LEDGE,    /* to the wall at `target`, and up it */
+    FH_GOAL_GUIDE,    /* to `target`, and then along `direction` */
+    FH_GOAL_PLATFORM, /* onto `solid` */
+    FH_GOAL_WATER,    /* to `target` */
+    FH_GOAL_VOLUME    /* to `target`, and on through it */
+} fh_goal_kind;
+
+typedef struct fh_bot_goal {
+    fh_goal_kind kind;
+    fh_point target;
+    fh_vec3 direction;
+    fh_solid_id solid;
+    float seconds_left;
+} fh_bot_goal;
+
+/* What a bot sets out to do next, found by looking at the level around it. */
+fh_bot_goal fh_goal_choose(const fh_pawn *pawn, fh_random *random);
 
 typedef enum fh_bot_device { FH_BOT_KEYS, FH_BOT_STICK, FH_BOT_MOUSE } fh_bot_device;
 

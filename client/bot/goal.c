@@ -1,4 +1,5 @@
-#include "client/bot/goal.h"
+/* Choosing what a bot does next. */
+#include "client/bot/bot.h"
 
 #include "shared/level/cooked.h"
 #include "shared/world/timeline.h"
@@ -59,7 +60,14 @@ static float reach_along(const fh_region *region, fh_vec3 direction) {
 }
 
 /* To the nearer end of a guide, to follow it from there. */
-static fh_bot_goal enter_guide(const fh_pawn *pawn, const fh_guide *guide, fh_random *random) {
+static bool find_guide(const fh_pawn *pawn, fh_random *random, fh_bot_goal *goal) {
+    const fh_cooked *cooked = fh_level_cooked(fh_world_level(pawn->world));
+    const fh_guide *guide = cooked->guide_count > 0
+                                ? &cooked->guides[fh_random_below(random, cooked->guide_count)]
+                                : NULL;
+    if (!guide || guide->region_count == 0) {
+        return false;
+    }
     fh_point ends[2];
     fh_vec3 inward[2];
     if (guide->spline_count >= 2) {
@@ -76,21 +84,8 @@ static fh_bot_goal enter_guide(const fh_pawn *pawn, const fh_guide *guide, fh_ra
         ends[1] = fh_point_offset(region->centre, fh_scale(inward[0], reach));
     }
     int nearer = distance_to(pawn, ends[1]) < distance_to(pawn, ends[0]);
-    fh_bot_goal goal = journey(pawn, FH_GOAL_GUIDE, ends[nearer]);
-    goal.direction = fh_unit(fh_flat(inward[nearer]));
-    return goal;
-}
-
-static bool find_guide(const fh_pawn *pawn, fh_random *random, fh_bot_goal *goal) {
-    const fh_cooked *cooked = fh_level_cooked(fh_world_level(pawn->world));
-    if (cooked->guide_count == 0) {
-        return false;
-    }
-    const fh_guide *guide = &cooked->guides[fh_random_below(random, cooked->guide_count)];
-    if (guide->region_count == 0) {
-        return false;
-    }
-    *goal = enter_guide(pawn, guide, random);
+    *goal = journey(pawn, FH_GOAL_GUIDE, ends[nearer]);
+    goal->direction = fh_unit(fh_flat(inward[nearer]));
     return true;
 }
 

@@ -2,7 +2,6 @@
 
 #include "proto/crypto/keys.h"
 #include "proto/keyfile/credentials.h"
-#include "proto/keyfile/known_servers.h"
 
 static bool parse_link(void *custom, const char *text, fh_error *error) {
     fh_link_option *link = custom;

@@ -3,8 +3,8 @@
 #define FH_SOURCE_PLAYBACK_H
 
 #include "client/source/source.h"
-#include "proto/replay/pawn.h"
 #include "proto/replay/reader.h"
+#include "proto/replay/schema.h"
 
 #include <foothold/mover.h>
 

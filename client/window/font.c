@@ -1,6 +1,6 @@
 #include "client/window/font.h"
 
-#include "client/window/system_fonts.h"
+#include "shared/base/arena.h"
 #include "shared/base/report.h"
 #include "shared/base/utf8.h"
 
@@ -9,7 +9,7 @@
 #include <string.h>
 #include FT_FREETYPE_H
 
-enum { ATLAS_TEXELS = 2048, SLOTS = 4096 };
+enum { ATLAS_TEXELS = 2048, SLOTS = 4096, MOST_FILES = 256 };
 
 typedef struct slot {
     uint32_t character;
@@ -19,8 +19,11 @@ typedef struct slot {
 
 struct fh_font {
     FT_Library library;
-    fh_system_fonts files;
-    FT_Face faces[FH_MAX_SYSTEM_FONTS]; /* each is opened when it is first needed */
+    /* A plain sans-serif font first, and then some that have the characters which it lacks. */
+    const char *paths[MOST_FILES]; /* a path need not exist */
+    int path_count;
+    fh_arena memory;
+    FT_Face faces[MOST_FILES]; /* each is opened when it is first needed */
     GLuint atlas;
     int row_x, row_y, row_height;
     bool is_full;
@@ -28,10 +31,78 @@ struct fh_font {
     int used_slots;
 };
 
+static void add_file(fh_font *font, const char *path) {
+    const char *copy = font->path_count < MOST_FILES ? fh_arena_text(&font->memory, path) : NULL;
+    if (copy) {
+        font->paths[font->path_count++] = copy;
+    }
+}
+
+#if defined(_WIN32)
+#include <windows.h>
+
+/* The zip brings a font, since wine has none of Windows' own. */
+static void add_own(fh_font *font) {
+    static const char name[] = "DejaVuSans.ttf";
+    char path[FILENAME_MAX + sizeof name] = "";
+    char *slash = GetModuleFileNameA(NULL, path, FILENAME_MAX) ? strrchr(path, '\\') : NULL;
+    if (slash) {
+        memcpy(slash + 1, name, sizeof name);
+        add_file(font, path);
+    }
+}
+
+static void find_files(fh_font *font) {
+    static const char *const names[] = {"segoeui.ttf", "arial.ttf",  "tahoma.ttf",  "msyh.ttc",
+                                        "YuGothR.ttc", "malgun.ttf", "Nirmala.ttf", "seguisym.ttf"};
+    add_own(font);
+    const char *windows = getenv("WINDIR");
+    for (int i = 0; i < FH_COUNT(names); i++) {
+        char path[FILENAME_MAX];
+        (void)snprintf(path, sizeof path, "%s/Fonts/%s", windows ? windows : "C:/Windows",
+                       names[i]);
+        add_file(font, path);
+    }
+}
+#elif defined(__APPLE__)
+static void find_files(fh_font *font) {
+    add_file(font, "/System/Library/Fonts/Helvetica.ttc");
+    add_file(font, "/System/Library/Fonts/Supplemental/Arial Unicode.ttf");
+    add_file(font, "/System/Library/Fonts/Apple Symbols.ttf");
+}
+#else
+#include <fontconfig/fontconfig.h>
+
+static void find_files(fh_font *font) {
+    FcConfig *configuration = FcInitLoadConfigAndFonts();
+    if (!configuration) {
+        return;
+    }
+    FcPattern *wish = FcNameParse((const FcChar8 *)"DejaVu Sans,sans\\-serif");
+    if (wish) {
+        FcResult result = FcResultMatch;
+        (void)FcConfigSubstitute(configuration, wish, FcMatchPattern);
+        FcDefaultSubstitute(wish);
+        FcFontSet *found = FcFontSort(configuration, wish, FcTrue, NULL, &result);
+        for (int i = 0; found && i < found->nfont; i++) {
+            FcChar8 *path = NULL;
+            if (FcPatternGetString(found->fonts[i], FC_FILE, 0, &path) == FcResultMatch) {
+                add_file(font, (const char *)path);
+            }
+        }
+        if (found) {
+            FcFontSetDestroy(found);
+        }
+        FcPatternDestroy(wish);
+    }
+    FcConfigDestroy(configuration);
+}
+#endif
+
 static FT_Face face_with(fh_font *font, uint32_t character) {
-    for (int i = 0; i < font->files.count; i++) {
+    for (int i = 0; i < font->path_count; i++) {
         FT_Face *face = &font->faces[i];
-        if ((*face || !FT_New_Face(font->library, font->files.paths[i], 0, face)) &&
+        if ((*face || !FT_New_Face(font->library, font->paths[i], 0, face)) &&
             FT_IS_SCALABLE(*face) && FT_Get_Char_Index(*face, character)) {
             return *face;
         }
@@ -54,12 +125,11 @@ static void put_texels(const fh_font *font, int x, int y, int width, int height,
 }
 
 fh_font *fh_font_create(fh_error *error) {
-    fh_font *font = calloc(1, sizeof *font);
+    fh_font *font = fh_allocate(sizeof *font, error);
     if (!font) {
-        (void)fh_fail_memory(error);
         return NULL;
     }
-    fh_find_system_fonts(&font->files);
+    find_files(font);
     if (FT_Init_FreeType(&font->library) || !face_with(font, 'a')) {
         fh_error_set(error, FH_ERROR_REFUSED,
                      "no font is installed; on Debian or Ubuntu, install fonts-dejavu-core");
@@ -83,7 +153,7 @@ void fh_font_destroy(fh_font *font) {
     if (font->library) {
         (void)FT_Done_FreeType(font->library);
     }
-    fh_arena_free(&font->files.memory);
+    fh_arena_free(&font->memory);
     free(font);
 }
 

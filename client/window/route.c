@@ -1,72 +1,33 @@
 #include "client/window/route.h"
 
 #include "platform/platform.h"
-#include "shared/base/report.h"
 #include "shared/debug/draw.h"
 #include "shared/world/timeline.h"
-
-#include <stdlib.h>
 
 enum { MOST_WAYPOINTS = 256 };
 
 /* The mesh follows the ground only roughly. */
 static const float lift = 0.06F, sight = 45;
 
-/* A navigation mesh being baked on a thread of its own, since that can take seconds. */
-typedef struct fh_bake {
-    fh_thread *thread;
-    fh_world *world;
-    fh_nav *nav;
-    fh_error error;
-    bool is_done;
-} fh_bake;
-
 static void run(fh_thread *thread, void *user) {
-    fh_bake *bake = user;
-    bake->nav = fh_nav_create(bake->world, NULL, &bake->error);
-    fh_thread_lock(thread);
-    bake->is_done = true;
-    fh_thread_unlock(thread);
+    (void)thread;
+    fh_route *route = user;
+    route->nav = fh_nav_create(route->world, NULL, &route->failure);
 }
 
-/* It works on a copy of the world as it is now. */
-static fh_bake *start_bake(const fh_world *world, fh_error *error) {
-    fh_bake *bake = calloc(1, sizeof *bake);
-    if (!bake) {
-        (void)fh_fail_memory(error);
-        return NULL;
+/* Waits for the mesh if it must. */
+static void finish_bake(fh_route *route) {
+    if (route->bake) {
+        fh_thread_join(route->bake);
     }
-    bake->world = fh_world_copy(world, error);
-    bake->thread = bake->world ? fh_thread_start(run, bake, error) : NULL;
-    if (!bake->thread) {
-        fh_world_destroy(bake->world);
-        free(bake);
-        return NULL;
-    }
-    return bake;
-}
-
-static bool is_baked(fh_bake *bake) {
-    fh_thread_lock(bake->thread);
-    bool is_done = bake->is_done;
-    fh_thread_unlock(bake->thread);
-    return is_done;
-}
-
-/* Waits for the mesh if it must, and frees the bake. */
-static fh_nav *finish_bake(fh_bake *bake, fh_error *error) {
-    fh_thread_join(bake->thread);
-    fh_nav *nav = bake->nav;
-    if (!nav && error) {
-        *error = bake->error;
-    }
-    fh_world_destroy(bake->world);
-    free(bake);
-    return nav;
+    fh_world_destroy(route->world);
+    route->bake = NULL;
+    route->world = NULL;
 }
 
 void fh_route_free(fh_route *route) {
-    fh_nav_destroy(route->bake ? finish_bake(route->bake, NULL) : route->nav);
+    finish_bake(route);
+    fh_nav_destroy(route->nav);
     fh_level_destroy(route->level);
     *route = (fh_route){0};
 }
@@ -76,12 +37,13 @@ bool fh_route_prepare(fh_route *route, const fh_session_source *source) {
         fh_route_free(route);
         route->level = fh_level_retain(source->level);
         route->revision = fh_world_revision(source->world);
-        route->bake = start_bake(source->world, &route->failure);
+        route->world = fh_world_copy(source->world, &route->failure);
+        route->bake = route->world ? fh_thread_start(run, route, &route->failure) : NULL;
     }
-    if (route->bake && is_baked(route->bake)) {
-        route->nav = finish_bake(route->bake, &route->failure);
-        route->bake = NULL;
+    if (route->bake && !fh_thread_has_ended(route->bake)) {
+        return false;
     }
+    finish_bake(route);
     return route->nav;
 }
 
@@ -133,10 +95,7 @@ const char *fh_route_steer(fh_route *route, const fh_session_source *source, fh_
     return steering.status == FH_NAV_UNREACHABLE ? "There is no way there" : NULL;
 }
 
-static uint32_t color_of(fh_nav_passage passage) {
-    static const uint32_t colors[] = {FH_WHITE, FH_GREEN, FH_ORANGE};
-    return colors[passage];
-}
+static const uint32_t passage_colors[] = {FH_WHITE, FH_GREEN, FH_ORANGE};
 
 void fh_route_draw_path(const fh_route *route, fh_sketch *sketch) {
     if (!route->has_goal) {
@@ -147,7 +106,7 @@ void fh_route_draw_path(const fh_route *route, fh_sketch *sketch) {
         route->is_walking ? fh_nav_path(route->nav, route->walker, path, MOST_WAYPOINTS) : 0;
     for (int i = 1; i < count; i++) {
         fh_sketch_line(sketch, &sketch->showing, fh_above(path[i - 1].position, lift),
-                       fh_above(path[i].position, lift), 1.5F, color_of(path[i].passage));
+                       fh_above(path[i].position, lift), 1.5F, passage_colors[path[i].passage]);
     }
     fh_debug_draw draw = fh_sketch_debug_draw(sketch);
     fh_debug_ring(&draw, fh_above(route->goal, lift), 0.35F, FH_WHITE);
@@ -190,8 +149,8 @@ static void draw_edge(void *user, fh_point from, fh_point to) {
 static void draw_link(void *user, fh_point from, fh_point to, fh_nav_passage passage) {
     fh_point corner =
         from.y < to.y ? (fh_point){from.x, to.y, from.z} : (fh_point){to.x, from.y, to.z};
-    draw_line(user, from, corner, 0.7F, color_of(passage));
-    draw_line(user, corner, to, 0.7F, color_of(passage));
+    draw_line(user, from, corner, 0.7F, passage_colors[passage]);
+    draw_line(user, corner, to, 0.7F, passage_colors[passage]);
 }
 
 void fh_route_draw_mesh(const fh_route *route, const fh_camera *camera, fh_sketch *sketch) {

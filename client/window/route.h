@@ -11,7 +11,10 @@
 typedef struct fh_route {
     fh_level *level; /* with the next, what was baked */
     uint32_t revision;
-    struct fh_bake *bake;
+    /* Baking can take seconds, so a thread does it, on a copy of the world. `nav` and `failure` are
+     * that thread's until it is gone. */
+    struct fh_thread *bake;
+    fh_world *world;
     fh_nav *nav;
     fh_error failure; /* if there is neither */
 

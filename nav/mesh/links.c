@@ -2,7 +2,6 @@
  * exactly where the mover can do it, whatever the settings and the game's own rules are. */
 #include "nav/mesh/mesh.h"
 
-#include "nav/mesh/passage.h"
 #include "shared/mover/step.h"
 #include "shared/world/world.h"
 

@@ -2,10 +2,12 @@
 #ifndef FH_NAV_MESH_MESH_H
 #define FH_NAV_MESH_MESH_H
 
-#include "nav/shim/detour.h"
+#include "nav/shim/shim.h"
 #include "shared/base/arena.h"
 #include "shared/base/hash.h"
 #include "shared/collision/tree.h"
+
+#include <foothold/parts.h>
 
 /* Nodes that can all be reached from each other. */
 typedef struct fh_island {
@@ -44,10 +46,15 @@ static inline float fh_flat_distance(fh_vec3 a, fh_vec3 b) {
     return fh_length(fh_flat(fh_sub(a, b)));
 }
 
-/* bake.c. Free the mesh either way. */
+/* Free the mesh either way. */
 bool fh_navmesh_bake(fh_navmesh *mesh, const fh_world *world, const fh_nav_def *def,
                      fh_error *error);
 void fh_navmesh_free(fh_navmesh *mesh);
+fh_nav_point fh_navmesh_nearest(const fh_navmesh *mesh, fh_vec3 point);
+/* Like the nearest, but nowhere unless a pawn there would be at the point. */
+fh_nav_point fh_navmesh_spot_at(const fh_navmesh *mesh, fh_vec3 point);
+/* Where a pawn's feet are; for a swimmer, the bed below it. */
+fh_vec3 fh_navmesh_footing(const fh_navmesh *mesh, const fh_pawn *pawn);
 
 /* ground.c: the solids that stay where they are. */
 /* Appends the fh_face of each one that touches a box, in the world's frame, until there are `most`.
@@ -70,12 +77,22 @@ bool fh_find_islands(fh_navmesh *mesh, fh_error *error);
 /* In the home island of `from`. */
 fh_nav_point fh_navmesh_random_spot(const fh_navmesh *mesh, fh_nav_point from, fh_random *random);
 
-/* places.c */
-fh_nav_point fh_navmesh_nearest(const fh_navmesh *mesh, fh_vec3 point);
-/* Like the nearest, but nowhere unless a pawn there would be at the point. */
-fh_nav_point fh_navmesh_spot_at(const fh_navmesh *mesh, fh_vec3 point);
-/* Where a pawn's feet are; for a swimmer, the bed below it. */
-fh_vec3 fh_navmesh_footing(const fh_navmesh *mesh, const fh_pawn *pawn);
-void fh_navmesh_draw(const fh_navmesh *mesh, const fh_nav_drawer *drawer);
+/* How a pawn gets through a link. The trials that find links and the walkers that use them both
+ * go by these, so that a walker does what was tried. */
+
+static inline bool fh_is_aloft(const fh_pawn *pawn) {
+    return fh_pawn_has_tag(pawn, &fh_tag_falling) || fh_pawn_has_tag(pawn, &fh_tag_mantling);
+}
+
+/* A swimmer mantles from the surface. Held for a moment, the input to rise shows if it is there. */
+static inline bool fh_is_surfacing(const fh_pawn *pawn, float seconds_held) {
+    return pawn->mode == &fh_mode_swimming && (seconds_held < 0.1F || pawn->velocity.y > 0.01F);
+}
+
+/* A pawn that runs off a ledge pulls back, so that it lands near the foot and not at the end of a
+ * leap. It keeps facing ahead meanwhile, or it would catch the ledge again. */
+static inline bool fh_should_pull_back(const fh_pawn *pawn, fh_vec3 heading) {
+    return fh_pawn_has_tag(pawn, &fh_tag_falling) && fh_dot(pawn->velocity, heading) > 2;
+}
 
 #endif

@@ -1,4 +1,4 @@
-#include "nav/shim/recast.h"
+#include "nav/shim/shim.h"
 
 #include <Recast.h>
 #include <algorithm>

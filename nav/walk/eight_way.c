@@ -84,15 +84,11 @@ static fh_vec3 overrun(const fh_steerer *s, fh_vec3 velocity, fh_vec3 direction)
     return fh_scale(velocity, change / (2 * fh_max(s->settings->acceleration, 1)));
 }
 
-static void start_leg(const fh_steerer *s, int key, bool is_guided, float length) {
+void fh_start_leg(const fh_steerer *s, int key, bool is_guided, float length) {
     fh_vec3 direction = is_guided ? guided_direction(s, key) : fh_key_direction(s->walker, key);
     fh_vec3 start = fh_add(s->at, overrun(s, s->velocity, direction));
     s->walker->leg = (fh_leg){key, is_guided, direction, fh_add_scaled(start, direction, length),
                               active_guide(s)};
-}
-
-void fh_start_leg(const fh_steerer *s, int key, float length) {
-    start_leg(s, key, false, length);
 }
 
 bool fh_leg_is_over(const fh_steerer *s) {
@@ -193,7 +189,7 @@ static bool take_cheapest(planner *p) {
             best = p->options[i].cost < best->cost ? &p->options[i] : best;
         }
         if (is_clear(p, best)) {
-            fh_start_leg(p->s, best->key, best->length - turn_lead(p, best));
+            fh_start_leg(p->s, best->key, false, best->length - turn_lead(p, best));
             return true;
         }
         *best = p->options[--p->option_count];
@@ -220,7 +216,7 @@ static void tack(planner *p, fh_vec3 target) {
         }
     }
     option way = {.key = best ? best : 1, .corner = &(fh_corner){.link = -1}};
-    fh_start_leg(p->s, way.key, fh_max(best_length - turn_lead(p, &way), SHORTEST_LEG / 2));
+    fh_start_leg(p->s, way.key, false, fh_max(best_length - turn_lead(p, &way), SHORTEST_LEG / 2));
 }
 
 /* Where the route runs along a guide, its key is held, even round a curve. */
@@ -233,7 +229,7 @@ static bool follow_guide(const fh_steerer *s, fh_vec3 target) {
         if (fh_dot(axis, wanted) > ALONG_GUIDE &&
             fh_flat_distance(fh_graph_slide(s->nav->mesh.graph, s->spot, ahead).at, ahead) <
                 s->pawn->radius / 2) {
-            start_leg(s, keys[i], true, GUIDED_LEG);
+            fh_start_leg(s, keys[i], true, GUIDED_LEG);
             return true;
         }
     }

@@ -1,8 +1,6 @@
 /* Taking one walker from its search to its goal. */
 #include "nav/walk/walker.h"
 
-#include "nav/mesh/passage.h"
-
 #define ON_GOAL 0.1F
 #define NEAR_GOAL 0.3F
 #define ARRIVED 0.45F
@@ -16,6 +14,61 @@
 #define LEAST_GAIN 0.05F /* of what full speed would cover between two checks */
 
 enum { MOST_IDLE_CHECKS = 6, MOST_SETBACKS = 6 };
+
+/* Of a radius. Walkers that aim at the very corner scrape it. */
+#define CLEARANCE 0.45F
+#define UNDERFOOT 0.02F
+#define FRESH_SECONDS 0.09F
+
+static void way_ahead(const fh_steerer *s, int most, fh_path_ahead *way) {
+    const fh_navmesh *mesh = &s->nav->mesh;
+    fh_corner *tight = s->nav->corners;
+    int count = fh_route_corners(s->walker->route, mesh->graph, tight, most + 2);
+    way->count = 0;
+    way->stops = false;
+    for (int i = 0; i < count && way->count < most && !way->stops; i++) {
+        fh_corner corner = tight[i];
+        way->stops = corner.is_end || corner.link >= 0;
+        if (!way->stops && (i == 0 || fh_flat_distance(corner.at, s->spot.at) < UNDERFOOT)) {
+            continue;
+        }
+        if (!way->stops && i + 1 < count) {
+            fh_vec3 in = fh_unit(fh_flat(fh_sub(corner.at, tight[i - 1].at)));
+            fh_vec3 out = fh_unit(fh_flat(fh_sub(tight[i + 1].at, corner.at)));
+            corner.at =
+                fh_add_scaled(corner.at, fh_unit(fh_sub(in, out)), CLEARANCE * mesh->radius);
+        }
+        way->corners[way->count++] = corner;
+    }
+    if (way->count == 0) {
+        way->corners[way->count++] = (fh_corner){s->spot.at, -1, true};
+        way->stops = true;
+    }
+}
+
+/* The next two corners, which are read again only when they may have changed much. */
+static const fh_path_ahead *way_near(const fh_steerer *s) {
+    fh_walker *walker = s->walker;
+    walker->way_seconds += s->seconds;
+    if (walker->way_polygon != s->spot.polygon || walker->way_seconds > FRESH_SECONDS ||
+        fh_flat_distance(walker->way.corners[0].at, s->at) < 2 * s->speed * FRESH_SECONDS) {
+        way_ahead(s, 2, &walker->way);
+        walker->way_polygon = s->spot.polygon;
+        walker->way_seconds = 0;
+    }
+    return &walker->way;
+}
+
+static float way_left(const fh_steerer *s) {
+    fh_corner *corners = s->nav->corners;
+    int count =
+        fh_route_corners(s->walker->route, s->nav->mesh.graph, corners, FH_MAX_PATH_CORNERS);
+    float length = fh_flat_distance(s->at, s->spot.at);
+    for (int i = 1; i < count; i++) {
+        length += fh_length(fh_sub(corners[i].at, corners[i - 1].at));
+    }
+    return length;
+}
 
 static void enter(fh_walker *walker, fh_phase phase) {
     walker->phase = phase;
@@ -143,14 +196,14 @@ static void steer_by_keys(const fh_steerer *s, const fh_path_ahead *way) {
     fh_walker *walker = s->walker;
     if (fh_leg_is_over(s)) {
         fh_path_ahead further;
-        fh_way_ahead(s, FH_CORNERS_AHEAD, &further);
+        way_ahead(s, FH_CORNERS_AHEAD, &further);
         fh_plan_leg(s, &further);
     }
     float left = way->stops ? fh_flat_distance(way->corners[way->count - 1].at, s->at) : INFINITY;
     if (!walker->leg.is_dodge && fh_dodge(s, walker->leg.direction, left) &&
         walker->dodge_turn != 0) {
         fh_vec3 aside = fh_turn(fh_key_direction(walker, walker->leg.key), walker->dodge_turn);
-        fh_start_leg(s, fh_nearest_key(walker, aside), 3 * s->pawn->radius);
+        fh_start_leg(s, fh_nearest_key(walker, aside), false, 3 * s->pawn->radius);
         walker->leg.is_dodge = true;
     }
     fh_press_key(s, walker->leg.key);
@@ -177,7 +230,7 @@ static void check_progress(const fh_steerer *s, const fh_path_ahead *way) {
     if (way->count > 1) {
         fh_route_shorten(s->walker->route, s->nav->mesh.graph, way->corners[1].at);
     }
-    float left = fh_way_left(s);
+    float left = way_left(s);
     float gain = LEAST_GAIN * s->speed * CHECK_SECONDS;
     if (left < progress->best_left - 1) {
         progress->best_left = left;
@@ -238,7 +291,7 @@ static void follow(fh_steerer *s) {
         set_back(s);
         return;
     }
-    const fh_path_ahead *way = fh_way_near(s);
+    const fh_path_ahead *way = way_near(s);
     const fh_corner *last = &way->corners[way->count - 1];
     walker->nears_link = last->link >= 0 && fh_flat_distance(last->at, s->at) < s->speed / 2;
     if (has_reached(s, way)) {
@@ -323,8 +376,8 @@ static void brake(fh_steerer *s) {
     }
     s->spot = fh_route_follow(walker->route, s->nav->mesh.graph, s->at);
     fh_vec3 off = fh_sub(fh_navmesh_local(&s->nav->mesh, walker->goal.position), s->at);
-    if (fh_length(off) > ARRIVED && (walker->outcome == FH_SEARCH_TOO_FAR ||
-                                     fh_way_left(s) > ARRIVED || is_on_another_floor(s))) {
+    if (fh_length(off) > ARRIVED &&
+        (walker->outcome == FH_SEARCH_TOO_FAR || way_left(s) > ARRIVED || is_on_another_floor(s))) {
         set_back(s);
     } else {
         finish(s, walker->outcome == FH_SEARCH_FOUND ? FH_NAV_ARRIVED : FH_NAV_UNREACHABLE);

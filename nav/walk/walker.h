@@ -5,8 +5,6 @@
 #include "nav/mesh/mesh.h"
 #include "shared/base/limits.h"
 
-#include <foothold/parts.h>
-
 typedef enum fh_phase {
     FH_PHASE_SEARCH, /* it has no route */
     FH_PHASE_FOLLOW,
@@ -125,12 +123,6 @@ static inline float fh_walker_pace(const fh_walker *walker) {
 void fh_walker_restart(fh_walker *walker);
 void fh_walker_steer(fh_steerer *s);
 
-/* way.c */
-void fh_way_ahead(const fh_steerer *s, int most, fh_path_ahead *way);
-/* The next two corners, which are read again only when they may have changed much. */
-const fh_path_ahead *fh_way_near(const fh_steerer *s);
-float fh_way_left(const fh_steerer *s);
-
 /* eight_way.c */
 /* The way that a key leads, before guides. */
 fh_vec3 fh_key_direction(const fh_walker *walker, int key);
@@ -140,7 +132,7 @@ void fh_press_key(const fh_steerer *s, int key);
 bool fh_leg_is_over(const fh_steerer *s);
 void fh_plan_leg(const fh_steerer *s, const fh_path_ahead *way);
 /* Holds a key for a distance, in place of the present leg. */
-void fh_start_leg(const fh_steerer *s, int key, float length);
+void fh_start_leg(const fh_steerer *s, int key, bool is_guided, float length);
 
 /* avoid.c */
 void fh_crowd_index(fh_nav *nav, const fh_pawn *pawns, int count, float seconds);

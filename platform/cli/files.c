@@ -6,7 +6,6 @@
 #include <errno.h>
 #include <libgen.h>
 #include <limits.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -16,43 +15,37 @@ static bool fail_with_errno(fh_error *error, const char *path, const char *actio
     return fh_fail(error, FH_ERROR_IO, "%s: cannot %s: %s", path, action, strerror(errno));
 }
 
-static bool fail_too_large(fh_error *error, const char *path, size_t limit) {
-    return fh_fail(error, FH_ERROR_LIMIT, "%s: larger than the limit of %zu bytes", path, limit);
-}
-
 /* Reads to the end, since a pipe has no size. */
-static bool read_all(FILE *file, const char *path, size_t limit, char **bytes, size_t *size,
-                     fh_error *error) {
-    struct stat info = {0};
-    if (fstat(fileno(file), &info) == 0 && S_ISREG(info.st_mode) && (size_t)info.st_size > limit) {
-        return fail_too_large(error, path, limit);
-    }
-    for (size_t capacity = (size_t)info.st_size + 4096;; capacity *= 2) {
-        capacity = capacity > limit ? limit + 1 : capacity;
-        char *larger = realloc(*bytes, capacity);
-        if (!larger) {
-            return fh_fail_memory(error);
-        }
-        *bytes = larger;
-        *size += fread(larger + *size, 1, capacity - *size, file);
-        if (*size > limit) {
-            return fail_too_large(error, path, limit);
-        }
-        if (*size < capacity) {
-            larger[*size] = '\0';
-            return !ferror(file) || fail_with_errno(error, path, "read");
-        }
-    }
-}
-
 char *fh_read_stream(FILE *file, const char *path, size_t limit, size_t *size, fh_error *error) {
+    struct stat info = {0};
+    bool is_too_large =
+        fstat(fileno(file), &info) == 0 && S_ISREG(info.st_mode) && (size_t)info.st_size > limit;
     char *bytes = NULL;
     *size = 0;
-    if (!read_all(file, path, limit, &bytes, size, error)) {
-        free(bytes);
-        bytes = NULL;
+    for (size_t capacity = (size_t)info.st_size + 4096; !is_too_large; capacity *= 2) {
+        capacity = capacity > limit ? limit + 1 : capacity;
+        char *larger = realloc(bytes, capacity);
+        if (!larger) {
+            (void)fh_fail_memory(error);
+            break;
+        }
+        bytes = larger;
+        *size += fread(bytes + *size, 1, capacity - *size, file);
+        is_too_large = *size > limit;
+        if (*size < capacity && ferror(file)) {
+            (void)fail_with_errno(error, path, "read");
+            break;
+        }
+        if (*size < capacity) {
+            bytes[*size] = '\0';
+            return bytes;
+        }
     }
-    return bytes;
+    if (is_too_large) {
+        fh_error_set(error, FH_ERROR_LIMIT, "%s: larger than the limit of %zu bytes", path, limit);
+    }
+    free(bytes);
+    return NULL;
 }
 
 char *fh_read_file(const char *path, size_t limit, size_t *size, fh_error *error) {

@@ -16,6 +16,16 @@ bool fh_check_writable(const char *path, fh_error *error);
 /* Succeeds if it exists already. */
 bool fh_make_folder(const char *path, fh_error *error);
 
+typedef enum fh_editor_format {
+    FH_FORMAT_NONE,
+    FH_FORMAT_OBJ,
+    FH_FORMAT_GLTF,
+    FH_FORMAT_MAP
+} fh_editor_format;
+
+/* By the extension, in either case. */
+fh_editor_format fh_editor_format_of(const char *path);
+
 /* Reads levels and their includes from disk. */
 fh_level_source fh_disk_level_source(void);
 /* A level file, a cooked level or an editor's file. NULL for `path` gives the showcase. */

@@ -85,10 +85,6 @@ static void print_help(FILE *out, const fh_usage *usage, const fh_subcommand *su
     }
 }
 
-static void print_version(const fh_usage *usage) {
-    (void)printf("%.*s %s\n", (int)strcspn(usage->program, " "), usage->program, FH_VERSION);
-}
-
 /* ---- Parsing ---- */
 
 int fh_usage_error(const char *program, const char *format, ...) {
@@ -266,7 +262,7 @@ static bool take_all(parser *self) {
 static bool answer(const char *argument, const fh_usage *usage, const fh_subcommand *subcommands,
                    int count) {
     if (strcmp(argument, "--version") == 0) {
-        print_version(usage);
+        (void)printf("%.*s %s\n", (int)strcspn(usage->program, " "), usage->program, FH_VERSION);
         return true;
     }
     if (strcmp(argument, "--help") == 0 || strcmp(argument, "-h") == 0) {

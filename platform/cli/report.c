@@ -4,7 +4,6 @@
 #include "shared/base/limits.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -58,13 +57,13 @@ void fh_report_number(cJSON *report, const char *path, double value) {
     put(report, path, cJSON_CreateNumber(value));
 }
 
-static double number_at(const cJSON *report, const char *path) {
+double fh_report_value(const cJSON *report, const char *path) {
     const cJSON *member = fh_report_find(report, path);
     return cJSON_IsNumber(member) ? member->valuedouble : 0;
 }
 
 void fh_report_add(cJSON *report, const char *path, double value) {
-    fh_report_number(report, path, number_at(report, path) + value);
+    fh_report_number(report, path, fh_report_value(report, path) + value);
 }
 
 void fh_report_text(cJSON *report, const char *path, const char *text) {

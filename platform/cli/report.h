@@ -22,6 +22,8 @@ void fh_report_large(cJSON *report, const char *path, uint64_t value);
 void fh_report_hash(cJSON *report, const char *path, uint64_t hash);
 /* NULL if there is no such member. */
 const cJSON *fh_report_find(const cJSON *report, const char *path);
+/* 0 if there is no such number. */
+double fh_report_value(const cJSON *report, const char *path);
 
 /* Clears "ok" and adds {"kind", "message"} to "failures". Returns that object, for the functions
  * above to add client, tick, field and values to; NULL once the list is full. */

@@ -1,5 +1,6 @@
 #include "proto/codec/delta.h"
 
+#include "shared/schema/registry.h"
 #include "shared/schema/rules.h"
 
 #include <string.h>
@@ -134,10 +135,7 @@ void fh_codecs_init(fh_codecs *codecs, const fh_rules *rules) {
     codecs->coarse = (fh_delta_code){{codecs->coarse_words, count}, 4, {6, 8, 10}};
     codecs->command = (fh_delta_code){fh_command_layout(rules), 0, {4, 8, 11}};
     codecs->order = (fh_delta_code){fh_order_layout(rules), 0, {6, 16, 22}};
-    codecs->event_types = 0;
-    while (fh_rules_event(rules, codecs->event_types)) {
-        codecs->event_types++;
-    }
+    codecs->event_types = rules->kind_count[FH_KIND_EVENT];
 }
 
 void fh_coarsen(const fh_codecs *codecs, fh_pawn_id pawn, const fh_state *state, int32_t *coarse) {

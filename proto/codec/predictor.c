@@ -1,4 +1,4 @@
-#include "proto/codec/predictor.h"
+#include "proto/codec/delta.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "proto/game/message.h"
+#include "proto/game/reliable_channel.h"
 
 #include "shared/base/report.h"
 

@@ -1,4 +1,4 @@
-#include "proto/keyfile/known_servers.h"
+#include "proto/keyfile/credentials.h"
 
 #include "platform/cli/files.h"
 #include "platform/cli/system.h"
@@ -98,8 +98,7 @@ bool fh_known_server_in(const char *text, const char *address, fh_identity *iden
 static char *read_text(const char *path, fh_error *error) {
     size_t size = 0;
     if (access(path, F_OK) != 0 && errno == ENOENT) {
-        char *empty = calloc(1, 1);
-        return empty || fh_fail_memory(error) ? empty : NULL;
+        return fh_allocate(1, error);
     }
     char *text = fh_read_file(path, (size_t)FH_MAX_KNOWN_SERVERS * LINE_BYTES, &size, error);
     if (text && strlen(text) != size) {

@@ -3,7 +3,7 @@
 #ifndef FH_MESSAGE_SNAPSHOT_H
 #define FH_MESSAGE_SNAPSHOT_H
 
-#include "proto/codec/predictor.h"
+#include "proto/codec/delta.h"
 #include "proto/message/protocol.h"
 #include "shared/sim/schedule.h"
 

@@ -48,9 +48,7 @@ void fh_journal_write_message(fh_byte_writer *writer, const fh_catalog *catalog,
     fh_put_uint(writer, to);
     fh_put_uint(writer, message->tick);
     fh_put_uint(writer, message->size);
-    if (message->size > 0) {
-        fh_put_bytes(writer, message->bytes, message->size);
-    }
+    fh_put_bytes(writer, message->bytes, message->size);
 }
 
 /* ---- Reading ---- */

@@ -1,4 +1,6 @@
-#include "proto/replay/pawn.h"
+#include "proto/replay/schema.h"
+
+#include <string.h>
 
 enum { POSITION = 0, VELOCITY = 3, INTENT = 6, YAW = 9, PITCH, ROLL, RADIUS, HEIGHT };
 enum { MODE = HEIGHT + 1, TAGS, WARPS };
@@ -9,10 +11,23 @@ static const char *const names[FH_RECORDED_PAWN_FIELDS] = {
     "intent.x",   "intent.y",   "intent.z",   "yaw",        "pitch",      "roll",
     "radius",     "height",     "mode",       "tags",       "warps"};
 
+/* An index, or -1. */
+static int find_word(fh_layout layout, const char *name) {
+    for (int i = 0; i < layout.count; i++) {
+        if (strcmp(layout.words[i].name, name) == 0) {
+            return i;
+        }
+    }
+    return -1;
+}
+
 fh_recorded_pawn_map fh_recorded_pawn_map_of(const fh_schema *schema) {
-    fh_recorded_pawn_map map = {schema, .crouching_tag = fh_names_find(schema->tags, "crouching")};
+    fh_recorded_pawn_map map = {schema};
     for (int i = 0; i < FH_RECORDED_PAWN_FIELDS; i++) {
-        map.words[i] = fh_layout_find(schema->state, names[i]);
+        map.words[i] = find_word(schema->state, names[i]);
+    }
+    for (int i = 0; !map.crouching && i < schema->tags.count && i < 32; i++) {
+        map.crouching = strcmp(schema->tags.names[i], "crouching") == 0 ? 1U << i : 0;
     }
     return map;
 }
@@ -29,16 +44,15 @@ static double value_of(const fh_recorded_pawn_map *map, const fh_state *state, i
 fh_recorded_pawn fh_recorded_pawn_of(const fh_recorded_pawn_map *map, const fh_state *state) {
     fh_names modes = map->schema->modes;
     int32_t mode = word_of(map, state, MODE);
-    int tag = map->crouching_tag;
-    fh_recorded_pawn figure = {
-        .yaw = value_of(map, state, YAW),
-        .pitch = value_of(map, state, PITCH),
-        .roll = value_of(map, state, ROLL),
-        .radius = value_of(map, state, RADIUS),
-        .height = value_of(map, state, HEIGHT),
-        .mode = mode >= 0 && mode < modes.count ? modes.names[mode] : "unknown",
-        .crouched = tag >= 0 && tag < 32 && ((uint32_t)word_of(map, state, TAGS) >> tag & 1),
-        .warps = word_of(map, state, WARPS)};
+    fh_recorded_pawn figure = {.yaw = value_of(map, state, YAW),
+                               .pitch = value_of(map, state, PITCH),
+                               .roll = value_of(map, state, ROLL),
+                               .radius = value_of(map, state, RADIUS),
+                               .height = value_of(map, state, HEIGHT),
+                               .mode =
+                                   mode >= 0 && mode < modes.count ? modes.names[mode] : "unknown",
+                               .crouched = (uint32_t)word_of(map, state, TAGS) & map->crouching,
+                               .warps = word_of(map, state, WARPS)};
     for (int axis = 0; axis < 3; axis++) {
         figure.position[axis] = value_of(map, state, POSITION + axis);
         figure.velocity[axis] = value_of(map, state, VELOCITY + axis);

@@ -2,6 +2,7 @@
 
 #include "shared/base/hash.h"
 #include "shared/base/report.h"
+#include "shared/schema/registry.h"
 #include "shared/schema/rules.h"
 #include "shared/sim/sim.h"
 
@@ -38,25 +39,14 @@ static bool describe_external(fh_schema *schema, const fh_rules *rules) {
     return words;
 }
 
-static bool describe_names(fh_schema *schema, const fh_rules *rules) {
-    const char **names = fh_arena_take(&schema->memory, 3 * MOST_NAMES, sizeof *names);
-    if (!names) {
-        return false;
+static bool describe_names(fh_schema *schema, const fh_rules *rules, fh_kind kind,
+                           fh_names *names) {
+    names->count = rules->kind_count[kind];
+    names->names = fh_arena_take(&schema->memory, (size_t)names->count, sizeof *names->names);
+    for (int i = 0; names->names && i < names->count; i++) {
+        names->names[i] = fh_part_at(rules, kind, i)->name;
     }
-    fh_names *modes = &schema->modes, *tags = &schema->tags, *events = &schema->events;
-    modes->names = names;
-    tags->names = names + MOST_NAMES;
-    events->names = tags->names + MOST_NAMES;
-    for (const fh_mode *mode; (mode = fh_rules_mode(rules, modes->count));) {
-        modes->names[modes->count++] = mode->name;
-    }
-    for (const fh_tag *tag; (tag = fh_rules_tag(rules, tags->count));) {
-        tags->names[tags->count++] = tag->name;
-    }
-    for (const fh_event_type *type; (type = fh_rules_event(rules, events->count));) {
-        events->names[events->count++] = type->name;
-    }
-    return true;
+    return names->names;
 }
 
 static uint64_t hash_types(const fh_rules *rules) {
@@ -81,7 +71,10 @@ bool fh_schema_describe(fh_schema *schema, const fh_rules *rules, int tick_rate,
     schema->tick_rate = tick_rate;
     if (!copy_layout(schema, fh_state_layout(rules), &schema->state) ||
         !copy_layout(schema, fh_command_layout(rules), &schema->command) ||
-        !describe_external(schema, rules) || !describe_names(schema, rules)) {
+        !describe_external(schema, rules) ||
+        !describe_names(schema, rules, FH_KIND_MODE, &schema->modes) ||
+        !describe_names(schema, rules, FH_KIND_TAG, &schema->tags) ||
+        !describe_names(schema, rules, FH_KIND_EVENT, &schema->events)) {
         return fh_fail_memory(error);
     }
     return fh_simulation_hash(&schema->simulation_hash, error);
@@ -191,22 +184,4 @@ bool fh_schema_check(const fh_schema *schema, const fh_rules *rules, fh_error *e
     return !difference ||
            fh_fail(error, FH_ERROR_REFUSED, "another simulation recorded it (Foothold %s): %s",
                    schema->release, difference);
-}
-
-int fh_layout_find(fh_layout layout, const char *name) {
-    for (int i = 0; i < layout.count; i++) {
-        if (strcmp(layout.words[i].name, name) == 0) {
-            return i;
-        }
-    }
-    return -1;
-}
-
-int fh_names_find(fh_names names, const char *name) {
-    for (int i = 0; i < names.count; i++) {
-        if (strcmp(names.names[i], name) == 0) {
-            return i;
-        }
-    }
-    return -1;
 }

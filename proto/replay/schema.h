@@ -36,8 +36,31 @@ bool fh_schema_check(const fh_schema *schema, const fh_rules *rules, fh_error *e
 void fh_layout_write(fh_layout layout, fh_byte_writer *writer);
 fh_layout fh_layout_read(fh_byte_reader *reader, int most, fh_arena *memory);
 
-/* An index, or -1. */
-int fh_layout_find(fh_layout layout, const char *name);
-int fh_names_find(fh_names names, const char *name);
+/* A recorded pawn as it is shown. Its fields are found by name in the replay's own tables, so this
+ * needs no simulation, and works for a replay that another release or game recorded. */
+
+/* A field that the replay lacks reads as zero. */
+typedef struct fh_recorded_pawn {
+    double position[3]; /* of the bottom of the capsule */
+    double velocity[3];
+    double intent[3]; /* the input in world space, after guides */
+    double yaw, pitch, roll;
+    double radius, height;
+    const char *mode; /* lives as long as the schema */
+    bool crouched;
+    int warps; /* if it differs between two ticks, the pawn must not be drawn between them */
+} fh_recorded_pawn;
+
+enum { FH_RECORDED_PAWN_FIELDS = 17 };
+
+/* Where each field is in the states of one replay. */
+typedef struct fh_recorded_pawn_map {
+    const fh_schema *schema;
+    int words[FH_RECORDED_PAWN_FIELDS];
+    uint32_t crouching; /* that tag's bit, or 0 */
+} fh_recorded_pawn_map;
+
+fh_recorded_pawn_map fh_recorded_pawn_map_of(const fh_schema *schema);
+fh_recorded_pawn fh_recorded_pawn_of(const fh_recorded_pawn_map *map, const fh_state *state);
 
 #endif

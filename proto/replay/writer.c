@@ -139,10 +139,8 @@ static void begin_tick(fh_replay_writer *writer, const fh_world *world) {
     take_changes(writer, world, tick);
 }
 
-void fh_replay_write_step(fh_replay_writer *writer, const fh_world *world, fh_pawn_id pawn,
-                          const char *name, const fh_state *before, const fh_command *command,
-                          const fh_external_input *external, const fh_state *after,
-                          const fh_step_result *result) {
+void fh_replay_write_step(fh_replay_writer *writer, const fh_world *world,
+                          const fh_pawn_step *taken) {
     if (fh_replay_writer_failure(writer)) {
         return;
     }
@@ -155,17 +153,18 @@ void fh_replay_write_step(fh_replay_writer *writer, const fh_world *world, fh_pa
         return;
     }
     size_t state_bytes = (size_t)writer->schema.state.count * sizeof(int32_t);
-    step->pawn = pawn;
-    size_t name_length = name ? strnlen(name, sizeof step->name - 1) : 0;
-    memcpy(step->name, name ? name : "", name_length);
-    step->name[name_length] = '\0';
-    memcpy(step->before.words, before->words, state_bytes);
-    memcpy(step->after.words, after->words, state_bytes);
-    step->command = *command;
-    step->external_words.external = external ? *external : (fh_external_input){0};
+    const fh_step_result *result = taken->result;
+    step->pawn = taken->pawn;
+    step->name[0] = '\0';
+    strncat(step->name, taken->name ? taken->name : "", sizeof step->name - 1);
+    memcpy(step->before.words, taken->before->words, state_bytes);
+    memcpy(step->after.words, taken->after->words, state_bytes);
+    step->command = *taken->command;
+    step->external_words.external = taken->external ? *taken->external : (fh_external_input){0};
     step->event_count = result->event_count;
     for (int i = 0; i < result->event_count; i++) {
-        fh_event event = fh_event_from_step(world, pawn, fh_world_tick(world), result->events[i]);
+        fh_event event =
+            fh_event_from_step(world, step->pawn, fh_world_tick(world), result->events[i]);
         step->events[i] = (fh_replay_event){result->events[i], event.detail};
     }
 }

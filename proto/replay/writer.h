@@ -3,6 +3,7 @@
 #define FH_REPLAY_WRITER_H
 
 #include "proto/replay/tick.h"
+#include "shared/sim/sim.h"
 
 typedef struct fh_replay_writer fh_replay_writer;
 
@@ -17,10 +18,8 @@ const fh_error *fh_replay_writer_failure(const fh_replay_writer *writer);
 /* The ticks that follow are in this new world. */
 void fh_replay_write_level(fh_replay_writer *writer, const fh_world *world);
 /* Adds a step to the tick that the world is at. */
-void fh_replay_write_step(fh_replay_writer *writer, const fh_world *world, fh_pawn_id pawn,
-                          const char *name, const fh_state *before, const fh_command *command,
-                          const fh_external_input *external, const fh_state *after,
-                          const fh_step_result *result);
+void fh_replay_write_step(fh_replay_writer *writer, const fh_world *world,
+                          const fh_pawn_step *taken);
 /* Ends the tick that the world is at. */
 void fh_replay_write_tick(fh_replay_writer *writer, const fh_world *world);
 

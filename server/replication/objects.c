@@ -28,7 +28,8 @@ typedef struct fh_due_object {
 /* What one datagram said of an object. */
 typedef struct sent_update {
     int32_t slot;
-    uint32_t version, number; /* of the object's state, and among the updates of it */
+    uint32_t version, number;   /* of the object's state, and among the updates of it */
+    int first_word, word_count; /* among the datagram's */
 } sent_update;
 
 typedef struct relevant_object {
@@ -47,8 +48,7 @@ typedef struct relevant_object {
 typedef struct sent_datagram {
     uint64_t sequence; /* 0 once its ack has come */
     fh_tick tick;
-    fh_list updates;
-    fh_list words, ends; /* each update's words, and where they end */
+    fh_list updates, words;
 } sent_datagram;
 
 typedef struct fh_object_sender {
@@ -85,7 +85,6 @@ void fh_object_replication_forget(fh_object_replication *replication, const fh_m
     for (int i = 0; i < REMEMBERED_DATAGRAMS; i++) {
         free(sender->sent[i].updates.items);
         free(sender->sent[i].words.items);
-        free(sender->sent[i].ends.items);
     }
     free(sender->relevant.items);
     free(sender);
@@ -286,11 +285,10 @@ static void remember(const fh_object_store *store, const fh_object_sender *sende
                      relevant_object *entry, sent_datagram *sent) {
     const fh_stored_object *stored = &store->slots[fh_object_slot(entry->id)];
     const fh_object_state *state = state_for(stored, sender);
-    sent_update update = {fh_object_slot(entry->id), state->version, ++entry->number};
+    sent_update update = {fh_object_slot(entry->id), state->version, ++entry->number,
+                          sent->words.count, stored->type->exact.layout.count};
     entry->priority = 0;
-    if (!fh_list_add(&sent->words, state->words, stored->type->exact.layout.count, sizeof(int32_t),
-                     NULL) ||
-        !fh_list_push(&sent->ends, &sent->words.count, NULL) ||
+    if (!fh_list_add(&sent->words, state->words, update.word_count, sizeof(int32_t), NULL) ||
         !fh_list_push(&sent->updates, &update, NULL)) {
         sent->sequence = 0;
     }
@@ -303,7 +301,7 @@ static void send_due(fh_object_replication *replication, fh_object_sender *sende
     sent_datagram *sent = &sender->sent[sequence % REMEMBERED_DATAGRAMS];
     sent->sequence = sequence;
     sent->tick = match->tick;
-    sent->updates.count = sent->words.count = sent->ends.count = 0;
+    sent->updates.count = sent->words.count = 0;
 
     fh_datagram datagram;
     fh_stream *stream = fh_game_datagram(&datagram, FH_SUBJECT_OBJECTS);
@@ -360,7 +358,6 @@ static void acknowledge(fh_object_sender *sender, uint64_t sequence) {
         return;
     }
     sent->sequence = 0;
-    const int *ends = sent->ends.items;
     for (int i = 0; i < sent->updates.count; i++) {
         sent_update update = ((const sent_update *)sent->updates.items)[i];
         relevant_object *entry = entry_in(sender, update.slot);
@@ -374,8 +371,8 @@ static void acknowledge(fh_object_sender *sender, uint64_t sequence) {
         entry->acked_sequence = sequence;
         entry->acked = update;
         entry->acked_tick = sent->tick;
-        for (int first = i > 0 ? ends[i - 1] : 0, at = first; at < ends[i]; at++) {
-            entry->baseline[at - first] = ((const int32_t *)sent->words.items)[at];
+        for (int at = 0; at < update.word_count; at++) {
+            entry->baseline[at] = ((const int32_t *)sent->words.items)[update.first_word + at];
         }
     }
 }

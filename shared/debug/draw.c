@@ -1,8 +1,6 @@
 #include "shared/debug/draw.h"
 
-#include <stdio.h>
-
-enum { TEXT_BYTES = 160, QUARTER_SEGMENTS = 6, SECTOR_SLICES = 10 };
+enum { TEXT_BYTES = 160, QUARTER_SEGMENTS = 6 };
 
 void fh_debug_line(const fh_debug_draw *draw, fh_point from, fh_point to, uint32_t color) {
     if (draw->line) {
@@ -83,22 +81,6 @@ void fh_debug_capsule(const fh_debug_draw *draw, fh_capsule capsule, uint32_t co
                         {0, half_line, 0},
                         capsule.radius};
     fh_debug_region(draw, &region, color);
-}
-
-void fh_debug_sector(const fh_debug_draw *draw, fh_point centre, fh_vec3 middle, float half_angle,
-                     uint32_t color) {
-    fh_point corners[3] = {centre, centre, fh_point_offset(centre, fh_turn(middle, -half_angle))};
-    fh_debug_line(draw, centre, corners[2], color);
-    for (int i = 1; i <= SECTOR_SLICES; i++) {
-        float angle = half_angle * (2.0F * (float)i / SECTOR_SLICES - 1);
-        corners[1] = corners[2];
-        corners[2] = fh_point_offset(centre, fh_turn(middle, angle));
-        if (draw->triangle) {
-            draw->triangle(draw->user, corners, fh_faded(color, 0.3F));
-        }
-        fh_debug_line(draw, corners[1], corners[2], color);
-    }
-    fh_debug_line(draw, centre, corners[2], color);
 }
 
 void fh_debug_label(const fh_debug_draw *draw, fh_point at, uint32_t color, const char *format,

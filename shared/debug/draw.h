@@ -31,9 +31,6 @@ void fh_debug_line(const fh_debug_draw *draw, fh_point from, fh_point to, uint32
 void fh_debug_arrow(const fh_debug_draw *draw, fh_point from, fh_vec3 travel, uint32_t color);
 /* A horizontal circle. */
 void fh_debug_ring(const fh_debug_draw *draw, fh_point centre, float radius, uint32_t color);
-/* A filled horizontal sector, `half_angle` to either side of `middle`. */
-void fh_debug_sector(const fh_debug_draw *draw, fh_point centre, fh_vec3 middle, float half_angle,
-                     uint32_t color);
 void fh_debug_region(const fh_debug_draw *draw, const fh_region *region, uint32_t color);
 void fh_debug_capsule(const fh_debug_draw *draw, fh_capsule capsule, uint32_t color);
 

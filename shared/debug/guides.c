@@ -3,7 +3,7 @@
 #include "shared/mover/guide/guide.h"
 #include "shared/world/world.h"
 
-enum { SPAN_SEGMENTS = 6, A_DEGREE = FH_AXIS_TURN / 360 };
+enum { SPAN_SEGMENTS = 6, SECTOR_SLICES = 10, A_DEGREE = FH_AXIS_TURN / 360 };
 
 static const float sight = 60, cone_radius = 1.8F, lift = 0.08F;
 
@@ -48,6 +48,23 @@ static void draw_guide(const fh_guide_slot *slot, bool is_active, const fh_debug
     }
 }
 
+/* A filled horizontal sector, `half_angle` to either side of `middle`. */
+static void draw_sector(const fh_debug_draw *draw, fh_point centre, fh_vec3 middle,
+                        float half_angle, uint32_t color) {
+    fh_point corners[3] = {centre, centre, fh_point_offset(centre, fh_turn(middle, -half_angle))};
+    fh_debug_line(draw, centre, corners[2], color);
+    for (int i = 1; i <= SECTOR_SLICES; i++) {
+        float angle = half_angle * (2.0F * (float)i / SECTOR_SLICES - 1);
+        corners[1] = corners[2];
+        corners[2] = fh_point_offset(centre, fh_turn(middle, angle));
+        if (draw->triangle) {
+            draw->triangle(draw->user, corners, fh_faded(color, 0.3F));
+        }
+        fh_debug_line(draw, corners[1], corners[2], color);
+    }
+    fh_debug_line(draw, centre, corners[2], color);
+}
+
 static void draw_cones(const fh_pawn *pawn, const fh_debug_draw *draw) {
     const fh_guide_state *state = &pawn->state->core.guide;
     double weight = state->span > 0 ? (double)state->weight / state->span : 0;
@@ -59,8 +76,8 @@ static void draw_cones(const fh_pawn *pawn, const fh_debug_draw *draw) {
     fh_vec3 axis = fh_turn(fh_vec(0, 0, -cone_radius), yaw);
     fh_point feet = fh_above(pawn->position, lift);
     uint32_t color = fh_faded(FH_YELLOW, (float)weight);
-    fh_debug_sector(draw, feet, axis, snap_angle, color);
-    fh_debug_sector(draw, feet, fh_scale(axis, -1), snap_angle, color);
+    draw_sector(draw, feet, axis, snap_angle, color);
+    draw_sector(draw, feet, fh_scale(axis, -1), snap_angle, color);
     fh_debug_fact(draw, "axis", FH_YELLOW, "%.1f°, snaps within %.0f°",
                   (double)fh_wrap_degrees(yaw), (double)snap_angle);
 }

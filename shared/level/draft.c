@@ -2,8 +2,6 @@
 
 #include "shared/base/limits.h"
 #include "shared/base/report.h"
-#include "shared/level/guide.h"
-#include "shared/level/label.h"
 #include "shared/level/region.h"
 #include "shared/level/shape.h"
 

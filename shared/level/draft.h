@@ -39,4 +39,14 @@ bool fh_draft_marker(fh_draft *draft, const fh_place_def *def, fh_error *error);
 bool fh_draft_keep_solid(fh_draft *draft, fh_solid solid, fh_error *error);
 bool fh_draft_keep_guide(fh_draft *draft, const fh_guide *guide, fh_error *error);
 
+/* label.c: checking and copying the names, tags and properties that things in a level carry. */
+
+/* NULL is kept as "". `what` names it in a message. */
+bool fh_name_keep(fh_arena *arena, const char *what, const char *name, const char **out,
+                  fh_error *error);
+/* Repoints the label at copies. */
+bool fh_label_keep(fh_arena *arena, fh_label *label, fh_error *error);
+/* For an array that a caller hands in. */
+bool fh_check_count(const char *what, const void *items, int count, int limit, fh_error *error);
+
 #endif

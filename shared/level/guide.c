@@ -1,8 +1,7 @@
-#include "shared/level/guide.h"
 
 #include "shared/base/limits.h"
 #include "shared/base/report.h"
-#include "shared/level/label.h"
+#include "shared/level/draft.h"
 #include "shared/level/region.h"
 
 enum { ENABLED = 1, WANTS_SPLINE = 2 };

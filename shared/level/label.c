@@ -1,4 +1,4 @@
-#include "shared/level/label.h"
+#include "shared/level/draft.h"
 
 #include "shared/base/json.h"
 #include "shared/base/limits.h"

@@ -2,7 +2,6 @@
 #include "shared/base/limits.h"
 #include "shared/base/report.h"
 #include "shared/level/draft.h"
-#include "shared/level/label.h"
 #include "shared/math/box.h"
 
 #include <stdatomic.h>
@@ -41,10 +40,9 @@ static int32_t usual_kill_y(const fh_cooked *cooked) {
 }
 
 fh_level *fh_draft_finish(fh_draft *draft, fh_error *error) {
-    fh_level *level = malloc(sizeof *level);
+    fh_level *level = fh_allocate(sizeof *level, error);
     if (!level) {
         fh_draft_discard(draft);
-        (void)fh_fail_memory(error);
         return NULL;
     }
     level->cooked = (fh_cooked){

@@ -94,13 +94,37 @@ static bool read_file(parser *p, const char *path, fh_error *error) {
     return is_valid;
 }
 
+/* Drops ".", repeated separators and "folder/..", so that equal paths are equal text. */
+static void tidy_path(char *path) {
+    char *start = path + (*path == '/');
+    char *out = start;
+    int folders = 0; /* that a ".." could cancel */
+    for (const char *in = start; *in;) {
+        size_t length = strcspn(in, "/\\");
+        size_t whole = length + (in[length] != '\0');
+        bool is_parent = length == 2 && in[0] == '.' && in[1] == '.';
+        if (is_parent && folders > 0) {
+            folders--;
+            for (out--; out > start && out[-1] != '/' && out[-1] != '\\';) {
+                out--;
+            }
+        } else if (length > 1 || (length == 1 && *in != '.')) {
+            memmove(out, in, whole);
+            out += whole;
+            folders += !is_parent;
+        }
+        in += whole;
+    }
+    *out = '\0';
+}
+
 /* A file that is reached by two routes counts once. */
 static bool visit_file(parser *p, const char *path, fh_error *error) {
     char *tidied = fh_arena_text(&p->paths, path);
     if (!tidied) {
         return fh_fail_memory(error);
     }
-    fh_path_tidy(tidied);
+    tidy_path(tidied);
     int index = 0;
     for (const visit *visits = p->visits.items; index < p->visits.count; index++) {
         if (strcmp(visits[index].path, tidied) == 0) {
@@ -120,15 +144,6 @@ static bool visit_file(parser *p, const char *path, fh_error *error) {
     return true;
 }
 
-/* A long chain of includes must not push the cause off the end of the message. */
-static void blame_include(fh_json item, const fh_error *cause) {
-    if (strlen(cause->message) < sizeof cause->message / 2) {
-        fh_json_blame(item, cause);
-    } else {
-        fh_json_adopt(item.file, cause);
-    }
-}
-
 static void read_includes(parser *p, fh_json list) {
     p->depth++;
     fh_json_each (item, fh_json_list(list, 0, FH_MAX_LEVEL_FILES)) {
@@ -138,7 +153,12 @@ static void read_includes(parser *p, fh_json list) {
         if (!*relative) {
             fh_json_fail(item, "expected the path of a level file");
         } else if (!(path ? visit_file(p, path, &error) : fh_fail_memory(&error))) {
-            blame_include(item, &error);
+            /* A long chain of includes must not push the cause off the end of the message. */
+            if (strlen(error.message) < sizeof error.message / 2) {
+                fh_json_blame(item, &error);
+            } else {
+                fh_json_adopt(item.file, &error);
+            }
         }
     }
     p->depth--;

@@ -24,26 +24,3 @@ char *fh_path_beside(fh_arena *arena, const char *file, const char *relative) {
     }
     return path;
 }
-
-void fh_path_tidy(char *path) {
-    char *start = path + (*path == '/');
-    char *out = start;
-    int folders = 0; /* that a ".." could cancel */
-    for (const char *in = start; *in;) {
-        size_t length = strcspn(in, "/\\");
-        size_t whole = length + (in[length] != '\0');
-        bool is_parent = length == 2 && in[0] == '.' && in[1] == '.';
-        if (is_parent && folders > 0) {
-            folders--;
-            for (out--; out > start && out[-1] != '/' && out[-1] != '\\';) {
-                out--;
-            }
-        } else if (length > 1 || (length == 1 && *in != '.')) {
-            memmove(out, in, whole);
-            out += whole;
-            folders += !is_parent;
-        }
-        in += whole;
-    }
-    *out = '\0';
-}

@@ -8,7 +8,5 @@
 const char *fh_path_base(const char *path);
 /* `relative`, as seen from the folder that holds `file`. NULL if memory runs out. */
 char *fh_path_beside(fh_arena *arena, const char *file, const char *relative);
-/* Drops ".", repeated separators and "folder/..", so that equal paths are equal text. */
-void fh_path_tidy(char *path);
 
 #endif

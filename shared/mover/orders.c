@@ -307,14 +307,6 @@ void fh_store_orders(fh_step *step) {
 
 /* ---- Finding and cancelling ---- */
 
-static void cancel(fh_step *step, int slot) {
-    if (step->core->orders[slot].phase == FH_ORDER_WAITING) {
-        clear(step, slot);
-    } else {
-        step->core->orders[slot].phase = FH_ORDER_ENDING;
-    }
-}
-
 static int slot_of(const fh_step *step, fh_handle handle) {
     return step->has_orders ? fh_slot_of_handle(step->core, handle) : -1;
 }
@@ -333,7 +325,11 @@ bool fh_step_cancel(fh_step *step, fh_handle handle) {
         fh_step_fault(step, "a stale handle was cancelled", "handle");
         return false;
     }
-    cancel(step, slot);
+    if (step->core->orders[slot].phase == FH_ORDER_WAITING) {
+        clear(step, slot);
+    } else {
+        step->core->orders[slot].phase = FH_ORDER_ENDING;
+    }
     return true;
 }
 

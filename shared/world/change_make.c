@@ -1,7 +1,7 @@
 /* Making changes, on the end that has authority. change_read.c is the other half of each. */
 #include "shared/base/report.h"
 #include "shared/base/suggest.h"
-#include "shared/level/guide.h"
+#include "shared/level/region.h"
 #include "shared/schema/settings.h"
 #include "shared/world/change.h"
 

@@ -1,7 +1,7 @@
 /* A change from its bytes: revision, tick, kind, target, and then what its kind needs. The end that
  * makes a change reads it back like any other, so all ends hold the same thing. */
 #include "shared/base/report.h"
-#include "shared/level/guide.h"
+#include "shared/level/region.h"
 #include "shared/world/change.h"
 
 #include <stdio.h>

@@ -2,7 +2,7 @@
  * picks one. */
 #include "tests/fuzz/targets.h"
 
-#include "proto/game/message.h"
+#include "proto/game/reliable_channel.h"
 #include "proto/game/wire.h"
 #include "proto/message/inputs.h"
 #include "proto/message/snapshot.h"

@@ -1,7 +1,7 @@
 /* Tokens, and the other text that holds keys. */
 #include "tests/fuzz/targets.h"
 
-#include "proto/keyfile/known_servers.h"
+#include "proto/keyfile/credentials.h"
 #include "server/connection/auth.h"
 
 #include <stdio.h>

@@ -1,4 +1,4 @@
-#include "tools/admin/call.h"
+#include "tools/commands.h"
 
 #include "platform/cli/admin_socket.h"
 #include "shared/base/report.h"
@@ -154,18 +154,6 @@ static void print_row(const cJSON *row, cell (*make)(const cJSON *), const int *
     (void)putchar('\n');
 }
 
-static void print_table(const cJSON *rows) {
-    int widths[MOST_COLUMNS] = {0};
-    measure_row(rows->child, heading_of, widths);
-    for (const cJSON *row = rows->child; row; row = row->next) {
-        measure_row(row, cell_of, widths);
-    }
-    print_row(rows->child, heading_of, widths);
-    for (const cJSON *row = rows->child; row; row = row->next) {
-        print_row(row, cell_of, widths);
-    }
-}
-
 void fh_admin_print(const cJSON *result, const char *when_empty) {
     const cJSON *message = cJSON_GetObjectItemCaseSensitive(result, "message");
     if (message) {
@@ -173,7 +161,15 @@ void fh_admin_print(const cJSON *result, const char *when_empty) {
     } else if (!result->child) {
         (void)puts(when_empty);
     } else if (cJSON_IsArray(result)) {
-        print_table(result);
+        int widths[MOST_COLUMNS] = {0};
+        measure_row(result->child, heading_of, widths);
+        for (const cJSON *row = result->child; row; row = row->next) {
+            measure_row(row, cell_of, widths);
+        }
+        print_row(result->child, heading_of, widths);
+        for (const cJSON *row = result->child; row; row = row->next) {
+            print_row(row, cell_of, widths);
+        }
     } else {
         for (const cJSON *member = result->child; member; member = member->next) {
             (void)printf("%-15s %s\n", member->string, cell_of(member).text);

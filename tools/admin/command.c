@@ -1,6 +1,5 @@
 #include "platform/cli/flags.h"
 #include "shared/base/json.h"
-#include "tools/admin/call.h"
 #include "tools/commands.h"
 
 #include <foothold/transport.h>

@@ -2,7 +2,6 @@
 
 #include "shared/schema/rules.h"
 #include "shared/world/timeline.h"
-#include "tools/audit/require.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -85,11 +85,6 @@ bool fh_require_validate(const char *const *budgets, const cJSON *blank, fh_erro
     return true;
 }
 
-double fh_report_value(const cJSON *report, const char *path) {
-    const cJSON *member = fh_report_find(report, path);
-    return cJSON_IsNumber(member) ? member->valuedouble : 0;
-}
-
 const char *fh_report_string(const cJSON *report, const char *path) {
     const char *text = cJSON_GetStringValue(fh_report_find(report, path));
     return text ? text : "";

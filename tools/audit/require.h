@@ -9,8 +9,7 @@ bool fh_require_validate(const char *const *budgets, const cJSON *blank, fh_erro
 /* Adds a failure for each one that is missed. It passes over a field that the report lacks. */
 void fh_require_judge(const char *const *budgets, cJSON *report);
 
-/* These give 0 and "" for a member that is missing. */
-double fh_report_value(const cJSON *report, const char *path);
+/* "" for a member that is missing. */
 const char *fh_report_string(const cJSON *report, const char *path);
 
 #endif

@@ -1,8 +1,6 @@
 /* What a harness counts, and its part of a report. */
 #include "tools/harness/harness.h"
 
-#include "tools/audit/require.h"
-
 #include <stdio.h>
 
 void fh_totals_add_client(fh_totals *totals, const fh_client_stats *earlier,

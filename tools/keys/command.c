@@ -30,19 +30,6 @@ int fh_key_main(int argc, char **argv) {
     return FH_EXIT_OK;
 }
 
-static bool print_token(fh_token_def *def, const char *key_path, const char *server,
-                        fh_error *error) {
-    fh_secret_key key;
-    fh_token token;
-    if (!fh_read_secret_key(key_path, &key, fh_console_logger(FH_LOG_INFO), error) ||
-        (server && !fh_read_identity(server, &def->server, error)) ||
-        !fh_token_make(def, &key, &token, error)) {
-        return false;
-    }
-    (void)puts(token.text);
-    return true;
-}
-
 int fh_token_main(int argc, char **argv) {
     fh_token_def def = fh_token_defaults();
     const char *key_path = NULL, *server = NULL;
@@ -67,10 +54,17 @@ int fh_token_main(int argc, char **argv) {
         "foothold token --key-file matchmaker.key --account 4711 --name ada >ada.token\n"
         "foothold token --key-file matchmaker.key --server server.pub --lifetime 60"};
     int status = FH_EXIT_OK;
-    fh_error error;
-    if (fh_parse_flags(&usage, argc, argv, &status) &&
-        !print_token(&def, key_path, server, &error)) {
-        status = fh_console_fail(usage.program, &error);
+    if (!fh_parse_flags(&usage, argc, argv, &status)) {
+        return status;
     }
-    return status;
+    fh_secret_key key;
+    fh_token token;
+    fh_error error;
+    if (!fh_read_secret_key(key_path, &key, fh_console_logger(FH_LOG_INFO), &error) ||
+        (server && !fh_read_identity(server, &def.server, &error)) ||
+        !fh_token_make(&def, &key, &token, &error)) {
+        return fh_console_fail(usage.program, &error);
+    }
+    (void)puts(token.text);
+    return FH_EXIT_OK;
 }

@@ -1,8 +1,8 @@
 /* The rules that turn a designer's entities into a level's definitions. */
 #include "shared/base/limits.h"
 #include "shared/base/suggest.h"
-#include "tools/level/entity.h"
-#include "tools/level/mesh.h"
+#include "shared/math/box.h"
+#include "tools/level/import.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -16,16 +16,14 @@ static fh_dvec position_of(const fh_level_entity *entity) {
     if (entity->has_position || !entity->pieces) {
         return entity->position;
     }
-    fh_dvec low = fh_dvec_at(entity->pieces->mesh.vertices[0]);
-    fh_dvec high = low;
+    fh_box bounds = fh_box_empty();
     for (const fh_piece *piece = entity->pieces; piece; piece = piece->next) {
         for (int i = 0; i < piece->mesh.vertex_count; i++) {
-            fh_dvec p = fh_dvec_at(piece->mesh.vertices[i]);
-            low = (fh_dvec){fmin(low.x, p.x), fmin(low.y, p.y), fmin(low.z, p.z)};
-            high = (fh_dvec){fmax(high.x, p.x), fmax(high.y, p.y), fmax(high.z, p.z)};
+            bounds =
+                fh_box_union(bounds, (fh_box){piece->mesh.vertices[i], piece->mesh.vertices[i]});
         }
     }
-    return fh_dscale(fh_dadd(low, high), 0.5);
+    return fh_dscale(fh_dadd(fh_dvec_at(bounds.low), fh_dvec_at(bounds.high)), 0.5);
 }
 
 /* The entity that another's "target" names. Without a target, `*out` is NULL. */
@@ -240,19 +238,13 @@ static bool add_volumes(fh_import *import, fh_level_entity *entity, fh_error *er
     return ok;
 }
 
-static bool add_place(fh_import *import, fh_level_entity *entity, fh_list *places,
-                      fh_error *error) {
-    fh_place_def place = {.yaw = remainder(entity->yaw, 360)};
-    fh_dvec_store(position_of(entity), place.position);
-    return fh_import_label(import, entity, &place.label, error) &&
-           fh_list_push(places, &place, error);
-}
-
 static bool author(fh_import *import, fh_level_entity *entity, fh_error *error) {
     if (entity->kind == FH_IMPORT_SPAWN || entity->kind == FH_IMPORT_MARKER) {
-        return add_place(import, entity,
-                         entity->kind == FH_IMPORT_SPAWN ? &import->spawns : &import->markers,
-                         error);
+        fh_list *places = entity->kind == FH_IMPORT_SPAWN ? &import->spawns : &import->markers;
+        fh_place_def place = {.yaw = remainder(entity->yaw, 360)};
+        fh_dvec_store(position_of(entity), place.position);
+        return fh_import_label(import, entity, &place.label, error) &&
+               fh_list_push(places, &place, error);
     }
     if (entity->kind == FH_IMPORT_IGNORED || (entity->kind == FH_IMPORT_SOLID && !entity->pieces)) {
         return true;

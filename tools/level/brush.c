@@ -1,10 +1,10 @@
-#include "tools/level/brush.h"
+/* A .map's brushes and patches: their triangles, and what they are made of. */
+#include "tools/level/map.h"
 
 #include "shared/base/hash.h"
 #include "shared/base/limits.h"
 
 #include <fnmatch.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -283,8 +283,10 @@ fh_contents fh_brush_contents(const fh_map *map, const fh_map_brush *brush) {
     return contents;
 }
 
-/* The face that looks up most is the one that players see most. */
-static fh_map_text top_texture(const fh_map *map, const fh_map_brush *brush) {
+uint32_t fh_brush_color(const fh_map *map, const fh_map_brush *brush) {
+    static const uint32_t palette[] = {0xB9B2A3, 0x9AA3AF, 0xB59B7C, 0x8FA38A, 0xA88F86, 0x8794A8,
+                                       0xC4B894, 0x9C9488, 0x86A0A0, 0xB0A0AC, 0xA7AD92, 0xC2C2BE};
+    /* The face that looks up most is the one that players see most. */
     const fh_map_face *faces = map->faces.items;
     fh_map_text texture = brush->patch_texture;
     double most = -INFINITY;
@@ -296,13 +298,6 @@ static fh_map_text top_texture(const fh_map *map, const fh_map_brush *brush) {
             texture = faces[i].texture;
         }
     }
-    return texture;
-}
-
-uint32_t fh_brush_color(const fh_map *map, const fh_map_brush *brush) {
-    static const uint32_t palette[] = {0xB9B2A3, 0x9AA3AF, 0xB59B7C, 0x8FA38A, 0xA88F86, 0x8794A8,
-                                       0xC4B894, 0x9C9488, 0x86A0A0, 0xB0A0AC, 0xA7AD92, 0xC2C2BE};
-    fh_map_text texture = top_texture(map, brush);
     uint64_t hash = fh_hash_bytes(FH_HASH_START, texture.start, texture.length);
     return palette[hash % FH_COUNT(palette)];
 }

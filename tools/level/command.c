@@ -27,20 +27,6 @@ fh_world *fh_world_of(const fh_level *level, fh_error *error) {
     return fh_world_create(&(fh_world_def){level, .tick_rate = FH_DEFAULT_TICK_RATE}, error);
 }
 
-static void print_solids(const fh_cooked *level) {
-    int moving = 0;
-    int visual = 0;
-    int unseen = 0;
-    for (int i = 0; i < level->solid_count; i++) {
-        const fh_solid *solid = &level->solids[i];
-        moving += solid->motion.speed > 0 || solid->motion.spin != 0;
-        visual += solid->layers == 0;
-        unseen += !solid->visible;
-    }
-    (void)printf("solids     %d (%d moving, %d visual only, %d collision only)\n",
-                 level->solid_count, moving, visual, unseen);
-}
-
 void fh_print_level(const fh_level *level) {
     const fh_cooked *cooked = fh_level_cooked(level);
     char name[FH_MAX_LABEL_BYTES + 1];
@@ -51,7 +37,17 @@ void fh_print_level(const fh_level *level) {
     (void)printf("name       %s\n", name);
     (void)printf("size       %.1f x %.1f x %.1f m, from [%.1f, %.1f, %.1f]; kill_y is %.1f\n",
                  size.x, size.y, size.z, low.x, low.y, low.z, fh_metres(cooked->kill_y));
-    print_solids(cooked);
+    int moving = 0;
+    int visual = 0;
+    int unseen = 0;
+    for (int i = 0; i < cooked->solid_count; i++) {
+        const fh_solid *solid = &cooked->solids[i];
+        moving += solid->motion.speed > 0 || solid->motion.spin != 0;
+        visual += solid->layers == 0;
+        unseen += !solid->visible;
+    }
+    (void)printf("solids     %d (%d moving, %d visual only, %d collision only)\n",
+                 cooked->solid_count, moving, visual, unseen);
     (void)printf("triangles  %d\n", cooked->triangle_count);
     (void)printf("spawns     %d%s\n", cooked->spawn_count,
                  cooked->spawn_count ? "" : " (standing places are found when it loads)");

@@ -60,17 +60,14 @@ static const char *include_path(const options *chosen, fh_arena *arena) {
         shared = from[i] == '/' ? i + 1 : shared;
     }
     const char *base = fh_path_base(chosen->path);
-    size_t capacity = 3 * strlen(from) + strlen(to) + strlen(base) + 1;
-    char *path = fh_arena_take(arena, capacity, 1);
-    size_t used = 0;
+    char path[5 * PATH_MAX] = "";
     shared = shared > 1 ? shared : 0;
-    for (size_t i = shared; path && shared > 0 && from[i]; i++) {
-        used += from[i] == '/' ? (size_t)snprintf(path + used, capacity - used, "../") : 0;
+    size_t used = 0;
+    for (size_t i = shared; shared > 0 && from[i]; i++) {
+        used += from[i] == '/' ? (size_t)snprintf(path + used, sizeof path - used, "../") : 0;
     }
-    if (path) {
-        (void)snprintf(path + used, capacity - used, "%s%s", to + shared, base);
-    }
-    return path && fh_is_utf8(path) ? path : NULL;
+    (void)snprintf(path + used, sizeof path - used, "%s%s", to + shared, base);
+    return fh_is_utf8(path) ? fh_arena_text(arena, path) : NULL;
 }
 
 static bool save(const options *chosen, fh_arena *arena, const fh_list *found, fh_error *error) {

@@ -2,7 +2,7 @@
 #include "shared/level/cooked.h"
 #include "shared/level/path.h"
 #include "tools/level/commands.h"
-#include "tools/level/entity.h"
+#include "tools/level/import.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -20,28 +20,6 @@ typedef struct options {
     int up;
     bool cooked, quiet;
 } options;
-
-static bool parse(options *chosen, int argc, char **argv, int *status) {
-    static const char *const axes[] = {"y", "z", NULL};
-    const fh_flag flags[] = {
-        {"FILE", NULL, "An .obj, .gltf, .glb or .map file.", .required = true,
-         .text = &chosen->path},
-        fh_level_output_flag(&chosen->output, "The level to write."),
-        {"--scale", "METRES_PER_UNIT", "The file's unit (default 1, and 1/48 for a .map).",
-         .number = &chosen->scale, .min = 1e-6, .max = 1e4},
-        {"--up", "y|z", "The file's up axis (default y, and z for a .map).", .choice = &chosen->up,
-         .choices = axes},
-        {"--cooked", NULL, "Write the compact binary form, which loads faster, in place of JSON.",
-         .given = &chosen->cooked},
-        {"--quiet", NULL, "Print only warnings and errors.", .given = &chosen->quiet},
-    };
-    const fh_usage usage = {
-        PROGRAM, "Turns an editor's file into a level, and says what it kept and skipped.", flags,
-        FH_COUNT(flags),
-        "foothold level import castle.map -o castle.geometry.json\n"
-        "foothold level import scan.obj -o scan.json --scale 0.01 --up z"};
-    return fh_parse_flags(&usage, argc, argv, status);
-}
 
 /* With the wrong axis up, the floors stand as walls that face Z, and the level is tall. */
 static bool seems_tipped(const fh_cooked *level, fh_dvec size) {
@@ -126,8 +104,26 @@ static bool convert(const options *chosen, fh_import *import, fh_error *error) {
 
 int fh_level_import_main(int argc, char **argv) {
     options chosen = {.up = -1};
+    static const char *const axes[] = {"y", "z", NULL};
+    const fh_flag flags[] = {
+        {"FILE", NULL, "An .obj, .gltf, .glb or .map file.", .required = true,
+         .text = &chosen.path},
+        fh_level_output_flag(&chosen.output, "The level to write."),
+        {"--scale", "METRES_PER_UNIT", "The file's unit (default 1, and 1/48 for a .map).",
+         .number = &chosen.scale, .min = 1e-6, .max = 1e4},
+        {"--up", "y|z", "The file's up axis (default y, and z for a .map).", .choice = &chosen.up,
+         .choices = axes},
+        {"--cooked", NULL, "Write the compact binary form, which loads faster, in place of JSON.",
+         .given = &chosen.cooked},
+        {"--quiet", NULL, "Print only warnings and errors.", .given = &chosen.quiet},
+    };
+    const fh_usage usage = {
+        PROGRAM, "Turns an editor's file into a level, and says what it kept and skipped.", flags,
+        FH_COUNT(flags),
+        "foothold level import castle.map -o castle.geometry.json\n"
+        "foothold level import scan.obj -o scan.json --scale 0.01 --up z"};
     int status = FH_EXIT_OK;
-    if (!parse(&chosen, argc, argv, &status)) {
+    if (!fh_parse_flags(&usage, argc, argv, &status)) {
         return status;
     }
     if (fh_is_same_file(chosen.path, chosen.output)) {

@@ -1,8 +1,7 @@
 /* What the entities and brushes of a Quake .map mean in a level. */
+#include "tools/level/map.h"
 #include "shared/base/limits.h"
 #include "shared/base/suggest.h"
-#include "tools/level/brush.h"
-#include "tools/level/entity.h"
 
 #include <fnmatch.h>
 #include <string.h>
@@ -220,7 +219,8 @@ static bool add_entity(const converter *c, const fh_map_entity *parsed) {
 
 bool fh_import_map(fh_import *import, const char *path, const char *text, size_t size,
                    fh_error *error) {
-    fh_import_assume(import, 1.0 / UNITS_A_METRE, FH_UP_Z);
+    import->scale = import->scale > 0 ? import->scale : 1.0 / UNITS_A_METRE;
+    import->up = import->up != FH_UP_USUAL ? import->up : FH_UP_Z;
     fh_map map = {0};
     fh_error cause;
     bool ok = fh_map_parse(text, size, &map, &cause) ||

@@ -1,4 +1,4 @@
-#include "tools/level/map_parse.h"
+#include "tools/level/map.h"
 
 #include "shared/base/limits.h"
 #include "shared/base/report.h"
@@ -96,16 +96,17 @@ static bool read_number(reader *in, double *out) {
     return true;
 }
 
-static bool read_numbers(reader *in, char opener, int count, double *out, char closer) {
-    if (!need(in, opener)) {
-        return false;
-    }
+static bool read_bare(reader *in, int count, double *out) {
     for (int i = 0; i < count; i++) {
         if (!read_number(in, &out[i])) {
             return false;
         }
     }
-    return need(in, closer);
+    return true;
+}
+
+static bool read_numbers(reader *in, char opener, int count, double *out, char closer) {
+    return need(in, opener) && read_bare(in, count, out) && need(in, closer);
 }
 
 /* Whatever follows X, Y and Z is dropped. */
@@ -150,19 +151,9 @@ static bool read_texture(reader *in, fh_map_text *out) {
     return out->length > 0 || expected(in, "a texture's name");
 }
 
-static bool skip_numbers(reader *in, int count) {
-    double ignored = 0;
-    for (int i = 0; i < count; i++) {
-        if (!read_number(in, &ignored)) {
-            return false;
-        }
-    }
-    return true;
-}
-
 /* The texture and how it is laid on: by a matrix, by Valve's two axes, or by five numbers. */
 static bool read_surface(reader *in, bool has_matrix, fh_map_face *face) {
-    double ignored[4];
+    double ignored[5];
     if (has_matrix) {
         return need(in, '(') && read_numbers(in, '(', 3, ignored, ')') &&
                read_numbers(in, '(', 3, ignored, ')') && need(in, ')') &&
@@ -172,13 +163,13 @@ static bool read_surface(reader *in, bool has_matrix, fh_map_face *face) {
         return false;
     }
     if (peek(in) != '[') {
-        return skip_numbers(in, 5);
+        return read_bare(in, 5, ignored);
     }
     bool ok = true;
     for (int axis = 0; ok && axis < 2; axis++) {
         ok = read_numbers(in, '[', 4, ignored, ']');
     }
-    return ok && skip_numbers(in, 3);
+    return ok && read_bare(in, 3, ignored);
 }
 
 static bool read_face(reader *in, bool has_matrix) {

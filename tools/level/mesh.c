@@ -56,9 +56,8 @@ static bool add_corner(fh_welder *welder, fh_point corner, fh_error *error) {
 }
 
 bool fh_weld_triangle(fh_welder *welder, fh_dvec a, fh_dvec b, fh_dvec c, fh_error *error) {
-    fh_transform world = fh_world_transform;
     fh_triangle triangle;
-    if (!fh_triangle_place(&world, a, b, c, &triangle, error)) {
+    if (!fh_triangle_place(&fh_world_transform, a, b, c, &triangle, error)) {
         return false;
     }
     if (fh_triangle_is_degenerate(&triangle)) {

@@ -1,13 +1,95 @@
 /* What the nodes of an OBJ, glTF or GLB file mean in a level. */
 #include "shared/base/limits.h"
-#include "tools/level/mesh.h"
+#include "shared/base/suggest.h"
+#include "tools/level/import.h"
 #include "tools/level/model_source.h"
-#include "tools/level/node_marks.h"
 
 #include <assert.h>
 #include <assimp/material.h>
 #include <assimp/scene.h>
+#include <ctype.h>
 #include <string.h>
+#include <strings.h>
+
+/* The words that mark a node: at the end of its name, as in "Stairs-guide", or in its custom
+ * property "foothold". */
+typedef struct node_marks {
+    bool has_kind;
+    fh_import_kind kind;
+    unsigned traits;
+} node_marks;
+
+#define SEPARATORS " ,[]\""
+
+static const struct {
+    const char *word;
+    node_marks marks;
+    bool stands_alone; /* a node with just this name is marked too */
+} known[] = {
+    {"guide", {true, FH_IMPORT_GUIDE}, true},     {"spawn", {true, FH_IMPORT_SPAWN}, true},
+    {"water", {true, FH_IMPORT_WATER}, true},     {"platform", {true, FH_IMPORT_PLATFORM}},
+    {"volume", {true, FH_IMPORT_VOLUME}},         {"marker", {true, FH_IMPORT_MARKER}},
+    {"solid", {true, FH_IMPORT_SOLID}},           {"ignore", {true, FH_IMPORT_IGNORED}},
+    {"noimp", {true, FH_IMPORT_IGNORED}},         {"visual", {.traits = FH_VISUAL_ONLY}},
+    {"collision", {.traits = FH_COLLISION_ONLY}}, {"colonly", {.traits = FH_COLLISION_ONLY}},
+    {"nomantle", {.traits = FH_NO_MANTLE}},
+};
+
+static bool apply_mark(const char *word, size_t length, bool is_alone, node_marks *marks) {
+    for (int i = 0; i < FH_COUNT(known); i++) {
+        if (strlen(known[i].word) == length && strncasecmp(known[i].word, word, length) == 0 &&
+            (!is_alone || known[i].stands_alone)) {
+            marks->kind = known[i].marks.has_kind ? known[i].marks.kind : marks->kind;
+            marks->has_kind = marks->has_kind || known[i].marks.has_kind;
+            marks->traits |= known[i].marks.traits;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Takes the marks off the name, in place. A number such as Blender's ".001" stays. */
+static node_marks marks_from_name(char *name) {
+    char *number = name + strlen(name);
+    while (number > name && isdigit((unsigned char)number[-1])) {
+        number--;
+    }
+    number -= *number && number > name && strchr("._ ", number[-1]);
+    node_marks marks = {0};
+    char *end = number;
+    for (char *dash = end; dash > name;) {
+        if (*--dash == '-') {
+            if (!apply_mark(dash + 1, (size_t)(end - dash - 1), false, &marks)) {
+                break;
+            }
+            end = dash;
+        }
+    }
+    if (end == number) {
+        (void)apply_mark(name, (size_t)(end - name), true, &marks);
+    }
+    memmove(end, number, strlen(number) + 1);
+    return marks;
+}
+
+/* Adds to `marks`. An unknown word is an error. */
+static bool marks_from_words(const char *words, node_marks *marks, fh_error *error) {
+    for (words += strspn(words, SEPARATORS); *words; words += strspn(words, SEPARATORS)) {
+        size_t length = strcspn(words, SEPARATORS);
+        if (!apply_mark(words, length, false, marks)) {
+            char word[32];
+            (void)snprintf(word, sizeof word, "%.*s", (int)length, words);
+            fh_suggestion nearest = fh_suggest_for(word);
+            for (int i = 0; i < FH_COUNT(known); i++) {
+                fh_suggest(&nearest, known[i].word);
+            }
+            return fh_fail(error, FH_ERROR_INVALID, "unknown word \"%s\" in \"foothold\"%s", word,
+                           nearest.hint);
+        }
+        words += length;
+    }
+    return true;
+}
 
 typedef struct converter {
     fh_import *import;
@@ -154,14 +236,13 @@ static bool read_extras(const converter *c, fh_json node, fh_level_entity *entit
 
 /* Its name, properties, place and marks. */
 static bool describe(const converter *c, const struct aiNode *node, fh_json json,
-                     const context *here, fh_level_entity *entity, fh_node_marks *marks) {
+                     const context *here, fh_level_entity *entity, node_marks *marks) {
     char name[sizeof node->mName.data];
     memcpy(name, node->mName.data, sizeof name);
     name[sizeof name - 1] = '\0';
-    *marks = fh_marks_from_name(name);
+    *marks = marks_from_name(name);
     entity->name = fh_import_text(c->import, name, strlen(name), FH_MAX_LABEL_BYTES);
     if (!entity->name) {
-        entity->name = "";
         return fh_fail_memory(c->error);
     }
     /* An OBJ file has no transforms, so its objects are wherever their meshes are. */
@@ -174,7 +255,7 @@ static bool describe(const converter *c, const struct aiNode *node, fh_json json
         return false;
     }
     const char *words = fh_property_text(entity, "foothold");
-    return !words || fh_marks_from_words(words, marks, c->error);
+    return !words || marks_from_words(words, marks, c->error);
 }
 
 static bool add_shapes(const converter *c, const struct aiNode *node, const context *here,
@@ -223,7 +304,7 @@ static bool add_node(const converter *c, const struct aiNode *node, fh_json json
     if (!entity) {
         return false;
     }
-    fh_node_marks marks;
+    node_marks marks;
     bool ok = describe(c, node, json, &here, entity, &marks);
     if (ok && marks.has_kind) {
         entity->kind = marks.kind;
@@ -271,7 +352,8 @@ static bool add_scene(const converter *c) {
 
 bool fh_import_model(fh_import *import, const char *path, char *bytes, size_t size,
                      fh_error *error) {
-    fh_import_assume(import, 1, FH_UP_Y);
+    import->scale = import->scale > 0 ? import->scale : 1;
+    import->up = import->up != FH_UP_USUAL ? import->up : FH_UP_Y;
     fh_model model = {0};
     converter c = {import, &model, path, error};
     bool ok = fh_model_open(&model, path, bytes, size, import->logger, error) && add_scene(&c) &&

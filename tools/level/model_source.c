@@ -1,7 +1,6 @@
 #include "tools/level/model_source.h"
 
 #include "platform/cli/files.h"
-#include "platform/cli/importer.h"
 #include "shared/base/limits.h"
 #include "shared/level/path.h"
 
@@ -26,9 +25,9 @@ typedef struct library {
 
 typedef struct open_file {
     struct aiFile handle;
-    char *bytes;
+    const char *bytes;
     size_t size, at;
-    bool owns_bytes;
+    char *own_bytes; /* NULL for the model itself */
 } open_file;
 
 static size_t read_bytes(struct aiFile *handle, char *out, size_t size, size_t count) {
@@ -81,7 +80,7 @@ static const char *decoded(const library *files, const char *path, char out[PATH
     return out;
 }
 
-static char *read_predicted_remote(library *files, const char *name, size_t *size) {
+static char *read_companion(library *files, const char *name, size_t *size) {
     char buffer[PATH_MAX];
     const char *path = decoded(files, name, buffer);
     struct stat status;
@@ -105,9 +104,10 @@ static struct aiFile *open_by_name(struct aiFileIO *system, const char *path, co
     *file = (open_file){
         {.ReadProc = read_bytes, .TellProc = tell, .FileSizeProc = size_of, .SeekProc = seek},
         files->bytes,
-        files->size,
-        .owns_bytes = strcmp(path, files->path) != 0};
-    file->bytes = file->owns_bytes ? read_predicted_remote(files, path, &file->size) : file->bytes;
+        files->size};
+    if (strcmp(path, files->path) != 0) {
+        file->bytes = file->own_bytes = read_companion(files, path, &file->size);
+    }
     if (!file->bytes) {
         free(file);
         return NULL;
@@ -117,11 +117,8 @@ static struct aiFile *open_by_name(struct aiFileIO *system, const char *path, co
 
 static void close_file(struct aiFileIO *system, struct aiFile *handle) {
     (void)system;
-    open_file *file = (open_file *)handle;
-    if (file->owns_bytes) {
-        free(file->bytes);
-    }
-    free(file);
+    free(((open_file *)handle)->own_bytes);
+    free(handle);
 }
 
 bool fh_model_open(fh_model *model, const char *path, char *bytes, size_t size, fh_logger logger,

@@ -1,10 +1,11 @@
 /* Checking an OBJ file line by line. Assimp names no lines, and skips a vertex that it cannot read,
  * which would shift every later face without a word. */
+#include "shared/base/bytes.h"
 #include "shared/base/limits.h"
 #include "shared/base/utf8.h"
 #include "tools/level/model_source.h"
 
-#include <math.h>
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,10 +15,6 @@ typedef struct checker {
     long highest_index;
     int line_of_highest;
 } checker;
-
-static bool is_blank(char c) {
-    return c == ' ' || c == '\t';
-}
 
 static size_t line_break(const char *at) {
     return at[0] == '\r' && at[1] == '\n' ? 2 : at[0] == '\r' || at[0] == '\n';
@@ -37,7 +34,7 @@ static const char *copy_statement(const char *in, char *out, int *line) {
             in += line_break(in + 1);
             ++*line;
         }
-        bool is_gap = continues || is_blank(*in);
+        bool is_gap = continues || isblank((unsigned char)*in);
         if (!in_comment && !(is_gap && follows_blank)) {
             *out++ = (char)(is_gap ? ' ' : *in);
         }
@@ -146,34 +143,31 @@ static bool make_plain(const char *path, char *text, size_t *size, fh_error *err
                                           "%s: no faces; it is not an OBJ, or is cut short", path);
 }
 
-/* Assimp takes ".5" for no number, and drops the vertex. With `out` NULL, this only counts. */
-static size_t add_leading_zeros(const char *text, size_t size, char *out) {
-    size_t length = 0;
+/* Assimp takes ".5" for no number, and drops the vertex. `out` stays empty if there is none such.
+ */
+static void add_leading_zeros(const char *text, size_t size, fh_byte_writer *out) {
+    size_t copied = 0;
     bool in_vertex = false;
     for (size_t i = 0; i < size; i++) {
         in_vertex = i == 0 || text[i - 1] == '\n' ? text[i] == 'v' : in_vertex;
         if (in_vertex && text[i] == '.' && text[i - 1] == ' ') {
-            length++;
-            out = out ? mempcpy(out, "0", 1) : NULL;
+            fh_put_bytes(out, text + copied, i - copied);
+            fh_put_bytes(out, "0", 1);
+            copied = i;
         }
-        length++;
-        out = out ? mempcpy(out, &text[i], 1) : NULL;
     }
-    return length;
+    fh_put_bytes(out, text + copied, copied > 0 ? size - copied : 0);
 }
 
 bool fh_obj_prepare(fh_model *model, const char *path, char **text, size_t *size, fh_error *error) {
     if (!make_plain(path, *text, size, error)) {
         return false;
     }
-    size_t length = add_leading_zeros(*text, *size, NULL);
-    if (length > *size) {
-        model->longer_text = malloc(length);
-        if (!model->longer_text) {
-            return fh_fail_memory(error);
-        }
-        *size = add_leading_zeros(*text, *size, model->longer_text);
-        *text = model->longer_text;
+    fh_byte_writer longer = {0};
+    add_leading_zeros(*text, *size, &longer);
+    if (longer.bytes.count > 0) {
+        *text = model->longer_text = longer.bytes.items;
+        *size = (size_t)longer.bytes.count;
     }
-    return true;
+    return !longer.failed || fh_fail_memory(error);
 }

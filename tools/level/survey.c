@@ -1,5 +1,8 @@
-#include "tools/level/survey.h"
+/* Measuring a walkway from one point on it. The survey feels its way with rays, as a walker would,
+ * so it does not matter how the walkway was modelled or what is buried in it. */
+#include "tools/level/walkways.h"
 
+#include "shared/debug/draw.h"
 #include "shared/world/timeline.h"
 
 #define STRIDE 0.05F
@@ -26,10 +29,6 @@ static fh_point moved(fh_point from, fh_vec3 direction, float distance) {
     return fh_point_offset(from, fh_scale(direction, distance));
 }
 
-static fh_point raised(fh_point from, float height) {
-    return fh_point_offset(from, fh_vec(0, height, 0));
-}
-
 static float rise_between(fh_point from, fh_point to) {
     return fh_between(from, to).y;
 }
@@ -37,18 +36,19 @@ static float rise_between(fh_point from, fh_point to) {
 /* Walkable ground within a step, up or down. */
 static bool ground_at(const surveyor *s, fh_point near, fh_hit *hit) {
     float reach = s->step_height + LEVEL;
-    return fh_world_ray(s->world, raised(near, reach), fh_vec(0, -2 * reach, 0), s->layers, hit) &&
+    return fh_world_ray(s->world, fh_above(near, reach), fh_vec(0, -2 * reach, 0), s->layers,
+                        hit) &&
            fabsf(hit->face_normal.y) >= s->steepest;
 }
 
 static bool is_blocked(const surveyor *s, fh_point from, fh_vec3 direction, float distance) {
-    return fh_world_ray(s->world, raised(from, s->step_height + 2 * LEVEL),
+    return fh_world_ray(s->world, fh_above(from, s->step_height + 2 * LEVEL),
                         fh_scale(direction, distance), s->layers, NULL);
 }
 
 static bool is_drop(const surveyor *s, fh_point near) {
     float reach = s->step_height + LEVEL;
-    fh_capsule pebble = {raised(near, -reach), LEVEL, 2 * reach};
+    fh_capsule pebble = {fh_above(near, -reach), LEVEL, 2 * reach};
     return !fh_world_overlaps(s->world, pebble, s->layers);
 }
 
@@ -60,7 +60,7 @@ static bool meets_upright(const surveyor *s, fh_point from, fh_vec3 travel, fh_h
 /* A sheer drop, perhaps behind a kerb or a railing. A hillside falls away too gently to count. */
 static bool drops_beyond(const surveyor *s, fh_point edge, fh_vec3 out) {
     fh_hit hit;
-    fh_point inside = raised(moved(edge, out, -2 * STRIDE), 2 * LEVEL);
+    fh_point inside = fh_above(moved(edge, out, -2 * STRIDE), 2 * LEVEL);
     return is_drop(s, moved(edge, out, 2.5F * STRIDE)) ||
            (meets_upright(s, inside, fh_scale(out, WIDEST_KERB), &hit) &&
             is_drop(s, moved(edge, out, WIDEST_KERB)));
@@ -90,7 +90,7 @@ static side find_side(const surveyor *s, fh_point from, fh_vec3 out, float limit
     fh_point edge = moved(from, out, (float)steps * STRIDE);
     if (drops_beyond(s, edge, out)) {
         found.kind = SIDE_DROP;
-    } else if (meets_upright(s, raised(edge, s->step_height + 2 * LEVEL),
+    } else if (meets_upright(s, fh_above(edge, s->step_height + 2 * LEVEL),
                              fh_scale(out, WIDEST_KERB), &hit)) {
         found.kind = SIDE_WALL;
     }
@@ -154,7 +154,8 @@ typedef struct end {
 /* The risers of a winding stair are not square to any one direction. Open stairs have none. */
 static bool is_square_riser(const surveyor *s, const walk *w) {
     fh_vec3 upstairs = fh_scale(w->direction, w->rise > 0 ? 1 : -1);
-    fh_point before = raised(moved(w->at, upstairs, -WIDEST_GAP), fh_max(-w->rise, 0) - LEVEL / 2);
+    fh_point before =
+        fh_above(moved(w->at, upstairs, -WIDEST_GAP), fh_max(-w->rise, 0) - LEVEL / 2);
     fh_hit hit;
     return !meets_upright(s, before, fh_scale(upstairs, 2 * WIDEST_GAP), &hit) ||
            fabsf(fh_dot(fh_unit(fh_flat(hit.face_normal)), upstairs)) > 0.9994F;
@@ -302,7 +303,7 @@ static bool survey_bridge(const surveyor *s, fh_point start, fh_vec3 axis, fh_wa
     *out = walkway_between(FH_WALKWAY_BRIDGE, back.at, front.at, axis);
     out->width = across.width;
     fh_vec3 span = fh_between(back.at, front.at);
-    fh_capsule under = {raised(moved(back.at, span, 0.45F), -1.2F), LEVEL, 0};
+    fh_capsule under = {fh_above(moved(back.at, span, 0.45F), -1.2F), LEVEL, 0};
     bool is_span =
         fh_length(span) > 4 * across.width && !fh_world_overlaps(s->world, under, s->layers);
     return fh_length(span) > fh_max(2, 1.5F * across.width) &&
@@ -312,7 +313,7 @@ static bool survey_bridge(const surveyor *s, fh_point start, fh_vec3 axis, fh_wa
 static bool has_room(const surveyor *s, const fh_walkway *way) {
     const fh_settings *pawn = fh_world_settings(s->world, 0);
     fh_vec3 span = fh_between(way->ends[0], way->ends[1]);
-    fh_capsule body = {raised(moved(way->ends[0], span, 0.5F), s->step_height + LEVEL),
+    fh_capsule body = {fh_above(moved(way->ends[0], span, 0.5F), s->step_height + LEVEL),
                        pawn->radius / 2, pawn->crouch_height - s->step_height};
     return !fh_world_overlaps(s->world, body, s->layers);
 }

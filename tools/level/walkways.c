@@ -3,7 +3,7 @@
 #include "shared/base/limits.h"
 #include "shared/base/report.h"
 #include "shared/collision/region.h"
-#include "shared/level/guide.h"
+#include "shared/level/region.h"
 #include "shared/level/space.h"
 #include "shared/world/timeline.h"
 

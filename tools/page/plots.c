@@ -1,4 +1,3 @@
-#include "tools/audit/require.h"
 #include "tools/page/page.h"
 
 enum { WIDTH = 520, HEIGHT = 170, LEFT = 44, RIGHT = 16, TOP = 12, BOTTOM = 24 };

@@ -1,4 +1,4 @@
-#include "tools/players/fault_injector.h"
+#include "tools/players/surprise.h"
 
 #include "shared/level/cooked.h"
 #include "shared/level/space.h"

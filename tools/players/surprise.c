@@ -2,7 +2,6 @@
 
 #include "shared/schema/rules.h"
 #include "shared/world/timeline.h"
-#include "tools/players/fault_injector.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -23,4 +23,18 @@ bool fh_state_in_mantle(const fh_world *world, const fh_state *state);
 /* A guide's weight or axis is on its way. */
 bool fh_state_in_blend(const fh_state *state);
 
+/* FH_CHAOS_PARTS: orders of every built-in kind, and changes to guides, solids and settings, at
+ * seeded times. Half are announced in time, and half come as a surprise. Start from zero, with the
+ * first three set. */
+typedef struct fh_fault_injector {
+    fh_random random;
+    fh_test_player *players;
+    int player_count;
+    fh_tick solids_rest_until;
+    uint64_t count;
+} fh_fault_injector;
+
+/* Before each tick. A change made at `safe_tick` reaches every player in time. */
+void fh_fault_injector_update(fh_fault_injector *injector, fh_world *world, fh_tick safe_tick);
+
 #endif

@@ -1,6 +1,6 @@
 #include "platform/cli/flags.h"
 #include "proto/replay/dump.h"
-#include "proto/replay/pawn.h"
+#include "proto/replay/schema.h"
 #include "tools/commands.h"
 #include "tools/run/trace.h"
 

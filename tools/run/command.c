@@ -14,30 +14,6 @@ typedef struct options {
     bool predict_remotes, synctest;
 } options;
 
-static bool parse(options *chosen, int argc, char **argv, int *status) {
-    const fh_flag flags[] = {
-        {"SCENARIO", NULL, "A JSON file with a level, pawns and their scripts.", .required = true,
-         .text = &chosen->scenario},
-        fh_link_flag(&chosen->link),
-        fh_predict_remotes_flag(&chosen->predict_remotes),
-        {"--seed", "N", "Decides which datagrams suffer (default 1).", .large = &chosen->seed},
-        {"--synctest", NULL,
-         "Roll back and resimulate at every tick, through the wire encoding, and name the first "
-         "tick and field that differ.",
-         .given = &chosen->synctest},
-        fh_report_flag(&chosen->report),
-    };
-    const fh_usage usage = {
-        PROGRAM,
-        "Plays scripted pawns through a level, and prints a line of JSON for each pawn at each "
-        "tick. With --link, each pawn is a predicting client of a server on a virtual network.",
-        flags, FH_COUNT(flags),
-        "foothold run route.json\n"
-        "foothold run route.json --synctest\n"
-        "foothold run route.json --link rtt=200 --report report.json"};
-    return fh_parse_flags(&usage, argc, argv, status);
-}
-
 static bool play_through(fh_scenario_run *play, const options *chosen, fh_error *error) {
     if (!chosen->link.text && !chosen->predict_remotes) {
         return fh_play_offline(play, chosen->synctest, error);
@@ -81,8 +57,28 @@ static int run(const fh_scenario *scenario, const options *chosen) {
 
 int fh_run_main(int argc, char **argv) {
     options chosen = {.seed = 1};
+    const fh_flag flags[] = {
+        {"SCENARIO", NULL, "A JSON file with a level, pawns and their scripts.", .required = true,
+         .text = &chosen.scenario},
+        fh_link_flag(&chosen.link),
+        fh_predict_remotes_flag(&chosen.predict_remotes),
+        {"--seed", "N", "Decides which datagrams suffer (default 1).", .large = &chosen.seed},
+        {"--synctest", NULL,
+         "Roll back and resimulate at every tick, through the wire encoding, and name the first "
+         "tick and field that differ.",
+         .given = &chosen.synctest},
+        fh_report_flag(&chosen.report),
+    };
+    const fh_usage usage = {
+        PROGRAM,
+        "Plays scripted pawns through a level, and prints a line of JSON for each pawn at each "
+        "tick. With --link, each pawn is a predicting client of a server on a virtual network.",
+        flags, FH_COUNT(flags),
+        "foothold run route.json\n"
+        "foothold run route.json --synctest\n"
+        "foothold run route.json --link rtt=200 --report report.json"};
     int status = FH_EXIT_OK;
-    if (!parse(&chosen, argc, argv, &status)) {
+    if (!fh_parse_flags(&usage, argc, argv, &status)) {
         return status;
     }
     fh_error error;

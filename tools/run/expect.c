@@ -1,12 +1,9 @@
-#include "tools/run/expect.h"
-
+/* Reading and checking what a script expects. */
 #include "shared/world/timeline.h"
 #include "tools/audit/audit.h"
 #include "tools/run/read.h"
 
 #include <limits.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 
 #define DEFAULT_WITHIN 0.5
@@ -65,10 +62,7 @@ const fh_expectation *fh_read_expectation(fh_json value, const fh_rules *rules) 
 FH_PRINTF(3, 4)
 static void miss(const fh_expect_check *check, const char *field, const char *format, ...) {
     char text[512];
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
+    FH_PRINT_ARGUMENTS(text, format);
     cJSON *failure = fh_report_failure(check->report, "expect", "pawn %d, tick %d: expected %s",
                                        check->pawn_index, check->tick, text);
     fh_failure_locate(failure, check->pawn_index, (fh_tick)check->tick, field);
@@ -99,33 +93,6 @@ static bool touches_volume(const fh_pawn *pawn, const char *name_or_tag) {
     return false;
 }
 
-static void check_surroundings(const fh_expect_check *check) {
-    const fh_expectation *expect = check->expect;
-    const fh_pawn *pawn = &check->pawn;
-    if (expect->volume && !touches_volume(pawn, expect->volume)) {
-        miss(check, "volume", "it to touch a volume named or tagged \"%s\"", expect->volume);
-    }
-    fh_solid_info base;
-    if (expect->riding && !fh_world_solid(pawn->world, pawn->state->core.base, &base)) {
-        miss(check, "riding", "it to ride \"%s\", but it is on nothing that moves", expect->riding);
-    } else if (expect->riding && strcmp(base.label->name, expect->riding) != 0) {
-        miss(check, "riding", "it to ride \"%s\", but it rides \"%s\"", expect->riding,
-             base.label->name);
-    }
-}
-
-static void check_events(const fh_expect_check *check) {
-    const fh_rules *rules = fh_world_rules(check->pawn.world);
-    for (int i = 0; check->expect->event_counts && fh_rules_event(rules, i); i++) {
-        int expected = check->expect->event_counts[i];
-        int counted = check->event_counts[i];
-        if (expected != ANY_COUNT && expected != counted) {
-            miss(check, "events", "%d of %s so far, but counted %d", expected,
-                 fh_rules_event(rules, i)->name, counted);
-        }
-    }
-}
-
 void fh_expectation_check(const fh_expect_check *check) {
     const fh_expectation *expect = check->expect;
     const fh_pawn *pawn = &check->pawn;
@@ -140,6 +107,23 @@ void fh_expectation_check(const fh_expect_check *check) {
     if (expect->tag && !fh_pawn_has_tag(pawn, expect->tag)) {
         miss(check, "tag", "it to have the tag %s", expect->tag->name);
     }
-    check_surroundings(check);
-    check_events(check);
+    if (expect->volume && !touches_volume(pawn, expect->volume)) {
+        miss(check, "volume", "it to touch a volume named or tagged \"%s\"", expect->volume);
+    }
+    fh_solid_info base;
+    if (expect->riding && !fh_world_solid(pawn->world, pawn->state->core.base, &base)) {
+        miss(check, "riding", "it to ride \"%s\", but it is on nothing that moves", expect->riding);
+    } else if (expect->riding && strcmp(base.label->name, expect->riding) != 0) {
+        miss(check, "riding", "it to ride \"%s\", but it rides \"%s\"", expect->riding,
+             base.label->name);
+    }
+    const fh_rules *rules = fh_world_rules(pawn->world);
+    for (int i = 0; expect->event_counts && fh_rules_event(rules, i); i++) {
+        int expected = expect->event_counts[i];
+        int counted = check->event_counts[i];
+        if (expected != ANY_COUNT && expected != counted) {
+            miss(check, "events", "%d of %s so far, but counted %d", expected,
+                 fh_rules_event(rules, i)->name, counted);
+        }
+    }
 }

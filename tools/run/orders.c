@@ -30,10 +30,9 @@ static fh_curve read_curve(fh_json object) {
 void fh_read_curves(fh_json object, fh_rules *rules) {
     fh_json_each (value, fh_json_object(object)) {
         fh_curve read = read_curve(value);
-        fh_curve *curve = fh_json_memory(value, 1, sizeof *curve);
+        fh_curve *curve = fh_keep_copy(value, &read, sizeof read);
         fh_error error;
-        if (curve && fh_json_has(value) &&
-            !fh_rules_add_curve(rules, memcpy(curve, &read, sizeof read), &error)) {
+        if (curve && fh_json_has(value) && !fh_rules_add_curve(rules, curve, &error)) {
             fh_json_blame(value, &error);
         }
     }
@@ -43,10 +42,9 @@ void fh_read_presets(fh_json object, fh_rules *rules) {
     fh_json_each (value, fh_json_object(object)) {
         fh_preset read = {fh_json_key(value)};
         read.settings = fh_read_settings(value, rules, &read.setting_count);
-        fh_preset *preset = fh_json_memory(value, 1, sizeof *preset);
+        fh_preset *preset = fh_keep_copy(value, &read, sizeof read);
         fh_error error;
-        if (preset && fh_json_has(value) &&
-            !fh_rules_add_preset(rules, memcpy(preset, &read, sizeof read), &error)) {
+        if (preset && fh_json_has(value) && !fh_rules_add_preset(rules, preset, &error)) {
             fh_json_blame(value, &error);
         }
     }

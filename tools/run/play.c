@@ -60,7 +60,7 @@ static void give_orders(fh_scenario_run *play, int index, int tick, bool surpris
 }
 
 static void update_target(fh_scenario_run *play, int index, int tick) {
-    fh_script_target target = fh_script_target_at(&play->scenario->pawns[index], tick);
+    fh_script_target target = fh_script_at(&play->scenario->pawns[index], tick)->target;
     fh_point point =
         target.kind == FH_TARGET_PAWN ? play->pawns[target.pawn_index].position : target.point;
     play->backend.target(play->backend.user, index, target.kind == FH_TARGET_NONE ? NULL : &point);

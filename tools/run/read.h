@@ -2,17 +2,16 @@
 #ifndef FH_RUN_READ_H
 #define FH_RUN_READ_H
 
-#include "shared/base/json.h"
 #include "shared/schema/registry.h"
 #include "tools/run/scenario.h"
-
-#include <foothold/mover.h>
 
 enum { FH_MOST_DEGREES = 3600 };
 
 bool fh_has_key(fh_json object, const char *key);
 /* Faults if the object has `key` but not `partner`. */
 void fh_refuse_alone(fh_json object, const char *key, const char *partner);
+/* It lives as long as the file. NULL only after a fault. */
+void *fh_keep_copy(fh_json value, const void *data, size_t size);
 
 /* An absent value is zero. */
 fh_point fh_read_point(fh_json value);
@@ -32,6 +31,8 @@ void fh_read_presets(fh_json object, fh_rules *rules);
  * object may also hold "name" and "surprise", which are left to the caller. */
 fh_order fh_read_order(fh_json object, const fh_rules *rules, int tick_rate);
 
+/* NULL if the value is absent. */
+const fh_expectation *fh_read_expectation(fh_json value, const fh_rules *rules);
 fh_scenario_pawn fh_read_script(fh_json pawn, const fh_scenario *scenario);
 const fh_world_entry *fh_read_world_entries(fh_json list, const fh_scenario *scenario, int *count);
 

@@ -1,10 +1,9 @@
-#include "tools/run/scenario.h"
+#include "tools/run/read.h"
 
 #include "platform/cli/files.h"
 #include "shared/base/limits.h"
 #include "shared/level/read.h"
 #include "shared/world/timeline.h"
-#include "tools/run/read.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -106,10 +105,7 @@ bool fh_scenario_load(fh_scenario *scenario, const char *path, fh_error *error) 
     char *text = fh_read_file(path, FH_MAX_SCENARIO_BYTES, &size, error);
     *scenario = (fh_scenario){.file = text ? fh_json_parse(path, text, size, error) : NULL};
     free(text);
-    if (!scenario->file) {
-        return false;
-    }
-    scenario->rules = fh_rules_create(error);
+    scenario->rules = scenario->file ? fh_rules_create(error) : NULL;
     if (scenario->rules) {
         read_scenario(scenario, fh_json_root(scenario->file));
     }
@@ -140,40 +136,19 @@ int fh_script_find(const fh_scenario_pawn *script, int tick) {
     return low;
 }
 
-fh_input fh_script_input(const fh_scenario_pawn *script, int tick) {
+const fh_script_entry *fh_script_at(const fh_scenario_pawn *script, int tick) {
+    static const fh_script_entry nothing;
     int latest = fh_script_find(script, tick + 1) - 1;
-    if (latest < 0) {
-        return (fh_input){0};
-    }
-    fh_input input = script->entries[latest].input;
-    if (script->entries[latest].tick != tick) {
+    return latest < 0 ? &nothing : &script->entries[latest];
+}
+
+fh_input fh_script_input(const fh_scenario_pawn *script, int tick) {
+    const fh_script_entry *latest = fh_script_at(script, tick);
+    fh_input input = latest->input;
+    if (latest->tick != tick) {
         input.jump = input.dash = false;
     }
     return input;
-}
-
-const fh_destination *fh_script_destination(const fh_scenario_pawn *script, int tick) {
-    int latest = fh_script_find(script, tick + 1) - 1;
-    return latest < 0 ? NULL : script->entries[latest].destination;
-}
-
-fh_script_target fh_script_target_at(const fh_scenario_pawn *script, int tick) {
-    int latest = fh_script_find(script, tick + 1) - 1;
-    return latest < 0 ? (fh_script_target){0} : script->entries[latest].target;
-}
-
-static bool change_solid(const fh_world_entry *entry, fh_world *world, fh_tick tick,
-                         fh_error *error) {
-    const double *to = entry->motion.to;
-    switch (entry->solid_change) {
-    case FH_SOLID_MOVE:
-        return fh_world_move_solid(world, tick, entry->solid, &entry->motion, error);
-    case FH_SOLID_SEND:
-        return fh_world_send_solid(world, tick, entry->solid, fh_point_at(to[0], to[1], to[2]),
-                                   entry->motion.speed, error);
-    default:
-        return fh_world_switch_solid(world, tick, entry->solid, entry->enabled, error);
-    }
 }
 
 bool fh_world_entry_apply(const fh_world_entry *entry, fh_world *world, fh_tick tick,
@@ -189,8 +164,16 @@ bool fh_world_entry_apply(const fh_world_entry *entry, fh_world *world, fh_tick 
     if (entry->new_solid) {
         return fh_world_add_solid(world, tick, entry->new_solid, error);
     }
+    if (entry->solid_change == FH_SOLID_MOVE) {
+        return fh_world_move_solid(world, tick, entry->solid, &entry->motion, error);
+    }
+    if (entry->solid_change == FH_SOLID_SEND) {
+        const double *to = entry->motion.to;
+        return fh_world_send_solid(world, tick, entry->solid, fh_point_at(to[0], to[1], to[2]),
+                                   entry->motion.speed, error);
+    }
     if (entry->solid) {
-        return change_solid(entry, world, tick, error);
+        return fh_world_switch_solid(world, tick, entry->solid, entry->enabled, error);
     }
     bool applied = true;
     for (int i = 0; applied && i < entry->setting_count; i++) {

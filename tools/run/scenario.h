@@ -2,9 +2,13 @@
 #ifndef FH_RUN_SCENARIO_H
 #define FH_RUN_SCENARIO_H
 
-#include "tools/run/expect.h"
+#include "platform/cli/report.h"
+#include "shared/base/json.h"
 
 #include <foothold/mover.h>
+
+/* What a script expects of its pawn at a tick. */
+typedef struct fh_expectation fh_expectation;
 
 typedef struct fh_script_order {
     fh_order order;
@@ -86,10 +90,22 @@ void fh_scenario_free(fh_scenario *scenario);
 /* The index of a script's first entry at or after a tick; `entry_count` if there is none. */
 int fh_script_find(const fh_scenario_pawn *script, int tick);
 fh_input fh_script_input(const fh_scenario_pawn *script, int tick);
-fh_script_target fh_script_target_at(const fh_scenario_pawn *script, int tick);
-const fh_destination *fh_script_destination(const fh_scenario_pawn *script, int tick);
+/* The latest entry up to a tick, or an empty one. */
+const fh_script_entry *fh_script_at(const fh_scenario_pawn *script, int tick);
 /* Makes a change at `tick` of a world. `pawn` is the one that the entry names, or 0. */
 bool fh_world_entry_apply(const fh_world_entry *entry, fh_world *world, fh_tick tick,
                           fh_pawn_id pawn, fh_error *error);
+
+/* An expectation, and the pawn that it is held against. */
+typedef struct fh_expect_check {
+    const fh_expectation *expect;
+    int pawn_index, tick;
+    fh_pawn pawn;
+    const int *event_counts; /* since the script began, by type */
+    cJSON *report;
+} fh_expect_check;
+
+/* Adds a failure to the report for each part that does not hold. */
+void fh_expectation_check(const fh_expect_check *check);
 
 #endif

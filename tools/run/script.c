@@ -67,11 +67,8 @@ static void add_order(reader *in, fh_script_order order) {
 
 /* Copies the order's data. */
 static void add_plain_order(reader *in, fh_order order, size_t data_size, bool surprise) {
-    void *data = fh_json_memory(in->entry->source, 1, data_size);
-    if (data) {
-        order.data = memcpy(data, order.data, data_size);
-        add_order(in, (fh_script_order){order, surprise});
-    }
+    order.data = fh_keep_copy(in->entry->source, order.data, data_size);
+    add_order(in, (fh_script_order){order, surprise});
 }
 
 static void read_order(reader *in, fh_json object) {
@@ -131,7 +128,7 @@ static void read_orders(reader *in) {
 static fh_script_target read_target(const reader *in, fh_json value) {
     switch (fh_json_type_of(value)) {
     case FH_JSON_ABSENT:
-        return fh_script_target_at(&in->script, in->entry->tick);
+        return fh_script_at(&in->script, in->entry->tick)->target;
     case FH_JSON_NULL:
         return (fh_script_target){FH_TARGET_NONE};
     case FH_JSON_OBJECT:
@@ -218,17 +215,14 @@ static const fh_destination *read_destination(reader *in) {
         fh_has_key(json, "direction") || fh_has_key(json, "stick") || fh_has_key(json, "velocity");
     fh_refuse_alone(json, "eight_way", "navigate_to");
     if (!fh_json_has(goal)) {
-        return steers ? NULL : fh_script_destination(&in->script, in->entry->tick);
+        return steers ? NULL : fh_script_at(&in->script, in->entry->tick)->destination;
     }
     if (steers) {
         fh_json_fail(goal, "cannot stand beside \"direction\", \"stick\" or \"velocity\"");
     }
-    fh_destination *destination = fh_json_memory(goal, 1, sizeof *destination);
-    if (destination) {
-        *destination = (fh_destination){fh_read_point(goal),
-                                        fh_json_bool(fh_json_get(json, "eight_way"), false)};
-    }
-    return destination;
+    fh_destination destination = {fh_read_point(goal),
+                                  fh_json_bool(fh_json_get(json, "eight_way"), false)};
+    return fh_keep_copy(goal, &destination, sizeof destination);
 }
 
 static void read_entry(reader *in, timed_entry timed, fh_script_entry *entry) {
@@ -243,10 +237,9 @@ static void read_entry(reader *in, timed_entry timed, fh_script_entry *entry) {
     entry->destination = read_destination(in);
     read_orders(in);
     size_t count = (size_t)entry->order_count;
-    entry->orders = count > 0 ? fh_json_memory(timed.value, count, sizeof *entry->orders) : NULL;
-    if (entry->orders) {
-        memcpy(entry->orders, in->given + in->given_count - count, count * sizeof *entry->orders);
-    }
+    entry->orders = count > 0 ? fh_keep_copy(timed.value, in->given + in->given_count - count,
+                                             count * sizeof *entry->orders)
+                              : NULL;
     entry->expect = fh_read_expectation(fh_json_get(timed.value, "expect"), scenario->rules);
     if (entry->expect && entry->tick > scenario->ticks) {
         fh_json_fail(timed.value, "tick %d would never be checked: the run ends at %d", entry->tick,
@@ -282,11 +275,8 @@ static void read_guide_change(fh_world_entry *entry) {
     fh_json guide = fh_json_get(entry->source, "guide");
     if (fh_json_type_of(guide) == FH_JSON_OBJECT) {
         fh_json_keys(entry->source, FH_JSON_NAMES("tick", "surprise", "guide"));
-        fh_guide_def *def = fh_json_memory(guide, 1, sizeof *def);
-        if (def) {
-            *def = fh_read_guide(guide);
-        }
-        entry->new_guide = def;
+        fh_guide_def def = fh_read_guide(guide);
+        entry->new_guide = fh_keep_copy(guide, &def, sizeof def);
         return;
     }
     entry->guide = fh_json_text(guide, FH_MAX_LABEL_BYTES, "");
@@ -304,11 +294,8 @@ static void read_solid_change(fh_world_entry *entry) {
     fh_json solid = fh_json_get(json, "solid");
     if (fh_json_type_of(solid) == FH_JSON_OBJECT) {
         fh_json_keys(json, FH_JSON_NAMES("tick", "surprise", "solid"));
-        fh_solid_def *def = fh_json_memory(solid, 1, sizeof *def);
-        if (def) {
-            *def = fh_read_solid(solid);
-        }
-        entry->new_solid = def;
+        fh_solid_def def = fh_read_solid(solid);
+        entry->new_solid = fh_keep_copy(solid, &def, sizeof def);
         return;
     }
     entry->solid = fh_json_text(solid, FH_MAX_LABEL_BYTES, "");

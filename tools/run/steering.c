@@ -1,6 +1,5 @@
-#include "tools/run/steering.h"
-
-#include "tools/audit/audit.h"
+/* Steering the pawns whose scripts say "navigate_to". */
+#include "tools/run/play.h"
 
 static bool bake(fh_script_steering *steering, const fh_world *world, int tick) {
     fh_error error;
@@ -17,7 +16,7 @@ static bool bake(fh_script_steering *steering, const fh_world *world, int tick) 
 
 static void update_goal(fh_script_steering *steering, int index, int tick) {
     const fh_scenario_pawn *script = &steering->scenario->pawns[index];
-    const fh_destination *destination = fh_script_destination(script, tick);
+    const fh_destination *destination = fh_script_at(script, tick)->destination;
     if (destination == steering->goals[index].destination) {
         return;
     }
@@ -55,7 +54,7 @@ void fh_steering_update(fh_script_steering *steering, const fh_world *world, int
     bool is_wanted = false;
     for (int i = first; i < end; i++) {
         is_wanted = is_wanted || steering->goals[i].destination ||
-                    fh_script_destination(&scenario->pawns[i], tick);
+                    fh_script_at(&scenario->pawns[i], tick)->destination;
     }
     steering->has_failed = steering->has_failed || (is_wanted && !bake(steering, world, tick));
     if (!is_wanted || steering->has_failed) {

@@ -1,6 +1,8 @@
 /* Values that several parts of a scenario hold. */
 #include "tools/run/read.h"
 
+#include <string.h>
+
 bool fh_has_key(fh_json object, const char *key) {
     return fh_json_has(fh_json_get(object, key));
 }
@@ -9,6 +11,11 @@ void fh_refuse_alone(fh_json object, const char *key, const char *partner) {
     if (fh_has_key(object, key) && !fh_has_key(object, partner)) {
         fh_json_fail(fh_json_get(object, key), "needs \"%s\" beside it", partner);
     }
+}
+
+void *fh_keep_copy(fh_json value, const void *data, size_t size) {
+    void *copy = fh_json_memory(value, 1, size);
+    return copy ? memcpy(copy, data, size) : NULL;
 }
 
 fh_point fh_read_point(fh_json value) {

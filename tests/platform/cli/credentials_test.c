@@ -1,7 +1,6 @@
 #include "client/cli/connect_flags.h"
 #include "proto/crypto/keys.h"
 #include "proto/keyfile/credentials.h"
-#include "proto/keyfile/known_servers.h"
 #include "tests/support/scratch.h"
 
 #include <criterion/criterion.h>

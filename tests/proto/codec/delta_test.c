@@ -1,5 +1,4 @@
 #include "proto/codec/delta.h"
-#include "proto/codec/predictor.h"
 
 #include "proto/crypto/seal.h"
 #include "shared/base/hash.h"

@@ -1,6 +1,6 @@
 #include "proto/replay/block.h"
-#include "proto/replay/pawn.h"
 #include "proto/replay/reader.h"
+#include "proto/replay/schema.h"
 #include "proto/replay/writer.h"
 #include "shared/base/hash.h"
 #include "shared/schema/rules.h"
@@ -329,7 +329,9 @@ static const char *record_spoilt(const char *name,
         fh_world_seek(world, tick);
         fh_step_pawn(world, workspace, 7, &state, &command, NULL, &result);
         spoil(tick, &state, &result);
-        fh_replay_write_step(writer, world, 7, "Ann", &before, &command, NULL, &state, &result);
+        fh_replay_write_step(writer, world,
+                             &(fh_pawn_step){fh_world_tick(world), 7, "Ann", &before, &state,
+                                             &command, .result = &result});
         fh_replay_write_tick(writer, world);
     }
     cr_assert(fh_replay_writer_close(writer, NULL));

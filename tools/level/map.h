@@ -1,10 +1,9 @@
 /* The syntax of Quake .map files: standard, Valve 220, Quake II and Quake III. Nothing here is
  * converted: points are in the file's own units and axes. */
-#ifndef FH_TOOLS_LEVEL_MAP_PARSE_H
-#define FH_TOOLS_LEVEL_MAP_PARSE_H
+#ifndef FH_TOOLS_LEVEL_MAP_H
+#define FH_TOOLS_LEVEL_MAP_H
 
-#include "shared/base/arena.h"
-#include "shared/level/space.h"
+#include "tools/level/import.h"
 
 /* Part of the text that was parsed. */
 typedef struct fh_map_text {
@@ -44,5 +43,31 @@ typedef struct fh_map {
 /* The message of an error starts with a line number. Free the map either way. */
 bool fh_map_parse(const char *text, size_t size, fh_map *map, fh_error *error);
 void fh_map_free(fh_map *map);
+
+/* ---- brush.c: the triangles of brushes and patches, and what they are made of ---- */
+
+/* Adds nothing for a brush whose faces enclose no space. */
+bool fh_brush_triangulate(const fh_import *import, const fh_map *map, const fh_map_brush *brush,
+                          fh_welder *welder, fh_error *error);
+
+/* Where a brush's faces differ, the later of these wins. */
+typedef enum fh_contents {
+    FH_CONTENTS_UNDRAWN,
+    FH_CONTENTS_SOLID,
+    FH_CONTENTS_SKY,
+    FH_CONTENTS_MIST,
+    FH_CONTENTS_CLIP,
+    FH_CONTENTS_WATER,
+    FH_CONTENTS_SLIME,
+    FH_CONTENTS_LAVA,
+    FH_CONTENTS_TELEPORTER,
+    FH_CONTENTS_TRIGGER,
+    FH_CONTENTS_TOOL
+} fh_contents;
+
+/* Judged by its textures and flags, as the Quake games do. */
+fh_contents fh_brush_contents(const fh_map *map, const fh_map_brush *brush);
+/* A .map holds no colours, so each texture gets a muted one of its own, from its name. */
+uint32_t fh_brush_color(const fh_map *map, const fh_map_brush *brush);
 
 #endif

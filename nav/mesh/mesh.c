@@ -63,3 +63,37 @@ void fh_navmesh_free(fh_navmesh *mesh) {
     free(mesh->links.items);
     fh_arena_free(&mesh->arena);
 }
+
+/* ---- Between the world's points and the mesh ---- */
+
+#define FURTHEST 2.0F
+#define DEEPEST_BED 100.0F
+
+/* A pawn can stand nearer to a wall or a drop than the mesh reaches. */
+static float fringe_of(const fh_navmesh *mesh) {
+    return 2.5F * mesh->radius;
+}
+
+/* The floor that the point is on comes before a nearer edge of another floor. */
+fh_nav_point fh_navmesh_nearest(const fh_navmesh *mesh, fh_vec3 point) {
+    float fringe = fringe_of(mesh);
+    fh_nav_point spot =
+        fh_graph_nearest(mesh->graph, point, fh_vec(fringe, mesh->step_height + 0.05F, fringe));
+    return spot.polygon
+               ? spot
+               : fh_graph_nearest(mesh->graph, point, fh_vec(FURTHEST, FURTHEST, FURTHEST));
+}
+
+fh_nav_point fh_navmesh_spot_at(const fh_navmesh *mesh, fh_vec3 point) {
+    fh_nav_point spot = fh_navmesh_nearest(mesh, point);
+    return fh_flat_distance(spot.at, point) <= fringe_of(mesh) ? spot : (fh_nav_point){0, point};
+}
+
+fh_vec3 fh_navmesh_footing(const fh_navmesh *mesh, const fh_pawn *pawn) {
+    fh_hit bed;
+    bool is_afloat = pawn->mode == &fh_mode_swimming &&
+                     fh_world_ray(pawn->world, fh_point_offset(pawn->position, fh_vec(0, 0.1F, 0)),
+                                  fh_vec(0, -DEEPEST_BED, 0),
+                                  (uint32_t)fh_world_settings(pawn->world, pawn->id)->layers, &bed);
+    return fh_navmesh_local(mesh, is_afloat ? bed.point : pawn->position);
+}

@@ -1,9 +1,8 @@
+#include "shared/level/encoding.h"
+
 #include "shared/base/limits.h"
 #include "shared/base/report.h"
 #include "shared/level/draft.h"
-#include "shared/level/encoding.h"
-#include "shared/level/guide.h"
-#include "shared/level/label.h"
 #include "shared/level/region.h"
 #include "shared/level/shape.h"
 #include "shared/math/round.h"
@@ -12,13 +11,149 @@
 #include <string.h>
 #include <zlib.h>
 
+enum { SOLID_ENABLED = 1, SOLID_MANTLE = 2, SOLID_FILLED = 4, SOLID_VISIBLE = 8 };
+
+/* Neighbouring triangles share corners. So a corner is either its age among the last new ones,
+ * from 1, or a 0 and then its offset from the newest. */
+enum { RECENT_CORNERS = 32 };
+
+typedef struct recent_corners {
+    fh_point corners[RECENT_CORNERS];
+    unsigned count;
+} recent_corners;
+
+static fh_point recent_corner(const recent_corners *recent, unsigned age) {
+    return recent->corners[(recent->count - age) % RECENT_CORNERS];
+}
+
+static void remember_corner(recent_corners *recent, fh_point corner) {
+    recent->corners[recent->count++ % RECENT_CORNERS] = corner;
+}
+
+static void write_label(fh_byte_writer *out, const fh_label *label) {
+    fh_put_text(out, label->name);
+    fh_put_uint(out, (uint64_t)label->tag_count);
+    for (int i = 0; i < label->tag_count; i++) {
+        fh_put_text(out, label->tags[i]);
+    }
+    fh_put_text(out, label->properties);
+}
+
+static void write_corner(fh_byte_writer *out, recent_corners *recent, fh_point corner) {
+    for (unsigned age = 1; age <= RECENT_CORNERS; age++) {
+        if (fh_same_point(recent_corner(recent, age), corner)) {
+            fh_put_uint(out, age);
+            return;
+        }
+    }
+    fh_point newest = recent_corner(recent, 1);
+    fh_put_uint(out, 0);
+    fh_put_int(out, (int64_t)corner.x - newest.x);
+    fh_put_int(out, (int64_t)corner.y - newest.y);
+    fh_put_int(out, (int64_t)corner.z - newest.z);
+    remember_corner(recent, corner);
+}
+
+static void write_solid(fh_byte_writer *out, const fh_cooked *level, const fh_solid *solid,
+                        recent_corners *recent) {
+    write_label(out, &solid->label);
+    fh_put_point(out, solid->position);
+    fh_put_point(out, solid->motion.to);
+    fh_put_float(out, solid->motion.speed);
+    fh_put_float(out, solid->motion.pause);
+    fh_put_float(out, solid->motion.spin);
+    fh_put_uint(out, solid->layers);
+    fh_put_uint(out, solid->color);
+    fh_put_uint(out, (solid->enabled ? SOLID_ENABLED : 0U) | (solid->mantle ? SOLID_MANTLE : 0U) |
+                         (solid->filled ? SOLID_FILLED : 0U) |
+                         (solid->visible ? SOLID_VISIBLE : 0U));
+    fh_put_uint(out, (uint64_t)solid->triangle_count);
+    for (int i = 0; i < solid->triangle_count; i++) {
+        for (int k = 0; k < 3; k++) {
+            write_corner(out, recent, level->triangles[solid->first_triangle + i].corners[k]);
+        }
+    }
+}
+
+static void write_places(fh_byte_writer *out, const fh_place *places, int count) {
+    fh_put_uint(out, (uint64_t)count);
+    for (int i = 0; i < count; i++) {
+        write_label(out, &places[i].label);
+        fh_put_point(out, places[i].position);
+        fh_put_float(out, places[i].yaw);
+    }
+}
+
+static void write_body(fh_byte_writer *out, const fh_cooked *level) {
+    fh_put_text(out, level->name);
+    fh_put_int(out, level->kill_y);
+    fh_put_uint(out, (uint64_t)level->setting_count);
+    for (int i = 0; i < level->setting_count; i++) {
+        fh_put_text(out, level->settings[i].name);
+        fh_put_text(out, level->settings[i].value);
+    }
+    recent_corners recent = {0};
+    fh_put_uint(out, (uint64_t)level->solid_count);
+    for (int i = 0; i < level->solid_count; i++) {
+        write_solid(out, level, &level->solids[i], &recent);
+    }
+    fh_put_uint(out, (uint64_t)level->guide_count);
+    for (int i = 0; i < level->guide_count; i++) {
+        fh_guide_write(out, &level->guides[i]);
+    }
+    fh_put_uint(out, (uint64_t)level->water_count);
+    for (int i = 0; i < level->water_count; i++) {
+        fh_region_write(out, &level->water[i]);
+    }
+    fh_put_uint(out, (uint64_t)level->volume_count);
+    for (int i = 0; i < level->volume_count; i++) {
+        write_label(out, &level->volumes[i].label);
+        fh_region_write(out, &level->volumes[i].region);
+    }
+    write_places(out, level->spawns, level->spawn_count);
+    write_places(out, level->markers, level->marker_count);
+}
+
+uint8_t *fh_level_encode(const fh_level *level, size_t *size, fh_error *error) {
+    fh_byte_writer body = {0};
+    write_body(&body, fh_level_cooked(level));
+    uLong body_size = (uLong)body.bytes.count;
+    if (body_size > FH_MAX_COOKED_BYTES) {
+        free(body.bytes.items);
+        fh_error_set(error, FH_ERROR_LIMIT, "the cooked level is past the limit of %d MiB",
+                     FH_MAX_COOKED_BYTES >> 20);
+        return NULL;
+    }
+    fh_byte_writer out = {0};
+    fh_put_bytes(&out, FH_LEVEL_MAGIC, FH_LEVEL_MAGIC_BYTES);
+    fh_put_uint(&out, FH_LEVEL_ENCODING);
+    fh_put_uint(&out, body_size);
+    uLongf packed_size = compressBound(body_size);
+    uint8_t *packed = body.failed ? NULL : malloc(packed_size);
+    bool is_packed = packed && compress(packed, &packed_size, body.bytes.items, body_size) == Z_OK;
+    if (is_packed) {
+        fh_put_bytes(&out, packed, packed_size);
+    }
+    free(packed);
+    free(body.bytes.items);
+    if (!is_packed || out.failed) {
+        free(out.bytes.items);
+        (void)fh_fail_memory(error);
+        return NULL;
+    }
+    *size = (size_t)out.bytes.count;
+    return out.bytes.items;
+}
+
+/* ---- Decoding ---- */
+
 /* Deflate cannot do better, so a body that claims to is refused before memory is taken for it. */
 enum { BEST_RATIO = 1032 };
 
 typedef struct decoder {
     fh_byte_reader in;
     fh_draft draft;
-    fh_recent_corners recent;
+    recent_corners recent;
     const char *tags[FH_MAX_LABEL_TAGS]; /* of the label read last */
     fh_error *error;
 } decoder;
@@ -43,13 +178,13 @@ static int32_t read_coordinate(decoder *d, int32_t base) {
 }
 
 static fh_point read_corner(decoder *d) {
-    unsigned age = (unsigned)fh_get_uint(&d->in, FH_RECENT_CORNERS);
-    fh_point corner = fh_recent_corner(&d->recent, age > 0 ? age : 1);
+    unsigned age = (unsigned)fh_get_uint(&d->in, RECENT_CORNERS);
+    fh_point corner = recent_corner(&d->recent, age > 0 ? age : 1);
     if (age == 0) {
         corner.x = read_coordinate(d, corner.x);
         corner.y = read_coordinate(d, corner.y);
         corner.z = read_coordinate(d, corner.z);
-        fh_remember_corner(&d->recent, corner);
+        remember_corner(&d->recent, corner);
     }
     return corner;
 }
@@ -93,11 +228,11 @@ static bool read_solid(decoder *d) {
     solid.motion.spin = fh_get_float(&d->in, -FH_MAX_SPIN, FH_MAX_SPIN);
     solid.layers = (uint32_t)fh_get_uint(&d->in, FH_ALL_LAYERS);
     solid.color = (uint32_t)fh_get_uint(&d->in, 0xFFFFFF);
-    uint64_t flags = fh_get_uint(&d->in, 2 * FH_SOLID_VISIBLE - 1);
-    solid.enabled = flags & FH_SOLID_ENABLED;
-    solid.mantle = flags & FH_SOLID_MANTLE;
-    solid.filled = flags & FH_SOLID_FILLED;
-    solid.visible = flags & FH_SOLID_VISIBLE;
+    uint64_t flags = fh_get_uint(&d->in, 2 * SOLID_VISIBLE - 1);
+    solid.enabled = flags & SOLID_ENABLED;
+    solid.mantle = flags & SOLID_MANTLE;
+    solid.filled = flags & SOLID_FILLED;
+    solid.visible = flags & SOLID_VISIBLE;
     if (!read_list(d, "triangles", FH_MAX_TRIANGLES - solid.first_triangle, read_triangle)) {
         return false;
     }
