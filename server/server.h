@@ -35,5 +35,9 @@ struct fh_server {
 /* game.c. Tells the game of a new level, once, and gives it its turn before a tick. */
 void fh_server_show_level(fh_server *server);
 void fh_server_run_rules(fh_server *server);
+/* tick.c: sets up the match's simulation. */
+bool fh_tick_init(fh_server *server, fh_error *error);
+/* receive.c: reads the network. `now` is the caller's time. */
+void fh_server_receive(fh_server *server, double now);
 
 #endif

@@ -3,7 +3,6 @@
 #include "shared/level/cooked.h"
 #include "shared/schema/rules.h"
 #include "shared/world/timeline.h"
-#include "tools/audit/require.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -335,7 +335,7 @@ static bool play(soak_session *session) {
     return true;
 }
 
-static void run(soak_session *session) {
+static bool run(soak_session *session, fh_error *error) {
     fh_harness *harness = session->harness;
     double patience = harness->network ? VIRTUAL_PATIENCE_SECONDS : REAL_PATIENCE_SECONDS;
     bool finished = fh_harness_settle(harness, patience);
@@ -371,6 +371,7 @@ static void run(soak_session *session) {
     } else if (harness->disconnects == 0) {
         fh_report_failure(harness->def.report, "interrupted", "stopped before the end");
     }
+    return true;
 }
 
 static bool publish(const soak_session *session, fh_error *error) {
@@ -409,11 +410,8 @@ bool fh_soak_run(const fh_soak_plan *plan, fh_error *error) {
         passed = session.level && (!plan->test.check_geometry ||
                                    fh_audit_check_geometry(&session.audit, session.level, error));
     }
-    passed = passed && open_session(&session, &link, error);
-    if (passed) {
-        run(&session);
-        passed = publish(&session, error);
-    }
+    passed = passed && open_session(&session, &link, error) && run(&session, error) &&
+             publish(&session, error);
     close_session(&session);
     cJSON_Delete(session.audit.report);
     return passed;
