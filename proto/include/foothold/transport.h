@@ -96,5 +96,11 @@ typedef struct fh_transport {
 /* IPv4 only. It gives up on a silent peer after 30 s, so measure silence yourself. */
 FH_API const fh_transport *fh_enet_transport(void);
 
+/* A network within the process, with no sockets and no delay, for one server and its clients. Give
+ * it to each of their defs, whose addresses then mean nothing, and update them all from one thread.
+ * Destroy it after them. */
+FH_API fh_transport *fh_local_transport_create(fh_error *error);
+FH_API void fh_local_transport_destroy(fh_transport *transport);
+
 FH_END_C
 #endif
