@@ -5,6 +5,8 @@
 #include "client/cli/connect_flags.h"
 #include "platform/cli/common_flags.h"
 
+#include <foothold/window.h>
+
 #define FH_CLIENT_PROGRAM "foothold-client"
 
 typedef enum fh_overlay {
@@ -17,8 +19,6 @@ typedef enum fh_overlay {
     FH_OVERLAY_HELP,
     FH_OVERLAY_COUNT
 } fh_overlay;
-
-typedef enum fh_camera_kind { FH_CAMERA_TOP, FH_CAMERA_ORBIT } fh_camera_kind;
 
 typedef struct fh_window_options {
     int size[2];

@@ -18,8 +18,6 @@ typedef struct fh_area {
     float x, y, width, height;
 } fh_area;
 
-typedef enum fh_align { FH_ALIGN_LEFT, FH_ALIGN_CENTRE, FH_ALIGN_RIGHT } fh_align;
-
 typedef struct fh_text_style {
     float size;
     uint32_t color;

@@ -49,7 +49,7 @@ enum { FH_MAX_JSON_DEPTH = 64, FH_MAX_JSON_VALUES = 32000000, FH_MAX_JSON_NUMBER
 /* Registered types, with the built-in ones. shared/schema/room.c has a game's share of each. */
 enum {
     FH_MAX_NAME_BYTES = 31,
-    FH_MAX_GAME_LIST = 64, /* admin commands, or metrics */
+    FH_MAX_GAME_LIST = 64, /* admin commands, metrics, or bindings */
     FH_MAX_GAME_REPLY_BYTES = 400,
     FH_MAX_PARTS = 287,
     FH_MAX_PARTS_OF_A_KIND = 56,

@@ -1,6 +1,7 @@
 /* A game's description, checked and turned into rules. The rules keep a copy of it, so whatever is
  * given them can call the game. */
 #include "shared/base/report.h"
+#include "shared/schema/bindings.h"
 #include "shared/schema/table.h"
 #include "shared/schema/words.h"
 
@@ -79,6 +80,10 @@ static bool check_game(const fh_game *game, fh_error *error) {
         return fh_fail(error, FH_ERROR_LIMIT, "a game has 0 to %d objects, and 0 to %d npcs",
                        FH_MAX_OBJECTS, FH_MAX_PAWNS - 1);
     }
+    if ((unsigned)game->camera > FH_CAMERA_FIRST || !(game->eye_height >= 0)) {
+        return fh_fail(error, FH_ERROR_INVALID,
+                       "a game's camera is an fh_camera_kind, and its eye_height is 0 or more");
+    }
     return check_name("game", game->name, error) &&
            check_list("command", game->commands, game->command_count, sizeof *game->commands,
                       error) &&
@@ -97,7 +102,7 @@ fh_rules *fh_game_rules(const fh_game *game, fh_error *error) {
     fh_rules *rules = fh_rules_create(error);
     if (rules && game &&
         !(copy_game(&rules->game, game, error) && check_game(&rules->game, error) &&
-          add_types(rules, error))) {
+          add_types(rules, error) && fh_check_bindings(rules, error))) {
         fh_rules_destroy(rules);
         return NULL;
     }

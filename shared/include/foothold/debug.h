@@ -16,6 +16,18 @@ typedef struct fh_debug_plot {
     uint32_t color;
 } fh_debug_plot;
 
+/* A box, grown all round by a radius. So it is also a capsule or a sphere. */
+typedef struct fh_debug_shape {
+    fh_point centre;
+    fh_vec3 axes[3];
+    fh_vec3 half_size;
+    float radius;
+} fh_debug_shape;
+
+typedef enum fh_align { FH_ALIGN_LEFT, FH_ALIGN_CENTRE, FH_ALIGN_RIGHT } fh_align;
+
+struct fh_object;
+
 /* Any function may be NULL. Colours are 0xRRGGBBAA, and pointers last only for the call. */
 typedef struct fh_debug_draw {
     /* In the world. */
@@ -26,6 +38,14 @@ typedef struct fh_debug_draw {
     void (*fact)(void *user, const char *name, const char *value, uint32_t color);
     void (*plot)(void *user, const fh_debug_plot *plot);
     void *user;
+
+    /* Only a game's own drawing uses the rest: see the calls in window.h. */
+    void (*shape)(void *user, const fh_debug_shape *shape, uint32_t color);
+    void (*rectangle)(void *user, float x, float y, float width, float height, uint32_t color);
+    void (*text)(void *user, float x, float y, float size, fh_align align, const char *text,
+                 uint32_t color);
+    void (*pawn_color)(void *user, fh_pawn_id pawn, uint32_t color);
+    void (*hide_object)(void *user, const struct fh_object *object);
 } fh_debug_draw;
 
 /* Remembers the recent past of one pawn. */

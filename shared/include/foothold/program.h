@@ -14,6 +14,7 @@
 #define FOOTHOLD_PROGRAM_H
 
 #include <foothold/game.h>
+#include <foothold/window.h>
 
 FH_BEGIN_C
 
@@ -95,6 +96,16 @@ typedef struct fh_game {
      */
     bool (*judge)(void *state, struct fh_server *server, struct fh_client *const *clients,
                   int count, fh_error *error);
+
+    /* ---- In the window of foothold-client. See window.h. ---- */
+    const fh_binding *bindings; /* up to 64 */
+    int binding_count;
+    fh_camera_kind camera; /* to start with, unless `--camera` names another */
+    /* Of the first-person camera, above the feet. The eye is never higher than 0.9 of the pawn's
+     * present height, so it sinks in a crouch; 0 puts it there always. */
+    float eye_height;
+    /* Once a frame, while there is a pawn to follow. `state` is the client's. */
+    void (*draw)(void *state, const fh_frame *frame);
 } fh_game;
 
 #define FH_GAME(game_name, game_version)                                                           \
