@@ -30,6 +30,14 @@ const fh_world *fh_step_world(const fh_step *step) {
     return step->world;
 }
 
+fh_tick fh_step_tick(const fh_step *step) {
+    return step->world->tick;
+}
+
+fh_pawn_id fh_step_pawn_id(const fh_step *step) {
+    return step->pawn;
+}
+
 float fh_step_seconds(const fh_step *step) {
     return step->seconds;
 }

@@ -28,6 +28,7 @@ struct fh_step {
     const fh_rules *rules;
     fh_workspace *workspace;
     fh_nearby *nearby; /* the workspace's */
+    fh_pawn_id pawn;
     fh_state *state; /* changed in place, but for `velocity`, which is written when the tick ends */
     fh_core_state *core;
     const fh_external_input *external;
@@ -77,7 +78,9 @@ uint64_t fh_step_tags(const fh_step *step);
 
 /* input.c */
 void fh_read_command(fh_step *step, const fh_command *command);
-/* The input's move in the world's axes, steered by guides. */
+/* The input's move in the world's axes. */
+fh_vec3 fh_unguided_intent(fh_step *step);
+/* Sets the intent to that, steered by guides. */
 void fh_compute_intent(fh_step *step);
 
 /* mode.c */

@@ -33,14 +33,28 @@ void fh_read_command(fh_step *step, const fh_command *command) {
     }
 }
 
+static float world_view_yaw(const fh_step *step) {
+    const fh_input *input = &step->inputs.input;
+    fh_solid_info base;
+    return input->move_on_platform && fh_step_solid(step, step->core->base, &base)
+               ? fh_wrap_degrees(input->view_yaw + base.yaw)
+               : input->view_yaw;
+}
+
+static fh_vec3 turned_move(fh_step *step, float yaw) {
+    const fh_input *input = &step->inputs.input;
+    fh_vec3 move = fh_step_accepts(step, input->move, "input.move") ? input->move : fh_vec(0, 0, 0);
+    return fh_turn(input->move_is_velocity ? move : fh_limit(move, 1), yaw);
+}
+
+fh_vec3 fh_unguided_intent(fh_step *step) {
+    return turned_move(step, world_view_yaw(step));
+}
+
 void fh_compute_intent(fh_step *step) {
     fh_input *input = &step->inputs.input;
-    fh_solid_info base;
-    if (input->move_on_platform && fh_step_solid(step, step->core->base, &base)) {
-        input->view_yaw = fh_wrap_degrees(input->view_yaw + base.yaw);
-    }
-    fh_vec3 move = fh_step_accepts(step, input->move, "input.move") ? input->move : fh_vec(0, 0, 0);
-    move = fh_turn(input->move_is_velocity ? move : fh_limit(move, 1), input->view_yaw);
+    input->view_yaw = world_view_yaw(step);
+    const fh_vec3 move = turned_move(step, input->view_yaw);
     step->intent = move;
     if (step->world->guides.count > 0) {
         step->intent = fh_guide_filter(step, &step->core->guide, move);

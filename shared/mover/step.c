@@ -33,6 +33,7 @@ static void begin_step(fh_step *step, const fh_world *world, fh_workspace *works
     step->may_be_buried = world->solids_just_changed || core->age == FH_AGE_NEW;
     step->world = world;
     step->rules = rules;
+    step->pawn = pawn;
     step->state = state;
     step->core = core;
     step->external = external ? external : &nothing;
@@ -47,6 +48,25 @@ static void begin_step(fh_step *step, const fh_world *world, fh_workspace *works
     step->mode = fh_part_at(rules, FH_KIND_MODE, core->mode);
     for (int i = 0; i < rules->transient_count; i++) {
         state->words[rules->transient_words[i]] = 0;
+    }
+}
+
+static void run_adjusters_before(fh_step *step) {
+    for (int i = 0; i < step->rules->kind_count[FH_KIND_ADJUSTER]; i++) {
+        const fh_adjuster *adjuster = fh_part_at(step->rules, FH_KIND_ADJUSTER, i)->def;
+        if (adjuster->before) {
+            step->intent = fh_unguided_intent(step);
+            adjuster->before(step);
+        }
+    }
+}
+
+static void run_adjusters_after(fh_step *step) {
+    for (int i = 0; i < step->rules->kind_count[FH_KIND_ADJUSTER]; i++) {
+        const fh_adjuster *adjuster = fh_part_at(step->rules, FH_KIND_ADJUSTER, i)->def;
+        if (adjuster->after) {
+            adjuster->after(step);
+        }
     }
 }
 
@@ -217,6 +237,7 @@ void fh_step_pawn(const fh_world *world, fh_workspace *workspace, fh_pawn_id paw
     }
     fh_load_orders(&step);
     fh_run_modifiers_before(&step);
+    run_adjusters_before(&step);
     fh_compute_intent(&step);
 
     /* Be moved by solids, and take up any mode that was asked for. */
@@ -227,6 +248,7 @@ void fh_step_pawn(const fh_world *world, fh_workspace *workspace, fh_pawn_id paw
     /* Move, and be pushed by other pawns. */
     move(&step);
     fh_run_modifiers_after(&step);
+    run_adjusters_after(&step);
     if (state->core.position.y < world->cooked->kill_y) {
         respawn(&step);
     }

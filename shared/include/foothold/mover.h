@@ -7,12 +7,12 @@
  * data, and use only the maths that math.h allows. Any function in a table may be NULL.
  *
  * One tick:
- *     modifiers, before
+ *     modifiers, before; then adjusters, before
  *     while time is left:
  *         effects
  *         wish = adjust(mix(layered moves, mode))
  *         a transition fires ? switch mode : the mode carries out the wish
- *     modifiers, after
+ *     modifiers, after; then adjusters, after
  *
  * A mistake inside a step, such as a full queue, a stale handle or a NaN, is refused, leaves the
  * pawn valid, and is reported to the back end's logger. */
@@ -110,10 +110,15 @@ struct fh_effect {
     void (*apply)(fh_step *step, const void *data);
 };
 
-/* Has the last word on every wish. */
+/* Acts on every pawn that is in play, whatever its mode, in the order of registering. */
 typedef struct fh_adjuster {
     const char *name;
+    /* Has the last word on every wish. A tick can have several, one for each substep. */
     void (*adjust)(fh_step *step, fh_wish *wish);
+    /* Each runs exactly once a tick, so this is where to count down, spend stamina or fire. A
+     * change to the input or settings in `before` holds for the whole tick. */
+    void (*before)(fh_step *step);
+    void (*after)(fh_step *step); /* once the pawn has moved */
 } fh_adjuster;
 
 /* ---- Registering ---- */
@@ -144,13 +149,17 @@ FH_API bool fh_rules_add_preset(fh_rules *rules, const fh_preset *preset, fh_err
 /* ---- Time, input, settings and blocks ---- */
 
 FH_API const fh_world *fh_step_world(const fh_step *step);
+/* The tick that is being stepped, and whose pawn this is. Both ends agree on them. */
+FH_API fh_tick fh_step_tick(const fh_step *step);
+FH_API fh_pawn_id fh_step_pawn_id(const fh_step *step);
 /* The seconds left in this tick, which the present substep has to cover. */
 FH_API float fh_step_seconds(const fh_step *step);
 FH_API float fh_step_tick_seconds(const fh_step *step);
 
 /* Clear a press to keep later parts from seeing it. */
 FH_API fh_input *fh_step_input(fh_step *step);
-/* The input's move in the world's frame, after guides. */
+/* The input's move in the world's frame, after guides. In an adjuster's `before`, guides have yet
+ * to steer it. */
 FH_API fh_vec3 fh_step_intent(const fh_step *step);
 /* The velocity that the input asks for, given the mode's top speed. */
 FH_API fh_vec3 fh_step_wanted_velocity(const fh_step *step, float top_speed);

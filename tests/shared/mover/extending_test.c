@@ -40,6 +40,8 @@ static void note(const char *call) {
     }
 NOTING(activate)
 NOTING(trigger)
+NOTING(first)
+NOTING(last)
 NOTING_WITH(before, fh_instance *)
 NOTING_WITH(after, fh_instance *)
 NOTING_WITH(apply, const void *)
@@ -64,7 +66,7 @@ Test(extending, a_tick_calls_the_parts_in_order) {
                                       .trigger = trigger};
     static const fh_modifier modifier = {"own", .before = before, .after = after};
     static const fh_effect effect = {"own", .apply = apply};
-    static const fh_adjuster adjuster = {"own", adjust};
+    static const fh_adjuster adjuster = {"own", adjust, first, last};
     cr_assert(fh_rules_add_mode(rules, &mode, NULL) && fh_rules_add_transition(rules, &own, NULL) &&
               fh_rules_add_modifier(rules, &modifier, NULL) &&
               fh_rules_add_effect(rules, &effect, NULL) &&
@@ -75,9 +77,64 @@ Test(extending, a_tick_calls_the_parts_in_order) {
     course->input.jump = true;
     calls[0] = '\0';
     fh_course_run(course, 1);
-    cr_assert_str_eq(calls, "before apply adjust trigger activate propose adjust execute after ");
+    cr_assert_str_eq(
+        calls, "before first apply adjust trigger activate propose adjust execute after last ");
     cr_assert_eq(fh_course_count(course, &fh_event_jump), 0);
     cr_assert_str_eq(fh_course_last(course, &fh_event_transition).detail, "own");
+    fh_course_close(course);
+}
+
+static struct {
+    int before, wishes, after;
+    fh_tick tick;
+    fh_pawn_id pawn;
+    fh_vec3 intent;
+} seen;
+
+static void count_wish(__attribute__((unused)) fh_step *step,
+                       __attribute__((unused)) fh_wish *wish) {
+    seen.wishes++;
+}
+
+static void count_before(fh_step *step) {
+    seen.before++;
+    seen.tick = fh_step_tick(step);
+    seen.pawn = fh_step_pawn_id(step);
+    seen.intent = fh_step_intent(step);
+}
+
+static void count_after(__attribute__((unused)) fh_step *step) {
+    seen.after++;
+}
+
+Test(extending, an_adjusters_hooks_run_once_a_tick_whatever_the_mode_and_substeps) {
+    static const fh_adjuster counting = {"counting", count_wish, count_before, count_after};
+    cr_assert(fh_rules_add_adjuster(rules, &counting, NULL));
+    fh_course *course = flat_with(rules);
+    fh_course_head(course, 90);
+    for (int tick = 1; tick < 200; tick++) {
+        course->input.jump = tick == 5;
+        course->input.dash = tick == 100;
+        fh_course_run(course, 1);
+        cr_assert(seen.before == tick + 1 && seen.after == tick + 1);
+        cr_assert(seen.tick == (fh_tick)tick && seen.pawn == course->pawn.id && seen.pawn != 0);
+        assert_vec(seen.intent, -1, 0, 0, 0.001);
+    }
+    cr_assert(fh_course_count(course, &fh_event_land) > 0 && seen.wishes > seen.before);
+    fh_course_close(course);
+}
+
+static void stun(fh_step *step) {
+    *fh_step_input(step) = (fh_input){.view_yaw = 0};
+}
+
+Test(extending, an_adjuster_can_change_the_input_for_the_whole_tick) {
+    static const fh_adjuster stunning = {"stunning", .before = stun};
+    cr_assert(fh_rules_add_adjuster(rules, &stunning, NULL));
+    fh_course *course = flat_with(rules);
+    course->input = (fh_input){.move = {1, 0, 0}, .jump = true};
+    fh_course_run(course, 10);
+    assert_vec(course->at, 0, 0.002, 0, 0.001);
     fh_course_close(course);
 }
 
