@@ -4,9 +4,11 @@
 
 #include <foothold/level.h>
 
-typedef struct fh_triangle {
-    fh_point corners[3]; /* counter-clockwise seen from the front; never degenerate */
-} fh_triangle;
+/* A label's properties, ready to be read in a step. */
+typedef struct fh_properties {
+    const char *pairs; /* each key and then its value, as texts laid end to end */
+    int count;
+} fh_properties;
 
 typedef struct fh_solid_motion {
     fh_point to; /* the solid's own position if it does not travel */
@@ -31,14 +33,6 @@ typedef struct fh_pose {
     float yaw;
 } fh_pose;
 
-/* Every point within `radius` of a box. A sphere's box is a point, and a capsule's a line. */
-typedef struct fh_region {
-    fh_point centre;
-    fh_vec3 axes[3]; /* orthonormal */
-    fh_vec3 half_size;
-    float radius;
-} fh_region;
-
 typedef struct fh_guide {
     const char *name; /* never empty; unique in its level */
     float snap_angle;
@@ -50,11 +44,6 @@ typedef struct fh_guide {
     int spline_count;
     bool wants_spline; /* it was given one, if only an empty one */
 } fh_guide;
-
-typedef struct fh_volume {
-    fh_label label;
-    fh_region region;
-} fh_volume;
 
 /* No string in it is NULL; a missing one is "". */
 typedef struct fh_cooked {
@@ -80,8 +69,9 @@ typedef struct fh_cooked {
 } fh_cooked;
 
 const fh_cooked *fh_level_cooked(const fh_level *level);
-/* Another reference, to be given back with fh_level_destroy. Thread-safe. */
-fh_level *fh_level_retain(const fh_level *level);
+/* The public views of a solid and of a guide, as the level starts them. */
+fh_solid_info fh_solid_info_of(const fh_solid *solid, const fh_triangle *triangles);
+fh_guide_info fh_guide_info_of(const fh_guide *guide);
 
 /* The form that is sent and stored: versioned and compressed, in memory from malloc. Decoding
  * trusts nothing, and gives back exactly the cooked level that was encoded. */

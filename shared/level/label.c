@@ -4,6 +4,7 @@
 #include "shared/base/limits.h"
 #include "shared/base/utf8.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 bool fh_check_count(const char *what, const void *items, int count, int limit, fh_error *error) {
@@ -37,15 +38,35 @@ bool fh_name_keep(fh_arena *arena, const char *what, const char *name, const cha
     return keep_text(arena, what, name, FH_MAX_LABEL_BYTES, out, error);
 }
 
-static bool check_properties(const char *text, fh_error *error) {
-    fh_json_file *file = fh_json_parse("properties", text, strlen(text), error);
+static bool append_text(fh_list *bytes, const char *text, fh_error *error) {
+    return fh_list_add(bytes, text, (int)strlen(text) + 1, 1, error);
+}
+
+static bool parse_properties(fh_arena *arena, fh_label *label, fh_error *error) {
+    fh_json_file *file =
+        fh_json_parse("properties", label->properties, strlen(label->properties), error);
     if (!file) {
         return false;
     }
-    (void)fh_json_object(fh_json_root(file));
-    bool is_object = fh_json_ok(file, error);
+    fh_list pairs = {0};
+    fh_properties parsed = {0};
+    bool ok = true;
+    fh_json_each (value, fh_json_object(fh_json_root(file))) {
+        bool is_text = fh_json_type_of(value) == FH_JSON_TEXT;
+        ok = ok && append_text(&pairs, fh_json_key(value), error) &&
+             append_text(&pairs, is_text ? fh_json_text(value, SIZE_MAX, "") : fh_json_print(value),
+                         error);
+        parsed.count++;
+    }
+    ok = ok && fh_json_ok(file, error);
+    if (ok && parsed.count > 0) {
+        parsed.pairs = fh_arena_copy(arena, pairs.items, (size_t)pairs.count, 1);
+        label->parsed = fh_arena_copy(arena, &parsed, 1, sizeof parsed);
+        ok = (parsed.pairs && label->parsed) || fh_fail_memory(error);
+    }
+    free(pairs.items);
     fh_json_destroy(file);
-    return is_object;
+    return ok;
 }
 
 static bool keep_tags(fh_arena *arena, fh_label *label, fh_error *error) {
@@ -70,18 +91,10 @@ static bool keep_tags(fh_arena *arena, fh_label *label, fh_error *error) {
 }
 
 bool fh_label_keep(fh_arena *arena, fh_label *label, fh_error *error) {
+    label->parsed = NULL;
     return fh_name_keep(arena, "the name", label->name, &label->name, error) &&
            keep_tags(arena, label, error) &&
            keep_text(arena, "the text of the properties", label->properties,
                      FH_MAX_PROPERTIES_BYTES, &label->properties, error) &&
-           (!*label->properties || check_properties(label->properties, error));
-}
-
-bool fh_label_has_tag(const fh_label *label, const char *tag) {
-    for (int i = 0; i < label->tag_count; i++) {
-        if (strcmp(label->tags[i], tag) == 0) {
-            return true;
-        }
-    }
-    return false;
+           (!*label->properties || parse_properties(arena, label, error));
 }

@@ -167,7 +167,3 @@ const fh_cooked *fh_level_cooked(const fh_level *level) {
 const char *fh_level_name(const fh_level *level) {
     return level->cooked.name;
 }
-
-const fh_place *fh_level_marker(const fh_level *level, int index) {
-    return index >= 0 && index < level->cooked.marker_count ? &level->cooked.markers[index] : NULL;
-}

@@ -40,7 +40,7 @@ static int read_digits(const char **text, double *value) {
 }
 
 /* strtod follows the locale, and C libraries round it differently. */
-static bool parse_number(const char *text, double *number) {
+bool fh_number_parse(const char *text, double *number) {
     double sign = read_sign(&text);
     double digits = 0;
     int before_point = read_digits(&text, &digits);
@@ -72,7 +72,7 @@ static bool parse_quantity(const fh_rules *rules, const fh_field *field, const c
     bool is_whole = field->type == FH_FIELD_INT;
     bool is_bounded = field->min != 0 || field->max != 0;
     double number = 0;
-    bool is_valid = parse_number(text, &number) &&
+    bool is_valid = fh_number_parse(text, &number) &&
                     (!is_whole || number == fh_round(number, INT32_MAX)) &&
                     (!is_bounded || ((float)number >= field->min && (float)number <= field->max));
     if (!is_valid) {

@@ -39,7 +39,8 @@ typedef struct fh_change {
     fh_drive *drive; /* in its solid's list for as long as the change is in the log */
     const uint8_t *bytes;
     size_t size;
-    fh_arena arena; /* holds its bytes, and its form or drive */
+    uint64_t digest; /* of its bytes; 0 for a pawn's own setting, which fh_world_version ignores */
+    fh_arena arena;  /* holds its bytes, and its form or drive */
 } fh_change;
 
 static inline fh_change *fh_change_at(const fh_world *world, int index) {

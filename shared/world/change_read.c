@@ -1,5 +1,6 @@
 /* A change from its bytes: revision, tick, kind, target, and then what its kind needs. The end that
  * makes a change reads it back like any other, so all ends hold the same thing. */
+#include "shared/base/hash.h"
 #include "shared/base/report.h"
 #include "shared/level/region.h"
 #include "shared/world/change.h"
@@ -129,5 +130,7 @@ bool fh_change_read(fh_world *world, const uint8_t *bytes, size_t size, fh_chang
     }
     change->bytes = fh_arena_copy(&change->arena, bytes, size, 1);
     change->size = size;
+    bool is_own_setting = change->key.kind == FH_CHANGE_SETTING && change->key.target != 0;
+    change->digest = is_own_setting ? 0 : fh_hash_bytes(FH_HASH_START, bytes, size);
     return change->bytes ? read_value(world, &reader, change, error) : fh_fail_memory(error);
 }

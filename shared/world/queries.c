@@ -3,6 +3,8 @@
 #include "shared/collision/slide.h"
 #include "shared/world/world.h"
 
+#include <string.h>
+
 static fh_filter filter_of(const fh_world *world, uint32_t layers) {
     return (fh_filter){&world->scene, FH_TICK_START, layers};
 }
@@ -53,4 +55,24 @@ bool fh_world_in_water(const fh_world *world, fh_point point) {
         }
     }
     return false;
+}
+
+bool fh_world_guide(const fh_world *world, int index, fh_guide_info *info) {
+    const fh_guide_slot *slot = fh_guide_slot_of(world, (int64_t)index + 1);
+    if (!slot) {
+        return false;
+    }
+    *info = slot->form ? fh_guide_info_of(&slot->form->guide) : (fh_guide_info){.name = ""};
+    info->enabled = slot->form && slot->enabled;
+    return true;
+}
+
+bool fh_world_read_settings(const fh_world *world, fh_pawn_id pawn, const fh_block *block,
+                            void *out) {
+    const fh_part *part = fh_part_of(&world->rules, block);
+    if (part->kind != FH_KIND_SETTINGS) {
+        return false;
+    }
+    memcpy(out, &fh_settings_of(world, pawn)->bytes[part->offset], block->table.size);
+    return true;
 }

@@ -197,15 +197,19 @@ void fh_solids_destroy(fh_world *world) {
 
 bool fh_solid_info_at(const fh_world *world, fh_solid_id solid, fh_tick_edge moment,
                       fh_solid_info *info) {
-    const fh_solid *def = fh_world_form(world, solid, NULL);
-    if (!def) {
+    const fh_triangle *triangles = NULL;
+    const fh_solid *form = fh_world_form(world, solid, &triangles);
+    if (!form) {
         return false;
     }
     const fh_platform *platform = world->scene.solids[solid].platform;
-    fh_pose pose = platform ? platform->poses[moment] : (fh_pose){def->position, 0};
-    *info = (fh_solid_info){&def->label,   world->solids[solid].enabled,
-                            def->mantle,   platform != NULL,
-                            pose.position, pose.yaw};
+    *info = fh_solid_info_of(form, triangles);
+    info->enabled = world->solids[solid].enabled;
+    info->moves = platform != NULL;
+    if (platform) {
+        info->position = platform->poses[moment].position;
+        info->yaw = platform->poses[moment].yaw;
+    }
     return true;
 }
 

@@ -16,6 +16,7 @@ static void exchange(fh_world *world, fh_change *change) {
     if (is_hidden(world, change)) {
         return;
     }
+    world->in_force ^= change->digest;
     fh_change_key key = change->key;
     fh_guide_slot *guide = fh_guide_slot_of(world, key.target);
     const fh_change given = *change;
@@ -134,6 +135,11 @@ void fh_world_seek(fh_world *world, fh_tick tick) {
 uint64_t fh_world_stamp(const fh_world *world, fh_tick tick) {
     uint32_t ever_in_force = world->dropped_count + (uint32_t)count_in_force(world, tick);
     return (uint64_t)world->as_of << 32 | ever_in_force;
+}
+
+/* An added solid is listed before its change is in force. */
+uint64_t fh_world_version(const fh_world *world) {
+    return world->in_force + (uint64_t)world->solid_count;
 }
 
 /* The log takes the change's arena, also on failure. */

@@ -5,6 +5,7 @@
 #include "shared/level/cooked.h"
 
 #include <foothold/parts.h>
+#include <foothold/world.h>
 
 typedef struct fh_world_def {
     const fh_level *level; /* NULL for the showcase */
@@ -17,9 +18,6 @@ typedef struct fh_world_def {
 } fh_world_def;
 
 fh_world *fh_world_create(const fh_world_def *def, fh_error *error);
-/* A replica at the same tick and with the same changes, for another thread to work on. */
-fh_world *fh_world_copy(const fh_world *world, fh_error *error);
-void fh_world_destroy(fh_world *world);
 /* The world's own copy, never NULL. */
 const fh_rules *fh_world_rules(const fh_world *world);
 /* As they are at the world's tick. Pawn 0 gives the common ones. */

@@ -82,6 +82,7 @@ struct fh_world {
     int swept_count; /* how many the last fh_world_forget that did any work kept */
     fh_tick forgotten_tick;
     uint32_t dropped_count;
+    uint64_t in_force; /* the digests of the changes that are or were left in force, XORed */
 };
 
 static inline fh_guide_slot *fh_guide_slot_of(const fh_world *world, int64_t id) {

@@ -41,6 +41,8 @@ typedef struct fh_label {
     const char *const *tags;
     int tag_count;
     const char *properties; /* a JSON object as text; the game's own */
+    /* Opaque: what fh_label_text and the like read. The library fills it in, so leave it zero. */
+    const struct fh_properties *parsed;
 } fh_label;
 
 /* Travels to `to` at `speed`, waits `pause`, and returns likewise. With no speed it stays put. */
@@ -134,10 +136,70 @@ FH_API fh_level *fh_level_parse(const char *path, const fh_level_source *source,
 FH_API fh_level *fh_level_showcase(fh_error *error);
 /* Whatever was given the level keeps it alive, so this may be called as soon as that exists. */
 FH_API void fh_level_destroy(fh_level *level);
+/* Keeps a level alive until one more fh_level_destroy. Any thread may call it. */
+FH_API fh_level *fh_level_retain(const fh_level *level);
 
 FH_API const char *fh_level_name(const fh_level *level);
 /* Logs what is legal but probably a mistake, such as a guide with no shapes. Returns how many. */
 FH_API int fh_level_warn(const fh_level *level, fh_logger logger);
+
+/* ---- What a level holds, in the world's frame. Pointers live as long as the level. ---- */
+
+typedef struct fh_level_info {
+    fh_point low, high; /* around every triangle; both zero if there is none */
+    double kill_y;
+    int triangle_count, solid_count, guide_count, water_count, volume_count;
+    int spawn_count, marker_count;
+} fh_level_info;
+
+typedef struct fh_triangle {
+    fh_point corners[3]; /* counter-clockwise seen from the front; never degenerate */
+} fh_triangle;
+
+/* A solid's place in its level, counted from 1; those that are added come after. 0 is none. */
+typedef int32_t fh_solid_id;
+
+typedef struct fh_solid_info {
+    const fh_label *label;
+    bool enabled; /* if not, it is neither met nor drawn */
+    bool mantle;
+    bool moves; /* or may: it has been added, or given a motion */
+    fh_point position;
+    float yaw; /* how far it has spun */
+    /* The rest never changes. */
+    const fh_triangle *triangles; /* as they are with `position` at `origin`, and no yaw */
+    int triangle_count;
+    fh_point origin;
+    uint32_t layers; /* with none, it is decoration */
+    uint32_t color;  /* 0xRRGGBB */
+    bool visible;
+    bool filled; /* closed and wound outward, so that its back faces need not be drawn */
+} fh_solid_info;
+
+/* The shape of water, of a volume or of a part of a guide: every point within `radius` of a box. A
+ * box has no radius, a sphere no `half_size`, and a capsule only `half_size.y`. */
+typedef struct fh_region {
+    fh_point centre;
+    fh_vec3 axes[3]; /* its own X, Y and Z; orthonormal */
+    fh_vec3 half_size;
+    float radius;
+} fh_region;
+
+typedef struct fh_volume {
+    fh_label label;
+    fh_region region;
+} fh_volume;
+
+typedef struct fh_guide_info {
+    const char *name;
+    bool enabled;
+    float snap_angle;
+    fh_vec3 arrow; /* horizontal and of unit length, or zero; a spline takes its place */
+    const fh_region *regions;
+    int region_count;
+    const fh_point *spline; /* the points that its curve passes through */
+    int spline_count;
+} fh_guide_info;
 
 typedef struct fh_place {
     fh_label label;
@@ -145,10 +207,39 @@ typedef struct fh_place {
     float yaw;
 } fh_place;
 
-/* NULL past the last one. It lives as long as the level. */
+FH_API fh_level_info fh_level_describe(const fh_level *level);
+/* Each is false or NULL past the last one. An index counts from 0. Solids and guides are as the
+ * level starts them; world.h has them as they are now. */
+FH_API bool fh_level_solid(const fh_level *level, fh_solid_id solid, fh_solid_info *info);
+FH_API bool fh_level_guide(const fh_level *level, int index, fh_guide_info *info);
+FH_API const fh_region *fh_level_water(const fh_level *level, int index);
+FH_API const fh_volume *fh_level_volume(const fh_level *level, int index);
+FH_API const fh_place *fh_level_spawn(const fh_level *level, int index);
 FH_API const fh_place *fh_level_marker(const fh_level *level, int index);
 
+/* Where a corner of one of a solid's triangles is, now that the solid has moved. */
+FH_API fh_point fh_solid_corner(const fh_solid_info *solid, fh_point corner);
+/* A point of a guide's curve, from 0 at the spline's first point to 1 at its last. With no spline
+ * it is the world's origin. */
+FH_API fh_point fh_guide_curve(const fh_guide_info *guide, float along);
+
+/* ---- Labels. All of these are safe inside a step. ---- */
+
 FH_API bool fh_label_has_tag(const fh_label *label, const char *tag);
+
+/* A property of a label that the library handed out. Each gives `fallback` if the key is missing or
+ * its value is of another type. Text that spells a value counts as that value, since a .map file
+ * has nothing but text. */
+FH_API float fh_label_float(const fh_label *label, const char *key, float fallback);
+FH_API int32_t fh_label_int(const fh_label *label, const char *key, int32_t fallback);
+/* 1 and 0 count as true and false. */
+FH_API bool fh_label_bool(const fh_label *label, const char *key, bool fallback);
+/* From [1, 2, 3] or "1 2 3". */
+FH_API fh_vec3 fh_label_vec3(const fh_label *label, const char *key, fh_vec3 fallback);
+/* A value that is not text comes as its JSON. */
+FH_API const char *fh_label_text(const fh_label *label, const char *key, const char *fallback);
+/* The keys, in the order written; NULL past the last one. */
+FH_API const char *fh_label_key(const fh_label *label, int index);
 
 FH_END_C
 #endif

@@ -11,9 +11,6 @@
 
 FH_BEGIN_C
 
-/* A solid's place in its level, counted from 1; those that are added come after. 0 is none. */
-typedef int32_t fh_solid_id;
-
 typedef struct fh_hit {
     float fraction; /* of the way travelled */
     fh_point point;
@@ -29,15 +26,6 @@ typedef struct fh_capsule {
     float height;
 } fh_capsule;
 
-typedef struct fh_solid_info {
-    const fh_label *label;
-    bool enabled;
-    bool mantle;
-    bool moves; /* or may: it has been added, or given a motion */
-    fh_point position;
-    float yaw; /* how far it has spun */
-} fh_solid_info;
-
 FH_API const fh_level *fh_world_level(const fh_world *world);
 /* The tick that is stepped next. Queries from outside a step see the world as it is then. */
 FH_API fh_tick fh_world_tick(const fh_world *world);
@@ -45,9 +33,28 @@ FH_API int fh_world_tick_rate(const fh_world *world);
 
 /* Any index is good: they repeat. A level without spawns gets standing places found for it. */
 FH_API fh_place fh_world_spawn(const fh_world *world, uint32_t index);
+/* False past the last one. One that is added is listed as soon as it is known, switched off until
+ * its tick. To draw moving solids smoothly, use the twin of this call in your back end. */
 FH_API bool fh_world_solid(const fh_world *world, fh_solid_id solid, fh_solid_info *info);
 /* The first of that name, or 0. */
 FH_API fh_solid_id fh_world_find_solid(const fh_world *world, const char *name);
+/* False past the last one. One that is removed, or whose tick is yet to come, keeps its index, but
+ * is off and has no name or shapes. The pointers last until the world next ticks or changes. */
+FH_API bool fh_world_guide(const fh_world *world, int index, fh_guide_info *info);
+/* While this and the level stay the same, so do the solids, the guides and the common settings,
+ * except for where the solids that move are. It costs nothing, and only equality has a meaning. */
+FH_API uint64_t fh_world_version(const fh_world *world);
+/* Copies a block of settings to `out`, as they are for a pawn, or with `pawn` 0 for every pawn that
+ * has no values of its own. The built-in ones are fh_settings_block. False if the block is not
+ * registered as settings. */
+FH_API bool fh_world_read_settings(const fh_world *world, fh_pawn_id pawn, const fh_block *block,
+                                   void *out);
+
+/* A world that stays as this one is now, and cannot be changed. It is for another thread to work
+ * on, as when it bakes a navigation mesh. */
+FH_API fh_world *fh_world_copy(const fh_world *world, fh_error *error);
+/* Only for a copy: a back end destroys its own. */
+FH_API void fh_world_destroy(fh_world *world);
 
 /* ---- Queries. Inside a step, use their twins in mover.h. `hit` may be NULL. ---- */
 

@@ -129,3 +129,14 @@ fh_point fh_spline_point(const fh_point *points, int count, int span, float alon
     cubic curve = span_of(points, count, span, points[span]);
     return fh_point_offset(points[span], point_on(&curve, along));
 }
+
+fh_point fh_guide_curve(const fh_guide_info *guide, float along) {
+    int spans = guide->spline_count - 1;
+    if (spans < 1 || !(along > 0)) {
+        return spans < 0 ? (fh_point){0, 0, 0} : guide->spline[0];
+    }
+    float place = along * (float)spans;
+    return place < (float)spans ? fh_spline_point(guide->spline, guide->spline_count, (int)place,
+                                                  place - floorf(place))
+                                : guide->spline[spans];
+}

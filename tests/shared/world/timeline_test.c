@@ -129,3 +129,95 @@ Test(timeline, what_a_hidden_change_overwrote_is_kept_until_that_revision_is_giv
     cr_assert_eq(oldest, last - 1);
     fh_world_destroy(world);
 }
+
+/* All that a renderer keeps from one frame to the next. */
+static uint64_t hash_of_listing(const fh_world *world) {
+    uint64_t hash = FH_HASH_START;
+    fh_solid_info solid;
+    for (fh_solid_id id = 1; fh_world_solid(world, id, &solid); id++) {
+        hash = fh_hash_add(hash, (uint64_t)solid.enabled << 1 | solid.moves);
+        hash = fh_hash_bytes(hash, solid.triangles,
+                             (size_t)solid.triangle_count * sizeof *solid.triangles);
+    }
+    fh_guide_info guide;
+    for (int i = 0; fh_world_guide(world, i, &guide); i++) {
+        if (guide.region_count > 0) {
+            hash = fh_hash_bytes(hash + guide.enabled, guide.regions, sizeof *guide.regions);
+        }
+    }
+    fh_settings settings;
+    cr_assert(fh_world_read_settings(world, 0, &fh_settings_block, &settings));
+    return fh_hash_bytes(hash, &settings.max_speed, sizeof settings.max_speed);
+}
+
+Test(timeline, the_version_differs_whenever_the_listing_does) {
+    fh_level *level = fh_test_level(FH_FLOOR_WITH(DOOR, ""));
+    fh_random random = fh_random_from(1, 0);
+    fh_world *world = fh_world_create(&(fh_world_def){level, .tick_rate = 60}, NULL);
+    uint64_t versions[8 * CHANGES], listings[8 * CHANGES];
+    int repeats = 0;
+    for (int i = 0; i < FH_COUNT(versions); i++) {
+        if (i % 8 == 0) {
+            change_something(world, &random, i / 8);
+        }
+        fh_world_seek(world, (fh_tick)fh_random_below(&random, 2 * TICKS));
+        versions[i] = fh_world_version(world);
+        listings[i] = hash_of_listing(world);
+        for (int k = 0; k < i; k++) {
+            repeats += versions[k] == versions[i];
+            cr_assert(versions[k] != versions[i] || listings[k] == listings[i], "%d, %d", k, i);
+        }
+    }
+    cr_assert_gt(repeats, 0);
+    fh_world_seek(world, TICKS + TICKS);
+    uint64_t last = fh_world_version(world);
+    fh_world_seek(world, 1000);
+    fh_world_forget(world, 1000);
+    cr_assert_eq(fh_world_version(world), last, "time alone is no change");
+    fh_world_destroy(world);
+    fh_level_destroy(level);
+}
+
+Test(timeline, a_moved_solid_is_listed_where_a_ray_meets_it) {
+    fh_level *level = fh_test_level(FH_FLOOR_WITH(DOOR, ""));
+    fh_world *world = fh_world_create(&(fh_world_def){level, .tick_rate = 60}, NULL);
+    cr_assert(fh_world_move_solid(world, 0, "door", &(fh_motion_def){{9, 9, 9}, 5, 0, 40}, NULL));
+    fh_world_seek(world, 100);
+    fh_solid_info door;
+    cr_assert(fh_world_solid(world, 2, &door) && door.yaw != 0);
+    for (int i = 0; i < door.triangle_count; i++) {
+        fh_vec3 sum = {0};
+        for (int k = 0; k < 3; k++) {
+            sum = fh_add(sum, fh_between(door.position,
+                                         fh_solid_corner(&door, door.triangles[i].corners[k])));
+        }
+        fh_vec3 out = fh_scale(sum, 1.0F / 3);
+        fh_hit hit;
+        cr_assert(fh_world_ray(world, fh_point_offset(door.position, fh_scale(out, 2)),
+                               fh_scale(out, -2), FH_ALL_LAYERS, &hit));
+        cr_assert_float_eq(hit.fraction, 0.5, 0.001);
+    }
+    fh_world_destroy(world);
+    fh_level_destroy(level);
+}
+
+Test(timeline, a_games_settings_are_read_for_each_pawn) {
+    typedef struct tuning {
+        float blast;
+    } tuning;
+    static const fh_field fields[] = {{FH_FIELD(tuning, blast, FH_FIELD_FLOAT)}};
+    static const tuning usual = {3};
+    static const fh_block block = {"tuning", FH_TABLE(tuning, fields), &usual};
+    fh_rules *rules = fh_rules_create(NULL);
+    cr_assert(fh_rules_add_settings(rules, &block, NULL));
+    fh_world *world = fh_world_create(&(fh_world_def){NULL, rules, 60}, NULL);
+    uint64_t version = fh_world_version(world);
+    cr_assert(fh_world_set(world, 0, 7, (fh_setting){"blast", "5"}, NULL));
+    cr_assert_eq(fh_world_version(world), version);
+    tuning read;
+    cr_assert(fh_world_read_settings(world, 7, &block, &read) && read.blast == 5);
+    cr_assert(fh_world_read_settings(world, 8, &block, &read) && read.blast == 3);
+    cr_assert_not(fh_world_read_settings(world, 0, &fh_input_block, &read));
+    fh_world_destroy(world);
+    fh_rules_destroy(rules);
+}
