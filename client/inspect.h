@@ -2,6 +2,7 @@
 #ifndef FH_CLIENT_INSPECT_H
 #define FH_CLIENT_INSPECT_H
 
+#include "client/switches.h"
 #include "proto/message/control.h"
 #include "shared/mover/step.h"
 
@@ -79,13 +80,5 @@ fh_moment fh_client_local_moment(const fh_client *client);
  * itself is drawn at the local moment. */
 fh_moment fh_client_remote_moment(const fh_client *client);
 bool fh_client_predicts(const fh_client *client, fh_pawn_id pawn);
-
-/* For showing what each is worth. Without prediction the own pawn is drawn like the others. */
-typedef struct fh_client_switches {
-    bool prediction, smoothing, predict_remotes;
-} fh_client_switches;
-
-fh_client_switches fh_client_switched(const fh_client *client);
-void fh_client_switch(fh_client *client, fh_client_switches switches);
 
 #endif

@@ -3,19 +3,19 @@
 #include "platform/cli/files.h"
 #include "platform/platform.h"
 #include "shared/base/suggest.h"
-#include "shared/level/cooked.h"
 
 #include <foothold/parts.h>
 #include <foothold/solo.h>
 #include <stdlib.h>
 #include <string.h>
 
-struct fh_offline {
+typedef struct fh_offline {
     fh_session_source source;
     fh_solo *solo;
     fh_pawn_id pawn;
-    int tour_stop;
-};
+} fh_offline;
+
+/* ---- The standalone back end as a session source ---- */
 
 static void update(fh_session_source *source, double now) {
     fh_offline *offline = (fh_offline *)source;
@@ -45,6 +45,54 @@ static void stop(fh_session_source *source) {
     fh_solo_destroy(((fh_offline *)source)->solo);
 }
 
+static fh_handle give_order(fh_session_source *source, const fh_order *order, fh_error *error) {
+    const fh_offline *offline = (fh_offline *)source;
+    return fh_solo_order(offline->solo, offline->pawn, 0, order, error);
+}
+
+static bool start(fh_session_source *source, fh_error *error) {
+    fh_offline *offline = (fh_offline *)source;
+    const fh_client_options *options = source->options;
+    fh_level *level = fh_offline_load_level(source, error);
+    if (!level) {
+        return false;
+    }
+    fh_solo_def def = fh_solo_defaults();
+    def.level = level;
+    def.settings = options->settings.items;
+    def.setting_count = options->settings.count;
+    def.hooks = source->hooks;
+    def.logger = source->report->logger;
+    offline->solo = fh_solo_create(&def, error);
+    fh_level_destroy(level);
+    if (!offline->solo) {
+        return false;
+    }
+    source->world = fh_solo_world(offline->solo);
+    source->level = fh_world_level(source->world);
+    fh_place place = fh_world_spawn(source->world, 0);
+    if (options->start_at &&
+        !fh_offline_find_start(source->level, options->start_at, &place, error)) {
+        return false;
+    }
+    offline->pawn = fh_solo_spawn(offline->solo, place.position, place.yaw, error);
+    return offline->pawn != 0;
+}
+
+const fh_source_kind fh_offline_kind = {
+    sizeof(fh_offline), start, update, solid, wait_for_tick, stop, .order = give_order};
+
+/* ---- The level, and places in it ---- */
+
+fh_level *fh_offline_load_level(const fh_session_source *source, fh_error *error) {
+    const char *path = source->options->level;
+    fh_level *level = fh_load_level(path, error);
+    if (level && path) {
+        (void)fh_level_warn(level, source->report->logger);
+    }
+    return level;
+}
+
 static bool parse_coordinates(const char *text, fh_place *place) {
     double numbers[4] = {0};
     for (int count = 1; count <= FH_COUNT(numbers); count++) {
@@ -63,7 +111,8 @@ static bool parse_coordinates(const char *text, fh_place *place) {
     return false;
 }
 
-static bool find_place(const fh_level *level, const char *text, fh_place *place, fh_error *error) {
+bool fh_offline_find_start(const fh_level *level, const char *text, fh_place *place,
+                           fh_error *error) {
     fh_suggestion suggestion = fh_suggest_for(text);
     const fh_place *marker = NULL;
     for (int i = 0; (marker = fh_level_marker(level, i)); i++) {
@@ -78,64 +127,27 @@ static bool find_place(const fh_level *level, const char *text, fh_place *place,
                    suggestion.hint);
 }
 
-static bool start(fh_session_source *source, fh_error *error) {
-    fh_offline *offline = (fh_offline *)source;
-    const fh_client_options *options = source->options;
-    fh_level *level = fh_load_level(options->level, error);
-    if (!level) {
-        return false;
-    }
-    (void)fh_level_warn(level, options->level ? source->report->logger : (fh_logger){0});
-    fh_solo_def def = fh_solo_defaults();
-    def.level = level;
-    def.settings = options->settings.items;
-    def.setting_count = options->settings.count;
-    def.hooks = source->hooks;
-    def.logger = source->report->logger;
-    offline->solo = fh_solo_create(&def, error);
-    fh_level_destroy(level);
-    if (!offline->solo) {
-        return false;
-    }
-    source->world = fh_solo_world(offline->solo);
-    source->level = fh_world_level(source->world);
-    fh_place place = fh_world_spawn(source->world, 0);
-    if (options->start_at && !find_place(source->level, options->start_at, &place, error)) {
-        return false;
-    }
-    offline->tour_stop = -1;
-    offline->pawn = fh_solo_spawn(offline->solo, place.position, place.yaw, error);
-    return offline->pawn != 0;
+/* ---- Getting about ---- */
+
+static void apply(fh_session_source *source, const fh_effect *effect, const void *data) {
+    (void)source->kind->order(source, &(fh_order){.effect = effect, .data = data}, NULL);
 }
 
-const fh_source_kind fh_offline_kind = {sizeof(fh_offline), start, update, solid,
-                                        wait_for_tick,      stop};
-
-fh_offline *fh_source_offline(fh_session_source *source) {
-    return source && source->kind == &fh_offline_kind ? (fh_offline *)source : NULL;
+void fh_offline_teleport(fh_session_source *source, fh_place place) {
+    apply(source, &fh_effect_teleport, &(fh_teleport){place.position, true, place.yaw});
 }
 
-static void apply(fh_offline *offline, const fh_effect *effect, const void *data) {
-    fh_order order = {.effect = effect, .data = data};
-    (void)fh_solo_order(offline->solo, offline->pawn, 0, &order, NULL);
+fh_place fh_offline_tour(fh_session_source *source) {
+    int next = source->places_toured++, markers = fh_level_describe(source->level).marker_count;
+    fh_place place = markers > 0 ? *fh_level_marker(source->level, next % markers)
+                                 : fh_world_spawn(source->world, (uint32_t)next);
+    fh_offline_teleport(source, place);
+    return place;
 }
 
-bool fh_offline_toggle_flight(fh_offline *offline) {
-    fh_pawn pawn;
-    bool is_flying =
-        fh_solo_pawn(offline->solo, offline->pawn, &pawn) && pawn.mode == &fh_mode_flying;
-    apply(offline, &fh_effect_queue_mode,
+bool fh_offline_toggle_flight(fh_session_source *source) {
+    bool is_flying = source->pawns->mode == &fh_mode_flying;
+    apply(source, &fh_effect_queue_mode,
           &(fh_mode_choice){is_flying ? &fh_mode_falling : &fh_mode_flying});
     return !is_flying;
-}
-
-fh_place fh_offline_tour(fh_offline *offline) {
-    const fh_cooked *cooked = fh_level_cooked(offline->source.level);
-    int count = cooked->marker_count > 0 ? cooked->marker_count : FH_MAX_SPAWNS;
-    offline->tour_stop = (offline->tour_stop + 1) % count;
-    fh_place place = cooked->marker_count > 0
-                         ? cooked->markers[offline->tour_stop]
-                         : fh_world_spawn(offline->source.world, (uint32_t)offline->tour_stop);
-    apply(offline, &fh_effect_teleport, &(fh_teleport){place.position, true, place.yaw});
-    return place;
 }

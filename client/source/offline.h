@@ -1,18 +1,22 @@
-/* Play with no server. */
+/* Play with no server, and what all offline play has in common. */
 #ifndef FH_SOURCE_OFFLINE_H
 #define FH_SOURCE_OFFLINE_H
 
 #include "client/source/source.h"
 
-typedef struct fh_offline fh_offline;
-
 extern const fh_source_kind fh_offline_kind;
-/* NULL for another kind of session source, or none. */
-fh_offline *fh_source_offline(fh_session_source *source);
 
-/* Returns whether the pawn is about to fly. */
-bool fh_offline_toggle_flight(fh_offline *offline);
+/* That of --level, or the game's own, or the showcase. */
+fh_level *fh_offline_load_level(const fh_session_source *source, fh_error *error);
+/* The place that --at names. */
+bool fh_offline_find_start(const fh_level *level, const char *text, fh_place *place,
+                           fh_error *error);
+
+/* The next three are for a source that has a pawn, and can give it orders. */
+void fh_offline_teleport(fh_session_source *source, fh_place place);
 /* Teleports to the level's next marker, or with none to its next spawn. */
-fh_place fh_offline_tour(fh_offline *offline);
+fh_place fh_offline_tour(fh_session_source *source);
+/* Returns whether the pawn is about to fly. */
+bool fh_offline_toggle_flight(fh_session_source *source);
 
 #endif

@@ -3,6 +3,7 @@
 #include "platform/cli/game.h"
 #include "platform/platform.h"
 
+#include <foothold/game_client.h>
 #include <stdio.h>
 
 static void announce(fh_online *online, const fh_client_status *status) {
@@ -14,15 +15,11 @@ static void announce(fh_online *online, const fh_client_status *status) {
     online->announced = status->phase;
 }
 
-static void update(fh_session_source *source, double now) {
-    fh_online *online = (fh_online *)source;
+void fh_online_read_view(fh_online *online, double now) {
+    fh_session_source *source = &online->source;
     fh_client *client = online->client;
-    (void)fh_client_input(client, &source->input);
-    fh_client_update(client, now);
     fh_net_graph_update(online->graph, now);
     fh_client_status status = fh_client_state(client);
-    announce(online, &status);
-
     source->has_ended = status.phase == FH_CLIENT_CLOSED;
     source->world = fh_client_world(client);
     source->level = source->world ? fh_world_level(source->world) : NULL;
@@ -40,8 +37,21 @@ static void update(fh_session_source *source, double now) {
     }
 }
 
-static bool solid(const fh_session_source *source, fh_solid_id id, fh_solid_info *info) {
+static void update(fh_session_source *source, double now) {
+    fh_online *online = (fh_online *)source;
+    (void)fh_client_input(online->client, &source->input);
+    fh_client_update(online->client, now);
+    fh_client_status status = fh_client_state(online->client);
+    announce(online, &status);
+    fh_online_read_view(online, now);
+}
+
+bool fh_online_solid(const fh_session_source *source, fh_solid_id id, fh_solid_info *info) {
     return fh_client_solid(((const fh_online *)source)->client, id, info);
+}
+
+int fh_online_objects(const fh_session_source *source, fh_object *objects, int capacity) {
+    return fh_client_objects(((const fh_online *)source)->client, NULL, objects, capacity);
 }
 
 static void wait_for_traffic(fh_session_source *source) {
@@ -52,7 +62,7 @@ static void wait_for_traffic(fh_session_source *source) {
     }
 }
 
-static void leave(fh_session_source *source) {
+void fh_online_close(fh_session_source *source) {
     fh_online *online = (fh_online *)source;
     if (online->client) {
         fh_client_stats stats = fh_client_statistics(online->client);
@@ -93,12 +103,10 @@ static bool log_in(fh_online *online, fh_client_def *def, fh_error *error) {
     return true;
 }
 
-static bool join(fh_session_source *source, fh_error *error) {
-    fh_online *online = (fh_online *)source;
+fh_client_def fh_online_def(const fh_online *online) {
+    const fh_session_source *source = &online->source;
     const fh_client_options *options = source->options;
-    online->announced = FH_CLIENT_CLOSED;
     fh_client_def def = fh_client_defaults();
-    def.address = options->address ? options->address : def.address;
     def.rules = fh_program_rules();
     def.name = options->name;
     def.predict_remotes = options->predict_remotes;
@@ -107,6 +115,32 @@ static bool join(fh_session_source *source, fh_error *error) {
     def.hooks = source->hooks;
     def.on_correction = corrected;
     def.user = source->report;
+    return def;
+}
+
+bool fh_online_connect(fh_online *online, const fh_client_def *def, fh_error *error) {
+    fh_session_source *source = &online->source;
+    source->bot.client = online->client = fh_client_create(def, error);
+    if (!online->client) {
+        return false;
+    }
+    source->game = fh_program_rules() ? fh_program_game() : NULL;
+    source->game_state = fh_client_game_state(online->client);
+    online->graph = fh_net_graph_create(online->client, error);
+    if (online->graph && source->options->dumps) {
+        online->saver =
+            fh_desync_saver_create(online->client, source->options->dumps, def->logger, error);
+        return online->saver;
+    }
+    return online->graph;
+}
+
+static bool join(fh_session_source *source, fh_error *error) {
+    fh_online *online = (fh_online *)source;
+    const fh_client_options *options = source->options;
+    online->announced = FH_CLIENT_CLOSED;
+    fh_client_def def = fh_online_def(online);
+    def.address = options->address ? options->address : def.address;
     if (!log_in(online, &def, error)) {
         return false;
     }
@@ -123,21 +157,20 @@ static bool join(fh_session_source *source, fh_error *error) {
         transport.user = online->relay;
         def.transport = &transport;
     }
-    online->client = fh_client_create(&def, error);
-    source->bot.client = online->client;
-    online->graph = online->client ? fh_net_graph_create(online->client, error) : NULL;
-    if (online->graph && options->dumps) {
-        online->saver = fh_desync_saver_create(online->client, options->dumps, def.logger, error);
-        return online->saver;
-    }
-    return online->graph;
+    return fh_online_connect(online, &def, error);
 }
 
-const fh_source_kind fh_online_kind = {sizeof(fh_online), join, update, solid,
-                                       wait_for_traffic,  leave};
+const fh_source_kind fh_online_kind = {sizeof(fh_online),
+                                       join,
+                                       update,
+                                       fh_online_solid,
+                                       wait_for_traffic,
+                                       fh_online_close,
+                                       fh_online_objects,
+                                       .has_client = true};
 
 fh_online *fh_source_online(fh_session_source *source) {
-    return source && source->kind == &fh_online_kind ? (fh_online *)source : NULL;
+    return source && source->kind->has_client ? (fh_online *)source : NULL;
 }
 
 fh_link_spec fh_online_cycle_link(fh_online *online, int step) {
@@ -150,7 +183,11 @@ fh_link_spec fh_online_cycle_link(fh_online *online, int step) {
     if (online->link_preset > 0) {
         (void)fh_link_parse(fh_online_link_name(online), &spec, NULL);
     }
-    fh_relay_set_spec(online->relay, &spec);
+    if (online->local_link) {
+        online->local_link->spec = spec;
+    } else {
+        fh_relay_set_spec(online->relay, &spec);
+    }
     return spec;
 }
 

@@ -11,7 +11,7 @@
 
 enum { LEAST_PIXELS = 160, MOST_PIXELS = 8192 };
 
-static const char *const cameras[] = {"top", "orbit", NULL};
+static const char *const cameras[] = {"top", "orbit", "first", NULL};
 static const char *const overlays[FH_OVERLAY_COUNT] = {"net",    "ghost", "mover", "guides",
                                                        "mantle", "nav",   "help"};
 
@@ -63,15 +63,17 @@ static bool parse_overlays(void *custom, const char *text, fh_error *error) {
 }
 
 static const char *find_clash(const fh_client_options *options, bool has_seek) {
-    bool is_online = !options->offline && !options->replay;
     if ((options->address != NULL) + options->offline + (options->replay != NULL) > 1) {
         return "choose one of a server's address, --offline and --replay";
     }
     if (!options->offline && (options->level || options->start_at || options->settings.count)) {
         return "--level, --at and --set need --offline; a server sends its own level";
     }
-    if (!is_online && (options->link.text || options->predict_remotes || options->dumps)) {
-        return "--link, --predict-remotes and --dumps need a server";
+    if (!options->offline && options->bots > 0) {
+        return "--bots needs --offline; to send bots to a server, use \"foothold soak --connect\"";
+    }
+    if (options->replay && (options->link.text || options->predict_remotes || options->dumps)) {
+        return "--link, --predict-remotes and --dumps need a server or --offline";
     }
     if (options->replay ? options->bot : has_seek) {
         return options->replay ? "a bot cannot play in a replay" : "--seek needs --replay";
@@ -86,6 +88,7 @@ static const char *find_clash(const fh_client_options *options, bool has_seek) {
 
 static const char examples[] =
     "foothold-client --offline\n"
+    "foothold-client --game tag.so --offline --bots 5\n"
     "foothold-client 127.0.0.1:7777 --name ada --link wifi --show net,ghost\n"
     "foothold-client --replay match.replay --seek 30\n"
     "foothold-client 127.0.0.1:7777 --headless --bot --duration 10 --report report.json";
@@ -95,7 +98,7 @@ bool fh_client_options_parse(fh_client_options *options, int argc, char **argv, 
                                    .reconnect_seconds = NAN,
                                    .seed = (uint64_t)(fmod(fh_clock_now(), 1000) * 1e6),
                                    .duration = INFINITY,
-                                   .window.size = {1280, 720}};
+                                   .window = {{1280, 720}, .camera = -1}};
     fh_window_options *window = &options->window;
     bool has_seek = false;
     const fh_flag flags[] = {
@@ -112,7 +115,10 @@ bool fh_client_options_parse(fh_client_options *options, int argc, char **argv, 
          "How long to wait for a server that falls silent (default 30, or 10 when headless).",
          .number = &options->reconnect_seconds, .min = 1, .max = 3600},
         fh_dumps_flag(&options->dumps),
-        {"--offline", NULL, "Play with no server.", .given = &options->offline},
+        {"--offline", NULL, "Play with no network. A game brings its server along.",
+         .given = &options->offline},
+        {"--bots", "N", "Offline, add this many bots.", .integer = &options->bots,
+         .max = FH_MAX_OFFLINE_BOTS},
         fh_level_flag(&options->level),
         fh_set_flag(&options->settings),
         {"--at", "PLACE", "Offline, start at a marker or at X,Y,Z[,YAW].",
@@ -120,7 +126,7 @@ bool fh_client_options_parse(fh_client_options *options, int argc, char **argv, 
         {"--replay", "FILE", "Watch a recording.", .text = &options->replay},
         {"--seek", "S", "Start this far into the recording.", .given = &has_seek,
          .number = &options->seek_seconds, .max = 1e8},
-        {"--camera", "top|orbit", "The camera to start with (default top).",
+        {"--camera", "top|orbit|first", "The camera to start with (default: the game's, or top).",
          .choice = &window->camera, .choices = cameras},
         {"--show", "LIST", "Overlays to start with: net, ghost, mover, guides, mantle, nav, help.",
          .custom = window->shown, .parse = parse_overlays, .repeats = true},
@@ -147,6 +153,9 @@ bool fh_client_options_parse(fh_client_options *options, int argc, char **argv, 
     }
     if (isnan(options->reconnect_seconds)) {
         options->reconnect_seconds = options->headless ? 10 : 30;
+    }
+    if (window->camera < 0) {
+        window->camera = (int)fh_program_game()->camera;
     }
     const char *clash = find_clash(options, has_seek);
     if (clash) {

@@ -40,6 +40,7 @@ typedef struct fh_client_options {
     const char *dumps;
 
     bool offline;
+    int bots;
     const char *level, *start_at;
     fh_setting_list settings;
     const char *replay;

@@ -1,5 +1,7 @@
 #include "client/source/playback.h"
 
+#include "platform/cli/game.h"
+#include "proto/replay/reader.h"
 #include "shared/level/cooked.h"
 #include "shared/mover/placement.h"
 #include "shared/schema/table.h"
@@ -11,6 +13,12 @@
 enum { RUN_UP_SECONDS = 2 };
 
 static const double slowest = 1.0 / 16, fastest = 16;
+
+/* What a pawn of the view points to. */
+typedef struct fh_playback_pawn {
+    fh_state state;
+    fh_mode mode; /* only a name, for a recording of another simulation */
+} fh_playback_pawn;
 
 /* ---- Reading ---- */
 
@@ -50,7 +58,7 @@ static bool read_frame(fh_playback *playback, fh_error *error) {
     if (playback->is_foreign) {
         return use_bare_level(playback, error);
     }
-    source->world = fh_replay_world(playback->replay, NULL, error);
+    source->world = fh_replay_world(playback->replay, fh_program_rules(), error);
     source->level = source->world ? fh_world_level(source->world) : NULL;
     const fh_replay_step *step = followed_step(playback);
     if (source->world && step && source->debugger) {
@@ -61,13 +69,9 @@ static bool read_frame(fh_playback *playback, fh_error *error) {
     return source->world;
 }
 
-static fh_tick first_tick(const fh_playback *playback) {
-    return fh_replay_about(playback->replay)->first_tick;
-}
-
 /* The step that shows a position is the one that leads up to it. */
 static fh_tick wanted_tick(const fh_playback *playback) {
-    return first_tick(playback) + (fh_tick)fmax(ceil(playback->position) - 1, 0);
+    return playback->first_tick + (fh_tick)fmax(ceil(playback->position) - 1, 0);
 }
 
 static bool read_to_position(fh_playback *playback, fh_error *error) {
@@ -79,10 +83,10 @@ static bool read_to_position(fh_playback *playback, fh_error *error) {
         playback->needs_run_up = false;
         playback->frame = NULL;
     }
-    double last_good = from > first_tick(playback) ? (double)(from - first_tick(playback)) : 0;
+    double last_good = from > playback->first_tick ? (double)(from - playback->first_tick) : 0;
     while (!playback->frame || playback->frame->tick < wanted) {
         if (playback->frame) {
-            last_good = (double)(playback->frame->tick + 1 - first_tick(playback));
+            last_good = (double)(playback->frame->tick + 1 - playback->first_tick);
         }
         if (!read_frame(playback, error)) {
             playback->frame = NULL;
@@ -96,14 +100,14 @@ static bool read_to_position(fh_playback *playback, fh_error *error) {
 /* ---- The view ---- */
 
 static float share_of_step(const fh_playback *playback) {
-    double start = (double)playback->frame->tick - (double)first_tick(playback);
+    double start = (double)playback->frame->tick - (double)playback->first_tick;
     return (float)fmin(fmax(playback->position - start, 0), 1);
 }
 
 static fh_pawn pose_recorded(const fh_playback *playback, const fh_replay_step *step,
                              fh_playback_pawn *drawn) {
-    fh_recorded_pawn from = fh_recorded_pawn_of(&playback->recorded, &step->before);
-    fh_recorded_pawn to = fh_recorded_pawn_of(&playback->recorded, &step->after);
+    fh_recorded_pawn from = fh_recorded_pawn_of(playback->recorded, &step->before);
+    fh_recorded_pawn to = fh_recorded_pawn_of(playback->recorded, &step->after);
     float share = from.warps == to.warps ? share_of_step(playback) : 1;
     fh_point start = fh_point_at(from.position[0], from.position[1], from.position[2]);
     fh_point end = fh_point_at(to.position[0], to.position[1], to.position[2]);
@@ -200,13 +204,15 @@ static void stop(fh_session_source *source) {
     fh_level_destroy(playback->bare_level);
     fh_replay_close(playback->replay);
     free(playback->drawn);
+    free(playback->recorded);
 }
 
 static bool start(fh_playback *playback, fh_error *error) {
     const fh_client_options *options = playback->source.options;
     /* Only the pages of the pawns that appear ever take up memory. */
     playback->drawn = calloc(FH_MAX_PAWNS, sizeof *playback->drawn);
-    if (!playback->drawn) {
+    playback->recorded = calloc(1, sizeof *playback->recorded);
+    if (!playback->drawn || !playback->recorded) {
         return fh_fail_memory(error);
     }
     playback->replay = fh_replay_open(options->replay, error);
@@ -217,7 +223,8 @@ static bool start(fh_playback *playback, fh_error *error) {
     if (info->end_tick <= info->first_tick) {
         return fh_fail(error, FH_ERROR_INVALID, "it holds no ticks to show");
     }
-    playback->recorded = fh_recorded_pawn_map_of(&info->schema);
+    playback->first_tick = info->first_tick;
+    *playback->recorded = fh_recorded_pawn_map_of(&info->schema);
     playback->tick_rate = info->schema.tick_rate;
     playback->length = (double)(info->end_tick - info->first_tick);
     playback->speed = 1;

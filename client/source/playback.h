@@ -3,28 +3,19 @@
 #define FH_SOURCE_PLAYBACK_H
 
 #include "client/source/source.h"
-#include "proto/replay/reader.h"
-#include "proto/replay/schema.h"
-
-#include <foothold/mover.h>
-
-/* What a pawn of the view points to. */
-typedef struct fh_playback_pawn {
-    fh_state state;
-    fh_mode mode; /* only a name, for a recording of another simulation */
-} fh_playback_pawn;
 
 typedef struct fh_playback {
     fh_session_source source;
-    fh_replay *replay;
-    fh_recorded_pawn_map recorded;
-    const fh_replay_tick *frame;
-    fh_playback_pawn *drawn;
+    struct fh_replay *replay;
+    struct fh_recorded_pawn_map *recorded;
+    const struct fh_replay_tick *frame;
+    struct fh_playback_pawn *drawn;
     bool is_foreign;      /* another simulation recorded it, so there are poses but no states */
     fh_world *bare_world; /* then, the bare level, for its platforms and the camera */
     fh_level *bare_level;
 
     double position, length; /* in ticks from the start */
+    fh_tick first_tick;
     int tick_rate;
     double speed;
     bool is_paused;

@@ -1,13 +1,12 @@
 #include "client/source/source.h"
 
+#include "client/source/local_match.h"
 #include "client/source/offline.h"
 #include "client/source/online.h"
 #include "client/source/playback.h"
+#include "platform/cli/game.h"
 
 #include <stdlib.h>
-
-/* A bot stops pressing this long before the end, so that every press arrives. */
-static const double quiet_seconds = 1;
 
 static void watch(void *user, const fh_pawn *pawn, fh_tick_info info) {
     const fh_session_source *source = user;
@@ -22,10 +21,18 @@ static bool hand_in(void *user, int player, const fh_block *block, const void *d
     return client && fh_client_input_block(client, block, data);
 }
 
+static const fh_source_kind *kind_for(const fh_client_options *options) {
+    if (options->offline) {
+        bool needs_server = fh_program_rules() || options->bots > 0 || options->link.text ||
+                            options->predict_remotes || options->dumps;
+        return needs_server ? &fh_local_match_kind : &fh_offline_kind;
+    }
+    return options->replay ? &fh_playback_kind : &fh_online_kind;
+}
+
 fh_session_source *fh_source_open(const fh_client_options *options, fh_client_report *report,
                                   fh_error *error) {
-    const fh_source_kind *kind = options->offline ? &fh_offline_kind : &fh_online_kind;
-    kind = options->replay ? &fh_playback_kind : kind;
+    const fh_source_kind *kind = kind_for(options);
     fh_client_report_restart(report, options->seed);
     fh_session_source *source = calloc(1, kind->size);
     if (!source) {
@@ -71,13 +78,18 @@ const fh_pawn *fh_source_followed(const fh_session_source *source) {
     return source->pawns;
 }
 
+void fh_source_input_block(fh_session_source *source, const fh_block *block, const void *data) {
+    if (!source->options->bot) {
+        (void)hand_in(source, 0, block, data);
+    }
+}
+
 void fh_source_update(fh_session_source *source, const fh_input *input, double now) {
     source->elapsed = fmax(now - source->now, 0);
     source->now = now;
     source->input = *input;
     if (source->options->bot && source->pawn_count > 0) {
-        source->bot.bot.may_press =
-            source->options->duration - source->seconds_played > quiet_seconds;
+        source->bot.bot.may_press = fh_source_bots_may_press(source);
         source->input =
             fh_test_player_choose(&source->bot, source->pawns, (float)fmin(source->elapsed, 0.25));
     }

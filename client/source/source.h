@@ -8,6 +8,7 @@
 #include "client/source/report.h"
 
 #include <foothold/debug.h>
+#include <foothold/program.h>
 
 typedef struct fh_session_source fh_session_source;
 
@@ -21,6 +22,11 @@ typedef struct fh_source_kind {
     void (*wait)(fh_session_source *source);
     /* Adds its metrics to the report, and frees what it holds. It may be half open. */
     void (*close)(fh_session_source *source);
+    /* Stores the objects of the view, and returns how many. NULL if there are never any. */
+    int (*objects)(const fh_session_source *source, fh_object *objects, int capacity);
+    /* Offline only: gives the player's pawn an order. */
+    fh_handle (*order)(fh_session_source *source, const fh_order *order, fh_error *error);
+    bool has_client; /* its struct begins with an fh_online */
 } fh_source_kind;
 
 /* The first member of each kind's own struct. */
@@ -35,6 +41,10 @@ struct fh_session_source {
     fh_input input;
     double seconds_played;
     bool has_ended;
+    int places_toured;
+    /* The program's game, or NULL if the source does not play it; and its client's state. */
+    const fh_game *game;
+    void *game_state;
 
     /* The view, which lasts until the next update. */
     const fh_level *level; /* NULL until there is one */
@@ -47,6 +57,8 @@ struct fh_session_source {
 fh_session_source *fh_source_open(const fh_client_options *options, fh_client_report *report,
                                   fh_error *error);
 void fh_source_close(fh_session_source *source);
+/* One of the game's input blocks, for the next update. With --bot, the bot hands in its own. */
+void fh_source_input_block(fh_session_source *source, const fh_block *block, const void *data);
 /* With --bot, the bot's input replaces the one given. */
 void fh_source_update(fh_session_source *source, const fh_input *input, double now);
 
@@ -55,6 +67,11 @@ const fh_pawn *fh_source_followed(const fh_session_source *source);
 
 static inline bool fh_source_time_is_up(const fh_session_source *source) {
     return source->seconds_played >= source->options->duration;
+}
+
+/* Bots stop pressing a second before the end, so that every press arrives. */
+static inline bool fh_source_bots_may_press(const fh_session_source *source) {
+    return source->options->duration - source->seconds_played > 1;
 }
 
 #endif

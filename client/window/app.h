@@ -4,9 +4,12 @@
 
 #include "client/window/controls.h"
 #include "client/window/form.h"
+#include "client/window/panel.h"
 #include "client/window/renderer.h"
 #include "client/window/route.h"
 #include "platform/platform.h"
+
+#include <foothold/solo.h>
 
 /* The loop serves input and the network at least this often, however slow the frames are. */
 #define FH_WINDOW_PAUSE_SECONDS 0.004
@@ -19,7 +22,13 @@ typedef struct fh_app {
     fh_renderer renderer;
     fh_sketch sketch;
     fh_canvas canvas;
-    fh_world *backdrop; /* shown while there is no other level */
+    fh_canvas labels;  /* under it, whenever they are drawn */
+    fh_solo *backdrop; /* its level is shown while there is no other */
+
+    fh_game_drawing drawing;
+    fh_panel game_panel;  /* the facts and plots that the game drew */
+    double game_drawn_at; /* NAN before a session's first frame */
+    fh_object objects[FH_MAX_OBJECTS];
 
     fh_session_source *source; /* NULL while the form is up */
     fh_form form;
@@ -28,10 +37,11 @@ typedef struct fh_app {
     fh_camera camera;
     fh_route route;
     bool ignores_guides;
+    bool wants_mouse; /* to capture it, once there is a pawn */
     bool wants_screenshot, wants_to_quit;
 
     fh_thread *network_thread;
-    double now, polled_at, drawn_at, frame_due;
+    double now, entered_at, polled_at, drawn_at, frame_due;
     double escaped_at;
     char notice[512]; /* a line that shows for a moment */
     double notice_ends;
@@ -59,6 +69,12 @@ void fh_app_lock(fh_app *app);
 
 /* commands.c: every key and click that is not the pawn's own input. */
 void fh_commands_handle(fh_app *app, const SDL_Event *event);
+/* Whether the event is the click that captures the mouse, and so is not the game's. */
+bool fh_commands_captures(const fh_app *app, const SDL_Event *event);
+void fh_app_hold_mouse(fh_app *app, bool holds);
+
+/* game_frame.c: it fills `drawing` even if there is no game. */
+void fh_game_frame_draw(fh_app *app, double seconds);
 
 /* help.c */
 void fh_help_draw(fh_app *app);
@@ -67,6 +83,7 @@ void fh_hints_draw(fh_app *app);
 
 /* labels.c: what floats over the world. */
 void fh_label_draw(fh_app *app, fh_point at, fh_text_style style, const char *text);
+void fh_label_draw_in_sight(fh_app *app, fh_point at, fh_text_style style, const char *text);
 void fh_labels_draw(fh_app *app);
 
 /* overlays.c: the library's debug drawing, into the sketch and onto the canvas. */

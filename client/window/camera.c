@@ -1,33 +1,46 @@
 #include "client/window/camera.h"
 
-#include "shared/level/cooked.h"
-#include "shared/world/timeline.h"
-
 enum { MOST_UNSEEN_SURFACES = 16, ROOF_RAYS = 8 };
 
 static const float top_pitch = -56, top_distance = 24, top_field_of_view = 38;
 static const float orbit_distance = 6, orbit_field_of_view = 58;
+static const float first_field_of_view = 68, steepest_look = 89, highest_eye = 0.9F;
 /* Wider than the near plane, so that no wall is ever clipped by it. */
 static const float eye_radius = 0.2F;
 /* A pawn that is further than this from the focus has been teleported. */
 static const float longest_glide = 8;
 static const float highest_cut = 3.6F, local_cut_radius = 3.5F, indoor_cut_radius = 150;
 
+static float resting_pitch(fh_camera_kind kind) {
+    return kind == FH_CAMERA_FIRST ? 0 : -20;
+}
+
 fh_camera fh_camera_from(fh_camera_kind kind) {
-    return (fh_camera){.kind = kind, .pitch = -20, .zoom = 1, .cut_height = highest_cut};
+    return (fh_camera){
+        .kind = kind, .pitch = resting_pitch(kind), .zoom = 1, .cut_height = highest_cut};
 }
 
 void fh_camera_switch(fh_camera *camera) {
-    camera->kind = camera->kind == FH_CAMERA_TOP ? FH_CAMERA_ORBIT : FH_CAMERA_TOP;
-    camera->yaw = camera->top_yaw;
+    camera->kind = (fh_camera_kind)((camera->kind + 1) % (FH_CAMERA_FIRST + 1));
+    camera->yaw = camera->kind == FH_CAMERA_FIRST ? camera->yaw : camera->top_yaw;
+    camera->pitch = resting_pitch(camera->kind);
     camera->zoom = 1;
     camera->has_focus = false;
 }
 
 void fh_camera_orbit(fh_camera *camera, float yaw, float pitch) {
-    if (camera->kind == FH_CAMERA_ORBIT) {
+    bool is_first = camera->kind == FH_CAMERA_FIRST;
+    if (camera->kind != FH_CAMERA_TOP) {
         camera->yaw = fh_wrap_degrees(camera->yaw + yaw);
-        camera->pitch = fh_clamp(camera->pitch + pitch, -85, 70);
+        camera->pitch = fh_clamp(camera->pitch + pitch, is_first ? -steepest_look : -85,
+                                 is_first ? steepest_look : 70);
+    }
+}
+
+void fh_camera_share_view(fh_camera *camera, float yaw, float pitch) {
+    if (camera->kind == FH_CAMERA_FIRST) {
+        fh_camera_orbit(camera, yaw - camera->yaw, fh_wrap_degrees(pitch) - camera->pitch);
+        camera->has_followed = true;
     }
 }
 
@@ -47,6 +60,12 @@ void fh_camera_aim(const fh_camera *camera, fh_input *input) {
     input->view_yaw = is_top ? camera->top_yaw : camera->yaw;
     /* The orbit looks down on a pawn that is going level. */
     input->view_pitch = is_top ? 0 : camera->pitch - fh_clamp(camera->pitch, -25, 0);
+    if (camera->kind == FH_CAMERA_FIRST) {
+        input->view_pitch = camera->pitch;
+        /* Until then, the view has yet to take the way that the pawn faces. */
+        input->face = camera->has_followed;
+        input->face_yaw = camera->yaw;
+    }
 }
 
 /* ---- What is in the way ---- */
@@ -61,15 +80,15 @@ bool fh_camera_cuts_away(const fh_camera *camera, fh_point point) {
 
 bool fh_camera_shows(const fh_camera *camera, const fh_pawn *pawn) {
     fh_vec3 offset = fh_between(pawn->position, camera->eye);
-    float margin = pawn->radius + 0.35F;
-    bool is_close =
-        fh_length(fh_flat(offset)) < margin && offset.y > -0.35F && offset.y < pawn->height + 0.35F;
+    float margin = camera->kind == FH_CAMERA_FIRST ? 0.05F : 0.35F;
+    bool is_close = fh_length(fh_flat(offset)) < pawn->radius + margin && offset.y > -margin &&
+                    offset.y < pawn->height + margin;
     return !is_close && !fh_camera_cuts_away(camera, pawn->position);
 }
 
 static bool is_drawn(const fh_world *world, fh_solid_id solid) {
-    const fh_solid *form = fh_world_form(world, solid, NULL);
-    return form && form->visible;
+    fh_solid_info info;
+    return fh_world_solid(world, solid, &info) && info.visible;
 }
 
 /* The metres that a ball, or with no radius a ray, travels before it meets something drawn. With a
@@ -140,6 +159,15 @@ static void follow_in_orbit(fh_camera *camera, const fh_world *world, const fh_p
     back_off(camera);
 }
 
+/* Nothing is eased, so that the middle of the view is exactly where a game's shot goes. */
+static void follow_in_first_person(fh_camera *camera, const fh_pawn *pawn) {
+    float height = highest_eye * pawn->height;
+    height = camera->eye_height > 0 ? fh_min(camera->eye_height, height) : height;
+    camera->eye = camera->focus = fh_point_offset(pawn->position, fh_vec(0, height, 0));
+    camera->distance = camera->cut_radius = 0;
+    face(camera, camera->pitch, first_field_of_view);
+}
+
 /* The metres of room above the pawn's head; and whether the roof goes on in every direction. */
 static float find_ceiling(const fh_world *world, const fh_pawn *pawn, bool *is_indoors) {
     fh_point head = fh_point_offset(pawn->position, fh_vec(0, pawn->height * 0.8F, 0));
@@ -204,16 +232,19 @@ void fh_camera_follow(fh_camera *camera, const fh_world *world, const fh_pawn *p
     if (camera->kind == FH_CAMERA_TOP) {
         follow_from_top(camera, pawn, seconds);
         choose_cut(camera, world, pawn, ceiling, is_indoors, seconds);
-    } else {
+    } else if (camera->kind == FH_CAMERA_ORBIT) {
         follow_in_orbit(camera, world, pawn, seconds);
+    } else {
+        follow_in_first_person(camera, pawn);
     }
 }
 
 void fh_camera_survey(fh_camera *camera, const fh_level *level, float seconds) {
-    const fh_cooked *cooked = fh_level_cooked(level);
-    fh_vec3 extent = fh_between(cooked->low, cooked->high);
-    camera->focus = fh_point_offset(cooked->low, fh_scale(fh_flat(extent), 0.5F));
-    camera->focus.y = cooked->spawn_count > 0 ? cooked->spawns->position.y : camera->focus.y;
+    fh_level_info info = fh_level_describe(level);
+    const fh_place *spawn = fh_level_spawn(level, 0);
+    fh_vec3 extent = fh_between(info.low, info.high);
+    camera->focus = fh_point_offset(info.low, fh_scale(fh_flat(extent), 0.5F));
+    camera->focus.y = spawn ? spawn->position.y : camera->focus.y;
     camera->has_focus = false;
     camera->cut_radius = camera->indoors = 0;
     camera->yaw = fh_wrap_degrees(camera->yaw + 3 * seconds);

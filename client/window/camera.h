@@ -9,9 +9,10 @@
 /* Start from fh_camera_from. Angles are in degrees. */
 typedef struct fh_camera {
     fh_camera_kind kind;
-    float yaw, pitch; /* the orbit's; the top-down camera eases its yaw toward `top_yaw` */
+    float yaw, pitch; /* the top-down camera eases its yaw toward `top_yaw`, and has no pitch */
     float top_yaw;    /* a multiple of 45, so that the eight keys stay the eight directions */
     float zoom;
+    float eye_height; /* in first person, as in fh_game */
     bool has_followed, has_focus;
     fh_point focus;
     float distance;
@@ -28,6 +29,7 @@ typedef struct fh_camera {
 } fh_camera;
 
 fh_camera fh_camera_from(fh_camera_kind kind);
+/* To the next kind. */
 void fh_camera_switch(fh_camera *camera);
 /* The top-down camera ignores this... */
 void fh_camera_orbit(fh_camera *camera, float yaw, float pitch);
@@ -39,7 +41,9 @@ void fh_camera_zoom(fh_camera *camera, float steps);
 void fh_camera_follow(fh_camera *camera, const fh_world *world, const fh_pawn *pawn, float seconds);
 /* With no pawn to follow, it circles the level slowly. */
 void fh_camera_survey(fh_camera *camera, const fh_level *level, float seconds);
-/* Sets the view's yaw and pitch. */
+/* In first person, looks where somebody else does. The other cameras stay the player's. */
+void fh_camera_share_view(fh_camera *camera, float yaw, float pitch);
+/* Sets the view's yaw and pitch. In first person the pawn faces that way too. */
 void fh_camera_aim(const fh_camera *camera, fh_input *input);
 
 bool fh_camera_cuts_away(const fh_camera *camera, fh_point point);

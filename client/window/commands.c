@@ -1,4 +1,3 @@
-#include "client/inspect.h"
 #include "client/source/offline.h"
 #include "client/source/online.h"
 #include "client/source/playback.h"
@@ -12,10 +11,18 @@ static void toggle(fh_app *app, bool *setting, const char *name) {
     fh_app_notify(app, "%s %s", name, *setting ? "on" : "off");
 }
 
-static void hold_mouse(fh_app *app, bool holds) {
+void fh_app_hold_mouse(fh_app *app, bool holds) {
+    app->wants_mouse = false;
     fh_app_unlock(app);
     (void)SDL_SetRelativeMouseMode(holds ? SDL_TRUE : SDL_FALSE);
     fh_app_lock(app);
+}
+
+/* In first person, a replay or a bot turns the view. */
+static bool mouse_turns_view(const fh_app *app) {
+    bool is_steered = !app->options.replay && !app->options.bot;
+    return app->camera.kind == FH_CAMERA_ORBIT ||
+           (app->camera.kind == FH_CAMERA_FIRST && is_steered);
 }
 
 static void switch_camera(fh_app *app) {
@@ -24,7 +31,10 @@ static void switch_camera(fh_app *app) {
     if (pawn && app->camera.kind == FH_CAMERA_ORBIT && fh_is_zero(app->source->input.move)) {
         app->camera.yaw = pawn->yaw;
     }
-    hold_mouse(app, app->camera.kind == FH_CAMERA_ORBIT);
+    if (app->camera.kind == FH_CAMERA_FIRST) {
+        fh_route_stop(&app->route); /* it would take the view over */
+    }
+    fh_app_hold_mouse(app, mouse_turns_view(app));
 }
 
 /* One step back each time: help, the mouse, and then, once confirmed, the game. */
@@ -34,7 +44,7 @@ static void escape(fh_app *app) {
     if (!is_waiting && app->options.window.shown[FH_OVERLAY_HELP]) {
         app->options.window.shown[FH_OVERLAY_HELP] = false;
     } else if (!is_waiting && SDL_GetRelativeMouseMode()) {
-        hold_mouse(app, false);
+        fh_app_hold_mouse(app, false);
     } else if (!is_waiting && app->now - app->escaped_at > escape_seconds) {
         app->escaped_at = app->now;
         fh_app_notify(app, "Press Esc again to leave");
@@ -51,7 +61,7 @@ static void common_key(fh_app *app, SDL_Scancode key) {
         shown[key - SDL_SCANCODE_1] ^= true;
     } else if (key == SDL_SCANCODE_H || key == SDL_SCANCODE_F1) {
         shown[FH_OVERLAY_HELP] ^= true;
-    } else if (key == SDL_SCANCODE_TAB) {
+    } else if (key == SDL_SCANCODE_TAB || key == SDL_SCANCODE_F2) {
         switch_camera(app);
     } else if (key == SDL_SCANCODE_Q || key == SDL_SCANCODE_E) {
         fh_camera_turn(&app->camera, key == SDL_SCANCODE_Q ? 1 : -1);
@@ -80,19 +90,23 @@ static void online_key(fh_app *app, fh_online *online, SDL_Scancode key) {
         } else {
             fh_app_notify(app, "The link is left as it is");
         }
-    } else if (key == SDL_SCANCODE_F || key == SDL_SCANCODE_T) {
-        fh_app_notify(app, "On a server, only the server may do that");
     }
     fh_client_switch(online->client, switches);
 }
 
-static void offline_key(fh_app *app, fh_offline *offline, SDL_Scancode key) {
-    if (key == SDL_SCANCODE_F) {
+static void offline_key(fh_app *app, SDL_Scancode key) {
+    fh_session_source *source = app->source;
+    if ((key != SDL_SCANCODE_F && key != SDL_SCANCODE_T) || source->pawn_count == 0) {
+        return;
+    }
+    if (!source->kind->order) {
+        fh_app_notify(app, "On a server, only the server may do that");
+    } else if (key == SDL_SCANCODE_F) {
         fh_app_notify(app, "%s",
-                      fh_offline_toggle_flight(offline) ? "Flying: jump rises, crouch sinks"
-                                                        : "Flying off");
-    } else if (key == SDL_SCANCODE_T) {
-        fh_place place = fh_offline_tour(offline);
+                      fh_offline_toggle_flight(source) ? "Flying: jump rises, crouch sinks"
+                                                       : "Flying off");
+    } else {
+        fh_place place = fh_offline_tour(source);
         fh_camera_orbit(&app->camera, place.yaw - app->camera.yaw, 0);
         fh_route_stop(&app->route);
         fh_app_notify(app, "%s",
@@ -124,13 +138,15 @@ static void press_key(fh_app *app, const SDL_KeyboardEvent *event) {
     if (playback) {
         replay_key(playback, key, event->repeat);
     }
-    /* Alt and Tab belong to the desktop. */
-    if (event->repeat || event->keysym.mod & (KMOD_LALT | KMOD_GUI)) {
+    /* Alt belongs to the desktop, except that it gives back the keys that a game has taken. */
+    bool is_given_back = key != SDL_SCANCODE_TAB && fh_game_keys_has(&app->controls.game, (int)key);
+    if (event->repeat || event->keysym.mod & ((is_given_back ? 0 : KMOD_LALT) | KMOD_GUI)) {
         return;
     }
-    if (app->options.offline) {
-        offline_key(app, fh_source_offline(app->source), key);
-    } else if (!playback) {
+    if (!playback) {
+        offline_key(app, key);
+    }
+    if (fh_source_online(app->source)) {
         online_key(app, fh_source_online(app->source), key);
     }
     common_key(app, key);
@@ -161,19 +177,28 @@ static void walk_to(fh_app *app, int x, int y) {
     fh_route_go(&app->route, app->source, goal);
 }
 
+bool fh_commands_captures(const fh_app *app, const SDL_Event *event) {
+    return app->source && event->type == SDL_MOUSEBUTTONDOWN &&
+           event->button.button == SDL_BUTTON_LEFT && mouse_turns_view(app) &&
+           !SDL_GetRelativeMouseMode();
+}
+
 static void click(fh_app *app, const SDL_MouseButtonEvent *event) {
     if (event->button != SDL_BUTTON_LEFT || scrub(app, event->x, event->y)) {
         return;
     }
-    if (app->camera.kind == FH_CAMERA_ORBIT) {
-        hold_mouse(app, true);
-    } else {
+    if (mouse_turns_view(app)) {
+        fh_app_hold_mouse(app, true);
+    } else if (app->camera.kind == FH_CAMERA_TOP) {
         walk_to(app, event->x, event->y);
     }
 }
 
 static void move_mouse(fh_app *app, const SDL_MouseMotionEvent *event) {
-    if (SDL_GetRelativeMouseMode() || event->state & SDL_BUTTON_RMASK) {
+    bool drags =
+        event->state & SDL_BUTTON_RMASK &&
+        !fh_game_keys_has(&app->controls.game, FH_KEY_MOUSE + SDL_BUTTON_RIGHT - SDL_BUTTON_LEFT);
+    if (SDL_GetRelativeMouseMode() || drags) {
         fh_camera_orbit(&app->camera, -degrees_a_count * (float)event->xrel,
                         -degrees_a_count * (float)event->yrel);
     } else if (event->state & SDL_BUTTON_LMASK) {
@@ -193,6 +218,9 @@ static void press_button(fh_app *app, int button) {
 }
 
 void fh_commands_handle(fh_app *app, const SDL_Event *event) {
+    if (fh_controls_game_takes(&app->controls, event) && !fh_commands_captures(app, event)) {
+        return;
+    }
     if (event->type == SDL_KEYDOWN) {
         press_key(app, &event->key);
     } else if (event->type == SDL_MOUSEBUTTONDOWN) {

@@ -1,9 +1,12 @@
 #include "client/window/controls.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* Of a stick's travel. Worn sticks rest off centre, and do not reach their corners. */
 static const float dead_zone = 0.2F, full_tilt = 0.95F;
+/* A trigger goes down and up at different places, so that an unsteady finger presses once. */
+static const float trigger_down = 0.5F, trigger_up = 0.3F;
 
 static const struct {
     bool is_button;
@@ -34,14 +37,70 @@ static const struct {
 
 static void release_gamepad(fh_controls *controls) {
     memset(controls->axes, 0, sizeof controls->axes);
+    memset(controls->is_pulled, 0, sizeof controls->is_pulled);
+    fh_game_keys_release(&controls->game, FH_KEY_TRIGGERS);
     for (int i = 0; i < FH_COUNT(bindings); i++) {
         controls->held &= bindings[i].is_button ? ~(1U << i) : ~0U;
     }
 }
 
 void fh_controls_release(fh_controls *controls) {
-    *controls = (fh_controls){.uses_gamepad = controls->uses_gamepad, .gamepad = controls->gamepad};
+    release_gamepad(controls);
+    controls->held = 0;
+    memset(controls->pressed, 0, sizeof controls->pressed);
+    fh_game_keys_release(&controls->game, 0);
 }
+
+/* ---- A game's keys ---- */
+
+/* -1 for an event that is none. */
+static int key_of(const SDL_Event *event) {
+    switch (event->type) {
+    case SDL_KEYDOWN:
+    case SDL_KEYUP:
+        return (int)event->key.keysym.scancode;
+    case SDL_MOUSEBUTTONDOWN:
+    case SDL_MOUSEBUTTONUP:
+        return event->button.button <= SDL_BUTTON_X2
+                   ? FH_KEY_MOUSE + event->button.button - SDL_BUTTON_LEFT
+                   : -1;
+    case SDL_MOUSEWHEEL:
+        if (event->wheel.y == 0) {
+            return -1;
+        }
+        return event->wheel.y > 0 ? FH_KEY_WHEEL_UP : FH_KEY_WHEEL_DOWN;
+    case SDL_CONTROLLERBUTTONDOWN:
+    case SDL_CONTROLLERBUTTONUP:
+        return FH_KEY_PAD + event->cbutton.button;
+    default:
+        return -1;
+    }
+}
+
+bool fh_controls_game_takes(const fh_controls *controls, const SDL_Event *event) {
+    const fh_game_keys *game = &controls->game;
+    int alt = (fh_game_keys_has(game, SDL_SCANCODE_LALT) ? 0 : KMOD_LALT) |
+              (fh_game_keys_has(game, SDL_SCANCODE_RALT) ? 0 : KMOD_RALT);
+    return fh_game_keys_has(game, key_of(event)) &&
+           !(event->type == SDL_KEYDOWN && event->key.keysym.mod & alt);
+}
+
+static void pull_trigger(fh_controls *controls, const SDL_ControllerAxisEvent *event) {
+    int side = event->axis - SDL_CONTROLLER_AXIS_TRIGGERLEFT;
+    bool *is_pulled = &controls->is_pulled[side];
+    *is_pulled =
+        (float)event->value / SDL_JOYSTICK_AXIS_MAX > (*is_pulled ? trigger_up : trigger_down);
+    fh_game_keys_press(&controls->game, FH_KEY_TRIGGERS + side, *is_pulled);
+}
+
+static void turn_wheel(fh_controls *controls, const SDL_Event *event) {
+    for (int i = 0; i < abs(event->wheel.y); i++) {
+        fh_game_keys_press(&controls->game, key_of(event), true);
+        fh_game_keys_press(&controls->game, key_of(event), false);
+    }
+}
+
+/* ---- The stock keys, and the sticks ---- */
 
 static void press(fh_controls *controls, bool is_button, int code, bool is_down) {
     for (int i = 0; i < FH_COUNT(bindings); i++) {
@@ -50,6 +109,18 @@ static void press(fh_controls *controls, bool is_button, int code, bool is_down)
             controls->pressed[bindings[i].action] |= is_down;
             controls->uses_gamepad = is_down ? is_button : controls->uses_gamepad;
         }
+    }
+}
+
+/* A key that goes up is let go of by both, since Alt may have come or gone meanwhile. */
+static void press_either(fh_controls *controls, const SDL_Event *event, bool is_down) {
+    int key = key_of(event);
+    bool is_games = fh_controls_game_takes(controls, event), is_button = key >= FH_KEY_PAD;
+    if (is_games || !is_down) {
+        fh_game_keys_press(&controls->game, key, is_down);
+    }
+    if (!is_games || !is_down) {
+        press(controls, is_button, is_button ? key - FH_KEY_PAD : key, is_down);
     }
 }
 
@@ -74,6 +145,10 @@ static void tilt(fh_controls *controls, const SDL_ControllerAxisEvent *event) {
         listens_to(controls, event->which, fabsf(value) > dead_zone)) {
         controls->axes[event->axis] = value;
         controls->uses_gamepad |= !fh_is_zero(stick(controls, SDL_CONTROLLER_AXIS_LEFTX));
+    } else if ((event->axis == SDL_CONTROLLER_AXIS_TRIGGERLEFT ||
+                event->axis == SDL_CONTROLLER_AXIS_TRIGGERRIGHT) &&
+               listens_to(controls, event->which, value > trigger_down)) {
+        pull_trigger(controls, event);
     }
 }
 
@@ -90,13 +165,20 @@ void fh_controls_handle(fh_controls *controls, const SDL_Event *event) {
     case SDL_KEYDOWN:
     case SDL_KEYUP:
         if (!event->key.repeat) {
-            press(controls, false, (int)event->key.keysym.scancode, event->type == SDL_KEYDOWN);
+            press_either(controls, event, event->type == SDL_KEYDOWN);
         }
+        break;
+    case SDL_MOUSEBUTTONDOWN:
+    case SDL_MOUSEBUTTONUP:
+        press_either(controls, event, event->type == SDL_MOUSEBUTTONDOWN);
+        break;
+    case SDL_MOUSEWHEEL:
+        turn_wheel(controls, event);
         break;
     case SDL_CONTROLLERBUTTONDOWN:
     case SDL_CONTROLLERBUTTONUP:
         if (listens_to(controls, event->cbutton.which, event->cbutton.state == SDL_PRESSED)) {
-            press(controls, true, event->cbutton.button, event->cbutton.state == SDL_PRESSED);
+            press_either(controls, event, event->cbutton.state == SDL_PRESSED);
         }
         break;
     case SDL_CONTROLLERAXISMOTION:
@@ -128,14 +210,18 @@ fh_input fh_controls_take(fh_controls *controls, bool floats) {
         .move = fh_unit(fh_vec((float)(active[FH_ACTION_RIGHT] - active[FH_ACTION_LEFT]), 0,
                                (float)(active[FH_ACTION_DOWN] - active[FH_ACTION_UP]))),
         .gamepad = controls->uses_gamepad,
-        .crouch = active[FH_ACTION_CROUCH] && !floats,
+        .crouch = active[FH_ACTION_CROUCH],
         .jump = controls->pressed[FH_ACTION_JUMP],
         .dash = controls->pressed[FH_ACTION_DASH]};
+    fh_game_keys_take(&controls->game, &input, controls->game_inputs);
     if (controls->uses_gamepad && fh_is_zero(input.move)) {
         input.move = stick(controls, SDL_CONTROLLER_AXIS_LEFTX);
     }
     if (floats) {
-        input.move.y = (float)(active[FH_ACTION_JUMP] - active[FH_ACTION_CROUCH]);
+        bool rises = active[FH_ACTION_JUMP] || input.jump ||
+                     fh_game_keys_hold(&controls->game, offsetof(fh_input, jump));
+        input.move.y = (float)(rises - input.crouch);
+        input.crouch = false;
         input.move = fh_limit(input.move, 1);
     }
     memset(controls->pressed, 0, sizeof controls->pressed);

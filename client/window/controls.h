@@ -3,6 +3,8 @@
 #ifndef FH_WINDOW_CONTROLS_H
 #define FH_WINDOW_CONTROLS_H
 
+#include "client/window/game_keys.h"
+
 #define SDL_MAIN_HANDLED
 #include <SDL.h>
 #include <foothold/pawn.h>
@@ -18,20 +20,26 @@ typedef enum fh_action {
     FH_ACTION_COUNT
 } fh_action;
 
-/* Start from zero. */
+/* Start from zero, and bind the keys of a game if there is one. */
 typedef struct fh_controls {
     uint32_t held;                 /* a bit for each key and button that is bound */
     bool pressed[FH_ACTION_COUNT]; /* since the last fh_controls_take */
     bool uses_gamepad;             /* it was the last device used */
     SDL_JoystickID gamepad;        /* the last one used */
     float axes[SDL_CONTROLLER_AXIS_MAX];
+    bool is_pulled[2]; /* each trigger */
+    fh_game_keys game;
+    fh_input_sink game_inputs; /* where its blocks go */
 } fh_controls;
 
 /* Also opens gamepads as they are plugged in, and lets go of everything when the focus is lost. */
 void fh_controls_handle(fh_controls *controls, const SDL_Event *event);
 void fh_controls_release(fh_controls *controls);
+/* Whether the event is a key, a button or the wheel that the game has taken from the window. With
+ * Alt, unless that is the game's too, a key is the window's again. */
+bool fh_controls_game_takes(const fh_controls *controls, const SDL_Event *event);
 /* All but the view. A key that went down and up again since the last call counts as held. A pawn
- * that `floats` rises on jump and sinks on crouch. */
+ * that `floats` rises on jump and sinks on crouch. The game's blocks go to `game_inputs`. */
 fh_input fh_controls_take(fh_controls *controls, bool floats);
 /* The right stick, with x to the right and z down. */
 fh_vec3 fh_controls_look(const fh_controls *controls);

@@ -1,7 +1,5 @@
 #include "client/window/creases.h"
 
-#include "shared/world/timeline.h"
-
 #include <stdlib.h>
 #include <string.h>
 
@@ -68,8 +66,7 @@ static bool is_seam(const fh_world *world, const fh_crease *crease, fh_point at)
         fh_solid_info info;
         if (fh_world_ray(world, above, fh_scale(normal, -2 * probe_metres), FH_ALL_LAYERS, &hit) &&
             fabsf(hit.fraction - 0.5F) < 0.1F && fh_dot(hit.face_normal, normal) > 0.99F &&
-            fh_world_solid(world, hit.solid, &info) && !info.moves &&
-            fh_world_form(world, hit.solid, NULL)->visible) {
+            fh_world_solid(world, hit.solid, &info) && !info.moves && info.visible) {
             return true;
         }
     }

@@ -3,7 +3,6 @@
 #define FH_WINDOW_CREASES_H
 
 #include "shared/base/arena.h"
-#include "shared/level/cooked.h"
 
 #include <foothold/world.h>
 

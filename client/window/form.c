@@ -1,5 +1,7 @@
 #include "client/window/form.h"
 
+#include "platform/cli/game.h"
+
 #include "shared/base/utf8.h"
 
 #include <foothold/session.h>
@@ -134,9 +136,12 @@ void fh_form_draw(fh_form *form, fh_canvas *canvas) {
                      height};
     fh_canvas_box(canvas, panel, 14, 0x141A24F2);
     float x = panel.x + padding, y = panel.y + padding;
-    (void)fh_canvas_text(canvas, x, y + 14, (fh_text_style){32, FH_WHITE}, "Foothold");
+    const char *game = fh_program_game()->name;
+    (void)fh_canvas_text(canvas, x, y + 14, (fh_text_style){32, FH_WHITE, .most_width = inner},
+                         game ? game : "Foothold");
     (void)fh_canvas_text(canvas, x, y + 46, (fh_text_style){14, FH_GREY},
-                         "Join a server, or try the showcase alone.");
+                         game ? "Join a server, or play alone."
+                              : "Join a server, or try the showcase alone.");
     y += 74;
     for (int part = 0; part < FH_FORM_FIELDS; part++) {
         form->areas[part] = (fh_area){x, y + 22, inner, field_height};

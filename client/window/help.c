@@ -1,25 +1,32 @@
+#include "client/source/online.h"
 #include "client/window/app.h"
 
-enum { ONLINE = 1, OFFLINE = 2, REPLAY = 4, PLAY = ONLINE | OFFLINE, ALWAYS = PLAY | REPLAY };
+/* Offline play of a game has a client too. */
+enum { ONLINE = 1, OFFLINE = 2, REPLAY = 4, CLIENT = 8 };
+enum { PLAY = ONLINE | OFFLINE, ALWAYS = PLAY | REPLAY };
+enum { MOST_GAME_HINTS = 4, MOST_LINES_A_COLUMN = 33 };
 
-/* A row with no keys is a heading. A row's keys are positions, or else `fixed` words. */
+/* A row with no keys is a heading. Keys are positions, and are shown as `fixed` if there is that.
+ * If a game has taken them, a command is shown with Alt or by its `spare` key. */
 typedef struct row {
     int sources;
     const char *text;
-    SDL_Scancode keys[4];
+    int keys[4];
     const char *fixed;
     bool is_hint;
+    bool is_input; /* of the pawn, or of the mouse: the game's own line replaces it */
+    int spare;
 } row;
 
 #define KEY(name) SDL_SCANCODE_##name
 
 static const row left_rows[] = {
     {PLAY, "Moving"},
-    {PLAY, "move", {KEY(W), KEY(A), KEY(S), KEY(D)}, .is_hint = true},
-    {PLAY, "jump or mantle", {KEY(SPACE)}, .is_hint = true},
-    {PLAY, "dash", .fixed = "Shift", true},
-    {PLAY, "crouch, or dive", {KEY(C)}},
-    {PLAY, "walk there", .fixed = "Click"},
+    {PLAY, "move", {KEY(W), KEY(A), KEY(S), KEY(D)}, .is_hint = true, .is_input = true},
+    {PLAY, "jump or mantle", {KEY(SPACE)}, .is_hint = true, .is_input = true},
+    {PLAY, "dash", {KEY(LSHIFT)}, "Shift", .is_hint = true, .is_input = true},
+    {PLAY, "crouch, or dive", {KEY(C)}, .is_input = true},
+    {PLAY, "walk there", {FH_KEY_MOUSE}, "Click", .is_input = true},
     {OFFLINE, "fly", {KEY(F)}, .is_hint = true},
     {OFFLINE, "next marker", {KEY(T)}, .is_hint = true},
     {REPLAY, "Replay"},
@@ -30,9 +37,9 @@ static const row left_rows[] = {
     {REPLAY, "pawn", {KEY(LEFTBRACKET), KEY(RIGHTBRACKET)}, .is_hint = true},
     {REPLAY, "start or end", .fixed = "Home End"},
     {ALWAYS, "Looking"},
-    {ALWAYS, "camera", {KEY(TAB)}, .is_hint = true},
+    {ALWAYS, "camera", {KEY(TAB)}, .is_hint = true, .spare = KEY(F2)},
     {ALWAYS, "turn the view", {KEY(Q), KEY(E)}},
-    {ALWAYS, "orbit and zoom", .fixed = "Mouse"},
+    {ALWAYS, "look and zoom", .fixed = "Mouse"},
     {ALWAYS, "full screen", {KEY(F11)}},
     {ALWAYS, "screenshot", {KEY(F12)}},
     {ALWAYS, "free the mouse, or leave", .fixed = "Esc"},
@@ -40,99 +47,185 @@ static const row left_rows[] = {
 
 static const row right_rows[] = {
     {ALWAYS, "Overlays"},
-    {ONLINE, "net graph", .fixed = "1", true},
-    {ONLINE, "the server's ghost", .fixed = "2"},
-    {ALWAYS, "mover, trail and trajectory", .fixed = "3"},
-    {ALWAYS, "guides", .fixed = "4"},
-    {ALWAYS, "mantle check", .fixed = "5"},
-    {ALWAYS, "navigation mesh", .fixed = "6"},
+    {CLIENT, "net graph", {KEY(1)}, "1", .is_hint = true},
+    {CLIENT, "the server's ghost", {KEY(2)}, "2"},
+    {ALWAYS, "mover, trail and trajectory", {KEY(3)}, "3"},
+    {ALWAYS, "guides", {KEY(4)}, "4"},
+    {ALWAYS, "mantle check", {KEY(5)}, "5"},
+    {ALWAYS, "navigation mesh", {KEY(6)}, "6"},
     {PLAY, "Feel the difference"},
-    {ONLINE, "worse link", {KEY(L)}, .is_hint = true},
-    {ONLINE, "better link", {KEY(K)}},
-    {ONLINE, "prediction", {KEY(P)}},
-    {ONLINE, "smoothing of corrections", {KEY(M)}},
-    {ONLINE, "prediction of other pawns", {KEY(O)}},
+    {CLIENT, "worse link", {KEY(L)}, .is_hint = true},
+    {CLIENT, "better link", {KEY(K)}},
+    {CLIENT, "prediction", {KEY(P)}},
+    {CLIENT, "smoothing of corrections", {KEY(M)}},
+    {CLIENT, "prediction of other pawns", {KEY(O)}},
     {PLAY, "guides", {KEY(G)}},
     {ALWAYS, "Help"},
-    {ALWAYS, "all keys", {KEY(H)}, .is_hint = true},
+    {ALWAYS, "all keys", {KEY(H)}, .is_hint = true, .spare = KEY(F1)},
 };
 
-static const struct {
-    const row *rows;
+/* ---- The lines that apply now ---- */
+
+typedef struct line {
+    char keys[96]; /* empty for a heading */
+    const char *text;
+    bool is_hint;
+} line;
+
+/* A game's lines if it has any, and then the window's two columns. */
+typedef struct page {
+    line lines[1 + FH_MAX_GAME_LIST + FH_COUNT(left_rows) + FH_COUNT(right_rows)];
     int count;
-} columns[] = {{left_rows, FH_COUNT(left_rows)}, {right_rows, FH_COUNT(right_rows)}};
+    int column_ends[4], column_count;
+} page;
 
-typedef struct key_text {
-    char text[64];
-} key_text;
-
-static key_text keys_of(const row *entry) {
-    key_text keys = {""};
-    (void)SDL_strlcat(keys.text, entry->fixed ? entry->fixed : "", sizeof keys.text);
-    for (int i = 0; i < FH_COUNT(entry->keys) && entry->keys[i]; i++) {
-        const char *name = SDL_GetKeyName(SDL_GetKeyFromScancode(entry->keys[i]));
-        (void)SDL_strlcat(keys.text, i > 0 ? " " : "", sizeof keys.text);
-        (void)SDL_strlcat(keys.text, *name ? name : SDL_GetScancodeName(entry->keys[i]),
-                          sizeof keys.text);
-    }
-    return keys;
+static const char *name_of(int key) {
+    const char *name = SDL_GetKeyName(SDL_GetKeyFromScancode((SDL_Scancode)key));
+    return *name ? name : SDL_GetScancodeName((SDL_Scancode)key);
 }
 
-static bool applies(const fh_app *app, const row *entry) {
-    int source = app->options.offline ? OFFLINE : ONLINE;
-    return entry->sources & (app->options.replay ? REPLAY : source);
+static void add_key(line *to, const char *separator, const char *name) {
+    (void)SDL_strlcat(to->keys, *to->keys ? separator : "", sizeof to->keys);
+    (void)SDL_strlcat(to->keys, name, sizeof to->keys);
 }
 
-/* Returns the height. */
-static float lay_out_column(fh_app *app, int column, float x, float top, bool draws) {
-    float y = top;
-    for (int i = 0; i < columns[column].count; i++) {
-        const row *entry = &columns[column].rows[i];
-        if (!applies(app, entry)) {
+/* A hint has only the first key of its line. */
+static void add_game_lines(page *to, const fh_game_keys *game, const char *title, bool for_hints) {
+    to->lines[to->count++] = (line){.text = title};
+    for (const fh_game_key *key = game->keys; key < game->keys + game->count; key++) {
+        const fh_binding *binding = key->binding;
+        if (binding->help || key == game->keys) {
+            if (to->count == MOST_LINES_A_COLUMN) {
+                to->column_ends[to->column_count++] = to->count;
+            }
+            to->lines[to->count] = (line){.text = binding->help ? binding->help : binding->field,
+                                          .is_hint = to->count <= MOST_GAME_HINTS};
+            to->count++;
+        } else if (for_hints) {
             continue;
         }
-        key_text keys = keys_of(entry);
-        y += *keys.text || y == top ? 22 : 34;
-        if (draws && *keys.text) {
-            (void)fh_canvas_text(&app->canvas, x, y, (fh_text_style){14, FH_ACCENT_COLOR},
-                                 keys.text);
-            (void)fh_canvas_text(&app->canvas, x + 84, y, (fh_text_style){14, 0xD5DBE5FF},
-                                 entry->text);
-        } else if (draws) {
-            (void)fh_canvas_text(&app->canvas, x, y, (fh_text_style){16, FH_WHITE}, entry->text);
+        add_key(&to->lines[to->count - 1], ", ",
+                key->bound.key < FH_KEY_MOUSE ? name_of(key->bound.key) : binding->key);
+    }
+    to->column_ends[to->column_count++] = to->count;
+}
+
+/* False if a game has left the row no key. */
+static bool name_keys(const row *entry, const fh_game_keys *game, line *to) {
+    bool has_alt = !fh_game_keys_has(game, KEY(LALT)) || !fh_game_keys_has(game, KEY(RALT));
+    if (entry->fixed && !entry->keys[0]) {
+        add_key(to, "", entry->fixed);
+    }
+    for (int i = 0; i < FH_COUNT(entry->keys) && entry->keys[i]; i++) {
+        int key = entry->keys[i];
+        if (!fh_game_keys_has(game, key)) {
+            add_key(to, " ", entry->fixed ? entry->fixed : name_of(key));
+        } else if (entry->spare && !fh_game_keys_has(game, entry->spare)) {
+            add_key(to, " ", name_of(entry->spare));
+        } else if (!entry->spare && !entry->is_input && has_alt) {
+            add_key(to, " ", "Alt");
+            add_key(to, "+", entry->fixed ? entry->fixed : name_of(key));
         }
     }
-    return y - top;
+    return *to->keys || !entry->keys[0];
+}
+
+static void add_rows(page *to, fh_app *app, const row *rows, int count) {
+    const fh_game_keys *game = &app->controls.game;
+    int source = app->options.offline ? OFFLINE : ONLINE;
+    source = app->options.replay ? REPLAY : source;
+    source |= fh_source_online(app->source) ? CLIENT : 0;
+    for (const row *entry = rows; entry < rows + count; entry++) {
+        /* With a game, the hints are of playing it. */
+        bool is_hint = entry->is_hint && (game->count == 0 || entry->is_input || entry->spare);
+        line *added = &to->lines[to->count];
+        *added = (line){.text = entry->text, .is_hint = is_hint};
+        to->count += entry->sources & source && name_keys(entry, game, added);
+    }
+    to->column_ends[to->column_count++] = to->count;
+}
+
+static void fill_page(page *to, fh_app *app, bool for_hints) {
+    to->count = to->column_count = 0;
+    if (app->controls.game.count > 0) {
+        add_game_lines(to, &app->controls.game, app->source->game->name, for_hints);
+    }
+    add_rows(to, app, left_rows, FH_COUNT(left_rows));
+    add_rows(to, app, right_rows, FH_COUNT(right_rows));
+}
+
+/* ---- Drawing them ---- */
+
+/* A `pitch` of 1 is the usual distance between lines. Returns the height, and with no `width` only
+ * measures. */
+static float lay_out_column(fh_canvas *canvas, const page *all, int column, fh_area area,
+                            float pitch) {
+    const line *first = all->lines + (column > 0 ? all->column_ends[column - 1] : 0);
+    const line *end = all->lines + all->column_ends[column];
+    float y = area.y, indent = 72, size = 14 * fh_min(1.15F * pitch, 1);
+    for (const line *at = first; at < end; at++) {
+        indent = fh_max(indent, fh_canvas_text_width(canvas, size, at->keys));
+    }
+    indent = fh_min(indent, 0.55F * area.width);
+    for (const line *at = first; at < end; at++) {
+        y += pitch * (*at->keys || at == first ? 22.0F : 34.0F);
+        if (area.width > 0 && *at->keys) {
+            fh_text_style keys = {size, FH_ACCENT_COLOR, .most_width = indent};
+            fh_text_style text = {size, 0xD5DBE5FF, .most_width = area.width - indent - 20};
+            (void)fh_canvas_text(canvas, area.x, y, keys, at->keys);
+            (void)fh_canvas_text(canvas, area.x + indent + 12, y, text, at->text);
+        } else if (area.width > 0) {
+            fh_text_style heading = {16, FH_WHITE, .most_width = area.width};
+            (void)fh_canvas_text(canvas, area.x, y, heading, at->text);
+        }
+    }
+    return y - area.y;
+}
+
+static bool game_takes_the_gamepad(const fh_game_keys *game) {
+    bool takes = false;
+    for (int button = SDL_CONTROLLER_BUTTON_A; button <= SDL_CONTROLLER_BUTTON_Y; button++) {
+        takes |= fh_game_keys_has(game, FH_KEY_PAD + button);
+    }
+    return takes;
 }
 
 void fh_help_draw(fh_app *app) {
-    static const float width = 640;
+    static const float margins = 72;
     fh_canvas *canvas = &app->canvas;
-    float height =
-        fh_max(lay_out_column(app, 0, 0, 0, false), lay_out_column(app, 1, 0, 0, false)) + 72;
+    page all;
+    fill_page(&all, app, false);
+    float tallest = 0, columns = (float)all.column_count;
+    for (int column = 0; column < all.column_count; column++) {
+        tallest = fh_max(tallest, lay_out_column(canvas, &all, column, (fh_area){0}, 1));
+    }
+    float pitch = fh_clamp((canvas->height - margins) / tallest, 0.6F, 1);
+    float column_width = fh_clamp((canvas->width - 40) / columns, 150, columns > 2 ? 340 : 300);
+    float width = columns * column_width + 40, height = tallest * pitch + margins;
     fh_area panel = {(canvas->width - width) / 2, (canvas->height - height) / 2, width, height};
     fh_canvas_box(canvas, panel, 14, 0x141A24F2);
-    for (int column = 0; column < FH_COUNT(columns); column++) {
-        (void)lay_out_column(app, column, panel.x + 26 + 300 * (float)column, panel.y + 8, true);
+    for (int column = 0; column < all.column_count; column++) {
+        fh_area area = {panel.x + 26 + column_width * (float)column, panel.y + 8, column_width};
+        (void)lay_out_column(canvas, &all, column, area, pitch);
     }
     (void)fh_canvas_text(
         canvas, panel.x + 26, panel.y + height - 26, (fh_text_style){13, FH_GREY},
-        "Gamepad: the sticks move and look, A jumps, X dashes, B crouches, Y changes camera.");
+        game_takes_the_gamepad(&app->controls.game)
+            ? "Gamepad: the sticks move and look. Where the game has no use for them, A jumps, X "
+              "dashes, B crouches, Y changes camera."
+            : "Gamepad: the sticks move and look, A jumps, X dashes, B crouches, Y changes "
+              "camera.");
 }
 
 /* Returns the width. */
-static float lay_out_hints(fh_app *app, float left, float y, bool draws) {
+static float lay_out_hints(fh_canvas *canvas, const page *all, float left, float y, bool draws) {
+    fh_text_style keys = {13, draws ? FH_ACCENT_COLOR : 0};
+    fh_text_style text = {13, draws ? 0xD5DBE5FF : 0, .most_width = 140};
     float x = left;
-    for (int column = 0; column < FH_COUNT(columns); column++) {
-        for (int i = 0; i < columns[column].count; i++) {
-            const row *entry = &columns[column].rows[i];
-            if (entry->is_hint && applies(app, entry)) {
-                x += 6 + fh_canvas_text(&app->canvas, x, y,
-                                        (fh_text_style){13, draws ? FH_ACCENT_COLOR : 0},
-                                        keys_of(entry).text);
-                x += 18 + fh_canvas_text(&app->canvas, x, y,
-                                         (fh_text_style){13, draws ? 0xD5DBE5FF : 0}, entry->text);
-            }
+    for (const line *at = all->lines; at < all->lines + all->count; at++) {
+        if (at->is_hint) {
+            x += 6 + fh_canvas_text(canvas, x, y, keys, at->keys);
+            x += 18 + fh_canvas_text(canvas, x, y, text, at->text);
         }
     }
     return x - left - 18;
@@ -140,9 +233,11 @@ static float lay_out_hints(fh_app *app, float left, float y, bool draws) {
 
 void fh_hints_draw(fh_app *app) {
     fh_canvas *canvas = &app->canvas;
-    float width = lay_out_hints(app, 0, 0, false), y = canvas->height - 22;
+    page all;
+    fill_page(&all, app, true);
+    float width = lay_out_hints(canvas, &all, 0, 0, false), y = canvas->height - 22;
     /* In a narrow window the end is kept, since it leads to the rest. */
     float x = fh_min((canvas->width - width) / 2, canvas->width - width - FH_MARGIN);
     fh_canvas_box(canvas, (fh_area){x - 12, y - 13, width + 24, 26}, 8, FH_PANEL_COLOR);
-    (void)lay_out_hints(app, x, y, true);
+    (void)lay_out_hints(canvas, &all, x, y, true);
 }

@@ -1,4 +1,3 @@
-#include "client/inspect.h"
 #include "client/source/online.h"
 #include "client/source/playback.h"
 #include "client/window/app.h"
@@ -21,7 +20,9 @@ static void add_link_status(fh_app *app, float *x, const fh_online *online) {
     fh_client_switches switches = fh_client_switched(online->client);
     const char *link = fh_online_link_name(online);
     fh_client_stats stats = fh_client_statistics(online->client);
-    add_status(app, x, FH_WHITE, "%.0f ms", stats.rtt_ms);
+    if (!app->options.offline || link) {
+        add_status(app, x, FH_WHITE, "%.0f ms", stats.rtt_ms);
+    }
     if (stats.time_scale < 1) {
         add_status(app, x, FH_YELLOW, "server overloaded: %.0f%% speed", 100 * stats.time_scale);
     }
@@ -46,10 +47,11 @@ static void draw_status(fh_app *app) {
     if (*level) {
         add_status(app, &x, FH_WHITE, "%s", level);
     }
+    if (app->options.offline || app->options.replay) {
+        add_status(app, &x, FH_GREY, "%s", app->options.replay ? "replay" : "offline");
+    }
     if (online) {
         add_link_status(app, &x, online);
-    } else {
-        add_status(app, &x, FH_GREY, "%s", app->options.replay ? "replay" : "offline");
     }
     if (app->route.has_goal && app->route.bake) {
         add_status(app, &x, FH_CYAN, "baking the navigation mesh");
@@ -72,7 +74,7 @@ static void draw_timeline(fh_app *app, const fh_playback *playback) {
     fh_canvas_bar(canvas, (fh_area){area.x, area.y + 6, area.width, 8},
                   (float)(playback->position / fmax(playback->length, 1)), FH_ACCENT_COLOR);
     char text[120];
-    double tick = (double)fh_replay_about(playback->replay)->first_tick + floor(playback->position);
+    double tick = (double)playback->first_tick + floor(playback->position);
     (void)snprintf(text, sizeof text, "%.2f of %.1f s, tick %.0f",
                    playback->position / playback->tick_rate, playback->length / playback->tick_rate,
                    tick);
@@ -103,7 +105,8 @@ static void draw_waiting(fh_app *app, const fh_client_status *status) {
     (void)fh_canvas_text(canvas, middle, panel.y + 34,
                          (fh_text_style){22, FH_WHITE, FH_ALIGN_CENTRE}, headings[status->phase]);
     (void)fh_canvas_text(canvas, middle, panel.y + 64,
-                         (fh_text_style){13, FH_GREY, FH_ALIGN_CENTRE, 420}, detail);
+                         (fh_text_style){13, FH_GREY, FH_ALIGN_CENTRE, 420},
+                         app->options.offline ? "" : detail);
     fh_area bar = {panel.x + 40, panel.y + 86, panel.width - 80, 6};
     bool has_progress = status->phase == FH_CLIENT_LOADING;
     fh_canvas_bar(canvas, bar, has_progress ? status->progress : 0, FH_ACCENT_COLOR);
@@ -132,6 +135,18 @@ static void draw_notice(fh_app *app) {
     (void)fh_canvas_paragraph(canvas, canvas->width / 2, 63, style, app->notice);
 }
 
+/* A game that draws has its own. */
+static void draw_crosshair(fh_app *app) {
+    const fh_game *game = app->source->game;
+    fh_canvas *canvas = &app->canvas;
+    if (app->camera.kind == FH_CAMERA_FIRST && app->source->pawn_count > 0 &&
+        !(game && game->draw)) {
+        float x = canvas->width / 2, y = canvas->height / 2;
+        fh_canvas_box(canvas, (fh_area){x - 3, y - 3, 6, 6}, 3, FH_PANEL_COLOR);
+        fh_canvas_box(canvas, (fh_area){x - 2, y - 2, 4, 4}, 2, FH_WHITE);
+    }
+}
+
 void fh_hud_draw(fh_app *app) {
     const fh_online *online = fh_source_online(app->source);
     const fh_playback *playback = fh_source_playback(app->source);
@@ -145,6 +160,7 @@ void fh_hud_draw(fh_app *app) {
     if (status.phase != FH_CLIENT_PLAYING) {
         draw_waiting(app, &status);
     } else if (app->source->level) {
+        draw_crosshair(app);
         draw_status(app);
         (app->options.window.shown[FH_OVERLAY_HELP] ? fh_help_draw : fh_hints_draw)(app);
     }

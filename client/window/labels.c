@@ -6,7 +6,7 @@ enum { MOST_NAMES = 48 };
 static const float name_distance = 32, marker_distance = 9;
 
 static bool project(const fh_app *app, fh_point point, float *x, float *y) {
-    const fh_canvas *canvas = &app->canvas;
+    const fh_canvas *canvas = &app->labels;
     if (!fh_camera_project(&app->camera, point, canvas->width / canvas->height, x, y) ||
         fabsf(*x) > 1.1F || fabsf(*y) > 1.1F) {
         return false;
@@ -21,7 +21,7 @@ void fh_label_draw(fh_app *app, fh_point at, fh_text_style style, const char *te
     style.align = FH_ALIGN_CENTRE;
     style.most_width = 260;
     if (*text && project(app, at, &x, &y)) {
-        (void)fh_canvas_tag(&app->canvas, x, y + style.size, style, text);
+        (void)fh_canvas_tag(&app->labels, x, y + style.size, style, text);
     }
 }
 
@@ -32,17 +32,27 @@ static bool is_in_sight(const fh_app *app, fh_point point) {
                            &blocker);
 }
 
+void fh_label_draw_in_sight(fh_app *app, fh_point at, fh_text_style style, const char *text) {
+    float x = 0, y = 0;
+    /* A little nearer, so that a label on a surface is not hidden by it. */
+    fh_point nearer = fh_point_offset(at, fh_scale(fh_unit(fh_between(at, app->camera.eye)), 0.1F));
+    if (*text && project(app, at, &x, &y) && is_in_sight(app, nearer)) {
+        style.align = FH_ALIGN_CENTRE;
+        style.most_width = 260;
+        (void)fh_canvas_tag(&app->labels, x, y, style, text);
+    }
+}
+
 /* 1 within `reach`, and 0 a quarter beyond it. */
 static float nearness(const fh_app *app, fh_point point, float reach) {
     return fh_clamp(5 - 4 * fh_length(fh_between(app->camera.focus, point)) / reach, 0, 1);
 }
 
 /* A ring for the pawn followed, and for all a chevron the way that they face. */
-static void mark_ground(fh_app *app, const fh_pawn *pawn, bool is_followed) {
+static void mark_ground(fh_app *app, const fh_pawn *pawn, uint32_t color, bool is_followed) {
     fh_sketch *sketch = &app->sketch;
     fh_point feet = fh_above(pawn->position, 0.04F);
     fh_vec3 ahead = fh_turn(fh_vec(0, 0, -pawn->radius), pawn->yaw);
-    uint32_t color = fh_pawn_color(pawn);
     for (int side = -1; side <= 1; side += 2) {
         const fh_point corners[] = {
             fh_point_offset(feet, fh_scale(ahead, 2.9F)),
@@ -65,13 +75,13 @@ static void label_pawn(fh_app *app, const fh_pawn *pawn, float opacity) {
     }
     fh_mantle mantle = fh_pawn_mantle(pawn);
     if (mantle.kind != FH_MANTLE_NONE) {
-        fh_canvas_bar(&app->canvas, (fh_area){x - 22, y - 6, 44, 6}, mantle.progress, FH_GREEN);
+        fh_canvas_bar(&app->labels, (fh_area){x - 22, y - 6, 44, 6}, mantle.progress, FH_GREEN);
         y -= 9;
     }
     /* From just behind it, your own name would only be in the way. */
     if (*pawn->name && !(pawn->is_local && app->camera.kind == FH_CAMERA_ORBIT)) {
         fh_text_style style = {11, fh_faded(FH_WHITE, opacity), FH_ALIGN_CENTRE, 160};
-        (void)fh_canvas_tag(&app->canvas, x, y - 9, style, pawn->name);
+        (void)fh_canvas_tag(&app->labels, x, y - 9, style, pawn->name);
     }
 }
 
@@ -84,7 +94,7 @@ void fh_labels_draw(fh_app *app) {
         float x = 0, y = 0;
         /* The middle of the view belongs to the pawn. */
         if (project(app, marker->position, &x, &y)) {
-            float off_middle = hypotf(x - app->canvas.width / 2, (y - app->canvas.height / 2) / 2);
+            float off_middle = hypotf(x - app->labels.width / 2, (y - app->labels.height / 2) / 2);
             opacity *= fh_clamp(off_middle / 30 - 1.5F, 0, 1);
         }
         if (opacity > 0 && is_in_sight(app, fh_above(marker->position, 0.3F))) {
@@ -98,11 +108,12 @@ void fh_labels_draw(fh_app *app) {
     for (int i = 0, shown = 0; shown < MOST_NAMES && i < source->pawn_count; i++) {
         const fh_pawn *pawn = &source->pawns[i];
         float opacity = nearness(app, pawn->position, name_distance);
-        if (opacity == 0 || pawn->watching || !fh_camera_shows(&app->camera, pawn)) {
+        uint32_t color = app->drawing.pawn_colors[i];
+        if (opacity == 0 || color == 0 || !fh_camera_shows(&app->camera, pawn)) {
             continue;
         }
         if (app->camera.kind == FH_CAMERA_TOP) {
-            mark_ground(app, pawn, pawn == followed);
+            mark_ground(app, pawn, color, pawn == followed);
         }
         if (pawn == followed || is_in_sight(app, fh_above(pawn->position, 0.9F * pawn->height))) {
             label_pawn(app, pawn, opacity);

@@ -1,7 +1,6 @@
 #include "client/window/level_model.h"
 
 #include "client/window/creases.h"
-#include "shared/world/timeline.h"
 
 #include <cglm/cglm.h>
 #include <stdlib.h>
@@ -16,8 +15,9 @@ static int32_t middle(int32_t low, int32_t high) {
 }
 
 /* With a `world`, seams between solids get no line. */
-static bool add_solid(fh_level_model *model, const fh_world *world, const fh_solid *solid,
-                      const fh_triangle *triangles, fh_list *creases, fh_error *error) {
+static bool add_solid(fh_level_model *model, const fh_world *world, const fh_solid_info *solid,
+                      fh_list *creases, fh_error *error) {
+    const fh_triangle *triangles = solid->triangles;
     /* In place of opacity, the shader is told whether the solid has an inside. */
     uint32_t color = solid->color << 8 | (solid->filled && solid->layers ? 0xFF : 0);
     for (int i = 0; i < solid->triangle_count; i++) {
@@ -29,10 +29,9 @@ static bool add_solid(fh_level_model *model, const fh_world *world, const fh_sol
         }
         fh_gpu_mesh_add(&model->meshes[FH_LAYER_FACES], corners, 3);
     }
-    bool is_still = solid->motion.speed == 0 && solid->motion.spin == 0;
     /* Lines mark what a pawn can meet, so decoration has none. */
     if (!fh_find_creases(triangles, solid->layers ? solid->triangle_count : 0, creases, error) ||
-        (world && is_still && !fh_drop_seams(world, creases, error))) {
+        (world && !solid->moves && !fh_drop_seams(world, creases, error))) {
         return false;
     }
     for (int i = 0; i < creases->count; i++) {
@@ -45,23 +44,18 @@ static bool add_solid(fh_level_model *model, const fh_world *world, const fh_sol
     return true;
 }
 
-static const fh_solid *form_of(const fh_level *level, const fh_world *world, int index,
-                               const fh_triangle **triangles) {
-    const fh_cooked *cooked = fh_level_cooked(level);
-    if (index >= cooked->solid_count) {
-        return world ? fh_world_form(world, index + 1, triangles) : NULL;
-    }
-    const fh_solid *solid = &cooked->solids[index];
-    *triangles = solid->triangle_count > 0 ? cooked->triangles + solid->first_triangle : NULL;
-    return solid;
+/* As the level starts it; or for one that was added, as it is now. */
+static bool find_solid(const fh_level *level, const fh_world *world, fh_solid_id id,
+                       fh_solid_info *solid) {
+    return fh_level_solid(level, id, solid) || (world && fh_world_solid(world, id, solid));
 }
 
 bool fh_level_model_load(fh_level_model *model, const fh_level *level, const fh_world *world,
                          fh_error *error) {
-    const fh_cooked *cooked = fh_level_cooked(level);
-    const fh_triangle *triangles = NULL;
-    int count = cooked->solid_count;
-    while (form_of(level, world, count, &triangles)) {
+    fh_level_info info = fh_level_describe(level);
+    fh_solid_info solid;
+    int count = info.solid_count;
+    while (find_solid(level, world, count + 1, &solid)) {
         count++;
     }
     if (model->level == level && model->solid_count == count) {
@@ -69,16 +63,14 @@ bool fh_level_model_load(fh_level_model *model, const fh_level *level, const fh_
     }
     fh_level_model_free(model);
     model->solid_count = count;
-    model->origin =
-        (fh_point){middle(cooked->low.x, cooked->high.x), middle(cooked->low.y, cooked->high.y),
-                   middle(cooked->low.z, cooked->high.z)};
+    model->origin = (fh_point){middle(info.low.x, info.high.x), middle(info.low.y, info.high.y),
+                               middle(info.low.z, info.high.z)};
     model->starts = calloc((size_t)count + 1, sizeof *model->starts);
     fh_list creases = {0};
-    bool is_sound = model->starts, is_small = cooked->triangle_count <= MOST_TRIANGLES_FOR_SEAMS;
+    bool is_sound = model->starts, is_small = info.triangle_count <= MOST_TRIANGLES_FOR_SEAMS;
     for (int i = 0; is_sound && i < count; i++) {
-        const fh_solid *solid = form_of(level, world, i, &triangles);
-        is_sound = !solid->visible ||
-                   add_solid(model, is_small ? world : NULL, solid, triangles, &creases, error);
+        is_sound = !find_solid(level, world, i + 1, &solid) || !solid.visible ||
+                   add_solid(model, is_small ? world : NULL, &solid, &creases, error);
         for (int layer = 0; layer < FH_LAYER_COUNT; layer++) {
             model->starts[i + 1][layer] = model->meshes[layer].vertices.count;
             is_sound &= !model->meshes[layer].is_short;
@@ -121,13 +113,11 @@ void fh_level_model_draw(const fh_level_model *model, const fh_session_source *s
     gl.Uniform4fv(shader->tint, 1, (vec4){1, 1, 1, 1});
     int run = 0;
     for (int i = 0; i < model->solid_count; i++) {
-        const fh_triangle *triangles = NULL;
-        const fh_solid *solid = form_of(model->level, source ? source->world : NULL, i, &triangles);
-        fh_solid_info info;
+        fh_solid_info info = {0};
         if (!source || !source->kind->solid(source, i + 1, &info)) {
-            info = (fh_solid_info){.enabled = solid->enabled, .position = solid->position};
+            (void)fh_level_solid(model->level, i + 1, &info);
         }
-        bool is_in_place = info.yaw == 0 && fh_is_zero(fh_between(solid->position, info.position));
+        bool is_in_place = info.yaw == 0 && fh_is_zero(fh_between(info.origin, info.position));
         if (info.enabled && is_in_place) {
             continue;
         }
@@ -135,7 +125,7 @@ void fh_level_model_draw(const fh_level_model *model, const fh_session_source *s
         run = i + 1;
         if (info.enabled) {
             fh_vec3 to = fh_between(model->origin, info.position);
-            fh_vec3 from = fh_between(solid->position, model->origin);
+            fh_vec3 from = fh_between(info.origin, model->origin);
             mat4 matrix;
             glm_translate_make(matrix, (vec3){to.x, to.y, to.z});
             glm_rotate_y(matrix, glm_rad(info.yaw), matrix);

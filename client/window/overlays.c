@@ -85,4 +85,7 @@ void fh_overlays_draw(fh_app *app) {
         float *y = is_right ? &right_y : &left_y;
         *y += shown[overlay] ? fh_panel_draw(&panels[overlay], &app->canvas, x, *y) + 8 : 0;
     }
+    if (app->game_panel.row_count > 0) {
+        (void)fh_panel_draw(&app->game_panel, &app->canvas, FH_MARGIN, left_y);
+    }
 }

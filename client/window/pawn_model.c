@@ -39,12 +39,11 @@ static fh_vec3 hand_place(const fh_pawn *pawn, float side, float swing) {
     return fh_vec(side * 1.3F * radius, pawn->height * 0.45F, side * swing * 1.1F * radius);
 }
 
-fh_pawn_model fh_pawn_model_of(const fh_pawn *pawn, double seconds) {
+fh_pawn_model fh_pawn_model_of(const fh_pawn *pawn, uint32_t color, double seconds) {
     float radius = pawn->radius, line = fh_max(pawn->height / 2 - radius, 0);
     float pace = fh_min(fh_length(fh_flat(pawn->velocity)) / 6, 1);
     float swing = pace * fh_sin((float)fmod(seconds * strides_a_second + pawn->id * 0.37, 1) * 360);
     float eyes = radius + 2 * line;
-    uint32_t color = fh_pawn_color(pawn);
     fh_pawn_model model = {.lean = fh_pawn_mantle(pawn).kind == FH_MANTLE_NONE ? 7 * pace : 0};
     add(&model, fh_vec(0, radius + line, 0), fh_vec(0, line, 0), radius, color);
     add(&model, fh_vec(0, eyes, -0.66F * radius),

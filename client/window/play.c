@@ -20,6 +20,13 @@ static fh_input read_controls(fh_app *app) {
     return fh_controls_take(&app->controls, mode == &fh_mode_flying || mode == &fh_mode_swimming);
 }
 
+/* With no key down, but with what stays of a game's keys. */
+static fh_input read_no_keys(const fh_app *app) {
+    fh_controls idle = app->controls;
+    fh_controls_release(&idle);
+    return fh_controls_take(&idle, false);
+}
+
 /* It calls neither SDL nor OpenGL, so either thread may run it. */
 static void play(fh_app *app, fh_input input) {
     fh_camera_aim(&app->camera, &input);
@@ -33,6 +40,9 @@ static void play(fh_app *app, fh_input input) {
 }
 
 void fh_app_play(fh_app *app) {
+    if (app->wants_mouse && app->source->pawn_count > 0) {
+        fh_app_hold_mouse(app, true);
+    }
     app->polled_at = app->now;
     play(app, read_controls(app));
     app->wants_to_quit |= fh_source_time_is_up(app->source);
@@ -49,11 +59,12 @@ static void serve_network(fh_thread *thread, void *user) {
     fh_thread_lock(thread);
     while (!fh_thread_is_stopping(thread)) {
         double now = fh_clock_now();
-        bool is_online = fh_source_online(app->source) && !app->source->has_ended;
+        bool is_online =
+            fh_source_online(app->source) && !app->options.offline && !app->source->has_ended;
         if (is_online && now >= app->now + takeover_seconds) {
             app->now = now;
-            play(app,
-                 now - app->polled_at < stale_input_seconds ? read_controls(app) : (fh_input){0});
+            play(app, now - app->polled_at < stale_input_seconds ? read_controls(app)
+                                                                 : read_no_keys(app));
         }
         /* Never at once, or a slow update would keep the lock from the loop for good. */
         fh_thread_wait(thread,

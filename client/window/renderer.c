@@ -1,8 +1,6 @@
 #include "client/window/renderer.h"
 
 #include "client/window/pawn_model.h"
-#include "shared/level/cooked.h"
-#include "shared/world/timeline.h"
 
 #include <cglm/cglm.h>
 
@@ -78,7 +76,7 @@ static void aim_eye(frame_uniforms *frame, const fh_picture *picture, fh_point o
     store(frame->forward, camera->forward, 0);
     store(frame->right, fh_scale(camera->right, half_height * aspect), 0);
     store(frame->up, fh_scale(camera->up, half_height), 0);
-    float nearest = camera->kind == FH_CAMERA_ORBIT ? 0.08F : 0.05F * camera->distance;
+    float nearest = camera->kind == FH_CAMERA_TOP ? 0.05F * camera->distance : 0.08F;
     mat4 view, projection;
     glm_look(frame->eye, frame->forward, frame->up, view);
     glm_perspective(glm_rad(camera->field_of_view), aspect, nearest, 3 * frame->scene[3],
@@ -89,13 +87,13 @@ static void aim_eye(frame_uniforms *frame, const fh_picture *picture, fh_point o
 /* The shadow map covers what is near the focus, and moves by whole texels so that it holds still.
  */
 static void aim_sun(frame_uniforms *frame, const fh_camera *camera, int texels) {
-    bool is_orbit = camera->kind == FH_CAMERA_ORBIT;
-    float reach = is_orbit ? 42 : 8 * ceilf(0.15F * fh_max(camera->distance, 10));
+    bool is_level = camera->kind != FH_CAMERA_TOP;
+    float reach = is_level ? 42 : 8 * ceilf(0.15F * fh_max(camera->distance, 10));
     float texel = 2 * reach / (float)texels;
     store(frame->sun, fh_unit(toward_sun), texel);
     mat4 view, projection;
     glm_lookat(frame->sun, GLM_VEC3_ZERO, GLM_YUP, view);
-    fh_vec3 ahead = fh_scale(fh_flat(camera->forward), is_orbit ? reach / 2 : reach / 5);
+    fh_vec3 ahead = fh_scale(fh_flat(camera->forward), is_level ? reach / 2 : reach / 5);
     vec3 centre = {frame->focus[0] + ahead.x, frame->focus[1], frame->focus[2] + ahead.z};
     glm_mat4_mulv3(view, centre, 1, centre);
     float x = roundf(centre[0] / texel) * texel, y = roundf(centre[1] / texel) * texel;
@@ -108,9 +106,9 @@ static void aim_sun(frame_uniforms *frame, const fh_camera *camera, int texels) 
 static int place_blobs(frame_uniforms *frame, const fh_picture *picture, fh_point origin) {
     const fh_session_source *source = picture->source;
     int count = 0;
-    for (int i = 0; source && i < source->pawn_count && count < MOST_BLOBS; i++) {
+    for (int i = 0; picture->drawing && i < source->pawn_count && count < MOST_BLOBS; i++) {
         const fh_pawn *pawn = &source->pawns[i];
-        if (pawn->watching ||
+        if (picture->drawing->pawn_colors[i] == 0 ||
             fh_length(fh_between(picture->camera->focus, pawn->position)) > detail_distance / 3) {
             continue;
         }
@@ -130,7 +128,11 @@ static void share_frame(const fh_renderer *renderer, const fh_picture *picture) 
     const fh_camera *camera = picture->camera;
     const fh_world *world = picture->world;
     frame_uniforms frame = {.cut = {camera->cut_height, camera->cut_radius, camera->indoors}};
-    frame.scene[0] = fh_cos((world ? fh_world_settings(world, 0)->max_slope : 45) + 0.01F);
+    fh_settings settings = {.max_slope = 45};
+    if (world) {
+        (void)fh_world_read_settings(world, 0, &fh_settings_block, &settings);
+    }
+    frame.scene[0] = fh_cos(settings.max_slope + 0.01F);
     frame.scene[1] = (float)fmod(picture->seconds, 200 * GLM_PI);
     frame.scene[2] = (float)place_blobs(&frame, picture, renderer->level.origin);
     frame.scene[3] = 130 + 4 * camera->distance;
@@ -164,10 +166,16 @@ static void place(const fh_renderer *renderer, fh_point point, mat4 model) {
     glm_translate_make(model, (vec3){at.x, at.y, at.z});
 }
 
-/* With an `opacity` below 255 only the body is drawn. */
+/* With an opacity below 255 only the body is drawn. */
 static void draw_pawn(const fh_renderer *renderer, const fh_picture *picture,
-                      const fh_shader *shader, const fh_pawn *pawn, uint8_t opacity) {
-    fh_pawn_model look = fh_pawn_model_of(pawn, picture->seconds);
+                      const fh_shader *shader, int index, uint8_t most_opacity) {
+    const fh_pawn *pawn = &picture->source->pawns[index];
+    uint32_t color = picture->drawing->pawn_colors[index];
+    uint32_t opacity = SDL_min(color & 0xFF, most_opacity);
+    if (opacity == 0) {
+        return;
+    }
+    fh_pawn_model look = fh_pawn_model_of(pawn, color, picture->seconds);
     bool is_far = fh_length(fh_between(picture->camera->eye, pawn->position)) > detail_distance;
     mat4 body;
     place(renderer, pawn->position, body);
@@ -189,44 +197,67 @@ static void draw_pawns(const fh_renderer *renderer, const fh_picture *picture,
                        fh_shader_kind kind) {
     const fh_shader *shader = use(renderer, kind);
     gl.Enable(GL_CULL_FACE);
-    for (int i = 0; picture->source && i < picture->source->pawn_count; i++) {
+    for (int i = 0; picture->drawing && i < picture->source->pawn_count; i++) {
         const fh_pawn *pawn = &picture->source->pawns[i];
-        if (!pawn->watching &&
-            (kind == FH_SHADER_DEPTH || fh_camera_shows(picture->camera, pawn))) {
-            /* A pawn that fills the view is seen through. */
+        if (kind == FH_SHADER_DEPTH || fh_camera_shows(picture->camera, pawn)) {
+            /* A pawn that fills the view of the orbit is seen through. */
             float gap = fh_length(
                 fh_between(picture->camera->eye,
                            fh_point_offset(pawn->position, fh_vec(0, 0.8F * pawn->height, 0))));
-            draw_pawn(renderer, picture, shader, pawn,
-                      (uint8_t)(255 * fh_clamp(gap / 1.2F - 0.5F, 0.1F, 1)));
+            float opacity =
+                picture->camera->kind == FH_CAMERA_FIRST ? 1 : fh_clamp(gap / 1.2F - 0.5F, 0.1F, 1);
+            draw_pawn(renderer, picture, shader, i, (uint8_t)(255 * opacity));
         }
     }
     gl.Disable(GL_CULL_FACE);
 }
 
 static void draw_silhouette(const fh_renderer *renderer, const fh_picture *picture) {
-    const fh_pawn *pawn = fh_source_followed(picture->source);
-    if (pawn && !pawn->watching && picture->camera->kind == FH_CAMERA_TOP) {
+    if (picture->drawing && picture->camera->kind == FH_CAMERA_TOP) {
+        int followed = (int)(fh_source_followed(picture->source) - picture->source->pawns);
         gl.Enable(GL_CULL_FACE);
         gl.DepthFunc(GL_GREATER);
-        draw_pawn(renderer, picture, use(renderer, FH_SHADER_FLAT), pawn, 130);
+        draw_pawn(renderer, picture, use(renderer, FH_SHADER_FLAT), followed, 130);
         gl.DepthFunc(GL_LEQUAL);
         gl.Disable(GL_CULL_FACE);
     }
 }
 
+static void draw_shape(const fh_renderer *renderer, const fh_shader *shader,
+                       const fh_debug_shape *shape, uint32_t color) {
+    mat4 model;
+    place(renderer, shape->centre, model);
+    for (int axis = 0; axis < 3; axis++) {
+        store(model[axis], shape->axes[axis], 0);
+    }
+    draw_mesh(shader, &renderer->rounded_box, model, shape->half_size, shape->radius, color);
+}
+
+/* A game's: either those that are opaque, or the others. */
+static void draw_shapes(const fh_renderer *renderer, const fh_game_drawing *drawing,
+                        fh_shader_kind kind, bool opaque) {
+    if (!drawing) {
+        return;
+    }
+    const fh_shader *shader = use(renderer, kind);
+    const fh_colored_shape *shapes = drawing->shapes.items;
+    int end = opaque ? drawing->opaque_count : drawing->shapes.count;
+    gl.Enable(GL_CULL_FACE);
+    for (int i = opaque ? 0 : drawing->opaque_count; i < end; i++) {
+        draw_shape(renderer, shader, &shapes[i].shape, shapes[i].color);
+    }
+    gl.Disable(GL_CULL_FACE);
+}
+
 static void draw_water(const fh_renderer *renderer) {
-    const fh_cooked *cooked = fh_level_cooked(renderer->level.level);
     const fh_shader *shader = use(renderer, FH_SHADER_WATER);
-    for (int i = 0; i < cooked->water_count; i++) {
-        const fh_region *region = &cooked->water[i];
-        mat4 model;
-        place(renderer, region->centre, model);
-        for (int axis = 0; axis < 3; axis++) {
-            store(model[axis], region->axes[axis], 0);
-        }
-        draw_mesh(shader, &renderer->rounded_box, model, region->half_size, region->radius,
-                  WATER_COLOR);
+    const fh_region *water = NULL;
+    for (int i = 0; (water = fh_level_water(renderer->level.level, i)); i++) {
+        fh_debug_shape shape = {water->centre,
+                                {water->axes[0], water->axes[1], water->axes[2]},
+                                water->half_size,
+                                water->radius};
+        draw_shape(renderer, shader, &shape, WATER_COLOR);
     }
 }
 
@@ -275,6 +306,7 @@ bool fh_renderer_draw(fh_renderer *renderer, const fh_picture *picture, fh_error
     begin_pass(renderer->shadow_target, renderer->shadow_texels, renderer->shadow_texels);
     draw_faces(renderer, picture, FH_SHADER_DEPTH);
     draw_pawns(renderer, picture, FH_SHADER_DEPTH);
+    draw_shapes(renderer, picture->drawing, FH_SHADER_DEPTH, true);
 
     begin_pass(picture->display->targets[FH_TARGET_DRAWN], picture->display->width,
                picture->display->height);
@@ -288,6 +320,7 @@ bool fh_renderer_draw(fh_renderer *renderer, const fh_picture *picture, fh_error
                         FH_LAYER_EDGES);
     draw_silhouette(renderer, picture);
     gl.DepthMask(GL_TRUE);
+    draw_shapes(renderer, picture->drawing, FH_SHADER_PAWN, true);
     draw_pawns(renderer, picture, FH_SHADER_PAWN);
     gl.DepthMask(GL_FALSE);
     /* Its sides, where they lie on a pool's walls, stay behind them. */
@@ -295,6 +328,7 @@ bool fh_renderer_draw(fh_renderer *renderer, const fh_picture *picture, fh_error
     gl.PolygonOffset(2, 8);
     draw_water(renderer);
     gl.Disable(GL_POLYGON_OFFSET_FILL);
+    draw_shapes(renderer, picture->drawing, FH_SHADER_PAWN, false);
     draw_sketch(renderer, picture->sketch);
     return true;
 }

@@ -1,8 +1,9 @@
-/* Draws the world: shadows, level, pawns, sky, water and a sketch, in that order. */
+/* Draws the world: shadows, level, sky, pawns, shapes, water and a sketch, in that order. */
 #ifndef FH_WINDOW_RENDERER_H
 #define FH_WINDOW_RENDERER_H
 
 #include "client/window/display.h"
+#include "client/window/game_drawing.h"
 #include "client/window/level_model.h"
 #include "client/window/sketch.h"
 
@@ -22,7 +23,8 @@ typedef struct fh_picture {
     const fh_world *world;           /* of that level, or NULL */
     const fh_session_source *source; /* NULL shows the level alone */
     fh_sketch *sketch;
-    double seconds; /* of animation */
+    const fh_game_drawing *drawing; /* NULL if the source shows no pawns */
+    double seconds;                 /* of animation */
 } fh_picture;
 
 /* Free it even if this fails. */

@@ -2,7 +2,6 @@
 
 #include "platform/platform.h"
 #include "shared/debug/draw.h"
-#include "shared/world/timeline.h"
 
 enum { MOST_WAYPOINTS = 256 };
 
@@ -36,7 +35,7 @@ bool fh_route_prepare(fh_route *route, const fh_session_source *source) {
     if (route->level != source->level) {
         fh_route_free(route);
         route->level = fh_level_retain(source->level);
-        route->revision = fh_world_revision(source->world);
+        route->version = fh_world_version(source->world);
         route->world = fh_world_copy(source->world, &route->failure);
         route->bake = route->world ? fh_thread_start(run, route, &route->failure) : NULL;
     }
@@ -49,7 +48,7 @@ bool fh_route_prepare(fh_route *route, const fh_session_source *source) {
 
 void fh_route_go(fh_route *route, const fh_session_source *source, fh_point goal) {
     fh_route_stop(route);
-    if (!route->bake && route->revision != fh_world_revision(source->world)) {
+    if (!route->bake && route->version != fh_world_version(source->world)) {
         fh_route_free(route);
     }
     (void)fh_route_prepare(route, source);

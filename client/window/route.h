@@ -10,7 +10,7 @@
 /* Start from zero. */
 typedef struct fh_route {
     fh_level *level; /* with the next, what was baked */
-    uint32_t revision;
+    uint64_t version;
     /* Baking can take seconds, so a thread does it, on a copy of the world. `nav` and `failure` are
      * that thread's until it is gone. */
     struct fh_thread *bake;

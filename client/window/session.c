@@ -1,6 +1,7 @@
 /* Starting and ending a session: from the form to a session source, and back with the reason. */
 #include "client/source/online.h"
 #include "client/window/app.h"
+#include "platform/cli/game.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -28,15 +29,30 @@ static void log_line(void *user, fh_log_level level, const char *message) {
     }
 }
 
+static void hand_in(void *source, const fh_block *block, const void *data) {
+    fh_source_input_block(source, block, data);
+}
+
 static bool enter(fh_app *app, fh_error *error) {
+    const fh_client_options *options = &app->options;
     *app->warning = '\0';
     app->notice_ends = 0;
-    app->source = fh_source_open(&app->options, app->report, error);
-    if (app->source) {
-        fh_controls_release(&app->controls);
-        app->camera = fh_camera_from(app->camera.kind);
+    app->source = fh_source_open(options, app->report, error);
+    if (!app->source) {
+        return false;
     }
-    return app->source;
+    fh_controls_release(&app->controls);
+    /* In a replay there is nothing for a game's keys to do, and the viewer needs its own. */
+    if (!options->replay) {
+        fh_game_keys_bind(&app->controls.game, fh_program_game(), fh_program_rules());
+        app->controls.game_inputs = (fh_input_sink){hand_in, app->source};
+    }
+    app->camera = fh_camera_from(app->camera.kind);
+    app->camera.eye_height = fh_program_game()->eye_height;
+    app->wants_mouse = app->camera.kind == FH_CAMERA_FIRST && !options->replay && !options->bot;
+    app->entered_at = app->now;
+    app->game_drawn_at = NAN;
+    return true;
 }
 
 bool fh_app_start(fh_app *app, fh_error *error) {

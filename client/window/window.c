@@ -4,7 +4,6 @@
 #include "client/source/playback.h"
 #include "client/window/app.h"
 #include "platform/platform.h"
-#include "shared/world/timeline.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,7 +13,9 @@ enum { MOST_SCREENSHOTS = 9999 };
 static void handle(fh_app *app, const SDL_Event *event) {
     bool is_key = event->type == SDL_KEYDOWN && !event->key.repeat;
     SDL_Scancode key = is_key ? event->key.keysym.scancode : SDL_SCANCODE_UNKNOWN;
-    fh_controls_handle(&app->controls, event);
+    if (!fh_commands_captures(app, event)) {
+        fh_controls_handle(&app->controls, event);
+    }
     if (event->type == SDL_QUIT) {
         app->wants_to_quit = true;
     } else if (key == SDL_SCANCODE_F11 ||
@@ -38,6 +39,18 @@ static bool poll_event(fh_app *app, SDL_Event *event) {
     return has_event;
 }
 
+/* In first person, a pawn that the player does not steer is shown with its own view. */
+static void follow(fh_app *app, const fh_pawn *pawn, float seconds) {
+    const fh_session_source *source = app->source;
+    if (app->options.replay || app->options.bot) {
+        fh_camera_share_view(&app->camera, source->input.view_yaw, source->input.view_pitch);
+    }
+    if (pawn != source->pawns) {
+        fh_camera_share_view(&app->camera, pawn->yaw, 0);
+    }
+    fh_camera_follow(&app->camera, source->world, pawn, seconds);
+}
+
 /* It draws off the screen, and so does not wait for the desktop. */
 static bool draw(fh_app *app, fh_error *error) {
     fh_app_unlock(app);
@@ -49,22 +62,26 @@ static bool draw(fh_app *app, fh_error *error) {
 
     const fh_session_source *source = app->source && app->source->level ? app->source : NULL;
     const fh_pawn *pawn = fh_source_followed(source);
+    const fh_world *backdrop = fh_solo_world(app->backdrop);
     fh_picture picture = {.display = &app->display,
                           .camera = &app->camera,
-                          .level = source ? source->level : fh_world_level(app->backdrop),
-                          .world = source ? source->world : app->backdrop,
+                          .level = source ? source->level : fh_world_level(backdrop),
+                          .world = source ? source->world : backdrop,
                           .source = source,
                           .sketch = &app->sketch,
-                          .seconds =
-                              playback ? playback->position / playback->tick_rate : app->now};
+                          .drawing = pawn ? &app->drawing : NULL,
+                          .seconds = playback ? playback->position / playback->tick_rate
+                                              : app->now - app->entered_at};
     if (pawn) {
-        fh_camera_follow(&app->camera, picture.world, pawn, seconds);
+        follow(app, pawn, seconds);
     } else {
         fh_camera_survey(&app->camera, picture.level, seconds);
     }
     fh_sketch_begin(&app->sketch, &app->camera);
+    fh_canvas_begin(&app->labels, &app->display);
     fh_canvas_begin(&app->canvas, &app->display);
     if (pawn) {
+        fh_game_frame_draw(app, picture.seconds);
         fh_labels_draw(app);
         fh_route_draw_path(&app->route, &app->sketch);
         fh_overlays_draw(app);
@@ -77,6 +94,7 @@ static bool draw(fh_app *app, fh_error *error) {
     if (!fh_renderer_draw(&app->renderer, &picture, error)) {
         return false;
     }
+    fh_canvas_finish(&app->labels, &app->renderer.shaders[FH_SHADER_CANVAS]);
     fh_canvas_finish(&app->canvas, &app->renderer.shaders[FH_SHADER_CANVAS]);
     return true;
 }
@@ -160,7 +178,7 @@ static bool run(fh_app *app, fh_error *error) {
 
 static bool start(fh_app *app, fh_error *error) {
     app->camera = fh_camera_from((fh_camera_kind)app->options.window.camera);
-    app->now = app->drawn_at = fh_clock_now();
+    app->now = app->entered_at = app->drawn_at = fh_clock_now();
     app->escaped_at = -INFINITY;
     /* A bad file or address is reported before any window opens. */
     if (!fh_app_start(app, error) || !fh_display_open(&app->display, &app->options.window, error) ||
@@ -168,10 +186,9 @@ static bool start(fh_app *app, fh_error *error) {
         return false;
     }
     (app->source ? SDL_StopTextInput : SDL_StartTextInput)();
-    app->canvas.font = fh_font_create(error);
-    app->backdrop = app->canvas.font
-                        ? fh_world_create(&(fh_world_def){.tick_rate = FH_DEFAULT_TICK_RATE}, error)
-                        : NULL;
+    app->labels.font = app->canvas.font = fh_font_create(error);
+    fh_solo_def backdrop = fh_solo_defaults();
+    app->backdrop = app->canvas.font ? fh_solo_create(&backdrop, error) : NULL;
     /* A driver does much of its work on the first frame, which would be a hitch in play. */
     if (!app->backdrop || !draw(app, error)) {
         return false;
@@ -195,9 +212,11 @@ bool fh_play_in_window(const fh_client_options *options, fh_client_report *repor
     fh_route_free(&app->route);
     fh_source_close(app->source);
     report->logger = app->console;
-    fh_world_destroy(app->backdrop);
+    fh_solo_destroy(app->backdrop);
+    fh_game_drawing_free(&app->drawing);
     fh_font_destroy(app->canvas.font);
     fh_gpu_mesh_free(&app->canvas.mesh);
+    fh_gpu_mesh_free(&app->labels.mesh);
     fh_sketch_free(&app->sketch);
     fh_renderer_free(&app->renderer);
     fh_display_close(&app->display);

@@ -3,7 +3,6 @@
 #define FH_DEBUG_DRAW_H
 
 #include "shared/base/report.h"
-#include "shared/level/cooked.h"
 
 #include <foothold/debug.h>
 #include <foothold/world.h>

@@ -66,6 +66,7 @@ static bool find_field(const fh_rules *rules, const char *wanted, fh_bound_key *
                        fh_error *error) {
     fh_suggestion suggestion = fh_suggest_for(wanted);
     bound->block = NULL;
+    bound->field = NULL;
     for (int i = 0; i < rules->kind_count[FH_KIND_INPUT]; i++) {
         const fh_block *block = fh_part_at(rules, FH_KIND_INPUT, i)->def;
         for (int j = 0; j < block->table.field_count; j++) {
@@ -78,17 +79,17 @@ static bool find_field(const fh_rules *rules, const char *wanted, fh_bound_key *
             }
             if (strcmp(name, wanted) != 0) {
                 fh_suggest(&suggestion, name);
-            } else if (bound->block && bound->block != &fh_input_block) {
+            } else if (bound->block) {
                 return fh_fail(error, FH_ERROR_INVALID,
                                "two inputs have that field; write \"%s.%s\" or \"%s\"",
                                bound->block->name, field->name, whole);
             } else {
-                bound->block = block;
+                bound->block = block == &fh_input_block ? NULL : block;
                 bound->field = field;
             }
         }
     }
-    return bound->block || fh_fail(error, FH_ERROR_INVALID, "no registered input has that field%s",
+    return bound->field || fh_fail(error, FH_ERROR_INVALID, "no registered input has that field%s",
                                    suggestion.hint);
 }
 

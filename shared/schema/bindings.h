@@ -3,7 +3,7 @@
 #ifndef FH_SCHEMA_BINDINGS_H
 #define FH_SCHEMA_BINDINGS_H
 
-#include "shared/schema/registry.h"
+#include <foothold/window.h>
 
 /* One number for every key and button. A keyboard's is its USB usage, which is SDL's scancode.
  * Buttons count from their device's first, in SDL's order. */
@@ -17,7 +17,7 @@ enum {
 
 typedef struct fh_bound_key {
     int key;
-    const fh_block *block; /* fh_input_block for one of the built-in buttons */
+    const fh_block *block; /* NULL for a member of fh_input */
     const fh_field *field;
 } fh_bound_key;
 

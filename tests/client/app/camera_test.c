@@ -91,3 +91,39 @@ Test(camera, up_the_screen_is_where_the_up_key_leads) {
         cr_assert_eq(input.view_pitch, 0);
     }
 }
+
+Test(camera, in_first_person_the_input_aims_through_the_middle_of_the_view) {
+    fh_pawn pawn = {.position = fh_point_at(5, 1, 2), .radius = 0.3F, .height = 1.8F, .yaw = 70};
+    fh_camera camera = fh_camera_from(FH_CAMERA_FIRST);
+    camera.eye_height = 1.5F;
+    fh_input input = {0};
+    fh_camera_aim(&camera, &input);
+    cr_assert_not(input.face, "the pawn keeps its yaw until the view has taken it");
+    fh_camera_follow(&camera, NULL, &pawn, frame);
+    fh_camera_orbit(&camera, 20, -15);
+    fh_camera_follow(&camera, NULL, &pawn, frame);
+    fh_camera_aim(&camera, &input);
+    cr_assert(input.view_yaw == 90 && input.view_pitch == -15 && input.face_yaw == 90);
+    cr_assert(input.face);
+    cr_assert_lt(fh_length(fh_sub(camera.forward, fh_vec(-fh_cos(15), -fh_sin(15), 0))), 1e-4F);
+    cr_assert(fh_is_zero(fh_between(camera.eye, fh_point_at(5, 2.5, 2))));
+
+    fh_pawn beside = pawn;
+    beside.position = fh_point_at(5.6, 1, 2);
+    cr_assert(!fh_camera_shows(&camera, &pawn) && fh_camera_shows(&camera, &beside));
+    pawn.height = 1;
+    fh_camera_orbit(&camera, 0, 500);
+    fh_camera_follow(&camera, NULL, &pawn, frame);
+    cr_assert_float_eq(fh_metres(camera.eye.y), 1.9, 0.001);
+    cr_assert_lt(camera.pitch, 90);
+}
+
+Test(camera, its_key_goes_round_the_three_kinds_and_first_person_looks_on_the_same_way) {
+    fh_camera camera = fh_camera_from(FH_CAMERA_TOP);
+    fh_camera_switch(&camera);
+    fh_camera_orbit(&camera, 33, 0);
+    fh_camera_switch(&camera);
+    cr_assert(camera.kind == FH_CAMERA_FIRST && camera.yaw == 33 && camera.pitch == 0);
+    fh_camera_switch(&camera);
+    cr_assert_eq(camera.kind, FH_CAMERA_TOP);
+}

@@ -63,8 +63,10 @@ Test(headless, mistakes_are_named_before_anything_starts) {
     } mistakes[] = {
         {{"127.0.0.1", "--offline"}, "choose one"},
         {{"--level", "a.json"}, "need --offline"},
-        {{"--offline", "--link", "wifi"}, "need a server"},
+        {{"--replay", "a.replay", "--predict-remotes"}, "need a server"},
         {{"--headless", "--screenshot", "a.png"}, "needs a window"},
+        {{"--bots", "3"}, "needs --offline"},
+        {{"--offline", "--bots", "64"}, "63"},
         {{"--seek", "3"}, "needs --replay"},
         {{"--show", "net,gost"}, "did you mean \"ghost\""},
         {{"--size", "640"}, "1280x720"},

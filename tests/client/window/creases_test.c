@@ -19,10 +19,10 @@ Test(creases, a_box_has_twelve_less_what_a_flush_neighbour_covers) {
         fh_test_level("{\"solids\": [{\"shape\": \"box\", \"size\": [10, 4, 10]},"
                       "{\"shape\": \"box\", \"size\": [2, 2, 4], \"position\": [6, 1, 0]}]}");
     fh_world *world = fh_world_create(&(fh_world_def){level, .tick_rate = 60}, NULL);
-    const fh_triangle *triangles = NULL;
-    const fh_solid *slab = fh_world_form(world, 1, &triangles);
+    fh_solid_info slab;
+    cr_assert(fh_world_solid(world, 1, &slab));
     fh_list creases = {0};
-    cr_assert(fh_find_creases(triangles, slab->triangle_count, &creases, NULL));
+    cr_assert(fh_find_creases(slab.triangles, slab.triangle_count, &creases, NULL));
     cr_assert_eq(creases.count, 12);
     cr_assert_float_eq(length_of(&creases), 96, 0.01);
     cr_assert(fh_drop_seams(world, &creases, NULL));
