@@ -1,6 +1,7 @@
 /* A game's rules: the calls to them, and the objects and messages that they reach. */
 #include "server/connection/messages.h"
 #include "server/server.h"
+#include "shared/world/world.h"
 
 void fh_server_show_level(fh_server *server) {
     const fh_match *match = &server->match;
@@ -15,6 +16,10 @@ void fh_server_run_rules(fh_server *server) {
     const fh_game *game = &match->game;
     if (match->def.on_tick) {
         match->def.on_tick(match->def.user, server, match->tick);
+    }
+    /* A scenario's players join while all holds still, and how long that takes must not matter. */
+    if (match->tick < match->level.world->start_tick) {
+        return;
     }
     for (fh_event event; game->server_event &&
                          fh_event_queue_peek(&match->events, &server->game_events_seen, &event);) {

@@ -1,4 +1,5 @@
 #include "platform/cli/flags.h"
+#include "platform/cli/game.h"
 #include "tools/commands.h"
 
 #include <foothold/replay.h>
@@ -18,21 +19,29 @@ static void print_finding(void *user, fh_log_level level, const char *message) {
 static int verify_main(int argc, char **argv) {
     const char *path = NULL;
     const fh_flag flags[] = {
-        {"FILE", NULL, "A recorded match or a desync dump.", .required = true, .text = &path}};
+        {"FILE", NULL, "A recorded match or a desync dump.", .required = true, .text = &path},
+        fh_game_flag()};
     const fh_usage usage = {
         "foothold replay verify",
         "Simulates every recorded step again. It exits 1 with the first tick and field that "
         "differ, or if another simulation recorded the file.",
         flags, FH_COUNT(flags),
         "foothold replay verify match.replay\n"
+        "foothold replay verify match.replay --game ./yard.so\n"
         "foothold replay verify dumps/desync-1-1200.replay"};
     int status = FH_EXIT_OK;
     if (!fh_parse_flags(&usage, argc, argv, &status)) {
         return status;
     }
     fh_error error;
-    bool holds = fh_replay_verify(path, NULL, (fh_logger){print_finding}, &error);
-    return holds ? FH_EXIT_OK : fh_console_fail(usage.program, &error);
+    if (fh_replay_verify(path, fh_program_rules(), (fh_logger){print_finding}, &error)) {
+        return FH_EXIT_OK;
+    }
+    status = fh_console_fail(usage.program, &error);
+    if (error.status == FH_ERROR_REFUSED && !fh_program_rules()) {
+        (void)fputs("If it is a match of a game of your own, name that with --game.\n", stderr);
+    }
+    return status;
 }
 
 int fh_replay_main(int argc, char **argv) {

@@ -1,4 +1,5 @@
 #include "platform/cli/flags.h"
+#include "platform/cli/game.h"
 #include "platform/cli/report.h"
 #include "proto/replay/journal.h"
 #include "tools/commands.h"
@@ -85,6 +86,7 @@ int fh_replay_game_main(int argc, char **argv) {
         {"--from", "TICK", "The first tick to print.", .large = &chosen.from},
         {"--to", "TICK", "The last tick to print.", .large = &chosen.to},
         {"--type", "NAME", "Print only objects and messages of this type.", .text = &chosen.type},
+        fh_game_flag(),
     };
     const fh_usage usage = {
         PROGRAM,

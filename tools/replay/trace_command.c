@@ -1,6 +1,8 @@
 #include "platform/cli/flags.h"
+#include "platform/cli/game.h"
 #include "proto/replay/dump.h"
 #include "proto/replay/schema.h"
+#include "shared/schema/field_lookup.h"
 #include "tools/commands.h"
 #include "tools/run/trace.h"
 
@@ -11,6 +13,7 @@
 typedef struct options {
     const char *path;
     uint64_t from, to, pawn;
+    int game_words[FH_MAX_STATE_WORDS]; /* where the replay has each word of the game's fields */
 } options;
 
 static bool parse(options *chosen, int argc, char **argv, int *status) {
@@ -20,11 +23,13 @@ static bool parse(options *chosen, int argc, char **argv, int *status) {
         {"--from", "TICK", "The first tick to print.", .large = &chosen->from},
         {"--to", "TICK", "The last tick to print.", .large = &chosen->to},
         {"--pawn", "ID", "Print only this pawn.", .large = &chosen->pawn, .max = UINT32_MAX},
+        fh_game_flag(),
     };
     const fh_usage usage = {
         PROGRAM,
         "Prints the recorded states in the format of \"foothold run\". It simulates nothing, so it "
-        "also reads the replays of other releases and games.",
+        "also reads the replays of other releases and games. With --game, it shows that game's "
+        "fields.",
         flags, FH_COUNT(flags),
         "foothold replay trace match.replay\n"
         "foothold replay trace match.replay --pawn 2 --from 600 --to 660"};
@@ -47,7 +52,38 @@ static void print_state(const options *chosen, const fh_recorded_pawn_map *map, 
     line.mode = pawn.mode;
     line.crouched = pawn.crouched;
     line.hash = fh_words_hash(map->schema->state, state->words);
+    fh_state own;
+    if ((line.rules = fh_program_rules())) {
+        for (int i = 0; i < line.rules->state_word_count; i++) {
+            own.words[i] = state->words[chosen->game_words[i]];
+        }
+        line.state = &own;
+    }
     fh_trace_write(stdout, &line);
+}
+
+/* By name, so that a replay of an earlier release of Foothold or of the game can be shown. */
+static bool find_game_words(options *chosen, fh_layout recorded, fh_error *error) {
+    const fh_rules *rules = fh_program_rules();
+    fh_named_field next;
+    for (int i = 0; rules && (next = fh_game_field(rules, FH_KIND_STATE, i)).field; i++) {
+        for (int at = next.word; at < next.word + fh_field_word_count(next.field); at++) {
+            const fh_word *wanted = &rules->state_words[at];
+            int found = 0;
+            while (found < recorded.count &&
+                   strcmp(recorded.words[found].name, wanted->name) != 0) {
+                found++;
+            }
+            if (found == recorded.count || recorded.words[found].kind != wanted->kind ||
+                recorded.words[found].step != wanted->step) {
+                return fh_fail(error, FH_ERROR_REFUSED,
+                               "it does not hold %s as this game does; leave out --game",
+                               wanted->name);
+            }
+            chosen->game_words[at] = found;
+        }
+    }
+    return true;
 }
 
 static void print_step(const options *chosen, const fh_recorded_pawn_map *map, fh_tick tick,
@@ -111,7 +147,8 @@ int fh_replay_trace_main(int argc, char **argv) {
     if (replay) {
         const fh_replay_info *info = fh_replay_about(replay);
         fh_recorded_pawn_map map = fh_recorded_pawn_map_of(&info->schema);
-        is_printed = (info->is_desync ? print_dump : print_match)(&chosen, replay, &map, &error);
+        is_printed = find_game_words(&chosen, info->schema.state, &error) &&
+                     (info->is_desync ? print_dump : print_match)(&chosen, replay, &map, &error);
     }
     fh_replay_close(replay);
     if (!is_printed) {

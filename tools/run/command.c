@@ -1,5 +1,6 @@
 #include "client/cli/connect_flags.h"
 #include "platform/cli/common_flags.h"
+#include "platform/cli/game.h"
 #include "tools/commands.h"
 #include "tools/run/play.h"
 
@@ -14,8 +15,12 @@ typedef struct options {
     bool predict_remotes, synctest;
 } options;
 
+static bool has_server_rules(const fh_game *game) {
+    return game->server_level || game->server_player || game->server_event || game->server_tick;
+}
+
 static bool play_through(fh_scenario_run *play, const options *chosen, fh_error *error) {
-    if (!chosen->link.text && !chosen->predict_remotes) {
+    if (!chosen->link.text && !chosen->predict_remotes && !has_server_rules(fh_program_game())) {
         return fh_play_offline(play, chosen->synctest, error);
     }
     /* The sync test has no use for a network, so it goes first, unseen. */
@@ -60,6 +65,7 @@ int fh_run_main(int argc, char **argv) {
     const fh_flag flags[] = {
         {"SCENARIO", NULL, "A JSON file with a level, pawns and their scripts.", .required = true,
          .text = &chosen.scenario},
+        fh_game_flag(),
         fh_link_flag(&chosen.link),
         fh_predict_remotes_flag(&chosen.predict_remotes),
         {"--seed", "N", "Decides which datagrams suffer (default 1).", .large = &chosen.seed},
@@ -76,6 +82,7 @@ int fh_run_main(int argc, char **argv) {
         flags, FH_COUNT(flags),
         "foothold run route.json\n"
         "foothold run route.json --synctest\n"
+        "foothold run duel.json --game ./yard.so\n"
         "foothold run route.json --link rtt=200 --report report.json"};
     int status = FH_EXIT_OK;
     if (!fh_parse_flags(&usage, argc, argv, &status)) {

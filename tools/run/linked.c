@@ -87,6 +87,9 @@ static void produce(void *user, fh_test_client *test_client, fh_tick tick) {
         input = fh_steering_input(&run->play->steering, test_client->index, at);
     }
     fh_client_input(test_client->client, &input);
+    if (in_script(run, tick)) {
+        fh_play_game_input(run->play, test_client->index, at);
+    }
 }
 
 static void run_until(fh_harness *harness, fh_tick tick) {

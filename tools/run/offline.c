@@ -27,6 +27,7 @@ static void play_through(fh_scenario_run *play, fh_offline *offline) {
         for (int i = 0; i < scenario->pawn_count; i++) {
             fh_input input = fh_steering_input(&play->steering, i, tick);
             play->backend.input(offline, i, &fh_input_block, &input);
+            fh_play_game_input(play, i, tick);
         }
         if (!fh_offline_tick(offline)) {
             break;

@@ -8,8 +8,6 @@
 
 enum { MOST_CURVE_SAMPLES = 4096, MOST_CURVE_METRES = 1000 };
 
-#define MOST_UNBOUNDED 1e9
-
 static fh_curve read_curve(fh_json object) {
     fh_json_keys(object, FH_JSON_NAMES("samples", "yaws"));
     fh_json sample_list = fh_json_list(fh_json_need(object, "samples"), 2, MOST_CURVE_SAMPLES);
@@ -50,39 +48,6 @@ void fh_read_presets(fh_json object, fh_rules *rules) {
     }
 }
 
-static void read_field(fh_json value, const fh_rules *rules, const fh_field *field, void *member) {
-    bool bounded = field->min != 0 || field->max != 0;
-    double min = bounded ? field->min : -MOST_UNBOUNDED;
-    double max = bounded ? field->max : MOST_UNBOUNDED;
-    switch (field->type) {
-    case FH_FIELD_BOOL:
-        *(bool *)member = fh_json_bool(value, false);
-        break;
-    case FH_FIELD_INT:
-        *(int32_t *)member = fh_json_int(value, (int)min, (int)max, 0);
-        break;
-    case FH_FIELD_CHOICE:
-        *(int32_t *)member = fh_json_choice(value, field->choices, 0);
-        break;
-    case FH_FIELD_FLOAT:
-        *(float *)member = (float)fh_json_number(value, min, max, 0);
-        break;
-    case FH_FIELD_ANGLE:
-        *(float *)member = fh_read_angle(value, FH_MOST_DEGREES, 0);
-        break;
-    case FH_FIELD_VEC3:
-        *(fh_vec3 *)member = fh_read_vector(value, min, max);
-        break;
-    case FH_FIELD_POINT:
-        *(fh_point *)member = fh_read_point(value);
-        break;
-    default: {
-        const void *def = fh_read_part(value, rules, fh_field_target(field));
-        memcpy(member, &def, sizeof def);
-    }
-    }
-}
-
 static const void *read_data(fh_json order, const fh_rules *rules, const fh_part *type) {
     fh_json object = fh_json_get(order, "data");
     const fh_table *table = type->table;
@@ -100,7 +65,7 @@ static const void *read_data(fh_json order, const fh_rules *rules, const fh_part
         if (fh_field_target(field) != FH_KIND_NONE && !fh_has_key(object, field->name)) {
             fh_json_fail(order, "%s needs \"%s\" in its \"data\"", type->name, field->name);
         }
-        read_field(fh_json_get(object, field->name), rules, field, data + field->offset);
+        fh_read_field(fh_json_get(object, field->name), rules, field, data);
     }
     return data;
 }

@@ -83,6 +83,18 @@ void fh_play_before_tick(fh_scenario_run *play, fh_world *world, int script_tick
     }
 }
 
+void fh_play_game_input(fh_scenario_run *play, int index, int tick) {
+    const fh_rules *rules = play->scenario->rules;
+    fh_block_memory blocks;
+    if (!fh_script_game_input(&play->scenario->pawns[index], rules, tick, blocks.bytes)) {
+        return;
+    }
+    for (int i = rules->built_in[FH_KIND_INPUT]; i < rules->kind_count[FH_KIND_INPUT]; i++) {
+        const fh_part *block = fh_part_at(rules, FH_KIND_INPUT, i);
+        play->backend.input(play->backend.user, index, block->def, blocks.bytes + block->offset);
+    }
+}
+
 void fh_play_expect(fh_scenario_run *play, const fh_world *world, int index, int tick,
                     const fh_state *state) {
     const fh_scenario_pawn *script = &play->scenario->pawns[index];

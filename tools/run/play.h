@@ -68,6 +68,8 @@ void fh_play_spawn(fh_scenario_run *play, fh_world *world, int index, fh_pawn_id
                    fh_state *state);
 /* Before each of the world's ticks, from FH_PLAY_NOTICE_SECONDS ahead of the start. */
 void fh_play_before_tick(fh_scenario_run *play, fh_world *world, int script_tick);
+/* Hands in what the script gives the game's own inputs at a tick. */
+void fh_play_game_input(fh_scenario_run *play, int index, int tick);
 /* Checks what is expected of a pawn's state at a tick of the script. */
 void fh_play_expect(fh_scenario_run *play, const fh_world *world, int index, int tick,
                     const fh_state *state);

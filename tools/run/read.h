@@ -2,7 +2,7 @@
 #ifndef FH_RUN_READ_H
 #define FH_RUN_READ_H
 
-#include "shared/schema/registry.h"
+#include "shared/schema/field_lookup.h"
 #include "tools/run/scenario.h"
 
 enum { FH_MOST_DEGREES = 3600 };
@@ -22,6 +22,10 @@ const void *fh_read_part(fh_json value, const fh_rules *rules, fh_kind kind);
 /* Fills `names` with those of a kind's parts, by index, and ends it with NULL. */
 void fh_list_parts(const fh_rules *rules, fh_kind kind,
                    const char *names[FH_MAX_PARTS_OF_A_KIND + 1]);
+/* Into its place in `owner`, the struct that the field's table describes. */
+void fh_read_field(fh_json value, const fh_rules *rules, const fh_field *field, void *owner);
+/* The game's state or input field that a member's key names; all NULL after a fault. */
+fh_named_field fh_read_field_key(fh_json member, const fh_rules *rules, fh_kind kind);
 
 /* Both register what they read. It lives as long as the file. */
 void fh_read_curves(fh_json object, fh_rules *rules);

@@ -1,6 +1,7 @@
 #include "tools/run/read.h"
 
 #include "platform/cli/files.h"
+#include "platform/cli/game.h"
 #include "shared/base/limits.h"
 #include "shared/level/read.h"
 #include "shared/world/timeline.h"
@@ -34,7 +35,7 @@ static fh_level *read_level(fh_json value, const fh_rules *rules) {
         level = load_level_beside(value, &error);
         break;
     case FH_JSON_ABSENT:
-        level = fh_level_showcase(&error);
+        level = fh_load_level(NULL, &error);
         break;
     default:
         fh_error_set(&error, FH_ERROR_INVALID, "expected a path or a level object");
@@ -105,7 +106,7 @@ bool fh_scenario_load(fh_scenario *scenario, const char *path, fh_error *error) 
     char *text = fh_read_file(path, FH_MAX_SCENARIO_BYTES, &size, error);
     *scenario = (fh_scenario){.file = text ? fh_json_parse(path, text, size, error) : NULL};
     free(text);
-    scenario->rules = scenario->file ? fh_rules_create(error) : NULL;
+    scenario->rules = scenario->file ? fh_rules_copy(fh_program_rules(), error) : NULL;
     if (scenario->rules) {
         read_scenario(scenario, fh_json_root(scenario->file));
     }
@@ -149,6 +150,19 @@ fh_input fh_script_input(const fh_scenario_pawn *script, int tick) {
         input.jump = input.dash = false;
     }
     return input;
+}
+
+bool fh_script_game_input(const fh_scenario_pawn *script, const fh_rules *rules, int tick,
+                          unsigned char *blocks) {
+    fh_game_input latest = fh_script_at(script, tick)->game_input;
+    if (!latest.blocks) {
+        return false;
+    }
+    memcpy(blocks, latest.blocks, (size_t)rules->block_bytes[FH_KIND_INPUT]);
+    for (int i = 0; latest.tick != tick && i < rules->press_count; i++) {
+        blocks[rules->presses[i].offset] = false;
+    }
+    return true;
 }
 
 bool fh_world_entry_apply(const fh_world_entry *entry, fh_world *world, fh_tick tick,

@@ -33,12 +33,19 @@ typedef struct fh_destination {
 
 enum { FH_MAX_ORDER_NAMES = 64 }; /* in one script */
 
+/* The structs of a game's input blocks, each at its part's offset. */
+typedef struct fh_game_input {
+    const unsigned char *blocks; /* NULL until the script gives any */
+    int tick;                    /* the only one in which their presses count */
+} fh_game_input;
+
 /* One entry of a script. */
 typedef struct fh_script_entry {
     int tick;
     fh_json source;
-    fh_input input;          /* all that is held from this tick on, and this tick's presses */
-    fh_script_target target; /* held too */
+    fh_input input;           /* all that is held from this tick on, and this tick's presses */
+    fh_game_input game_input; /* likewise */
+    fh_script_target target;  /* held too */
     const fh_destination *destination; /* held too, or NULL */
     fh_script_order *orders;
     int order_count;
@@ -90,6 +97,9 @@ void fh_scenario_free(fh_scenario *scenario);
 /* The index of a script's first entry at or after a tick; `entry_count` if there is none. */
 int fh_script_find(const fh_scenario_pawn *script, int tick);
 fh_input fh_script_input(const fh_scenario_pawn *script, int tick);
+/* Copies the game's input structs for a tick to `blocks`. False if the script has given none. */
+bool fh_script_game_input(const fh_scenario_pawn *script, const fh_rules *rules, int tick,
+                          unsigned char *blocks);
 /* The latest entry up to a tick, or an empty one. */
 const fh_script_entry *fh_script_at(const fh_scenario_pawn *script, int tick);
 /* Makes a change at `tick` of a world. `pawn` is the one that the entry names, or 0. */

@@ -207,6 +207,25 @@ static void read_input(reader *in) {
     input->dash = fh_json_bool(fh_json_get(json, "dash"), false) || input->dash;
 }
 
+static fh_game_input read_game_input(const reader *in) {
+    const fh_rules *rules = in->scenario->rules;
+    fh_json object = fh_json_object(fh_json_get(in->entry->source, "input"));
+    int tick = in->entry->tick;
+    if (!fh_json_has(object)) {
+        return fh_script_at(&in->script, tick)->game_input;
+    }
+    fh_block_memory blocks = {0};
+    (void)fh_script_game_input(&in->script, rules, tick, blocks.bytes);
+    fh_json_each (value, object) {
+        fh_named_field named = fh_read_field_key(value, rules, FH_KIND_INPUT);
+        if (named.field) {
+            fh_read_field(value, rules, named.field, blocks.bytes + named.block->offset);
+        }
+    }
+    size_t size = (size_t)rules->block_bytes[FH_KIND_INPUT];
+    return (fh_game_input){fh_keep_copy(object, blocks.bytes, size), tick};
+}
+
 /* It holds until the script moves the pawn in another way. */
 static const fh_destination *read_destination(reader *in) {
     fh_json json = in->entry->source;
@@ -233,6 +252,7 @@ static void read_entry(reader *in, timed_entry timed, fh_script_entry *entry) {
     *entry = (fh_script_entry){timed.tick, timed.value, fh_script_input(&in->script, timed.tick)};
     in->entry = entry;
     read_input(in);
+    entry->game_input = read_game_input(in);
     entry->target = read_target(in, fh_json_get(timed.value, "target"));
     entry->destination = read_destination(in);
     read_orders(in);
@@ -261,7 +281,7 @@ fh_scenario_pawn fh_read_script(fh_json pawn, const fh_scenario *scenario) {
                    FH_JSON_NAMES("tick", "direction", "seconds", "distance", "stick", "velocity",
                                  "on_platform", "view_yaw", "view_pitch", "face_yaw", "crouch",
                                  "jump", "dash", "teleport", "launch", "mode", "order", "cancel",
-                                 "target", "navigate_to", "eight_way", "expect"),
+                                 "target", "navigate_to", "eight_way", "input", "expect"),
                    &count);
     fh_script_entry *entries = fh_json_memory(pawn, (size_t)count, sizeof *entries);
     in.script.entries = entries;

@@ -1,6 +1,6 @@
 #include "tools/run/trace.h"
 
-#include "shared/schema/rules.h"
+#include "shared/schema/field_lookup.h"
 #include "shared/world/timeline.h"
 
 #include <inttypes.h>
@@ -38,6 +38,32 @@ static void write_text(FILE *out, const char *before, const char *text) {
     (void)fputc('"', out);
 }
 
+void fh_trace_write_value(FILE *out, const fh_field_value *value) {
+    if (value->name) {
+        write_text(out, "", value->name);
+    } else if (fh_field_target(value->field)) {
+        (void)fputs("null", out);
+    } else if (value->field->type == FH_FIELD_BOOL) {
+        (void)fputs(value->numbers[0] != 0 ? "true" : "false", out);
+    } else if (fh_field_word_count(value->field) == 3) {
+        write_numbers(out, "", value->numbers, 3);
+    } else {
+        write_number(out, "", value->numbers[0]);
+    }
+}
+
+/* The names of blocks and fields hold nothing that needs an escape. */
+static void write_fields(FILE *out, const fh_rules *rules, const fh_state *state) {
+    int count = 0;
+    for (fh_named_field next; (next = fh_game_field(rules, FH_KIND_STATE, count)).field; count++) {
+        (void)fprintf(out, "%s\"%s.%s\":", count > 0 ? "," : ",\"fields\":{", next.block->name,
+                      next.field->name);
+        fh_field_value value = fh_field_value_of(rules, next.field, state->words + next.word);
+        fh_trace_write_value(out, &value);
+    }
+    (void)fputs(count > 0 ? "}" : "", out);
+}
+
 static bool is(const fh_trace_event *event, const fh_event_type *type) {
     return strcmp(event->type, type->name) == 0;
 }
@@ -73,7 +99,11 @@ void fh_trace_write(FILE *out, const fh_trace_line *line) {
     write_number(out, ",\"yaw\":", line->yaw);
     write_numbers(out, ",\"move\":", line->move, 2);
     write_text(out, ",\"mode\":", line->mode);
-    (void)fprintf(out, ",\"crouched\":%s,\"events\":[", line->crouched ? "true" : "false");
+    (void)fprintf(out, ",\"crouched\":%s", line->crouched ? "true" : "false");
+    if (line->rules) {
+        write_fields(out, line->rules, line->state);
+    }
+    (void)fputs(",\"events\":[", out);
     for (int i = 0; i < line->event_count; i++) {
         (void)fputs(i > 0 ? "," : "", out);
         write_event(out, &line->events[i]);
@@ -102,6 +132,8 @@ void fh_trace_print(FILE *out, const fh_world *world, fh_tick tick, int index, f
         .crouched = fh_pawn_has_tag(&view, &fh_tag_crouching),
         .events = events,
         .event_count = result->event_count,
-        .hash = fh_words_hash(fh_state_layout(fh_world_rules(world)), state->words)};
+        .hash = fh_words_hash(fh_state_layout(fh_world_rules(world)), state->words),
+        .rules = fh_world_rules(world),
+        .state = state};
     fh_trace_write(out, &line);
 }

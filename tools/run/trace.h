@@ -3,6 +3,7 @@
 #define FH_RUN_TRACE_H
 
 #include "shared/mover/step.h"
+#include "tools/run/field_value.h"
 
 #include <stdio.h>
 
@@ -21,8 +22,13 @@ typedef struct fh_trace_line {
     const fh_trace_event *events;
     int event_count;
     uint64_t hash;
+    /* With these, the line shows the fields of a game's state. */
+    const fh_rules *rules;
+    const fh_state *state;
 } fh_trace_line;
 
+/* As JSON, the way that a scenario gives it. */
+void fh_trace_write_value(FILE *out, const fh_field_value *value);
 void fh_trace_write(FILE *out, const fh_trace_line *line);
 /* Writes the state that a step left, as tick `tick` of pawn `index`. */
 void fh_trace_print(FILE *out, const fh_world *world, fh_tick tick, int index, fh_pawn_id pawn,

@@ -1,7 +1,11 @@
 /* Values that several parts of a scenario hold. */
 #include "tools/run/read.h"
 
+#include "shared/schema/table.h"
+
 #include <string.h>
+
+#define MOST_UNBOUNDED 1e9
 
 bool fh_has_key(fh_json object, const char *key) {
     return fh_json_has(fh_json_get(object, key));
@@ -49,4 +53,52 @@ const void *fh_read_part(fh_json value, const fh_rules *rules, fh_kind kind) {
     const char *names[FH_MAX_PARTS_OF_A_KIND + 1];
     fh_list_parts(rules, kind, names);
     return fh_part_at(rules, kind, fh_json_choice(value, names, -1))->def;
+}
+
+void fh_read_field(fh_json value, const fh_rules *rules, const fh_field *field, void *owner) {
+    void *member = (char *)owner + field->offset;
+    bool bounded = field->min != 0 || field->max != 0;
+    double min = bounded ? field->min : -MOST_UNBOUNDED;
+    double max = bounded ? field->max : MOST_UNBOUNDED;
+    switch (field->type) {
+    case FH_FIELD_BOOL:
+    case FH_FIELD_PRESS:
+        *(bool *)member = fh_json_bool(value, false);
+        break;
+    case FH_FIELD_INT:
+        *(int32_t *)member = fh_json_int(value, (int)min, (int)max, 0);
+        break;
+    case FH_FIELD_CHOICE:
+        *(int32_t *)member = fh_json_choice(value, field->choices, 0);
+        break;
+    case FH_FIELD_FLOAT:
+        *(float *)member = (float)fh_json_number(value, min, max, 0);
+        break;
+    case FH_FIELD_ANGLE:
+        *(float *)member = fh_read_angle(value, FH_MOST_DEGREES, 0);
+        break;
+    case FH_FIELD_VEC3:
+        *(fh_vec3 *)member = fh_read_vector(value, min, max);
+        break;
+    case FH_FIELD_POINT:
+        *(fh_point *)member = fh_read_point(value);
+        break;
+    default: {
+        const void *def = fh_read_part(value, rules, fh_field_target(field));
+        memcpy(member, &def, sizeof def);
+    }
+    }
+}
+
+fh_named_field fh_read_field_key(fh_json member, const fh_rules *rules, fh_kind kind) {
+    fh_error error;
+    fh_named_field found = fh_find_game_field(rules, kind, fh_json_key(member), &error);
+    if (!found.field && rules->kind_count[kind] == rules->built_in[kind]) {
+        fh_json_fail(member, "%s",
+                     rules->game.name ? "the game has no such block of fields"
+                                      : "this needs a game; name it with --game");
+    } else if (!found.field) {
+        fh_json_blame(member, &error);
+    }
+    return found;
 }
