@@ -71,7 +71,7 @@ LIBRARY_SOURCES := $(SHARED_SOURCES) \
     $(filter-out $(CLI_SOURCES) $(SERVER_APP_SOURCES) $(CLIENT_APP_SOURCES), \
                  $(call sources_in,platform proto server client))
 # The rest of tools/ is libfoothold-test.
-COMMAND_FOLDERS := tools/admin tools/lag tools/level tools/replay tools/run
+COMMAND_FOLDERS := tools/admin tools/lag tools/level tools/new tools/replay tools/run
 COMMAND_SOURCES := $(sort $(call sources_in,$(COMMAND_FOLDERS)) \
                           $(wildcard tools/*.c tools/*/command*.c))
 TEST_LIBRARY_SOURCES := $(filter-out $(COMMAND_SOURCES),$(call sources_in,tools)) $(CLI_SOURCES)
@@ -124,9 +124,10 @@ $(BUILD)/obj/%.o: %.c $(BUILD)/obj/flags
 	$(call say,CC,$<) $(COMPILE) $(PRIVATE_FLAGS) -MMD -MP -c $< -o $@
 
 # A file as the bytes of a C array.
+AS_C_ARRAY := od -An -v -tu1 | sed 's/[0-9][0-9]*/&,/g'
 $(BUILD)/obj/%.inc: %
 	@mkdir -p $(@D)
-	$(call say,GEN,$<) od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' >$@
+	$(call say,GEN,$<) cat $< | $(AS_C_ARRAY) >$@
 $(addprefix $(BUILD)/obj/shared/level/parse,.o .tidy) $(BUILD)/obj/step/shared/level/parse.o: \
     $(BUILD)/obj/shared/level/showcase.json.inc
 

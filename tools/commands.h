@@ -5,6 +5,7 @@
 #include <cJSON.h>
 #include <foothold/base.h>
 
+int fh_new_main(int argc, char **argv);
 int fh_soak_main(int argc, char **argv);
 int fh_run_main(int argc, char **argv);
 int fh_lag_main(int argc, char **argv);

@@ -3,6 +3,7 @@
 #include "tools/commands.h"
 
 static const fh_subcommand subcommands[] = {
+    {"new", "Write a small game to start from.", fh_new_main},
     {"soak", "Play bots against a server over a bad link, and check every correction.",
      fh_soak_main},
     {"run", "Play scripted pawns through a level, and print what happened.", fh_run_main},
@@ -18,8 +19,9 @@ static const fh_subcommand subcommands[] = {
 int fh_tools_main(const fh_game *game, int argc, char **argv) {
     static const fh_usage usage = {
         .program = "foothold",
-        .summary = "Tools for testing Foothold's netcode and for making its levels.",
-        .examples = "foothold soak --clients 16 --duration 60 --link wifi\n"
+        .summary = "Tools for starting a Foothold game, testing its netcode and making its levels.",
+        .examples = "foothold new yard\n"
+                    "foothold soak --clients 16 --duration 60 --link wifi\n"
                     "foothold level check castle.json\n"
                     "foothold run --help",
     };
