@@ -12,7 +12,8 @@ typedef struct fh_sketch {
     fh_gpu_mesh surface; /* hidden by what is in front of it */
     fh_gpu_mesh showing; /* still seen there, faintly */
     fh_point eye;        /* vertices are relative to it */
-    float width_a_metre; /* of a line, for each metre from the eye */
+    fh_vec3 forward;
+    float width_a_metre; /* of a line, for each metre of depth */
 } fh_sketch;
 
 void fh_sketch_begin(fh_sketch *sketch, const fh_camera *camera);
