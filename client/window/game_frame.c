@@ -47,8 +47,16 @@ static void rectangle(void *user, float x, float y, float width, float height, u
 static void text(void *user, float x, float y, float size, fh_align align, const char *words,
                  uint32_t color) {
     if (is_a_place(x, y) && size > 0 && (unsigned)align <= FH_ALIGN_RIGHT) {
-        fh_text_style style = {fh_clamp(size, smallest_text, largest_text), color, align};
-        (void)fh_canvas_text(&((fh_app *)user)->canvas, x, y, style, words);
+        fh_canvas *canvas = &((fh_app *)user)->canvas;
+        fh_text_style style = {fh_clamp(size, smallest_text, largest_text), 0, align};
+        /* Light text has a shadow, so that it can be read on a light floor. Green decides that. */
+        if ((color >> 16 & 0xFF) >= 0x80) {
+            float offset = fh_max(style.size / 16, 1);
+            style.color = (color & 0xFF) * 2 / 3;
+            (void)fh_canvas_text(canvas, x + offset, y + offset, style, words);
+        }
+        style.color = color;
+        (void)fh_canvas_text(canvas, x, y, style, words);
     }
 }
 
