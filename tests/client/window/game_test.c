@@ -72,6 +72,17 @@ Test(game_window, the_mouse_turns_the_aim_and_alt_gives_a_key_back) {
     assert_hue(MIDDLE, MIDDLE, 0xF00);
 }
 
+Test(game_window, a_player_who_lacks_the_game_is_told_on_the_form) {
+    fh_process server =
+        fh_test_start("foothold-server", "--game", FH_TEST_GAME("beacons"), "--port", "0");
+    fh_process client = fh_test_start("foothold-client", fh_test_await(server, "listening on "),
+                                      "--size", "400x400", "--fps", "2", "--verbose");
+    cr_assert_str_eq(fh_test_await(client, "the server plays "), "\"beacons\"");
+    cr_assert_str_eq(fh_test_await(client, "start this client with "), "--game");
+    (void)fh_test_stop(client, SIGTERM);
+    fh_assert_status(fh_test_stop(server, SIGTERM), 0);
+}
+
 Test(game_window, on_a_server_and_then_in_its_replay) {
     const char *replay = fh_test_path("match.replay");
     fh_process server = fh_test_start("foothold-server", "--game", FH_TEST_GAME("beacons"),
