@@ -8,9 +8,17 @@ typedef struct context {
     fh_panel *panel;
 } context;
 
+/* From inside, the outline of the pawn's own capsule would only cross out the view. */
+static bool is_around_the_eye(const fh_app *app, fh_point point) {
+    return app->camera.kind == FH_CAMERA_FIRST &&
+           fh_length(fh_between(app->camera.eye, point)) < 2 * app->source->pawns->radius;
+}
+
 static void line(void *user, fh_point from, fh_point to, uint32_t color) {
-    const fh_debug_draw *world = &((context *)user)->world;
-    world->line(world->user, from, to, color);
+    const context *self = user;
+    if (!is_around_the_eye(self->app, from) && !is_around_the_eye(self->app, to)) {
+        self->world.line(self->world.user, from, to, color);
+    }
 }
 
 static void triangle(void *user, const fh_point corners[3], uint32_t color) {
