@@ -140,6 +140,10 @@ void fh_world_destroy(fh_world *world) {
     if (!world) {
         return;
     }
+    if (world->as_of != world->revision) {
+        /* Solids that an earlier revision hides have memory too. */
+        fh_world_seek(world, world->tick);
+    }
     fh_changes_destroy(world);
     fh_settings_destroy(world);
     fh_solids_destroy(world);
