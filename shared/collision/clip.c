@@ -159,19 +159,25 @@ static fh_vec3 gradient_along(const fh_nearby *nearby, fh_vec3 flat, float walka
     return steepest;
 }
 
-/* The walkable contact, if there is just one and it is with the inside of a face. */
+/* The walkable contact, if there is just one and it is with the inside of a face. Beside a leaning
+ * wall an edge counts too, or that wall would turn a walker one way on a face and another way on
+ * the face's rim. */
 static const fh_contact *only_ground(const fh_nearby *nearby, float walkable) {
     const fh_contact *ground = NULL;
+    bool has_leaning_wall = false;
     for (int i = 0; i < nearby->contact_count; i++) {
         const fh_contact *contact = &nearby->contacts[i];
-        if (contact->normal.y >= walkable) {
-            if (ground || !fh_nearby_is_on_face(nearby, contact->triangle)) {
-                return NULL;
-            }
+        if (contact->normal.y < walkable) {
+            has_leaning_wall |=
+                contact->normal.y > SQUARE && fh_nearby_is_on_face(nearby, contact->triangle);
+        } else if (ground) {
+            return NULL;
+        } else {
             ground = contact;
         }
     }
-    return ground;
+    return ground && (has_leaning_wall || fh_nearby_is_on_face(nearby, ground->triangle)) ? ground
+                                                                                          : NULL;
 }
 
 /* Each other contact is a wall along the line where it meets the ground. */

@@ -110,6 +110,22 @@ static bool gains(fh_vec3 at, const fh_probe *slid, fh_vec3 travel, fh_vec3 wall
     return fh_dot(gain, travel) > 0 && fh_dot(gain, wall) < 0.2F * fh_dot(travel, wall);
 }
 
+/* A probe that comes down into the pit that it rose from may stop a little deeper in its skin. The
+ * next tick would push it back out, so that is no gain either. */
+static bool is_in_same_pit(const fh_probe *landed, fh_vec3 from) {
+    const fh_nearby *nearby = landed->nearby;
+    if (fh_length(fh_sub(landed->at, from)) > 4 * FH_SKIN) {
+        return false;
+    }
+    fh_nearby_touch(landed->nearby, landed->extent, landed->at);
+    int faces = 0;
+    for (int i = 0; i < nearby->contact_count; i++) {
+        const fh_contact *contact = &nearby->contacts[i];
+        faces += contact->normal.y > 0 && fh_nearby_is_on_face(nearby, contact->triangle);
+    }
+    return faces >= 3;
+}
+
 /* Replaces a slide that a wall turned aside by a step over that wall, if that gets further. */
 static bool step_instead(fh_probe *slid, fh_walk *walk, const fh_slide *slide) {
     fh_probe start = *slid;
@@ -139,6 +155,9 @@ static bool step_instead(fh_probe *slid, fh_walk *walk, const fh_slide *slide) {
         }
         float more = lunges[i] * slid->extent.radius + fh_dot(travel, slide->blocked_by);
         result = cross(&up, fh_add_scaled(travel, slide->blocked_by, -fh_max(more, 0)));
+    }
+    if (is_in_same_pit(&result.probe, start.at)) {
+        return false;
     }
     take(slid, walk, &result);
     return true;
@@ -180,6 +199,21 @@ static bool leaps_off(const fh_probe *probe, const fh_walk *walk, const fh_hit *
     fh_point from = fh_point_offset(floor->point, fh_scale(outward, beyond));
     return !fh_cast_ray(&probe->nearby->filter, from, fh_vec(0, -walk->step_height - beyond, 0),
                         NULL);
+}
+
+/* Where ground ends against a leaning wall, its rim counts as a sliver, and nothing lands on it.
+ * A walker stays on such a rim, so one that a stride has left just above it is put back. */
+static bool regains_rim(fh_probe *probe, fh_walk *walk, float stride) {
+    fh_probe lowered = *probe;
+    lowered.min_tread = 0;
+    fh_hit floor;
+    if (!fh_probe_settle(&lowered, 2 * stride + FH_SKIN, stride, &floor) ||
+        floor.normal.y < probe->walkable) {
+        return false;
+    }
+    probe->at = lowered.at;
+    walk->floor = floor;
+    return true;
 }
 
 static bool follow_ground(fh_probe *probe, fh_walk *walk, float stride) {
@@ -257,6 +291,9 @@ void fh_probe_walk(fh_probe *probe, fh_walk *walk) {
         walk->velocity = fh_flat(slide.velocity);
         const fh_vec3 slid_to = probe->at;
         walk->supported = follow_ground(probe, walk, length / (float)strides);
+        if (slide.blocked && !walk->supported) {
+            walk->supported = regains_rim(probe, walk, length / (float)strides);
+        }
         if (slide.blocked && slips_back(probe, walk, from, slid_to, stride)) {
             probe->at = from;
             walk->velocity = fh_vec(0, 0, 0);

@@ -132,6 +132,8 @@ void fh_move_with_solids(fh_step *step);
 bool fh_escape(fh_step *step, fh_probe *probe);
 
 /* motion.c */
+/* Whether the pawn, let down from `from` by at most `depth`, would have ground to stand on. */
+bool fh_would_land(fh_step *step, fh_point from, float depth);
 /* Sweeps the pawn by what no slide has taken of its push. */
 void fh_apply_push(fh_step *step);
 

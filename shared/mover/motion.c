@@ -177,6 +177,12 @@ bool fh_step_floor(fh_step *step, float depth, fh_hit *hit) {
     return true;
 }
 
+bool fh_would_land(fh_step *step, fh_point from, float depth) {
+    fh_probe probe = probe_against(step, fh_own_layers(step));
+    probe.at = fh_between(probe.nearby->origin, from);
+    return fh_probe_settle(&probe, depth, depth, &(fh_hit){0});
+}
+
 void fh_apply_push(fh_step *step) {
     if (fh_step_mode(step)->ignores_push) {
         return;

@@ -62,6 +62,9 @@ typedef struct fh_triple {
 fh_course *fh_course_open(void);
 void fh_course_close(fh_course *course);
 
+/* How many random scenes a test plays: `usual`, unless FH_TEST_SEEDS gives a number. */
+int fh_test_seeds(int usual);
+
 /* ---- Building. What is returned may be changed until the start. ---- */
 
 void fh_course_set(fh_course *course, const char *name, const char *value);

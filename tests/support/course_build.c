@@ -17,6 +17,11 @@ fh_course *fh_course_open(void) {
     return course;
 }
 
+int fh_test_seeds(int usual) {
+    const char *given = getenv("FH_TEST_SEEDS");
+    return given ? (int)strtol(given, NULL, 10) : usual;
+}
+
 static int take(int *count, int room) {
     cr_assert_lt(*count, room, "the course is full");
     return (*count)++;

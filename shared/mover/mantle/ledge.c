@@ -143,6 +143,9 @@ static const char *find_room(const search *ledge) {
     if (fh_step_overlaps(ledge->step, standing, ledge->layers)) {
         return "there is no room on top";
     }
+    if (!fh_would_land(ledge->step, standing.position, 2 * FH_MANTLE_CLEARANCE)) {
+        return "the top is too narrow to stand on";
+    }
     fh_capsule climber = ledge->pawn;
     bool is_open = gets_to(ledge, &climber, at_height_of(climber.position, standing.position)) &&
                    gets_to(ledge, &climber, standing.position);

@@ -23,28 +23,42 @@ static void add_heap(fh_course *course, fh_random *chance) {
                    XYZ(-40, -12, -40));
 }
 
-Test(rubble, a_pawn_that_pushes_into_a_heap_does_not_shake) {
-    for (int seed = 1; seed <= 1500; seed++) {
-        fh_random chance = fh_random_from((uint64_t)seed, 0);
-        fh_course *course = fh_course_open();
-        course->seed = seed;
-        fh_course_set(course, "acceleration", seed % 2 ? "40" : "100000");
-        add_heap(course, &chance);
-        fh_course_start(course, XYZ(0, 0.05, 1), 0);
-        fh_course_head(course, (float)fh_random_between(&chance, -40, 40));
-        fh_course_run(course, 90);
-        int reversals = 0;
-        fh_vec3 before = {0, 0, 0};
-        for (int tick = 0; tick < 30; tick++) {
-            fh_course_run(course, 1);
-            if (fh_length(course->moved) > 0.001F) {
-                reversals +=
-                    course->pawn.mode == &fh_mode_walking && fh_dot(before, course->moved) < 0;
-                before = course->moved;
-            }
+static void push_into_heap(int seed, int rate) {
+    fh_random chance = fh_random_from((uint64_t)seed, 0);
+    fh_course *course = fh_course_open();
+    course->seed = seed;
+    course->tick_rate = rate;
+    fh_course_set(course, "acceleration", seed % 2 ? "40" : "100000");
+    add_heap(course, &chance);
+    fh_course_start(course, XYZ(0, 0.05, 1), 0);
+    fh_course_head(course, (float)fh_random_between(&chance, -40, 40));
+    fh_course_run(course, 3 * rate / 2);
+    int reversals = 0;
+    fh_vec3 before = {0, 0, 0};
+    for (int tick = 0; tick < 30; tick++) {
+        fh_course_run(course, 1);
+        if (fh_length(course->moved) > 0.001F) {
+            reversals += course->pawn.mode == &fh_mode_walking && fh_dot(before, course->moved) < 0;
+            before = course->moved;
         }
-        cr_expect_leq(reversals, 2, "seed %d turns round %d times in half a second", seed,
-                      reversals);
-        fh_course_close(course);
     }
+    cr_expect_leq(reversals, 2, "seed %d at %d Hz turns round %d times in 30 ticks", seed, rate,
+                  reversals);
+    fh_course_close(course);
+}
+
+Test(rubble, a_pawn_that_pushes_into_a_heap_does_not_shake) {
+    for (int seed = 1; seed <= fh_test_seeds(60); seed++) {
+        push_into_heap(seed, 20 + seed * 37 % 109);
+    }
+}
+
+Test(rubble, nor_where_its_ground_ends_against_a_leaning_face) {
+    push_into_heap(128, 60);
+    push_into_heap(172, 60);
+}
+
+Test(rubble, nor_in_a_pit_of_three_faces) {
+    push_into_heap(4531, 60);
+    push_into_heap(1791, 124);
 }

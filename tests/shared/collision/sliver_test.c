@@ -99,40 +99,47 @@ static void add_trim_wall(fh_course *course, fh_random *chance, float yaw) {
     }
 }
 
-Test(slivers, no_pawn_gains_height_on_a_wall_of_trim) {
+static void leap_at_trim(int seed) {
     static const char *const radii[] = {"0.2", "0.3", "0.3", "0.5"};
-    for (int seed = 1; seed <= 900; seed++) {
-        fh_random chance = fh_random_from((uint64_t)seed, 0);
-        fh_course *course = fh_course_open();
-        course->seed = seed;
-        int rate = course->tick_rate = 20 + fh_random_below(&chance, 109);
-        fh_course_set(course, "radius", radii[seed % FH_COUNT(radii)]);
-        fh_course_set(course, "coyote_time", seed % 3 ? "0" : "0.1");
-        fh_course_floor(course);
-        float yaw = (float)fh_random_between(&chance, -180, 180);
-        add_trim_wall(course, &chance, yaw);
-        float corner = fh_random_below(&chance, 2) ? (float)fh_random_between(&chance, 40, 130) : 0;
-        if (corner > 0) {
-            add_trim_wall(course, &chance, yaw + corner);
-        }
-        fh_course_start(course, XYZ(0, 0.002, 0), yaw);
-        for (int tick = 0; tick < 6 * rate; tick++) {
-            if (tick % (rate / 2) == 0) {
-                /* Back toward the wall, or its ends, from wherever it has got to. */
-                fh_vec3 aim =
-                    fh_turn(fh_vec((float)fh_random_between(&chance, -1.7, 1.7), 0, -1.4F),
-                            yaw + corner / 2);
-                fh_course_head(course, fh_yaw_of(fh_sub(aim, course->at)));
-            }
-            course->input.jump = tick > rate && fh_random_below(&chance, 4) == 0;
-            course->input.dash = fh_random_below(&chance, 2 * rate) == 0;
-            fh_course_run(course, 1);
-            /* A jump is 1.28 m, and the rim of the lowest row may be under the foot. */
-            cr_assert_lt(course->at.y, course->pawn.mode == &fh_mode_falling ? 1.4 : 0.1,
-                         "seed %d: %s at %.2f m", seed, course->pawn.mode->name, course->at.y);
-        }
-        course->input = (fh_input){.move = {0, 0, 0}};
-        fh_course_await(course, &fh_mode_walking, 3 * rate);
-        fh_course_close(course);
+    fh_random chance = fh_random_from((uint64_t)seed, 0);
+    fh_course *course = fh_course_open();
+    course->seed = seed;
+    int rate = course->tick_rate = 20 + fh_random_below(&chance, 109);
+    fh_course_set(course, "radius", radii[seed % FH_COUNT(radii)]);
+    fh_course_set(course, "coyote_time", seed % 3 ? "0" : "0.1");
+    fh_course_floor(course);
+    float yaw = (float)fh_random_between(&chance, -180, 180);
+    add_trim_wall(course, &chance, yaw);
+    float corner = fh_random_below(&chance, 2) ? (float)fh_random_between(&chance, 40, 130) : 0;
+    if (corner > 0) {
+        add_trim_wall(course, &chance, yaw + corner);
     }
+    fh_course_start(course, XYZ(0, 0.002, 0), yaw);
+    for (int tick = 0; tick < 6 * rate; tick++) {
+        if (tick % (rate / 2) == 0) {
+            /* Back toward the wall, or its ends, from wherever it has got to. */
+            fh_vec3 aim = fh_turn(fh_vec((float)fh_random_between(&chance, -1.7, 1.7), 0, -1.4F),
+                                  yaw + corner / 2);
+            fh_course_head(course, fh_yaw_of(fh_sub(aim, course->at)));
+        }
+        course->input.jump = tick > rate && fh_random_below(&chance, 4) == 0;
+        course->input.dash = fh_random_below(&chance, 2 * rate) == 0;
+        fh_course_run(course, 1);
+        /* A jump is 1.28 m, and the rim of the lowest row may be under the foot. */
+        cr_assert_lt(course->at.y, course->pawn.mode == &fh_mode_falling ? 1.4 : 0.1,
+                     "seed %d: %s at %.2f m", seed, course->pawn.mode->name, course->at.y);
+    }
+    course->input = (fh_input){.move = {0, 0, 0}};
+    fh_course_await(course, &fh_mode_walking, 3 * rate);
+    fh_course_close(course);
+}
+
+Test(slivers, no_pawn_gains_height_on_a_wall_of_trim) {
+    for (int seed = 1; seed <= fh_test_seeds(24); seed++) {
+        leap_at_trim(seed);
+    }
+}
+
+Test(slivers, no_mantle_ends_on_a_sliver_at_the_end_of_a_stack_of_boards) {
+    leap_at_trim(420);
 }

@@ -141,16 +141,11 @@ static void press_keys(fh_course *course) {
     course->input.dash = one_in(150);
 }
 
-static int seeds(void) {
-    const char *more = getenv("FH_TEST_SEEDS");
-    return more ? (int)strtol(more, NULL, 10) : 12;
-}
-
 Test(property, any_mix_of_parts_rolls_back_to_the_same_hashes) {
     fh_rules *rules = fh_rules_create(NULL);
     cr_assert(fh_rules_add_curve(rules, &curve, NULL) && fh_rules_add_preset(rules, &preset, NULL));
     int uses[FH_MAX_PARTS + 1] = {0};
-    for (int seed = 0; seed < seeds(); seed++) {
+    for (int seed = 0; seed < fh_test_seeds(12); seed++) {
         chance = fh_random_from((uint64_t)seed, 0);
         fh_course *course = start_in_clutter(rules, seed % 2 ? 4 : 0);
         course->seed = seed;
@@ -175,7 +170,7 @@ Test(property, any_mix_of_parts_rolls_back_to_the_same_hashes) {
 
 Test(property, a_player_in_clutter_never_sinks_into_it) {
     int mantles = 0;
-    for (int seed = 0; seed < seeds(); seed++) {
+    for (int seed = 0; seed < fh_test_seeds(12); seed++) {
         chance = fh_random_from((uint64_t)seed, 1);
         fh_course *course = start_in_clutter(NULL, 0);
         course->seed = seed;
@@ -208,7 +203,7 @@ Test(property, any_words_in_range_step_to_words_in_range) {
     fh_course *course = start_in_clutter(NULL, 4);
     const fh_rules *rules = fh_world_rules(course->world);
     fh_layout layout = fh_state_layout(rules);
-    for (int i = 0; i < 300 * seeds(); i++) {
+    for (int i = 0; i < 300 * fh_test_seeds(12); i++) {
         fh_state state = course->state;
         fh_command command = {{0}};
         fh_external_input external = {.order_count = 1};

@@ -2,8 +2,6 @@
 #include "shared/base/hash.h"
 #include "tests/shared/mover/flat.h"
 
-#include <stdlib.h>
-
 static const int rates[] = {20, 30, 60, 128};
 
 static fh_course *open_at(int tick_rate) {
@@ -148,8 +146,7 @@ static void play_in_pen(int seed) {
 }
 
 Test(shove, no_pawn_crosses_a_solid_in_a_pen_of_moving_and_spinning_ones) {
-    const char *more = getenv("FH_TEST_SEEDS");
-    for (int seed = 0; seed < (more ? (int)strtol(more, NULL, 10) : 60); seed++) {
+    for (int seed = 0; seed < fh_test_seeds(60); seed++) {
         play_in_pen(seed);
     }
 }

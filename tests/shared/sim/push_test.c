@@ -264,8 +264,7 @@ static void play_at_random(scrum *all, fh_random *chance, int seconds) {
 }
 
 Test(push, no_pawn_of_a_dashing_crowd_comes_within_a_radius_of_another) {
-    const char *more = getenv("FH_TEST_SEEDS");
-    for (int seed = 0; seed < (more ? (int)strtol(more, NULL, 10) : 24); seed++) {
+    for (int seed = 0; seed < fh_test_seeds(24); seed++) {
         fh_random chance = fh_random_from((uint64_t)seed, 0);
         scrum *all = open_room(seed, &chance);
         play_at_random(all, &chance, 4);
