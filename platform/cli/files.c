@@ -8,6 +8,7 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -81,4 +82,21 @@ bool fh_make_folder(const char *path, fh_error *error) {
     bool exists = stat(path, &info) == 0 && S_ISDIR(info.st_mode);
     return exists || fh_system_make_folder(path, false) ||
            fail_with_errno(error, path, "create the folder");
+}
+
+fh_editor_format fh_editor_format_of(const char *path) {
+    static const struct {
+        const char *extension;
+        fh_editor_format format;
+    } formats[] = {{".obj", FH_FORMAT_OBJ},
+                   {".gltf", FH_FORMAT_GLTF},
+                   {".glb", FH_FORMAT_GLTF},
+                   {".map", FH_FORMAT_MAP}};
+    const char *extension = strrchr(path, '.');
+    for (int i = 0; extension && i < FH_COUNT(formats); i++) {
+        if (strcasecmp(extension, formats[i].extension) == 0) {
+            return formats[i].format;
+        }
+    }
+    return FH_FORMAT_NONE;
 }

@@ -8,24 +8,6 @@
 #include "shared/base/limits.h"
 
 #include <string.h>
-#include <strings.h>
-
-fh_editor_format fh_editor_format_of(const char *path) {
-    static const struct {
-        const char *extension;
-        fh_editor_format format;
-    } formats[] = {{".obj", FH_FORMAT_OBJ},
-                   {".gltf", FH_FORMAT_GLTF},
-                   {".glb", FH_FORMAT_GLTF},
-                   {".map", FH_FORMAT_MAP}};
-    const char *extension = strrchr(path, '.');
-    for (int i = 0; extension && i < FH_COUNT(formats); i++) {
-        if (strcasecmp(extension, formats[i].extension) == 0) {
-            return formats[i].format;
-        }
-    }
-    return FH_FORMAT_NONE;
-}
 
 #ifdef __linux__
 #include <errno.h>

@@ -33,10 +33,10 @@ $(BUILD)/whole/foothold.o: $(call objects_of,$(LIBRARY_SOURCES)) $(BUILD)/obj/so
 	@mkdir -p $(@D)
 	$(call say,LINK,$@) $(CC) $(CFLAGS) -r -nostdlib $(filter %.o,$^) -o $@
 
-# The libraries of navigation, tests, the server and the tools are for Linux.
+# The libraries of navigation, importing, tests, the server and the tools are for Linux.
 ADD_ONS := $(if $(WINDOWS)$(MACOS),,add-ons)
 INSTALLED_LIBRARIES = $(WHOLE_LIBRARY) $(SHARED_LIBRARY) $(CLIENT_APP) \
-    $(if $(ADD_ONS),$(NAV_LIBRARY) $(TEST_LIBRARY) $(SERVER_APP) $(COMMANDS))
+    $(if $(ADD_ONS),$(NAV_LIBRARY) $(IMPORT_LIBRARY) $(TEST_LIBRARY) $(SERVER_APP) $(COMMANDS))
 
 .PHONY: install install-server install-client install-tools install-libraries uninstall
 install: install-server install-client install-libraries

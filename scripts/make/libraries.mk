@@ -30,7 +30,8 @@ $(BUILD)/lib/$(SHARED_FILE): $(call objects_of,$(LIBRARY_SOURCES)) $(BUILD)/obj/
 	$(call say,LINK,$@) $(LINK) $(SHARED_FLAGS) $(filter %.o,$^) $(LIBS) $(LDLIBS) -o $@
 
 # make exports adds new public names to tests/exports.txt, and make lint-exports checks that list.
-EXPORTERS = $(SHARED_LIBRARY) $(NAV_LIBRARY) $(TEST_LIBRARY) $(SERVER_APP) $(CLIENT_APP) $(COMMANDS)
+EXPORTERS = $(SHARED_LIBRARY) $(NAV_LIBRARY) $(IMPORT_LIBRARY) $(TEST_LIBRARY) $(SERVER_APP) \
+            $(CLIENT_APP) $(COMMANDS)
 .PHONY: exports lint-exports
 exports: $$(EXPORTERS)
 	@scripts/make/check-exports --add $(EXPORTERS)

@@ -4,7 +4,7 @@
 #include "shared/base/bytes.h"
 #include "shared/level/cooked.h"
 #include "shared/level/encoding.h"
-#include "tools/level/import.h"
+#include "tools/level/import/import.h"
 
 #include <foothold/solo.h>
 #include <stdlib.h>

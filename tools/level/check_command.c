@@ -1,4 +1,5 @@
 #include "platform/cli/files.h"
+#include "platform/cli/game.h"
 #include "shared/level/cooked.h"
 #include "shared/world/timeline.h"
 #include "tools/level/commands.h"
@@ -59,13 +60,15 @@ int fh_level_check_main(int argc, char **argv) {
     const char *path = NULL;
     bool is_strict = false;
     const fh_flag flags[] = {
-        {"FILE", NULL, "A level or an editor's file (default: the built-in level).", .text = &path},
+        {"FILE", NULL, "A level or an editor's file (default: the game's own, or the built-in level).", .text = &path},
         {"--strict", NULL, "Exit with status 1 if there is a warning.", .given = &is_strict},
+        fh_game_flag(),
     };
     const fh_usage usage = {
         PROGRAM, "Loads a level, sums it up, and warns of guides and spawns that look wrong.",
         flags, FH_COUNT(flags),
-        "foothold level check castle.json\nfoothold level check castle.map --strict"};
+        "foothold level check castle.json\nfoothold level check castle.map --strict\n"
+"foothold level check yard.json --game ./yard.so"};
     int status = FH_EXIT_OK;
     if (!fh_parse_flags(&usage, argc, argv, &status)) {
         return status;

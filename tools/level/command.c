@@ -1,4 +1,5 @@
 #include "platform/cli/common_flags.h"
+#include "platform/cli/game.h"
 #include "shared/level/cooked.h"
 #include "shared/level/space.h"
 #include "shared/world/timeline.h"
@@ -24,7 +25,7 @@ bool fh_is_same_file(const char *a, const char *b) {
 }
 
 fh_world *fh_world_of(const fh_level *level, fh_error *error) {
-    return fh_world_create(&(fh_world_def){level, .tick_rate = FH_DEFAULT_TICK_RATE}, error);
+    return fh_world_create(&(fh_world_def){level, fh_program_rules(), FH_DEFAULT_TICK_RATE}, error);
 }
 
 void fh_print_level(const fh_level *level) {

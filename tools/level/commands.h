@@ -13,11 +13,8 @@ int fh_level_guides_main(int argc, char **argv);
 
 fh_flag fh_level_output_flag(const char **path, const char *help);
 bool fh_is_same_file(const char *a, const char *b);
-/* For queries, with the level's own settings. */
+/* For queries, with the level's own settings and the program's game. */
 fh_world *fh_world_of(const fh_level *level, fh_error *error);
 void fh_print_level(const fh_level *level);
-
-/* Definitions as the text of a level file, in memory from malloc. `include` may be NULL. */
-char *fh_level_text(const fh_level_def *def, const char *include, size_t *size, fh_error *error);
 
 #endif

@@ -1,9 +1,11 @@
 #include "platform/cli/files.h"
+#include "platform/cli/game.h"
 #include "shared/base/utf8.h"
 #include "shared/level/cooked.h"
 #include "shared/level/path.h"
 #include "shared/world/timeline.h"
 #include "tools/level/commands.h"
+#include "tools/level/import/write.h"
 #include "tools/level/walkways.h"
 
 #include <limits.h>
@@ -111,6 +113,7 @@ int fh_level_guides_main(int argc, char **argv) {
     const fh_flag flags[] = {
         {"FILE", NULL, "A level or an editor's file.", .required = true, .text = &chosen.path},
         fh_level_output_flag(&chosen.output, "A level that includes FILE and adds the guides."),
+        fh_game_flag(),
     };
     const fh_usage usage = {
         PROGRAM,
@@ -124,7 +127,7 @@ int fh_level_guides_main(int argc, char **argv) {
     fh_error error;
     fh_arena arena = {0};
     fh_list found = {0};
-    fh_level *level = fh_level_parse(chosen.path, &(fh_level_source){read_part, &chosen}, &error);
+    fh_level *level = fh_level_parse(chosen.path, &(fh_level_source){read_part, &chosen, fh_program_rules()}, &error);
     fh_world *world = level ? fh_world_of(level, &error) : NULL;
     if (world && fh_suggest_guides(world, &arena, &found, &error) &&
         save(&chosen, &arena, &found, &error)) {

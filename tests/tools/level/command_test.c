@@ -82,3 +82,16 @@ Test(level_command, guides_are_written_beside_the_level_and_not_twice) {
     fh_assert_status(outcome, 2);
     fh_assert_contains(outcome.err, "would replace");
 }
+
+Test(level_command, a_level_may_set_the_settings_of_the_game_that_is_named) {
+    const char *game = FH_TEST_GAME("taps"), *guided = fh_test_path("guided.json");
+    const char *path =
+        fh_test_write("a.json", fh_quoted("{'solids':[" FLOOR "],'settings':{'tap_worth':5}}"));
+    fh_outcome outcome = fh_test_run("foothold", "level", "check", path);
+    fh_assert_status(outcome, 2);
+    fh_assert_contains(outcome.err, "tap_worth");
+    outcome = fh_test_run("foothold", "level", "guides", path, "-o", guided, "--game", game);
+    fh_assert_status(outcome, 0);
+    outcome = fh_test_run("foothold", "level", "check", guided, "--game", game, "--strict");
+    fh_assert_status(outcome, 0);
+}

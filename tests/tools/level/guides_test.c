@@ -3,6 +3,7 @@
 #include "shared/world/timeline.h"
 #include "tests/tools/level/editor.h"
 #include "tools/level/commands.h"
+#include "tools/level/import/write.h"
 #include "tools/level/walkways.h"
 
 #include <foothold/solo.h>

@@ -3,7 +3,7 @@
 #include "shared/base/bytes.h"
 #include "shared/base/limits.h"
 #include "shared/base/utf8.h"
-#include "tools/level/model_source.h"
+#include "tools/level/import/model_source.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "tools/level/model_source.h"
+#include "tools/level/import/model_source.h"
 
 #include "platform/cli/files.h"
 #include "shared/base/limits.h"

@@ -1,7 +1,7 @@
 /* The JSON of a glTF or GLB file: finding it, and checking its sizes and its tree of nodes. */
 #include "shared/base/limits.h"
 #include "shared/base/utf8.h"
-#include "tools/level/model_source.h"
+#include "tools/level/import/model_source.h"
 
 #include <limits.h>
 #include <string.h>

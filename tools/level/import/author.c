@@ -2,7 +2,7 @@
 #include "shared/base/limits.h"
 #include "shared/base/suggest.h"
 #include "shared/math/box.h"
-#include "tools/level/import.h"
+#include "tools/level/import/import.h"
 
 #include <stdio.h>
 #include <string.h>

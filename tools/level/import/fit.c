@@ -1,5 +1,5 @@
 /* Fitting a box to a mesh. */
-#include "tools/level/mesh.h"
+#include "tools/level/import/mesh.h"
 
 #include "shared/base/report.h"
 

@@ -3,7 +3,7 @@
 #ifndef FH_TOOLS_LEVEL_MAP_H
 #define FH_TOOLS_LEVEL_MAP_H
 
-#include "tools/level/import.h"
+#include "tools/level/import/import.h"
 
 /* Part of the text that was parsed. */
 typedef struct fh_map_text {

@@ -1,6 +1,4 @@
-/* Writing a level file: strict JSON, one item a line, defaults left out. It covers what the tools
- * make: meshes for solids, boxes for the rest, and no settings. */
-#include "tools/level/commands.h"
+#include "tools/level/import/write.h"
 
 #include "shared/base/bytes.h"
 #include "shared/base/report.h"

@@ -1,5 +1,5 @@
 /* A .map's brushes and patches: their triangles, and what they are made of. */
-#include "tools/level/map.h"
+#include "tools/level/import/map.h"
 
 #include "shared/base/hash.h"
 #include "shared/base/limits.h"

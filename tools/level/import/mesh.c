@@ -1,4 +1,4 @@
-#include "tools/level/mesh.h"
+#include "tools/level/import/mesh.h"
 
 #include "shared/base/hash.h"
 #include "shared/base/report.h"

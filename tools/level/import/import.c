@@ -1,4 +1,4 @@
-#include "tools/level/import.h"
+#include "tools/level/import/import.h"
 
 #include "platform/cli/files.h"
 #include "shared/base/limits.h"

@@ -1,6 +1,6 @@
 /* Cutting a face into triangles. Assimp's own way covers the notch of some L-shaped faces, which
  * would put an unseen wall there. */
-#include "tools/level/mesh.h"
+#include "tools/level/import/mesh.h"
 
 #include <string.h>
 

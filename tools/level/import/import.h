@@ -3,7 +3,7 @@
 #define FH_TOOLS_LEVEL_IMPORT_H
 
 #include "shared/base/report.h"
-#include "tools/level/mesh.h"
+#include "tools/level/import/mesh.h"
 
 typedef enum fh_up_axis { FH_UP_USUAL, FH_UP_Y, FH_UP_Z } fh_up_axis;
 

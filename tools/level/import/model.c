@@ -1,8 +1,8 @@
 /* What the nodes of an OBJ, glTF or GLB file mean in a level. */
 #include "shared/base/limits.h"
 #include "shared/base/suggest.h"
-#include "tools/level/import.h"
-#include "tools/level/model_source.h"
+#include "tools/level/import/import.h"
+#include "tools/level/import/model_source.h"
 
 #include <assert.h>
 #include <assimp/material.h>

@@ -1,5 +1,5 @@
 /* What the entities and brushes of a Quake .map mean in a level. */
-#include "tools/level/map.h"
+#include "tools/level/import/map.h"
 #include "shared/base/limits.h"
 #include "shared/base/suggest.h"
 

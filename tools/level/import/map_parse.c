@@ -1,4 +1,4 @@
-#include "tools/level/map.h"
+#include "tools/level/import/map.h"
 
 #include "shared/base/limits.h"
 #include "shared/base/report.h"
