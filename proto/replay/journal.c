@@ -1,7 +1,7 @@
 #include "proto/replay/journal.h"
 
-#include "proto/replay/block.h"
 #include "proto/replay/tick.h"
+#include "shared/base/report.h"
 
 #include <stdlib.h>
 
@@ -53,38 +53,30 @@ void fh_journal_write_message(fh_byte_writer *writer, const fh_catalog *catalog,
 
 /* ---- Reading ---- */
 
-typedef struct stored_types {
-    int count;
-    const char *names[FH_MAX_PARTS_OF_A_KIND];
-    fh_layout layouts[FH_MAX_PARTS_OF_A_KIND];
-} stored_types;
-
-typedef struct journal {
-    stored_types objects, messages;
-    fh_arena memory;
-    bool (*visit)(void *user, const fh_entry *entry);
-    void *user;
-    bool wants_more;
-} journal;
-
-static void read_types(fh_byte_reader *reader, stored_types *types, fh_arena *memory) {
+static void read_types(fh_byte_reader *reader, fh_stored_types *types, fh_arena *memory) {
     types->count = fh_get_count(reader, FH_MAX_PARTS_OF_A_KIND);
     for (int i = 0; i < types->count; i++) {
-        types->names[i] = fh_arena_text(memory, fh_get_text(reader, FH_MAX_NAME_BYTES));
+        char *name = fh_arena_text(memory, fh_get_text(reader, FH_MAX_NAME_BYTES));
+        if (name) {
+            fh_make_printable(name);
+        }
+        types->names[i] = name;
         types->layouts[i] = fh_layout_read(reader, FH_MAX_RECORD_WORDS, memory);
         reader->failed |= !types->names[i];
     }
 }
 
-static bool read_entry(const journal *from, fh_byte_reader *reader, fh_entry *entry) {
+static bool read_entry(const fh_journal *from, fh_byte_reader *reader, fh_entry *entry) {
     *entry = (fh_entry){.tick = fh_get_uint(reader, INT64_MAX), .cause = ""};
     entry->kind = (fh_entry_kind)fh_get_uint(reader, FH_ENTRY_MESSAGE);
-    const stored_types *types = entry->kind == FH_ENTRY_MESSAGE ? &from->messages : &from->objects;
+    const fh_stored_types *types =
+        entry->kind == FH_ENTRY_MESSAGE ? &from->messages : &from->objects;
     int type = (int)fh_get_uint(reader, FH_MAX_PARTS_OF_A_KIND);
     if (type >= types->count) {
         return false;
     }
     entry->type = types->names[type];
+    entry->type_index = type;
     entry->layout = types->layouts[type];
     fh_get_words(reader, entry->layout, zeros, entry->words);
     if (entry->kind == FH_ENTRY_MESSAGE) {
@@ -104,43 +96,81 @@ static bool read_entry(const journal *from, fh_byte_reader *reader, fh_entry *en
     return !reader->failed;
 }
 
-static bool read_block(journal *from, const fh_block_file *blocks, int index, fh_error *error) {
-    const fh_block_entry *block = &blocks->entries[index];
-    if (block->label.kind != FH_BLOCK_GAME_TYPES && block->label.kind != FH_BLOCK_GAME) {
+bool fh_journal_open(fh_journal *journal, const fh_block_file *blocks, fh_error *error) {
+    journal->blocks = blocks;
+    int index = 0;
+    while (index < blocks->count && blocks->entries[index].label.kind != FH_BLOCK_GAME_TYPES) {
+        index++;
+    }
+    if (index == blocks->count) {
         return true;
     }
     uint8_t *content = fh_blocks_load(blocks, index, error);
     if (!content) {
         return false;
     }
-    fh_byte_reader reader = {content, block->size};
-    if (block->label.kind == FH_BLOCK_GAME_TYPES) {
-        fh_arena_free(&from->memory);
-        read_types(&reader, &from->objects, &from->memory);
-        read_types(&reader, &from->messages, &from->memory);
-    }
-    while (block->label.kind == FH_BLOCK_GAME && from->wants_more && reader.left > 0 &&
-           !reader.failed) {
-        fh_entry entry;
-        reader.failed = !read_entry(from, &reader, &entry);
-        from->wants_more = reader.failed || from->visit(from->user, &entry);
-    }
+    fh_byte_reader reader = {content, blocks->entries[index].size};
+    read_types(&reader, &journal->objects, &journal->memory);
+    read_types(&reader, &journal->messages, &journal->memory);
     free(content);
-    return !reader.failed || fh_blocks_fail(block->offset, error);
+    return !reader.failed || fh_blocks_fail(blocks->entries[index].offset, error);
+}
+
+void fh_journal_close(fh_journal *journal) {
+    free(journal->content);
+    fh_arena_free(&journal->memory);
+}
+
+void fh_journal_rewind(fh_journal *journal) {
+    journal->next_block = 0;
+    journal->unread = (fh_byte_reader){0};
+}
+
+bool fh_journal_next(fh_journal *journal, fh_tick last, fh_entry *entry, fh_error *error) {
+    const fh_block_file *blocks = journal->blocks;
+    error->status = FH_OK;
+    for (; journal->unread.left == 0; journal->next_block++) {
+        if (journal->next_block == blocks->count) {
+            return false;
+        }
+        const fh_block_entry *block = &blocks->entries[journal->next_block];
+        if (block->label.kind != FH_BLOCK_GAME) {
+            continue;
+        }
+        if (block->label.first_tick > last) {
+            return false;
+        }
+        free(journal->content);
+        journal->content = fh_blocks_load(blocks, journal->next_block, error);
+        if (!journal->content) {
+            return false;
+        }
+        journal->unread = (fh_byte_reader){journal->content, block->size};
+    }
+    fh_byte_reader reader = journal->unread;
+    if (!read_entry(journal, &reader, entry)) {
+        return fh_blocks_fail(blocks->entries[journal->next_block - 1].offset, error);
+    }
+    if (entry->tick <= last) {
+        journal->unread = reader;
+    }
+    return entry->tick <= last;
 }
 
 bool fh_journal_read(const char *path, bool (*visit)(void *user, const fh_entry *entry), void *user,
                      fh_error *error) {
-    journal from = {.visit = visit, .user = user, .wants_more = true};
     fh_block_file blocks = {0};
-    bool is_valid = fh_blocks_open(&blocks, path, error);
-    for (int i = 0; is_valid && from.wants_more && i < blocks.count; i++) {
-        is_valid = read_block(&from, &blocks, i, error);
+    fh_journal journal = {0};
+    fh_error cause = {FH_OK};
+    bool wants_more =
+        fh_blocks_open(&blocks, path, &cause) && fh_journal_open(&journal, &blocks, &cause);
+    for (fh_entry entry; wants_more && fh_journal_next(&journal, UINT64_MAX, &entry, &cause);) {
+        wants_more = visit(user, &entry);
     }
-    if (is_valid && from.wants_more && blocks.damaged_at) {
-        is_valid = fh_blocks_fail(blocks.damaged_at, error);
+    if (wants_more && cause.status == FH_OK && blocks.damaged_at) {
+        (void)fh_blocks_fail(blocks.damaged_at, &cause);
     }
+    fh_journal_close(&journal);
     fh_blocks_close(&blocks);
-    fh_arena_free(&from.memory);
-    return is_valid;
+    return cause.status == FH_OK || fh_fail(error, cause.status, "%s", cause.message);
 }

@@ -21,6 +21,7 @@ struct fh_replay {
     fh_level *level;
     int level_block, checked_block; /* no other level starts between these */
     fh_world *world;
+    bool is_foreign;
     int next_changes_block;
     uint8_t *changes;
     fh_byte_reader unapplied;
@@ -78,8 +79,9 @@ static bool create_world(fh_replay *replay, const fh_rules *rules, fh_error *err
     replay->next_changes_block = replay->level_block + 1;
     const fh_schema *schema = &replay->info.schema;
     fh_rules *copy = fh_rules_copy(rules, error);
-    if (copy && fh_schema_check(schema, copy, error)) {
-        fh_world_def def = {replay->level, copy, schema->tick_rate, .replica = true};
+    if (copy && (replay->is_foreign || fh_schema_check(schema, copy, error))) {
+        fh_world_def def = {replay->level, copy, schema->tick_rate, .replica = true,
+                            .foreign = replay->is_foreign};
         replay->world = fh_world_create(&def, error);
     }
     fh_rules_destroy(copy);
@@ -145,6 +147,10 @@ fh_world *fh_replay_world(fh_replay *replay, const fh_rules *rules, fh_error *er
         drop_world(replay);
     }
     return replay->world;
+}
+
+void fh_replay_accept_foreign(fh_replay *replay) {
+    replay->is_foreign = true;
 }
 
 /* ---- Ticks ---- */
@@ -218,6 +224,10 @@ void fh_replay_close(fh_replay *replay) {
 
 const fh_replay_info *fh_replay_about(const fh_replay *replay) {
     return &replay->info;
+}
+
+const fh_block_file *fh_replay_blocks(const fh_replay *replay) {
+    return &replay->blocks;
 }
 
 bool fh_replay_check_sequence(const fh_replay *replay, fh_error *error) {

@@ -2,6 +2,7 @@
 #ifndef FH_REPLAY_READER_H
 #define FH_REPLAY_READER_H
 
+#include "proto/replay/block.h"
 #include "proto/replay/tick.h"
 
 typedef struct fh_replay fh_replay;
@@ -18,6 +19,7 @@ typedef struct fh_replay_info {
 fh_replay *fh_replay_open(const char *path, fh_error *error);
 void fh_replay_close(fh_replay *replay);
 const fh_replay_info *fh_replay_about(const fh_replay *replay);
+const fh_block_file *fh_replay_blocks(const fh_replay *replay);
 /* Fails if a block is missing, repeated or out of order. Reading alone does not mind. */
 bool fh_replay_check_sequence(const fh_replay *replay, fh_error *error);
 
@@ -32,6 +34,8 @@ const fh_level *fh_replay_level(fh_replay *replay, fh_error *error);
 /* The world as it was at the last tick read, which lasts as long. `rules` may be NULL, and must be
  * the same each time. FH_ERROR_REFUSED means that another simulation recorded the replay. */
 fh_world *fh_replay_world(fh_replay *replay, const fh_rules *rules, fh_error *error);
+/* From now on that is not refused. The world is then good to show, but not to step in. */
+void fh_replay_accept_foreign(fh_replay *replay);
 
 /* The content of the first block of a kind, which lasts until the next read. Its place and tick
  * then count as those of the last tick read. */

@@ -43,6 +43,12 @@ typedef struct fh_change {
     fh_arena arena;  /* holds its bytes, and its form or drive */
 } fh_change;
 
+/* A setting goes by its place among those of the rules that changed it. Only the key of such a
+ * change is read. */
+static inline bool fh_change_is_foreign(const fh_world *world, const fh_change *change) {
+    return world->is_foreign && change->key.kind == FH_CHANGE_SETTING;
+}
+
 static inline fh_change *fh_change_at(const fh_world *world, int index) {
     return (fh_change *)world->changes.items + index;
 }

@@ -128,6 +128,9 @@ bool fh_change_read(fh_world *world, const uint8_t *bytes, size_t size, fh_chang
     if (reader.failed || change->revision <= world->revision) {
         return malformed(error);
     }
+    if (fh_change_is_foreign(world, change)) {
+        return true;
+    }
     change->bytes = fh_arena_copy(&change->arena, bytes, size, 1);
     change->size = size;
     bool is_own_setting = change->key.kind == FH_CHANGE_SETTING && change->key.target != 0;

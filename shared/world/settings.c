@@ -94,11 +94,12 @@ bool fh_settings_create(fh_world *world, fh_error *error) {
     }
     for (int i = 0; i < world->cooked->setting_count; i++) {
         fh_setting_value value;
-        if (!fh_setting_parse(rules, world->cooked->settings[i], &value, error)) {
+        if (fh_setting_parse(rules, world->cooked->settings[i], &value, error)) {
+            fh_layer_swap(world, 0, value.slot, &(fh_setting_word){true, value.word});
+        } else if (!world->is_foreign) {
             fh_error_prefix(error, "level \"%s\"", world->cooked->name);
             return false;
         }
-        fh_layer_swap(world, 0, value.slot, &(fh_setting_word){true, value.word});
     }
     return true;
 }

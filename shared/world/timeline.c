@@ -285,5 +285,5 @@ bool fh_world_receive_change(fh_world *world, const uint8_t *bytes, size_t size,
         fh_arena_free(&change.arena);
         return false;
     }
-    return insert_change(world, &change, error);
+    return fh_change_is_foreign(world, &change) || insert_change(world, &change, error);
 }

@@ -15,6 +15,9 @@ typedef struct fh_world_def {
     const fh_setting *settings;
     int setting_count;
     bool replica; /* takes changes only from fh_world_receive_change */
+    /* The level and the changes were made for other rules. The level's settings that these rules
+     * cannot take are left out, and so is every change to a setting. */
+    bool foreign;
 } fh_world_def;
 
 fh_world *fh_world_create(const fh_world_def *def, fh_error *error);

@@ -83,6 +83,7 @@ static bool fill(fh_world *world, const fh_world_def *def, fh_error *error) {
     }
     world->cooked = fh_level_cooked(world->level);
     world->tick_rate = def->tick_rate;
+    world->is_foreign = def->foreign;
     world->tick_seconds = 1 / (float)def->tick_rate;
     fh_rules *rules = fh_rules_copy(def->rules, error);
     if (!rules) {
@@ -119,7 +120,7 @@ fh_world *fh_world_create(const fh_world_def *def, fh_error *error) {
 
 fh_world *fh_world_copy(const fh_world *world, fh_error *error) {
     fh_world_def def = {fh_world_level(world), fh_world_rules(world), fh_world_tick_rate(world),
-                        .replica = true};
+                        .replica = true, .foreign = world->is_foreign};
     fh_world *copy = fh_world_create(&def, error);
     uint32_t revision = 0;
     size_t size = 0;

@@ -59,7 +59,7 @@ struct fh_world {
     fh_rules rules;
     int tick_rate;
     float tick_seconds;
-    bool is_replica;
+    bool is_replica, is_foreign;
     fh_workspace *workspace; /* for queries from outside a step */
     fh_arena arena;          /* what lives as long as the world */
 

@@ -5,6 +5,7 @@
 #include "proto/replay/block.h"
 #include "proto/replay/journal.h"
 #include "proto/replay/reader.h"
+#include "shared/schema/rules.h"
 
 #include <foothold/parts.h>
 #include <foothold/recording.h>
@@ -49,6 +50,29 @@ static void browse(const char *path) {
     fh_replay_close(replay);
 }
 
+static void play(const char *path) {
+    fh_error error = {0};
+    fh_replay_player *player = fh_replay_player_create(path, NULL, &error);
+    if (!fh_fuzz_outcome(player != NULL, &error)) {
+        return;
+    }
+    fh_replay_summary summary = fh_replay_player_summary(player);
+    fh_replay_player_seek(player, summary.first_tick / 2 + summary.last_tick / 2);
+    for (int i = 0; i < 6 && fh_replay_player_next(player, NULL); i++) {
+        const fh_replay_frame *frame = fh_replay_player_blend(player, 0.5F);
+        for (int k = 0; k < frame->pawn_count; k++) {
+            const fh_pawn *pawn = &frame->pawns[k];
+            fh_fuzz_require(pawn->mode->name &&
+                            fh_words_in_range(fh_state_layout(fh_world_rules(pawn->world)),
+                                              pawn->state->words));
+        }
+        if (i == 3) {
+            fh_replay_player_seek(player, 0);
+        }
+    }
+    fh_replay_player_destroy(player);
+}
+
 static bool check_entry(void *user, const fh_entry *entry) {
     (void)user;
     fh_fuzz_require(entry->kind <= FH_ENTRY_MESSAGE && strlen(entry->type) <= FH_MAX_NAME_BYTES);
@@ -73,6 +97,7 @@ static bool run(const uint8_t *bytes, size_t size) {
     (size >= 8 && memcmp(bytes, "FHREPLAY", 8) == 0 ? write_whole : write_blocks)(path, bytes,
                                                                                   size);
     browse(path);
+    play(path);
     fh_error error = {0};
     bool has_journal = fh_fuzz_outcome(fh_journal_read(path, check_entry, NULL, &error), &error);
     bool verifies = fh_fuzz_outcome(fh_replay_verify(path, NULL, (fh_logger){0}, &error), &error);

@@ -60,7 +60,9 @@ int fh_level_check_main(int argc, char **argv) {
     const char *path = NULL;
     bool is_strict = false;
     const fh_flag flags[] = {
-        {"FILE", NULL, "A level or an editor's file (default: the game's own, or the built-in level).", .text = &path},
+        {"FILE", NULL,
+         "A level or an editor's file (default: the game's own, or the built-in level).",
+         .text = &path},
         {"--strict", NULL, "Exit with status 1 if there is a warning.", .given = &is_strict},
         fh_game_flag(),
     };
@@ -68,7 +70,7 @@ int fh_level_check_main(int argc, char **argv) {
         PROGRAM, "Loads a level, sums it up, and warns of guides and spawns that look wrong.",
         flags, FH_COUNT(flags),
         "foothold level check castle.json\nfoothold level check castle.map --strict\n"
-"foothold level check yard.json --game ./yard.so"};
+        "foothold level check yard.json --game ./yard.so"};
     int status = FH_EXIT_OK;
     if (!fh_parse_flags(&usage, argc, argv, &status)) {
         return status;

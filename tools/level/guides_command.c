@@ -127,7 +127,8 @@ int fh_level_guides_main(int argc, char **argv) {
     fh_error error;
     fh_arena arena = {0};
     fh_list found = {0};
-    fh_level *level = fh_level_parse(chosen.path, &(fh_level_source){read_part, &chosen, fh_program_rules()}, &error);
+    fh_level *level = fh_level_parse(
+        chosen.path, &(fh_level_source){read_part, &chosen, fh_program_rules()}, &error);
     fh_world *world = level ? fh_world_of(level, &error) : NULL;
     if (world && fh_suggest_guides(world, &arena, &found, &error) &&
         save(&chosen, &arena, &found, &error)) {

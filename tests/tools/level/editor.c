@@ -3,8 +3,8 @@
 #include "platform/cli/files.h"
 #include "shared/world/timeline.h"
 #include "tools/level/commands.h"
-#include "tools/level/import/write.h"
 #include "tools/level/import/import.h"
+#include "tools/level/import/write.h"
 
 #include <stdlib.h>
 

@@ -13,7 +13,8 @@ static fh_level *load(const char *path, const fh_rules *rules) {
 }
 
 Test(level_load, an_editors_file_gives_the_level_that_the_tool_cooks) {
-    const char *map = fh_test_write("hall.map", fh_quoted(fh_map_with(BRUSH("rock", 0, 0, 0, 48, 48, 48), "")));
+    const char *map =
+        fh_test_write("hall.map", fh_quoted(fh_map_with(BRUSH("rock", 0, 0, 0, 48, 48, 48), "")));
     const char *cooked = fh_test_path("hall.level");
     fh_outcome outcome = fh_test_run("foothold", "level", "import", map, "-o", cooked, "--cooked");
     fh_assert_status(outcome, 0);

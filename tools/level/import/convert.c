@@ -61,7 +61,8 @@ fh_level *fh_import_cook(fh_import *import, const char *path, fh_level_def *def,
     }
     *def = fh_import_level(import);
     const char *base = fh_path_base(path);
-    def->name = fh_import_text(import, base, (size_t)(strrchr(base, '.') - base), FH_MAX_LABEL_BYTES);
+    def->name =
+        fh_import_text(import, base, (size_t)(strrchr(base, '.') - base), FH_MAX_LABEL_BYTES);
     fh_level *level = fh_level_create(def, error);
     if (!level) {
         fh_error_prefix(error, "%s", path);

@@ -34,7 +34,8 @@ static fh_level *load(const char *path, const fh_rules *rules, fh_logger logger,
 }
 
 /* Files write their numbers with a point, whatever locale the game has chosen. */
-fh_level *fh_level_load(const char *path, const fh_rules *rules, fh_logger logger, fh_error *error) {
+fh_level *fh_level_load(const char *path, const fh_rules *rules, fh_logger logger,
+                        fh_error *error) {
     if (!path) {
         return fh_level_showcase(error);
     }
