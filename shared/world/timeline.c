@@ -161,10 +161,6 @@ static bool insert_change(fh_world *world, fh_change *change, fh_error *error) {
 }
 
 void fh_changes_destroy(fh_world *world) {
-    /* Added solids that are hidden have to be counted again, to be freed. */
-    if (world->as_of != world->revision) {
-        set_as_of(world, world->revision);
-    }
     for (int i = 0; i < world->changes.count; i++) {
         fh_arena_free(&fh_change_at(world, i)->arena);
     }
