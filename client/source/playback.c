@@ -1,161 +1,135 @@
 #include "client/source/playback.h"
 
 #include "platform/cli/game.h"
-#include "proto/replay/reader.h"
-#include "shared/level/cooked.h"
-#include "shared/mover/placement.h"
-#include "shared/schema/table.h"
-#include "shared/world/timeline.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* A seek starts reading this far back, so that the overlays have a past to show. */
 enum { RUN_UP_SECONDS = 2 };
 
 static const double slowest = 1.0 / 16, fastest = 16;
 
-/* What a pawn of the view points to. */
-typedef struct fh_playback_pawn {
-    fh_state state;
-    fh_mode mode; /* only a name, for a recording of another simulation */
-} fh_playback_pawn;
+/* In a frame that has pawns. */
+static int followed_index(const fh_playback *playback) {
+    for (int i = 0; i < playback->frame->pawn_count; i++) {
+        if (playback->frame->pawns[i].id == playback->followed) {
+            return i;
+        }
+    }
+    return 0;
+}
+
+/* ---- The game's client, which hears what the pawn followed would have ---- */
+
+static void tell_events_and_messages(const fh_playback *playback) {
+    const fh_game *game = fh_program_game();
+    const fh_replay_frame *frame = playback->frame;
+    void *state = playback->source.game_state;
+    for (int i = 0; game->client_event && i < frame->event_count; i++) {
+        game->client_event(state, NULL, &frame->events[i]);
+    }
+    for (int i = 0; game->client_message && i < frame->message_count; i++) {
+        const fh_replay_message *sent = &frame->messages[i];
+        if (sent->message.sender == 0 && (sent->to == 0 || sent->to == playback->followed)) {
+            game->client_message(state, NULL, &sent->message);
+        }
+    }
+}
+
+static void tell_game(const fh_playback *playback) {
+    const fh_game *game = fh_program_game();
+    for (int i = 0; game->client_object && i < playback->frame->news_count; i++) {
+        const fh_replay_object_news *news = &playback->frame->news[i];
+        game->client_object(playback->source.game_state, NULL, &news->object, news->news);
+    }
+    tell_events_and_messages(playback);
+}
+
+static void clear_game(const fh_playback *playback) {
+    const fh_game *game = fh_program_game();
+    void *state = playback->source.game_state;
+    if (state) {
+        if (game->client_free) {
+            game->client_free(state);
+        }
+        memset(state, 0, game->client_size);
+    }
+}
+
+/* As if it had just joined. */
+static void restart_game(const fh_playback *playback) {
+    const fh_game *game = fh_program_game();
+    clear_game(playback);
+    for (int i = 0; game->client_object && i < playback->frame->object_count; i++) {
+        game->client_object(playback->source.game_state, NULL, &playback->frame->objects[i],
+                            FH_OBJECT_APPEARED);
+    }
+    tell_events_and_messages(playback);
+}
 
 /* ---- Reading ---- */
 
-static const fh_replay_step *followed_step(const fh_playback *playback) {
-    const fh_replay_tick *frame = playback->frame;
-    for (int i = 0; i < frame->count; i++) {
-        if (frame->steps[i].pawn == playback->followed) {
-            return &frame->steps[i];
-        }
-    }
-    return frame->count > 0 ? frame->steps : NULL;
-}
-
-static bool use_bare_level(fh_playback *playback, fh_error *error) {
-    const fh_level *level = fh_replay_level(playback->replay, error);
-    if (level && level != playback->bare_level) {
-        fh_world_destroy(playback->bare_world);
-        fh_level_destroy(playback->bare_level);
-        playback->bare_level = fh_level_retain(level);
-        playback->bare_world =
-            fh_world_create(&(fh_world_def){level, .tick_rate = playback->tick_rate}, NULL);
-    }
-    if (playback->bare_world) {
-        fh_world_seek(playback->bare_world, playback->frame->tick);
-    }
-    playback->source.world = playback->bare_world;
-    playback->source.level = level;
-    return level;
-}
-
 static bool read_frame(fh_playback *playback, fh_error *error) {
-    fh_session_source *source = &playback->source;
-    playback->frame = fh_replay_next(playback->replay, error);
-    if (!playback->frame) {
-        return false;
+    const fh_replay_frame *frame = playback->frame = fh_replay_player_next(playback->player, error);
+    if (frame && frame->pawn_count > 0 && playback->source.debugger && !playback->is_foreign) {
+        fh_debugger_watch(playback->source.debugger, &frame->pawns[followed_index(playback)],
+                          (fh_tick_info){frame->tick - 1});
     }
-    if (playback->is_foreign) {
-        return use_bare_level(playback, error);
-    }
-    source->world = fh_replay_world(playback->replay, fh_program_rules(), error);
-    source->level = source->world ? fh_world_level(source->world) : NULL;
-    const fh_replay_step *step = followed_step(playback);
-    if (source->world && step && source->debugger) {
-        fh_pawn pawn = fh_state_view(source->world, step->pawn, &step->after);
-        pawn.command = &step->command;
-        fh_debugger_watch(source->debugger, &pawn, (fh_tick_info){playback->frame->tick});
-    }
-    return source->world;
+    return frame;
 }
 
-/* The step that shows a position is the one that leads up to it. */
+/* The frame that shows a position is the one that leads up to it. */
 static fh_tick wanted_tick(const fh_playback *playback) {
-    return playback->first_tick + (fh_tick)fmax(ceil(playback->position) - 1, 0);
+    return playback->first_tick + (fh_tick)fmax(ceil(playback->position), 1);
 }
 
 static bool read_to_position(fh_playback *playback, fh_error *error) {
     fh_tick wanted = wanted_tick(playback), run_up = (fh_tick)playback->tick_rate * RUN_UP_SECONDS;
-    fh_tick from = wanted > run_up ? wanted - run_up : 0;
-    if (!playback->frame || playback->needs_run_up || playback->frame->tick > wanted ||
-        playback->frame->tick < from) {
-        fh_replay_seek(playback->replay, from);
-        playback->needs_run_up = false;
+    bool jumps = !playback->frame || playback->has_skipped || playback->frame->tick > wanted;
+    fh_tick told = jumps ? wanted : playback->frame->tick, last_good = told;
+    if (jumps || playback->needs_run_up) {
+        last_good = told - playback->first_tick > run_up ? told - run_up : playback->first_tick;
+        fh_replay_player_seek(playback->player, last_good + 1);
+        playback->needs_run_up = playback->has_skipped = false;
         playback->frame = NULL;
     }
-    double last_good = from > playback->first_tick ? (double)(from - playback->first_tick) : 0;
     while (!playback->frame || playback->frame->tick < wanted) {
-        if (playback->frame) {
-            last_good = (double)(playback->frame->tick + 1 - playback->first_tick);
-        }
         if (!read_frame(playback, error)) {
-            playback->frame = NULL;
-            playback->position = playback->length = last_good;
+            playback->position = playback->length = (double)(last_good - playback->first_tick);
             return false;
         }
+        last_good = playback->frame->tick;
+        if (!jumps && last_good > told) {
+            tell_game(playback);
+        }
+    }
+    if (jumps) {
+        restart_game(playback);
     }
     return true;
 }
 
 /* ---- The view ---- */
 
-static float share_of_step(const fh_playback *playback) {
-    double start = (double)playback->frame->tick - (double)playback->first_tick;
-    return (float)fmin(fmax(playback->position - start, 0), 1);
-}
-
-static fh_pawn pose_recorded(const fh_playback *playback, const fh_replay_step *step,
-                             fh_playback_pawn *drawn) {
-    fh_recorded_pawn from = fh_recorded_pawn_of(playback->recorded, &step->before);
-    fh_recorded_pawn to = fh_recorded_pawn_of(playback->recorded, &step->after);
-    float share = from.warps == to.warps ? share_of_step(playback) : 1;
-    fh_point start = fh_point_at(from.position[0], from.position[1], from.position[2]);
-    fh_point end = fh_point_at(to.position[0], to.position[1], to.position[2]);
-    drawn->mode.name = to.mode;
-    return (fh_pawn){
-        .id = step->pawn,
-        .position = fh_point_offset(start, fh_scale(fh_between(start, end), share)),
-        .velocity = fh_vec((float)to.velocity[0], (float)to.velocity[1], (float)to.velocity[2]),
-        .yaw = (float)from.yaw + fh_wrap_degrees((float)(to.yaw - from.yaw)) * share,
-        .radius = (float)to.radius,
-        .height = (float)to.height,
-        .mode = &drawn->mode};
-}
-
-static void add_pawn(fh_playback *playback, const fh_replay_step *step) {
-    fh_session_source *source = &playback->source;
-    fh_playback_pawn *drawn = &playback->drawn[source->pawn_count];
-    fh_pawn *pawn = &source->pawns[source->pawn_count++];
-    if (playback->is_foreign) {
-        *pawn = pose_recorded(playback, step, drawn);
-    } else {
-        float share = share_of_step(playback);
-        fh_state_blend(source->world, &step->before, &step->after, share, playback->frame->tick,
-                       share, &drawn->state);
-        *pawn = fh_state_view(source->world, step->pawn, &drawn->state);
-        pawn->command = &step->command;
-        fh_place_between(&step->before, &step->after, (fh_moment){playback->frame->tick, share},
-                         pawn);
-    }
-    pawn->name = step->name;
-}
-
 static void fill_view(fh_playback *playback) {
     fh_session_source *source = &playback->source;
-    const fh_replay_step *followed = followed_step(playback);
-    if (!followed) {
+    double start = (double)(playback->frame->tick - 1 - playback->first_tick);
+    const fh_replay_frame *frame = playback->frame =
+        fh_replay_player_blend(playback->player, (float)(playback->position - start));
+    source->world = frame->world;
+    source->level = fh_world_level(frame->world);
+    if (frame->pawn_count == 0) {
         return;
     }
-    playback->followed = playback->followed ? playback->followed : followed->pawn;
-    add_pawn(playback, followed);
-    for (int i = 0; i < playback->frame->count && source->pawn_count < FH_MAX_PAWNS; i++) {
-        if (&playback->frame->steps[i] != followed) {
-            add_pawn(playback, &playback->frame->steps[i]);
+    int followed = followed_index(playback);
+    playback->followed = playback->followed ? playback->followed : frame->pawns[followed].id;
+    source->input = frame->inputs[followed];
+    source->pawns[source->pawn_count++] = frame->pawns[followed];
+    for (int i = 0; i < frame->pawn_count && source->pawn_count < source->pawn_capacity; i++) {
+        if (i != followed) {
+            source->pawns[source->pawn_count++] = frame->pawns[i];
         }
-    }
-    if (!playback->is_foreign) {
-        fh_table_unpack(fh_world_rules(source->world), &fh_input_block.table,
-                        followed->command.words, &source->input);
     }
 }
 
@@ -167,8 +141,8 @@ static void update(fh_session_source *source, double now) {
     source->input = (fh_input){0};
     source->pawn_count = 0;
     if (!playback->is_paused) {
-        fh_playback_seek(playback,
-                         playback->position + elapsed * playback->speed * playback->tick_rate);
+        playback->position = fmin(
+            playback->position + elapsed * playback->speed * playback->tick_rate, playback->length);
         playback->is_paused = playback->position >= playback->length;
     }
     fh_error error;
@@ -180,74 +154,57 @@ static void update(fh_session_source *source, double now) {
     source->world = NULL;
     if (error.status != FH_OK && playback->damage.status == FH_OK) {
         playback->damage = error;
-        (void)fh_report_failure(source->report->json, "damage", "%s: %s", source->options->replay,
-                                error.message);
+        (void)fh_report_failure(source->report->json, "damage", "%s", error.message);
     }
 }
 
 static bool solid(const fh_session_source *source, fh_solid_id id, fh_solid_info *info) {
-    const fh_playback *playback = (const fh_playback *)source;
-    if (!source->world || !fh_world_solid(source->world, id, info)) {
-        return false;
+    return fh_replay_player_solid(((const fh_playback *)source)->player, id, info);
+}
+
+static int list_objects(const fh_session_source *source, fh_object *objects, int capacity) {
+    const fh_replay_frame *frame = ((const fh_playback *)source)->frame;
+    int count = 0;
+    for (; frame && count < frame->object_count && count < capacity; count++) {
+        objects[count] = frame->objects[count];
     }
-    fh_pose pose = fh_world_pose(source->world, id, playback->frame->tick, share_of_step(playback));
-    info->position = pose.position;
-    info->yaw = pose.yaw;
-    return true;
+    return count;
 }
 
 /* ---- Opening ---- */
 
 static void stop(fh_session_source *source) {
     fh_playback *playback = (fh_playback *)source;
-    fh_world_destroy(playback->bare_world);
-    fh_level_destroy(playback->bare_level);
-    fh_replay_close(playback->replay);
-    free(playback->drawn);
-    free(playback->recorded);
+    clear_game(playback);
+    free(source->game_state);
+    fh_replay_player_destroy(playback->player);
 }
 
-static bool start(fh_playback *playback, fh_error *error) {
-    const fh_client_options *options = playback->source.options;
-    /* Only the pages of the pawns that appear ever take up memory. */
-    playback->drawn = calloc(FH_MAX_PAWNS, sizeof *playback->drawn);
-    playback->recorded = calloc(1, sizeof *playback->recorded);
-    if (!playback->drawn || !playback->recorded) {
-        return fh_fail_memory(error);
-    }
-    playback->replay = fh_replay_open(options->replay, error);
-    if (!playback->replay) {
+static bool start(fh_session_source *source, fh_error *error) {
+    fh_playback *playback = (fh_playback *)source;
+    playback->player = fh_replay_player_create(source->options->replay, fh_program_rules(), error);
+    if (!playback->player) {
         return false;
     }
-    const fh_replay_info *info = fh_replay_about(playback->replay);
-    if (info->end_tick <= info->first_tick) {
-        return fh_fail(error, FH_ERROR_INVALID, "it holds no ticks to show");
-    }
-    playback->first_tick = info->first_tick;
-    *playback->recorded = fh_recorded_pawn_map_of(&info->schema);
-    playback->tick_rate = info->schema.tick_rate;
-    playback->length = (double)(info->end_tick - info->first_tick);
+    fh_replay_summary summary = fh_replay_player_summary(playback->player);
+    playback->is_foreign = summary.is_foreign;
+    playback->first_tick = summary.first_tick - 1;
+    playback->tick_rate = summary.tick_rate;
+    playback->length = (double)(summary.last_tick - playback->first_tick);
     playback->speed = 1;
-    if (!read_frame(playback, error)) {
-        playback->is_foreign = error->status == FH_ERROR_REFUSED;
-        if (!playback->is_foreign || !use_bare_level(playback, error)) {
-            return false;
-        }
+    source->game = fh_program_rules() ? fh_program_game() : NULL;
+    size_t state_size = fh_program_game()->client_size;
+    source->game_state = state_size > 0 ? calloc(1, state_size) : NULL;
+    if (state_size > 0 && !source->game_state) {
+        return fh_fail_memory(error);
     }
-    fh_playback_seek(playback, options->seek_seconds * playback->tick_rate);
-    return true;
+    fh_playback_seek(playback, source->options->seek_seconds * playback->tick_rate);
+    playback->has_skipped = true; /* the game has yet to hear of anything */
+    return read_frame(playback, error);
 }
 
-static bool open_replay(fh_session_source *source, fh_error *error) {
-    bool is_open = start((fh_playback *)source, error);
-    if (!is_open) {
-        fh_error_prefix(error, "%s", source->options->replay);
-    }
-    return is_open;
-}
-
-const fh_source_kind fh_playback_kind = {
-    sizeof(fh_playback), open_replay, update, solid, NULL, stop};
+const fh_source_kind fh_playback_kind = {sizeof(fh_playback), start, update, solid, NULL, stop,
+                                         list_objects};
 
 fh_playback *fh_source_playback(fh_session_source *source) {
     return source && source->kind == &fh_playback_kind ? (fh_playback *)source : NULL;
@@ -256,6 +213,8 @@ fh_playback *fh_source_playback(fh_session_source *source) {
 /* ---- Controls ---- */
 
 void fh_playback_seek(fh_playback *playback, double position) {
+    playback->has_skipped |=
+        fmin(position, playback->length) - playback->position > playback->tick_rate;
     playback->position = fmin(fmax(position, 0), playback->length);
 }
 
@@ -276,10 +235,10 @@ void fh_playback_scale_speed(fh_playback *playback, double factor) {
 }
 
 void fh_playback_cycle_pawn(fh_playback *playback, int step) {
-    const fh_replay_tick *frame = playback->frame;
-    if (frame && frame->count > 0) {
-        int index = (int)(followed_step(playback) - frame->steps);
-        playback->followed = frame->steps[(index + step + frame->count) % frame->count].pawn;
+    const fh_replay_frame *frame = playback->frame;
+    if (frame && frame->pawn_count > 0) {
+        int index = (followed_index(playback) + step + frame->pawn_count) % frame->pawn_count;
+        playback->followed = frame->pawns[index].id;
         playback->needs_run_up = true;
     }
 }

@@ -4,23 +4,22 @@
 
 #include "client/source/source.h"
 
+#include <foothold/replay.h>
+
 typedef struct fh_playback {
     fh_session_source source;
-    struct fh_replay *replay;
-    struct fh_recorded_pawn_map *recorded;
-    const struct fh_replay_tick *frame;
-    struct fh_playback_pawn *drawn;
-    bool is_foreign;      /* another simulation recorded it, so there are poses but no states */
-    fh_world *bare_world; /* then, the bare level, for its platforms and the camera */
-    fh_level *bare_level;
+    fh_replay_player *player;
+    const fh_replay_frame *frame;
+    bool is_foreign; /* another game or release recorded it, so its pawns cannot be stepped */
 
     double position, length; /* in ticks from the start */
-    fh_tick first_tick;
+    fh_tick first_tick;      /* at position 0 */
     int tick_rate;
     double speed;
     bool is_paused;
     fh_pawn_id followed;
     bool needs_run_up; /* the debugger has yet to see the past of that pawn */
+    bool has_skipped;  /* a seek has passed over more than the game should hear at once */
     fh_error damage;   /* why `length` was cut short, if it was */
 } fh_playback;
 

@@ -84,6 +84,11 @@ static void draw_timeline(fh_app *app, const fh_playback *playback) {
     (void)fh_canvas_text(canvas, area.x + area.width, area.y - 10,
                          (fh_text_style){13, FH_WHITE, FH_ALIGN_RIGHT}, text);
     const char *remark = app->source->pawn_count == 0 ? "Nobody is playing at this time" : "";
+    if (playback->is_foreign && !*remark) {
+        remark = app->source->game
+                     ? "Another game or release recorded this"
+                     : "Another game or release recorded this. If it is a game, give --game FILE";
+    }
     remark = playback->damage.status != FH_OK ? playback->damage.message : remark;
     if (*remark) {
         (void)fh_canvas_tag(canvas, canvas->width / 2, area.y - 46,

@@ -1,4 +1,5 @@
 #include "client/source/online.h"
+#include "client/source/playback.h"
 #include "client/window/app.h"
 #include "client/window/panel.h"
 
@@ -53,10 +54,11 @@ static void draw_navigation(fh_app *app, const fh_debug_draw *draw) {
 static void draw_overlay(fh_app *app, fh_overlay overlay, const fh_debug_draw *draw) {
     const fh_session_source *source = app->source;
     const fh_online *online = fh_source_online(app->source);
+    const fh_playback *playback = fh_source_playback(app->source);
     if (overlay <= FH_OVERLAY_GHOST && !online) {
         fh_debug_fact(draw, "nothing", FH_GREY, "there is no server");
-    } else if (!source->pawns->state) {
-        fh_debug_fact(draw, "nothing", FH_GREY, "another simulation recorded this");
+    } else if (playback && playback->is_foreign) {
+        fh_debug_fact(draw, "nothing", FH_GREY, "another game or release");
     } else if (overlay == FH_OVERLAY_NET) {
         fh_debug_network(online->graph, draw);
     } else if (overlay == FH_OVERLAY_GHOST) {

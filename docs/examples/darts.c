@@ -69,9 +69,11 @@ static const fh_binding bindings[] = {
 
 static void draw(void *state, const fh_frame *frame) {
     for (int i = 0; i < frame->object_count; i++) {
-        const dart *thrown = frame->objects[i].data;
-        fh_draw_instead_of(frame, &frame->objects[i]);
-        fh_draw_sphere(frame, thrown->at, 0.1F, 0xFF5F56FF);
+        const fh_object *object = &frame->objects[i];
+        if (object->type == &dart_type) {
+            fh_draw_instead_of(frame, object);
+            fh_draw_sphere(frame, ((const dart *)object->data)->at, 0.1F, 0xFF5F56FF);
+        }
     }
     char text[32];
     (void)snprintf(text, sizeof text, "%d thrown", ((const hud *)state)->thrown);

@@ -1,8 +1,10 @@
 #include "client/source/playback.h"
+#include "platform/cli/game.h"
 #include "tests/support/rig.h"
 #include "tests/support/scratch.h"
 
 #include <criterion/criterion.h>
+#include <foothold/game_server.h>
 #include <foothold/recording.h>
 
 typedef struct viewing {
@@ -106,6 +108,89 @@ Test(playback, shows_what_another_simulation_recorded) {
     cr_assert(fh_rules_add_tag(rules, &tag, NULL));
     try_every_control(rules);
     fh_rules_destroy(rules);
+}
+
+/* Twice a second, the server adds a coin and sends a note to everybody and one to its last pawn. */
+typedef struct coin {
+    fh_point at;
+} coin;
+
+static const fh_field coin_fields[] = {
+    {FH_FIELD(coin, at, FH_FIELD_POINT), .flags = FH_FIELD_SHARED}};
+static const fh_object_type coin_type = {"coin", FH_TABLE(coin, coin_fields)};
+static const fh_message_type note = {"note"};
+
+typedef struct heard {
+    int coins, notes;
+} heard;
+
+static bool add_types(fh_rules *rules, fh_error *error) {
+    return fh_rules_add_object(rules, &coin_type, error) &&
+           fh_rules_add_message(rules, &note, error);
+}
+
+static void remember_player(void *state, const fh_player_notice *notice) {
+    *(fh_pawn_id *)state = notice->pawn;
+}
+
+static void mint(void *state, fh_server *server, fh_tick tick) {
+    if (tick % 30 == 0) {
+        (void)fh_server_add_object(server, &(fh_new_object){&coin_type, &(coin){{0}}}, NULL);
+        (void)fh_server_send(server, 0, &(fh_message){&note}, NULL);
+        (void)fh_server_send(server, *(const fh_pawn_id *)state, &(fh_message){&note}, NULL);
+    }
+}
+
+static void hear_object(void *state, struct fh_client *client, const fh_object *object,
+                        fh_object_news news) {
+    (void)client;
+    ((heard *)state)->coins += object->type == &coin_type && news == FH_OBJECT_APPEARED;
+}
+
+static void hear_message(void *state, struct fh_client *client, const fh_message *message) {
+    (void)client;
+    ((heard *)state)->notes += message->type == &note;
+}
+
+/* Returns how many notes came in that second. */
+static int watch_a_second(viewing *seen) {
+    static fh_object objects[64];
+    const heard *state = seen->source->game_state;
+    (void)watch(seen, 0);
+    int notes = state->notes;
+    for (int i = 0; i < 4; i++) {
+        (void)watch(seen, 0.25);
+        int coins = seen->source->kind->objects(seen->source, objects, FH_COUNT(objects));
+        cr_assert(coins > 0 && state->coins == coins, "%d of %d", state->coins, coins);
+    }
+    return state->notes - notes;
+}
+
+Test(playback, a_game_hears_of_each_object_once_and_the_messages_of_the_pawn_followed) {
+    fh_game game = {FH_GAME("mint", "1"),
+                    .add_types = add_types,
+                    .server_size = sizeof(fh_pawn_id),
+                    .server_player = remember_player,
+                    .server_tick = mint,
+                    .client_size = sizeof(heard),
+                    .client_object = hear_object,
+                    .client_message = hear_message};
+    cr_assert(fh_program_link_game(&game, "test", NULL));
+    const char *path = fh_test_path("match.replay");
+    (void)record(path, fh_program_rules());
+    viewing seen;
+    start(&seen, path);
+    cr_assert_not(seen.playback->is_foreign);
+    cr_assert_eq(watch_a_second(&seen), 2);
+    fh_playback_cycle_pawn(seen.playback, 1);
+    cr_assert_eq(watch_a_second(&seen), 4);
+    cr_assert_geq(((const heard *)seen.source->game_state)->notes, 6, "another pawn is no seek");
+    fh_playback_seek(seen.playback, 0);
+    cr_assert_eq(watch_a_second(&seen), 4);
+    fh_playback_seek(seen.playback, 170);
+    cr_assert_eq(watch_a_second(&seen), 4);
+    cr_assert_leq(((const heard *)seen.source->game_state)->notes, 6, "a seek starts afresh");
+    finish(&seen);
 }
 
 Test(playback, plays_up_to_the_damage_and_says_so) {

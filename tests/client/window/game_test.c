@@ -5,6 +5,7 @@
 #include <criterion/criterion.h>
 #include <png.h>
 #include <signal.h>
+#include <stdio.h>
 
 enum { PIXELS = 400, MIDDLE = PIXELS / 2 };
 
@@ -97,4 +98,12 @@ Test(game_window, on_a_server_and_then_in_its_replay) {
     (void)read_results(fh_test_stop(client, SIGTERM));
     assert_hue(MIDDLE, MIDDLE, 0x0F0);
     fh_assert_status(fh_test_stop(server, SIGTERM), 0);
+
+    cr_assert_eq(remove(fh_test_path("shot.png")), 0);
+    fh_process viewer = CLIENT("--replay", replay);
+    (void)fh_desktop_focus(viewer);
+    (void)fh_desktop_do("key", "Up", "key", "Up");
+    (void)fh_test_await(viewer, "1 beacons");
+    (void)read_results(fh_test_stop(viewer, SIGTERM));
+    assert_hue(MIDDLE, MIDDLE, 0x0F0);
 }
