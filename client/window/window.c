@@ -61,7 +61,7 @@ static bool draw(fh_app *app, fh_error *error) {
     app->drawn_at = app->now;
 
     const fh_session_source *source = app->source && app->source->level ? app->source : NULL;
-    const fh_pawn *pawn = fh_source_followed(source);
+    const fh_pawn *pawn = source ? fh_source_followed(source) : NULL;
     const fh_world *backdrop = fh_solo_world(app->backdrop);
     fh_picture picture = {.display = &app->display,
                           .camera = &app->camera,

@@ -15,7 +15,7 @@ typedef struct fh_outcome {
 } fh_outcome;
 
 /* The shared object that is built from tests/games/NAME.c. */
-#define FH_TEST_GAME(name) FH_TEST_PROGRAMS "/../games/" name ".so"
+#define FH_TEST_GAME(name) (FH_TEST_PROGRAMS "/../games/" name ".so")
 
 /* fh_test_run("foothold", "level", "check", path) */
 #define fh_test_start(...) fh_test_start_list((const char *[]){__VA_ARGS__, NULL})
