@@ -1,5 +1,7 @@
 #include "shared/collision/walk.h"
 
+#include <string.h>
+
 /* Heights within this of a limit are taken to meet it. */
 #define HEIGHT_SLACK 0.001F
 /* In radii. A longer stride could cross a whole stair, and find the next too high or too low. */
@@ -110,20 +112,26 @@ static bool gains(fh_vec3 at, const fh_probe *slid, fh_vec3 travel, fh_vec3 wall
     return fh_dot(gain, travel) > 0 && fh_dot(gain, wall) < 0.2F * fh_dot(travel, wall);
 }
 
-/* A probe that comes down into the pit that it rose from may stop a little deeper in its skin. The
- * next tick would push it back out, so that is no gain either. */
-static bool is_in_same_pit(const fh_probe *landed, fh_vec3 from) {
-    const fh_nearby *nearby = landed->nearby;
-    if (fh_length(fh_sub(landed->at, from)) > 4 * FH_SKIN) {
-        return false;
-    }
-    fh_nearby_touch(landed->nearby, landed->extent, landed->at);
-    int faces = 0;
+/* How many faces two probes both touch, or 0 if `landed` touches anything else as well. */
+static int faces_shared(const fh_probe *landed, const fh_probe *slid) {
+    fh_nearby *nearby = slid->nearby;
+    fh_nearby_touch(nearby, slid->extent, slid->at);
+    fh_contact before[FH_MAX_CONTACTS];
+    const int count = nearby->contact_count;
+    memcpy(before, nearby->contacts, (size_t)count * sizeof *before);
+    fh_nearby_touch(nearby, landed->extent, landed->at);
     for (int i = 0; i < nearby->contact_count; i++) {
-        const fh_contact *contact = &nearby->contacts[i];
-        faces += contact->normal.y > 0 && fh_nearby_is_on_face(nearby, contact->triangle);
+        const fh_contact *now = &nearby->contacts[i];
+        bool is_shared = false;
+        for (int j = 0; j < count; j++) {
+            is_shared |= fh_dot(now->normal, before[j].normal) > 0.99999F &&
+                         fabsf(fh_dot(now->normal, fh_sub(now->point, before[j].point))) < FH_TOUCH;
+        }
+        if (!is_shared || !fh_nearby_is_on_face(nearby, now->triangle)) {
+            return 0;
+        }
     }
-    return faces >= 3;
+    return nearby->contact_count;
 }
 
 /* Replaces a slide that a wall turned aside by a step over that wall, if that gets further. */
@@ -156,7 +164,9 @@ static bool step_instead(fh_probe *slid, fh_walk *walk, const fh_slide *slide) {
         float more = lunges[i] * slid->extent.radius + fh_dot(travel, slide->blocked_by);
         result = cross(&up, fh_add_scaled(travel, slide->blocked_by, -fh_max(more, 0)));
     }
-    if (is_in_same_pit(&result.probe, start.at)) {
+    /* Coming down against the same faces only gains by their skin, which the next tick undoes. A
+     * wedged pawn is the exception, since it walks up its groove by steps. */
+    if (faces_shared(&result.probe, slid) >= (is_wedged ? 3 : 2)) {
         return false;
     }
     take(slid, walk, &result);

@@ -58,7 +58,8 @@ Test(rubble, nor_where_its_ground_ends_against_a_leaning_face) {
     push_into_heap(172, 60);
 }
 
-Test(rubble, nor_in_a_pit_of_three_faces) {
+Test(rubble, nor_by_stepping_onto_the_faces_that_it_touches_already) {
+    push_into_heap(103, 125);
     push_into_heap(4531, 60);
     push_into_heap(1791, 124);
 }
