@@ -1,9 +1,22 @@
 #include "client/aims.h"
 
 #include "shared/math/round.h"
+#include "shared/sim/cast.h"
 #include "shared/world/timeline.h"
 
+#include <stdlib.h>
 #include <string.h>
+
+typedef struct drawn_body {
+    fh_pawn_id pawn;
+    fh_capsule capsule;
+} drawn_body;
+
+static fh_capsule capsule_of(const fh_pawn *pawn) {
+    return (fh_capsule){pawn->position, pawn->radius, pawn->height};
+}
+
+/* ---- Noting the view ---- */
 
 /* Whether an aimed field is held, or has been tapped or pressed since the last note. */
 static bool is_aiming(fh_aims *aims) {
@@ -28,9 +41,10 @@ static float distance_from_sight(fh_vec3 offset, fh_vec3 direction) {
     return fh_length(fh_add_scaled(offset, direction, -fh_max(fh_dot(offset, direction), 0)));
 }
 
-/* Those nearest to the line of sight. */
-static void note_pawns(fh_aim_report *report, const fh_view *view, fh_point own,
-                       fh_vec3 direction) {
+/* The report has room for those nearest to the line of sight. */
+static void note_pawns(fh_aim_report *report, fh_aimed_view *noted, const fh_view *view) {
+    const fh_aim *aim = &noted->aim;
+    noted->pawns.count = 0;
     float distances[FH_MAX_AIMED_PAWNS] = {0};
     for (int index = 1; index < view->interpolation.buffers.count; index++) {
         fh_state state;
@@ -38,7 +52,10 @@ static void note_pawns(fh_aim_report *report, const fh_view *view, fh_point own,
         if (!fh_view_locate(view, index, &state, &pawn)) {
             continue;
         }
-        float distance = distance_from_sight(fh_between(own, pawn.position), direction);
+        drawn_body body = {pawn.id, capsule_of(&pawn)};
+        (void)fh_list_push(&noted->pawns, &body, NULL);
+        float distance =
+            distance_from_sight(fh_between(aim->position, pawn.position), aim->direction);
         int place = report->count;
         for (int i = 0; report->count == FH_MAX_AIMED_PAWNS && i < report->count; i++) {
             place = i == 0 || distances[i] > distances[place] ? i : place;
@@ -53,29 +70,41 @@ static void note_pawns(fh_aim_report *report, const fh_view *view, fh_point own,
     }
 }
 
-static void take_note(fh_aims *aims, const fh_view *view) {
+/* The own pawn as it is drawn, looking as the input says. False if it is not drawn. */
+static bool present_aim(const fh_aims *aims, const fh_view *view, fh_aim *aim) {
     fh_state state;
     fh_pawn own;
     if (view->interpolation.buffers.count == 0 || !fh_view_locate(view, 0, &state, &own) ||
         !own.is_local) {
-        return;
+        return false;
     }
     fh_input input;
     fh_input_unpack(fh_world_rules(own.world), aims->input->held.words, &input);
     fh_solid_info base;
     if (input.move_on_platform && fh_view_solid(view, state.core.base, &base)) {
-        input.view_yaw += base.yaw;
+        input.view_yaw = fh_angle_degrees(fh_angle_word(input.view_yaw + base.yaw));
+    }
+    *aim = (fh_aim){own.id,           view->history->head,
+                    own.position,     input.view_yaw,
+                    input.view_pitch, fh_view_direction(input.view_yaw, input.view_pitch)};
+    return true;
+}
+
+static void take_note(fh_aims *aims, const fh_view *view) {
+    fh_aim *aim = &aims->noted_view.aim;
+    if (!present_aim(aims, view, aim)) {
+        return;
     }
     fh_moment local = fh_view_local_moment(view), remote = fh_view_remote_moment(view);
     aims->is_noted = true;
+    aims->is_view_kept = false;
     aims->noted_input = aims->input->held;
     aims->local = fh_clock_reading(view->clock, local.tick) + local.fraction;
     aims->remote = fh_clock_reading(view->clock, remote.tick) + remote.fraction;
-    aims->noted = (fh_aim_report){.yaw = (uint16_t)fh_angle_word(input.view_yaw),
-                                  .pitch = (uint16_t)fh_angle_word(input.view_pitch),
-                                  .own = fh_wrapped_point_of(own.position)};
-    note_pawns(&aims->noted, view, own.position,
-               fh_view_direction(input.view_yaw, input.view_pitch));
+    aims->noted = (fh_aim_report){.yaw = (uint16_t)fh_angle_word(aim->view_yaw),
+                                  .pitch = (uint16_t)fh_angle_word(aim->view_pitch),
+                                  .own = fh_wrapped_point_of(aim->position)};
+    note_pawns(&aims->noted, &aims->noted_view, view);
 }
 
 void fh_aims_note(fh_aims *aims, const fh_view *view) {
@@ -84,6 +113,24 @@ void fh_aims_note(fh_aims *aims, const fh_view *view) {
     if (is_aiming(aims) && view) {
         take_note(aims, view);
     }
+}
+
+/* ---- Giving it to an input ---- */
+
+/* The ring takes over the noted pawns, and leaves the memory of its oldest for the next note. */
+static void keep_view(fh_aims *aims, const fh_view *view, fh_tick tick) {
+    aims->kept_count += !aims->is_view_kept;
+    fh_aimed_view *kept = &aims->kept[(aims->kept_count - 1) % FH_KEPT_AIMED_VIEWS];
+    if (!aims->is_view_kept) {
+        fh_list spare = kept->pawns;
+        *kept = aims->noted_view;
+        kept->first = tick;
+        aims->noted_view.pawns = spare;
+        aims->is_view_kept = true;
+    }
+    kept->aim.tick = tick;
+    kept->aim.rewind_seconds =
+        fmax(fh_clock_reading(view->clock, tick) - aims->remote, 0) / view->clock->tick_rate;
 }
 
 static int parts_before(double tick, double moment) {
@@ -109,6 +156,7 @@ void fh_aims_attach(fh_aims *aims, const fh_view *view, fh_tick tick) {
     report->local_ago = parts_before(fh_clock_reading(view->clock, tick), aims->local);
     report->remote_ago = parts_before(fh_clock_reading(view->clock, tick), aims->remote);
     aims->is_used = true;
+    keep_view(aims, view, tick);
 }
 
 /* Every later input repeats a press, so its report goes with each until one of them is
@@ -136,4 +184,63 @@ void fh_aims_send(fh_aims *aims, const fh_replication *replication) {
         fh_code_aim_report(stream, &aims->open[i]);
     }
     fh_session_send(&replication->connection->session, &datagram);
+}
+
+void fh_aims_clear(fh_aims *aims) {
+    aims->is_noted = false;
+    aims->open_count = 0;
+    aims->kept_count = 0;
+}
+
+void fh_aims_free(fh_aims *aims) {
+    free(aims->noted_view.pawns.items);
+    for (int i = 0; i < FH_KEPT_AIMED_VIEWS; i++) {
+        free(aims->kept[i].pawns.items);
+    }
+}
+
+/* ---- Casting ---- */
+
+/* The newest that served an input from `tick` back by up to `lateness` ticks, or NULL. */
+static const fh_aimed_view *find_view(const fh_aims *aims, fh_tick tick, fh_tick lateness) {
+    for (uint64_t back = 1; back <= aims->kept_count && back <= FH_KEPT_AIMED_VIEWS; back++) {
+        const fh_aimed_view *kept = &aims->kept[(aims->kept_count - back) % FH_KEPT_AIMED_VIEWS];
+        if (kept->first <= tick) {
+            return tick <= kept->aim.tick + lateness ? kept : NULL;
+        }
+    }
+    return NULL;
+}
+
+bool fh_aims_recall(const fh_aims *aims, const fh_view *view, fh_tick tick, fh_aim *aim) {
+    int rate = view->clock->tick_rate;
+    const fh_aimed_view *kept =
+        find_view(aims, tick, (fh_tick)fh_ticks_in_ms(rate, FH_LATE_INPUT_MS) + 1);
+    if (!kept) {
+        return present_aim(aims, view, aim);
+    }
+    *aim = kept->aim;
+    aim->tick = tick < kept->aim.tick ? tick : kept->aim.tick;
+    aim->rewind_seconds -= (double)(kept->aim.tick - aim->tick) / rate;
+    return true;
+}
+
+bool fh_aims_cast(const fh_aims *aims, const fh_view *view, const fh_cast *cast, fh_cast_hit *hit) {
+    fh_cast_search search;
+    if (!fh_cast_begin(&search, view->history->world, cast)) {
+        return false;
+    }
+    const fh_aimed_view *kept = cast->aim ? find_view(aims, cast->aim->tick, 0) : NULL;
+    for (int i = 0; kept && i < kept->pawns.count; i++) {
+        const drawn_body *body = (const drawn_body *)kept->pawns.items + i;
+        fh_cast_try_pawn(&search, body->pawn, body->capsule);
+    }
+    for (int i = 0; !kept && i < view->interpolation.buffers.count; i++) {
+        fh_state state;
+        fh_pawn pawn;
+        if (fh_view_locate(view, i, &state, &pawn) && !(cast->aim && pawn.is_local)) {
+            fh_cast_try_pawn(&search, pawn.id, capsule_of(&pawn));
+        }
+    }
+    return fh_cast_end(&search, hit);
 }

@@ -157,8 +157,7 @@ static void begin_match(fh_client *client) {
         fh_events_cancel_all(&client->match->events);
     }
     fh_replicas_clear(&client->replicas, true);
-    client->aims.is_noted = false;
-    client->aims.open_count = 0;
+    fh_aims_clear(&client->aims);
     fh_event_queue_forget_details(&client->event_queue);
     fh_client_match_destroy(client->match);
 
@@ -295,6 +294,7 @@ void fh_client_destroy(fh_client *client) {
         fh_client_connection_hang_up(&client->connection, FH_REASON_LEFT);
         fh_replicas_clear(&client->replicas, false);
         fh_reliable_channel_free(&client->messages.channel);
+        fh_aims_free(&client->aims);
         fh_catalog_free(&client->catalog);
         fh_client_match_destroy(client->match);
         fh_join_free(&client->join);

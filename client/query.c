@@ -102,7 +102,7 @@ bool fh_client_next_event(fh_client *client, fh_event *event) {
     return fh_event_queue_next(&client->event_queue, event);
 }
 
-/* ---- A game's objects and messages ---- */
+/* ---- A game's objects, messages and casts ---- */
 
 int fh_client_objects(const fh_client *client, const fh_object_type *type, fh_object *objects,
                       int capacity) {
@@ -116,6 +116,16 @@ bool fh_client_object(const fh_client *client, fh_object_id id, fh_object *objec
 bool fh_client_send(fh_client *client, const fh_message *message, fh_error *error) {
     fh_tick tick = fh_client_running(client) ? client->match->prediction.history.head : 0;
     return fh_client_messages_send(&client->messages, message, tick, error);
+}
+
+bool fh_client_aim(const fh_client *client, fh_tick tick, fh_aim *aim) {
+    const fh_client_match *match = fh_client_running(client);
+    return match && fh_aims_recall(&client->aims, &match->view, tick, aim);
+}
+
+bool fh_client_cast(const fh_client *client, const fh_cast *cast, fh_cast_hit *hit) {
+    const fh_client_match *match = fh_client_running(client);
+    return match && fh_aims_cast(&client->aims, &match->view, cast, hit);
 }
 
 void *fh_client_game_state(const fh_client *client) {

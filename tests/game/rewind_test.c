@@ -18,6 +18,10 @@ typedef struct range {
     void (*tamper)(fh_aim_report *report);
     int frames, wanted, fired, cast, hits;
     double longest_rewind;
+    /* The shooter's own cast of each shot, by the event's occurrence. */
+    int events_read, foreseen_hits, disagreements;
+    fh_cast_hit foreseen[256];
+    fh_aim foreseen_aims[256];
 } range;
 
 static range shoot;
@@ -39,6 +43,37 @@ static void steer_target(fh_server *server, fh_tick tick) {
     fh_server_input(server, shoot.target, &input, NULL);
 }
 
+static fh_cast cast_of(const fh_aim *aim) {
+    return (fh_cast){fh_point_offset(aim->position, fh_vec(0, eye_height, 0)),
+                     fh_scale(aim->direction, 200), shoot.radius, .ignore = aim->pawn,
+                     .aim = shoot.uncompensated ? NULL : aim};
+}
+
+static void foresee_hits(fh_seat *seat) {
+    for (; shoot.events_read < seat->events.count; shoot.events_read++) {
+        const fh_event *event = (const fh_event *)seat->events.items + shoot.events_read;
+        if (event->type == &fh_toy_fired && event->certainty == FH_EVENT_PREDICTED) {
+            fh_aim *aim = &shoot.foreseen_aims[event->occurrence];
+            fh_cast_hit *hit = &shoot.foreseen[event->occurrence];
+            cr_assert(fh_client_aim(seat->client, event->tick, aim));
+            fh_cast cast = cast_of(aim);
+            *hit = (fh_cast_hit){0};
+            shoot.foreseen_hits +=
+                fh_client_cast(seat->client, &cast, hit) && hit->pawn == shoot.target;
+        }
+    }
+}
+
+/* A report carries places to a millimetre, which a grazing ray makes more of. */
+static bool was_foreseen(const fh_event *event, const fh_aim *aim, const fh_cast_hit *hit) {
+    const fh_aim *own = &shoot.foreseen_aims[event->occurrence];
+    const fh_cast_hit *seen = &shoot.foreseen[event->occurrence];
+    return own->tick == aim->tick && own->view_yaw == aim->view_yaw &&
+           own->view_pitch == aim->view_pitch &&
+           fabs(own->rewind_seconds - aim->rewind_seconds) < 0.001 && seen->pawn == hit->pawn &&
+           fh_length(fh_between(seen->hit.point, hit->hit.point)) < 0.005;
+}
+
 static void referee(void *user, fh_server *server, fh_tick tick) {
     fh_list *events = &((fh_rig *)user)->events;
     for (int i = 0; i < events->count; i++) {
@@ -46,12 +81,11 @@ static void referee(void *user, fh_server *server, fh_tick tick) {
         fh_aim aim;
         if (event->type == &fh_toy_fired &&
             fh_server_aim(server, event->pawn, event->tick, &aim, NULL)) {
-            fh_cast cast = {fh_point_offset(aim.position, fh_vec(0, eye_height, 0)),
-                            fh_scale(aim.direction, 200), shoot.radius, .ignore = event->pawn,
-                            .aim = shoot.uncompensated ? NULL : &aim};
+            fh_cast cast = cast_of(&aim);
             fh_cast_hit hit = {0};
             shoot.hits += fh_server_cast(server, &cast, &hit) && hit.pawn == shoot.target;
             shoot.cast++;
+            shoot.disagreements += !was_foreseen(event, &aim, &hit);
             shoot.longest_rewind = fmax(shoot.longest_rewind, aim.rewind_seconds);
         }
     }
@@ -76,6 +110,7 @@ static fh_vec3 line_to(const fh_pawn *target, fh_point eye) {
 }
 
 static void take_aim(fh_seat *seat) {
+    foresee_hits(seat);
     fh_pawn own, target;
     bool fires = shoot.fired < shoot.wanted && (shoot.holds || ++shoot.frames % 7 == 0);
     if (!fh_seat_sees(seat, fh_seat_pawn(seat), &own) ||
@@ -111,7 +146,7 @@ static void open_range(const char *level, const char *link, range how) {
 
 /* Returns the hits. */
 static int fire(int count, float beyond_edge) {
-    shoot.fired = shoot.cast = shoot.hits = 0;
+    shoot.fired = shoot.cast = shoot.hits = shoot.foreseen_hits = shoot.disagreements = 0;
     shoot.wanted = count;
     shoot.beyond_edge = beyond_edge;
     shoot.shooter->after_frame = take_aim;
@@ -170,6 +205,48 @@ Test(rewind, likewise_at_a_pawn_that_the_shooter_predicts) {
     fh_rig_run(shoot.rig, 2);
     cr_assert(fh_client_predicts(shoot.shooter->client, shoot.target));
     assert_exact(60);
+}
+
+Test(rewind, the_shooters_own_cast_is_the_servers) {
+    const float edges[] = {NAN, 0.05F, -0.05F};
+    for (int i = 0; i < 2 * FH_COUNT(edges); i++) {
+        if (i % FH_COUNT(edges) == 0) {
+            open_range(FH_FLOOR, "rtt=200,jitter=20",
+                       (range){.target_dodges = true, .shooter_runs = true});
+            shoot.shooter->frame_seconds = i == 0 ? 1.0 / 144 : 1.0 / 25;
+        }
+        int hits = fire(100, edges[i % FH_COUNT(edges)]);
+        cr_assert(hits == (i % 3 == 1 ? 0 : 100) && shoot.foreseen_hits == hits, "%d: %d and %d", i,
+                  hits, shoot.foreseen_hits);
+        cr_assert_eq(shoot.disagreements, 0, "%d: %d", i, shoot.disagreements);
+        if (i % FH_COUNT(edges) == FH_COUNT(edges) - 1) {
+            fh_toy_destroy(shoot.rig);
+        }
+    }
+}
+
+Test(rewind, with_no_aim_a_client_casts_at_what_it_draws_now_and_at_solids) {
+    open_range(FH_FLOOR, LINK, (range){0});
+    fh_client *client = shoot.shooter->client;
+    fh_pawn target;
+    cr_assert(fh_seat_sees(shoot.shooter, shoot.target, &target));
+    fh_cast down = {fh_point_offset(target.position, fh_vec(0, 10, 0)), fh_vec(0, -20, 0),
+                    .layers = FH_ALL_LAYERS};
+    fh_cast_hit hit;
+    cr_assert(fh_client_cast(client, &down, &hit) && hit.pawn == shoot.target);
+    cr_assert_float_eq(fh_between(target.position, hit.hit.point).y, target.height, 0.001);
+    down.ignore = shoot.target;
+    cr_assert(fh_client_cast(client, &down, &hit) && hit.pawn == 0 && hit.hit.solid == 1);
+    down.travel.x = NAN;
+    cr_assert_not(fh_client_cast(client, &down, NULL));
+
+    fh_aim aim;
+    cr_assert(fh_client_aim(client, fh_rig_tick(shoot.rig), &aim) && aim.rewind_seconds == 0);
+    down = (fh_cast){fh_point_offset(aim.position, fh_vec(0, 10, 0)), fh_vec(0, -20, 0)};
+    cr_assert(fh_client_cast(client, &down, &hit) && hit.pawn == aim.pawn);
+    down.aim = &aim;
+    cr_assert_not(fh_client_cast(client, &down, &hit));
+    fh_toy_destroy(shoot.rig);
 }
 
 Test(rewind, a_swept_sphere_reaches_as_much_further_as_its_radius) {

@@ -160,6 +160,7 @@ void fh_rig_settle(fh_rig *rig) {
 
 fh_seat *fh_rig_join(fh_rig *rig, const char *link) {
     fh_seat *seat = fh_rig_seat(rig, link);
+    seat->def.rules = rig->def.rules;
     fh_rig_connect(seat);
     fh_rig_settle(rig);
     return seat;

@@ -32,37 +32,11 @@ FH_API int fh_server_overlap(const fh_server *server, fh_capsule capsule, fh_paw
 FH_API int fh_server_pawns_in(const fh_server *server, const char *volume, fh_pawn_id *pawns,
                               int capacity);
 
-/* What a player had on its screen as it made an input. */
-typedef struct fh_aim {
-    fh_pawn_id pawn;
-    fh_tick tick;      /* of the input */
-    fh_point position; /* where its own pawn was drawn */
-    float view_yaw, view_pitch;
-    fh_vec3 direction;     /* of that view, at unit length */
-    double rewind_seconds; /* from `tick` back to when it saw the other pawns */
-} fh_aim;
-
 /* The aim behind a pawn's step at a recent tick, such as that of an event: that of the last input
  * up to then in which a field with FH_FIELD_AIMED was pressed or held. Where the server knows of
  * none, as for a pawn with no player, it gives the pawn as it is now, with no rewind. */
 FH_API bool fh_server_aim(const fh_server *server, fh_pawn_id pawn, fh_tick tick, fh_aim *aim,
                           fh_error *error);
-
-typedef struct fh_cast {
-    fh_point from; /* the centre of what is cast */
-    fh_vec3 travel;
-    float radius;      /* 0 for a ray, or else a sphere is swept... */
-    float height;      /* ...or an upright capsule, if this is more than its width */
-    uint32_t layers;   /* of the solids that stop it; 0 passes through them all */
-    fh_pawn_id ignore; /* such as the shooter */
-    /* Meets pawns where this player drew them, and never its own. NULL means where they are. */
-    const fh_aim *aim;
-} fh_cast;
-
-typedef struct fh_cast_hit {
-    fh_pawn_id pawn; /* 0 if it was a solid */
-    fh_hit hit;
-} fh_cast_hit;
 
 /* The first pawn or solid in the way. `hit` may be NULL. */
 FH_API bool fh_server_cast(const fh_server *server, const fh_cast *cast, fh_cast_hit *hit);

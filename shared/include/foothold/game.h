@@ -1,5 +1,5 @@
-/* What a game adds to its pawns: objects and messages. Both ends register the same types, in the
- * same order. game_server.h and game_client.h put them to use. */
+/* What a game adds to its pawns: objects, messages and casts. Both ends register the same types, in
+ * the same order. game_server.h and game_client.h put them to use. */
 #ifndef FOOTHOLD_GAME_H
 #define FOOTHOLD_GAME_H
 
@@ -70,6 +70,36 @@ typedef struct fh_message {
     fh_pawn_id sender; /* 0 for the server */
     fh_tick tick;      /* the one that the sender was about to step, by its own word */
 } fh_message;
+
+/* ---- Casts: the same shot on the server and on its player's client ---- */
+
+/* What a player had on its screen as it made an input. */
+typedef struct fh_aim {
+    fh_pawn_id pawn;
+    fh_tick tick;      /* of the input */
+    fh_point position; /* where its own pawn was drawn */
+    float view_yaw, view_pitch;
+    fh_vec3 direction;     /* of that view, at unit length */
+    double rewind_seconds; /* from `tick` back to when it saw the other pawns */
+} fh_aim;
+
+typedef struct fh_cast {
+    fh_point from; /* the centre of what is cast */
+    fh_vec3 travel;
+    float radius;      /* 0 for a ray, or else a sphere is swept... */
+    float height;      /* ...or an upright capsule, if this is more than its width */
+    uint32_t layers;   /* of the solids that stop it; 0 passes through them all */
+    fh_pawn_id ignore; /* such as the shooter */
+    /* Meets pawns where this player drew them, and never its own. NULL means where they are. */
+    const fh_aim *aim;
+} fh_cast;
+
+typedef struct fh_cast_hit {
+    fh_pawn_id pawn; /* 0 if it was a solid */
+    fh_hit hit;
+} fh_cast_hit;
+
+/* ---- Counting and registering ---- */
 
 /* Counts that only rise. */
 typedef struct fh_game_stats {
