@@ -110,8 +110,13 @@ fh_place fh_match_next_spawn(fh_match *match) {
 void fh_match_restart(fh_match *match, fh_match_pawn *pawn, fh_place place) {
     fh_sim_pawn *sim = &pawn->sim;
     fh_random random = fh_random_from(match->def.seed, sim->id);
+    fh_state fresh;
     fh_state_spawn(match->level.world, sim->id, place.position, place.yaw,
-                   (uint32_t)fh_random_next(&random), &sim->state);
+                   (uint32_t)fh_random_next(&random), &fresh);
+    if (sim->state.core.age != FH_AGE_UNKNOWN) { /* it is not being added */
+        fh_state_keep_lasting(match->level.world, &sim->state, &fresh);
+    }
+    sim->state = fresh;
     FH_SERVER_PROBE(match, spawned, sim->id, pawn->name, &sim->state);
     sim->command = (fh_command){0};
     pawn->schedule = (fh_schedule){0};

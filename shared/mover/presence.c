@@ -19,6 +19,7 @@ static void spawn(const fh_world *world, fh_pawn_id pawn, const fh_presence_orde
     const fh_rules *rules = &world->rules;
     fh_state fresh;
     fh_state_spawn(world, pawn, order->position, order->yaw, 0, &fresh);
+    fh_state_keep_lasting(world, state, &fresh);
     fresh.core.warps = (state->core.warps + 1) & UINT8_MAX;
     fresh.core.random = state->core.random;
     fresh.core.last_handle = state->core.last_handle;

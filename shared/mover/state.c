@@ -26,6 +26,15 @@ void fh_state_spawn(const fh_world *world, fh_pawn_id pawn, fh_point position, f
     memcpy(&core->random, &far_apart, sizeof far_apart);
 }
 
+void fh_state_keep_lasting(const fh_world *world, const fh_state *old, fh_state *fresh) {
+    const fh_rules *rules = &world->rules;
+    for (int i = sizeof(fh_core_state) / sizeof(int32_t); i < rules->state_word_count; i++) {
+        if (rules->state_words[i].lasts) {
+            fresh->words[i] = old->words[i];
+        }
+    }
+}
+
 fh_pawn fh_state_view(const fh_world *world, fh_pawn_id pawn, const fh_state *state) {
     const fh_core_state *core = &state->core;
     const fh_mode *mode = fh_rules_mode(&world->rules, core->mode);

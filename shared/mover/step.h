@@ -33,6 +33,8 @@ typedef struct fh_step_result {
 /* A new pawn. All FH_MAX_STATE_WORDS are written. */
 void fh_state_spawn(const fh_world *world, fh_pawn_id pawn, fh_point position, float yaw,
                     uint32_t seed, fh_state *state);
+/* Copies the fields that outlast a respawn or a change of level. */
+void fh_state_keep_lasting(const fh_world *world, const fh_state *old, fh_state *fresh);
 /* Any words that are in range make a state that is safe to view and to step. */
 fh_pawn fh_state_view(const fh_world *world, fh_pawn_id pawn, const fh_state *state);
 /* The state to draw between two, or beyond the second. It does not blend across a warp, and it

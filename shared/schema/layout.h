@@ -23,6 +23,7 @@ typedef struct fh_word {
     bool shared;      /* other players see it... */
     uint8_t coarse;   /* ...rounded to a multiple of 2^coarse */
     bool jumps;       /* it is blended as a discrete one is; a replay does not store this */
+    bool lasts;       /* through a respawn or a change of level; nor this */
 } fh_word;
 
 typedef struct fh_layout {

@@ -70,6 +70,10 @@ static const char *flaw_of(const fh_field *field, const fh_table *table, fh_kind
     if ((field->flags & FH_FIELD_AIMED) && kind != FH_KIND_INPUT) {
         return "is aimed, which only an input can be";
     }
+    if ((field->flags & FH_FIELD_LASTING) &&
+        (kind != FH_KIND_STATE || (field->flags & FH_FIELD_TRANSIENT))) {
+        return "is lasting, which only state that is not transient can be";
+    }
     if (kind == FH_KIND_SETTINGS && fh_field_word_count(field) != 1) {
         return "is not a single value, as a setting must be";
     }
@@ -130,6 +134,7 @@ static void describe_values(const fh_field *field, fh_word *word) {
     widen(word, fh_field_range(field));
     word->shared = field->flags & FH_FIELD_SHARED;
     word->jumps = field->flags & FH_FIELD_JUMPS;
+    word->lasts = field->flags & FH_FIELD_LASTING;
     if (word->shared && (word->kind == FH_WORD_NUMBER || word->kind == FH_WORD_ANGLE)) {
         while (word->coarse + 2 < word->bits &&
                word->step * (float)(2U << word->coarse) <= field->shared_step) {

@@ -10,8 +10,9 @@ FH_BEGIN_C
 
 /* ---- Who plays, and who sees whom. The first two are orders: see fh_server_order. ---- */
 
-/* Starts a pawn afresh at a place, before the other orders of that tick: every state block has its
- * defaults again. Called as a player joins, with tick 0, it chooses that player's first place. */
+/* Starts a pawn afresh at a place, before the other orders of that tick: its state has its defaults
+ * again, but for fields with FH_FIELD_LASTING. Called as a player joins, with tick 0, it chooses
+ * that player's first place. */
 FH_API bool fh_server_respawn(fh_server *server, fh_pawn_id pawn, fh_tick tick, fh_point position,
                               float yaw, fh_error *error);
 /* Takes a pawn out of play until it is respawned: it holds still, takes no orders, and nobody sees

@@ -31,7 +31,8 @@ enum {
     FH_FIELD_AIMED = 4,
     /* State or an object's field, such as a grapple's anchor, that is drawn at one value and then
      * at the next, and never between or beyond them. */
-    FH_FIELD_JUMPS = 8
+    FH_FIELD_JUMPS = 8,
+    FH_FIELD_LASTING = 16 /* state, such as a team, that a respawn or a change of level keeps */
 };
 
 typedef struct fh_field {
