@@ -172,6 +172,24 @@ static void begin_match(fh_client *client) {
 
 /* ---- What arrives ---- */
 
+/* One may come both in snapshots and as a reliable message. */
+static bool receive_change(fh_world *world, const uint8_t *bytes, size_t size, fh_error *error) {
+    return fh_world_has_change(world, bytes, size) ||
+           fh_world_receive_change(world, bytes, size, error);
+}
+
+/* They must be taken in order, so after a gap they are left to the reliable messages. */
+static bool receive_repeated_changes(fh_world *world, const fh_repeated_changes *changes) {
+    const uint8_t *bytes = changes->bytes;
+    for (int i = 0; i < changes->count && changes->after <= fh_world_revision(world); i++) {
+        if (!receive_change(world, bytes, (size_t)changes->sizes[i], NULL)) {
+            return false;
+        }
+        bytes += changes->sizes[i];
+    }
+    return true;
+}
+
 static bool read_snapshot(fh_client *client, fh_client_match *match, fh_stream *stream) {
     uint64_t newest_before = match->replication.newest_sequence;
     const fh_snapshot *snapshot = NULL;
@@ -182,6 +200,7 @@ static bool read_snapshot(fh_client *client, fh_client_match *match, fh_stream *
             fh_events_receive(&match->events, snapshot);
         }
         fh_view_receive(&match->view, snapshot, is_newest, client->def.name);
+        is_valid = receive_repeated_changes(match->world, &snapshot->changes);
     }
     return is_valid;
 }
@@ -211,8 +230,8 @@ static bool read_control(void *user, const fh_control *control) {
         return true;
     }
     if (control->kind == FH_CONTROL_CHANGE && fh_client_connection_in_match(connection)) {
-        return fh_world_receive_change(client->match->world, control->bytes, control->size,
-                                       &connection->detail);
+        return receive_change(client->match->world, control->bytes, control->size,
+                              &connection->detail);
     }
     if (control->kind == FH_CONTROL_GAME && connection->stage >= FH_STAGE_LEVEL) {
         return client->match && fh_client_messages_read_reliable(&client->messages, control);

@@ -133,6 +133,22 @@ static void code_externals(fh_stream *stream, const fh_codecs *codecs, fh_tick t
     code_orders(stream, codecs, tick - (fh_tick)externals->count, externals);
 }
 
+static void code_changes(fh_stream *stream, const fh_snapshot_summary *baseline,
+                         fh_snapshot *snapshot) {
+    fh_repeated_changes *changes = &snapshot->changes;
+    changes->after = baseline ? baseline->revision : snapshot->revision;
+    changes->count = changes->after == snapshot->revision
+                         ? 0
+                         : fh_code_count(stream, changes->count, FH_MAX_SNAPSHOT_CHANGES);
+    for (int i = 0, at = 0; i < changes->count; i++) {
+        changes->sizes[i] =
+            fh_code_count(stream, changes->sizes[i], FH_MAX_SNAPSHOT_CHANGE_BYTES - at);
+        for (int end = at + changes->sizes[i]; at < end; at++) {
+            changes->bytes[at] = (uint8_t)fh_code_bits(stream, changes->bytes[at], 8);
+        }
+    }
+}
+
 static void code_exact(fh_stream *stream, const fh_snapshot_past *past, bool in_baseline,
                        fh_pawn_id pawn, fh_state *state) {
     const int32_t *baseline = NULL;
@@ -152,6 +168,7 @@ void fh_code_snapshot_own(fh_stream *stream, const fh_snapshot_past *past, fh_sn
     code_exact(stream, past, past->baseline != NULL, snapshot->pawn, &snapshot->state);
     code_events(stream, past->codecs, snapshot, &snapshot->own_events);
     code_externals(stream, past->codecs, snapshot->tick, &snapshot->externals);
+    code_changes(stream, past->baseline, snapshot);
 }
 
 void fh_code_predicted_remotes(fh_stream *stream, const fh_snapshot_past *past,

@@ -57,6 +57,14 @@ typedef struct fh_external_window {
     fh_scheduled_order orders[FH_MAX_EXTERNAL_ORDERS];
 } fh_external_window;
 
+/* The first changes to the world since the baseline, which has the revision `after`. */
+typedef struct fh_repeated_changes {
+    uint32_t after;
+    int count;
+    int sizes[FH_MAX_SNAPSHOT_CHANGES];
+    uint8_t bytes[FH_MAX_SNAPSHOT_CHANGE_BYTES]; /* one after another */
+} fh_repeated_changes;
+
 /* A near pawn, sent exactly so that the client can predict it. */
 typedef struct fh_predicted_remote {
     fh_pawn_id pawn;
@@ -91,6 +99,7 @@ typedef struct fh_snapshot {
     fh_state state;
     fh_event_span own_events;
     fh_external_window externals;
+    fh_repeated_changes changes;
 
     int predicted_count;
     fh_predicted_remote predicted_remotes[FH_MAX_PREDICTED_REMOTES];

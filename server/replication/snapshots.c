@@ -9,6 +9,7 @@ enum {
     /* However thin the link, a snapshot has this much room for others. */
     LEAST_OTHER_BITS = 80 * 8,
     MAX_BITS = FH_MAX_PAYLOAD_BYTES * 8,
+    LONGEST_TIMED_GAP = 8, /* of snapshots; a longer one is an outage */
 };
 
 bool fh_snapshots_init(fh_snapshots *snapshots, fh_match *match, fh_thread_pool *pool) {
@@ -55,6 +56,25 @@ void fh_snapshots_forget(fh_snapshots *snapshots, const fh_match_pawn *pawn) {
 
 /* ---- What the client has ---- */
 
+/* Each snapshot repeats what those before it announced, so this one stands in for any it passed. */
+static void time_notice(fh_viewer *viewer, const fh_baselines *baselines, uint64_t sequence,
+                        const fh_inputs *inputs) {
+    const fh_match *match = baselines->match;
+    fh_tick predicted = fh_widen(inputs->newest_tick, match->tick);
+    uint64_t count = viewer->acked_sequence ? sequence - viewer->acked_sequence : 1;
+    for (uint64_t back = count < LONGEST_TIMED_GAP ? count : LONGEST_TIMED_GAP; back-- > 0;) {
+        const fh_sent_snapshot *sent = fh_viewer_sent(viewer, baselines, sequence - back);
+        /* One that is no longer kept is placed by its sequence. */
+        double ticks_ago = (double)(baselines->sequence - sequence) * match->def.tick_rate /
+                           match->def.snapshot_rate;
+        if (sent || back == 0) {
+            double delay = sent ? (double)fh_ticks_between(sent->summary.tick, predicted)
+                                : (double)fh_ticks_between(match->tick, predicted) + ticks_ago;
+            fh_notice_sample(&viewer->notice, delay, match->def.tick_rate);
+        }
+    }
+}
+
 void fh_snapshots_acknowledge(fh_snapshots *snapshots, fh_player *player, const fh_inputs *inputs,
                               bool is_newest) {
     const fh_baselines *baselines = &snapshots->baselines;
@@ -68,6 +88,7 @@ void fh_snapshots_acknowledge(fh_snapshots *snapshots, fh_player *player, const 
         sequence > baselines->sequence) {
         return;
     }
+    time_notice(viewer, baselines, sequence, inputs);
     viewer->acked_sequence = sequence;
     fh_sent_snapshot *sent = fh_viewer_sent(viewer, baselines, sequence);
     double now = fh_match_seconds(match);
@@ -91,17 +112,13 @@ static void absorb_acknowledgements(fh_viewer *viewer, const fh_baselines *basel
     }
 }
 
-/* The client is ahead by its round trip and its inputs' wait. The rest allows for lost snapshots.
- */
 static int notice_ticks(const fh_match *match, const fh_viewer *viewer) {
-    const fh_player *player = viewer->player;
-    if (!player || !player->inputs.ack.has_newest) {
+    if (!viewer->player || !viewer->player->inputs.ack.has_newest) {
         return 0;
     }
-    double wait = fmax(0, (double)fh_ticks_between(match->tick, player->inputs.ack.newest));
-    double seconds = player->throttle.rtt + 4 * player->throttle.jitter +
-                     4 * viewer->interval / match->def.snapshot_rate;
-    return (int)ceil(wait + seconds * match->def.tick_rate) + 2;
+    int rate = match->def.tick_rate;
+    return fh_notice_ticks(&viewer->notice, viewer->interval * rate / match->def.snapshot_rate,
+                           viewer->player->throttle.loss, rate);
 }
 
 int fh_snapshots_notice_ticks(const fh_snapshots *snapshots, const fh_player *player) {
@@ -137,8 +154,29 @@ static void fill_head(fh_snapshot_builder *builder) {
 
 /* How much of the past and the future the own pawn's part holds. */
 typedef struct own_extent {
-    int external_ticks, events, coming_orders;
+    int external_ticks, events, coming_orders, changes;
 } own_extent;
+
+/* They are sent reliably too, but a lost one would come again only after the safe tick. */
+static void fill_changes(fh_snapshot_builder *builder, int wanted) {
+    const fh_snapshot_summary *baseline = builder->past.baseline;
+    fh_snapshot *snapshot = &builder->snapshot;
+    fh_repeated_changes *changes = &snapshot->changes;
+    uint32_t revision = baseline ? baseline->revision : snapshot->revision;
+    size_t used = 0;
+    for (changes->count = 0; revision != snapshot->revision && changes->count < wanted;
+         changes->count++) {
+        size_t size = 0;
+        const uint8_t *bytes = fh_world_next_change(builder->baselines->match->level.world,
+                                                    revision, &revision, &size);
+        if (!bytes || size > sizeof changes->bytes - used) {
+            return;
+        }
+        memcpy(changes->bytes + used, bytes, size);
+        changes->sizes[changes->count] = (int)size;
+        used += size;
+    }
+}
 
 /* The events and external input since the last acknowledged snapshot, and the orders to come. */
 static void fill_own(fh_snapshot_builder *builder, own_extent wanted) {
@@ -146,6 +184,7 @@ static void fill_own(fh_snapshot_builder *builder, own_extent wanted) {
     const fh_viewer *viewer = builder->viewer;
     const fh_match_pawn *pawn = viewer->player->pawn;
     fh_snapshot *snapshot = &builder->snapshot;
+    fill_changes(builder, wanted.changes);
     snapshot->event_count = 0;
     snapshot->own_events =
         fh_match_recall_events(match, pawn, viewer->acked_tick, wanted.events, true, snapshot);
@@ -169,10 +208,11 @@ static void fill_own(fh_snapshot_builder *builder, own_extent wanted) {
 }
 
 /* The state always fits. Of the rest, what the client needs least gives way first: it loses at
- * worst the notice of an order, then the proof of a cause, then old events. */
+ * worst the notice of a change or an order, then the proof of a cause, then old events. */
 static fh_stream *write_own(fh_snapshot_builder *builder) {
     fh_snapshot *snapshot = &builder->snapshot;
-    own_extent wanted = {FH_MAX_EXTERNAL_TICKS, FH_MAX_PAWN_EVENTS, FH_MAX_SCHEDULED_ORDERS};
+    own_extent wanted = {FH_MAX_EXTERNAL_TICKS, FH_MAX_PAWN_EVENTS, FH_MAX_SCHEDULED_ORDERS,
+                         FH_MAX_SNAPSHOT_CHANGES};
     for (;;) {
         fill_own(builder, wanted);
         fh_stream *stream = fh_datagram_begin(&builder->viewer->outgoing);
@@ -182,7 +222,9 @@ static fh_stream *write_own(fh_snapshot_builder *builder) {
         if (fh_stream_bits_written(stream) <= MAX_BITS - LEAST_OTHER_BITS || wanted.events == 0) {
             return stream;
         }
-        if (wanted.coming_orders > 0) {
+        if (snapshot->changes.count > 0) {
+            wanted.changes = 0;
+        } else if (wanted.coming_orders > 0) {
             wanted.coming_orders /= 2;
         } else if (snapshot->externals.count > 0) {
             wanted.external_ticks = snapshot->externals.count / 2;

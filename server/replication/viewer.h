@@ -3,6 +3,7 @@
 #define FH_REPLICATION_VIEWER_H
 
 #include "server/connection/player.h"
+#include "server/replication/notice.h"
 #include "server/replication/relevancy.h"
 
 typedef struct fh_viewer {
@@ -14,6 +15,7 @@ typedef struct fh_viewer {
     uint64_t first_sequence, sent_sequence, acked_sequence;
     uint64_t absorbed_sequence; /* `relevancy` reflects the acknowledgements up to here */
     fh_tick acked_tick;
+    fh_notice notice;
     double interval;      /* sequences between its snapshots, lately */
     float bits_an_update; /* in its last one */
     size_t outgoing_size; /* 0 unless one has been sealed and not yet sent */

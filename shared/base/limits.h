@@ -151,6 +151,8 @@ enum {
     FH_MAX_EXTERNAL_ORDERS = 48,
     FH_MAX_PAWN_EVENTS = 63,
     FH_MAX_SNAPSHOT_EVENTS = 384,
+    FH_MAX_SNAPSHOT_CHANGES = 8,
+    FH_MAX_SNAPSHOT_CHANGE_BYTES = 256,
 };
 
 /* A game's objects, messages and aims */

@@ -4,6 +4,7 @@
 #include "shared/base/report.h"
 #include "shared/level/region.h"
 #include "shared/world/change.h"
+#include "shared/world/timeline.h"
 
 #include <stdio.h>
 
@@ -116,6 +117,12 @@ static bool read_value(fh_world *world, fh_byte_reader *reader, fh_change *chang
         reader->failed |= target != 0;
         return is_whole(reader, error);
     }
+}
+
+bool fh_world_has_change(const fh_world *world, const uint8_t *bytes, size_t size) {
+    fh_byte_reader reader = {bytes, size};
+    uint64_t revision = fh_get_uint(&reader, UINT32_MAX);
+    return revision > 0 && revision <= world->revision;
 }
 
 bool fh_change_read(fh_world *world, const uint8_t *bytes, size_t size, fh_change *change,

@@ -57,6 +57,8 @@ uint32_t fh_world_revision(const fh_world *world);
  * is always held. A change can be larger than a datagram, and is under 64 KiB. */
 const uint8_t *fh_world_next_change(const fh_world *world, uint32_t after, uint32_t *revision,
                                     size_t *size);
+/* Whether those bytes claim a revision that the world has reached. */
+bool fh_world_has_change(const fh_world *world, const uint8_t *bytes, size_t size);
 /* In order of revision. Trusts nothing. */
 bool fh_world_receive_change(fh_world *world, const uint8_t *bytes, size_t size, fh_error *error);
 

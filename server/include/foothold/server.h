@@ -141,7 +141,8 @@ FH_API bool fh_server_input_block(fh_server *server, fh_pawn_id pawn, const fh_b
  * later, the pawn's player hears of it in time and is not corrected. */
 FH_API fh_handle fh_server_order(fh_server *server, fh_pawn_id pawn, fh_tick tick,
                                  const fh_order *order, fh_error *error);
-/* The first tick that the pawn's player can still be told about in time; for pawn 0, every one. */
+/* The first tick that the pawn's player can still be told about in time; for pawn 0, every player.
+ * It follows each link as measured, and allows for its usual loss and jitter but not an outage. */
 FH_API fh_tick fh_server_safe_tick(const fh_server *server, fh_pawn_id pawn);
 /* Where the pawn's moving target is, for fh_move_chase; NULL for nowhere. */
 FH_API bool fh_server_target(fh_server *server, fh_pawn_id pawn, const fh_point *target,
