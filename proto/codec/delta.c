@@ -136,6 +136,10 @@ void fh_codecs_init(fh_codecs *codecs, const fh_rules *rules) {
     codecs->command = (fh_delta_code){fh_command_layout(rules), 0, {4, 8, 11}};
     codecs->order = (fh_delta_code){fh_order_layout(rules), 0, {6, 16, 22}};
     codecs->event_types = rules->kind_count[FH_KIND_EVENT];
+    for (int i = 0; i < codecs->event_types; i++) {
+        fh_layout data = fh_event_layout(rules, i);
+        codecs->events[i] = (fh_delta_code){data, data.count, {6, 16, 22}};
+    }
 }
 
 void fh_coarsen(const fh_codecs *codecs, fh_pawn_id pawn, const fh_state *state, int32_t *coarse) {

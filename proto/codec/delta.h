@@ -45,6 +45,7 @@ typedef struct fh_codecs {
     uint16_t coarse_sources[FH_MAX_STATE_WORDS];
     int coarse_warps; /* the place of that word */
     int event_types;
+    fh_delta_code events[FH_MAX_PARTS_OF_A_KIND]; /* their data */
 } fh_codecs;
 
 void fh_codecs_init(fh_codecs *codecs, const fh_rules *rules);

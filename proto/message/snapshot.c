@@ -80,6 +80,15 @@ static void code_ack(fh_stream *stream, fh_tick tick, fh_input_ack *ack) {
     }
 }
 
+static void code_event_data(fh_stream *stream, const fh_codecs *codecs, fh_step_event *event) {
+    if (stream->reading) {
+        memset(event->data, 0, sizeof event->data);
+    }
+    if (event->type < codecs->event_types && codecs->events[event->type].layout.count > 0) {
+        fh_code_delta(stream, &codecs->events[event->type], NULL, event->data);
+    }
+}
+
 static void code_events(fh_stream *stream, const fh_codecs *codecs, fh_snapshot *snapshot,
                         fh_event_span *span) {
     span->count = fh_code_count(stream, span->count, FH_MAX_PAWN_EVENTS);
@@ -99,19 +108,24 @@ static void code_events(fh_stream *stream, const fh_codecs *codecs, fh_snapshot 
         timed->event.value = fh_code_signed(stream, timed->event.value);
         fh_stream_require(stream,
                           timed->event.type < codecs->event_types && (fh_tick)ago < snapshot->tick);
+        code_event_data(stream, codecs, &timed->event);
     }
 }
 
 static void code_orders(fh_stream *stream, const fh_codecs *codecs, fh_tick from,
                         fh_external_window *externals) {
     externals->order_count = fh_code_count(stream, externals->order_count, FH_MAX_EXTERNAL_ORDERS);
+    /* Those that come in numbers, such as a shotgun's wounds, are much alike. */
+    int32_t last[sizeof(fh_packed_order) / sizeof(int32_t)] = {0};
     for (int i = 0; i < externals->order_count; i++) {
         fh_scheduled_order *order = &externals->orders[i];
         from += (fh_tick)fh_code_count(stream, (int)(order->tick - from), MAX_TICKS_APART);
         order->tick = from;
         int32_t words[sizeof order->order / sizeof(int32_t)];
         memcpy(words, &order->order, sizeof words);
-        fh_code_delta(stream, &codecs->order, NULL, words);
+        bool is_alike = i > 0 && fh_code_flag(stream, words[0] == last[0]);
+        fh_code_delta(stream, &codecs->order, is_alike ? last : NULL, words);
+        memcpy(last, words, sizeof words);
         memcpy(&order->order, words, sizeof words);
     }
 }

@@ -12,7 +12,7 @@
 
 static const char signature[8] = {'F', 'H', 'R', 'E', 'P', 'L', 'A', 'Y'};
 
-enum { VERSION = 1, START_BYTES = sizeof signature + 4, BEST_COMPRESSION_RATIO = 1032 };
+enum { VERSION = 2, START_BYTES = sizeof signature + 4, BEST_COMPRESSION_RATIO = 1032 };
 
 /* A header is these 32-bit numbers, lowest byte first. */
 enum { KIND, TICK_LOW, TICK_HIGH, TICKS, SIZE, STORED_SIZE, CHECKSUM, HEADER_CHECKSUM, NUMBERS };
@@ -94,7 +94,7 @@ bool fh_blocks_append(FILE *file, fh_block_label label, const fh_byte_writer *co
     return is_written;
 }
 
-static bool read_start(FILE *file, fh_error *error) {
+static bool read_start(FILE *file, uint32_t *version, fh_error *error) {
     uint8_t start[START_BYTES];
     size_t size = fread(start, 1, sizeof start, file);
     if (ferror(file)) {
@@ -104,10 +104,10 @@ static bool read_start(FILE *file, fh_error *error) {
         return fh_fail(error, FH_ERROR_INVALID, "%s",
                        size ? "not a Foothold replay" : "the file is empty");
     }
-    uint32_t version = load_number(start + sizeof signature, 0);
-    return version == VERSION ||
+    *version = load_number(start + sizeof signature, 0);
+    return (*version >= 1 && *version <= VERSION) ||
            fh_fail(error, FH_ERROR_INVALID,
-                   "a replay of version %" PRIu32 "; this release reads up to version %d", version,
+                   "a replay of version %" PRIu32 "; this release reads up to version %d", *version,
                    VERSION);
 }
 
@@ -135,7 +135,7 @@ bool fh_blocks_open(fh_block_file *blocks, const char *path, fh_error *error) {
     if (!blocks->file) {
         return fh_fail(error, FH_ERROR_IO, "cannot open: %s", strerror(errno));
     }
-    if (!read_start(blocks->file, error)) {
+    if (!read_start(blocks->file, &blocks->version, error)) {
         return false;
     }
     fh_list list = {0};

@@ -46,6 +46,7 @@ typedef struct fh_block_file {
     FILE *file;
     fh_block_entry *entries; /* the whole ones, in order */
     int count;
+    uint32_t version;
     uint64_t damaged_at; /* where a header made no sense and the list ends, or 0 */
 } fh_block_file;
 

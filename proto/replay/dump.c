@@ -6,9 +6,9 @@
 
 #include <stdlib.h>
 
-static const fh_state zeros;
+static const fh_external_words zeros;
 
-_Static_assert(sizeof zeros >= sizeof(fh_external_input) && sizeof zeros >= sizeof(fh_command),
+_Static_assert(sizeof zeros >= sizeof(fh_state) && sizeof zeros >= sizeof(fh_command),
                "one array of zeros serves as the base of each kind");
 
 static void write_dump(const fh_schema *schema, const fh_dump *dump, fh_byte_writer *writer) {

@@ -138,6 +138,9 @@ static fh_event make_event(fh_replay_player *player, fh_pawn_id pawn, fh_tick ti
                       tick,
                       recorded->step.value,
                       fh_arena_text(&player->memory, recorded->detail)};
+    int32_t words[FH_MAX_EVENT_WORDS];
+    fh_word_map_apply(&type->map, recorded->step.data, words);
+    fh_event_unpack(player->rules, words, &event);
     return event;
 }
 

@@ -173,9 +173,10 @@ static bool read_schema(fh_replay *replay, fh_error *error) {
                    ? fh_blocks_fail(blocks->damaged_at, error)
                    : fh_fail(error, FH_ERROR_INVALID, "it ends before anything was recorded");
     }
-    return load(replay, 0, error) && ((blocks->entries[0].label.kind == FH_BLOCK_SCHEMA &&
-                                       fh_schema_read(&replay->info.schema, &replay->unread)) ||
-                                      fh_blocks_fail(blocks->entries[0].offset, error));
+    return load(replay, 0, error) &&
+           ((blocks->entries[0].label.kind == FH_BLOCK_SCHEMA &&
+             fh_schema_read(&replay->info.schema, blocks->version, &replay->unread)) ||
+            fh_blocks_fail(blocks->entries[0].offset, error));
 }
 
 static bool survey(fh_replay *replay, fh_error *error) {

@@ -65,6 +65,21 @@ static bool copy_layout(fh_schema *schema, fh_layout from, fh_layout *to) {
     return to->words;
 }
 
+static bool make_event_layouts(fh_schema *schema) {
+    schema->event_data =
+        fh_arena_take(&schema->memory, (size_t)schema->events.count, sizeof(fh_layout));
+    return schema->event_data;
+}
+
+static bool describe_event_data(fh_schema *schema, const fh_rules *rules) {
+    bool is_made = make_event_layouts(schema);
+    for (int i = 0; is_made && i < schema->events.count; i++) {
+        fh_layout data = fh_event_layout(rules, i);
+        is_made = data.count == 0 || copy_layout(schema, data, &schema->event_data[i]);
+    }
+    return is_made;
+}
+
 bool fh_schema_describe(fh_schema *schema, const fh_rules *rules, int tick_rate, fh_error *error) {
     schema->release = FH_VERSION;
     schema->types_hash = hash_types(rules);
@@ -74,7 +89,8 @@ bool fh_schema_describe(fh_schema *schema, const fh_rules *rules, int tick_rate,
         !describe_external(schema, rules) ||
         !describe_names(schema, rules, FH_KIND_MODE, &schema->modes) ||
         !describe_names(schema, rules, FH_KIND_TAG, &schema->tags) ||
-        !describe_names(schema, rules, FH_KIND_EVENT, &schema->events)) {
+        !describe_names(schema, rules, FH_KIND_EVENT, &schema->events) ||
+        !describe_event_data(schema, rules)) {
         return fh_fail_memory(error);
     }
     return fh_simulation_hash(&schema->simulation_hash, error);
@@ -149,9 +165,12 @@ void fh_schema_write(const fh_schema *schema, fh_byte_writer *writer) {
     write_names(schema->modes, writer);
     write_names(schema->tags, writer);
     write_names(schema->events, writer);
+    for (int i = 0; i < schema->events.count; i++) {
+        fh_layout_write(schema->event_data[i], writer);
+    }
 }
 
-bool fh_schema_read(fh_schema *schema, fh_byte_reader *reader) {
+bool fh_schema_read(fh_schema *schema, uint32_t version, fh_byte_reader *reader) {
     schema->release = read_name(reader, &schema->memory);
     schema->simulation_hash = fh_get_uint(reader, UINT64_MAX);
     schema->types_hash = fh_get_uint(reader, UINT64_MAX);
@@ -162,6 +181,10 @@ bool fh_schema_read(fh_schema *schema, fh_byte_reader *reader) {
     schema->modes = read_names(reader, &schema->memory);
     schema->tags = read_names(reader, &schema->memory);
     schema->events = read_names(reader, &schema->memory);
+    reader->failed |= !make_event_layouts(schema);
+    for (int i = 0; version >= 2 && !reader->failed && i < schema->events.count; i++) {
+        schema->event_data[i] = fh_layout_read(reader, FH_MAX_EVENT_WORDS, &schema->memory);
+    }
     return !reader->failed && schema->tick_rate >= FH_MIN_TICK_RATE;
 }
 

@@ -19,12 +19,13 @@ typedef struct fh_schema {
     int tick_rate;
     fh_layout state, command, external;
     fh_names modes, tags, events;
+    fh_layout *event_data; /* for each of those */
     fh_arena memory;
 } fh_schema;
 
 /* Both fill a zeroed schema, which is to be freed even if they fail. */
 bool fh_schema_describe(fh_schema *schema, const fh_rules *rules, int tick_rate, fh_error *error);
-bool fh_schema_read(fh_schema *schema, fh_byte_reader *reader);
+bool fh_schema_read(fh_schema *schema, uint32_t version, fh_byte_reader *reader);
 void fh_schema_write(const fh_schema *schema, fh_byte_writer *writer);
 void fh_schema_free(fh_schema *schema);
 

@@ -7,6 +7,7 @@
 #include <string.h>
 
 static const fh_replay_step newcomer;
+static const int32_t no_data[FH_MAX_EVENT_WORDS];
 
 fh_replay_step *fh_replay_tick_add(fh_replay_tick *present) {
     if (present->count == present->capacity) {
@@ -72,6 +73,9 @@ static void write_step(const fh_schema *schema, const fh_replay_step *base,
         fh_put_uint(writer, event->step.occurrence);
         fh_put_int(writer, event->step.value);
         fh_put_text(writer, event->detail);
+        if (schema->event_data[event->step.type].count > 0) {
+            fh_put_words(writer, schema->event_data[event->step.type], no_data, event->step.data);
+        }
     }
 }
 
@@ -89,6 +93,10 @@ static void read_step(const fh_schema *schema, const fh_replay_step *base, fh_re
         event->step.value = (int32_t)fh_get_int(reader, INT32_MIN, INT32_MAX);
         event->detail = fh_get_text(reader, FH_MAX_LABEL_BYTES);
         reader->failed |= event->step.type >= schema->events.count;
+        memset(event->step.data, 0, sizeof event->step.data);
+        if (!reader->failed && schema->event_data[event->step.type].count > 0) {
+            fh_get_words(reader, schema->event_data[event->step.type], no_data, event->step.data);
+        }
     }
 }
 

@@ -126,10 +126,10 @@ static fh_layout make_stand_in(fh_arena *memory, fh_kind kind, const char *name,
 static fh_layout use_part(const fh_translation *self, const fh_part *part,
                           fh_translated_type *type) {
     type->def = part->def;
-    if (part->kind == FH_KIND_EVENT) {
-        return (fh_layout){0};
-    }
     type->table = part->table;
+    if (part->kind == FH_KIND_EVENT) {
+        return fh_event_layout(self->rules, part->index);
+    }
     const fh_catalog *catalog = &self->catalog;
     const fh_record_types *types =
         part->kind == FH_KIND_OBJECT ? &catalog->objects : &catalog->messages;
@@ -157,10 +157,9 @@ bool fh_translation_init(fh_translation *translation, const fh_journal *journal,
     if (!fh_catalog_init(&translation->catalog, rules, error)) {
         return false;
     }
-    static const fh_layout no_data[UINT8_MAX + 1];
     const fh_stored_types *objects = &journal->objects, *messages = &journal->messages;
-    translation->events = match_types(translation, FH_KIND_EVENT, schema->events.names, no_data,
-                                      schema->events.count);
+    translation->events = match_types(translation, FH_KIND_EVENT, schema->events.names,
+                                      schema->event_data, schema->events.count);
     translation->objects =
         match_types(translation, FH_KIND_OBJECT, objects->names, objects->layouts, objects->count);
     translation->messages = match_types(translation, FH_KIND_MESSAGE, messages->names,

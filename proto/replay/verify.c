@@ -6,6 +6,7 @@
 #include "shared/world/timeline.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 typedef struct verifier {
     fh_replay *replay;
@@ -42,7 +43,8 @@ static bool check_events(verifier *self, const fh_replay_step *step, const fh_st
     bool is_same = step->event_count == result->event_count;
     for (int i = 0; is_same && i < step->event_count; i++) {
         fh_step_event a = step->events[i].step, b = result->events[i];
-        is_same = a.type == b.type && a.occurrence == b.occurrence && a.value == b.value;
+        is_same = a.type == b.type && a.occurrence == b.occurrence && a.value == b.value &&
+                  memcmp(a.data, b.data, sizeof a.data) == 0;
     }
     return is_same || fh_fail(&self->error, FH_ERROR_CHECK, "the events differ");
 }

@@ -112,7 +112,7 @@ static void choose(fh_snapshot_builder *builder, int due, int count) {
     }
 }
 
-static void describe(fh_snapshot_builder *builder, const fh_relevant_pawn *entry,
+static void describe(fh_snapshot_builder *builder, const fh_relevant_pawn *entry, int events,
                      fh_remote_update *update) {
     const fh_baselines *baselines = builder->baselines;
     const fh_match *match = baselines->match;
@@ -138,18 +138,19 @@ static void describe(fh_snapshot_builder *builder, const fh_relevant_pawn *entry
     update->events = (fh_event_span){0};
     if (baselines->summaries[slot].events_until > entry->events_from) {
         update->events = fh_match_recall_events(match, match->slots[slot], entry->events_from,
-                                                EVENTS_AN_UPDATE, false, &builder->snapshot);
+                                                events, false, &builder->snapshot);
     }
 }
 
 /* Returns the bits that they took without their events. */
-static int try_updates(fh_snapshot_builder *builder, fh_stream *stream, int due, int count) {
+static int try_updates(fh_snapshot_builder *builder, fh_stream *stream, int due, int count,
+                       int events) {
     fh_snapshot *snapshot = &builder->snapshot;
     choose(builder, due, count);
     snapshot->event_count = snapshot->own_events.count;
     snapshot->update_count = count;
     for (int i = 0; i < count; i++) {
-        describe(builder, builder->chosen[i], &snapshot->updates[i]);
+        describe(builder, builder->chosen[i], events, &snapshot->updates[i]);
     }
     int start = bits_in(stream);
     fh_code_remote_updates(stream, &builder->past, snapshot);
@@ -174,7 +175,8 @@ void fh_write_remote_updates(fh_snapshot_builder *builder, fh_stream *stream, in
     int room = limit - bits_in(&start);
     int count =
         likely_to_fit(viewer, room, due < FH_MAX_REMOTE_UPDATES ? due : FH_MAX_REMOTE_UPDATES);
-    int bits = try_updates(builder, stream, due, count);
+    int events = EVENTS_AN_UPDATE;
+    int bits = try_updates(builder, stream, due, count, events);
     while (count > 0) {
         viewer->bits_an_update = (float)(bits_in(stream) - bits_in(&start)) / (float)count;
         if (bits_in(stream) <= (count == 1 ? hard_limit : limit)) {
@@ -182,9 +184,13 @@ void fh_write_remote_updates(fh_snapshot_builder *builder, fh_stream *stream, in
             viewer->player->counts.remote_update_bits += (uint64_t)bits;
             break;
         }
-        count = likely_to_fit(viewer, room, count - 1);
+        if (count == 1 && events > 1) {
+            events /= 2; /* or one pawn's large events would hold up every update */
+        } else {
+            count = likely_to_fit(viewer, room, count - 1);
+        }
         *stream = start;
-        bits = try_updates(builder, stream, due, count);
+        bits = try_updates(builder, stream, due, count, events);
     }
     for (int i = 0; i < count; i++) {
         builder->chosen[i]->priority = 0;

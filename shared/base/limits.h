@@ -63,6 +63,7 @@ enum {
     FH_MAX_BLOCK_BYTES = 2176,  /* of the structs of one kind of block, added up */
     FH_MAX_DATA_WORDS = 12,
     FH_MAX_DATA_BYTES = 128,
+    FH_MAX_EVENT_WORDS = 8,
 };
 
 /* One pawn */
@@ -72,9 +73,9 @@ enum {
     FH_MAX_TURN_RATE = 30000,
     FH_MAX_ORDER_TICKS = 524287, /* of a delay or a duration: over an hour at any tick rate */
     FH_MAX_ORDERS = 6,
-    FH_MAX_ORDERS_A_TICK = 4, /* from outside the step */
-    FH_MAX_SCHEDULED_ORDERS = 16,
-    FH_MAX_EFFECTS_A_TICK = 16,
+    FH_MAX_ORDERS_A_TICK = 16, /* from outside the step */
+    FH_MAX_SCHEDULED_ORDERS = 32,
+    FH_MAX_EFFECTS_A_TICK = 32,
     FH_MAX_EVENTS_A_TICK = 48,
     FH_MAX_SUBSTEPS = 12,
     FH_MAX_PAWN_GUIDES = 8,
@@ -148,7 +149,7 @@ enum {
     FH_MAX_GONE = 16,
     FH_MAX_PREDICTED_REMOTES = 16,
     FH_MAX_EXTERNAL_TICKS = 256,
-    FH_MAX_EXTERNAL_ORDERS = 48,
+    FH_MAX_EXTERNAL_ORDERS = 96,
     FH_MAX_PAWN_EVENTS = 63,
     FH_MAX_SNAPSHOT_EVENTS = 384,
     FH_MAX_SNAPSHOT_CHANGES = 8,

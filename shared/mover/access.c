@@ -160,18 +160,33 @@ void fh_step_add_tag(fh_step *step, const fh_tag *tag) {
     step->tick_tags |= part ? UINT64_C(1) << part->index : 0;
 }
 
-void fh_step_emit(fh_step *step, const fh_event_type *type, int32_t value) {
+/* NULL, with a fault, if it cannot be emitted. */
+static fh_step_event *emit(fh_step *step, const fh_event_type *type, int32_t value) {
     const fh_part *part = fh_step_part(step, type, FH_KIND_EVENT);
     fh_step_result *result = step->result;
     if (!part) {
-        return;
+        return NULL;
     }
     if (result->event_count == FH_MAX_EVENTS_A_TICK) {
         fh_step_fault(step, "too many events in one tick", type->name);
-        return;
+        return NULL;
     }
     int32_t *count = &step->state->words[part->first];
     *count = (uint8_t)((uint32_t)*count + 1);
-    result->events[result->event_count++] =
-        (fh_step_event){(uint8_t)part->index, (uint8_t)*count, value};
+    fh_step_event *event = &result->events[result->event_count++];
+    *event = (fh_step_event){(uint8_t)part->index, (uint8_t)*count, value};
+    return event;
+}
+
+void fh_step_emit(fh_step *step, const fh_event_type *type, int32_t value) {
+    (void)emit(step, type, value);
+}
+
+void fh_step_emit_data(fh_step *step, const fh_event_type *type, const void *data) {
+    fh_step_event *event = emit(step, type, 0);
+    const fh_field *refused =
+        event && data ? fh_table_pack(step->rules, &type->data, data, event->data) : NULL;
+    if (refused) {
+        fh_step_fault(step, "an event's data is not finite, or not registered", refused->name);
+    }
 }

@@ -108,6 +108,27 @@ fh_event fh_event_from_step(const fh_world *world, fh_pawn_id pawn, fh_tick tick
                             fh_step_event event) {
     const fh_event_type *type = fh_rules_event(&world->rules, event.type);
     const char *detail = detail_of(world, type, event.value);
-    return (fh_event){pawn, type,        event.occurrence,    FH_EVENT_FINAL,
-                      tick, event.value, detail ? detail : ""};
+    fh_event made = {pawn, type,        event.occurrence,    FH_EVENT_FINAL,
+                     tick, event.value, detail ? detail : ""};
+    fh_event_unpack(&world->rules, event.data, &made);
+    return made;
+}
+
+void fh_event_unpack(const fh_rules *rules, const int32_t *words, fh_event *event) {
+    const fh_table *table = &event->type->data;
+    if (table->field_count > 0) {
+        fh_data_memory aligned;
+        fh_table_unpack(rules, table, words, &aligned);
+        memcpy(event->data, &aligned, table->size);
+    }
+}
+
+bool fh_event_read(const fh_event *event, const fh_event_type *type, void *out) {
+    if (!type || event->type != type) {
+        return false;
+    }
+    if (type->data.size > 0) {
+        memcpy(out, event->data, type->data.size);
+    }
+    return true;
 }

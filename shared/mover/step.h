@@ -19,6 +19,7 @@ typedef struct fh_step_event {
     uint8_t type; /* an index for fh_rules_event */
     uint8_t occurrence;
     int32_t value;
+    int32_t data[FH_MAX_EVENT_WORDS]; /* by fh_event_layout; the rest are zero */
 } fh_step_event;
 
 typedef struct fh_step_result {
@@ -51,5 +52,7 @@ void fh_step_pawn(const fh_world *world, fh_workspace *workspace, fh_pawn_id paw
 /* A step's event as a game sees it, as FH_EVENT_FINAL. `event.type` must be registered. */
 fh_event fh_event_from_step(const fh_world *world, fh_pawn_id pawn, fh_tick tick,
                             fh_step_event event);
+/* Fills in the data of an event that has its type. */
+void fh_event_unpack(const fh_rules *rules, const int32_t *words, fh_event *event);
 
 #endif

@@ -163,10 +163,24 @@ static bool enter_message(fh_part *part, fh_error *error) {
     return enter_record(part, &type->table, error);
 }
 
+static void describe_table(fh_word *words, const fh_part *part) {
+    for (int i = 0; i < part->table->field_count; i++) {
+        fh_describe_field(part->name, &part->table->fields[i], words);
+        words += fh_field_word_count(&part->table->fields[i]);
+    }
+}
+
 static bool enter_event(fh_rules *rules, fh_part *part, fh_error *error) {
-    if (!take_state_words(rules, 1, &part->first, error)) {
+    part->table = &((const fh_event_type *)part->def)->data;
+    if (!fh_table_check(part->table, part->kind, &part->count, error) ||
+        !take_state_words(rules, 1, &part->first, error)) {
         return false;
     }
+    if (part->count > FH_MAX_EVENT_WORDS || part->table->size > FH_MAX_EVENT_BYTES) {
+        return fh_fail(error, FH_ERROR_LIMIT, "its data may hold %d numbers in %d bytes at most",
+                       FH_MAX_EVENT_WORDS, FH_MAX_EVENT_BYTES);
+    }
+    describe_table(rules->event_words[part->index], part);
     fh_describe_counter("events", part->name, &rules->state_words[part->first]);
     return true;
 }
@@ -255,13 +269,6 @@ static bool enter_by_kind(fh_rules *rules, fh_part *part, fh_error *error) {
     }
 }
 
-static void rename_words(fh_word *words, const fh_part *part) {
-    for (int i = 0; i < part->table->field_count; i++) {
-        fh_describe_field(part->name, &part->table->fields[i], words);
-        words += fh_field_word_count(&part->table->fields[i]);
-    }
-}
-
 static void yield_name(fh_rules *rules, fh_kind kind, const char *name) {
     for (int i = 0; i < rules->kind_count[kind]; i++) {
         fh_part *part = &rules->parts[rules->of_kind[kind][i]];
@@ -272,9 +279,9 @@ static void yield_name(fh_rules *rules, fh_kind kind, const char *name) {
         if (kind == FH_KIND_EVENT) {
             fh_describe_counter("events", part->name, &rules->state_words[part->first]);
         } else if (kind == FH_KIND_STATE) {
-            rename_words(&rules->state_words[part->first], part);
+            describe_table(&rules->state_words[part->first], part);
         } else if (kind == FH_KIND_INPUT) {
-            rename_words(&rules->command_words[part->first], part);
+            describe_table(&rules->command_words[part->first], part);
         }
     }
 }

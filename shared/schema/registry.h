@@ -29,11 +29,11 @@ typedef struct fh_part {
     fh_kind kind;
     const void *def;
     const char *name;      /* the definition's, unless a game has taken that */
-    const fh_table *table; /* a block's fields, or an order's data */
+    const fh_table *table; /* a block's fields, or an order's or event's data */
     int index;             /* among its kind */
-    int first, count;      /* a block's words, an event's counter, or a preset's values */
-    uint16_t to;           /* the id of a transition's mode */
-    int offset;            /* of a block's struct among those of its kind */
+    int first, count; /* a block's words or a preset's values; an event's counter and data words */
+    uint16_t to;      /* the id of a transition's mode */
+    int offset;       /* of a block's struct among those of its kind */
     uint64_t tags;
     const char *spare_name; /* of a built-in part whose name a game may take */
 } fh_part;
@@ -93,6 +93,8 @@ struct fh_rules {
     int built_in_settings;      /* they have the first slots */
 
     fh_game game;
+
+    fh_word event_words[FH_MAX_PARTS_OF_A_KIND][FH_MAX_EVENT_WORDS];
 };
 
 /* Room for the structs of one kind of block, or for an order's data. */

@@ -80,6 +80,11 @@ fh_layout fh_order_layout(const fh_rules *rules) {
     return (fh_layout){rules->order_words, FH_ORDER_WORDS};
 }
 
+fh_layout fh_event_layout(const fh_rules *rules, int index) {
+    const fh_part *part = fh_part_at(rules, FH_KIND_EVENT, index);
+    return (fh_layout){rules->event_words[part->index], part->count};
+}
+
 const fh_event_type *fh_rules_event(const fh_rules *rules, int index) {
     return fh_part_at(rules, FH_KIND_EVENT, index)->def;
 }

@@ -16,6 +16,8 @@ fh_layout fh_state_layout(const fh_rules *rules);
 fh_layout fh_command_layout(const fh_rules *rules);
 /* The words of an fh_packed_order. */
 fh_layout fh_order_layout(const fh_rules *rules);
+/* The data of the event with that index. Most have no words. */
+fh_layout fh_event_layout(const fh_rules *rules, int index);
 
 /* By index from 0, and NULL past the last. A state's `mode` is a mode's index, and bit n of its
  * `tags` is tag n. */

@@ -60,9 +60,22 @@ static bool has_room(const fh_schedule *schedule, const fh_world *world, const f
     return true;
 }
 
+/* The first from now on that is not full. */
+static fh_tick soonest_tick(const fh_schedule *schedule, fh_tick now) {
+    fh_tick tick = now;
+    for (int i = 0, taken = 0; i < schedule->count && schedule->waiting[i].tick <= tick; i++) {
+        if (++taken == FH_MAX_ORDERS_A_TICK) {
+            taken = 0;
+            tick++;
+        }
+    }
+    return tick;
+}
+
 fh_handle fh_schedule_add(fh_schedule *schedule, const fh_world *world, const fh_state *state,
                           fh_tick tick, const fh_order *order, fh_error *error) {
-    fh_scheduled_order added = {tick > fh_world_tick(world) ? tick : fh_world_tick(world)};
+    fh_tick now = fh_world_tick(world);
+    fh_scheduled_order added = {tick > now ? tick : soonest_tick(schedule, now)};
     fh_order_flaw flaw =
         fh_pack_order(fh_world_rules(world), fh_world_tick_rate(world), order, &added.order);
     if (flaw.text) {

@@ -18,8 +18,8 @@ typedef struct fh_schedule {
     uint32_t handles_given;
 } fh_schedule;
 
-/* Checks and packs an order for `tick`, or for the world's tick if that has passed. It refuses one
- * that `state` has no room for, or that cancels a stale handle. */
+/* Checks and packs an order for `tick`, or for the first with room if that is not ahead. It refuses
+ * one that `state` has no room for, or that cancels a stale handle. */
 fh_handle fh_schedule_add(fh_schedule *schedule, const fh_world *world, const fh_state *state,
                           fh_tick tick, const fh_order *order, fh_error *error);
 /* Where the moving target is from now on; NULL for nowhere. */

@@ -32,7 +32,10 @@ static void step_pawn(const tick_work *work, int worker, int index) {
     const fh_world *world = work->world;
     fh_sim_pawn *pawn = fh_sim_pawn_at(sim, index);
     fh_external_input *external = &pawn->external;
-    *external = (fh_external_input){0};
+    /* Orders are large and rare, and those not in use are zero already. */
+    memset(external, 0,
+           offsetof(fh_external_input, orders) +
+               (size_t)external->order_count * sizeof *external->orders);
     fh_push push;
     bool may_revise =
         work->crowd.count > 0 && fh_push_begin(&push, &work->crowd, index, external->push);

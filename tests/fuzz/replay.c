@@ -131,6 +131,18 @@ static void record(const char *path) {
     fh_recording_destroy(recording);
 }
 
+/* Blocks in the clear are written out as the present version, whose schema says more. */
+static void put_present_schema(fh_byte_writer *clear, uint32_t version, fh_byte_reader stored) {
+    fh_schema schema = {0};
+    fh_byte_writer present = {0};
+    fh_fuzz_require(fh_schema_read(&schema, version, &stored));
+    fh_schema_write(&schema, &present);
+    fh_put_uint(clear, (uint64_t)present.bytes.count);
+    fh_put_bytes(clear, present.bytes.items, (size_t)present.bytes.count);
+    free(present.bytes.items);
+    fh_schema_free(&schema);
+}
+
 static void seed_from(const char *path, fh_seed_sink *sink) {
     fh_block_file blocks;
     fh_fuzz_require(fh_blocks_open(&blocks, path, NULL));
@@ -141,8 +153,12 @@ static void seed_from(const char *path, fh_seed_sink *sink) {
         fh_put_uint(&clear, entry->label.kind);
         fh_put_uint(&clear, entry->label.first_tick);
         fh_put_uint(&clear, entry->label.tick_count);
-        fh_put_uint(&clear, entry->size);
-        fh_put_bytes(&clear, content, entry->size);
+        if (entry->label.kind == FH_BLOCK_SCHEMA) {
+            put_present_schema(&clear, blocks.version, (fh_byte_reader){content, entry->size});
+        } else {
+            fh_put_uint(&clear, entry->size);
+            fh_put_bytes(&clear, content, entry->size);
+        }
         free(content);
     }
     static uint8_t whole[1 << 15];
@@ -160,6 +176,7 @@ static void seed(fh_seed_sink *sink) {
     seed_from(path, sink);
     seed_from(FH_TEST_CHECKOUT "/tests/samples/desync-v1.replay", sink);
     seed_from(FH_TEST_CHECKOUT "/tests/samples/game-v1.replay", sink);
+    seed_from(FH_TEST_CHECKOUT "/tests/samples/events-v2.replay", sink);
 }
 
 const fh_fuzz_target fh_fuzz_replay = {"replay", run, seed};

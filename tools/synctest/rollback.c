@@ -73,13 +73,18 @@ static difference compare_words(fh_layout layout, const int32_t *first, const in
                         fh_word_value(word, again[index])};
 }
 
-/* The counts of events are in the state, which leaves their values to compare. */
+/* The counts of events are in the state, which leaves their values and data to compare. */
 static difference compare_events(const fh_rules *rules, const fh_step_result *first,
                                  const fh_step_result *again) {
     for (int i = 0; i < first->event_count && i < again->event_count; i++) {
         if (first->events[i].value != again->events[i].value) {
             return (difference){fh_rules_event(rules, first->events[i].type)->name,
                                 first->events[i].value, again->events[i].value};
+        }
+        difference found = compare_words(fh_event_layout(rules, first->events[i].type),
+                                         first->events[i].data, again->events[i].data);
+        if (found.field) {
+            return found;
         }
     }
     return (difference){0};

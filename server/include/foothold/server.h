@@ -137,8 +137,9 @@ FH_API bool fh_server_input(fh_server *server, fh_pawn_id pawn, const fh_input *
                             fh_error *error);
 FH_API bool fh_server_input_block(fh_server *server, fh_pawn_id pawn, const fh_block *block,
                                   const void *data, fh_error *error);
-/* Carries out an order at a tick; one that has passed means the next. At fh_server_safe_tick or
- * later, the pawn's player hears of it in time and is not corrected. */
+/* Carries out an order at a tick; one that has passed means the next with room, since a pawn takes
+ * 16 in a tick. At fh_server_safe_tick or later, the pawn's player hears of it in time and is not
+ * corrected. */
 FH_API fh_handle fh_server_order(fh_server *server, fh_pawn_id pawn, fh_tick tick,
                                  const fh_order *order, fh_error *error);
 /* The first tick that the pawn's player can still be told about in time; for pawn 0, every player.

@@ -209,6 +209,8 @@ FH_API bool fh_step_has_tag(const fh_step *step, const fh_tag *tag);
 /* For the rest of the tick, and visible on the pawn until the next. */
 FH_API void fh_step_add_tag(fh_step *step, const fh_tag *tag);
 FH_API void fh_step_emit(fh_step *step, const fh_event_type *type, int32_t value);
+/* With the struct that the type's table describes, and a value of 0. NULL means zeros. */
+FH_API void fh_step_emit_data(fh_step *step, const fh_event_type *type, const void *data);
 
 /* ---- Modes and orders ---- */
 

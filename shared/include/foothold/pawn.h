@@ -20,9 +20,14 @@ typedef struct fh_tag {
     const char *name;
 } fh_tag;
 
+#define FH_MAX_EVENT_BYTES 64
+
 typedef struct fh_event_type {
     const char *name;
     bool owner_only; /* not worth sending to other players */
+    /* What fh_step_emit_data sends along: up to 8 numbers in FH_MAX_EVENT_BYTES, where a vector or
+     * a point counts as three. Whoever gets the event gets every field. */
+    fh_table data;
 } fh_event_type;
 
 /* ---- Input ---- */
@@ -103,7 +108,12 @@ typedef struct fh_event {
     fh_tick tick;
     int32_t value;      /* its meaning is the type's */
     const char *detail; /* the guide, mode, kind or the like that `value` names, or "" */
+    unsigned char data[FH_MAX_EVENT_BYTES]; /* see fh_event_read */
 } fh_event;
+
+/* If the event is of that type, copies the struct that the type's table describes to `out`. A
+ * confirmed event holds the server's values, which may differ from the predicted ones. */
+FH_API bool fh_event_read(const fh_event *event, const fh_event_type *type, void *out);
 
 /* ---- The view ---- */
 

@@ -191,6 +191,9 @@ static void fill_snapshot(void) {
     snapshot.externals.commands[2].words[0] = 11;
     snapshot.externals.orders[snapshot.externals.order_count++] =
         (fh_scheduled_order){5040, {.handle = 3}};
+    snapshot.externals.orders[snapshot.externals.order_count++] =
+        (fh_scheduled_order){5040, {.handle = 4}};
+    snapshot.changes = (fh_repeated_changes){.count = 2, .sizes = {1, 2}, .bytes = {8, 9, 10}};
     snapshot.predicted_remotes[snapshot.predicted_count++] =
         (fh_predicted_remote){.pawn = 4096 + 5, .state = snapshot.state};
     snapshot.gone[snapshot.gone_count++] = 9;
@@ -215,9 +218,9 @@ Test(messages, snapshot) {
     code_snapshot(&writer);
     size_t size = fh_stream_finish(&writer);
     assert_wire_bytes(bytes, size,
-                      "800640d04b29f798cf4f1600a8008005000659817cbe703c72b22cdc8ea040be7430a400"
-                      "6201800a005800602009503d8000980390f60002600e40f26af50002600e40e2f8e25676"
-                      "37f6d65626b70015c002ec39a0cd0ae433");
+                      "800640d04b29f798cf4f1600a8008005000659817cbe703c72b22cdc8ea040bf74307810"
+                      "34084d504801c402001500b000c04012a07a0001300720ed0104c01c80e4d5ea0104c01c"
+                      "80c4f1c5adec6eecadad4c6e012a8005d87b409b15c867");
     forget_snapshot();
     torment(decode_snapshot, bytes, size);
 
@@ -229,6 +232,9 @@ Test(messages, snapshot) {
               snapshot.predicted_remotes[0].pawn == 4096 + 5);
     cr_assert(snapshot.update_count == 4 && snapshot.updates[1].slot == 9);
     cr_assert(snapshot.updates[2].events.count == 1 && snapshot.updates[3].events.count == 0);
+    cr_assert_eq(snapshot.externals.orders[1].order.handle, 4);
+    cr_assert(snapshot.changes.after == 7 && snapshot.changes.count == 2 &&
+              snapshot.changes.sizes[1] == 2 && snapshot.changes.bytes[2] == 10);
     cr_assert_eq(snapshot.serial, 62);
     cr_assert_str_eq(snapshot.updates[3].name, "newcomer");
     writer = fh_stream_writer(again, sizeof again);

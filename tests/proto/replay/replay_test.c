@@ -444,7 +444,8 @@ static const char *copy_as_another_release(const char *path) {
         fh_byte_writer content = {0};
         if (entry->label.kind == FH_BLOCK_SCHEMA) {
             fh_schema schema = {0};
-            cr_assert(fh_schema_read(&schema, &(fh_byte_reader){bytes, entry->size}));
+            cr_assert(
+                fh_schema_read(&schema, blocks.version, &(fh_byte_reader){bytes, entry->size}));
             schema.release = "9.9.9";
             schema.simulation_hash++;
             fh_schema_write(&schema, &content);

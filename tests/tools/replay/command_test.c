@@ -84,12 +84,12 @@ Test(replay_command, a_soak_saves_a_dump_that_verify_reproduces) {
 Test(replay_command, names_what_is_wrong_with_a_file) {
     size_t size = 0;
     char *later = fh_test_read(match, &size);
-    later[8] = 2;
+    later[8] = 3;
     const char *cases[][2] = {{fh_test_path("missing"), "cannot open"},
                               {fh_test_path(""), "Is a directory"},
                               {fh_test_write("empty", ""), "the file is empty"},
                               {fh_test_write("level", "{\"solids\": []}"), "not a Foothold replay"},
-                              {fh_test_write_bytes("later", later, size), "a replay of version 2"}};
+                              {fh_test_write_bytes("later", later, size), "a replay of version 3"}};
     for (int i = 0; i < FH_COUNT(cases); i++) {
         fh_outcome outcome =
             fh_test_run("foothold", "replay", i % 2 ? "trace" : "verify", cases[i][0]);

@@ -6,6 +6,7 @@
 
 #define ORDER(members) SCRIPT("{'tick': 0, 'order': {" members "}}")
 #define WORLD(entries) "{'level': " FLOOR ", 'ticks': 9, 'pawns': [{}], 'world': [" entries "]}"
+#define FOUR(text) text text text text
 #define LAUNCH "{'tick': 3, 'launch': [0, 1, 0]},"
 
 Test(scenario, each_mistake_is_refused_with_its_place_and_cause) {
@@ -34,7 +35,7 @@ Test(scenario, each_mistake_is_refused_with_its_place_and_cause) {
         {SCRIPT("{'tick': 0, 'expect': {}}"), "expects nothing"},
         {SCRIPT("{'tick': 0, 'expect': {'mode': 'walk'}}"), "walking"},
         {SCRIPT("{'tick': 121, 'expect': {'mode': 'walking'}}"), "would never be checked"},
-        {SCRIPT(LAUNCH LAUNCH LAUNCH LAUNCH LAUNCH), "script[4]: a pawn takes at most 4 orders"},
+        {SCRIPT(FOUR(FOUR(LAUNCH)) LAUNCH), "script[16]: a pawn takes at most 16 orders"},
         {ORDER(""), "give one of \"effect\", \"move\" and \"modifier\""},
         {ORDER("'move': 'jumpto'"), "did you mean \"jump_to\""},
         {ORDER("'move': 'linear', 'data': {'velocty': [1, 0, 0]}"), "did you mean \"velocity\""},
