@@ -146,6 +146,9 @@ static bool place(const fh_view *view, int index, fh_smoothing *smoothing, fh_st
     pawn->is_local = is_local;
     const fh_sim_pawn *predicted = fh_view_predicted(view, buffer->pawn);
     pawn->command = predicted ? &predicted->command : NULL;
+    pawn->view_pitch =
+        is_local ? fh_command_view_pitch(&fh_sim_pawn_at(view->predicted, 0)->command)
+                 : fh_interpolation_view_pitch(&view->interpolation, buffer, view->clock->remote);
     if (!pawn->watching) {
         keep_clear(posed.placement, smoothing, pawn);
     }

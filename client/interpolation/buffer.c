@@ -158,13 +158,32 @@ static fh_vec3 find_bend(const fh_interpolation *all, const fh_interpolation_buf
     return fh_scale(bend_at(early, late, span->share), is_clear ? bend_share : 0);
 }
 
-void fh_interpolation_span(const fh_interpolation *all, const fh_interpolation_buffer *buffer,
-                           double now, fh_span *span) {
+/* The later of the two samples around a moment, or of the two nearest to it. */
+static int sample_after(const fh_interpolation *all, const fh_interpolation_buffer *buffer,
+                        double now) {
     FH_ASSERT(buffer->count > 0);
     int to = buffer->count - 1;
     while (to > 1 && time_of(all, buffer->ticks[to - 1]) > now) {
         to--;
     }
+    return to;
+}
+
+float fh_interpolation_view_pitch(const fh_interpolation *all,
+                                  const fh_interpolation_buffer *buffer, double now) {
+    int to = sample_after(all, buffer, now), words = all->codecs->coarse.layout.count;
+    float last = fh_coarse_view_pitch(all->codecs, buffer->coarse + to * words);
+    if (to == 0) {
+        return last;
+    }
+    float first = fh_coarse_view_pitch(all->codecs, buffer->coarse + (to - 1) * words);
+    float share = (float)(now - time_of(all, buffer->ticks[to - 1])) / ticks_after(buffer, to - 1);
+    return first + (last - first) * fh_clamp(share, 0, 1);
+}
+
+void fh_interpolation_span(const fh_interpolation *all, const fh_interpolation_buffer *buffer,
+                           double now, fh_span *span) {
+    int to = sample_after(all, buffer, now);
     /* Until the moment of the first sample after a warp, the pawn goes on as it was going. */
     if (to > 1 && warps_after(all, buffer, to - 1) && time_of(all, buffer->ticks[to]) > now) {
         to--;

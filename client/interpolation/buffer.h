@@ -57,6 +57,9 @@ void fh_interpolation_add_sample(const fh_interpolation *all, fh_interpolation_b
                                  fh_tick tick, const int32_t *coarse);
 void fh_interpolation_span(const fh_interpolation *all, const fh_interpolation_buffer *buffer,
                            double now, fh_span *span);
+/* It is never extrapolated. */
+float fh_interpolation_view_pitch(const fh_interpolation *all,
+                                  const fh_interpolation_buffer *buffer, double now);
 /* Frees the buffers of the pawns that have gone by `now`. */
 void fh_interpolation_expire(fh_interpolation *all, double now);
 void fh_interpolation_free(fh_interpolation *all);

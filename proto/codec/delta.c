@@ -1,5 +1,6 @@
 #include "proto/codec/delta.h"
 
+#include "shared/math/round.h"
 #include "shared/schema/registry.h"
 #include "shared/schema/rules.h"
 
@@ -8,6 +9,10 @@
 enum { WHOLE_VALUE = 3, FEW_BITS = 6 };
 
 static const int32_t zeros[FH_MAX_COARSE_WORDS];
+
+/* As coarse as the angles of the body. */
+static const fh_word view_pitch_word = {"view_pitch", FH_WORD_ANGLE, .max = UINT16_MAX,
+                                        .coarse = 8};
 
 static int64_t sign_extend(uint32_t value, int bits) {
     uint64_t sign = UINT64_C(1) << (bits - 1);
@@ -129,6 +134,7 @@ void fh_codecs_init(fh_codecs *codecs, const fh_rules *rules) {
             codecs->coarse_words[count++] = coarse_word(&state.words[i]);
         }
     }
+    codecs->coarse_words[count++] = coarse_word(&view_pitch_word);
     codecs->coarse_words[count++] = (fh_word){.name = "pawn", .max = INT32_MAX, .bits = 31};
 
     codecs->state = (fh_delta_code){state, FH_CORE_WORD(yaw) + 1, {6, 12, 16}};
@@ -142,18 +148,33 @@ void fh_codecs_init(fh_codecs *codecs, const fh_rules *rules) {
     }
 }
 
+/* The coarse words that come from the state. The view's pitch is the next. */
+static int shared_count(const fh_codecs *codecs) {
+    return codecs->coarse.layout.count - 2;
+}
+
 void fh_coarsen(const fh_codecs *codecs, fh_pawn_id pawn, const fh_state *state, int32_t *coarse) {
-    int count = codecs->coarse.layout.count - 1;
+    int count = shared_count(codecs);
     for (int i = 0; i < count; i++) {
         int source = codecs->coarse_sources[i];
         coarse[i] = fh_word_coarsen(&codecs->state.layout.words[source], state->words[source]);
     }
-    coarse[count] = (int32_t)pawn;
+    coarse[count] = 0;
+    coarse[count + 1] = (int32_t)pawn;
+}
+
+void fh_coarse_set_view_pitch(const fh_codecs *codecs, const fh_command *command, int32_t *coarse) {
+    coarse[shared_count(codecs)] =
+        fh_word_coarsen(&view_pitch_word, command->words[FH_VIEW_PITCH_WORD]);
+}
+
+float fh_coarse_view_pitch(const fh_codecs *codecs, const int32_t *coarse) {
+    return fh_angle_degrees(fh_word_refine(&view_pitch_word, coarse[shared_count(codecs)]));
 }
 
 void fh_refine(const fh_codecs *codecs, const int32_t *coarse, fh_state *state) {
     memset(state->words, 0, fh_delta_bytes(&codecs->state));
-    for (int i = 0; i < codecs->coarse.layout.count - 1; i++) {
+    for (int i = 0; i < shared_count(codecs); i++) {
         int source = codecs->coarse_sources[i];
         state->words[source] = fh_word_refine(&codecs->state.layout.words[source], coarse[i]);
     }

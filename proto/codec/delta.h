@@ -34,12 +34,13 @@ int32_t fh_word_step(const fh_word *word, int32_t from, int32_t to);
 /* Where a step leads. Out of the word's range, it fails the stream and leaves `out` alone. */
 void fh_read_step(fh_stream *stream, const fh_word *word, int32_t from, int32_t step, int32_t *out);
 
-enum { FH_MAX_COARSE_WORDS = FH_MAX_STATE_WORDS + 1 };
+enum { FH_MAX_COARSE_WORDS = FH_MAX_STATE_WORDS + 2 };
 
 /* The codes for one set of rules, which must outlive it. It points into itself. */
 typedef struct fh_codecs {
     fh_delta_code state, command, order;
-    /* What other players see: a state's shared words, rounded, and last the pawn's id. */
+    /* What other players see: a state's shared words and the view's pitch, rounded, and last the
+     * pawn's id. */
     fh_delta_code coarse;
     fh_word coarse_words[FH_MAX_COARSE_WORDS];
     uint16_t coarse_sources[FH_MAX_STATE_WORDS];
@@ -50,6 +51,10 @@ typedef struct fh_codecs {
 
 void fh_codecs_init(fh_codecs *codecs, const fh_rules *rules);
 void fh_coarsen(const fh_codecs *codecs, fh_pawn_id pawn, const fh_state *state, int32_t *coarse);
+/* The pitch is input, and no part of the state: a guess at it that is wrong corrects nobody. It is
+ * 0 until it is set. */
+void fh_coarse_set_view_pitch(const fh_codecs *codecs, const fh_command *command, int32_t *coarse);
+float fh_coarse_view_pitch(const fh_codecs *codecs, const int32_t *coarse);
 /* Words that are not shared become zero. */
 void fh_refine(const fh_codecs *codecs, const int32_t *coarse, fh_state *state);
 

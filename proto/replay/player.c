@@ -215,6 +215,7 @@ static fh_pawn view_of(const fh_replay_player *player, played_pawn *played) {
     }
     pawn.name = played->name;
     pawn.command = &played->command;
+    pawn.view_pitch = fh_command_view_pitch(&played->command);
     return pawn;
 }
 

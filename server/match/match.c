@@ -32,6 +32,7 @@ bool fh_match_init(fh_match *match, const fh_server_def *def, fh_error *error) {
     match->def.snapshot_rate = (int)fmin(def->snapshot_rate, def->tick_rate);
     match->game = *fh_rules_game(def->rules);
     match->def.reveal_state |= !def->rules || match->game.reveal_state;
+    match->def.share_view_pitch |= match->game.share_view_pitch;
     match->def.max_objects = (int)fmax(def->max_objects, match->game.max_objects);
     match->def.max_npcs += match->game.max_npcs;
     match->tick = def->start_tick;

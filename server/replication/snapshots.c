@@ -293,8 +293,11 @@ static void capture_pawns(void *user, int worker, int first, int end) {
         const fh_match_pawn *pawn = fh_match_pawn_at(baselines->match, i);
         const fh_state *state = &pawn->sim.state;
         int slot = fh_slot_of(pawn->sim.id);
-        fh_coarsen(&baselines->match->codecs, pawn->sim.id, state,
-                   fh_baseline_coarse(baselines, baselines->sequence, slot));
+        int32_t *coarse = fh_baseline_coarse(baselines, baselines->sequence, slot);
+        fh_coarsen(&baselines->match->codecs, pawn->sim.id, state, coarse);
+        if (baselines->match->def.share_view_pitch) {
+            fh_coarse_set_view_pitch(&baselines->match->codecs, &pawn->sim.command, coarse);
+        }
         baselines->summaries[slot] =
             (fh_slot_summary){state->core.watching ? 0 : pawn->sim.id, pawn->shared_events_until};
         baselines->grid.added[i] = (fh_grid_entry){state->core.position, slot};

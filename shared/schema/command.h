@@ -18,6 +18,10 @@ extern const fh_block fh_input_block;
 /* What fh_table_unpack makes of its words, but several times faster. */
 void fh_input_unpack(const fh_rules *rules, const int32_t *words, fh_input *input);
 
+/* The word of fh_input's `view_pitch`, in the commands of every game and release. */
+enum { FH_VIEW_PITCH_WORD = 4 };
+float fh_command_view_pitch(const fh_command *command);
+
 /* Lets go of all that is held. Angles and press counts stay. */
 void fh_command_neutralise(const fh_rules *rules, fh_command *command);
 /* Gives `command` the press counts of `source`. */

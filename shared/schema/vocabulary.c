@@ -61,10 +61,14 @@ static float move_of(int32_t word) {
     return fh_clamp((float)word * MOVE_STEP, -FH_MAX_INPUT_MOVE, FH_MAX_INPUT_MOVE);
 }
 
+float fh_command_view_pitch(const fh_command *command) {
+    return fh_angle_degrees(command->words[FH_VIEW_PITCH_WORD]);
+}
+
 void fh_input_unpack(const fh_rules *rules, const int32_t *words, fh_input *input) {
     *input = (fh_input){.move = {move_of(words[0]), move_of(words[1]), move_of(words[2])},
                         .view_yaw = fh_angle_degrees(words[3]),
-                        .view_pitch = fh_angle_degrees(words[4]),
+                        .view_pitch = fh_angle_degrees(words[FH_VIEW_PITCH_WORD]),
                         .crouch = words[9],
                         .gamepad = words[10],
                         .face = words[11],

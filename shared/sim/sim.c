@@ -213,6 +213,7 @@ fh_pawn fh_sim_view(const fh_world *world, const fh_sim_pawn *pawn, const fh_sta
     view.name = pawn->name ? pawn->name : "";
     view.is_local = pawn->is_local;
     view.command = &pawn->command;
+    view.view_pitch = fh_command_view_pitch(&pawn->command);
     return view;
 }
 

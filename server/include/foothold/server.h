@@ -92,6 +92,8 @@ typedef struct fh_server_def {
     /* Optional: the time at this moment, in seconds on a steady clock. With it the server measures
      * its ticks, and if they take too long it slows the match down, and its clients with it. */
     double (*clock)(void *user);
+    /* Tells players the `view_pitch` of each other's pawns, which costs bytes while it changes. */
+    bool share_view_pitch;
 } fh_server_def;
 
 FH_API fh_server_def fh_server_defaults(void);

@@ -132,6 +132,9 @@ typedef struct fh_pawn {
     const fh_world *world;
     const fh_state *state;            /* opaque: read it through the functions below */
     const struct fh_command *command; /* opaque: the input of its last tick, or NULL if unknown */
+    /* Where its player looks, from its input; up is positive. `pitch` is the tilt of its body.
+     * On a client it is 0 for other pawns, unless the server has `share_view_pitch`. */
+    float view_pitch;
 } fh_pawn;
 
 /* Copies a block of the pawn's state to `out`. Of another player's pawn, a client knows only the

@@ -59,9 +59,10 @@ typedef struct fh_game {
      * Each server keeps `server_size` bytes for the game, zeroed at first, and passes them as
      * `state`. Use that and no globals, since a process can hold several servers and clients. */
     size_t server_size;
-    int max_objects;   /* the server has room for at least this many */
-    int max_npcs;      /* pawns that the game spawns, on top of the program's own */
-    bool reveal_state; /* as in fh_server_def */
+    int max_objects;       /* the server has room for at least this many */
+    int max_npcs;          /* pawns that the game spawns, on top of the program's own */
+    bool reveal_state;     /* as in fh_server_def */
+    bool share_view_pitch; /* likewise */
     /* Before the first tick of each level. */
     void (*server_level)(void *state, struct fh_server *server);
     void (*server_player)(void *state, const struct fh_player_notice *notice);

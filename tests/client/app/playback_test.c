@@ -30,6 +30,7 @@ static fh_point record(const char *path, const fh_rules *rules) {
     fh_recording *recording = fh_recording_create(rig->server, path, (fh_logger){0}, NULL);
     cr_assert_not_null(recording);
     rig->seats[0].input.move = fh_direction_vector(1);
+    rig->seats[0].input.view_pitch = 45;
     fh_rig_run(rig, 4);
     fh_point end = fh_seat_position(&rig->seats[0]);
     fh_rig_destroy(rig);
@@ -70,6 +71,7 @@ static void try_every_control(const fh_rules *rules) {
     cr_assert_eq(seen.source->pawn_count, 2);
     cr_assert_str_eq(seen.source->pawns->name, "ada");
     cr_assert_str_eq(seen.source->pawns->mode->name, "walking");
+    cr_assert_eq(seen.source->pawns->view_pitch, 45);
 
     assert_walked(first, watch(&seen, 0.125), 0.75);
     fh_playback_scale_speed(playback, 2);
