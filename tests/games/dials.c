@@ -26,12 +26,16 @@ static const fh_field fields[] = {{FH_FIELD(dials, on, FH_FIELD_BOOL)},
 static const fh_block given = {"given", FH_TABLE(dials, fields)};
 static const fh_block shown = {"shown", {sizeof(dials), fields, FH_COUNT(fields) - 1}};
 static const fh_block bumps = {"bumps", {sizeof(dials), fields + 1, 1}};
+static const fh_event_type marked = {"marked", .data = {sizeof(dials), fields, 6}};
 
 static void copy_dials(fh_step *step, fh_wish *wish) {
     (void)wish;
     dials *input = fh_step_block(step, &given);
     *(dials *)fh_step_block(step, &shown) = *input;
     ((dials *)fh_step_block(step, &bumps))->count += input->bump;
+    if (input->bump) {
+        fh_step_emit_data(step, &marked, input);
+    }
     input->bump = false;
 }
 
@@ -39,7 +43,8 @@ static const fh_adjuster copier = {"copier", copy_dials};
 
 static bool add_types(fh_rules *rules, fh_error *error) {
     return fh_rules_add_input(rules, &given, error) && fh_rules_add_state(rules, &shown, error) &&
-           fh_rules_add_state(rules, &bumps, error) && fh_rules_add_adjuster(rules, &copier, error);
+           fh_rules_add_state(rules, &bumps, error) && fh_rules_add_event(rules, &marked, error) &&
+           fh_rules_add_adjuster(rules, &copier, error);
 }
 
 const fh_game foothold_game = {FH_GAME("dials", "1"), .add_types = add_types};

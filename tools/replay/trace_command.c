@@ -3,6 +3,7 @@
 #include "proto/replay/dump.h"
 #include "proto/replay/schema.h"
 #include "shared/schema/field_lookup.h"
+#include "shared/schema/rules.h"
 #include "tools/commands.h"
 #include "tools/run/trace.h"
 
@@ -14,6 +15,7 @@ typedef struct options {
     const char *path;
     uint64_t from, to, pawn;
     int game_words[FH_MAX_STATE_WORDS]; /* where the replay has each word of the game's fields */
+    const fh_table *event_tables[UINT8_MAX + 1]; /* the game's, by the replay's type of event */
 } options;
 
 static bool parse(options *chosen, int argc, char **argv, int *status) {
@@ -62,6 +64,37 @@ static void print_state(const options *chosen, const fh_recorded_pawn_map *map, 
     fh_trace_write(stdout, &line);
 }
 
+static bool is_alike(const fh_word *recorded, const fh_word *wanted) {
+    return strcmp(recorded->name, wanted->name) == 0 && recorded->kind == wanted->kind &&
+           recorded->step == wanted->step;
+}
+
+static bool refuse_word(const fh_word *wanted, fh_error *error) {
+    return fh_fail(error, FH_ERROR_REFUSED,
+                   "it does not hold %s as this game does; leave out --game", wanted->name);
+}
+
+static bool find_event_tables(options *chosen, const fh_schema *schema, fh_error *error) {
+    const fh_rules *rules = fh_program_rules();
+    for (int i = 0; rules && i < rules->kind_count[FH_KIND_EVENT]; i++) {
+        const fh_part *event = fh_part_at(rules, FH_KIND_EVENT, i);
+        fh_layout wanted = fh_event_layout(rules, i);
+        for (int type = 0; type < schema->events.count; type++) {
+            if (strcmp(schema->events.names[type], event->name) != 0) {
+                continue;
+            }
+            fh_layout recorded = schema->event_data[type];
+            for (int at = 0; at < wanted.count; at++) {
+                if (at == recorded.count || !is_alike(&recorded.words[at], &wanted.words[at])) {
+                    return refuse_word(&wanted.words[at], error);
+                }
+            }
+            chosen->event_tables[type] = event->table;
+        }
+    }
+    return true;
+}
+
 /* By name, so that a replay of an earlier release of Foothold or of the game can be shown. */
 static bool find_game_words(options *chosen, fh_layout recorded, fh_error *error) {
     const fh_rules *rules = fh_program_rules();
@@ -70,15 +103,11 @@ static bool find_game_words(options *chosen, fh_layout recorded, fh_error *error
         for (int at = next.word; at < next.word + fh_field_word_count(next.field); at++) {
             const fh_word *wanted = &rules->state_words[at];
             int found = 0;
-            while (found < recorded.count &&
-                   strcmp(recorded.words[found].name, wanted->name) != 0) {
+            while (found < recorded.count && !is_alike(&recorded.words[found], wanted)) {
                 found++;
             }
-            if (found == recorded.count || recorded.words[found].kind != wanted->kind ||
-                recorded.words[found].step != wanted->step) {
-                return fh_fail(error, FH_ERROR_REFUSED,
-                               "it does not hold %s as this game does; leave out --game",
-                               wanted->name);
+            if (found == recorded.count) {
+                return refuse_word(wanted, error);
             }
             chosen->game_words[at] = found;
         }
@@ -92,7 +121,8 @@ static void print_step(const options *chosen, const fh_recorded_pawn_map *map, f
     for (int i = 0; i < step->event_count; i++) {
         const fh_replay_event *event = &step->events[i];
         events[i] = (fh_trace_event){map->schema->events.names[event->step.type], event->detail,
-                                     event->step.value};
+                                     event->step.value, chosen->event_tables[event->step.type],
+                                     event->step.data};
     }
     fh_trace_line line = {.tick = tick + 1,
                           .pawn = step->pawn,
@@ -147,7 +177,8 @@ int fh_replay_trace_main(int argc, char **argv) {
     if (replay) {
         const fh_replay_info *info = fh_replay_about(replay);
         fh_recorded_pawn_map map = fh_recorded_pawn_map_of(&info->schema);
-        is_printed = find_game_words(&chosen, info->schema.state, &error) &&
+        is_printed = find_event_tables(&chosen, &info->schema, &error) &&
+                     find_game_words(&chosen, info->schema.state, &error) &&
                      (info->is_desync ? print_dump : print_match)(&chosen, replay, &map, &error);
     }
     fh_replay_close(replay);

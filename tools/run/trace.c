@@ -64,11 +64,22 @@ static void write_fields(FILE *out, const fh_rules *rules, const fh_state *state
     (void)fputs(count > 0 ? "}" : "", out);
 }
 
+static void write_data(FILE *out, const fh_rules *rules, const fh_table *table,
+                       const int32_t *words) {
+    for (int i = 0; i < table->field_count; i++) {
+        (void)fprintf(out, "%s\"%s\":", i > 0 ? "," : ",\"data\":{", table->fields[i].name);
+        fh_field_value value = fh_field_value_of(rules, &table->fields[i], words);
+        fh_trace_write_value(out, &value);
+        words += fh_field_word_count(&table->fields[i]);
+    }
+    (void)fputs(table->field_count > 0 ? "}" : "", out);
+}
+
 static bool is(const fh_trace_event *event, const fh_event_type *type) {
     return strcmp(event->type, type->name) == 0;
 }
 
-static void write_event(FILE *out, const fh_trace_event *event) {
+static void write_event(FILE *out, const fh_rules *rules, const fh_trace_event *event) {
     const char *truth = event->value ? "true" : "false";
     write_text(out, "{\"type\":", event->type);
     if (is(event, &fh_event_guide_enter) || is(event, &fh_event_guide_exit)) {
@@ -85,6 +96,9 @@ static void write_event(FILE *out, const fh_trace_event *event) {
         write_text(out, ",\"name\":", event->detail);
     } else if (event->value != 0) {
         (void)fprintf(out, ",\"value\":%" PRId32, event->value);
+    }
+    if (event->table) {
+        write_data(out, rules, event->table, event->data);
     }
     (void)fputc('}', out);
 }
@@ -106,7 +120,7 @@ void fh_trace_write(FILE *out, const fh_trace_line *line) {
     (void)fputs(",\"events\":[", out);
     for (int i = 0; i < line->event_count; i++) {
         (void)fputs(i > 0 ? "," : "", out);
-        write_event(out, &line->events[i]);
+        write_event(out, line->rules, &line->events[i]);
     }
     (void)fprintf(out, "],\"hash\":\"%016" PRIx64 "\"}\n", line->hash);
 }
@@ -116,7 +130,8 @@ void fh_trace_print(FILE *out, const fh_world *world, fh_tick tick, int index, f
     fh_trace_event events[FH_MAX_EVENTS_A_TICK];
     for (int i = 0; i < result->event_count; i++) {
         fh_event event = fh_event_from_step(world, pawn, fh_world_tick(world), result->events[i]);
-        events[i] = (fh_trace_event){event.type->name, event.detail, event.value};
+        events[i] = (fh_trace_event){event.type->name, event.detail, event.value, &event.type->data,
+                                     result->events[i].data};
     }
     fh_pawn view = fh_state_view(world, pawn, state);
     const int32_t *intent = state->core.intent;

@@ -10,6 +10,8 @@
 typedef struct fh_trace_event {
     const char *type, *detail;
     int32_t value;
+    const fh_table *table; /* of its data, or NULL; it needs the line's `rules` */
+    const int32_t *data;
 } fh_trace_event;
 
 typedef struct fh_trace_line {

@@ -34,6 +34,10 @@ Test(run_game, inputs_hold_and_presses_count_once_with_and_without_a_link) {
                                     "\"shown.heading\":-90,\"shown.lean\":[1,0.1,0],"
                                     "\"shown.mark\":[1000,2,-3.5],\"shown.favourite\":\"flying\","
                                     "\"bumps.count\":2}");
+    fh_assert_contains(offline.out, "{\"type\":\"marked\",\"data\":{\"on\":true,\"count\":8,"
+                                    "\"colour\":\"deep \\\"blue\\\"\",\"level\":0.3,"
+                                    "\"heading\":-90,\"lean\":[1,0.1,0]}}");
+    fh_assert_contains(offline.out, "{\"type\":\"jump\"}");
     fh_outcome linked = fh_test_run("foothold", "run", path, "--game", dials, "--link", "rtt=200");
     fh_assert_status(linked, 0);
     cr_assert_eq(strcmp(offline.out, linked.out), 0);
@@ -104,4 +108,15 @@ Test(replay_game, it_is_verified_and_traced_with_its_game) {
                        "\"fields\":{\"count.taps\":2}");
     fh_assert_contains(fh_test_run("foothold", "replay", "trace", replay, "--game", dials).err,
                        "it does not hold shown.on as this game does");
+}
+
+Test(replay_game, a_trace_shows_the_data_of_events_by_the_games_table) {
+    const char *replay = FH_TEST_SAMPLE("events-v2.replay"), *marks = FH_TEST_GAME("marks");
+    fh_assert_contains(fh_test_run("foothold", "replay", "trace", replay).out,
+                       "{\"type\":\"marked\"}");
+    fh_assert_contains(fh_test_run("foothold", "replay", "trace", replay, "--game", marks).out,
+                       "{\"type\":\"marked\",\"data\":{\"place\":[5,0.001953,7],"
+                       "\"velocity\":[0.1,0.2,0.3],\"mode\":\"walking\",\"tick\":");
+    fh_assert_contains(fh_test_run("foothold", "replay", "trace", replay, "--game", dials).err,
+                       "it does not hold marked.on as this game does");
 }
