@@ -1,4 +1,5 @@
-#include "docs/examples/arena_trial.h"
+/* The arena of release 0.1, which runs its rules through the callbacks of a def. */
+#include "tests/samples/examples-0.1/arena_trial.h"
 #include "tests/support/scratch.h"
 
 #include <criterion/criterion.h>
