@@ -19,7 +19,8 @@ static bool say(void *state, fh_server *server, const char *const *words, int wo
         return false;
     }
     fh_error error;
-    bool is_sent = fh_server_send(server, 0, &(fh_message){&news, NULL, *words, strlen(*words)}, &error);
+    bool is_sent =
+        fh_server_send(server, 0, &(fh_message){&news, NULL, *words, strlen(*words)}, &error);
     (void)snprintf(reply, reply_size, "%s", is_sent ? "sent" : error.message);
     return is_sent;
 }
