@@ -46,7 +46,7 @@ static void follow(fh_app *app, const fh_pawn *pawn, float seconds) {
         fh_camera_share_view(&app->camera, source->input.view_yaw, source->input.view_pitch);
     }
     if (pawn != source->pawns) {
-        fh_camera_share_view(&app->camera, pawn->yaw, 0);
+        fh_camera_share_view(&app->camera, pawn->yaw, pawn->view_pitch);
     }
     fh_camera_follow(&app->camera, source->world, pawn, seconds);
 }

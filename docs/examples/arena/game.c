@@ -54,6 +54,7 @@ const fh_game foothold_game = {
     .level = "level.json",
 
     .server_size = sizeof(referee),
+    .share_view_pitch = true,
     .server_level = start_level,
     .server_player = on_player,
     .server_message = on_chat,

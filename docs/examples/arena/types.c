@@ -50,8 +50,9 @@ static void work_weapons(fh_step *step) {
         fh_step_emit(step, &shot, 0);
     } else if (own->reload == 0 && pulled->throw_bolt) {
         const fh_input *input = fh_step_input(step);
+        fh_vec3 ahead = fh_vec(0, fh_sin(input->view_pitch), -fh_cos(input->view_pitch));
         bolt flying = {fh_point_offset(fh_step_position(step), fh_vec(0, EYE_HEIGHT - 0.2F, 0)),
-                       fh_scale(fh_view_direction(input->view_yaw, input->view_pitch), 18)};
+                       fh_scale(fh_turn(ahead, input->view_yaw), 18)};
         own->reload = 0.6F;
         fh_step_emit_data(step, &thrown, &flying);
     }
