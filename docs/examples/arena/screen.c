@@ -119,7 +119,7 @@ static void draw_objects(const fh_frame *frame) {
 }
 
 static void draw_hud(screen *own, const fh_frame *frame) {
-    float middle = frame->width / 2, low = frame->height - 90;
+    float middle = frame->width / 2, low = frame->height - 120;
     for (int i = 0; i < FH_COUNT(own->news) && count_down(&own->news[i].seconds, frame); i++) {
         fh_draw_text(frame, frame->width - 24, low - 22 * (float)i, 15, FH_ALIGN_RIGHT,
                      own->news[i].text, white);

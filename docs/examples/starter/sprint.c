@@ -61,7 +61,7 @@ static float stamina_of(const fh_pawn *pawn) {
 }
 
 void sprint_draw(const fh_frame *frame) {
-    float left = frame->width / 2 - 100, top = frame->height - 70;
+    float left = frame->width / 2 - 100, top = frame->height - 120;
     fh_draw_rectangle(frame, left, top, 200, 10, 0x00000080);
     fh_draw_rectangle(frame, left, top, 200 * stamina_of(frame->followed), 10, 0x6EE7A0FF);
 }
