@@ -11,7 +11,7 @@ static void shower_with_orders(void *user, fh_server *server, fh_tick tick) {
     (void)user;
     fh_pawn pawn;
     fh_impulse nudge = {.velocity = {tick % 40 < 20 ? 0.5F : -0.5F, 0, 0}, .add = true};
-    for (int i = 0; i < 4 && fh_server_view(server, &pawn, 1) == 1; i++) {
+    for (int i = 0; i < 8 && fh_server_view(server, &pawn, 1) == 1; i++) {
         fh_order order = {.effect = &fh_effect_velocity, .data = &nudge};
         cr_assert(fh_server_order(server, pawn.id, 0, &order, NULL));
     }
