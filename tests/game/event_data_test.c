@@ -31,7 +31,7 @@ static void leave_mark(fh_step *step) {
     bool dashes = fh_step_input(step)->dash && fh_step_position(step).z > -FH_GRID;
     fh_step_input(step)->dash = false;
     for (int i = 0; i < dashes + marks_a_tick; i++) {
-        noise += is_noisy;
+        noise += (float)is_noisy;
         mark made = {fh_step_position(step), fh_vec(0.1F + noise, 0.2F, 0.3F), fh_step_mode(step),
                      (int32_t)fh_step_tick(step)};
         fh_step_emit_data(step, &marked, &made);
