@@ -6,6 +6,15 @@
 /* One very fast pawn must not widen the cells of all. */
 #define LONGEST_STRIDE 1.5F
 
+/* Whether a rider's base has just been put somewhere else at once. */
+static bool has_jumped(const fh_world *world, const fh_platform *base, const fh_core_state *core) {
+    if (!world->solids_just_changed) {
+        return false;
+    }
+    fh_point anchor = fh_pose_to_world(base->poses[FH_TICK_START], base->pivot, core->anchor);
+    return fh_length(fh_between(core->position, anchor)) > (float)core->radius / FH_GRID;
+}
+
 void fh_pawn_pose_take(fh_pawn_pose *pose, const fh_world *world, fh_pawn_id pawn,
                        const fh_state *state) {
     const fh_core_state *core = &state->core;
@@ -21,7 +30,11 @@ void fh_pawn_pose_take(fh_pawn_pose *pose, const fh_world *world, fh_pawn_id paw
     pose->travel = fh_scale(fh_unpack_vec(core->velocity, FH_SPEED_UNITS), world->tick_seconds);
     pose->carried = fh_vec(0, 0, 0);
     pose->stride = pose->travel;
-    if (base) {
+    if (base && has_jumped(world, base, core)) {
+        /* Like a teleport, that crosses nobody. A push would take back all of it, even the part
+         * that a wall stops, and throw the rider the other way. */
+        pose->radius = 0;
+    } else if (base) {
         fh_point to = fh_pose_to_world(base->poses[FH_TICK_END], base->pivot, core->anchor);
         pose->carried = fh_between(core->position, to);
         pose->stride = fh_add(pose->travel, pose->carried);

@@ -214,6 +214,23 @@ Test(push, riders_of_a_fast_deck_stand_in_peace_and_do_not_dash_through_each_oth
     }
 }
 
+Test(push, a_rider_whose_deck_is_put_elsewhere_is_not_thrown_back_by_a_bystander) {
+    for (int i = 0; i < FH_COUNT(rates); i++) {
+        fh_course *course = floor_at(rates[i]);
+        fh_course_box(course, XYZ(3, 0, -9), XYZ(3.2, 5, 9));
+        fh_solid_def *deck = fh_course_box(course, XYZ(-1, 0, -1), XYZ(1, 0.2, 1));
+        fh_course_shuttle(deck, XYZ(0, 0, 1), 0.01);
+        deck->label.name = "deck";
+        scrum *all = open_scrum(course);
+        cr_assert(fh_world_send_solid(course->world, 5, "deck", fh_point_at(20, 0.1, 0), 0, NULL));
+        add_pawn(all, XYZ(0, 0.202, 0), 0);
+        add_pawn(all, XYZ(1.5, 0.002, 0), 0);
+        run_ticks(all, 8);
+        fh_assert_near(place_of(all, 0).x, 2.7, 0.01);
+        close_scrum(all);
+    }
+}
+
 /* ---- Random crowds ---- */
 
 /* A small room with pillars and steps, and pawns on a lattice over it. */
