@@ -98,7 +98,8 @@ bool fh_schema_describe(fh_schema *schema, const fh_rules *rules, int tick_rate,
 
 void fh_layout_write(fh_layout layout, fh_byte_writer *writer) {
     fh_put_uint(writer, (uint64_t)layout.count);
-    for (const fh_word *word = layout.words; word < layout.words + layout.count; word++) {
+    for (int i = 0; i < layout.count; i++) {
+        const fh_word *word = &layout.words[i];
         fh_put_text(writer, word->name);
         fh_put_uint(writer, word->kind);
         fh_put_float(writer, word->step);

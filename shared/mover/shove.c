@@ -100,7 +100,8 @@ void fh_move_with_solids(fh_step *step) {
         return;
     }
     int failed_escapes = 0;
-    for (float share = 0; share < 1; closing = fastest_closing(step)) {
+    float share = 0;
+    while (share < 1) {
         share += fh_max(advance / fh_max(closing, advance), THINNEST_SLICE);
         carried = carry(step, carried, share);
         fh_probe probe = probe_at(step, share, 0);
@@ -110,5 +111,6 @@ void fh_move_with_solids(fh_step *step) {
             step->may_be_buried = true;
         }
         step->core->position = fh_probe_position(&probe);
+        closing = fastest_closing(step);
     }
 }

@@ -123,7 +123,7 @@ static fh_state step_plainly(const fh_prediction *prediction, const fh_kept_snap
         fh_step_result result;
         fh_world_seek(history->world, tick);
         fh_step_pawn(history->world, prediction->sim.workspaces[0], from->summary.pawn, &state,
-                     &record->command, &record->external, &result);
+                     &record->assumed.command, &record->assumed.external, &result);
     }
     return state;
 }
