@@ -16,12 +16,10 @@
  *
  * Starting is the same rollback with no history to compare, and so is a resync after a stall.
  *
- * Near pawns may be predicted along with the own one. These "predicted remotes" repeat the last
- * command that a snapshot gave them. */
+ * Near pawns may be predicted along with the own one. neighbours.h says how. */
 #include "client/predict.h"
 
 #include "client/cause.h"
-#include "shared/base/hash.h"
 #include "shared/world/timeline.h"
 
 #include <string.h>
@@ -30,21 +28,28 @@ enum { SETTLING_SAMPLES = 20 };
 
 /* ---- One tick, whether new or resimulated ---- */
 
+static int neighbour_index(const fh_prediction *prediction, const fh_sim_pawn *pawn) {
+    return (int)(pawn - prediction->pawns) - 1;
+}
+
 /* The own pawn gets what the server used, where a snapshot has told, and else what it should use.
  */
 static void supply(void *user, const fh_world *world, fh_sim_pawn *pawn) {
     (void)world;
     const fh_prediction *prediction = user;
+    fh_tick tick = prediction->history.head;
     if (pawn->is_local) {
-        fh_tick tick = prediction->history.head;
         pawn->command = *fh_replication_command(prediction->replication, tick);
         fh_replication_external(prediction->replication, tick, &pawn->external);
+    } else {
+        fh_neighbour_supply(&prediction->neighbours, neighbour_index(prediction, pawn), tick, pawn);
     }
 }
 
 static void stepped(void *user, const fh_world *world, fh_sim_pawn *pawn) {
     fh_prediction *prediction = user;
     if (!pawn->is_local) {
+        fh_neighbour_stepped(&prediction->neighbours, neighbour_index(prediction, pawn), pawn);
         return;
     }
     fh_tick tick = prediction->history.head;
@@ -63,22 +68,10 @@ static void stepped(void *user, const fh_world *world, fh_sim_pawn *pawn) {
     }
 }
 
-/* These are added up, since the order of the predicted remotes does not matter. */
-static uint64_t remote_hash(const fh_prediction *prediction, fh_pawn_id pawn, const fh_state *state,
-                            const fh_command *command) {
-    const fh_codecs *codecs = prediction->replication->codecs;
-    uint64_t hash = fh_hash_add(fh_words_hash(codecs->state.layout, state->words), pawn);
-    return fh_hash_add(hash, fh_words_hash(codecs->command.layout, command->words));
-}
-
 static void save_head(fh_prediction *prediction) {
     fh_predicted_tick *record = fh_history_at(&prediction->history, prediction->history.head);
     fh_state_copy(prediction->history.world, &record->state, &prediction->pawns[0].state);
-    record->remotes_hash = 0;
-    for (int i = 1; i < prediction->sim.pawns.count; i++) {
-        const fh_sim_pawn *pawn = &prediction->pawns[i];
-        record->remotes_hash += remote_hash(prediction, pawn->id, &pawn->state, &pawn->command);
-    }
+    record->remotes_hash = fh_neighbours_hash(&prediction->neighbours, prediction->pawns + 1);
 }
 
 static void run_tick(fh_prediction *prediction, fh_tick_info info) {
@@ -135,17 +128,14 @@ int fh_prediction_advance(fh_prediction *prediction) {
 
 static void restore(fh_prediction *prediction, const fh_kept_snapshot *snapshot) {
     fh_history *history = &prediction->history;
+    fh_sim_pawn *own = prediction->pawns;
     fh_sim_clear(&prediction->sim);
-    for (int i = 0; i <= snapshot->summary.predicted_count; i++) {
-        fh_sim_pawn *pawn = &prediction->pawns[i];
-        const fh_predicted_remote *remote = i > 0 ? &snapshot->predicted_remotes[i - 1] : NULL;
-        pawn->id = remote ? remote->pawn : prediction->replication->pawn;
-        fh_state_copy(history->world, &pawn->state, remote ? &remote->state : &snapshot->state);
-        fh_state_copy(history->world, &pawn->previous, &pawn->state);
-        if (remote) {
-            pawn->command = remote->command;
-        }
-        (void)fh_sim_add(&prediction->sim, pawn, NULL); /* fh_prediction_init made the room */
+    own->id = prediction->replication->pawn;
+    fh_state_copy(history->world, &own->state, &snapshot->state);
+    fh_state_copy(history->world, &own->previous, &snapshot->state);
+    fh_neighbours_restore(&prediction->neighbours, snapshot, own + 1);
+    for (int i = 0; i <= prediction->neighbours.count; i++) {
+        (void)fh_sim_add(&prediction->sim, own + i, NULL); /* fh_prediction_init made the room */
     }
     refresh_names(prediction);
     history->head = snapshot->summary.tick;
@@ -189,15 +179,6 @@ void fh_prediction_roll_back(fh_prediction *prediction, const fh_kept_snapshot *
 
 /* ---- Deciding whether to ---- */
 
-static bool remotes_match(const fh_prediction *prediction, const fh_kept_snapshot *snapshot) {
-    uint64_t hash = 0;
-    for (int i = 0; i < snapshot->summary.predicted_count; i++) {
-        const fh_predicted_remote *remote = &snapshot->predicted_remotes[i];
-        hash += remote_hash(prediction, remote->pawn, &remote->state, &remote->command);
-    }
-    return hash == fh_history_at(&prediction->history, snapshot->summary.tick)->remotes_hash;
-}
-
 typedef enum outcome { ALL_MATCH, REMOTES_DIFFER, OWN_DIFFERS, HISTORY_GONE } outcome;
 
 static outcome compare(const fh_prediction *prediction, const fh_kept_snapshot *snapshot,
@@ -208,7 +189,9 @@ static outcome compare(const fh_prediction *prediction, const fh_kept_snapshot *
     if (!fh_state_equal(prediction->history.world, predicted, &snapshot->state)) {
         return OWN_DIFFERS;
     }
-    return remotes_match(prediction, snapshot) ? ALL_MATCH : REMOTES_DIFFER;
+    uint64_t hash = fh_history_at(&prediction->history, snapshot->summary.tick)->remotes_hash;
+    return fh_neighbours_match(&prediction->neighbours, snapshot, hash) ? ALL_MATCH
+                                                                        : REMOTES_DIFFER;
 }
 
 /* Until the server steps with this generation's commands, the client can only guess what it uses.
@@ -380,6 +363,7 @@ bool fh_prediction_init(fh_prediction *prediction, fh_world *world, fh_arena *ar
     prediction->history =
         (fh_history){world, fh_arena_take(arena, (size_t)size, sizeof(fh_predicted_tick)), size};
     prediction->pawns[0].is_local = true;
+    prediction->neighbours.codecs = prediction->replication->codecs;
     fh_sim_def def = {
         .supply = supply, .stepped = stepped, .user = prediction, .hooks = prediction->def->hooks};
     bool is_made = prediction->history.ticks && fh_sim_init(&prediction->sim, &def, NULL);

@@ -3,6 +3,7 @@
 #define FH_CLIENT_PREDICT_H
 
 #include "client/aims.h"
+#include "client/neighbours.h"
 
 /* The player's input since the last tick. It outlasts a match. */
 typedef struct fh_pending_input {
@@ -26,7 +27,8 @@ typedef struct fh_prediction {
 
     fh_history history;
     fh_sim sim;
-    fh_sim_pawn pawns[1 + FH_MAX_PREDICTED_REMOTES]; /* the own one first */
+    fh_sim_pawn pawns[1 + FH_MAX_PREDICTED_REMOTES]; /* the own one, and then the neighbours */
+    fh_neighbours neighbours;
     bool is_resimulating, is_settled;
 } fh_prediction;
 

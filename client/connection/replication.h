@@ -28,6 +28,7 @@ typedef struct fh_kept_snapshot {
     fh_state state;
     int32_t *coarse;
     fh_predicted_remote *predicted_remotes; /* NULL until a snapshot has any */
+    bool are_remotes_redacted;
 } fh_kept_snapshot;
 
 typedef struct fh_replication {

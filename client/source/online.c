@@ -109,7 +109,8 @@ fh_client_def fh_online_def(const fh_online *online) {
     fh_client_def def = fh_client_defaults();
     def.rules = fh_program_rules();
     def.name = options->name;
-    def.predict_remotes = options->predict_remotes;
+    def.predict_remotes =
+        options->predict_remotes || !(options->headless || options->no_predict_remotes);
     def.reconnect_seconds = options->reconnect_seconds;
     def.logger = source->report->logger;
     def.hooks = source->hooks;

@@ -75,6 +75,9 @@ static const char *find_clash(const fh_client_options *options, bool has_seek) {
     if (options->replay && (options->link.text || options->predict_remotes || options->dumps)) {
         return "--link, --predict-remotes and --dumps need a server or --offline";
     }
+    if (options->predict_remotes && options->no_predict_remotes) {
+        return "choose one of --predict-remotes and --no-predict-remotes";
+    }
     if (options->replay ? options->bot : has_seek) {
         return options->replay ? "a bot cannot play in a replay" : "--seek needs --replay";
     }
@@ -111,6 +114,9 @@ bool fh_client_options_parse(fh_client_options *options, int argc, char **argv, 
         FH_LOGIN_FLAGS(&options->login),
         fh_link_flag(&options->link),
         fh_predict_remotes_flag(&options->predict_remotes),
+        {"--no-predict-remotes", NULL,
+         "Interpolate every other pawn. A window otherwise predicts the nearest.",
+         .given = &options->no_predict_remotes},
         {"--reconnect", "S",
          "How long to wait for a server that falls silent (default 30, or 10 when headless).",
          .number = &options->reconnect_seconds, .min = 1, .max = 3600},

@@ -35,7 +35,7 @@ typedef struct fh_client_options {
     fh_login login;
     const char *password; /* one that was typed, which replaces --password-file */
     fh_link_option link;
-    bool predict_remotes;
+    bool predict_remotes, no_predict_remotes;
     double reconnect_seconds;
     const char *dumps;
 

@@ -142,6 +142,7 @@ void fh_codecs_init(fh_codecs *codecs, const fh_rules *rules) {
     codecs->command = (fh_delta_code){fh_command_layout(rules), 0, {4, 8, 11}};
     codecs->order = (fh_delta_code){fh_order_layout(rules), 0, {6, 16, 22}};
     codecs->event_types = rules->kind_count[FH_KIND_EVENT];
+    fh_redaction_init(&codecs->redaction, rules);
     for (int i = 0; i < codecs->event_types; i++) {
         fh_layout data = fh_event_layout(rules, i);
         codecs->events[i] = (fh_delta_code){data, data.count, {6, 16, 22}};

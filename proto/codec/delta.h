@@ -3,9 +3,8 @@
 #ifndef FH_CODEC_DELTA_H
 #define FH_CODEC_DELTA_H
 
+#include "proto/codec/redaction.h"
 #include "proto/codec/stream.h"
-#include "shared/schema/command.h"
-#include "shared/schema/state.h"
 
 typedef struct fh_delta_code {
     fh_layout layout;
@@ -47,6 +46,7 @@ typedef struct fh_codecs {
     int coarse_warps; /* the place of that word */
     int event_types;
     fh_delta_code events[FH_MAX_PARTS_OF_A_KIND]; /* their data */
+    fh_redaction redaction;
 } fh_codecs;
 
 void fh_codecs_init(fh_codecs *codecs, const fh_rules *rules);

@@ -189,12 +189,20 @@ void fh_code_predicted_remotes(fh_stream *stream, const fh_snapshot_past *past,
                                fh_snapshot *snapshot) {
     snapshot->predicted_count =
         fh_code_count(stream, snapshot->predicted_count, FH_MAX_PREDICTED_REMOTES);
+    if (snapshot->predicted_count > 0) {
+        snapshot->are_remotes_redacted = fh_code_flag(stream, snapshot->are_remotes_redacted);
+    }
     for (int i = 0; i < snapshot->predicted_count; i++) {
         fh_predicted_remote *remote = &snapshot->predicted_remotes[i];
         remote->pawn = code_pawn(stream, remote->pawn);
         remote->in_baseline = fh_code_flag(stream, remote->in_baseline);
         code_exact(stream, past, remote->in_baseline, remote->pawn, &remote->state);
         fh_code_delta(stream, &past->codecs->command, NULL, remote->command.words);
+        remote->coming_count = fh_code_count(stream, remote->coming_count, FH_MAX_COMING_COMMANDS);
+        if (remote->coming_count > 0) {
+            fh_code_series(stream, &past->codecs->command, remote->command.words, remote->coming,
+                           remote->coming_count);
+        }
     }
 }
 

@@ -71,6 +71,9 @@ typedef struct fh_predicted_remote {
     bool in_baseline;
     fh_state state;
     fh_command command; /* its last */
+    /* Those that the server holds for the snapshot's tick and the next ones. */
+    int coming_count;
+    fh_command coming[FH_MAX_COMING_COMMANDS];
 } fh_predicted_remote;
 
 /* Another pawn, as everyone sees it. */
@@ -102,6 +105,7 @@ typedef struct fh_snapshot {
     fh_repeated_changes changes;
 
     int predicted_count;
+    bool are_remotes_redacted; /* see proto/codec/redaction.h */
     fh_predicted_remote predicted_remotes[FH_MAX_PREDICTED_REMOTES];
     int gone_count;
     uint16_t gone[FH_MAX_GONE]; /* slots that are no longer in view */

@@ -168,6 +168,16 @@ int fh_input_buffer_waiting(const fh_input_buffer *buffer) {
     return count;
 }
 
+int fh_input_buffer_peek(const fh_input_buffer *buffer, fh_command *commands, int capacity) {
+    for (int count = 0;; count++) {
+        const int32_t *words = find(buffer, buffer->match->tick + (fh_tick)count);
+        if (!words || count == capacity) {
+            return count;
+        }
+        memcpy(commands[count].words, words, command_bytes(buffer));
+    }
+}
+
 fh_input_ack fh_input_buffer_ack(fh_input_buffer *buffer) {
     fh_input_ack ack = buffer->ack;
     if (ack.has_newest) {

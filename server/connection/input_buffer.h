@@ -55,6 +55,9 @@ bool fh_input_buffer_take(fh_input_buffer *buffer, fh_command *command);
 /* Whether the player was due to send a command for that tick. */
 bool fh_input_buffer_expects(const fh_input_buffer *buffer);
 int fh_input_buffer_waiting(const fh_input_buffer *buffer);
+/* Copies the commands of the match's tick and the next, up to the first that has not come. Returns
+ * how many. */
+int fh_input_buffer_peek(const fh_input_buffer *buffer, fh_command *commands, int capacity);
 /* For a snapshot. Each timing sample is given once. */
 fh_input_ack fh_input_buffer_ack(fh_input_buffer *buffer);
 

@@ -57,7 +57,27 @@ static int rank_candidates(fh_snapshot_builder *builder) {
     return count;
 }
 
+static void describe_predicted(const fh_match *match, const fh_match_pawn *pawn,
+                               fh_predicted_remote *remote) {
+    remote->pawn = pawn->sim.id;
+    remote->state = pawn->sim.state;
+    remote->command = pawn->sim.command;
+    remote->coming_count =
+        pawn->player
+            ? fh_input_buffer_peek(&pawn->player->inputs, remote->coming, FH_MAX_COMING_COMMANDS)
+            : 0;
+    if (!match->def.reveal_state) {
+        const fh_redaction *redaction = &match->codecs.redaction;
+        fh_redact_state(redaction, &remote->state);
+        fh_redact_command(redaction, &remote->command);
+        for (int i = 0; i < remote->coming_count; i++) {
+            fh_redact_command(redaction, &remote->coming[i]);
+        }
+    }
+}
+
 void fh_write_predicted_remotes(fh_snapshot_builder *builder, fh_stream *stream, int limit) {
+    const fh_match *match = builder->baselines->match;
     fh_snapshot *snapshot = &builder->snapshot;
     const fh_snapshot_summary *baseline = builder->past.baseline;
     int candidates = rank_candidates(builder);
@@ -65,13 +85,11 @@ void fh_write_predicted_remotes(fh_snapshot_builder *builder, fh_stream *stream,
     snapshot->predicted_count = candidates < wanted ? candidates : wanted;
     for (int i = 0; i < snapshot->predicted_count; i++) {
         uint64_t nearest = select_rank(builder->ranks + i, candidates - i, 0);
-        const fh_sim_pawn *pawn = &builder->baselines->match->slots[(uint16_t)nearest]->sim;
         fh_predicted_remote *remote = &snapshot->predicted_remotes[i];
-        remote->pawn = pawn->id;
-        remote->in_baseline = baseline && fh_summary_predicted_remote(baseline, pawn->id) >= 0;
-        remote->state = pawn->state;
-        remote->command = pawn->command;
+        describe_predicted(match, match->slots[(uint16_t)nearest], remote);
+        remote->in_baseline = baseline && fh_summary_predicted_remote(baseline, remote->pawn) >= 0;
     }
+    snapshot->are_remotes_redacted = !match->def.reveal_state;
     for (fh_stream start = *stream;; snapshot->predicted_count--, *stream = start) {
         fh_code_predicted_remotes(stream, &builder->past, snapshot);
         if (bits_in(stream) <= limit || snapshot->predicted_count == 0) {

@@ -11,6 +11,7 @@ typedef struct fh_snapshot_builder {
     fh_viewer *viewer;
     fh_snapshot_past past;
     fh_snapshot snapshot;
+    fh_state redacted; /* the baseline of the predicted remote that is being written */
 
     fh_relevancy_scratch scratch;
     fh_relevant_pawn *due[FH_MAX_PAWNS];
@@ -18,7 +19,8 @@ typedef struct fh_snapshot_builder {
     fh_relevant_pawn *chosen[FH_MAX_REMOTE_UPDATES];
 } fh_snapshot_builder;
 
-/* The nearest pawns exactly, as many as end within `limit` bits of the stream. */
+/* The nearest pawns, with all that it takes to step them: as many as end within `limit` bits of
+ * the stream. */
 void fh_write_predicted_remotes(fh_snapshot_builder *builder, fh_stream *stream, int limit);
 /* Likewise the most urgent, coarsely. The first may go on to `hard_limit`, so that a large one
  * cannot starve. */

@@ -81,7 +81,7 @@ void fh_snapshots_acknowledge(fh_snapshots *snapshots, fh_player *player, const 
     const fh_match *match = baselines->match;
     fh_viewer *viewer = fh_viewer_of(snapshots, player->pawn);
     if (is_newest) {
-        viewer->predicted_wanted = match->def.reveal_state ? inputs->predicted_remotes : 0;
+        viewer->predicted_wanted = inputs->predicted_remotes;
     }
     uint64_t sequence = fh_widen(inputs->acked_sequence, baselines->sequence);
     if (sequence <= viewer->acked_sequence || sequence < viewer->first_sequence ||
@@ -249,9 +249,17 @@ static void remember_sent(const fh_snapshot_builder *builder) {
     fh_throttle_spend(&viewer->player->throttle, viewer->outgoing_size);
 }
 
+/* A delta from a whole baseline would tell which of its secrets are not zero. */
 static const int32_t *past_exact(void *user, uint64_t sequence, fh_pawn_id pawn) {
-    return fh_baseline_exact(((const fh_snapshot_builder *)user)->baselines, sequence,
-                             fh_slot_of(pawn));
+    fh_snapshot_builder *builder = user;
+    const fh_match *match = builder->baselines->match;
+    const int32_t *words = fh_baseline_exact(builder->baselines, sequence, fh_slot_of(pawn));
+    if (match->def.reveal_state || pawn == builder->snapshot.pawn) {
+        return words;
+    }
+    memcpy(builder->redacted.words, words, fh_delta_bytes(&match->codecs.state));
+    fh_redact_state(&match->codecs.redaction, &builder->redacted);
+    return builder->redacted.words;
 }
 
 /* Leaves the snapshot sealed in the viewer's `outgoing`, unless its link has no room for one. */

@@ -187,7 +187,8 @@ static void fill_messages(uint8_t age) {
     snapshot.externals.ticks[2] = (fh_external_tick){.push = {30, -4}, .substituted = 1};
     snapshot.externals.orders[snapshot.externals.order_count++] =
         (fh_scheduled_order){5040, {.handle = 3}};
-    snapshot.predicted_remotes[snapshot.predicted_count++] = (fh_predicted_remote){.pawn = 5};
+    snapshot.predicted_remotes[snapshot.predicted_count++] =
+        (fh_predicted_remote){.pawn = 5, .coming_count = 2, .coming = {{{3}}}};
     snapshot.gone[snapshot.gone_count++] = 9;
     snapshot.updates[snapshot.update_count++] =
         (fh_remote_update){31, true, .name = "ada", .coarse = coarse[0], .events = {0, 1}};

@@ -138,6 +138,7 @@ Test(joining, a_games_own_state_is_kept_from_others_unless_the_server_reveals_it
         cr_assert_eq(read.left, 42);
         cr_assert(fh_seat_sees(seat, other, &pawn) && fh_pawn_read(&pawn, &small_stamina, &read));
         cr_assert_eq(read.left, reveal ? 42 : 0);
+        cr_assert(fh_client_predicts(seat->client, other));
         fh_rig_destroy(rig);
     }
     fh_rules_destroy(rules);

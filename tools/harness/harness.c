@@ -76,7 +76,6 @@ static bool start_observed_server(fh_harness *harness, fh_error *error) {
     def.port = 0;
     def.max_players_per_address = 0;
     def.seed = harness->def.seed;
-    def.reveal_state = true;
     fh_server_probe probe = {.spawned = spawned,
                              .before_tick = before_tick,
                              .stepped = stepped,

@@ -74,8 +74,8 @@ typedef struct fh_server_def {
     int max_bytes_a_second; /* to one player; a thin link gets less */
     double grace_seconds;
     double max_rewind_seconds; /* for fh_server_aim; up to 1 */
-    /* A player that predicts its neighbours needs their whole state, owner-only fields included. A
-     * server with `rules` of its own sends that only if this is set. */
+    /* A player that predicts its neighbours is sent what moves them: see FH_FIELD_MOVEMENT. With
+     * this it is sent their whole state and input, owner-only fields included. */
     bool reveal_state;
 
     /* Called from fh_server_update. It may give orders and change the world. */

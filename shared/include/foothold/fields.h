@@ -32,7 +32,10 @@ enum {
     /* State or an object's field, such as a grapple's anchor, that is drawn at one value and then
      * at the next, and never between or beyond them. */
     FH_FIELD_JUMPS = 8,
-    FH_FIELD_LASTING = 16 /* state, such as a team, that a respawn or a change of level keeps */
+    FH_FIELD_LASTING = 16, /* state, such as a team, that a respawn or a change of level keeps */
+    /* State, input or an order's data that decides how the pawn moves, and is no secret from
+     * players who are near enough to predict it. */
+    FH_FIELD_MOVEMENT = 32
 };
 
 typedef struct fh_field {

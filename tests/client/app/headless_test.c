@@ -64,6 +64,7 @@ Test(headless, mistakes_are_named_before_anything_starts) {
         {{"127.0.0.1", "--offline"}, "choose one"},
         {{"--level", "a.json"}, "need --offline"},
         {{"--replay", "a.replay", "--predict-remotes"}, "need a server"},
+        {{"--predict-remotes", "--no-predict-remotes"}, "choose one of"},
         {{"--headless", "--screenshot", "a.png"}, "needs a window"},
         {{"--bots", "3"}, "needs --offline"},
         {{"--offline", "--bots", "64"}, "63"},

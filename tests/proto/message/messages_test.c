@@ -194,8 +194,9 @@ static void fill_snapshot(void) {
     snapshot.externals.orders[snapshot.externals.order_count++] =
         (fh_scheduled_order){5040, {.handle = 4}};
     snapshot.changes = (fh_repeated_changes){.count = 2, .sizes = {1, 2}, .bytes = {8, 9, 10}};
-    snapshot.predicted_remotes[snapshot.predicted_count++] =
-        (fh_predicted_remote){.pawn = 4096 + 5, .state = snapshot.state};
+    snapshot.predicted_remotes[snapshot.predicted_count++] = (fh_predicted_remote){
+        .pawn = 4096 + 5, .state = snapshot.state, .coming_count = 2, .coming = {{{0}}, {{-70}}}};
+    snapshot.are_remotes_redacted = true;
     snapshot.gone[snapshot.gone_count++] = 9;
     const fh_remote_update updates[] = {{2, .predictor = {4}},
                                         {9, .predictor = {4}},
@@ -219,8 +220,8 @@ Test(messages, snapshot) {
     size_t size = fh_stream_finish(&writer);
     assert_wire_bytes(bytes, size,
                       "800640d04b29f798cf4f1600a8008005000659817cbe703c72b22cdc8ea040bf74307810"
-                      "34084d504801c402001500b000c04012a07a0001300720ed0104c01c80e4d5ea0104c01c"
-                      "80c4f1c5adec6eecadad4c6e012a8005d87b409b15c867");
+                      "34084d50c8028805002a0060018081c6162501aa0710007300d21e4000cc01485ead1e40"
+                      "00cc01481c5fdccaeec6dedacae416a0025880bd07b459817c06");
     forget_snapshot();
     torment(decode_snapshot, bytes, size);
 
@@ -230,6 +231,8 @@ Test(messages, snapshot) {
               snapshot.externals.ticks[3].push[1] == 0);
     cr_assert(snapshot.externals.orders[0].tick == 5040 &&
               snapshot.predicted_remotes[0].pawn == 4096 + 5);
+    cr_assert(snapshot.are_remotes_redacted && snapshot.predicted_remotes[0].coming_count == 2 &&
+              snapshot.predicted_remotes[0].coming[1].words[0] == -70);
     cr_assert(snapshot.update_count == 4 && snapshot.updates[1].slot == 9);
     cr_assert(snapshot.updates[2].events.count == 1 && snapshot.updates[3].events.count == 0);
     cr_assert_eq(snapshot.externals.orders[1].order.handle, 4);
