@@ -26,6 +26,8 @@
 
 enum { SETTLING_SAMPLES = 20 };
 
+static const float least_visible_distance = 0.05F;
+
 /* ---- One tick, whether new or resimulated ---- */
 
 static int neighbour_index(const fh_prediction *prediction, const fh_sim_pawn *pawn) {
@@ -303,6 +305,7 @@ static void adopt(fh_prediction *prediction, const fh_kept_snapshot *snapshot,
                   const fh_state *predicted) {
     const fh_history *history = &prediction->history;
     const fh_point *position = &prediction->pawns[0].state.core.position, before = *position;
+    const int32_t *warps = &prediction->pawns[0].state.core.warps, warps_before = *warps;
     fh_tick tick = snapshot->summary.tick, head = prediction->replication->end;
     outcome compared = compare(prediction, snapshot, predicted);
     fh_correction correction = {.tick = tick,
@@ -322,8 +325,11 @@ static void adopt(fh_prediction *prediction, const fh_kept_snapshot *snapshot,
         }
     }
     forget_old_changes(history);
+    correction.distance = fh_length(fh_between(before, *position));
+    /* A player sees the jump whichever pawn was mispredicted. A teleport is meant to be seen. */
+    prediction->stats->visible_corrections +=
+        is_counted && correction.distance > least_visible_distance && *warps == warps_before;
     if (is_correction) {
-        correction.distance = fh_length(fh_between(before, *position));
         report(prediction, &correction, predicted);
     }
 }

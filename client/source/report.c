@@ -66,6 +66,9 @@ void fh_client_report_network(fh_client_report *report, const fh_client_stats *s
         (void)snprintf(path, sizeof path, "corrections.%s", fh_cause_name((fh_cause)cause));
         fh_report_number(json, path, (double)stats->corrections_by_cause[cause]);
     }
+    fh_report_large(json, "visible_corrections", stats->visible_corrections);
+    fh_report_number(json, "visible_corrections_per_client_minute",
+                     60 * (double)stats->visible_corrections * per_second);
     fh_report_large(json, "joining_mismatches", stats->joining_mismatches);
     fh_report_number(json, "resimulated_ticks", (double)stats->resimulated_ticks);
     fh_report_number(json, "max_rollback_ticks", stats->max_rollback_ticks);

@@ -19,6 +19,8 @@ void fh_totals_add_client(fh_totals *totals, const fh_client_stats *earlier,
     of[FH_TOTAL_RECONNECTS] += (double)(later->reconnects - earlier->reconnects);
     of[FH_TOTAL_JOINING_MISMATCHES] +=
         (double)(later->joining_mismatches - earlier->joining_mismatches);
+    of[FH_TOTAL_VISIBLE_CORRECTIONS] +=
+        (double)(later->visible_corrections - earlier->visible_corrections);
     of[FH_TOTAL_SNAPSHOTS] += (double)(later->snapshots - earlier->snapshots);
     of[FH_TOTAL_SNAPSHOTS_LOST] += (double)later->snapshots_lost - (double)earlier->snapshots_lost;
     of[FH_TOTAL_BYTES_UP] += (double)(later->bytes_sent - earlier->bytes_sent);
@@ -138,6 +140,10 @@ void fh_harness_report(const fh_harness *harness) {
     fh_report_number(report, "ticks", of[FH_TOTAL_SERVER_TICKS]);
     fh_report_number(report, "client_ticks", of[FH_TOTAL_CLIENT_TICKS]);
     report_corrections(report, &totals);
+    fh_report_number(report, "visible_corrections", of[FH_TOTAL_VISIBLE_CORRECTIONS]);
+    fh_report_number(report, "visible_corrections_per_client_minute",
+                     60 * fh_totals_ratio(&totals, FH_TOTAL_VISIBLE_CORRECTIONS, FH_TOTAL_SECONDS) /
+                         harness->def.client_count);
     /* Counting begins after the first joins, so this one is from the very start. */
     fh_report_number(report, "joining_mismatches",
                      harness->client_totals.of[FH_TOTAL_JOINING_MISMATCHES]);

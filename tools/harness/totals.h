@@ -13,6 +13,7 @@ typedef enum fh_total {
     FH_TOTAL_PRESSES,
     FH_TOTAL_RECONNECTS,
     FH_TOTAL_JOINING_MISMATCHES,
+    FH_TOTAL_VISIBLE_CORRECTIONS,
     FH_TOTAL_SNAPSHOTS,
     FH_TOTAL_SNAPSHOTS_LOST,
     FH_TOTAL_SNAPSHOTS_SENT, /* 0 if the server is somebody else's */

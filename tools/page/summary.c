@@ -70,6 +70,11 @@ static void tell_corrections(writer out) {
             at(out, "max_rollback_ticks"), at(out, "rollbacks.mid_mantle"),
             at(out, "rollbacks.mid_blend"));
     }
+    if (at(out, "visible_corrections") > 0) {
+        begin(out, "Visible");
+        say(out, "%.1f jumps of over 5 cm for each player and minute",
+            at(out, "visible_corrections_per_client_minute"));
+    }
 }
 
 static void tell_network(writer out) {

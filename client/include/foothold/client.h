@@ -161,6 +161,10 @@ typedef struct fh_client_stats {
     /* Wrong guesses that were put right, after a join or a resync, before the server had begun to
      * use this client's inputs. They are not corrections. */
     uint64_t joining_mismatches;
+
+    /* How often a rollback moved the own pawn by over 5 cm, teleports aside. It includes those for
+     * a predicted neighbour, which are not among the `corrections`. */
+    uint64_t visible_corrections;
 } fh_client_stats;
 
 FH_API fh_client_stats fh_client_statistics(const fh_client *client);
