@@ -15,8 +15,9 @@ typedef struct fh_aimed_view {
     fh_list pawns; /* the others, as they were drawn */
 } fh_aimed_view;
 
-/* An update attaches one view, unless a bot hands in its input tick by tick. */
-enum { FH_KEPT_AIMED_VIEWS = 8 };
+/* An update attaches one view, unless a bot hands in its input tick by tick. A view has to
+ * outlast the input delay. */
+enum { FH_KEPT_AIMED_VIEWS = 8 + FH_MAX_INPUT_DELAY_TICKS };
 
 typedef struct fh_aims {
     const fh_catalog *catalog;

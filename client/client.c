@@ -262,6 +262,12 @@ static bool check_def(const fh_client_def *def, fh_error *error) {
                        "max_predicted_remotes is %d, but must be from 1 to %d",
                        def->max_predicted_remotes, FH_MAX_PREDICTED_REMOTES);
     }
+    if (def->input_delay_ticks < FH_INPUT_DELAY_AUTO ||
+        def->input_delay_ticks > FH_MAX_INPUT_DELAY_TICKS) {
+        return fh_fail(error, FH_ERROR_INVALID,
+                       "input_delay_ticks is %d, but must be from 0 to %d, or FH_INPUT_DELAY_AUTO",
+                       def->input_delay_ticks, FH_MAX_INPUT_DELAY_TICKS);
+    }
     return (def->connect_seconds > 0 && def->reconnect_seconds > 0) ||
            fh_fail(error, FH_ERROR_INVALID,
                    "connect_seconds and reconnect_seconds must be above 0");
@@ -282,6 +288,7 @@ static bool prepare(fh_client *client, fh_error *error) {
         def,           &client->stats, read_control,
         read_datagram, client,         *(def->transport ? def->transport : fh_enet_transport())};
     client->clock.link = &connection->link;
+    client->clock.delay_setting = def->input_delay_ticks;
     client->switches = (fh_client_switches){true, true, def->predict_remotes};
     client->event_queue.logger = def->logger;
     client->aims = (fh_aims){&client->catalog, &client->input.accumulator};

@@ -5,13 +5,43 @@ static const double local_stretch = 0.05, remote_stretch = 0.1; /* at the most *
 static const double braking_seconds = 0.04, hardest_braking = 0.15;
 static const double settling_seconds = 0.4;
 static const double local_jump_seconds = 0.1, remote_jump_seconds = 0.25;
+static const double longest_automatic_delay_seconds = 0.1;
+/* More than half a tick, so that a round trip between two delays does not swing between them. */
+static const double delay_hysteresis_ticks = 0.75;
+
+static void choose_delay(fh_clock *clock) {
+    if (clock->delay_setting >= 0) {
+        clock->wanted_delay = clock->delay_setting;
+        return;
+    }
+    double seconds = clock->link->rtt.mean * fh_time_scale(clock->link->dilation) / 2;
+    double ticks = fmin(seconds, longest_automatic_delay_seconds) * clock->tick_rate;
+    if (fabs(ticks - clock->wanted_delay) > delay_hysteresis_ticks) {
+        clock->wanted_delay = (int)lround(ticks);
+    }
+}
+
+void fh_clock_reset_delay(fh_clock *clock) {
+    choose_delay(clock);
+    clock->delay = clock->wanted_delay;
+}
+
+/* The commands keep their pace, and the local clock runs a little fast or slow. */
+static void steer_delay(fh_clock *clock, double seconds) {
+    choose_delay(clock);
+    double most = local_stretch * seconds * clock->tick_rate;
+    double delay = fmax(clock->delay - most, fmin(clock->wanted_delay, clock->delay + most));
+    clock->local -= delay - clock->delay;
+    clock->delay = delay;
+}
 
 double fh_clock_margin(const fh_clock *clock) {
     return 1 + 3 * fh_estimate_deviation(&clock->link->uplink) * clock->tick_rate;
 }
 
 double fh_clock_local_target(const fh_clock *clock) {
-    return (clock->now + clock->link->uplink.mean) * clock->tick_rate + fh_clock_margin(clock);
+    return (clock->now + clock->link->uplink.mean) * clock->tick_rate + fh_clock_margin(clock) -
+           clock->delay;
 }
 
 /* One interval is needed to interpolate at all. On a lossy link, more bridges a lost snapshot. */
@@ -31,6 +61,7 @@ void fh_clock_advance(fh_clock *clock, double seconds) {
     /* A long frame is stretched no more than a short one, so that it cannot overshoot. */
     double steered = fmin(seconds, settling_seconds);
     clock->local += (seconds + (clock->speed - 1) * steered) * rate;
+    steer_delay(clock, steered);
     double error = (fh_clock_local_target(clock) - clock->local) / rate;
     if (error > local_jump_seconds) {
         clock->local += error * rate;

@@ -1,6 +1,9 @@
 /* The client's two clocks. The local one runs far enough ahead of the server for inputs to arrive
  * in time; the remote one runs far enough behind for snapshots to have arrived.
  *
+ * With an input delay, it is the commands that are made that far ahead, and the local clock, which
+ * the predicted ticks follow, stays behind them.
+ *
  * Both are steered by offsets between the server's time and the client's own, which do not depend
  * on where the clocks stand. So there is no feedback loop to overshoot. All is in game time, which
  * passes more slowly while the server says that it is overloaded. */
@@ -19,6 +22,9 @@ typedef struct fh_clock {
     double speed;         /* of the local one */
     double lag;           /* of the remote one behind the newest snapshot due, in real seconds */
     fh_mean lag_mean;
+    int delay_setting; /* as in fh_client_def */
+    int wanted_delay;
+    double delay; /* ticks by which commands are made ahead of the local clock */
 } fh_clock;
 
 /* A tick as the clocks count. */
@@ -26,6 +32,13 @@ static inline double fh_clock_reading(const fh_clock *clock, fh_tick tick) {
     return (double)fh_ticks_between(clock->start_tick, tick);
 }
 
+/* The reading up to which commands are due. */
+static inline double fh_clock_input(const fh_clock *clock) {
+    return clock->local + clock->delay;
+}
+
+/* Takes up the delay that is wanted at once, for a clock that is about to be set. */
+void fh_clock_reset_delay(fh_clock *clock);
 /* How early inputs should arrive, in ticks. */
 double fh_clock_margin(const fh_clock *clock);
 /* Where each clock belongs now. The remote one's is in seconds. */

@@ -97,11 +97,11 @@ static void refresh_names(fh_prediction *prediction) {
 static void take_command(fh_prediction *prediction) {
     const fh_clock *clock = prediction->clock;
     fh_pending_input *input = prediction->input;
-    fh_tick tick = prediction->history.head;
-    FH_ASSERT(tick == prediction->replication->end);
+    fh_tick tick = prediction->replication->end;
     FH_PROBE(prediction->probes, produce, tick);
     fh_aims_attach(prediction->aims, prediction->view, tick);
-    double due_at = clock->now - (clock->local - fh_clock_reading(clock, tick)) / clock->tick_rate;
+    double due_at =
+        clock->now - (fh_clock_input(clock) - fh_clock_reading(clock, tick)) / clock->tick_rate;
     fh_command *command = fh_replication_add_command(prediction->replication, due_at);
     input->ticks++;
     fh_accumulator_take(&input->accumulator, input->rules, clock->tick_rate, (fh_tick)input->ticks,
@@ -113,11 +113,17 @@ int fh_prediction_advance(fh_prediction *prediction) {
     const fh_clock *clock = prediction->clock;
     refresh_names(prediction);
     int count = 0;
-    for (; fh_clock_reading(clock, history->head) <= clock->local &&
-           history->head - history->confirmed_tick < (fh_tick)history->size - 1;
-         count++) {
-        take_command(prediction);
-        run_tick(prediction, (fh_tick_info){.tick = history->head});
+    for (;;) {
+        fh_tick end = prediction->replication->end;
+        if (history->head < end && fh_clock_reading(clock, history->head) <= clock->local) {
+            run_tick(prediction, (fh_tick_info){.tick = history->head});
+        } else if (fh_clock_reading(clock, end) <= fh_clock_input(clock) &&
+                   end - history->confirmed_tick < (fh_tick)history->size - 1) {
+            take_command(prediction);
+            count++;
+        } else {
+            break;
+        }
     }
     prediction->stats->ticks += (uint64_t)count;
     prediction->is_settled |= prediction->replication->timing_samples >= SETTLING_SAMPLES &&
@@ -218,13 +224,14 @@ static bool restart(fh_prediction *prediction, const fh_kept_snapshot *snapshot)
     const fh_history *history = &prediction->history;
     const fh_clock *clock = prediction->clock;
     fh_tick from = snapshot->summary.tick;
-    double lead = fh_clock_local_target(clock) - fh_clock_reading(clock, from);
+    double lead = fh_clock_local_target(clock) + clock->delay - fh_clock_reading(clock, from);
     if (clock->link->uplink.samples == 0 || lead > 0.75 * history->size ||
         from < history->confirmed_tick) {
         return false;
     }
     fh_tick start = from + (fh_tick)fmax(0, lead);
     fh_replication_restart(prediction->replication, from, start);
+    fh_clock_reset_delay(prediction->clock);
     prediction->is_settled = false;
     if (!history->has_started) {
         fh_accumulator_resume(&prediction->input->accumulator, prediction->input->rules,
@@ -299,6 +306,12 @@ static void report(const fh_prediction *prediction, const fh_correction *correct
     }
 }
 
+/* The tick that a restart predicts up to, which the commands are ahead of by the input delay. */
+static fh_tick head_after_restart(const fh_prediction *prediction, fh_tick from) {
+    fh_tick end = prediction->replication->end, delay = (fh_tick)prediction->clock->wanted_delay;
+    return end - from > delay ? end - delay : from;
+}
+
 /* The one way into the rollback. `predicted` is the own pawn's state for the snapshot's tick, or
  * NULL after a restart. Putting a guess right is counted as neither rollback nor correction. */
 static void adopt(fh_prediction *prediction, const fh_kept_snapshot *snapshot,
@@ -306,7 +319,8 @@ static void adopt(fh_prediction *prediction, const fh_kept_snapshot *snapshot,
     const fh_history *history = &prediction->history;
     const fh_point *position = &prediction->pawns[0].state.core.position, before = *position;
     const int32_t *warps = &prediction->pawns[0].state.core.warps, warps_before = *warps;
-    fh_tick tick = snapshot->summary.tick, head = prediction->replication->end;
+    fh_tick tick = snapshot->summary.tick,
+            head = predicted ? history->head : head_after_restart(prediction, tick);
     outcome compared = compare(prediction, snapshot, predicted);
     fh_correction correction = {.tick = tick,
                                 .cause = FH_CAUSE_RESYNC,

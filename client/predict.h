@@ -40,7 +40,7 @@ bool fh_prediction_reconcile(fh_prediction *prediction, double seconds);
 /* The rollback alone: restores a confirmed snapshot, and resimulates up to `head`. */
 void fh_prediction_roll_back(fh_prediction *prediction, const fh_kept_snapshot *snapshot,
                              fh_tick head);
-/* Predicts the ticks that are due, and returns how many. */
+/* Takes the commands and predicts the ticks that are due. Returns how many commands. */
 int fh_prediction_advance(fh_prediction *prediction);
 /* If the probes ask for an audit, replays all that is unconfirmed. Nothing may be predicted after.
  */

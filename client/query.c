@@ -32,9 +32,11 @@ fh_identity fh_client_server_identity(const fh_client *client) {
 
 double fh_client_next_update(const fh_client *client) {
     const fh_clock *clock = &client->clock;
+    const fh_client_match *match = client->match;
     double ticks =
         client->connection.stage == FH_STAGE_PLAYING
-            ? fh_clock_reading(clock, client->match->prediction.history.head) - clock->local
+            ? fmin(fh_clock_reading(clock, match->prediction.history.head) - clock->local,
+                   fh_clock_reading(clock, match->replication.end) - fh_clock_input(clock))
             : 0;
     if (ticks <= 0 || ticks > 1) {
         return client->caller_time + idle_seconds;
@@ -70,6 +72,7 @@ fh_client_stats fh_client_statistics(const fh_client *client) {
     if (fh_client_running(client)) {
         const fh_prediction *prediction = &client->match->prediction;
         stats.input_wait_target_ticks = fh_clock_margin(&client->clock);
+        stats.input_delay_ticks = client->clock.delay;
         stats.lead_ticks = (int)(prediction->history.head - prediction->history.confirmed_tick);
         stats.predicted_remotes = prediction->sim.pawns.count - 1;
     }

@@ -2,6 +2,11 @@
 
 #include "proto/crypto/keys.h"
 #include "proto/keyfile/credentials.h"
+#include "shared/base/limits.h"
+#include "shared/base/report.h"
+
+#include <foothold/client.h>
+#include <string.h>
 
 static bool parse_link(void *custom, const char *text, fh_error *error) {
     fh_link_option *link = custom;
@@ -101,4 +106,23 @@ bool fh_login_prepare(fh_login *login, const char *address, fh_logger logger,
     return (!login->password_file ||
             fh_read_password(login->password_file, login->password, error)) &&
            (!login->token_file || fh_read_token(login->token_file, &login->token, error));
+}
+
+static bool parse_input_delay(void *custom, const char *text, fh_error *error) {
+    if (strcmp(text, "auto") == 0) {
+        *(int *)custom = FH_INPUT_DELAY_AUTO;
+        return true;
+    }
+    return fh_flag_store(&(fh_flag){.integer = custom, .max = FH_MAX_INPUT_DELAY_TICKS}, text,
+                         NULL) ||
+           fh_fail(error, FH_ERROR_INVALID,
+                   "expected auto or a whole number from 0 to %d, not \"%s\"",
+                   FH_MAX_INPUT_DELAY_TICKS, text);
+}
+
+fh_flag fh_input_delay_flag(int *ticks) {
+    return (fh_flag){"--input-delay", "TICKS",
+                     "Act on each input this much later, for shorter rollbacks: 0 (the default) to "
+                     "16, or auto to follow the round trip.",
+                     .custom = ticks, .parse = parse_input_delay};
 }

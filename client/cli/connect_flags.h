@@ -1,4 +1,5 @@
-/* The flags of the programs that connect to a server: the link, and how to log in. */
+/* The flags of the programs that connect to a server: the link, the input delay, and how to log in.
+ */
 #ifndef FH_CLI_CONNECT_FLAGS_H
 #define FH_CLI_CONNECT_FLAGS_H
 
@@ -13,6 +14,8 @@ typedef struct fh_link_option {
 } fh_link_option;
 
 fh_flag fh_link_flag(fh_link_option *link);
+/* Sets what fh_client_def calls `input_delay_ticks`. */
+fh_flag fh_input_delay_flag(int *ticks);
 
 /* How a program logs in to a server, and remembers it. Start from zero. */
 typedef struct fh_login {

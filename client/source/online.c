@@ -111,6 +111,7 @@ fh_client_def fh_online_def(const fh_online *online) {
     def.name = options->name;
     def.predict_remotes =
         options->predict_remotes || !(options->headless || options->no_predict_remotes);
+    def.input_delay_ticks = options->input_delay_ticks;
     def.reconnect_seconds = options->reconnect_seconds;
     def.logger = source->report->logger;
     def.hooks = source->hooks;

@@ -72,8 +72,9 @@ static const char *find_clash(const fh_client_options *options, bool has_seek) {
     if (!options->offline && options->bots > 0) {
         return "--bots needs --offline; to send bots to a server, use \"foothold soak --connect\"";
     }
-    if (options->replay && (options->link.text || options->predict_remotes || options->dumps)) {
-        return "--link, --predict-remotes and --dumps need a server or --offline";
+    if (options->replay && (options->link.text || options->predict_remotes ||
+                            options->input_delay_ticks || options->dumps)) {
+        return "--link, --predict-remotes, --input-delay and --dumps need a server or --offline";
     }
     if (options->predict_remotes && options->no_predict_remotes) {
         return "choose one of --predict-remotes and --no-predict-remotes";
@@ -117,6 +118,7 @@ bool fh_client_options_parse(fh_client_options *options, int argc, char **argv, 
         {"--no-predict-remotes", NULL,
          "Interpolate every other pawn. A window otherwise predicts the nearest.",
          .given = &options->no_predict_remotes},
+        fh_input_delay_flag(&options->input_delay_ticks),
         {"--reconnect", "S",
          "How long to wait for a server that falls silent (default 30, or 10 when headless).",
          .number = &options->reconnect_seconds, .min = 1, .max = 3600},

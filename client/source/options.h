@@ -36,6 +36,7 @@ typedef struct fh_client_options {
     const char *password; /* one that was typed, which replaces --password-file */
     fh_link_option link;
     bool predict_remotes, no_predict_remotes;
+    int input_delay_ticks;
     double reconnect_seconds;
     const char *dumps;
 

@@ -74,6 +74,7 @@ void fh_client_report_network(fh_client_report *report, const fh_client_stats *s
     fh_report_number(json, "max_rollback_ticks", stats->max_rollback_ticks);
     fh_report_number(json, "missed_inputs", (double)stats->missed_inputs);
     fh_report_number(json, "input_wait_ticks_mean", stats->input_wait_ticks_mean);
+    fh_report_number(json, "input_delay_ticks", stats->input_delay_ticks);
     fh_report_number(json, "rtt_ms_mean", stats->rtt_ms_mean);
     fh_report_number(json, "snapshot_loss_percent",
                      100 * lost / fmax(lost + (double)stats->snapshots, 1));

@@ -24,7 +24,8 @@ static bool hand_in(void *user, int player, const fh_block *block, const void *d
 static const fh_source_kind *kind_for(const fh_client_options *options) {
     if (options->offline) {
         bool needs_server = fh_program_rules() || options->bots > 0 || options->link.text ||
-                            options->predict_remotes || options->dumps;
+                            options->predict_remotes || options->input_delay_ticks ||
+                            options->dumps;
         return needs_server ? &fh_local_match_kind : &fh_offline_kind;
     }
     return options->replay ? &fh_playback_kind : &fh_online_kind;

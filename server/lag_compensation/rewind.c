@@ -110,10 +110,8 @@ static instant instant_before(fh_tick tick, double ticks) {
     return (instant){tick - (fh_tick)whole, (float)fmax(whole - ticks, 0)};
 }
 
-static instant local_instant(fh_tick tick, const fh_aim_report *report) {
-    return instant_before(
-        tick,
-        report ? fmin((double)report->local_ago / FH_AIM_TICK_PARTS, LONGEST_LOCAL_TICKS) : 0);
+static instant local_instant(fh_tick tick, const fh_aim_report *report, double most_ticks) {
+    return instant_before(tick, fmin((double)report->local_ago / FH_AIM_TICK_PARTS, most_ticks));
 }
 
 static fh_point part_way(fh_point from, fh_point to, float share) {
@@ -181,7 +179,7 @@ static void take_report(const fh_lag_compensation *rewind, const fh_match_pawn *
     aim->view_pitch = fh_angle_degrees(report->pitch);
     aim->rewind_seconds =
         fmin(reported_rewind(rewind, report), rewind->match->def.max_rewind_seconds - late);
-    instant local = local_instant(report->tick, report);
+    instant local = local_instant(report->tick, report, LONGEST_LOCAL_TICKS);
     fh_capsule own;
     if (pose_at(rewind, pawn, local, local, &own)) {
         /* It stays well inside the real capsule, so that nobody shoots from beyond a wall. */
@@ -234,7 +232,10 @@ bool fh_lag_compensation_locate(const fh_lag_compensation *rewind, const fh_aim 
     const fh_drawn_pawn *drawn = find_drawn(report, pawn->sim.id);
     bool is_predicted = drawn && drawn->predicted;
     bool is_capped = !is_predicted && aim->rewind_seconds < reported_rewind(rewind, report) - 1e-6;
-    instant local = local_instant(aim->tick, report);
+    /* An input delay puts platforms and predicted pawns further back, within the cap. */
+    double cap = rewind->match->def.max_rewind_seconds * rewind->match->def.tick_rate;
+    double delay = fmin(fmax(cap - LONGEST_LOCAL_TICKS, 0), FH_MAX_INPUT_DELAY_TICKS);
+    instant local = local_instant(aim->tick, report, LONGEST_LOCAL_TICKS + delay);
     instant when = is_predicted ? local
                                 : instant_before(aim->tick, fmax(aim->rewind_seconds, 0) *
                                                                 rewind->match->def.tick_rate);

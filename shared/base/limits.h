@@ -137,6 +137,7 @@ enum {
     FH_INPUT_BUFFER_TICKS = 128,
     FH_MAX_INPUTS_A_MESSAGE = 48,
     FH_MAX_EXTRAPOLATION_MS = 250,
+    FH_MAX_INPUT_DELAY_TICKS = 16,
     FH_MAX_OPEN_EVENTS = 256, /* predicted, and not yet confirmed or cancelled */
 };
 

@@ -15,6 +15,7 @@ typedef struct range {
     bool target_dodges, shooter_runs, holds, uncompensated;
     float beyond_edge; /* how far outside the capsule to aim; NAN for its centre */
     float radius;      /* of what is cast */
+    int input_delay;
     void (*tamper)(fh_aim_report *report);
     int frames, wanted, fired, cast, hits;
     double longest_rewind;
@@ -140,7 +141,10 @@ static void open_range(const char *level, const char *link, range how) {
     shoot.rig->def.reveal_state = true;
     fh_rig_start(shoot.rig, level);
     shoot.target = fh_server_spawn(shoot.rig->server, "target", fh_point_at(12, 0.5, -25), 0, NULL);
-    shoot.shooter = fh_toy_join(shoot.rig, link);
+    shoot.shooter = fh_toy_seat(shoot.rig, link);
+    shoot.shooter->def.input_delay_ticks = how.input_delay;
+    fh_rig_connect(shoot.shooter);
+    fh_rig_settle(shoot.rig);
     fh_rig_run(shoot.rig, 2);
 }
 
@@ -196,8 +200,8 @@ Test(rewind, likewise_on_a_turning_platform) {
     assert_exact(200);
 }
 
-Test(rewind, likewise_at_a_pawn_that_the_shooter_predicts) {
-    open_range(FH_FLOOR, LINK, (range){0});
+static void assert_exact_at_a_predicted_pawn(int input_delay) {
+    open_range(FH_FLOOR, LINK, (range){.input_delay = input_delay});
     fh_client_switch(shoot.shooter->client, (fh_client_switches){true, true, true});
     fh_rig_teleport(shoot.rig, shoot.target, 0, 0, -4);
     fh_world_set(fh_server_world(shoot.rig->server), 0, shoot.target,
@@ -205,6 +209,14 @@ Test(rewind, likewise_at_a_pawn_that_the_shooter_predicts) {
     fh_rig_run(shoot.rig, 2);
     cr_assert(fh_client_predicts(shoot.shooter->client, shoot.target));
     assert_exact(60);
+}
+
+Test(rewind, likewise_at_a_pawn_that_the_shooter_predicts) {
+    assert_exact_at_a_predicted_pawn(0);
+}
+
+Test(rewind, likewise_with_an_input_delay) {
+    assert_exact_at_a_predicted_pawn(10);
 }
 
 Test(rewind, the_shooters_own_cast_is_the_servers) {

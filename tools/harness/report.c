@@ -13,6 +13,7 @@ void fh_totals_add_client(fh_totals *totals, const fh_client_stats *earlier,
     of[FH_TOTAL_INPUT_WAIT] += ticks * later->input_wait_ticks;
     of[FH_TOTAL_RTT_MS] += ticks * later->rtt_ms;
     of[FH_TOTAL_INTERPOLATION_MS] += ticks * later->interpolation_ms;
+    of[FH_TOTAL_INPUT_DELAY] += ticks * later->input_delay_ticks;
     of[FH_TOTAL_RESIMULATED] += (double)(later->resimulated_ticks - earlier->resimulated_ticks);
     of[FH_TOTAL_MISSED_INPUTS] += (double)(later->missed_inputs - earlier->missed_inputs);
     of[FH_TOTAL_PRESSES] += (double)(later->presses - earlier->presses);
@@ -154,6 +155,8 @@ void fh_harness_report(const fh_harness *harness) {
                      100 * fh_totals_ratio(&totals, FH_TOTAL_MISSED_INPUTS, FH_TOTAL_CLIENT_TICKS));
     fh_report_number(report, "input_wait_ticks_mean",
                      fh_totals_ratio(&totals, FH_TOTAL_INPUT_WAIT, FH_TOTAL_INPUTS));
+    fh_report_number(report, "input_delay_ticks",
+                     fh_totals_ratio(&totals, FH_TOTAL_INPUT_DELAY, FH_TOTAL_PREDICTED_TICKS));
     fh_report_number(report, "rtt_ms_mean",
                      fh_totals_ratio(&totals, FH_TOTAL_RTT_MS, FH_TOTAL_PREDICTED_TICKS));
     fh_report_number(report, "snapshot_loss_percent", fh_totals_loss_percent(&totals));

@@ -24,8 +24,9 @@ typedef enum fh_total {
     FH_TOTAL_INPUTS,
     FH_TOTAL_INPUT_WAIT, /* over the inputs */
     FH_TOTAL_PREDICTED_TICKS,
-    FH_TOTAL_RTT_MS, /* this and the next are summed over the predicted ticks */
+    FH_TOTAL_RTT_MS, /* this and the next two are summed over the predicted ticks */
     FH_TOTAL_INTERPOLATION_MS,
+    FH_TOTAL_INPUT_DELAY,
     FH_TOTAL_CORRECTIONS, /* one for each cause */
     FH_TOTAL_COUNT = FH_TOTAL_CORRECTIONS + FH_CAUSE_COUNT
 } fh_total;

@@ -13,6 +13,7 @@ typedef struct options {
     fh_link_option link;
     uint64_t seed;
     bool predict_remotes, synctest;
+    int input_delay_ticks;
 } options;
 
 static bool has_server_rules(const fh_game *game) {
@@ -20,7 +21,8 @@ static bool has_server_rules(const fh_game *game) {
 }
 
 static bool play_through(fh_scenario_run *play, const options *chosen, fh_error *error) {
-    if (!chosen->link.text && !chosen->predict_remotes && !has_server_rules(fh_program_game())) {
+    if (!chosen->link.text && !chosen->predict_remotes && !chosen->input_delay_ticks &&
+        !has_server_rules(fh_program_game())) {
         return fh_play_offline(play, chosen->synctest, error);
     }
     /* The sync test has no use for a network, so it goes first, unseen. */
@@ -30,7 +32,8 @@ static bool play_through(fh_scenario_run *play, const options *chosen, fh_error 
                               .pawns = play->pawns,
                               .steering = {play->scenario, play->audit.report}};
     return (!chosen->synctest || fh_play_offline(&unseen, true, error)) &&
-           fh_play_linked(play, &chosen->link.spec, chosen->seed, chosen->predict_remotes, error);
+           fh_play_linked(play, &chosen->link.spec, chosen->seed, chosen->predict_remotes,
+                          chosen->input_delay_ticks, error);
 }
 
 static int run(const fh_scenario *scenario, const options *chosen) {
@@ -68,6 +71,7 @@ int fh_run_main(int argc, char **argv) {
         fh_game_flag(),
         fh_link_flag(&chosen.link),
         fh_predict_remotes_flag(&chosen.predict_remotes),
+        fh_input_delay_flag(&chosen.input_delay_ticks),
         {"--seed", "N", "Decides which datagrams suffer (default 1).", .large = &chosen.seed},
         {"--synctest", NULL,
          "Roll back and resimulate at every tick, through the wire encoding, and name the first "

@@ -129,7 +129,7 @@ static bool play_through(linked *run, fh_error *error) {
 }
 
 bool fh_play_linked(fh_scenario_run *play, const fh_link_spec *link, uint64_t seed,
-                    bool predict_remotes, fh_error *error) {
+                    bool predict_remotes, int input_delay_ticks, fh_error *error) {
     const fh_scenario *scenario = play->scenario;
     linked run = {.play = play, .outcomes = calloc((size_t)scenario->pawn_count, sizeof(outcome))};
     if (!run.outcomes) {
@@ -145,6 +145,7 @@ bool fh_play_linked(fh_scenario_run *play, const fh_link_spec *link, uint64_t se
     def.server.setting_count = scenario->setting_count;
     def.server.logger = play->audit.logger;
     def.client.predict_remotes = predict_remotes;
+    def.client.input_delay_ticks = input_delay_ticks;
     def.observer = (fh_harness_observer){spawned,    before_tick,        stepped,
                                          after_tick, .produce = produce, .user = &run};
     run.harness = fh_harness_create(&def, error);

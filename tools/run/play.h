@@ -57,7 +57,7 @@ typedef struct fh_scenario_run {
 /* These are false only if the scenario could not be played. */
 bool fh_play_offline(fh_scenario_run *play, bool synctest, fh_error *error);
 bool fh_play_linked(fh_scenario_run *play, const fh_link_spec *link, uint64_t seed,
-                    bool predict_remotes, fh_error *error);
+                    bool predict_remotes, int input_delay_ticks, fh_error *error);
 
 /* ---- What both share ---- */
 

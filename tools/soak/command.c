@@ -98,6 +98,7 @@ static bool parse(options *chosen, int argc, char **argv, int *status) {
         {"--start-tick", "N", "The server's first tick, to run across a counter's wrap.",
          .given = &chosen->start_tick_given, .large = &test->start_tick, .max = MOST_START_TICK},
         fh_predict_remotes_flag(&test->predict_remotes),
+        fh_input_delay_flag(&test->input_delay_ticks),
         {"--no-surprises", NULL, "The server launches, teleports and changes nothing.",
          .given = &chosen->no_surprises},
         {"--chaos", "KINDS",

@@ -182,6 +182,7 @@ static fh_harness_def harness_def(soak_session *session, const fh_link_spec *lin
     def.server.threads = plan->threads > 0 ? plan->threads : def.server.threads;
     def.client.credentials = plan->credentials;
     def.client.predict_remotes = test->predict_remotes;
+    def.client.input_delay_ticks = test->input_delay_ticks;
     if (plan->connect) {
         def.client.hooks = (fh_hooks){before_prediction, after_prediction};
     }

@@ -48,6 +48,8 @@ typedef struct fh_correction {
     fh_point position; /* the server's */
 } fh_correction;
 
+enum { FH_INPUT_DELAY_AUTO = -1 };
+
 typedef struct fh_client_def {
     const char *address;   /* "HOST" or "HOST:PORT" */
     const char *name;      /* up to FH_MAX_PLAYER_NAME_BYTES */
@@ -72,6 +74,10 @@ typedef struct fh_client_def {
     fh_hooks hooks;
     fh_logger logger;
     const fh_transport *transport; /* NULL means ENet */
+
+    /* An input is sent at once but takes effect this many ticks later, up to 16, and rollbacks are
+     * that much shorter. FH_INPUT_DELAY_AUTO keeps it at half the round trip, up to 100 ms. */
+    int input_delay_ticks;
 } fh_client_def;
 
 typedef enum fh_client_phase {
@@ -165,6 +171,7 @@ typedef struct fh_client_stats {
     /* How often a rollback moved the own pawn by over 5 cm, teleports aside. It includes those for
      * a predicted neighbour, which are not among the `corrections`. */
     uint64_t visible_corrections;
+    double input_delay_ticks; /* at present */
 } fh_client_stats;
 
 FH_API fh_client_stats fh_client_statistics(const fh_client *client);

@@ -66,6 +66,7 @@ Test(headless, mistakes_are_named_before_anything_starts) {
         {{"--replay", "a.replay", "--predict-remotes"}, "need a server"},
         {{"--predict-remotes", "--no-predict-remotes"}, "choose one of"},
         {{"--headless", "--screenshot", "a.png"}, "needs a window"},
+        {{"--input-delay", "17"}, "auto or a whole number from 0 to 16"},
         {{"--bots", "3"}, "needs --offline"},
         {{"--offline", "--bots", "64"}, "63"},
         {{"--seek", "3"}, "needs --replay"},

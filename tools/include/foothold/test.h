@@ -73,6 +73,8 @@ typedef struct fh_test_def {
     /* A step fault, such as a NaN or an event that is not registered, fails either test. Clear this
      * to have them only logged and counted. */
     bool check_step_faults;
+
+    int input_delay_ticks; /* for the soak's clients, as in fh_client_def */
 } fh_test_def;
 
 /* Four players for a minute on "wifi", with surprises and both checks. */
