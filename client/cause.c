@@ -103,7 +103,7 @@ static const input_kind kinds[] = {
     {FH_CAUSE_SERVER_EFFECT, MEMBERS(external.has_target, external.orders)},
     {FH_CAUSE_WORLD_CHANGE, MEMBERS(revision, revision)},
     {FH_CAUSE_MISSED_INPUT, MEMBERS(command, command)},
-    {FH_CAUSE_PAWN_CONTACT, MEMBERS(external.push, external.push)},
+    {FH_CAUSE_PAWN_CONTACT, MEMBERS(external.push, external.stack)},
 };
 
 /* False if the two were alike in that kind already. */

@@ -20,6 +20,7 @@
 #include "client/predict.h"
 
 #include "client/cause.h"
+#include "shared/sim/stack.h"
 #include "shared/world/timeline.h"
 
 #include <string.h>
@@ -34,6 +35,15 @@ static int neighbour_index(const fh_prediction *prediction, const fh_sim_pawn *p
     return (int)(pawn - prediction->pawns) - 1;
 }
 
+/* With no neighbours to predict, a rider would otherwise fall through its carrier at every tick. */
+static void guess_head_below(const fh_replication *replication, fh_tick tick, fh_sim_pawn *own) {
+    const fh_stack_input *known = &replication->last_external.stack;
+    if (known->below && tick >= replication->newest_tick) {
+        own->external.stack = fh_stack_input_after(known, tick + 1 - replication->newest_tick,
+                                                   replication->offer.tick_rate, &own->state.core);
+    }
+}
+
 /* The own pawn gets what the server used, where a snapshot has told, and else what it should use.
  */
 static void supply(void *user, const fh_world *world, fh_sim_pawn *pawn) {
@@ -43,6 +53,9 @@ static void supply(void *user, const fh_world *world, fh_sim_pawn *pawn) {
     if (pawn->is_local) {
         pawn->command = *fh_replication_command(prediction->replication, tick);
         fh_replication_external(prediction->replication, tick, &pawn->external);
+        if (prediction->neighbours.count == 0) {
+            guess_head_below(prediction->replication, tick, pawn);
+        }
     } else {
         fh_neighbour_supply(&prediction->neighbours, neighbour_index(prediction, pawn), tick, pawn);
     }

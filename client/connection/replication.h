@@ -91,7 +91,8 @@ const fh_kept_snapshot *fh_replication_snapshot(const fh_replication *replicatio
 const fh_server_step *fh_replication_server_step(const fh_replication *replication, fh_tick tick);
 /* The command that the server used or, as far as is known, will use. */
 const fh_command *fh_replication_command(const fh_replication *replication, fh_tick tick);
-/* The same for the external input. Its `push` is left alone unless the server has told it. */
+/* The same for the external input. Its `push` and `stack` are left alone unless the server has
+ * told them. */
 void fh_replication_external(const fh_replication *replication, fh_tick tick,
                              fh_external_input *external);
 

@@ -10,9 +10,13 @@ enum { AGE_BITS = 8, MAX_TICKS_APART = 1 << 20 };
     { .min = INT32_MIN, .max = INT32_MAX, .bits = 32 }
 #define FLAG                                                                                       \
     { .max = 1, .bits = 1 }
+#define ANY_VECTOR ANY_NUMBER, ANY_NUMBER, ANY_NUMBER
 
-static const fh_word external_words[] = {ANY_NUMBER, ANY_NUMBER, FLAG,      FLAG,
-                                         ANY_NUMBER, ANY_NUMBER, ANY_NUMBER};
+static const fh_word external_words[] = {ANY_NUMBER, ANY_NUMBER, FLAG,       FLAG,
+                                         ANY_VECTOR, ANY_NUMBER, ANY_VECTOR, ANY_VECTOR,
+                                         ANY_NUMBER, FLAG,       ANY_NUMBER, ANY_NUMBER};
+_Static_assert(FH_COUNT(external_words) * sizeof(int32_t) == sizeof(fh_external_tick),
+               "every word of fh_external_tick has a range");
 static const fh_delta_code external_code = {
     {external_words, FH_COUNT(external_words)}, 2, {5, 9, 13}};
 

@@ -42,8 +42,9 @@ typedef struct fh_external_tick {
             int32_t substituted; /* the command was not the client's own */
             int32_t has_target;
             fh_point target;
+            fh_stack_input stack;
         };
-        int32_t words[7];
+        int32_t words[7 + sizeof(fh_stack_input) / sizeof(int32_t)];
     };
 } fh_external_tick;
 

@@ -18,8 +18,24 @@ enum {
 };
 
 static bool describe_external(fh_schema *schema, const fh_rules *rules) {
-    static const char *const names[] = {"push.x",   "push.z",   "has_target", "target.x",
-                                        "target.y", "target.z", "order_count"};
+    static const char *const names[] = {"push.x",
+                                        "push.z",
+                                        "below",
+                                        "head.x",
+                                        "head.y",
+                                        "head.z",
+                                        "head_velocity.x",
+                                        "head_velocity.y",
+                                        "head_velocity.z",
+                                        "head_reach",
+                                        "has_ceiling",
+                                        "ceiling",
+                                        "load",
+                                        "has_target",
+                                        "target.x",
+                                        "target.y",
+                                        "target.z",
+                                        "order_count"};
     _Static_assert(FH_COUNT(names) == FIRST_ORDER_WORD,
                    "every word of fh_external_input has a name");
     fh_word *words = fh_arena_take(&schema->memory, FH_EXTERNAL_WORDS, sizeof *words);

@@ -44,7 +44,8 @@ void fh_external_history_record(fh_external_history *history, fh_tick tick,
     history->ticks[at] = (fh_external_tick){.push = {external->push[0], external->push[1]},
                                             .substituted = substituted,
                                             .has_target = external->has_target,
-                                            .target = external->target};
+                                            .target = external->target,
+                                            .stack = external->stack};
     memcpy(&history->commands[at * (size_t)history->words], command->words,
            (size_t)history->words * sizeof(int32_t));
     for (int i = 0; i < external->order_count; i++) {

@@ -78,6 +78,20 @@ static void gather_platform(fh_nearby *nearby, const fh_platform *platform) {
     }
 }
 
+/* As one triangle that reaches well beyond the box, so that it has no seam and no edge. */
+static void gather_floor(fh_nearby *nearby) {
+    fh_point origin = nearby->origin;
+    float y = fh_between(origin, (fh_point){origin.x, nearby->filter.floor, origin.z}).y;
+    if (y < nearby->low[1] || y > nearby->high[1] || !has_room(nearby)) {
+        return;
+    }
+    float x = (nearby->low[0] + nearby->high[0]) / 2, z = (nearby->low[2] + nearby->high[2]) / 2;
+    float size = nearby->high[0] - nearby->low[0] + nearby->high[2] - nearby->low[2];
+    const fh_vec3 corners[3] = {
+        {x - 2 * size, y, z - size}, {x, y, z + 2 * size}, {x + 2 * size, y, z - size}};
+    put(nearby, nearby->count++, corners, fh_vec(0, 1, 0), 0);
+}
+
 /* Rounding does not matter here: the box has a margin, and falls alike anywhere in the world. */
 static inline fh_point corner_at(fh_point origin, const vec3 offset) {
     const float far = FH_WORLD_EXTENT;
@@ -97,6 +111,9 @@ void fh_nearby_gather(fh_nearby *nearby) {
             fh_filter_sees(&nearby->filter, platform)) {
             gather_platform(nearby, platform);
         }
+    }
+    if (nearby->filter.has_floor) {
+        gather_floor(nearby);
     }
     nearby->is_gathered = !nearby->is_partial;
 }

@@ -79,7 +79,8 @@ static inline fh_vec3 fh_nearby_begin(fh_nearby *nearby, const fh_filter *filter
     }
     if (!nearby->is_gathered || old->layers != filter->layers || old->skipped != filter->skipped ||
         old->fixed_only != filter->fixed_only || old->moment != filter->moment ||
-        old->share != filter->share) {
+        old->share != filter->share || old->has_floor != filter->has_floor ||
+        old->floor != filter->floor) {
         nearby->filter = *filter;
         nearby->is_gathered = false;
     }

@@ -41,6 +41,9 @@ typedef struct fh_filter {
     fh_solid_id skipped;
     bool fixed_only;
     float share; /* of the tick, for FH_TICK_WITHIN */
+    /* An endless level floor at this Y, with the solid 0. Capsules meet it, and rays do not. */
+    bool has_floor;
+    int32_t floor;
 } fh_filter;
 
 static inline bool fh_filter_sees(const fh_filter *filter, const fh_platform *platform) {

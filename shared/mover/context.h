@@ -22,6 +22,9 @@ struct fh_step {
     bool has_slid;
     fh_vec3 intent;
     fh_vec3 push; /* what is left of it */
+    /* The key of the pawn that the tick began on, if that one's velocity is still this one's. */
+    int32_t carrier;
+    bool has_head_below, is_on_head;
 
     /* Set for each tick. */
     const fh_world *world;
@@ -40,6 +43,9 @@ struct fh_step {
 
     /* Not cleared for each tick: each is written before it is read. */
     fh_point carried_to;
+    fh_vec3 seat;       /* on the carrier's head, from its middle */
+    int32_t head_level; /* the Y of the floor that the head below makes */
+    int32_t head_warps; /* the pawn has left that behind once its count differs from this */
     const fh_part *substitutes[FH_MAX_MODES];
     fh_packed_order effects[FH_MAX_EFFECTS_A_TICK];
     fh_data_memory order_data[FH_MAX_ORDERS];
@@ -72,6 +78,11 @@ static inline uint32_t fh_own_layers(const fh_step *step) {
 static inline fh_capsule fh_own_capsule(const fh_step *step) {
     return fh_clamp_capsule((fh_capsule){step->core->position, step->settings->settings.radius,
                                          step->settings->settings.height});
+}
+
+static inline int32_t fh_collides_by(const fh_settings *settings) {
+    int32_t how = settings->pawn_solid ? FH_COLLIDES_SOLIDLY : FH_COLLIDES_SOFTLY;
+    return settings->pawn_collision ? how : FH_COLLIDES_NOT;
 }
 
 uint64_t fh_step_tags(const fh_step *step);
@@ -130,6 +141,20 @@ void fh_update_base(fh_step *step, fh_solid_id first_base);
 void fh_move_with_solids(fh_step *step);
 /* Warps a crushed or buried pawn, and the probe with it, to free room. False if there is none. */
 bool fh_escape(fh_step *step, fh_probe *probe);
+
+/* stacking.c */
+/* Takes the carrier out of the state, whose words then mean what they do for a platform. */
+void fh_load_carrier(fh_step *step);
+/* Carries a rider to its place on the head below, and lifts any pawn that has sunk into it. */
+void fh_move_with_head(fh_step *step);
+/* Stops a slide at the pawn above. False if that leaves it as it was. */
+bool fh_limit_rise(const fh_step *step, fh_vec3 *travel, fh_vec3 *velocity);
+/* After fh_update_base, whose work it does for a head. */
+void fh_update_carrier(fh_step *step);
+
+static inline bool fh_has_head_below(const fh_step *step) {
+    return step->has_head_below && step->core->warps == step->head_warps;
+}
 
 /* motion.c */
 /* Whether the pawn, let down from `from` by at most `depth`, would have ground to stand on. */

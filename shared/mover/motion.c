@@ -25,6 +25,10 @@ static inline __attribute__((always_inline)) fh_probe probe_against(fh_step *ste
         cache->walkable = least_walkable_normal(max_slope);
     }
     fh_filter filter = fh_step_filter(step, layers);
+    if (fh_has_head_below(step)) {
+        filter.has_floor = true;
+        filter.floor = step->head_level - (int32_t)(FH_SKIN * FH_GRID);
+    }
     fh_probe probe = fh_probe_begin(step->nearby, &filter, fh_own_capsule(step));
     probe.walkable = cache->walkable;
     probe.min_tread = fh_clamp(step->settings->settings.min_tread, 0, 2);
@@ -140,8 +144,13 @@ fh_motion fh_step_slide(fh_step *step, const fh_wish *wish, fh_slide_style style
     }
     fh_probe probe = probe_against(step, fh_own_layers(step));
     fh_vec3 pushed = with_push(step, travel);
-    fh_motion motion = style == FH_SLIDE_WALK ? walk(step, &probe, pushed, velocity)
-                                              : slide(step, &probe, style, pushed, velocity);
+    fh_vec3 kept = velocity;
+    if (step->external->stack.has_ceiling && fh_limit_rise(step, &pushed, &kept)) {
+        style = style == FH_SLIDE_LAND ? FH_SLIDE_FALL : style; /* it is still rising */
+    }
+    fh_motion motion = style == FH_SLIDE_WALK ? walk(step, &probe, pushed, kept)
+                                              : slide(step, &probe, style, pushed, kept);
+    step->is_on_head = motion.supported && motion.floor.solid == 0;
     spend_push(step, travel, motion.seconds_left);
     step->core->position = fh_probe_position(&probe);
     note_impact(step, velocity, motion.velocity);

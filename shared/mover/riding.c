@@ -39,7 +39,7 @@ void fh_step_set_base(fh_step *step, fh_solid_id solid) {
 }
 
 void fh_step_drop_base(fh_step *step) {
-    step->core->base = step->core->last_base = step->left_base = 0;
+    step->core->base = step->core->last_base = step->left_base = step->carrier = 0;
 }
 
 fh_solid_id fh_recent_base(const fh_step *step) {

@@ -20,7 +20,7 @@ void fh_state_spawn(const fh_world *world, fh_pawn_id pawn, fh_point position, f
     fh_mask_store(mode->tags, &core->tags, &core->more_tags);
     core->radius = fh_round(capsule.radius * FH_GRID, INT32_MAX);
     core->height = fh_round(capsule.height * FH_GRID, INT32_MAX);
-    core->collides = settings->pawn_collision;
+    core->collides = fh_collides_by(settings);
     core->age = FH_AGE_NEW;
     uint32_t far_apart = seed * 0x9E3779B1U;
     memcpy(&core->random, &far_apart, sizeof far_apart);

@@ -5,7 +5,7 @@
  * State is whole numbers. A step unpacks what it needs into floats, moves the pawn, and rounds
  * the result back, so that nothing is carried to the next tick that a snapshot does not hold.
  *
- * First the pawn is moved by solids: the platform that it stands on, and those that hit it. Then it
+ * First the pawn is moved by what it stands on, and by the solids that hit it. Then it
  * moves itself, with the push of other pawns added to its travel. Its mode (walking, falling and so
  * on) and its layered moves each propose a wish, the wishes are mixed, and the mode executes the
  * result against the world. A mode that ends part way, as falling does on landing, leaves the rest
@@ -121,6 +121,14 @@ static void run_substeps(fh_step *step) {
     run_effects(step);
 }
 
+/* A solid pawn loses the speed that others held back, as it would against a wall. */
+static void lose_speed(fh_step *step, fh_vec3 push) {
+    fh_vec3 away = fh_unit(push);
+    float lost =
+        fh_clamp(-fh_dot(step->velocity, away), 0, fh_length(push) / step->world->tick_seconds);
+    step->velocity = fh_add_scaled(step->velocity, away, lost);
+}
+
 /* A slide takes the push along with its own travel, so that a push can hold a pawn back exactly,
  * on stairs or with a wall behind it. A mode that moves by other means is pushed afterwards. */
 static void move(fh_step *step) {
@@ -132,7 +140,12 @@ static void move(fh_step *step) {
         step->push = fh_limit(fh_scale(fh_vec((float)push[0], 0, (float)push[1]), 1.0F / FH_GRID),
                               2 * FH_MAX_SPEED * step->seconds);
     }
+    const fh_vec3 whole_push = step->push;
     run_substeps(step);
+    if (step->settings->settings.pawn_solid && !fh_is_zero(whole_push) && core->warps == warps &&
+        !fh_step_mode(step)->ignores_push) {
+        lose_speed(step, whole_push);
+    }
     if (!step->has_slid) {
         step->result->travel = fh_flat(fh_between(from, core->position));
     }
@@ -191,7 +204,7 @@ static void end_step(fh_step *step) {
     fh_capsule capsule = fh_own_capsule(step);
     core->radius = fh_nearest(capsule.radius * FH_GRID, INT32_MAX);
     core->height = fh_nearest(capsule.height * FH_GRID, INT32_MAX);
-    core->collides = fh_step_settings(step)->pawn_collision;
+    core->collides = fh_collides_by(fh_step_settings(step));
     core->unsupported_ticks =
         fh_step_has_tag(step, &fh_tag_on_ground)
             ? 0
@@ -232,6 +245,9 @@ void fh_step_pawn(const fh_world *world, fh_workspace *workspace, fh_pawn_id paw
     if (state->core.watching) {
         return;
     }
+    if (fh_carrier_of(&state->core)) {
+        fh_load_carrier(&step);
+    }
     if (has_spawned) {
         fh_step_emit(&step, &fh_event_respawn, 0);
     }
@@ -243,6 +259,10 @@ void fh_step_pawn(const fh_world *world, fh_workspace *workspace, fh_pawn_id paw
     /* Be moved by solids, and take up any mode that was asked for. */
     fh_turn_with_base(&step);
     fh_move_with_solids(&step);
+    const bool is_stacked = step.external->stack.below && !has_spawned;
+    if (is_stacked) {
+        fh_move_with_head(&step);
+    }
     fh_apply_mode_changes(&step);
 
     /* Move, and be pushed by other pawns. */
@@ -261,6 +281,9 @@ void fh_step_pawn(const fh_world *world, fh_workspace *workspace, fh_pawn_id paw
         fh_count_down_jump_timing(&step);
     }
     fh_update_base(&step, first_base);
+    if (is_stacked) {
+        fh_update_carrier(&step);
+    }
     end_step(&step);
     FH_ASSERT(!began_in_range || is_in_range(world, state));
 }

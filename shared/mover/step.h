@@ -6,9 +6,21 @@
 #include "shared/schema/state.h"
 #include "shared/world/timeline.h"
 
+/* The solid pawns that are below and above a pawn in one tick. Lengths are on the grid. */
+typedef struct fh_stack_input {
+    int32_t below;       /* the key of the one whose head is a floor, or 0 for none */
+    fh_point head;       /* where the middle of that is expected as the tick ends */
+    int32_t velocity[3]; /* of the head */
+    int32_t reach;       /* how far from the middle the pawn can stand */
+    int32_t has_ceiling;
+    int32_t ceiling; /* the Y that the pawn's top may rise to */
+    int32_t load;    /* the height of the riders that make it, if they can be lifted */
+} fh_stack_input;
+
 /* All that others do to a pawn in one tick. Unused parts are zero, so two compare with memcmp. */
 typedef struct fh_external_input {
     int32_t push[2]; /* along X and Z, on the grid */
+    fh_stack_input stack;
     int32_t has_target;
     fh_point target;
     int32_t order_count;

@@ -55,6 +55,8 @@ typedef struct fh_packed_order {
 /* A new pawn has yet to activate its mode. The coarse state of another player's has no age. */
 enum { FH_AGE_UNKNOWN, FH_AGE_NEW, FH_AGE_STEPPED };
 
+enum { FH_COLLIDES_NOT, FH_COLLIDES_SOFTLY, FH_COLLIDES_SOLIDLY };
+
 typedef struct fh_core_state {
     fh_point position; /* shared */
     int32_t velocity[3];
@@ -81,6 +83,15 @@ typedef struct fh_core_state {
     fh_guide_state guide;
     fh_packed_order orders[FH_MAX_ORDERS];
 } fh_core_state;
+
+/* A pawn that rides another has no base, and so has a platform's words free. `last_base` is then
+ * the carrier's key, and `anchor` its place on that head. The Y of that says whether a ceiling is
+ * pressing it down. */
+enum { FH_RIDES_FREELY = 1, FH_RIDES_PRESSED };
+
+static inline int32_t fh_carrier_of(const fh_core_state *core) {
+    return core->base == 0 && core->anchor.y != 0 ? core->last_base : 0;
+}
 
 /* A mask of tags or modes is kept in two words, neither of them negative. */
 enum { FH_MASK_WORD_BITS = 31 };

@@ -186,7 +186,7 @@ static const fh_field core_fields[] = {
     {CORE(base, INT), .max = FH_MAX_SOLIDS, SHARED(0)},
     {CORE(anchor, POINT), SHARED(0.01F)},
     {CORE(warps, INT), .max = UINT8_MAX, SHARED(0)},
-    {CORE(collides, BOOL)},
+    {CORE(collides, INT), .max = FH_COLLIDES_SOLIDLY},
     {CORE(unsupported_ticks, INT), .max = UINT8_MAX},
     {CORE(last_base, INT), .max = FH_MAX_SOLIDS},
     {CORE(coyote_ticks, INT), .max = UINT8_MAX},

@@ -15,6 +15,18 @@ static bool has_jumped(const fh_world *world, const fh_platform *base, const fh_
     return fh_length(fh_between(core->position, anchor)) > (float)core->radius / FH_GRID;
 }
 
+void fh_pawn_pose_carry(fh_pawn_pose *pose, fh_vec3 carried) {
+    pose->carried = carried;
+    pose->stride = fh_add(pose->travel, carried);
+    float length = fh_length(fh_flat(pose->stride));
+    if (length > LONGEST_STRIDE) {
+        pose->stride.x *= LONGEST_STRIDE / length;
+        pose->stride.z *= LONGEST_STRIDE / length;
+        length = LONGEST_STRIDE;
+    }
+    pose->reach = pose->radius + length;
+}
+
 void fh_pawn_pose_take(fh_pawn_pose *pose, const fh_world *world, fh_pawn_id pawn,
                        const fh_state *state) {
     const fh_core_state *core = &state->core;
@@ -28,25 +40,23 @@ void fh_pawn_pose_take(fh_pawn_pose *pose, const fh_world *world, fh_pawn_id paw
     pose->is_airborne = !base && core->unsupported_ticks > 0;
     pose->ignores_push = mode && mode->ignores_push;
     pose->travel = fh_scale(fh_unpack_vec(core->velocity, FH_SPEED_UNITS), world->tick_seconds);
-    pose->carried = fh_vec(0, 0, 0);
-    pose->stride = pose->travel;
+    pose->is_solid = core->collides == FH_COLLIDES_SOLIDLY;
+    pose->carrier_key = fh_carrier_of(core);
+    pose->seat[0] = core->anchor.x;
+    pose->seat[1] = core->anchor.z;
+    pose->carrier = NULL;
+    pose->load = pose->height;
+    pose->is_pressed = pose->carrier_key && core->anchor.y == FH_RIDES_PRESSED;
+    fh_vec3 carried = {0, 0, 0};
     if (base && has_jumped(world, base, core)) {
         /* Like a teleport, that crosses nobody. A push would take back all of it, even the part
          * that a wall stops, and throw the rider the other way. */
         pose->radius = 0;
     } else if (base) {
         fh_point to = fh_pose_to_world(base->poses[FH_TICK_END], base->pivot, core->anchor);
-        pose->carried = fh_between(core->position, to);
-        pose->stride = fh_add(pose->travel, pose->carried);
+        carried = fh_between(core->position, to);
     }
-    float length = fh_length(fh_flat(pose->stride));
-    if (length > LONGEST_STRIDE) {
-        pose->stride.x *= LONGEST_STRIDE / length;
-        pose->stride.z *= LONGEST_STRIDE / length;
-        length = LONGEST_STRIDE;
-    }
-    pose->reach = pose->radius + length;
-    pose->first = -1;
+    fh_pawn_pose_carry(pose, carried);
 }
 
 typedef struct cell {
@@ -64,8 +74,11 @@ static int bucket_of(cell place, int count) {
 
 fh_crowd fh_crowd_of(fh_pawn_pose *poses, int count, int tick_rate) {
     float longest = 0;
+    bool has_solid = false;
     for (int i = 0; i < count; i++) {
         longest = fh_max(longest, poses[i].reach);
+        has_solid |= poses[i].is_solid;
+        poses[i].first = -1;
     }
     /* Cells so wide that a search with no margin spans three of them at most. */
     int shift = 0;
@@ -79,7 +92,7 @@ fh_crowd fh_crowd_of(fh_pawn_pose *poses, int count, int tick_rate) {
             head->first = i;
         }
     }
-    return (fh_crowd){poses, count, shift, longest, 1 / (float)tick_rate};
+    return (fh_crowd){poses, count, shift, longest, 1 / (float)tick_rate, has_solid};
 }
 
 static inline bool is_near(const fh_pawn_pose *pose, const fh_pawn_pose *other, float margin) {

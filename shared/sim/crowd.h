@@ -16,17 +16,26 @@ typedef struct fh_pawn_pose {
     fh_vec3 travel, carried;
     fh_vec3 stride; /* their sum, of a bounded horizontal length */
     fh_solid_id base;
-    bool is_airborne, ignores_push;
+    bool is_airborne, ignores_push, is_solid;
+    /* The pawn that it rides, and its place on that one's head. The key is cleared as stack.h finds
+     * the pose, and that one then counts as its base in `carried`. */
+    int32_t carrier_key, seat[2];
+    const struct fh_pawn_pose *carrier;
+    float load;      /* its height, and that of the stack that it carries */
+    bool is_pressed; /* it, or one that it carries, can be lifted no further */
 } fh_pawn_pose;
 
 void fh_pawn_pose_take(fh_pawn_pose *pose, const fh_world *world, fh_pawn_id pawn,
                        const fh_state *state);
+/* Sets `carried`, and what follows from it. */
+void fh_pawn_pose_carry(fh_pawn_pose *pose, fh_vec3 carried);
 
 typedef struct fh_crowd {
     const fh_pawn_pose *poses;
     int count, shift;
     float longest_reach;
     float seconds;
+    bool has_solid;
 } fh_crowd;
 
 /* In time linear in their number. */

@@ -2,10 +2,12 @@
 
 #include "shared/base/limits.h"
 #include "shared/math/round.h"
+#include "shared/sim/stack.h"
 
 /* The share of an overlap that is undone in a second, and at most in a tick. */
 #define SOFTNESS_RATE 8.0F
 #define MOST_SOFTNESS 0.4F
+#define SOLID_RATE 24.0F
 /* Pushes aim to keep pawns this share of their two radii apart... */
 #define FIRM_SHARE 0.85F
 /* ...and a step that could bring them closer than this share is run again. */
@@ -69,18 +71,20 @@ static float plane_travel(const fh_pawn_pose *pose, const fh_pawn_pose *other, f
  * that is going away lends nothing, since a third may hold it up, as in a queue. */
 static fh_push_limit limit_toward(const fh_pawn_pose *pose, const fh_pawn_pose *other,
                                   fh_vec3 toward, float distance, float touch) {
-    float shift = plane_travel(pose, other, toward, (1 - FIRM_SHARE) * touch);
+    const bool is_solid = fh_meet_solidly(pose, other);
+    const float firm = is_solid ? 1 : FIRM_SHARE, hard = is_solid ? 1 : HARD_SHARE;
+    float shift =
+        plane_travel(fh_stack_bottom(pose), fh_stack_bottom(other), toward, (1 - firm) * touch);
     float own = fh_max(fh_dot(pose->stride, toward) - shift, 0);
     float theirs = fh_max(shift - fh_dot(other->stride, toward), 0);
-    float room = fh_max(distance - FIRM_SHARE * touch, 0);
+    float room = fh_max(distance - firm * touch, 0);
     if (other->ignores_push) {
         room -= theirs;
     } else {
         room = own + theirs > room ? room * own / (own + theirs) : (room + own - theirs) / 2;
     }
-    float spare = fh_clamp(distance - HARD_SHARE * touch, 0, (FIRM_SHARE - HARD_SHARE) * touch);
-    float reserve =
-        fh_clamp(distance - SQUEEZED_SHARE * touch, 0, (FIRM_SHARE - SQUEEZED_SHARE) * touch);
+    float spare = fh_clamp(distance - hard * touch, 0, (firm - hard) * touch);
+    float reserve = fh_clamp(distance - SQUEEZED_SHARE * touch, 0, (firm - SQUEEZED_SHARE) * touch);
     if (distance < MERGED_SHARE * touch) {
         reserve = 2 * touch;
     }
@@ -120,9 +124,45 @@ static void add_limit(fh_push *push, fh_push_limit limit) {
     }
 }
 
+static void add_soft_push(fh_push *push, fh_vec3 away, float size) {
+    push->soft[0] += fh_nearest(away.x * size * FH_GRID, MOST_SOFT_PUSH);
+    push->soft[1] += fh_nearest(away.z * size * FH_GRID, MOST_SOFT_PUSH);
+}
+
+static void meet_solidly(fh_push *push, const fh_pawn_pose *other) {
+    const fh_pawn_pose *pose = push->pose;
+    if (fh_contact_between(pose, other) != FH_SIDE_BY_SIDE) {
+        return;
+    }
+    fh_vec3 offset = fh_flat(fh_between(other->position, pose->position));
+    float touch = pose->radius + other->radius, distance = fh_length(offset);
+    fh_vec3 away =
+        distance > 0 ? fh_scale(offset, 1 / distance) : way_off_the_spot(pose->pawn, other->pawn);
+    if (distance < touch - FH_SOLID_SLACK) {
+        push->is_squeezed = true;
+        add_soft_push(push, away,
+                      (touch - distance) * fh_min(SOLID_RATE * push->crowd->seconds, 1) / 2);
+    }
+    if (distance > 0) {
+        fh_vec3 closing = fh_flat(fh_sub(pose->stride, other->stride));
+        fh_vec3 normal = dividing_normal(offset, closing, away, touch);
+        fh_push_limit limit =
+            limit_toward(pose, other, fh_scale(normal, -1), fh_dot(offset, normal), touch);
+        /* Rounding must not add up, or one that leans for long enough would shove the other. */
+        if (distance < touch - 2 * ROUNDING && distance >= touch - FH_SOLID_SLACK) {
+            limit.slack = 0;
+        }
+        add_limit(push, limit);
+    }
+}
+
 static void meet(void *user, const fh_pawn_pose *other) {
     fh_push *push = user;
     const fh_pawn_pose *pose = push->pose;
+    if (fh_meet_solidly(pose, other)) {
+        meet_solidly(push, other);
+        return;
+    }
     fh_vec3 offset = fh_between(other->position, pose->position);
     fh_vec3 closing = fh_sub(pose->stride, other->stride);
     float rise = offset.y + (pose->height - other->height) / 2;
@@ -147,8 +187,7 @@ static void meet(void *user, const fh_pawn_pose *other) {
              * does more than half, in case the other has its back to a wall. */
             size += deep * levelling / fabsf(rise) * 0.7F;
         }
-        push->soft[0] += fh_nearest(away.x * size * FH_GRID, MOST_SOFT_PUSH);
-        push->soft[1] += fh_nearest(away.z * size * FH_GRID, MOST_SOFT_PUSH);
+        add_soft_push(push, away, size);
     }
     if (distance == 0) {
         return; /* they have no sides to keep to, and made-up ones could pin them to a wall */
@@ -209,8 +248,9 @@ static fh_vec3 slid(const fh_push *push, fh_vec3 move, bool with_reserve) {
         if (!limit) {
             return fh_limit(move, longest_move(push));
         }
-        move = fh_add_scaled(move, limit->toward,
-                             room_of(limit, with_reserve) - fh_dot(move, limit->toward));
+        /* With no slack it aims short, so that rounding cannot overrun. */
+        float room = room_of(limit, with_reserve) - (limit->slack > 0 ? 0 : ROUNDING);
+        move = fh_add_scaled(move, limit->toward, room - fh_dot(move, limit->toward));
     }
     return shortened(push, move, with_reserve);
 }
@@ -272,10 +312,12 @@ bool fh_push_begin(fh_push *push, const fh_crowd *crowd, int index, int32_t word
 
 /* A pawn that is further off than the two reaches leaves this one its stride, and half of the
  * rest. So only a move that strays from the stride can overrun such a limit. */
-static float margin_for(const fh_pawn_pose *pose, fh_vec3 moved) {
+static float margin_for(const fh_push *push, fh_vec3 moved) {
+    const fh_pawn_pose *pose = push->pose;
     float strayed = 2 * fh_length(fh_flat(fh_sub(moved, pose->stride)));
-    float spare = (1 - FIRM_SHARE) * pose->radius;
-    return strayed + (pose->base ? 2 * fh_length(fh_flat(pose->carried)) : 0) - spare;
+    float spare = push->crowd->has_solid ? 0 : (1 - FIRM_SHARE) * pose->radius;
+    return strayed + (pose->base || pose->carrier ? 2 * fh_length(fh_flat(pose->carried)) : 0) -
+           spare;
 }
 
 /* The revisions, in the order that they are tried. */
@@ -299,7 +341,7 @@ bool fh_push_revise(fh_push *push, fh_point reached, fh_vec3 travel, int32_t wor
         return false;
     }
     fh_vec3 moved = fh_flat(fh_between(pose->position, reached));
-    float margin = margin_for(pose, moved);
+    float margin = margin_for(push, moved);
     if (margin > push->margin) {
         find_neighbours(push, margin);
     }
@@ -308,8 +350,9 @@ bool fh_push_revise(fh_push *push, fh_point reached, fh_vec3 travel, int32_t wor
     }
     moved = fh_sub(moved, fh_flat(pose->carried));
     /* Taking back a move that the pawn did not make throws it the other way. */
+    float least_throw = pose->is_solid ? ROUNDING : pose->radius / 2;
     bool is_thrown = push->revisions == FOR_TRAVEL && push->is_held &&
-                     fh_length(fh_sub(travel, fh_flat(pose->travel))) > pose->radius / 2;
+                     fh_length(fh_sub(travel, fh_flat(pose->travel))) > least_throw;
     bool is_kept = keeps_limits(push, moved);
     if (is_kept && !is_thrown) {
         return false;

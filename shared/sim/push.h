@@ -4,6 +4,9 @@
  * from the poses. If each stays on its side they cannot meet, whatever the other does. A pawn's
  * push is what must be added to its own move to keep it there, and a soft part that undoes overlap.
  *
+ * Solid pawns keep their whole radii apart, so the soft part is only for those that were put inside
+ * each other. stack.h is for those that are one above another.
+ *
  * The pawn's own move is at first guessed from its velocity. A dash that starts, or a wall that
  * turns it aside, makes that wrong: then the push is revised and the step is run again. Only the
  * last push is its external input. Nothing here depends on another pawn's step, or on the order in

@@ -3,6 +3,7 @@
 #include "shared/base/assert.h"
 #include "shared/schema/rules.h"
 #include "shared/sim/push.h"
+#include "shared/sim/stack.h"
 #include "shared/world/timeline.h"
 
 #include <stdlib.h>
@@ -27,6 +28,13 @@ static void take_poses(void *user, int worker, int first, int end) {
     }
 }
 
+static fh_crowd index_poses(const fh_sim *sim, int tick_rate) {
+    fh_crowd crowd = fh_crowd_of(sim->poses.items, sim->pawns.count, tick_rate);
+    return crowd.has_solid && fh_stack_link(&crowd, sim->poses.items)
+               ? fh_crowd_of(sim->poses.items, sim->pawns.count, tick_rate)
+               : crowd;
+}
+
 static void step_pawn(const tick_work *work, int worker, int index) {
     const fh_sim *sim = work->sim;
     const fh_world *world = work->world;
@@ -39,6 +47,9 @@ static void step_pawn(const tick_work *work, int worker, int index) {
     fh_push push;
     bool may_revise =
         work->crowd.count > 0 && fh_push_begin(&push, &work->crowd, index, external->push);
+    if (work->crowd.has_solid) {
+        fh_stack_input_of(&work->crowd, &work->crowd.poses[index], &external->stack);
+    }
     const int32_t first_push[2] = {external->push[0], external->push[1]};
     sim->def.supply(sim->def.user, world, pawn);
     may_revise &= memcmp(first_push, external->push, sizeof first_push) == 0;
@@ -121,7 +132,7 @@ void fh_sim_tick(fh_sim *sim, fh_world *world, fh_tick_info info) {
     tick_work work = {sim, world};
     if (sim->pawns.count > 1) {
         for_each_pawn(sim, take_poses, &work);
-        work.crowd = fh_crowd_of(sim->poses.items, sim->pawns.count, fh_world_tick_rate(world));
+        work.crowd = index_poses(sim, fh_world_tick_rate(world));
     }
     for_each_pawn(sim, step_pawns, &work);
     commit(sim, world, info);

@@ -220,6 +220,7 @@ typedef struct fh_settings {
 
     float min_tread;
     float coyote_time, jump_buffer_time;
+    bool pawn_solid;
 } fh_settings;
 
 FH_API const fh_block fh_settings_block;

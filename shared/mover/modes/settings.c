@@ -54,6 +54,7 @@ static const fh_field setting_fields[] = {
     {NUMBER(min_tread, 0, 2)},
     {NUMBER(coyote_time, 0, 1)},
     {NUMBER(jump_buffer_time, 0, 1)},
+    {SETTING(pawn_solid, BOOL)},
 };
 
 static const fh_settings default_settings = {

@@ -1,5 +1,6 @@
 /* Walking, and the cheap kind of it that crowds use. */
 #include "shared/mover/modes/modes.h"
+#include "shared/mover/stacking.h"
 
 /* A smoothed velocity never quite arrives, so it is put there from this close. */
 #define ARRIVED 0.01F
@@ -88,6 +89,9 @@ static float walk(fh_step *step, const fh_wish *wish) {
 }
 
 static float follow_floor(fh_step *step, const fh_wish *wish) {
+    if (fh_is_near_head(step)) {
+        return walk(step, wish);
+    }
     float seconds = fh_step_seconds(step);
     if (takes_off(step, wish)) {
         return seconds;

@@ -1,4 +1,6 @@
 /* The built-in modifiers. */
+#include "shared/mover/stacking.h"
+
 #include <foothold/mover.h>
 
 /* ---- Stance ---- */
@@ -29,7 +31,7 @@ static bool may_stand(fh_step *step, fh_instance *modifier) {
     neck = fh_min(neck, head.height - 2 * head.radius);
     head.position = fh_point_offset(head.position, fh_vec(0, neck, 0));
     head.height -= neck;
-    return !fh_step_overlaps(step, head, (uint32_t)settings->layers);
+    return fh_add_load(step, &head) && !fh_step_overlaps(step, head, (uint32_t)settings->layers);
 }
 
 static void announce_standing(fh_step *step, fh_instance *modifier) {

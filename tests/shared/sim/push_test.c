@@ -3,107 +3,9 @@
 #include "shared/mover/step.h"
 #include "shared/schema/rules.h"
 #include "shared/sim/sim.h"
-#include "tests/support/course.h"
+#include "tests/support/scrum.h"
 
 #include <stdlib.h>
-
-enum { MOST_PAWNS = 100 };
-
-/* The course gives the world and the geometry check. Its own pawn takes no part. */
-typedef struct scrum {
-    fh_course *course;
-    fh_sim sim;
-    fh_local_pawn pawns[MOST_PAWNS];
-    fh_input inputs[MOST_PAWNS];
-    int count;
-    float closest; /* that any two centres have come, also within a tick */
-} scrum;
-
-static fh_course *floor_at(int tick_rate) {
-    fh_course *course = fh_course_open();
-    course->tick_rate = tick_rate;
-    fh_course_floor(course);
-    return course;
-}
-
-/* Too narrow to pass in. */
-static fh_course *corridor_at(int tick_rate) {
-    fh_course *course = floor_at(tick_rate);
-    fh_course_box(course, XYZ(0.35, 0, -30), XYZ(1, 9, 30));
-    fh_course_box(course, XYZ(-1, 0, -30), XYZ(-0.35, 9, 30));
-    return course;
-}
-
-/* A step must follow from its external input alone, or no client could repeat it. */
-static void check_step(void *user, const fh_world *world, fh_sim_pawn *pawn) {
-    const fh_course *course = ((const scrum *)user)->course;
-    fh_state again = pawn->previous;
-    fh_step_result result;
-    fh_step_pawn(world, course->workspace, pawn->id, &again, &pawn->command, &pawn->external,
-                 &result);
-    if (!fh_state_equal(world, &again, &pawn->state) ||
-        fh_geometry_check(course->geometry, world, pawn->id, &pawn->previous, &pawn->state)
-            .violation) {
-        cr_assert_fail("seed %d, tick %d: a bad step by pawn %u", course->seed,
-                       (int)fh_world_tick(world), pawn->id);
-    }
-}
-
-static scrum *open_scrum(fh_course *course) {
-    scrum *all = calloc(1, sizeof *all);
-    cr_assert_not_null(all);
-    fh_course_start(course, XYZ(0, 0, 0), 0);
-    all->course = course;
-    all->closest = INFINITY;
-    fh_sim_def def = {.supply = fh_local_pawn_supply, .stepped = check_step, .user = all};
-    cr_assert(fh_sim_init(&all->sim, &def, NULL));
-    all->sim.keeps_previous = true;
-    return all;
-}
-
-static void close_scrum(scrum *all) {
-    fh_sim_free(&all->sim);
-    fh_course_close(all->course);
-    free(all);
-}
-
-static void add_pawn(scrum *all, fh_triple at, float yaw) {
-    fh_sim_pawn *pawn = &all->pawns[all->count++].sim;
-    pawn->id = (fh_pawn_id)all->count;
-    fh_state_spawn(all->course->world, pawn->id, fh_course_point(all->course, at), yaw, 1,
-                   &pawn->state);
-    (void)fh_sim_add(&all->sim, pawn, NULL);
-}
-
-static fh_vec3 place_of(const scrum *all, int index) {
-    return fh_between(fh_point_at(0, 0, 0), all->pawns[index].sim.state.core.position);
-}
-
-/* If both went straight. */
-static float closest_in_tick(const fh_sim_pawn *a, const fh_sim_pawn *b) {
-    fh_vec3 from = fh_between(a->previous.core.position, b->previous.core.position);
-    fh_vec3 way = fh_sub(fh_between(a->state.core.position, b->state.core.position), from);
-    float share = fh_is_zero(way) ? 0 : fh_clamp(-fh_dot(from, way) / fh_dot(way, way), 0, 1);
-    return fh_length(fh_add_scaled(from, way, share));
-}
-
-static void run_ticks(scrum *all, int ticks) {
-    fh_world *world = all->course->world;
-    for (; ticks > 0; ticks--) {
-        for (int i = 0; i < all->count; i++) {
-            (void)fh_accumulator_add(&all->pawns[i].input, fh_world_rules(world), &fh_input_block,
-                                     &all->inputs[i], NULL);
-            all->inputs[i].jump = all->inputs[i].dash = false;
-        }
-        fh_sim_tick(&all->sim, world, (fh_tick_info){.tick = fh_world_tick(world)});
-        for (int i = 0; i < all->count; i++) {
-            for (int j = 0; j < i; j++) {
-                all->closest =
-                    fh_min(all->closest, closest_in_tick(&all->pawns[i].sim, &all->pawns[j].sim));
-            }
-        }
-    }
-}
 
 static const int rates[] = {20, 30, 60, 128};
 
@@ -111,85 +13,85 @@ Test(push, dashers_do_not_swap_places_at_any_speed_or_with_a_wall_behind) {
     const double gaps[] = {0.6, 0.65, 1.3, 3, 20};
     const char *const speeds[] = {"20", "100"};
     for (int i = 0; i < FH_COUNT(rates) * FH_COUNT(gaps) * FH_COUNT(speeds); i++) {
-        fh_course *course = corridor_at(rates[i % 4]);
+        fh_course *course = fh_scrum_corridor(rates[i % 4]);
         fh_course_set(course, "dash_speed", speeds[i / 20]);
         fh_course_box(course, XYZ(-1, 0, -1), XYZ(1, 9, -0.31));
-        scrum *all = open_scrum(course);
-        add_pawn(all, XYZ(0, 0.002, 0), 180);
-        add_pawn(all, XYZ(0, 0.002, gaps[i / 4 % 5]), 0);
-        run_ticks(all, 2);
+        fh_scrum *all = fh_scrum_open(course);
+        fh_scrum_add(all, XYZ(0, 0.002, 0), 180);
+        fh_scrum_add(all, XYZ(0, 0.002, gaps[i / 4 % 5]), 0);
+        fh_scrum_run(all, 2);
         all->inputs[0].dash = all->inputs[1].dash = true;
-        run_ticks(all, course->tick_rate / 2);
+        fh_scrum_run(all, course->tick_rate / 2);
         cr_assert(all->closest > 0.45F && all->closest < fmax(0.7, gaps[i / 4 % 5] - 7),
                   "case %d: %.3f m", i, all->closest);
-        close_scrum(all);
+        fh_scrum_close(all);
     }
 }
 
 Test(push, a_dasher_is_not_held_up_by_one_that_it_will_miss) {
-    scrum *all = open_scrum(floor_at(20));
-    add_pawn(all, XYZ(0, 0.002, 0), 0);
-    add_pawn(all, XYZ(0.7, 0.002, -3), 0);
-    add_pawn(all, XYZ(20, 0.002, 0), 0);
+    fh_scrum *all = fh_scrum_open(fh_scrum_floor(20));
+    fh_scrum_add(all, XYZ(0, 0.002, 0), 0);
+    fh_scrum_add(all, XYZ(0.7, 0.002, -3), 0);
+    fh_scrum_add(all, XYZ(20, 0.002, 0), 0);
     all->inputs[0].dash = all->inputs[2].dash = true;
-    run_ticks(all, 10);
-    fh_assert_near(place_of(all, 0).z, place_of(all, 2).z, 0.001);
-    fh_assert_near(place_of(all, 0).x, 0, 0.001);
-    close_scrum(all);
+    fh_scrum_run(all, 10);
+    fh_assert_near(fh_scrum_place(all, 0).z, fh_scrum_place(all, 2).z, 0.001);
+    fh_assert_near(fh_scrum_place(all, 0).x, 0, 0.001);
+    fh_scrum_close(all);
 }
 
 Test(push, any_number_on_one_spot_part_and_walk_on) {
-    const int counts[] = {2, 3, 6, 16, MOST_PAWNS};
+    const int counts[] = {2, 3, 6, 16, FH_SCRUM_PAWNS};
     /* In the open, and all but the most also in a corner. */
     for (int i = 0; i < 2 * FH_COUNT(counts) - 1; i++) {
-        fh_course *course = floor_at(i % 2 ? 20 : 60);
+        fh_course *course = fh_scrum_floor(i % 2 ? 20 : 60);
         if (i % 2) {
             fh_course_box(course, XYZ(-9, 0, 0.302), XYZ(9, 3, 1));
             fh_course_box(course, XYZ(0.302, 0, -9), XYZ(1, 3, 1));
         }
-        scrum *all = open_scrum(course);
+        fh_scrum *all = fh_scrum_open(course);
         while (all->count < counts[i / 2]) {
-            add_pawn(all, XYZ(0, 0.002, 0), 0);
+            fh_scrum_add(all, XYZ(0, 0.002, 0), 0);
         }
-        run_ticks(all, 5 * course->tick_rate);
+        fh_scrum_run(all, 5 * course->tick_rate);
         all->closest = INFINITY;
         for (int pawn = 0; pawn < all->count; pawn++) {
             all->inputs[pawn].move = fh_direction_vector(1);
         }
-        run_ticks(all, 3 * course->tick_rate);
+        fh_scrum_run(all, 3 * course->tick_rate);
         cr_assert_gt(all->closest, 0.4F, "case %d: %.3f m", i, all->closest);
         for (int pawn = 0; pawn < all->count; pawn++) {
-            cr_assert_lt(place_of(all, pawn).z, -5, "case %d", i);
+            cr_assert_lt(fh_scrum_place(all, pawn).z, -5, "case %d", i);
         }
-        close_scrum(all);
+        fh_scrum_close(all);
     }
 }
 
 Test(push, one_that_drops_on_another_goes_round_it) {
     for (int i = 0; i < 3 * FH_COUNT(rates); i++) {
         const double heights[] = {2, 10, 80};
-        scrum *all = open_scrum(floor_at(rates[i % 4]));
-        add_pawn(all, XYZ(0, 0.002, 0), 0);
-        add_pawn(all, XYZ(0, heights[i / 4], 0), 0);
-        run_ticks(all, 5 * rates[i % 4]);
+        fh_scrum *all = fh_scrum_open(fh_scrum_floor(rates[i % 4]));
+        fh_scrum_add(all, XYZ(0, 0.002, 0), 0);
+        fh_scrum_add(all, XYZ(0, heights[i / 4], 0), 0);
+        fh_scrum_run(all, 5 * rates[i % 4]);
         cr_assert_gt(all->closest, 0.3F, "case %d: %.3f m", i, all->closest);
-        close_scrum(all);
+        fh_scrum_close(all);
     }
 }
 
 Test(push, one_that_stands_on_a_ledge_gives_way_to_a_mantle) {
     for (int i = 0; i < FH_COUNT(rates); i++) {
-        fh_course *course = floor_at(rates[i]);
+        fh_course *course = fh_scrum_floor(rates[i]);
         fh_course_box(course, XYZ(-9, 0, -9), XYZ(9, 1, -0.5));
-        scrum *all = open_scrum(course);
-        add_pawn(all, XYZ(0, 0.002, 0), 0);
-        add_pawn(all, XYZ(0, 1.002, -0.7), 0);
-        run_ticks(all, 2);
+        fh_scrum *all = fh_scrum_open(course);
+        fh_scrum_add(all, XYZ(0, 0.002, 0), 0);
+        fh_scrum_add(all, XYZ(0, 1.002, -0.7), 0);
+        fh_scrum_run(all, 2);
         all->inputs[0].jump = true;
-        run_ticks(all, rates[i]);
-        fh_assert_near(place_of(all, 0).y, 1, 0.01);
+        fh_scrum_run(all, rates[i]);
+        fh_assert_near(fh_scrum_place(all, 0).y, 1, 0.01);
         cr_assert_gt(all->closest, 0.4F, "%.3f m at %d Hz", all->closest, rates[i]);
-        close_scrum(all);
+        fh_scrum_close(all);
     }
 }
 
@@ -200,43 +102,43 @@ Test(push, riders_of_a_fast_deck_stand_in_peace_and_do_not_dash_through_each_oth
         fh_solid_def *deck = fh_course_box(course, XYZ(-9, -1, -30), XYZ(9, 0, 30));
         fh_course_shuttle(deck, XYZ(0, 0, 1), 0.01);
         deck->label.name = "deck";
-        scrum *all = open_scrum(course);
+        fh_scrum *all = fh_scrum_open(course);
         cr_assert(
             fh_world_send_solid(course->world, 5, "deck", fh_point_at(0, -0.5, 200), 15, NULL));
-        add_pawn(all, XYZ(0, 0.002, 0), 180);
-        add_pawn(all, XYZ(0, 0.002, 0.65), 0);
-        run_ticks(all, 3 * rates[i]);
-        fh_assert_near(place_of(all, 1).z - place_of(all, 0).z, 0.65, 0.001);
+        fh_scrum_add(all, XYZ(0, 0.002, 0), 180);
+        fh_scrum_add(all, XYZ(0, 0.002, 0.65), 0);
+        fh_scrum_run(all, 3 * rates[i]);
+        fh_assert_near(fh_scrum_place(all, 1).z - fh_scrum_place(all, 0).z, 0.65, 0.001);
         all->inputs[0].dash = all->inputs[1].dash = true;
-        run_ticks(all, rates[i]);
+        fh_scrum_run(all, rates[i]);
         cr_assert_gt(all->closest, 0.45F, "%.3f m at %d Hz", all->closest, rates[i]);
-        close_scrum(all);
+        fh_scrum_close(all);
     }
 }
 
 Test(push, a_rider_whose_deck_is_put_elsewhere_is_not_thrown_back_by_a_bystander) {
     for (int i = 0; i < FH_COUNT(rates); i++) {
-        fh_course *course = floor_at(rates[i]);
+        fh_course *course = fh_scrum_floor(rates[i]);
         fh_course_box(course, XYZ(3, 0, -9), XYZ(3.2, 5, 9));
         fh_solid_def *deck = fh_course_box(course, XYZ(-1, 0, -1), XYZ(1, 0.2, 1));
         fh_course_shuttle(deck, XYZ(0, 0, 1), 0.01);
         deck->label.name = "deck";
-        scrum *all = open_scrum(course);
+        fh_scrum *all = fh_scrum_open(course);
         cr_assert(fh_world_send_solid(course->world, 5, "deck", fh_point_at(20, 0.1, 0), 0, NULL));
-        add_pawn(all, XYZ(0, 0.202, 0), 0);
-        add_pawn(all, XYZ(1.5, 0.002, 0), 0);
-        run_ticks(all, 8);
-        fh_assert_near(place_of(all, 0).x, 2.7, 0.01);
-        close_scrum(all);
+        fh_scrum_add(all, XYZ(0, 0.202, 0), 0);
+        fh_scrum_add(all, XYZ(1.5, 0.002, 0), 0);
+        fh_scrum_run(all, 8);
+        fh_assert_near(fh_scrum_place(all, 0).x, 2.7, 0.01);
+        fh_scrum_close(all);
     }
 }
 
 /* ---- Random crowds ---- */
 
 /* A small room with pillars and steps, and pawns on a lattice over it. */
-static scrum *open_room(int seed, fh_random *chance) {
+static fh_scrum *open_room(int seed, fh_random *chance) {
     int rate = seed % 3 ? 20 + fh_random_below(chance, 109) : 20;
-    fh_course *course = floor_at(rate);
+    fh_course *course = fh_scrum_floor(rate);
     course->seed = seed;
     fh_course_set(course, "dash_speed", seed % 4 ? "20" : "70");
     fh_course_set(course, "mantle", "false");
@@ -253,16 +155,16 @@ static scrum *open_room(int seed, fh_random *chance) {
             fh_course_solid(course, FH_SHAPE_BOX, XYZ(x, 0, z), XYZ(2, height, 1));
         block->shape.rotation[1] = fh_random_between(chance, 0, 180);
     }
-    scrum *all = open_scrum(course);
+    fh_scrum *all = fh_scrum_open(course);
     for (int count = 2 + fh_random_below(chance, 24); all->count < count;) {
         int row = all->count / 5;
-        add_pawn(all, XYZ(all->count % 5 - 2, 1, row - 2), 0);
+        fh_scrum_add(all, XYZ(all->count % 5 - 2, 1, row - 2), 0);
     }
     return all;
 }
 
 /* Half of the time a pawn heads for another. */
-static void play_at_random(scrum *all, fh_random *chance, int seconds) {
+static void play_at_random(fh_scrum *all, fh_random *chance, int seconds) {
     int rate = all->course->tick_rate;
     for (int tick = 0; tick < seconds * rate; tick++) {
         for (int i = 0; i < all->count; i++) {
@@ -271,30 +173,30 @@ static void play_at_random(scrum *all, fh_random *chance, int seconds) {
             input->jump = fh_random_below(chance, 3 * rate) == 0;
             if (input->dash || fh_random_below(chance, rate / 2) == 0) {
                 int prey = fh_random_below(chance, 2 * all->count);
-                input->move = prey < all->count
-                                  ? fh_unit(fh_flat(fh_sub(place_of(all, prey), place_of(all, i))))
-                                  : fh_direction_vector(fh_random_below(chance, 9));
+                input->move = prey < all->count ? fh_unit(fh_flat(fh_sub(fh_scrum_place(all, prey),
+                                                                         fh_scrum_place(all, i))))
+                                                : fh_direction_vector(fh_random_below(chance, 9));
             }
         }
-        run_ticks(all, 1);
+        fh_scrum_run(all, 1);
     }
 }
 
 Test(push, no_pawn_of_a_dashing_crowd_comes_within_a_radius_of_another) {
     for (int seed = 0; seed < fh_test_seeds(24); seed++) {
         fh_random chance = fh_random_from((uint64_t)seed, 0);
-        scrum *all = open_room(seed, &chance);
+        fh_scrum *all = open_room(seed, &chance);
         play_at_random(all, &chance, 4);
         cr_expect_gt(all->closest, 0.3F, "seed %d: %.3f m", seed, all->closest);
-        close_scrum(all);
+        fh_scrum_close(all);
     }
 }
 
 static uint64_t hash_of_a_crowd(int seed, bool is_reversed) {
     fh_random chance = fh_random_from((uint64_t)seed, 1);
-    scrum *all = open_room(seed, &chance);
+    fh_scrum *all = open_room(seed, &chance);
     while (all->count < 80) {
-        add_pawn(all, XYZ(0, 1, 0), 0);
+        fh_scrum_add(all, XYZ(0, 1, 0), 0);
     }
     fh_sim_clear(&all->sim);
     for (int i = 0; i < all->count; i++) {
@@ -306,7 +208,7 @@ static uint64_t hash_of_a_crowd(int seed, bool is_reversed) {
     for (int i = 0; i < all->count; i++) {
         hash = fh_hash_add(hash, fh_words_hash(layout, all->pawns[i].sim.state.words));
     }
-    close_scrum(all);
+    fh_scrum_close(all);
     return hash;
 }
 
