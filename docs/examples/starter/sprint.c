@@ -15,9 +15,11 @@ typedef struct sprint_settings {
 } sprint_settings;
 
 /* A table tells Foothold how to round, send and compare a struct. */
-static const fh_field input_fields[] = {{FH_FIELD(sprint_input, sprint, FH_FIELD_BOOL)}};
-static const fh_field state_fields[] = {
-    {FH_FIELD(sprint_state, stamina, FH_FIELD_FLOAT), .max = 1, .step = 0.0001F}};
+/* Near players predict this pawn too, and are sent only the fields that are marked for it. */
+static const fh_field input_fields[] = {
+    {FH_FIELD(sprint_input, sprint, FH_FIELD_BOOL), .flags = FH_FIELD_MOVEMENT}};
+static const fh_field state_fields[] = {{FH_FIELD(sprint_state, stamina, FH_FIELD_FLOAT), .max = 1,
+                                         .step = 0.0001F, .flags = FH_FIELD_MOVEMENT}};
 static const fh_field setting_fields[] = {
     {FH_FIELD(sprint_settings, sprint_speed, FH_FIELD_FLOAT), .max = 30},
     {FH_FIELD(sprint_settings, sprint_seconds, FH_FIELD_FLOAT), .min = 0.1F, .max = 20}};
