@@ -7,6 +7,7 @@
 #include "tests/support/course.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static const fh_vec3 samples[] = {{0, 0, 0}, {0.2F, 1, -1}, {0, 0.5F, -3}};
 static const fh_curve curve = {"leap", samples, (const float[]){0, 10, 90}, 3};
@@ -197,6 +198,22 @@ static void scramble(fh_layout layout, int32_t *words, int one_word_in) {
     }
 }
 
+/* Around a head that the pawn may really be riding. */
+static void scramble_stack(fh_state *state, fh_stack_input *stack) {
+    static const fh_word any = {.min = INT32_MIN, .max = INT32_MAX};
+    int32_t words[sizeof *stack / sizeof(int32_t)];
+    *stack = (fh_stack_input){7, state->core.position, .reach = FH_GRID};
+    memcpy(words, stack, sizeof words);
+    for (int i = 0; i < FH_COUNT(words); i++) {
+        scramble((fh_layout){&any, 1}, &words[i], 4);
+    }
+    memcpy(stack, words, sizeof words);
+    if (one_in(2)) {
+        state->core.anchor.y = FH_RIDES_FREELY;
+        state->core.last_base = 7;
+    }
+}
+
 /* A client steps whatever state a server sends, and a server whatever command a client does. */
 Test(property, any_words_in_range_step_to_words_in_range) {
     chance = fh_random_from(0, 2);
@@ -211,6 +228,9 @@ Test(property, any_words_in_range_step_to_words_in_range) {
         scramble(layout, state.words, 1 + i % 9);
         scramble(fh_command_layout(rules), command.words, 2);
         scramble(fh_order_layout(rules), &external.orders[0].part, 2);
+        if (i % 2) {
+            scramble_stack(&state, &external.stack);
+        }
         fh_step_pawn(course->world, course->workspace, 1, &state, &command, &external, &result);
         for (int w = 0; w < layout.count; w++) {
             if (state.words[w] < layout.words[w].min || state.words[w] > layout.words[w].max) {

@@ -39,6 +39,28 @@ Test(run, the_first_version_plays_the_same_offline_under_the_sync_test_and_over_
     fh_assert_field(report, "client_ticks", ==, 8 * 420);
 }
 
+Test(run, a_stack_of_solid_pawns_plays_the_same_under_the_sync_test_and_with_an_input_delay) {
+    const char *path = fh_test_path("report.json");
+    const char *scenario = write_json(
+        "s.json",
+        "{'level': " FLOOR ", 'ticks': 120, 'settings': {'pawn_solid': true}, 'pawns': ["
+        "{'position': [0, 0, 0], 'script': [{'tick': 30, 'direction': 1}, "
+        "{'tick': 40, 'jump': true}]}, {'position': [0, 2, 0]}, {'position': [0, 4, 0]}]}");
+    fh_outcome offline = fh_test_run("foothold", "run", scenario, "--synctest");
+    fh_assert_status(offline, 0);
+    const cJSON *top = line_of(offline.out, 3 * 120);
+    cr_assert(item(top, "position", 1) > 3.59 && item(top, "position", 2) < -8);
+
+    fh_outcome linked = fh_test_run("foothold", "run", scenario, "--link", "rtt=150",
+                                    "--input-delay", "3", "--report", path);
+    fh_assert_status(linked, 0);
+    cr_assert_eq(strcmp(offline.out, linked.out), 0);
+    const cJSON *report = fh_test_json_file(path);
+    fh_assert_field(report, "input_delay_ticks", ==, 3);
+    fh_assert_field(report, "corrections.pawn_contact", >, 0);
+    fh_assert_field(report, "visible_corrections_per_client_minute", >, 0);
+}
+
 Test(run, the_route_in_the_manual_holds) {
     fh_outcome outcome =
         fh_test_run("foothold", "run", FH_TEST_CHECKOUT "/docs/examples/route.json");
