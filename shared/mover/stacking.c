@@ -33,9 +33,11 @@ void fh_move_with_head(fh_step *step) {
     fh_vec3 way = fh_between(core->position, head);
     way = step->carrier ? fh_add(way, step->seat) : fh_vec(0, fh_max(way.y, 0), 0);
     if (!fh_is_zero(way)) {
+        fh_point from = core->position;
         core->position =
             fh_step_slide_capsule(step, fh_own_capsule(step),
                                   fh_limit(way, FH_MAX_SPEED * step->seconds), fh_own_layers(step));
+        step->result->carried = fh_flat(fh_between(from, core->position));
     }
     /* A pawn that a ceiling has kept down stands where it is. */
     step->head_level = core->position.y < head.y ? core->position.y : head.y;

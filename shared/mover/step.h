@@ -38,7 +38,8 @@ typedef struct fh_step_result {
     fh_step_event events[FH_MAX_EVENTS_A_TICK];
     int event_count;
     int presses_applied, presses_skipped;
-    fh_vec3 travel; /* horizontal: where the pawn itself tried to go, before walls and its push */
+    fh_vec3 travel;  /* horizontal: where the pawn itself tried to go, before walls and its push */
+    fh_vec3 carried; /* horizontal: how far the head that it stands on took it */
     /* The first mistake that a part made, or NULL; and the name of what it concerned. */
     const char *fault, *fault_subject;
 } fh_step_result;

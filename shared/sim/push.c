@@ -88,8 +88,12 @@ static fh_push_limit limit_toward(const fh_pawn_pose *pose, const fh_pawn_pose *
     if (distance < MERGED_SHARE * touch) {
         reserve = 2 * touch;
     }
-    return (fh_push_limit){toward, room + shift - fh_dot(pose->carried, toward),
-                           spare / 2 + ROUNDING, reserve / 2, other->pawn};
+    return (fh_push_limit){toward,
+                           room + shift - fh_dot(pose->carried, toward),
+                           spare / 2 + ROUNDING,
+                           reserve / 2,
+                           other->pawn,
+                           is_solid};
 }
 
 /* ---- Among all the neighbours ---- */
@@ -196,11 +200,27 @@ static void meet(void *user, const fh_pawn_pose *other) {
     add_limit(push, limit_toward(pose, other, fh_scale(normal, -1), fh_dot(offset, normal), touch));
 }
 
+static fh_vec3 soft_sum(const fh_push *push) {
+    return fh_scale(fh_vec((float)push->soft[0], 0, (float)push->soft[1]), 1.0F / FH_GRID);
+}
+
+/* Only the soft push may use a solid pawn's reserve, or a dash along a wall would run into it. */
+static void trim_reserves(fh_push *push) {
+    for (fh_push_limit *limit = push->limits; limit < push->limits + push->limit_count; limit++) {
+        if (limit->is_solid) {
+            limit->reserve = fh_clamp(fh_dot(soft_sum(push), limit->toward), 0, limit->reserve);
+        }
+    }
+}
+
 static void find_neighbours(fh_push *push, float margin) {
     push->margin = margin;
     push->soft[0] = push->soft[1] = push->limit_count = 0;
     push->has_overflowed = push->is_squeezed = false;
     fh_crowd_visit(push->crowd, push->pose, margin, meet, push);
+    if (push->crowd->has_solid) {
+        trim_reserves(push);
+    }
 }
 
 /* A move this long keeps the limits that found no place. Only a heap of pawns leaves less than a
@@ -274,8 +294,8 @@ static fh_vec3 with_soft_push(const fh_push *push, fh_vec3 allowed) {
         return allowed;
     }
     /* In a crowd the sum could fling a pawn, though no pair would. */
-    fh_vec3 sum = fh_scale(fh_vec((float)push->soft[0], 0, (float)push->soft[1]), 1.0F / FH_GRID);
-    return slid(push, fh_add(allowed, fh_limit(sum, 1.5F * push->pose->radius)), push->is_squeezed);
+    fh_vec3 sum = fh_limit(soft_sum(push), 1.5F * push->pose->radius);
+    return slid(push, fh_add(allowed, sum), push->is_squeezed);
 }
 
 /* The push that turns the pawn's own travel into `move`. Returns whether that is a new one. */
@@ -331,7 +351,10 @@ static fh_vec3 move_for(const fh_push *push, int revision, fh_vec3 travel, fh_ve
         /* The way that it was turned to is open. In a squeeze it needs the reserve to get out. */
         return shortened(push, moved, push->is_squeezed);
     default:
-        return slid(push, fh_vec(0, 0, 0), false);
+        /* A rider stands by letting its carrier go on without it. */
+        return slid(push,
+                    fh_flat(fh_sub(fh_stack_bottom(push->pose)->carried, push->pose->carried)),
+                    false);
     }
 }
 

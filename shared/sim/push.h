@@ -25,6 +25,7 @@ typedef struct fh_push_limit {
     float slack;   /* a step may overrun the room by this much, and stand */
     float reserve; /* more room, for a pawn that is squeezed */
     fh_pawn_id pawn;
+    bool is_solid;
 } fh_push_limit;
 
 /* The search for one pawn's push in one tick. */

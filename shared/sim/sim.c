@@ -64,8 +64,8 @@ static void step_pawn(const tick_work *work, int worker, int index) {
                      external, &pawn->result);
         /* A warp does not cross what lies between its ends. */
         if (!may_revise || pawn->state.core.warps != before->core.warps ||
-            !fh_push_revise(&push, pawn->state.core.position, pawn->result.travel,
-                            external->push)) {
+            !fh_push_revise(&push, pawn->state.core.position,
+                            fh_own_travel(push.pose, &pawn->result), external->push)) {
             return;
         }
         fh_state_copy(world, &pawn->state, before);

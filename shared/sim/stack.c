@@ -129,6 +129,11 @@ const fh_pawn_pose *fh_stack_bottom(const fh_pawn_pose *pose) {
     return pose;
 }
 
+fh_vec3 fh_own_travel(const fh_pawn_pose *pose, const fh_step_result *result) {
+    return pose->carrier ? fh_add(result->travel, fh_sub(result->carried, fh_flat(pose->carried)))
+                         : result->travel;
+}
+
 /* ---- Floors and ceilings ---- */
 
 /* How far above the lower pawn's head, as it is now, each must stop. */

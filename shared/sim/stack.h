@@ -29,6 +29,9 @@ fh_contact_kind fh_contact_between(const fh_pawn_pose *pose, const fh_pawn_pose 
 bool fh_stack_link(const fh_crowd *crowd, fh_pawn_pose *poses);
 /* The pawn that holds up the stack, which may be this one. */
 const fh_pawn_pose *fh_stack_bottom(const fh_pawn_pose *pose);
+/* A step's travel, beyond where the pose expected to be carried. A wall may have stopped a rider
+ * short of that, and its push must not take back what never happened. */
+fh_vec3 fh_own_travel(const fh_pawn_pose *pose, const fh_step_result *result);
 /* Fills in a zeroed input. */
 void fh_stack_input_of(const fh_crowd *crowd, const fh_pawn_pose *pose, fh_stack_input *input);
 

@@ -312,7 +312,7 @@ Test(solid, pawns_on_one_spot_part_and_come_to_rest) {
     }
 }
 
-/* How far two that stand level have got inside each other, if they are the deepest. */
+/* Of any two, by the shorter way out. */
 static float deepest_overlap(const fh_scrum *all) {
     float deepest = 0;
     for (int i = 0; i < all->count; i++) {
@@ -371,7 +371,9 @@ static uint64_t brawl(int seed, bool is_reversed) {
 }
 
 Test(solid, a_brawl_keeps_them_apart_and_is_the_same_in_any_order) {
-    for (int seed = 0; seed < fh_test_seeds(4); seed++) {
-        cr_assert_eq(brawl(seed, false), brawl(seed, true), "seed %d", seed);
+    /* In the last two, a dasher and a rider go along a wall into somebody. */
+    const int seeds[] = {0, 1, 2, 179, 47};
+    for (int i = 0; i < FH_COUNT(seeds); i++) {
+        cr_assert_eq(brawl(seeds[i], false), brawl(seeds[i], true), "seed %d", seeds[i]);
     }
 }
