@@ -74,6 +74,9 @@ static void read_fields(fh_expectation *expect, fh_json object, const fh_rules *
         fh_json_fail(object, "expects nothing; name a field of the game's state");
     }
     field_range *ranges = count > 0 ? fh_json_memory(object, (size_t)count, sizeof *ranges) : NULL;
+    if (!ranges) {
+        return;
+    }
     expect->fields = ranges;
     fh_json_each (value, object) {
         ranges[expect->field_count++] = read_range(value, rules);
