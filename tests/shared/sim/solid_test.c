@@ -8,7 +8,7 @@
 static const int rates[] = {20, 30, 60, 128};
 static const fh_vec3 north = {0, 0, -1}, south = {0, 0, 1}, east = {1, 0, 0};
 
-#define AT_EACH_RATE(rate) for (const int *rate = rates; rate < rates + FH_COUNT(rates); rate++)
+#define AT_EACH_RATE for (const int *rate = rates; rate < rates + FH_COUNT(rates); rate++)
 
 static fh_scrum *open_solid(fh_course *course) {
     fh_course_set(course, "pawn_solid", "true");
@@ -62,7 +62,7 @@ static void ride(fh_scrum *all, double seconds, float speed) {
 }
 
 Test(solid, a_stack_stands_still) {
-    AT_EACH_RATE(rate) {
+    AT_EACH_RATE {
         fh_scrum *all = stack_up(fh_scrum_floor(*rate), 5);
         fh_point top = pawn_of(all, 4).position;
         ride(all, 0.5, 0);
@@ -73,7 +73,7 @@ Test(solid, a_stack_stands_still) {
 }
 
 Test(solid, riders_keep_their_places_as_the_carrier_walks_dashes_and_meets_a_wall) {
-    AT_EACH_RATE(rate) {
+    AT_EACH_RATE {
         fh_course *course = fh_scrum_floor(*rate);
         fh_course_box(course, XYZ(-9, 0, -9), XYZ(9, 9, -8));
         fh_scrum *all = stack_up(course, 3);
@@ -92,7 +92,7 @@ Test(solid, riders_keep_their_places_as_the_carrier_walks_dashes_and_meets_a_wal
 }
 
 Test(solid, a_carrier_jumps_with_its_riders_and_never_into_them) {
-    AT_EACH_RATE(rate) {
+    AT_EACH_RATE {
         fh_scrum *all = stack_up(fh_scrum_floor(*rate), 3);
         all->inputs[0].jump = true;
         float highest = 0;
@@ -108,7 +108,7 @@ Test(solid, a_carrier_jumps_with_its_riders_and_never_into_them) {
 }
 
 Test(solid, riders_follow_a_crouch_a_tick_later) {
-    AT_EACH_RATE(rate) {
+    AT_EACH_RATE {
         fh_scrum *all = stack_up(fh_scrum_floor(*rate), 3);
         for (int i = 0; i < 4; i++) {
             all->inputs[i / 2].crouch = i % 2 == 0;
@@ -144,7 +144,7 @@ Test(solid, a_stack_rides_a_platform_and_a_rider_that_jumps_lands_on_it_again) {
 }
 
 Test(solid, a_carrier_takes_its_rider_up_and_down_stairs) {
-    AT_EACH_RATE(rate) {
+    AT_EACH_RATE {
         fh_course *course = fh_scrum_floor(*rate);
         for (int i = 1; i <= 5; i++) {
             fh_course_box(course, XYZ(-3, 0, -9 + 0.4 * i), XYZ(3, 0.2 * i, -1 - 0.4 * i));
@@ -178,7 +178,7 @@ Test(solid, a_rider_walks_off_or_is_scraped_off_or_is_left_by_a_teleport) {
 }
 
 Test(solid, a_rider_steps_from_a_head_onto_a_ledge) {
-    AT_EACH_RATE(rate) {
+    AT_EACH_RATE {
         fh_course *course = fh_scrum_floor(*rate);
         fh_course_box(course, XYZ(-3, 0, -30), XYZ(3, 2.1, -0.35));
         fh_scrum *all = stack_up(course, 2);
@@ -211,7 +211,7 @@ Test(solid, a_carrier_cannot_stand_up_or_jump_where_its_rider_has_no_room) {
 }
 
 Test(solid, a_jumper_bumps_its_head_on_one_that_overhangs_a_ledge) {
-    AT_EACH_RATE(rate) {
+    AT_EACH_RATE {
         fh_course *course = fh_scrum_floor(*rate);
         fh_course_box(course, XYZ(0.35, 0, -3), XYZ(3, 2.3, 3));
         fh_scrum *all = open_solid(course);
@@ -228,7 +228,7 @@ Test(solid, a_jumper_bumps_its_head_on_one_that_overhangs_a_ledge) {
 }
 
 Test(solid, a_fall_at_any_speed_ends_on_the_head) {
-    AT_EACH_RATE(rate) {
+    AT_EACH_RATE {
         fh_scrum *all = open_solid(fh_scrum_floor(*rate));
         fh_scrum_add(all, XYZ(0, 0.002, 0), 0);
         fh_scrum_add(all, XYZ(0.1, 40, 0), 0);
@@ -241,7 +241,7 @@ Test(solid, a_fall_at_any_speed_ends_on_the_head) {
 }
 
 Test(solid, one_that_is_run_into_does_not_give_way_and_the_runner_stops) {
-    AT_EACH_RATE(rate) {
+    AT_EACH_RATE {
         fh_scrum *all = open_solid(fh_scrum_corridor(*rate));
         fh_scrum_add(all, XYZ(0, 0.002, 0), 0);
         fh_scrum_add(all, XYZ(0.03, 0.002, 3), 0);
@@ -260,7 +260,7 @@ Test(solid, one_that_is_run_into_does_not_give_way_and_the_runner_stops) {
 }
 
 Test(solid, a_runner_slides_round_one_in_the_open_even_if_only_that_one_is_solid) {
-    AT_EACH_RATE(rate) {
+    AT_EACH_RATE {
         fh_scrum *all = fh_scrum_open(fh_scrum_floor(*rate));
         cr_assert(fh_world_set(all->course->world, 0, 1, (fh_setting){"pawn_solid", "true"}, NULL));
         fh_scrum_add(all, XYZ(0, 0.002, 0), 0);
