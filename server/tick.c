@@ -190,14 +190,14 @@ static void serve_connections(fh_listener *listener) {
 }
 
 /* Snapshots make way for a game's traffic, but a burst of it is spread out so that none is skipped.
- */
+ * It never takes the whole allowance, which only the acks of snapshots can make grow again. */
 static void pay_for_game_traffic(const fh_match *match, fh_player *player) {
     double most = player->throttle.allowance * (FH_OBJECTS_SHARE + FH_MESSAGES_SHARE) /
                   match->def.snapshot_rate;
     if (player->owed_bytes >= 1) {
         double paid = fmin(player->owed_bytes, most);
         player->owed_bytes -= paid;
-        fh_throttle_spend(&player->throttle, (size_t)paid);
+        fh_throttle_spend_up_to(&player->throttle, (size_t)paid, most);
     }
 }
 

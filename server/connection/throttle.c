@@ -28,9 +28,14 @@ int fh_throttle_credit(fh_throttle *throttle, double now) {
     return (int)floor(fh_bucket_refill(&throttle->bucket, rate, now));
 }
 
+void fh_throttle_spend_up_to(fh_throttle *throttle, size_t bytes, double most) {
+    double spent = fmin((double)(bytes + HEADER_BYTES), most);
+    throttle->bucket.tokens -= spent;
+    throttle->bytes += spent;
+}
+
 void fh_throttle_spend(fh_throttle *throttle, size_t bytes) {
-    throttle->bucket.tokens -= (double)(bytes + HEADER_BYTES);
-    throttle->bytes += (double)(bytes + HEADER_BYTES);
+    fh_throttle_spend_up_to(throttle, bytes, INFINITY);
 }
 
 static void cut_allowance(fh_throttle *throttle, double used, double now) {

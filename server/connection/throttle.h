@@ -31,6 +31,8 @@ fh_throttle fh_throttle_start(int ceiling, double idle_rtt, double now);
 /* The bytes that may be sent now. Below 0, send nothing. */
 int fh_throttle_credit(fh_throttle *throttle, double now);
 void fh_throttle_spend(fh_throttle *throttle, size_t bytes);
+/* Likewise, but it counts no more than `most`, even with the headers of a datagram. */
+void fh_throttle_spend_up_to(fh_throttle *throttle, size_t bytes, double most);
 /* A snapshot has been acknowledged. `loss` is the share that the client is missing. */
 void fh_throttle_sample(fh_throttle *throttle, double sent_at, double now, double loss);
 

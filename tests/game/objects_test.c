@@ -182,6 +182,21 @@ static void count_ticks_in_all(void *user, fh_server *server, fh_tick tick) {
     }
 }
 
+Test(objects, on_a_very_thin_link_they_do_not_starve_the_snapshots) {
+    fh_rig *rig = fh_toy_rig(1);
+    rig->def.on_tick = count_ticks_in_all;
+    rig->def.max_bytes_a_second = 1500;
+    fh_rig_start(rig, FH_FLOOR);
+    fh_seat *seat = fh_toy_join(rig, "rtt=50");
+    fh_toy_add(rig, &fh_toy_ball, NULL, 0);
+    fh_rig_run(rig, 1);
+    uint64_t before = fh_seat_stats(seat).snapshots;
+    fh_rig_run(rig, 4);
+    cr_assert_geq(fh_seat_stats(seat).snapshots - before, 4 * (uint64_t)FH_MIN_SNAPSHOT_RATE);
+    cr_assert_eq(fh_client_state(seat->client).phase, FH_CLIENT_PLAYING);
+    fh_toy_destroy(rig);
+}
+
 Test(objects, on_a_full_link_priority_decides_and_nothing_starves) {
     fh_rig *rig = fh_toy_rig(1);
     rig->def.on_tick = count_ticks_in_all;
