@@ -11,7 +11,7 @@
 const char *fh_cause_name(fh_cause cause) {
     static const char *const names[FH_CAUSE_COUNT] = {
         "missed_input", "server_effect", "pawn_contact", "world_change",
-        "resync",       "unexplained",   "unproved"};
+        "resync",       "unexplained",   "unproved",     "object_effect"};
     return (unsigned)cause < FH_CAUSE_COUNT ? names[cause] : "";
 }
 
@@ -47,10 +47,30 @@ static void log_unexplained(const fh_cause_check *check, const fh_correction *co
            correction->tick, correction->field, correction->predicted, correction->actual);
 }
 
+/* Returns how the objects' orders in `inputs` differ from those that they give. */
+static fh_difference replay_with_objects(const fh_cause_check *check, fh_tick tick,
+                                         const fh_step_inputs *inputs, fh_state *state,
+                                         fh_stepped_set *objects) {
+    fh_world_seek_as_of(check->history->world, tick, inputs->revision);
+    return fh_step_owner(check->history->world, check->workspace, check->replication->pawn, state,
+                         objects, &inputs->command, &inputs->external);
+}
+
+static void blame_objects(const fh_cause_check *check, fh_tick tick, const char *field,
+                          double predicted, double actual, fh_correction *correction) {
+    correction->cause = FH_CAUSE_UNEXPLAINED;
+    correction->tick = tick;
+    correction->field = field;
+    correction->predicted = predicted;
+    correction->actual = actual;
+    log_unexplained(check, correction);
+}
+
 /* ---- The client's own replay ---- */
 
 /* With the world as the step into `tick` saw it. The confirmed state has no such step. */
 static void report_own_desync(const fh_cause_check *check, fh_tick tick, const fh_state *replayed,
+                              const fh_stepped_set *replayed_objects,
                               const fh_correction *correction) {
     const fh_history *history = check->history;
     int steps = tick > history->confirmed_tick;
@@ -66,7 +86,35 @@ static void report_own_desync(const fh_cause_check *check, fh_tick tick, const f
                         .actual = replayed,
                         .correction = correction,
                         .is_own_replay = true};
+    if (replayed_objects) {
+        desync.confirmed_objects = &first->objects;
+        desync.predicted_objects = &fh_history_at(history, tick)->objects;
+        desync.actual_objects = replayed_objects;
+    }
     FH_PROBE(check->probes, desynced, &desync);
+}
+
+static bool check_own_objects(const fh_cause_check *check, fh_tick until,
+                              fh_correction *correction) {
+    const fh_history *history = check->history;
+    for (fh_tick tick = history->confirmed_tick; tick < until; tick++) {
+        const fh_predicted_tick *before = fh_history_at(history, tick);
+        const fh_stepped_set *after = &fh_history_at(history, tick + 1)->objects;
+        if (before->objects.count + after->count == 0 || before->is_disturbed) {
+            continue;
+        }
+        fh_state state = before->state;
+        fh_stepped_set objects = before->objects;
+        (void)replay_with_objects(check, tick, &before->assumed, &state, &objects);
+        fh_difference found =
+            fh_stepped_set_compare(fh_world_rules(history->world), after, &objects);
+        if (found.field) {
+            blame_objects(check, tick + 1, found.field, found.first, found.second, correction);
+            report_own_desync(check, tick + 1, &state, &objects, correction);
+            return false;
+        }
+    }
+    return true;
 }
 
 bool fh_check_prediction(const fh_cause_check *check, fh_tick until, fh_correction *correction) {
@@ -75,14 +123,14 @@ bool fh_check_prediction(const fh_cause_check *check, fh_tick until, fh_correcti
     fh_tick tick = history->confirmed_tick;
     for (; was_predicted(history, tick, &state); tick++) {
         if (tick == until) {
-            return true;
+            return check_own_objects(check, until, correction);
         }
         replay(check, tick, &fh_history_at(history, tick)->assumed, &state);
     }
     correction->cause = FH_CAUSE_UNEXPLAINED;
     describe(check, tick, &state, correction);
     log_unexplained(check, correction);
-    report_own_desync(check, tick, &state, correction);
+    report_own_desync(check, tick, &state, NULL, correction);
     return false;
 }
 
@@ -98,21 +146,38 @@ typedef struct input_kind {
     offsetof(fh_step_inputs, first),                                                               \
         offsetof(fh_step_inputs, last) + sizeof((const fh_step_inputs *)NULL)->last
 
-/* Every member is in one kind. Where several matter, the first is blamed. */
+/* Every member is in one kind, but for the orders, of which the game and the objects each give
+ * some. Where several kinds matter, the first is blamed. */
 static const input_kind kinds[] = {
     {FH_CAUSE_SERVER_EFFECT, MEMBERS(external.has_target, external.orders)},
     {FH_CAUSE_WORLD_CHANGE, MEMBERS(revision, revision)},
     {FH_CAUSE_MISSED_INPUT, MEMBERS(command, command)},
+    {FH_CAUSE_OBJECT_EFFECT, MEMBERS(external.order_count, external.orders)},
     {FH_CAUSE_PAWN_CONTACT, MEMBERS(external.push, external.stack)},
 };
 
+/* Gives `into` the objects' orders of one input, and then the game's of another. */
+static void splice_orders(fh_external_input *into, const fh_external_input *objects,
+                          const fh_external_input *game) {
+    memset(into->orders, 0, sizeof into->orders);
+    into->order_count = fh_object_order_count(objects);
+    memcpy(into->orders, objects->orders, (size_t)into->order_count * sizeof *into->orders);
+    for (int i = fh_object_order_count(game);
+         i < game->order_count && into->order_count < FH_MAX_ORDERS_A_TICK; i++) {
+        into->orders[into->order_count++] = game->orders[i];
+    }
+}
+
 /* False if the two were alike in that kind already. */
 static bool substitute(const input_kind *kind, fh_step_inputs *into, const fh_step_inputs *from) {
-    char *target = (char *)into + kind->begin;
-    const char *source = (const char *)from + kind->begin;
-    bool differs = memcmp(target, source, kind->end - kind->begin) != 0;
-    memcpy(target, source, kind->end - kind->begin);
-    return differs;
+    const fh_step_inputs old = *into;
+    memcpy((char *)into + kind->begin, (const char *)from + kind->begin, kind->end - kind->begin);
+    if (kind->cause == FH_CAUSE_SERVER_EFFECT) {
+        splice_orders(&into->external, &old.external, &from->external);
+    } else if (kind->cause == FH_CAUSE_OBJECT_EFFECT) {
+        splice_orders(&into->external, &from->external, &old.external);
+    }
+    return memcmp(into, &old, sizeof old) != 0;
 }
 
 static fh_state outcome_with(const fh_cause_check *check, fh_tick tick,
@@ -161,13 +226,20 @@ static fh_step_inputs server_inputs(const fh_cause_check *check, fh_tick tick) {
                             fh_world_revision(check->history->world)};
 }
 
+/* The first step since the confirmed state that the server has not told of, or else `end`. */
+static fh_tick first_untold(const fh_cause_check *check, fh_tick end) {
+    fh_tick tick = check->history->confirmed_tick;
+    while (tick < end && fh_replication_server_step(check->replication, tick)) {
+        tick++;
+    }
+    return tick;
+}
+
 static fh_cause find_cause(const fh_cause_check *check, const fh_kept_snapshot *snapshot) {
     const fh_history *history = check->history;
-    fh_tick end = snapshot->summary.tick;
-    for (fh_tick tick = history->confirmed_tick; tick < end; tick++) {
-        if (!fh_replication_server_step(check->replication, tick)) {
-            return tick < check->replication->gap_until ? FH_CAUSE_RESYNC : FH_CAUSE_UNPROVED;
-        }
+    fh_tick end = snapshot->summary.tick, untold = first_untold(check, end);
+    if (untold < end) {
+        return untold < check->replication->gap_until ? FH_CAUSE_RESYNC : FH_CAUSE_UNPROVED;
     }
     /* A difference that healed again is no cause, so it is the last parting that counts. */
     fh_state state = history->confirmed, after_parting = state;
@@ -189,7 +261,7 @@ static fh_cause find_cause(const fh_cause_check *check, const fh_kept_snapshot *
 }
 
 static void report_server_desync(const fh_cause_check *check, const fh_kept_snapshot *snapshot,
-                                 const fh_correction *correction) {
+                                 bool is_of_objects, const fh_correction *correction) {
     const fh_history *history = check->history;
     size_t count = (size_t)(snapshot->summary.tick - history->confirmed_tick);
     fh_command *commands = malloc(count * sizeof *commands);
@@ -211,10 +283,39 @@ static void report_server_desync(const fh_cause_check *check, const fh_kept_snap
                             .predicted = &fh_history_at(history, snapshot->summary.tick)->state,
                             .actual = &snapshot->state,
                             .correction = correction};
+        if (is_of_objects) {
+            desync.confirmed_objects = &fh_history_at(history, history->confirmed_tick)->objects;
+            desync.predicted_objects = &fh_history_at(history, snapshot->summary.tick)->objects;
+            desync.actual_objects = &snapshot->objects;
+        }
         FH_PROBE(check->probes, desynced, &desync);
     }
     free(commands);
     free(externals);
+}
+
+bool fh_check_objects(const fh_cause_check *check, const fh_kept_snapshot *snapshot,
+                      fh_correction *correction) {
+    const fh_history *history = check->history;
+    const fh_rules *rules = fh_world_rules(history->world);
+    fh_tick tick = history->confirmed_tick, end = snapshot->summary.tick;
+    if (!fh_rules_step_objects(rules) || snapshot->disturbed_until > tick ||
+        first_untold(check, end) < end) {
+        return true;
+    }
+    fh_state state = history->confirmed;
+    fh_stepped_set objects = fh_history_at(history, tick)->objects;
+    fh_difference found = {0}; /* with the server's value first */
+    for (; tick < end && !found.field; tick++) {
+        fh_step_inputs actual = server_inputs(check, tick);
+        found = replay_with_objects(check, tick, &actual, &state, &objects);
+    }
+    found = found.field ? found : fh_stepped_set_compare(rules, &snapshot->objects, &objects);
+    if (found.field) {
+        blame_objects(check, tick, found.field, found.second, found.first, correction);
+        report_server_desync(check, snapshot, true, correction);
+    }
+    return !found.field;
 }
 
 void fh_prove_cause(const fh_cause_check *check, const fh_kept_snapshot *snapshot,
@@ -223,6 +324,8 @@ void fh_prove_cause(const fh_cause_check *check, const fh_kept_snapshot *snapsho
     correction->cause = find_cause(check, snapshot);
     if (correction->cause == FH_CAUSE_UNEXPLAINED) {
         log_unexplained(check, correction);
-        report_server_desync(check, snapshot, correction);
+        report_server_desync(check, snapshot, false, correction);
+    } else {
+        (void)fh_check_objects(check, snapshot, correction);
     }
 }

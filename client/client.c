@@ -49,6 +49,7 @@ static void predict_and_send(fh_client *client, fh_client_match *match, double s
 static void present(fh_client *client, fh_client_match *match, double seconds) {
     if (fh_client_running(client)) {
         fh_view_advance(&match->view, seconds);
+        fh_own_objects_advance(&match->own_objects, seconds);
         fh_events_advance(&match->events);
         fh_prediction_end_frame(&match->prediction);
     }
@@ -134,9 +135,11 @@ static fh_client_match *create_match(fh_client *client) {
     match->view =
         (fh_view){&client->clock,    &prediction->history, &prediction->sim,
                   &client->switches, &match->events,       {&client->codecs, client->join.offer}};
-    *prediction = (fh_prediction){&client->input, &client->aims,   &match->replication,
-                                  &client->clock, &match->view,    &match->events,
-                                  &client->def,   &client->probes, &client->stats};
+    match->own_objects.view = &match->view;
+    match->own_objects.replicas = &client->replicas;
+    *prediction = (fh_prediction){
+        &client->input, &client->aims, &match->replication, &client->clock, &match->view,
+        &match->events, &client->def,  &client->probes,     &client->stats, &match->own_objects};
     if (!fh_replication_init(&match->replication) ||
         !fh_prediction_init(prediction, match->world, &match->arena)) {
         fh_client_match_destroy(match);
@@ -155,6 +158,7 @@ static void begin_match(fh_client *client) {
     fh_client_finish_audit(client);
     if (client->match) {
         fh_events_cancel_all(&client->match->events);
+        fh_own_objects_clear(&client->match->own_objects);
     }
     fh_replicas_clear(&client->replicas, true);
     fh_aims_clear(&client->aims);
@@ -203,6 +207,10 @@ static bool read_snapshot(fh_client *client, fh_client_match *match, fh_stream *
         is_valid = receive_repeated_changes(match->world, &snapshot->changes);
     }
     return is_valid;
+}
+
+static void receive_object_event(fh_client *client, fh_pawn_id owner, const fh_timed_event *timed) {
+    fh_events_receive_remote(&client->match->events, owner, timed);
 }
 
 static bool read_datagram(void *user, fh_datagram_kind kind, fh_stream *stream) {
@@ -292,8 +300,8 @@ static bool prepare(fh_client *client, fh_error *error) {
     client->switches = (fh_client_switches){true, true, def->predict_remotes};
     client->event_queue.logger = def->logger;
     client->aims = (fh_aims){&client->catalog, &client->input.accumulator};
-    client->replicas =
-        (fh_replicas){def, &client->catalog, &client->game_stats, client, client->game_state};
+    client->replicas = (fh_replicas){def,    &client->catalog,   &client->game_stats,
+                                     client, client->game_state, receive_object_event};
     client->messages = (fh_client_messages){connection, &client->catalog, &client->game_stats,
                                             client, client->game_state};
     client->messages.channel.least_cost = FH_MAX_MESSAGE_BYTES_A_SECOND / FH_CLIENT_SENDS_A_SECOND;

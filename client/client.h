@@ -14,6 +14,7 @@ typedef struct fh_client_match {
     fh_replication replication;
     fh_prediction prediction;
     fh_view view;
+    fh_own_objects own_objects;
     fh_client_events events;
 } fh_client_match;
 

@@ -16,13 +16,15 @@ static void deliver(fh_client_events *events, fh_pawn_id pawn, fh_timed_event ti
                     fh_certainty certainty) {
     fh_event event = fh_event_from_step(events->world, pawn, timed.tick, timed.event);
     event.certainty = certainty;
+    event.object = timed.object;
     fh_event_queue_push(events->queue, event);
 }
 
-static fh_predicted_event *find_predicted(fh_client_events *events, fh_step_event event) {
+static fh_predicted_event *find_predicted(fh_client_events *events, const fh_timed_event *timed) {
     for (int i = 0; i < events->predicted_count; i++) {
-        fh_step_event open = events->predicted[i].timed.event;
-        if (open.type == event.type && open.occurrence == event.occurrence) {
+        const fh_timed_event *open = &events->predicted[i].timed;
+        if (open->object == timed->object && open->event.type == timed->event.type &&
+            open->event.occurrence == timed->event.occurrence) {
             return &events->predicted[i];
         }
     }
@@ -37,16 +39,25 @@ static void close_predicted(fh_client_events *events, fh_predicted_event *predic
     memmove(predicted, predicted + 1, (size_t)(last - predicted) * sizeof *predicted);
 }
 
+static void predict(fh_client_events *events, fh_timed_event timed) {
+    fh_predicted_event *known = find_predicted(events, &timed);
+    if (known) {
+        *known = (fh_predicted_event){timed};
+    } else if (events->predicted_count < FH_MAX_OPEN_EVENTS) {
+        events->predicted[events->predicted_count++] = (fh_predicted_event){timed};
+        deliver(events, events->pawn, timed, FH_EVENT_PREDICTED);
+    }
+}
+
 void fh_events_predict(fh_client_events *events, fh_tick tick, const fh_step_result *result) {
     for (int i = 0; i < result->event_count; i++) {
-        fh_predicted_event fresh = {.timed = {tick, result->events[i]}};
-        fh_predicted_event *known = find_predicted(events, result->events[i]);
-        if (known) {
-            *known = fresh;
-        } else if (events->predicted_count < FH_MAX_OPEN_EVENTS) {
-            events->predicted[events->predicted_count++] = fresh;
-            deliver(events, events->pawn, fresh.timed, FH_EVENT_PREDICTED);
-        }
+        predict(events, (fh_timed_event){tick, result->events[i]});
+    }
+}
+
+void fh_events_predict_object(fh_client_events *events, fh_tick tick, const fh_sim_object *object) {
+    for (int i = 0; i < object->event_count; i++) {
+        predict(events, (fh_timed_event){tick, object->events[i], object->id});
     }
 }
 
@@ -66,7 +77,7 @@ static void deliver_authoritative(fh_client_events *events, fh_tick tick) {
     int passed = 0;
     for (; passed < events->authoritative_count && events->authoritative[passed].tick < tick;
          passed++) {
-        fh_predicted_event *predicted = find_predicted(events, events->authoritative[passed].event);
+        fh_predicted_event *predicted = find_predicted(events, &events->authoritative[passed]);
         if (predicted) {
             predicted->timed = events->authoritative[passed];
             close_predicted(events, predicted, FH_EVENT_CONFIRMED);
@@ -79,13 +90,22 @@ static void deliver_authoritative(fh_client_events *events, fh_tick tick) {
             (size_t)events->authoritative_count * sizeof *events->authoritative);
 }
 
+static void doubt(const fh_client_events *events, fh_predicted_event *predicted) {
+    if (!predicted->is_doubted) {
+        predicted->is_doubted = true;
+        predicted->cancel_at = events->clock->now + doubt_seconds;
+    }
+}
+
 void fh_events_confirm(fh_client_events *events, fh_tick tick, bool as_predicted) {
     deliver_authoritative(events, tick);
     /* An authoritative event may not have fitted a snapshot, but equal states have counted equal
-     * events. */
+     * events. That does not hold for an object, whose count is gone with it. */
     for (int i = 0; as_predicted && i < events->predicted_count; i++) {
         fh_predicted_event *predicted = &events->predicted[i];
-        if (!predicted->is_doubted && predicted->timed.tick < tick) {
+        if (predicted->timed.object && predicted->timed.tick < tick) {
+            doubt(events, predicted);
+        } else if (!predicted->is_doubted && predicted->timed.tick < tick) {
             close_predicted(events, predicted, FH_EVENT_CONFIRMED);
             i--;
         }
@@ -94,10 +114,7 @@ void fh_events_confirm(fh_client_events *events, fh_tick tick, bool as_predicted
 
 void fh_events_doubt(fh_client_events *events) {
     for (int i = 0; i < events->predicted_count; i++) {
-        if (!events->predicted[i].is_doubted) {
-            events->predicted[i].is_doubted = true;
-            events->predicted[i].cancel_at = events->clock->now + doubt_seconds;
-        }
+        doubt(events, &events->predicted[i]);
     }
 }
 

@@ -1,5 +1,6 @@
-/* The own pawn's events reach the game at once, as predicted, and again when the server's
- * authoritative ones confirm them or a rollback cancels them. Other pawns' wait for the view. */
+/* The events of the own pawn and of its objects reach the game at once, as predicted, and again
+ * when the server's authoritative ones confirm them or a rollback cancels them. Other pawns' wait
+ * for the view. */
 #ifndef FH_CLIENT_EVENTS_H
 #define FH_CLIENT_EVENTS_H
 
@@ -27,6 +28,7 @@ typedef struct fh_client_events {
 } fh_client_events;
 
 void fh_events_predict(fh_client_events *events, fh_tick tick, const fh_step_result *result);
+void fh_events_predict_object(fh_client_events *events, fh_tick tick, const fh_sim_object *object);
 /* The own pawn's, from the newest snapshot. */
 void fh_events_receive(fh_client_events *events, const fh_snapshot *snapshot);
 void fh_events_receive_remote(fh_client_events *events, fh_pawn_id pawn,

@@ -1,4 +1,5 @@
-/* What was predicted for the own pawn, from the last tick that the server confirmed to the present.
+/* What was predicted for the own pawn and its objects, from the last tick that the server confirmed
+ * to the present.
  */
 #ifndef FH_CLIENT_HISTORY_H
 #define FH_CLIENT_HISTORY_H
@@ -17,6 +18,8 @@ typedef struct fh_predicted_tick {
     fh_state state;         /* before the step */
     uint64_t remotes_hash;  /* of the predicted remotes, likewise */
     fh_step_inputs assumed; /* when the step was last predicted */
+    bool is_disturbed;      /* in that step, the objects met a predicted remote */
+    fh_stepped_set objects; /* before the step */
 } fh_predicted_tick;
 
 typedef struct fh_history {

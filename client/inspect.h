@@ -26,6 +26,8 @@ typedef struct fh_desync {
     const fh_state *predicted, *actual; /* at first_tick + tick_count */
     const fh_correction *correction;
     bool is_own_replay;
+    /* NULL unless it was the pawn's objects that came out otherwise. */
+    const fh_stepped_set *confirmed_objects, *predicted_objects, *actual_objects;
 } fh_desync;
 
 /* Any function may be NULL. */

@@ -16,10 +16,14 @@
  *
  * Starting is the same rollback with no history to compare, and so is a resync after a stall.
  *
+ * The objects that the own pawn spawns are saved, compared and restored along with it. If only they
+ * differ, as when a rocket has struck somebody, there is a rollback but no correction.
+ *
  * Near pawns may be predicted along with the own one. neighbours.h says how. */
 #include "client/predict.h"
 
 #include "client/cause.h"
+#include "shared/sim/objects.h"
 #include "shared/sim/stack.h"
 #include "shared/world/timeline.h"
 
@@ -61,6 +65,17 @@ static void supply(void *user, const fh_world *world, fh_sim_pawn *pawn) {
     }
 }
 
+static void object_stepped(void *user, const fh_world *world, const fh_sim_object *object) {
+    fh_prediction *prediction = user;
+    fh_events_predict_object(prediction->events, fh_world_tick(world), object);
+    if (object->is_removed) {
+        fh_own_objects_end(prediction->own_objects, object);
+    }
+    if (!prediction->is_resimulating) {
+        fh_event_queue_object_fault(prediction->events->queue, fh_world_tick(world), object);
+    }
+}
+
 static void stepped(void *user, const fh_world *world, fh_sim_pawn *pawn) {
     fh_prediction *prediction = user;
     if (!pawn->is_local) {
@@ -76,6 +91,7 @@ static void stepped(void *user, const fh_world *world, fh_sim_pawn *pawn) {
     }
     memcpy(&assumed->external, &pawn->external, offsetof(fh_external_input, orders));
     assumed->revision = fh_world_revision(world);
+    fh_history_at(&prediction->history, tick)->is_disturbed = pawn->disturbed_until > tick;
     FH_PROBE(prediction->probes, predicted, tick, &pawn->state);
     fh_events_predict(prediction->events, tick, &pawn->result);
     if (!prediction->is_resimulating) {
@@ -86,6 +102,7 @@ static void stepped(void *user, const fh_world *world, fh_sim_pawn *pawn) {
 static void save_head(fh_prediction *prediction) {
     fh_predicted_tick *record = fh_history_at(&prediction->history, prediction->history.head);
     fh_state_copy(prediction->history.world, &record->state, &prediction->pawns[0].state);
+    fh_stepped_set_copy(&record->objects, &prediction->pawns[0].objects);
     record->remotes_hash = fh_neighbours_hash(&prediction->neighbours, prediction->pawns + 1);
 }
 
@@ -158,6 +175,7 @@ static void restore(fh_prediction *prediction, const fh_kept_snapshot *snapshot)
     for (int i = 0; i <= prediction->neighbours.count; i++) {
         (void)fh_sim_add(&prediction->sim, own + i, NULL); /* fh_prediction_init made the room */
     }
+    fh_sim_restore_objects(&prediction->sim, prediction->pawns, &snapshot->objects);
     refresh_names(prediction);
     history->head = snapshot->summary.tick;
     fh_world_seek(history->world, history->head);
@@ -196,11 +214,18 @@ void fh_prediction_roll_back(fh_prediction *prediction, const fh_kept_snapshot *
     for (int i = 0; i < count; i++) {
         fh_view_smooth(prediction->view, &marks[i]);
     }
+    fh_own_objects_smooth(prediction->own_objects);
 }
 
 /* ---- Deciding whether to ---- */
 
-typedef enum outcome { ALL_MATCH, REMOTES_DIFFER, OWN_DIFFERS, HISTORY_GONE } outcome;
+typedef enum outcome {
+    ALL_MATCH,
+    REMOTES_DIFFER,
+    OBJECTS_DIFFER,
+    OWN_DIFFERS,
+    HISTORY_GONE
+} outcome;
 
 static outcome compare(const fh_prediction *prediction, const fh_kept_snapshot *snapshot,
                        const fh_state *predicted) {
@@ -210,7 +235,12 @@ static outcome compare(const fh_prediction *prediction, const fh_kept_snapshot *
     if (!fh_state_equal(prediction->history.world, predicted, &snapshot->state)) {
         return OWN_DIFFERS;
     }
-    uint64_t hash = fh_history_at(&prediction->history, snapshot->summary.tick)->remotes_hash;
+    const fh_history *history = &prediction->history;
+    const fh_stepped_set *objects = &fh_history_at(history, snapshot->summary.tick)->objects;
+    if (fh_stepped_set_compare(fh_world_rules(history->world), objects, &snapshot->objects).field) {
+        return OBJECTS_DIFFER;
+    }
+    uint64_t hash = fh_history_at(history, snapshot->summary.tick)->remotes_hash;
     return fh_neighbours_match(&prediction->neighbours, snapshot, hash) ? ALL_MATCH
                                                                         : REMOTES_DIFFER;
 }
@@ -277,6 +307,9 @@ static bool judge(fh_prediction *prediction, const fh_kept_snapshot *snapshot, o
                              correction)) {
         return true;
     }
+    if (compared == OBJECTS_DIFFER) {
+        return !fh_check_objects(&check, snapshot, correction);
+    }
     if (compared != OWN_DIFFERS) {
         return compared == HISTORY_GONE;
     }
@@ -342,7 +375,7 @@ static void adopt(fh_prediction *prediction, const fh_kept_snapshot *snapshot,
                                 .position = snapshot->state.core.position};
     bool is_correction = judge(prediction, snapshot, compared, &correction);
     bool is_counted = is_correction || (history->has_started && !was_guessing(prediction));
-    confirm(prediction, snapshot, compared == ALL_MATCH || compared == REMOTES_DIFFER);
+    confirm(prediction, snapshot, compared < OWN_DIFFERS);
     if (compared == ALL_MATCH && !is_correction) {
         fh_world_seek(history->world, head);
     } else {
@@ -397,8 +430,12 @@ bool fh_prediction_init(fh_prediction *prediction, fh_world *world, fh_arena *ar
         (fh_history){world, fh_arena_take(arena, (size_t)size, sizeof(fh_predicted_tick)), size};
     prediction->pawns[0].is_local = true;
     prediction->neighbours.codecs = prediction->replication->codecs;
-    fh_sim_def def = {
-        .supply = supply, .stepped = stepped, .user = prediction, .hooks = prediction->def->hooks};
+    fh_sim_def def = {.supply = supply,
+                      .object_stepped = object_stepped,
+                      .stepped = stepped,
+                      .user = prediction,
+                      .hooks = prediction->def->hooks,
+                      .is_prediction = true};
     bool is_made = prediction->history.ticks && fh_sim_init(&prediction->sim, &def, NULL);
     for (int i = 0; is_made && i < FH_COUNT(prediction->pawns); i++) {
         is_made = fh_sim_add(&prediction->sim, &prediction->pawns[i], NULL);

@@ -4,6 +4,7 @@
 
 #include "client/aims.h"
 #include "client/neighbours.h"
+#include "client/own_objects.h"
 
 /* The player's input since the last tick. It outlasts a match. */
 typedef struct fh_pending_input {
@@ -24,6 +25,7 @@ typedef struct fh_prediction {
     const fh_client_def *def;
     const fh_client_probes *probes;
     fh_client_stats *stats;
+    fh_own_objects *own_objects;
 
     fh_history history;
     fh_sim sim;

@@ -109,11 +109,17 @@ bool fh_client_next_event(fh_client *client, fh_event *event) {
 
 int fh_client_objects(const fh_client *client, const fh_object_type *type, fh_object *objects,
                       int capacity) {
-    return fh_replicas_list(&client->replicas, type, objects, capacity);
+    int count = fh_replicas_list(&client->replicas, type, objects, capacity);
+    if (client->match && count < capacity) {
+        count += fh_own_objects_list(&client->match->own_objects, type, objects + count,
+                                     capacity - count);
+    }
+    return count;
 }
 
 bool fh_client_object(const fh_client *client, fh_object_id id, fh_object *object) {
-    return fh_replicas_find(&client->replicas, id, object);
+    return fh_replicas_find(&client->replicas, id, object) ||
+           (client->match && fh_own_objects_find(&client->match->own_objects, id, object));
 }
 
 bool fh_client_send(fh_client *client, const fh_message *message, fh_error *error) {

@@ -2,10 +2,6 @@
 
 #include "shared/mover/placement.h"
 
-/* A jump fades to a third of its size in this time. */
-static const double fade_seconds = 0.08;
-/* A jump longer than this is shown as one: a pawn gliding that far would look worse. */
-static const float longest_fade = 5;
 /* A pawn that steps on or off a platform catches up at a run, or faster if it has far to go. */
 static const float handover_speed = 6, long_handover_seconds = 0.25F;
 
@@ -18,8 +14,7 @@ static fh_moment moment_at(const fh_view *view, double reading) {
     return view->history->has_started ? moment : (fh_moment){0};
 }
 
-/* How far the view is from the last predicted state but one, to the last. */
-static float local_share(const fh_view *view) {
+float fh_view_local_share(const fh_view *view) {
     double share = view->clock->local + 1 - fh_clock_reading(view->clock, view->history->head);
     return (float)fmin(fmax(share, 0), 1);
 }
@@ -29,7 +24,8 @@ fh_moment fh_view_remote_moment(const fh_view *view) {
 }
 
 fh_moment fh_view_local_moment(const fh_view *view) {
-    double local = fh_clock_reading(view->clock, view->history->head) - 1 + local_share(view);
+    double local =
+        fh_clock_reading(view->clock, view->history->head) - 1 + fh_view_local_share(view);
     return moment_at(view, view->switches->prediction ? local : view->clock->remote);
 }
 
@@ -74,9 +70,9 @@ static void pose_buffer(const fh_view *view, const fh_interpolation_buffer *buff
     const fh_sim_pawn *predicted = fh_view_predicted(view, buffer->pawn);
     if (predicted) {
         out->placement = (fh_placement){
-            world, buffer->pawn, &predicted->previous, &predicted->state, local_share(view),
+            world, buffer->pawn, &predicted->previous, &predicted->state, fh_view_local_share(view),
             local, local};
-        fh_state_blend(world, &predicted->previous, &predicted->state, local_share(view),
+        fh_state_blend(world, &predicted->previous, &predicted->state, fh_view_local_share(view),
                        local.tick, local.fraction, state);
         return;
     }
@@ -206,14 +202,14 @@ void fh_view_smooth(const fh_view *view, const fh_view_mark *mark) {
     if (state.core.warps == mark->warps) {
         fh_vec3 offset = fh_add(smoothing->offset, fh_between(state.core.position, mark->position));
         float turn = (float)(mark->yaw - state.core.yaw) * 360 / FH_FULL_TURN;
-        smoothing->offset = fh_length(offset) > longest_fade ? fh_vec(0, 0, 0) : offset;
+        smoothing->offset = fh_length(offset) > FH_LONGEST_FADE ? fh_vec(0, 0, 0) : offset;
         smoothing->yaw_offset = fh_wrap_degrees(smoothing->yaw_offset + turn);
     }
 }
 
 void fh_view_advance(fh_view *view, double seconds) {
     fh_interpolation_expire(&view->interpolation, view->clock->remote);
-    float left = (float)exp(-seconds / fade_seconds);
+    float left = (float)exp(-seconds / FH_FADE_SECONDS);
     for (int i = 0; i < view->interpolation.buffers.count; i++) {
         fh_smoothing *fading = &fh_interpolation_at(&view->interpolation, i)->smoothing;
         /* Fading on for ever would end in denormal numbers, which are slow. */

@@ -10,6 +10,11 @@
 #include "client/inspect.h"
 #include "client/interpolation/buffer.h"
 
+/* A jump fades to a third of its size in this time. */
+#define FH_FADE_SECONDS 0.08
+/* A jump longer than this is shown as one: gliding that far would look worse. */
+#define FH_LONGEST_FADE 5.0F
+
 typedef struct fh_view {
     const fh_clock *clock;
     const fh_history *history;
@@ -33,6 +38,8 @@ void fh_view_advance(fh_view *view, double seconds);
 fh_view_mark fh_view_mark_pawn(const fh_view *view, fh_pawn_id pawn);
 void fh_view_smooth(const fh_view *view, const fh_view_mark *mark);
 
+/* How far the view is from the last predicted state but one, to the last. */
+float fh_view_local_share(const fh_view *view);
 fh_moment fh_view_local_moment(const fh_view *view);
 fh_moment fh_view_remote_moment(const fh_view *view);
 /* NULL unless the pawn is drawn as predicted. */

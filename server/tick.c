@@ -43,6 +43,17 @@ static void revise_push(void *user, const fh_world *world, fh_sim_pawn *sim) {
     }
 }
 
+static void commit_object(void *user, const fh_world *world, const fh_sim_object *object) {
+    fh_server *server = user;
+    fh_object_store_commit(&server->objects, object);
+    fh_match_keep_object_events(&server->match, object);
+    FH_SERVER_PROBE(&server->match, object_stepped, world, object);
+}
+
+static fh_object_id admit_object(void *user, const fh_sim_object *object) {
+    return fh_object_store_admit(&((fh_server *)user)->objects, object);
+}
+
 static void commit_step(void *user, const fh_world *world, fh_sim_pawn *sim) {
     fh_match *match = &((fh_server *)user)->match;
     fh_match_pawn *pawn = (fh_match_pawn *)sim;
@@ -80,6 +91,8 @@ static void parallel_for(void *pool, fh_sim_task *task, void *user, int count) {
 bool fh_tick_init(fh_server *server, fh_error *error) {
     fh_sim_def def = {.supply = supply_input,
                       .push_revised = revise_push,
+                      .object_stepped = commit_object,
+                      .admit_object = admit_object,
                       .stepped = commit_step,
                       .committed = commit_tick,
                       .released = release_pawn,
@@ -106,6 +119,7 @@ static void run_tick(fh_server *server) {
     }
     fh_server_run_rules(server);
     FH_SERVER_PROBE(match, before_tick, world, match->tick);
+    fh_object_store_begin_tick(&server->objects);
 
     fh_sim_tick(&match->sim, world, (fh_tick_info){.tick = match->tick});
     match->tick++;

@@ -220,6 +220,8 @@ static bool keep(fh_replication *replication, const fh_snapshot *snapshot) {
     fh_snapshot_summarise(snapshot, &kept->summary);
     kept->state = snapshot->state;
     kept->are_remotes_redacted = snapshot->are_remotes_redacted;
+    kept->disturbed_until = snapshot->disturbed_until;
+    fh_stepped_set_copy(&kept->objects, &snapshot->objects);
     memcpy(kept->coarse, snapshot->updates[0].coarse,
            (size_t)snapshot->update_count * fh_delta_bytes(&replication->codecs->coarse));
     return true;

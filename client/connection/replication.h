@@ -29,6 +29,8 @@ typedef struct fh_kept_snapshot {
     int32_t *coarse;
     fh_predicted_remote *predicted_remotes; /* NULL until a snapshot has any */
     bool are_remotes_redacted;
+    fh_tick disturbed_until;
+    fh_stepped_set objects;
 } fh_kept_snapshot;
 
 typedef struct fh_replication {

@@ -19,6 +19,7 @@ typedef struct fh_replica {
     bool shown, ending, at_rest;
     fh_object_news news; /* of its end */
     double appears, ends;
+    fh_tick events_until; /* those before this have been passed on */
     fh_record_memory drawn;
 
     uint64_t count; /* of samples so far; the ring holds the last */
@@ -109,21 +110,46 @@ static void add_sample(fh_replica *replica, sample added, const int32_t *words) 
     replica->at_rest = false;
 }
 
-static bool read_words(const fh_replicas *replicas, fh_stream *stream, fh_replica *replica,
-                       const fh_object_update *update, uint64_t sequence, int32_t *words) {
+/* The datagram that is being read. */
+typedef struct arrival {
+    fh_stream *stream;
+    const fh_codecs *codecs;
+    int slot_bits;
+    uint64_t sequence;
+    fh_tick tick;
+    double time;
+} arrival;
+
+static bool read_words(const fh_replicas *replicas, const arrival *in, fh_replica *replica,
+                       const fh_object_update *update, int32_t *words, fh_object_past *past) {
     const fh_record_type *type = &replicas->catalog->objects.items[update->type];
     bool owned = update->owned;
     const int32_t *baseline = NULL;
     if (update->age > 0) {
-        baseline = replica ? find_baseline(replica, sequence - (uint64_t)update->age) : NULL;
+        baseline = replica ? find_baseline(replica, in->sequence - (uint64_t)update->age) : NULL;
         if (!baseline) {
             return false;
         }
         type = replica->type;
         owned = replica->object.owner != 0;
     }
-    fh_code_delta(stream, owned ? &type->exact : &type->shared, baseline, words);
-    return !stream->failed;
+    const fh_delta_code *code = owned ? &type->exact : &type->shared;
+    fh_code_delta(in->stream, code, baseline, words);
+    if (type->has_step) {
+        fh_code_object_past(in->stream, in->codecs, code, words, in->tick, past);
+    }
+    return !in->stream->failed;
+}
+
+static void pass_on_events(const fh_replicas *replicas, fh_replica *replica, fh_object_past *past,
+                           fh_tick tick) {
+    for (int i = 0; i < past->event_count; i++) {
+        if (past->events[i].tick >= replica->events_until) {
+            past->events[i].object = replica->object.id;
+            replicas->on_event(replicas->client, replica->object.owner, &past->events[i]);
+        }
+    }
+    replica->events_until = tick;
 }
 
 static bool continues(const fh_replica *replica, const fh_object_update *update) {
@@ -132,11 +158,11 @@ static bool continues(const fh_replica *replica, const fh_object_update *update)
             (replica->object.id == update->id && replica->type->index == update->type));
 }
 
-static bool read_update(fh_replicas *replicas, fh_stream *stream, int slot_bits, uint64_t sequence,
-                        double now) {
+static bool read_update(fh_replicas *replicas, const arrival *in) {
+    const double now = in->time;
     fh_object_update update = {0};
-    fh_code_object_update(stream, replicas->catalog, slot_bits, &update);
-    fh_replica_slot *slot = stream->failed ? NULL : slot_at(replicas, update.slot);
+    fh_code_object_update(in->stream, replicas->catalog, in->slot_bits, &update);
+    fh_replica_slot *slot = in->stream->failed ? NULL : slot_at(replicas, update.slot);
     if (!slot) {
         return false;
     }
@@ -147,20 +173,26 @@ static bool read_update(fh_replicas *replicas, fh_stream *stream, int slot_bits,
     }
     fh_replica *replica = continues(slot->replica, &update) ? slot->replica : NULL;
     int32_t words[FH_MAX_RECORD_WORDS];
-    if (!read_words(replicas, stream, replica, &update, sequence, words)) {
+    fh_object_past past = {0};
+    if (!read_words(replicas, in, replica, &update, words, &past)) {
         return false;
     }
     if (update.fate == FH_FATE_REMOVED && slot->ended == update.id) {
         return true;
     }
     double time = now - update.changed_ago;
-    replica = replica ? replica : begin(replicas, slot, &update, time);
+    double born = past.born_ago > 0 ? now - (past.born_ago - 1) : time;
+    replica = replica ? replica : begin(replicas, slot, &update, born);
     if (!replica) {
         return false;
     }
+    if (replica->count == 0 && born < time) {
+        add_sample(replica, (sample){.time = born, .from = born}, past.birth);
+    }
+    pass_on_events(replicas, replica, &past, in->tick);
     /* A change that stands alone is shown as a jump. */
     double from = update.run == 1 ? time : time - update.run;
-    add_sample(replica, (sample){sequence, time, update.run == 0 ? (double)-INFINITY : from},
+    add_sample(replica, (sample){in->sequence, time, update.run == 0 ? (double)-INFINITY : from},
                words);
     if (update.fate == FH_FATE_REMOVED) {
         slot->ended = update.id;
@@ -181,11 +213,12 @@ bool fh_replicas_read(fh_replicas *replicas, const fh_replication *replication, 
         sequence <= replicas->sequence) {
         return !stream->failed;
     }
-    double now = (double)fh_ticks_between(replication->offer.start_tick,
-                                          fh_widen(head.tick, replication->newest_tick));
+    arrival in = {stream, replication->codecs, head.slot_bits, sequence,
+                  fh_widen(head.tick, replication->newest_tick)};
+    in.time = (double)fh_ticks_between(replication->offer.start_tick, in.tick);
     replicas->pawn = replication->pawn;
     while (fh_code_flag(stream, false)) {
-        if (!read_update(replicas, stream, head.slot_bits, sequence, now)) {
+        if (!read_update(replicas, &in)) {
             return false;
         }
     }
@@ -230,16 +263,20 @@ static void draw(const fh_replicas *replicas, fh_replica *replica, double now) {
     fh_record_unpack(replicas->catalog, replica->type, words, &replica->drawn);
 }
 
-static void show(fh_replicas *replicas, fh_replica *replica, fh_object_news news) {
-    replica->shown = news == FH_OBJECT_APPEARED;
-    replicas->stats->objects += replica->shown ? 1 : -1;
+void fh_replicas_tell(fh_replicas *replicas, const fh_object *object, fh_object_news news) {
+    replicas->stats->objects += news == FH_OBJECT_APPEARED ? 1 : -1;
     if (replicas->def->on_object) {
-        replicas->def->on_object(replicas->def->user, replicas->client, &replica->object, news);
+        replicas->def->on_object(replicas->def->user, replicas->client, object, news);
     }
     const fh_game *game = fh_rules_game(replicas->def->rules);
     if (game->client_object) {
-        game->client_object(replicas->game_state, replicas->client, &replica->object, news);
+        game->client_object(replicas->game_state, replicas->client, object, news);
     }
+}
+
+static void show(fh_replicas *replicas, fh_replica *replica, fh_object_news news) {
+    replica->shown = news == FH_OBJECT_APPEARED;
+    fh_replicas_tell(replicas, &replica->object, news);
 }
 
 void fh_replicas_send_ack(fh_replicas *replicas, fh_session *session) {
@@ -298,8 +335,8 @@ void fh_replicas_clear(fh_replicas *replicas, bool notify) {
     }
     free(replicas->all.items);
     free(replicas->slots.items);
-    *replicas = (fh_replicas){replicas->def, replicas->catalog, replicas->stats, replicas->client,
-                              replicas->game_state};
+    *replicas = (fh_replicas){replicas->def,    replicas->catalog,    replicas->stats,
+                              replicas->client, replicas->game_state, replicas->on_event};
 }
 
 int fh_replicas_list(const fh_replicas *replicas, const fh_object_type *type, fh_object *objects,

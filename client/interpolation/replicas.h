@@ -9,8 +9,10 @@ typedef struct fh_replicas {
     const fh_client_def *def;
     const fh_catalog *catalog;
     fh_game_stats *stats;
-    fh_client *client; /* with the next, only for the game's callbacks */
+    fh_client *client; /* with the next, only for callbacks */
     void *game_state;
+    /* For each event of an object, once, as it arrives. `owner` is 0 unless it is the player's. */
+    void (*on_event)(fh_client *client, fh_pawn_id owner, const fh_timed_event *timed);
 
     fh_pawn_id pawn;   /* the player's, which owns some */
     fh_list all;       /* of pointers, in order of arrival */
@@ -25,6 +27,8 @@ bool fh_replicas_read(fh_replicas *replicas, const fh_replication *replication, 
 void fh_replicas_send_ack(fh_replicas *replicas, fh_session *session);
 /* Brings them to the remote clock's `now`, and tells the game what came and went. */
 void fh_replicas_advance(fh_replicas *replicas, double now);
+/* Counts an object's coming or going, and tells the game. */
+void fh_replicas_tell(fh_replicas *replicas, const fh_object *object, fh_object_news news);
 /* With `notify`, the game hears of each as out of view. */
 void fh_replicas_clear(fh_replicas *replicas, bool notify);
 

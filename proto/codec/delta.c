@@ -3,6 +3,7 @@
 #include "shared/math/round.h"
 #include "shared/schema/registry.h"
 #include "shared/schema/rules.h"
+#include "shared/schema/stepped.h"
 
 #include <string.h>
 
@@ -141,6 +142,7 @@ void fh_codecs_init(fh_codecs *codecs, const fh_rules *rules) {
     codecs->coarse = (fh_delta_code){{codecs->coarse_words, count}, 4, {6, 8, 10}};
     codecs->command = (fh_delta_code){fh_command_layout(rules), 0, {4, 8, 11}};
     codecs->order = (fh_delta_code){fh_order_layout(rules), 0, {6, 16, 22}};
+    codecs->stepping = fh_rules_step_objects(rules) ? rules : NULL;
     codecs->event_types = rules->kind_count[FH_KIND_EVENT];
     fh_redaction_init(&codecs->redaction, rules);
     for (int i = 0; i < codecs->event_types; i++) {

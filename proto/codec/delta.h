@@ -47,6 +47,7 @@ typedef struct fh_codecs {
     int event_types;
     fh_delta_code events[FH_MAX_PARTS_OF_A_KIND]; /* their data */
     fh_redaction redaction;
+    const fh_rules *stepping; /* the rules if a type of object has a step, or else NULL */
 } fh_codecs;
 
 void fh_codecs_init(fh_codecs *codecs, const fh_rules *rules);

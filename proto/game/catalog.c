@@ -40,6 +40,7 @@ static bool describe(fh_arena *arena, const fh_part *part, fh_record_type *type)
     for (int i = 0; i < part->count; i++) {
         shared[i] = shared_word(&exact[i]);
     }
+    type->has_step = part->kind == FH_KIND_OBJECT && ((const fh_object_type *)part->def)->step;
     type->exact = code_for(exact, part->count);
     type->shared = code_for(shared, part->count);
     return true;

@@ -4,14 +4,9 @@
 
 #include "proto/codec/delta.h"
 #include "shared/base/arena.h"
+#include "shared/schema/registry.h"
 
 #include <foothold/game.h>
-
-/* Room for the struct of one object or message. */
-typedef union fh_record_memory {
-    unsigned char bytes[FH_MAX_RECORD_BYTES];
-    max_align_t alignment;
-} fh_record_memory;
 
 typedef struct fh_record_type {
     int index;
@@ -21,6 +16,7 @@ typedef struct fh_record_type {
     fh_delta_code exact;
     fh_delta_code shared; /* as many words, but rounded, and always 0 where they are the owner's */
     int place;            /* the first word of its position, or -1 */
+    bool has_step;
 } fh_record_type;
 
 typedef struct fh_record_types {

@@ -51,6 +51,18 @@ void fh_code_object_update(fh_stream *stream, const fh_catalog *catalog, int slo
     update->run = fh_code_count(stream, update->run, FH_OLDEST_CHANGE);
 }
 
+void fh_code_object_past(fh_stream *stream, const fh_codecs *codecs, const fh_delta_code *code,
+                         const int32_t *words, fh_tick now, fh_object_past *past) {
+    past->born_ago = fh_code_count(stream, past->born_ago, FH_OLDEST_CHANGE);
+    if (past->born_ago > 0) {
+        fh_code_delta(stream, code, words, past->birth);
+    }
+    past->event_count = fh_code_count(stream, past->event_count, FH_MAX_OBJECT_EVENTS);
+    for (int i = 0; i < past->event_count; i++) {
+        fh_code_event(stream, codecs, now, &past->events[i]);
+    }
+}
+
 void fh_code_objects_ack(fh_stream *stream, fh_objects_ack *ack) {
     ack->newest = (uint16_t)fh_code_bits(stream, ack->newest, 16);
     ack->earlier = (uint16_t)fh_code_bits(stream, ack->earlier, 16);

@@ -3,7 +3,7 @@
 #define FH_GAME_WIRE_H
 
 #include "proto/game/catalog.h"
-#include "proto/message/protocol.h"
+#include "proto/message/snapshot.h"
 #include "proto/session/session.h"
 
 typedef enum fh_subject {
@@ -63,6 +63,19 @@ void fh_code_objects_head(fh_stream *stream, fh_objects_head *head);
 /* All but its words, which follow as a delta if it has any. */
 void fh_code_object_update(fh_stream *stream, const fh_catalog *catalog, int slot_bits,
                            fh_object_update *update);
+
+/* What follows the words of an object that has a step: the past that its last state does not show.
+ */
+typedef struct fh_object_past {
+    int born_ago; /* ticks, plus one; 0 if `birth` is left out */
+    int32_t birth[FH_MAX_RECORD_WORDS];
+    int event_count;
+    fh_timed_event events[FH_MAX_OBJECT_EVENTS];
+} fh_object_past;
+
+/* `code` and `words` are those of the update. */
+void fh_code_object_past(fh_stream *stream, const fh_codecs *codecs, const fh_delta_code *code,
+                         const int32_t *words, fh_tick now, fh_object_past *past);
 
 /* Which of those datagrams a client has taken in: the newest, and by bits the 16 before it. */
 typedef struct fh_objects_ack {

@@ -1,10 +1,13 @@
 #include "proto/message/snapshot.h"
 
 #include "proto/message/control.h"
+#include "shared/schema/registry.h"
 
 #include <string.h>
 
-enum { AGE_BITS = 8, MAX_TICKS_APART = 1 << 20 };
+enum { AGE_BITS = 8, CALM_BITS = 8, MAX_TICKS_APART = 1 << 20 };
+
+_Static_assert(FH_MAX_EXTERNAL_TICKS <= 1 << CALM_BITS, "a recent disturbance can be placed");
 
 #define ANY_NUMBER                                                                                 \
     { .min = INT32_MIN, .max = INT32_MAX, .bits = 32 }
@@ -93,6 +96,17 @@ static void code_event_data(fh_stream *stream, const fh_codecs *codecs, fh_step_
     }
 }
 
+void fh_code_event(fh_stream *stream, const fh_codecs *codecs, fh_tick now, fh_timed_event *timed) {
+    int type_bits = fh_bits_for((uint64_t)codecs->event_types - 1);
+    int ago = fh_code_count(stream, (int)(now - 1 - timed->tick), FH_MAX_EXTERNAL_TICKS);
+    timed->tick = now - 1 - (fh_tick)ago;
+    timed->event.type = (uint8_t)fh_code_bits(stream, timed->event.type, type_bits);
+    timed->event.occurrence = (uint8_t)fh_code_bits(stream, timed->event.occurrence, 8);
+    timed->event.value = fh_code_signed(stream, timed->event.value);
+    fh_stream_require(stream, timed->event.type < codecs->event_types && (fh_tick)ago < now);
+    code_event_data(stream, codecs, &timed->event);
+}
+
 static void code_events(fh_stream *stream, const fh_codecs *codecs, fh_snapshot *snapshot,
                         fh_event_span *span) {
     span->count = fh_code_count(stream, span->count, FH_MAX_PAWN_EVENTS);
@@ -101,18 +115,14 @@ static void code_events(fh_stream *stream, const fh_codecs *codecs, fh_snapshot 
         *span = (fh_event_span){snapshot->event_count, stream->failed ? 0 : span->count};
         snapshot->event_count += span->count;
     }
-    int type_bits = fh_bits_for((uint64_t)codecs->event_types - 1);
+    bool may_be_of_objects = codecs->stepping && span == &snapshot->own_events;
     for (int i = 0; i < span->count; i++) {
         fh_timed_event *timed = &snapshot->events[span->first + i];
-        int ago =
-            fh_code_count(stream, (int)(snapshot->tick - 1 - timed->tick), FH_MAX_EXTERNAL_TICKS);
-        timed->tick = snapshot->tick - 1 - (fh_tick)ago;
-        timed->event.type = (uint8_t)fh_code_bits(stream, timed->event.type, type_bits);
-        timed->event.occurrence = (uint8_t)fh_code_bits(stream, timed->event.occurrence, 8);
-        timed->event.value = fh_code_signed(stream, timed->event.value);
-        fh_stream_require(stream,
-                          timed->event.type < codecs->event_types && (fh_tick)ago < snapshot->tick);
-        code_event_data(stream, codecs, &timed->event);
+        fh_code_event(stream, codecs, snapshot->tick, timed);
+        bool has_key = may_be_of_objects && fh_code_flag(stream, timed->object != 0);
+        uint32_t key =
+            has_key ? fh_code_bits(stream, timed->object >> FH_KEY_BITS, FH_KEY_BITS) : 0;
+        timed->object = fh_id_of_key((int32_t)key);
     }
 }
 
@@ -167,6 +177,39 @@ static void code_changes(fh_stream *stream, const fh_snapshot_summary *baseline,
     }
 }
 
+/* Whole, since most live too briefly to be in a baseline, and since their size is then certain. */
+void fh_code_stepped(fh_stream *stream, const fh_rules *rules, fh_stepped_state *state) {
+    if (stream->reading) {
+        *state = (fh_stepped_state){0};
+    }
+    int type_bits = fh_bits_for((uint64_t)rules->kind_count[FH_KIND_OBJECT] - 1);
+    state->type = (int32_t)fh_code_bits(stream, (uint32_t)state->type, type_bits);
+    state->key = (int32_t)fh_code_bits(stream, (uint32_t)state->key, FH_KEY_BITS);
+    state->events = (int32_t)fh_code_bits(stream, (uint32_t)state->events, 8);
+    fh_layout layout = fh_stepped_layout(rules, state->type);
+    for (int i = 0; i < layout.count; i++) {
+        uint32_t least = (uint32_t)layout.words[i].min;
+        uint32_t above =
+            fh_code_bits(stream, (uint32_t)state->words[i] - least, layout.words[i].bits);
+        state->words[i] = (int32_t)(least + above);
+    }
+    fh_stream_require(stream, !stream->reading || fh_stepped_is_valid(rules, state));
+}
+
+static void code_own_objects(fh_stream *stream, const fh_rules *rules, fh_snapshot *snapshot) {
+    fh_stepped_set *objects = &snapshot->objects;
+    objects->count = fh_code_count(stream, objects->count, FH_MAX_PREDICTED_OBJECTS);
+    for (int i = 0; i < objects->count; i++) {
+        fh_code_stepped(stream, rules, &objects->items[i]);
+        fh_stream_require(stream, objects->items[i].key != 0);
+    }
+    fh_tick calm = snapshot->tick - snapshot->disturbed_until;
+    bool is_recent =
+        fh_code_flag(stream, snapshot->disturbed_until > 0 && calm < FH_MAX_EXTERNAL_TICKS);
+    calm = is_recent ? fh_code_bits(stream, (uint32_t)calm, CALM_BITS) : FH_MAX_EXTERNAL_TICKS;
+    snapshot->disturbed_until = snapshot->tick > calm ? snapshot->tick - calm : 0;
+}
+
 static void code_exact(fh_stream *stream, const fh_snapshot_past *past, bool in_baseline,
                        fh_pawn_id pawn, fh_state *state) {
     const int32_t *baseline = NULL;
@@ -187,6 +230,9 @@ void fh_code_snapshot_own(fh_stream *stream, const fh_snapshot_past *past, fh_sn
     code_events(stream, past->codecs, snapshot, &snapshot->own_events);
     code_externals(stream, past->codecs, snapshot->tick, &snapshot->externals);
     code_changes(stream, past->baseline, snapshot);
+    if (past->codecs->stepping) {
+        code_own_objects(stream, past->codecs->stepping, snapshot);
+    }
 }
 
 void fh_code_predicted_remotes(fh_stream *stream, const fh_snapshot_past *past,

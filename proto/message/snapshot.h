@@ -27,6 +27,7 @@ typedef struct fh_input_ack {
 typedef struct fh_timed_event {
     fh_tick tick;
     fh_step_event event;
+    fh_object_id object; /* that emitted it, as the receiver knows it; or 0 for a pawn's own */
 } fh_timed_event;
 
 /* Some of a snapshot's events, oldest first. */
@@ -104,6 +105,8 @@ typedef struct fh_snapshot {
     fh_event_span own_events;
     fh_external_window externals;
     fh_repeated_changes changes;
+    fh_stepped_set objects;  /* those that the player predicts */
+    fh_tick disturbed_until; /* see shared/sim/object_step.h; it may be read as later than it is */
 
     int predicted_count;
     bool are_remotes_redacted; /* see proto/codec/redaction.h */
@@ -154,6 +157,11 @@ void fh_code_predicted_remotes(fh_stream *stream, const fh_snapshot_past *past,
 void fh_code_gone(fh_stream *stream, fh_snapshot *snapshot);
 void fh_code_remote_updates(fh_stream *stream, const fh_snapshot_past *past, fh_snapshot *snapshot);
 void fh_code_remote_events(fh_stream *stream, const fh_codecs *codecs, fh_snapshot *snapshot);
+
+/* All but its `object`, for an event from before the tick `now`. */
+void fh_code_event(fh_stream *stream, const fh_codecs *codecs, fh_tick now, fh_timed_event *timed);
+/* What is read is always valid. */
+void fh_code_stepped(fh_stream *stream, const fh_rules *rules, fh_stepped_state *state);
 
 void fh_snapshot_summarise(const fh_snapshot *snapshot, fh_snapshot_summary *summary);
 /* Places in a summary, or -1. */

@@ -11,6 +11,24 @@ static const fh_external_words zeros;
 _Static_assert(sizeof zeros >= sizeof(fh_state) && sizeof zeros >= sizeof(fh_command),
                "one array of zeros serves as the base of each kind");
 
+static void write_set(const fh_schema *schema, const fh_stepped_set *set, fh_byte_writer *writer) {
+    fh_put_uint(writer, (uint64_t)set->count);
+    for (int i = 0; i < set->count; i++) {
+        fh_put_stepped(writer, schema, NULL, &set->items[i]);
+    }
+}
+
+static const fh_stepped_set *read_set(const fh_schema *schema, fh_arena *memory,
+                                      fh_byte_reader *reader) {
+    fh_stepped_set set = {fh_get_count(reader, FH_MAX_PREDICTED_OBJECTS)};
+    for (int i = 0; i < set.count; i++) {
+        fh_get_stepped(reader, schema, NULL, &set.items[i]);
+    }
+    const fh_stepped_set *kept = fh_arena_copy(memory, &set, 1, sizeof set);
+    reader->failed |= !kept;
+    return kept;
+}
+
 static void write_dump(const fh_schema *schema, const fh_dump *dump, fh_byte_writer *writer) {
     fh_put_uint(writer, dump->pawn);
     fh_put_uint(writer, (uint64_t)dump->tick_count);
@@ -22,8 +40,13 @@ static void write_dump(const fh_schema *schema, const fh_dump *dump, fh_byte_wri
         fh_put_words(writer, schema->command, zeros.words, dump->commands[i].words);
         fh_put_words(writer, schema->external, zeros.words, external_words.words);
     }
-    if (dump->is_own_replay) {
-        fh_put_uint(writer, 1);
+    if (dump->is_own_replay || dump->objects.confirmed) {
+        fh_put_uint(writer, dump->is_own_replay);
+    }
+    if (dump->objects.confirmed) {
+        write_set(schema, dump->objects.confirmed, writer);
+        write_set(schema, dump->objects.predicted, writer);
+        write_set(schema, dump->objects.actual, writer);
     }
 }
 
@@ -70,6 +93,11 @@ bool fh_dump_load(fh_replay *replay, fh_arena *memory, fh_dump *dump, fh_error *
     }
     *dump = (fh_dump){pawn, first_tick, count, states, commands, externals, states + 1, states + 2};
     dump->is_own_replay = reader.left > 0 && fh_get_uint(&reader, 1);
+    if (reader.left > 0 && schema->object_count > 0) {
+        dump->objects.confirmed = read_set(schema, memory, &reader);
+        dump->objects.predicted = read_set(schema, memory, &reader);
+        dump->objects.actual = read_set(schema, memory, &reader);
+    }
     return !reader.failed ||
            fh_fail(error, FH_ERROR_INVALID, "its record of the desync is damaged");
 }

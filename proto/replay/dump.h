@@ -14,6 +14,11 @@ typedef struct fh_dump {
     const fh_state *predicted, *actual; /* the client's and the server's, after those ticks */
     /* The inputs are those that the client assumed, and `actual` is from its own replay of them. */
     bool is_own_replay;
+    /* Beside those three states, if it was the pawn's objects that came out otherwise; else NULL.
+     */
+    struct {
+        const fh_stepped_set *confirmed, *predicted, *actual;
+    } objects;
 } fh_dump;
 
 /* Refuses a path that exists. */

@@ -145,12 +145,25 @@ static fh_event make_event(fh_replay_player *player, fh_pawn_id pawn, fh_tick ti
 }
 
 static bool take_events(fh_replay_player *player, const fh_replay_tick *recorded) {
+    const fh_sim_object *objects = recorded->objects.items;
     size_t count = 0;
+    for (int i = 0; i < recorded->objects.count; i++) {
+        count += (size_t)objects[i].event_count;
+    }
     for (int i = 0; i < recorded->count; i++) {
         count += (size_t)recorded->steps[i].event_count;
     }
     fh_event *events = fh_arena_take(&player->memory, count, sizeof *events);
     player->frame.events = events;
+    for (int i = 0; events && i < recorded->objects.count; i++) {
+        for (int k = 0; k < objects[i].event_count; k++) {
+            fh_event *event = &events[player->frame.event_count++];
+            *event = make_event(player, objects[i].owner, recorded->tick,
+                                &(fh_replay_event){objects[i].events[k], ""});
+            event->object = objects[i].id;
+            event->detail = "";
+        }
+    }
     for (int i = 0; events && i < recorded->count; i++) {
         const fh_replay_step *step = &recorded->steps[i];
         for (int k = 0; k < step->event_count; k++) {

@@ -161,7 +161,7 @@ static bool load(fh_replay *replay, int index, fh_error *error) {
     replay->unread = (fh_byte_reader){replay->content, replay->blocks.entries[index].size};
     replay->block = index;
     replay->ticks_left = 0;
-    replay->present.count = 0;
+    fh_replay_tick_clear(&replay->present);
     replay->present.tick = replay->blocks.entries[index].label.first_tick;
     return replay->content;
 }
@@ -218,8 +218,8 @@ void fh_replay_close(fh_replay *replay) {
     fh_schema_free(&replay->info.schema);
     drop_level(replay);
     free(replay->content);
-    free(replay->previous.steps);
-    free(replay->present.steps);
+    fh_replay_tick_free(&replay->previous);
+    fh_replay_tick_free(&replay->present);
     free(replay);
 }
 

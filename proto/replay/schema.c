@@ -96,6 +96,22 @@ static bool describe_event_data(fh_schema *schema, const fh_rules *rules) {
     return is_made;
 }
 
+static bool make_object_layouts(fh_schema *schema, int count) {
+    schema->objects = fh_arena_take(&schema->memory, (size_t)count, sizeof(fh_layout));
+    schema->object_count = schema->objects ? count : 0;
+    return schema->objects;
+}
+
+static bool describe_objects(fh_schema *schema, const fh_rules *rules) {
+    bool is_made = !fh_rules_step_objects(rules) ||
+                   make_object_layouts(schema, rules->kind_count[FH_KIND_OBJECT]);
+    for (int i = 0; is_made && i < schema->object_count; i++) {
+        fh_layout words = fh_stepped_layout(rules, i);
+        is_made = words.count == 0 || copy_layout(schema, words, &schema->objects[i]);
+    }
+    return is_made;
+}
+
 bool fh_schema_describe(fh_schema *schema, const fh_rules *rules, int tick_rate, fh_error *error) {
     schema->release = FH_VERSION;
     schema->types_hash = hash_types(rules);
@@ -106,7 +122,7 @@ bool fh_schema_describe(fh_schema *schema, const fh_rules *rules, int tick_rate,
         !describe_names(schema, rules, FH_KIND_MODE, &schema->modes) ||
         !describe_names(schema, rules, FH_KIND_TAG, &schema->tags) ||
         !describe_names(schema, rules, FH_KIND_EVENT, &schema->events) ||
-        !describe_event_data(schema, rules)) {
+        !describe_event_data(schema, rules) || !describe_objects(schema, rules)) {
         return fh_fail_memory(error);
     }
     return fh_simulation_hash(&schema->simulation_hash, error);
@@ -185,6 +201,12 @@ void fh_schema_write(const fh_schema *schema, fh_byte_writer *writer) {
     for (int i = 0; i < schema->events.count; i++) {
         fh_layout_write(schema->event_data[i], writer);
     }
+    if (schema->object_count > 0) {
+        fh_put_uint(writer, (uint64_t)schema->object_count);
+    }
+    for (int i = 0; i < schema->object_count; i++) {
+        fh_layout_write(schema->objects[i], writer);
+    }
 }
 
 bool fh_schema_read(fh_schema *schema, uint32_t version, fh_byte_reader *reader) {
@@ -201,6 +223,13 @@ bool fh_schema_read(fh_schema *schema, uint32_t version, fh_byte_reader *reader)
     reader->failed |= !make_event_layouts(schema);
     for (int i = 0; version >= 2 && !reader->failed && i < schema->events.count; i++) {
         schema->event_data[i] = fh_layout_read(reader, FH_MAX_EVENT_WORDS, &schema->memory);
+    }
+    if (version >= 2 && reader->left > 0) {
+        int count = fh_get_count(reader, FH_MAX_PARTS_OF_A_KIND);
+        reader->failed |= !make_object_layouts(schema, count);
+    }
+    for (int i = 0; i < schema->object_count; i++) {
+        schema->objects[i] = fh_layout_read(reader, FH_MAX_RECORD_WORDS, &schema->memory);
     }
     return !reader->failed && schema->tick_rate >= FH_MIN_TICK_RATE;
 }

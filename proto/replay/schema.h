@@ -20,6 +20,10 @@ typedef struct fh_schema {
     fh_layout state, command, external;
     fh_names modes, tags, events;
     fh_layout *event_data; /* for each of those */
+    /* For each type of object, with no words unless it has a step. There are none unless one has.
+     */
+    fh_layout *objects;
+    int object_count;
     fh_arena memory;
 } fh_schema;
 

@@ -1,8 +1,10 @@
-/* One tick of a replay: every pawn's step, coded against the tick before. */
+/* One tick of a replay: the step of every pawn and object, coded against the tick before. */
 #ifndef FH_REPLAY_TICK_H
 #define FH_REPLAY_TICK_H
 
 #include "proto/replay/schema.h"
+#include "shared/base/arena.h"
+#include "shared/sim/object_step.h"
 
 #include <foothold/session.h>
 
@@ -27,12 +29,19 @@ typedef struct fh_replay_step {
     int event_count;
 } fh_replay_step;
 
-/* The steps from `tick` to the next. Start from zero; give `steps` to free(). */
+/* The steps from `tick` to the next. Start from zero. */
 typedef struct fh_replay_tick {
     fh_tick tick;
     fh_replay_step *steps;
     int count, capacity;
+    fh_list objects; /* of fh_sim_object: those that stepped, and then those that were spawned */
 } fh_replay_tick;
+
+void fh_replay_tick_free(fh_replay_tick *present);
+
+static inline void fh_replay_tick_clear(fh_replay_tick *present) {
+    present->count = present->objects.count = 0;
+}
 
 /* Room for one more step, not cleared. NULL if memory runs out. */
 fh_replay_step *fh_replay_tick_add(fh_replay_tick *present);
@@ -48,5 +57,10 @@ bool fh_replay_tick_read(const fh_schema *schema, const fh_replay_tick *previous
 void fh_put_words(fh_byte_writer *writer, fh_layout layout, const int32_t *base,
                   const int32_t *words);
 void fh_get_words(fh_byte_reader *reader, fh_layout layout, const int32_t *base, int32_t *words);
+/* Likewise for an object's state. `base` may be NULL. */
+void fh_put_stepped(fh_byte_writer *writer, const fh_schema *schema, const fh_stepped_state *base,
+                    const fh_stepped_state *state);
+void fh_get_stepped(fh_byte_reader *reader, const fh_schema *schema, const fh_stepped_state *base,
+                    fh_stepped_state *state);
 
 #endif

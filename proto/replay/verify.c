@@ -26,17 +26,22 @@ static bool check_safe_to_step(verifier *self, const fh_world *world, const fh_s
            fh_fail(&self->error, FH_ERROR_INVALID, "it holds a state that no pawn can have");
 }
 
+static bool check_object_safe_to_step(verifier *self, const fh_world *world,
+                                      const fh_stepped_state *state) {
+    return fh_stepped_is_valid(fh_world_rules(world), state) ||
+           fh_fail(&self->error, FH_ERROR_INVALID, "it holds a state that no object can have");
+}
+
+static bool check_none(verifier *self, fh_difference found, const char *first_name,
+                       const char *second_name) {
+    return !found.field || fh_fail(&self->error, FH_ERROR_CHECK, "%s differs: %s %.10g, %s %.10g",
+                                   found.field, first_name, found.first, second_name, found.second);
+}
+
 static bool check_same(verifier *self, const fh_world *world, const char *first_name,
                        const fh_state *first, const char *second_name, const fh_state *second) {
-    fh_layout layout = layout_of(world);
-    int index = fh_words_differ(layout, first->words, second->words);
-    if (index < 0) {
-        return true;
-    }
-    const fh_word *word = &layout.words[index];
-    return fh_fail(&self->error, FH_ERROR_CHECK, "%s differs: %s %.10g, %s %.10g", word->name,
-                   first_name, fh_word_value(word, first->words[index]), second_name,
-                   fh_word_value(word, second->words[index]));
+    return check_none(self, fh_words_compare(layout_of(world), first->words, second->words),
+                      first_name, second_name);
 }
 
 static bool check_events(verifier *self, const fh_replay_step *step, const fh_step_result *result) {
@@ -49,20 +54,85 @@ static bool check_events(verifier *self, const fh_replay_step *step, const fh_st
     return is_same || fh_fail(&self->error, FH_ERROR_CHECK, "the events differ");
 }
 
-static bool verify_step(verifier *self, const fh_world *world, const fh_replay_step *step) {
+/* The server may have had no room for some, so a spawn need not be among the recorded objects. */
+static bool check_spawns(verifier *self, const fh_world *world, const fh_list *objects,
+                         fh_pawn_id pawn, fh_step_result *result) {
+    fh_stepped_state *spawn = result->spawns, *end = spawn + result->spawn_count;
+    for (int i = 0; spawn < end && i < objects->count; i++) {
+        const fh_sim_object *object = (const fh_sim_object *)objects->items + i;
+        if (!object->is_new || object->owner != pawn) {
+            continue;
+        }
+        spawn->key += object->state.key / FH_KEY_LAP * FH_KEY_LAP;
+        if (!check_none(self, fh_stepped_compare(fh_world_rules(world), &object->state, spawn++),
+                        "recorded", "resimulated")) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool verify_step(verifier *self, const fh_world *world, const fh_replay_tick *recorded,
+                        const fh_replay_step *step) {
     fh_state state = step->before;
     fh_step_result result;
     if (check_safe_to_step(self, world, &state)) {
         fh_step_pawn(world, self->workspace, step->pawn, &state, &step->command,
                      &step->external_words.external, &result);
         if (check_same(self, world, "recorded", &step->after, "resimulated", &state) &&
-            check_events(self, step, &result)) {
+            check_events(self, step, &result) &&
+            check_spawns(self, world, &recorded->objects, step->pawn, &result)) {
             return true;
         }
     }
     fh_error_prefix(&self->error, "tick %" PRIu64 ", pawn %" PRIu32 " (%s)",
                     fh_world_tick(world) + 1, step->pawn, step->name);
     return false;
+}
+
+static bool verify_object(verifier *self, const fh_world *world, fh_object_targets targets,
+                          const fh_sim_object *recorded) {
+    fh_sim_object object = {recorded->id, recorded->owner, .state = recorded->previous};
+    if (check_object_safe_to_step(self, world, &object.state)) {
+        fh_step_object(world, targets, &object);
+        if (check_none(self, fh_object_steps_compare(fh_world_rules(world), recorded, &object),
+                       "recorded", "resimulated")) {
+            return true;
+        }
+    }
+    fh_error_prefix(&self->error, "tick %" PRIu64 ", object %" PRIu32, fh_world_tick(world) + 1,
+                    object.id);
+    return false;
+}
+
+/* Their steps, and the orders that those gave the pawns. The pawns' states have been checked. */
+static bool verify_objects(verifier *self, const fh_world *world, const fh_replay_tick *recorded) {
+    fh_arena memory = {0};
+    size_t count = (size_t)recorded->count;
+    fh_external_input *given = fh_arena_take(&memory, count, sizeof *given);
+    fh_object_targets targets = {fh_arena_take(&memory, count, sizeof *targets.items)};
+    bool holds = (given && targets.items) || fh_fail_memory(&self->error);
+    for (int i = 0; holds && i < recorded->count; i++) {
+        const fh_replay_step *step = &recorded->steps[i];
+        targets.items[targets.count++] = fh_object_target_of(step->pawn, &step->before, &given[i]);
+    }
+    fh_object_targets_sort(targets);
+    for (int i = 0; holds && i < recorded->objects.count; i++) {
+        const fh_sim_object *object = (const fh_sim_object *)recorded->objects.items + i;
+        holds = object->is_new || verify_object(self, world, targets, object);
+    }
+    for (int i = 0; holds && i < recorded->count; i++) {
+        const fh_replay_step *step = &recorded->steps[i];
+        fh_difference found = fh_object_orders_compare(fh_world_rules(world),
+                                                       &step->external_words.external, &given[i]);
+        holds = check_none(self, found, "recorded", "resimulated");
+        if (!holds) {
+            fh_error_prefix(&self->error, "tick %" PRIu64 ", an object's order to pawn %" PRIu32,
+                            fh_world_tick(world) + 1, step->pawn);
+        }
+    }
+    fh_arena_free(&memory);
+    return holds;
 }
 
 static bool verify_match(verifier *self) {
@@ -77,9 +147,12 @@ static bool verify_match(verifier *self) {
             return false;
         }
         for (int i = 0; i < recorded->count; i++, steps++) {
-            if (!verify_step(self, world, &recorded->steps[i])) {
+            if (!verify_step(self, world, recorded, &recorded->steps[i])) {
                 return false;
             }
+        }
+        if (recorded->objects.count > 0 && !verify_objects(self, world, recorded)) {
+            return false;
         }
     }
     if (self->error.status != FH_OK) {
@@ -98,9 +171,10 @@ static bool verify_match(verifier *self) {
     return true;
 }
 
-static const char *diagnose(fh_layout layout, const fh_dump *dump, const fh_state *ours) {
+/* From which of the dump's two results this build's own equals. */
+static const char *diagnose(const fh_dump *dump, bool is_as_predicted, bool is_as_actual) {
     if (dump->is_own_replay) {
-        return fh_words_differ(layout, ours->words, dump->actual->words) < 0
+        return is_as_actual
                    ? "the state of the client's own replay, so the client's prediction went "
                      "astray: "
                      "look for state that is kept outside the sync state, or for memory being "
@@ -108,22 +182,23 @@ static const char *diagnose(fh_layout layout, const fh_dump *dump, const fh_stat
                    : "another state than the client's own replay, so the step depends on something "
                      "that it is not given";
     }
-    if (fh_words_differ(layout, ours->words, dump->actual->words) < 0) {
+    if (is_as_actual) {
         return "the server's state, so the client's prediction went astray: look for state that is "
                "kept outside the sync state, or for memory being overwritten";
     }
-    if (fh_words_differ(layout, ours->words, dump->predicted->words) < 0) {
+    if (is_as_predicted) {
         return "the client's state, so the server stepped differently: compare its build and what "
                "it gave the step";
     }
     return "neither end's state, so the step depends on something that it is not given";
 }
 
-static bool reproduce(verifier *self, const fh_dump *dump) {
-    fh_world *world = fh_replay_world(self->replay, self->rules, &self->error);
-    if (!world || !check_safe_to_step(self, world, dump->confirmed)) {
-        return false;
-    }
+/* How the client's result and this build's differ from each other, and from the actual one. */
+typedef struct findings {
+    fh_difference ours_from_client, client_from_actual, ours_from_actual;
+} findings;
+
+static findings resimulate_pawn(const verifier *self, fh_world *world, const fh_dump *dump) {
     fh_state state = *dump->confirmed;
     for (int i = 0; i < dump->tick_count; i++) {
         fh_step_result result;
@@ -131,13 +206,50 @@ static bool reproduce(verifier *self, const fh_dump *dump) {
         fh_step_pawn(world, self->workspace, dump->pawn, &state, &dump->commands[i],
                      &dump->externals[i], &result);
     }
+    fh_layout layout = layout_of(world);
+    return (findings){fh_words_compare(layout, state.words, dump->predicted->words),
+                      fh_words_compare(layout, dump->predicted->words, dump->actual->words),
+                      fh_words_compare(layout, state.words, dump->actual->words)};
+}
+
+/* The server's orders from those objects are part of its result. */
+static findings resimulate_objects(const verifier *self, fh_world *world, const fh_dump *dump) {
+    const fh_rules *rules = fh_world_rules(world);
+    fh_state state = *dump->confirmed;
+    fh_stepped_set objects = *dump->objects.confirmed;
+    fh_difference orders = {0};
+    for (int i = 0; i < dump->tick_count; i++) {
+        fh_world_seek(world, dump->first_tick + (fh_tick)i);
+        fh_difference found = fh_step_owner(world, self->workspace, dump->pawn, &state, &objects,
+                                            &dump->commands[i], &dump->externals[i]);
+        if (!orders.field && !dump->is_own_replay) {
+            orders = (fh_difference){found.field, found.second, found.first};
+        }
+    }
+    return (findings){fh_stepped_set_compare(rules, &objects, dump->objects.predicted),
+                      fh_stepped_set_compare(rules, dump->objects.predicted, dump->objects.actual),
+                      orders.field ? orders
+                                   : fh_stepped_set_compare(rules, &objects, dump->objects.actual)};
+}
+
+static bool reproduce(verifier *self, const fh_dump *dump) {
+    fh_world *world = fh_replay_world(self->replay, self->rules, &self->error);
+    const fh_stepped_set *objects = dump->objects.confirmed;
+    bool is_safe = world && check_safe_to_step(self, world, dump->confirmed);
+    for (int i = 0; is_safe && objects && i < objects->count; i++) {
+        is_safe = check_object_safe_to_step(self, world, &objects->items[i]);
+    }
+    if (!is_safe) {
+        return false;
+    }
+    findings found = (objects ? resimulate_objects : resimulate_pawn)(self, world, dump);
     fh_log(self->logger, FH_LOG_INFO,
            "a desync dump: stepping %d tick%s from tick %" PRIu64 " here gives %s",
            dump->tick_count, dump->tick_count == 1 ? "" : "s", dump->first_tick,
-           diagnose(layout_of(world), dump, &state));
+           diagnose(dump, !found.ours_from_client.field, !found.ours_from_actual.field));
     const char *other = dump->is_own_replay ? "replay" : "server";
-    if (check_same(self, world, "client", dump->predicted, other, dump->actual) &&
-        check_same(self, world, "resimulated", &state, other, dump->actual)) {
+    if (check_none(self, found.client_from_actual, "client", other) &&
+        check_none(self, found.ours_from_actual, "resimulated", other)) {
         return true;
     }
     fh_error_prefix(&self->error, "tick %" PRIu64 ", pawn %" PRIu32,

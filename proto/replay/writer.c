@@ -56,7 +56,7 @@ static void flush(fh_replay_writer *writer) {
     writer->journal.bytes.count = 0;
     writer->ticks.bytes.count = 0;
     writer->tick_count = 0;
-    writer->previous.count = 0;
+    fh_replay_tick_clear(&writer->previous);
 }
 
 /* Each is stored with the first tick that was stepped knowing it. */
@@ -121,8 +121,8 @@ bool fh_replay_writer_close(fh_replay_writer *writer, fh_error *error) {
         *error = writer->failure;
     }
     fh_schema_free(&writer->schema);
-    free(writer->previous.steps);
-    free(writer->present.steps);
+    fh_replay_tick_free(&writer->previous);
+    fh_replay_tick_free(&writer->present);
     free(writer->changes.bytes.items);
     free(writer->journal.bytes.items);
     free(writer->ticks.bytes.items);
@@ -172,6 +172,13 @@ void fh_replay_write_step(fh_replay_writer *writer, const fh_world *world,
     }
 }
 
+void fh_replay_write_objects(fh_replay_writer *writer, const fh_sim *sim) {
+    if (sim->objects.count > 0 && !fh_replay_writer_failure(writer)) {
+        (void)fh_list_add(&writer->present.objects, sim->objects.items, sim->objects.count,
+                          sizeof(fh_sim_object), &writer->failure);
+    }
+}
+
 void fh_replay_write_tick(fh_replay_writer *writer, const fh_world *world) {
     if (fh_replay_writer_failure(writer)) {
         return;
@@ -183,7 +190,7 @@ void fh_replay_write_tick(fh_replay_writer *writer, const fh_world *world) {
     fh_replay_tick spare = writer->previous;
     writer->previous = writer->present;
     writer->present = spare;
-    writer->present.count = 0;
+    fh_replay_tick_clear(&writer->present);
     if (++writer->tick_count >= (uint32_t)writer->schema.tick_rate / 2 ||
         writer->ticks.bytes.count >= FH_REPLAY_BLOCK_TARGET_BYTES) {
         flush(writer);

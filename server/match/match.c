@@ -122,6 +122,7 @@ void fh_match_restart(fh_match *match, fh_match_pawn *pawn, fh_place place) {
     sim->command = (fh_command){0};
     pawn->schedule = (fh_schedule){0};
     pawn->event_count = 0;
+    sim->objects.count = 0;
     if (pawn->input) {
         fh_accumulator_resume(pawn->input, match->rules, &sim->state);
     }
@@ -193,6 +194,17 @@ void fh_match_keep_events(fh_match *match, fh_match_pawn *pawn) {
     }
 }
 
+void fh_match_keep_object_events(fh_match *match, const fh_sim_object *object) {
+    fh_event_queue_push_object(&match->events, match->level.world, object);
+    fh_match_pawn *owner = object->is_predicted && object->event_count > 0
+                               ? fh_match_find(match, object->owner, NULL)
+                               : NULL;
+    for (int i = 0; owner && i < object->event_count; i++) {
+        owner->events[owner->event_count++ % FH_MAX_PAWN_EVENTS] =
+            (fh_timed_event){match->tick, object->events[i], fh_id_of_key(object->state.key)};
+    }
+}
+
 fh_event_span fh_match_recall_events(const fh_match *match, const fh_match_pawn *pawn, fh_tick from,
                                      int limit, bool for_owner, fh_snapshot *snapshot) {
     int room = FH_MAX_SNAPSHOT_EVENTS - snapshot->event_count;
@@ -207,7 +219,8 @@ fh_event_span fh_match_recall_events(const fh_match *match, const fh_match_pawn 
             match->tick - timed->tick > FH_HISTORY_SECONDS * (fh_tick)match->def.tick_rate) {
             break;
         }
-        if (for_owner || !fh_rules_event(match->rules, timed->event.type)->owner_only) {
+        if (for_owner ||
+            (!timed->object && !fh_rules_event(match->rules, timed->event.type)->owner_only)) {
             found[count++] = timed;
         }
     }

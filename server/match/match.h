@@ -20,6 +20,7 @@ typedef struct fh_server_probe {
     void (*before_tick)(void *user, fh_world *world, fh_tick tick);
     /* The world is still at the step's tick. */
     void (*stepped)(void *user, const fh_world *world, const fh_pawn_step *step);
+    void (*object_stepped)(void *user, const fh_world *world, const fh_sim_object *object);
     /* Every pawn has stepped from `tick`, and the world is still at it. */
     void (*after_tick)(void *user, const fh_world *world, fh_tick tick);
     void (*level_changed)(void *user, const fh_world *world);
@@ -129,6 +130,8 @@ fh_point fh_match_viewpoint(const fh_match *match, const fh_match_pawn *pawn);
 
 /* Keeps the events of the pawn's last step, for the game and for snapshots. */
 void fh_match_keep_events(fh_match *match, fh_match_pawn *pawn);
+/* Likewise an object's. Those of a predicted one reach its owner among its pawn's. */
+void fh_match_keep_object_events(fh_match *match, const fh_sim_object *object);
 /* Adds to a snapshot at most `limit` of the pawn's newest events from a tick on. */
 fh_event_span fh_match_recall_events(const fh_match *match, const fh_match_pawn *pawn, fh_tick from,
                                      int limit, bool for_owner, fh_snapshot *snapshot);

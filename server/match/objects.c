@@ -94,15 +94,9 @@ static bool check_new(const fh_object_store *store, const fh_new_object *object,
     return !object->owner || fh_match_find(match, object->owner, error);
 }
 
-fh_object_id fh_object_store_add(fh_object_store *store, const fh_new_object *object,
-                                 fh_error *error) {
-    const fh_catalog *catalog = &store->match->catalog;
-    const fh_record_type *type = fh_catalog_object(catalog, object->type, error);
-    int32_t words[FH_MAX_RECORD_WORDS];
-    if (!type || !check_new(store, object, error) ||
-        !fh_record_pack(catalog, type, object->data, words, error)) {
-        return 0;
-    }
+/* There must be room. It gives the object its id and its data. */
+static fh_stored_object *insert(fh_object_store *store, fh_object object,
+                                const fh_record_type *type, const int32_t *words) {
     if (store->vacant_count == 0) {
         vacate(store, 1); /* players will learn of its end from what takes its slot */
     }
@@ -114,15 +108,37 @@ fh_object_id fh_object_store_add(fh_object_store *store, const fh_new_object *ob
     FH_ASSERT(store->listed_count + store->vacant_count == store->slot_count);
 
     fh_stored_object *stored = &store->slots[slot];
-    fh_object_id id =
-        stored->object.id ? stored->object.id + (1U << FH_OBJECT_SLOT_BITS) : slot + 1U;
-    *stored = (fh_stored_object){{id, object->type, &stored->data, object->owner}, type};
-    if (object->cause) {
-        stored->object.owner = object->cause->pawn;
-        stored->object.cause = object->cause->type;
-        stored->object.occurrence = object->cause->occurrence;
-    }
+    object.id = stored->object.id ? stored->object.id + (1U << FH_OBJECT_SLOT_BITS) : slot + 1U;
+    object.data = &stored->data;
+    *stored = (fh_stored_object){object, type, .born = store->match->tick};
+    memcpy(stored->birth, words, fh_delta_bytes(&type->exact));
     store_words(store->match, stored, words);
+    return stored;
+}
+
+fh_object_id fh_object_store_add(fh_object_store *store, const fh_new_object *object,
+                                 fh_error *error) {
+    fh_match *match = store->match;
+    const fh_record_type *type = fh_catalog_object(&match->catalog, object->type, error);
+    fh_sim_object stepped = {.owner = object->cause ? object->cause->pawn : object->owner};
+    if (!type || !check_new(store, object, error) ||
+        !fh_record_pack(&match->catalog, type, object->data, stepped.state.words, error)) {
+        return 0;
+    }
+    stepped.state.type = type->index;
+    stepped.previous = stepped.state;
+    if (type->has_step && !fh_list_push(&match->sim.objects, &stepped, error)) {
+        return 0;
+    }
+    fh_object added = {.type = object->type, .owner = stepped.owner};
+    if (object->cause) {
+        added.cause = object->cause->type;
+        added.occurrence = object->cause->occurrence;
+    }
+    fh_object_id id = insert(store, added, type, stepped.state.words)->object.id;
+    if (type->has_step) {
+        fh_sim_object_at(&match->sim, match->sim.objects.count - 1)->id = id;
+    }
     return id;
 }
 
@@ -151,5 +167,70 @@ void fh_object_store_leave_level(fh_object_store *store) {
             fh_object_store_remove(store, stored);
         }
     }
+    store->match->sim.objects.count = 0;
     fh_object_store_sweep(store);
+}
+
+/* ---- Those that have a step ---- */
+
+/* Not at once, so that a snapshot always holds a player's objects as a tick left them. */
+void fh_object_store_begin_tick(fh_object_store *store) {
+    fh_match *match = store->match;
+    for (int i = 0; i < match->sim.objects.count; i++) {
+        fh_sim_object *object = fh_sim_object_at(&match->sim, i);
+        const fh_stored_object *stored = fh_object_store_find(store, object->id, NULL);
+        size_t size = stored ? fh_delta_bytes(&stored->type->exact) : 0;
+        if (object->is_removed ||
+            (stored && memcmp(object->state.words, stored->exact.words, size) == 0)) {
+            continue;
+        }
+        if (stored) {
+            memcpy(object->state.words, stored->exact.words, size);
+        }
+        object->is_removed = !stored;
+        fh_match_pawn *owner =
+            object->is_predicted ? fh_match_find(match, object->owner, NULL) : NULL;
+        if (owner) {
+            owner->sim.disturbed_until = match->tick + 1;
+        }
+    }
+}
+
+/* An event is news even of an object that has not changed. */
+static void mark_changed(const fh_match *match, fh_object_state *state) {
+    state->version++;
+    state->changed = match->tick + 1;
+}
+
+void fh_object_store_commit(fh_object_store *store, const fh_sim_object *object) {
+    fh_match *match = store->match;
+    fh_stored_object *stored = fh_object_store_find(store, object->id, NULL);
+    if (!stored) {
+        return;
+    }
+    store_words(match, stored, object->state.words);
+    for (int i = 0; i < object->event_count; i++) {
+        stored->events[stored->event_count++ % FH_MAX_OBJECT_EVENTS] =
+            (fh_timed_event){match->tick, object->events[i]};
+        mark_changed(match, &stored->exact);
+        if (!fh_rules_event(match->rules, object->events[i].type)->owner_only) {
+            mark_changed(match, &stored->shared);
+        }
+    }
+    if (object->is_removed) {
+        fh_object_store_remove(store, stored);
+    }
+}
+
+fh_object_id fh_object_store_admit(fh_object_store *store, const fh_sim_object *object) {
+    const fh_match *match = store->match;
+    if (store->live_count == match->def.max_objects) {
+        return 0;
+    }
+    fh_stored_object *stored =
+        insert(store, fh_stepped_view(match->rules, 0, object->owner, &object->state),
+               &match->catalog.objects.items[object->state.type], object->state.words);
+    stored->is_predicted = object->is_predicted;
+    stored->born++; /* the tick that is under way made it */
+    return stored->object.id;
 }

@@ -1,4 +1,5 @@
-/* A game's objects, as the authority keeps them. */
+/* A game's objects, as the authority keeps them. This is what the game's rules and the replication
+ * see. One that has a step is also in the simulation, and each tick brings the two into line. */
 #ifndef FH_MATCH_OBJECTS_H
 #define FH_MATCH_OBJECTS_H
 
@@ -17,7 +18,14 @@ typedef struct fh_stored_object {
     const fh_record_type *type;
     bool removed;
     fh_object_state exact, shared;
+    bool is_predicted; /* by its owner, who is sent it in snapshots */
     fh_record_memory data;
+
+    /* If it has a step. */
+    fh_tick born; /* the state that `birth` is of */
+    int32_t birth[FH_MAX_RECORD_WORDS];
+    uint32_t event_count;
+    fh_timed_event events[FH_MAX_OBJECT_EVENTS]; /* a ring */
 } fh_stored_object;
 
 typedef struct fh_object_store {
@@ -45,5 +53,11 @@ void fh_object_store_remove(fh_object_store *store, fh_stored_object *stored);
 void fh_object_store_leave_level(fh_object_store *store);
 /* Frees the slots of the removed ones. Call it once replication has seen them. */
 void fh_object_store_sweep(fh_object_store *store);
+
+/* Before a tick: gives the simulation what the game has changed or removed since the last. */
+void fh_object_store_begin_tick(fh_object_store *store);
+/* The simulation's `object_stepped` and `admit_object`. */
+void fh_object_store_commit(fh_object_store *store, const fh_sim_object *object);
+fh_object_id fh_object_store_admit(fh_object_store *store, const fh_sim_object *object);
 
 #endif

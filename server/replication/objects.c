@@ -1,7 +1,7 @@
 #include "server/replication/objects.h"
 
 #include "proto/game/wire.h"
-#include "server/replication/relevancy.h"
+#include "server/replication/interest.h"
 #include "shared/schema/registry.h"
 
 #include <stdlib.h>
@@ -12,18 +12,17 @@ enum { REMEMBERED_DATAGRAMS = 128, ACK_BITS = 16, MAX_BITS = FH_MAX_PAYLOAD_BYTE
 /* An object that has not changed for a second is considered only once in this many snapshots. */
 enum { RESTING_SNAPSHOTS = 4 };
 
+/* Those that are due are put in order this many at a time, since most may not fit. */
+enum { SORTED_AT_ONCE = 48 };
+
 /* What every player needs of an object to tell whether it is in view, packed close together. */
 typedef struct fh_object_summary {
     fh_point position;
     float reach; /* INFINITY if it is nowhere */
     fh_pawn_id owner;
     uint16_t slot, snapshots; /* since it was last considered */
+    bool is_predicted;
 } fh_object_summary;
-
-typedef struct fh_due_object {
-    float priority;
-    int slot;
-} fh_due_object;
 
 /* What one datagram said of an object. */
 typedef struct sent_update {
@@ -35,13 +34,9 @@ typedef struct sent_update {
 typedef struct relevant_object {
     fh_object_id id;
     fh_fate fate;
-    float priority;
-    uint64_t since;  /* the first datagram that can tell of this fate */
+    fh_interest interest;
     uint32_t number; /* of its last update */
-
-    uint64_t acked_sequence; /* 0 if there is no baseline */
     sent_update acked;
-    fh_tick acked_tick;
     int32_t baseline[FH_MAX_RECORD_WORDS];
 } relevant_object;
 
@@ -68,7 +63,7 @@ bool fh_object_replication_init(fh_object_replication *replication, fh_object_st
         fh_arena_take(arena, (size_t)store->match->slot_count, sizeof(fh_object_sender *));
     replication->summaries =
         fh_arena_take(arena, (size_t)store->slot_count, sizeof(fh_object_summary));
-    replication->due = fh_arena_take(arena, (size_t)store->slot_count, sizeof(fh_due_object));
+    replication->due = fh_arena_take(arena, (size_t)store->slot_count, sizeof(uint64_t));
     return replication->senders && replication->summaries && replication->due;
 }
 
@@ -126,8 +121,11 @@ void fh_object_replication_prepare(fh_object_replication *replication, uint64_t 
         if (rests && (sequence + slot) % RESTING_SNAPSHOTS != 0) {
             continue;
         }
-        fh_object_summary summary = {
-            .reach = INFINITY, stored->object.owner, slot, rests ? RESTING_SNAPSHOTS : 1};
+        fh_object_summary summary = {.reach = INFINITY,
+                                     stored->object.owner,
+                                     slot,
+                                     rests ? RESTING_SNAPSHOTS : 1,
+                                     stored->is_predicted};
         if (stored->type->place >= 0) {
             const int32_t *at = &stored->exact.words[stored->type->place];
             float reach = stored->object.type->view_distance;
@@ -138,16 +136,10 @@ void fh_object_replication_prepare(fh_object_replication *replication, uint64_t 
     }
 }
 
-/* News of an object coming or going is ahead of any mere change. */
-static relevant_object fresh_entry(const fh_object_sender *sender, fh_object_id id, fh_fate fate) {
-    return (relevant_object){id, fate, .priority = 2 * FH_MOST_WEIGHT,
-                             .since = sender->sequence + 1};
-}
-
 static relevant_object *begin_entry(fh_object_sender *sender, fh_object_id id) {
     int slot = fh_object_slot(id);
     relevant_object *entry = entry_in(sender, slot);
-    relevant_object fresh = fresh_entry(sender, id, FH_FATE_PRESENT);
+    relevant_object fresh = {id, FH_FATE_PRESENT, fh_interest_begin(sender->sequence + 1, 0)};
     if (entry) {
         *entry = fresh;
     } else if (fh_list_push(&sender->relevant, &fresh, NULL)) {
@@ -162,16 +154,22 @@ static const fh_object_state *state_for(const fh_stored_object *stored,
 }
 
 static void end_entry(fh_object_sender *sender, relevant_object *entry, fh_fate fate) {
-    *entry = fresh_entry(sender, entry->id, fate);
+    *entry = (relevant_object){
+        entry->id, fate, fh_interest_begin(sender->sequence + 1, entry->interest.events_from)};
     sender->has_endings = true;
+}
+
+/* So that of two equally urgent ones, the lower slot ranks higher. It is its own inverse. */
+static int flip(int slot) {
+    return FH_OBJECT_SLOTS - 1 - slot;
 }
 
 static void gain_priority(fh_object_replication *replication, relevant_object *entry,
                           float weight) {
-    entry->priority += weight;
-    if (entry->priority >= 1) {
+    entry->interest.priority += weight;
+    if (fh_interest_is_due(&entry->interest)) {
         replication->due[replication->due_count++] =
-            (fh_due_object){entry->priority, fh_object_slot(entry->id)};
+            fh_rank_of(entry->interest.priority, flip(fh_object_slot(entry->id)));
     }
 }
 
@@ -181,7 +179,7 @@ static void consider(fh_object_replication *replication, fh_object_sender *sende
     relevant_object *entry = entry_in(sender, summary->slot);
     bool is_present = entry && entry->fate == FH_FATE_PRESENT;
     bool is_same = is_present && entry->id == stored->object.id;
-    if (distance > summary->reach * (is_same ? FH_VIEW_MARGIN : 1)) {
+    if (!fh_is_in_view(distance, summary->reach, is_same)) {
         if (is_present) {
             end_entry(sender, entry,
                       is_same && !stored->removed ? FH_FATE_OUT_OF_VIEW : FH_FATE_FORGOTTEN);
@@ -214,14 +212,6 @@ static void repeat_endings(fh_object_replication *replication, fh_object_sender 
     }
 }
 
-static int most_urgent_first(const void *a, const void *b) {
-    const fh_due_object *first = a, *second = b;
-    if (first->priority != second->priority) {
-        return first->priority > second->priority ? -1 : 1;
-    }
-    return first->slot - second->slot;
-}
-
 static void find_due(fh_object_replication *replication, fh_object_sender *sender) {
     const fh_match_pawn *own = sender->player->pawn;
     fh_point eye = fh_match_viewpoint(replication->store->match, own);
@@ -230,6 +220,9 @@ static void find_due(fh_object_replication *replication, fh_object_sender *sende
         const fh_object_summary *summary = &replication->summaries[i];
         bool is_always_relevant = isinf(summary->reach) || summary->owner == own->sim.id;
         float distance = is_always_relevant ? 0 : fh_length(fh_between(eye, summary->position));
+        if (summary->is_predicted && summary->owner == own->sim.id) {
+            distance = INFINITY;
+        }
         if (distance <= summary->reach || sender->places[summary->slot]) {
             consider(replication, sender, summary, distance);
         }
@@ -237,8 +230,6 @@ static void find_due(fh_object_replication *replication, fh_object_sender *sende
     if (sender->has_endings) {
         repeat_endings(replication, sender);
     }
-    qsort(replication->due, (size_t)replication->due_count, sizeof *replication->due,
-          most_urgent_first);
 }
 
 /* ---- Sending ---- */
@@ -251,14 +242,43 @@ static int slot_bits_of(const fh_object_store *store) {
     return fh_bits_for((uint64_t)store->slot_count - 1);
 }
 
+/* Its birth, for a player who has yet to acknowledge any of it, so that a rocket is drawn from the
+ * muzzle; and its events. After a second neither is worth showing. */
+static void write_past(const fh_match *match, const fh_stored_object *stored,
+                       const relevant_object *entry, bool owned, const int32_t *words,
+                       fh_stream *stream) {
+    fh_tick second = (fh_tick)match->def.tick_rate, from = entry->interest.events_from;
+    fh_object_past past;
+    past.born_ago = past.event_count = 0;
+    if (from == 0 && match->tick - stored->born <= second) {
+        past.born_ago = 1 + (int)(match->tick - stored->born);
+        memcpy(past.birth, stored->birth, sizeof past.birth);
+        if (!owned) {
+            fh_record_coarsen(stored->type, stored->birth, past.birth);
+        }
+    }
+    uint32_t count = stored->event_count;
+    for (uint32_t i = count > FH_MAX_OBJECT_EVENTS ? count - FH_MAX_OBJECT_EVENTS : 0; i < count;
+         i++) {
+        const fh_timed_event *timed = &stored->events[i % FH_MAX_OBJECT_EVENTS];
+        if (timed->tick >= from && match->tick - timed->tick <= second &&
+            (owned || !fh_rules_event(match->rules, timed->event.type)->owner_only)) {
+            past.events[past.event_count++] = *timed;
+        }
+    }
+    fh_code_object_past(stream, &match->codecs,
+                        owned ? &stored->type->exact : &stored->type->shared, words, match->tick,
+                        &past);
+}
+
 static void write_update(const fh_object_store *store, const fh_object_sender *sender,
                          const relevant_object *entry, fh_stream *stream) {
     const fh_match *match = store->match;
     int slot = fh_object_slot(entry->id);
     const fh_stored_object *stored = &store->slots[slot];
     fh_object_state state = *state_for(stored, sender);
-    uint64_t age = sender->sequence + 1 - entry->acked_sequence;
-    bool has_baseline = entry->acked_sequence > 0 && age <= FH_OLDEST_BASELINE &&
+    uint64_t age = sender->sequence + 1 - entry->interest.acked;
+    bool has_baseline = entry->interest.acked > 0 && age <= FH_OLDEST_BASELINE &&
                         entry->number - entry->acked.number < FH_MAX_OBJECT_SAMPLES;
     const fh_part *cause = fh_part_of(match->rules, stored->object.cause);
     fh_object_update update = {.slot = slot,
@@ -270,7 +290,7 @@ static void write_update(const fh_object_store *store, const fh_object_sender *s
                                .cause = cause->def ? cause->index + 1 : 0,
                                .occurrence = stored->object.occurrence,
                                .changed_ago = ticks_from(state.changed, match->tick),
-                               .run = has_baseline && entry->acked_tick >= state.began
+                               .run = has_baseline && entry->interest.events_from >= state.began
                                           ? 0
                                           : 1 + ticks_from(state.began, state.changed)};
     fh_code_flag(stream, true);
@@ -278,6 +298,9 @@ static void write_update(const fh_object_store *store, const fh_object_sender *s
     if (entry->fate <= FH_FATE_REMOVED) {
         fh_code_delta(stream, update.owned ? &stored->type->exact : &stored->type->shared,
                       has_baseline ? entry->baseline : NULL, state.words);
+    }
+    if (entry->fate <= FH_FATE_REMOVED && stored->type->has_step) {
+        write_past(match, stored, entry, update.owned, state.words, stream);
     }
 }
 
@@ -287,7 +310,7 @@ static void remember(const fh_object_store *store, const fh_object_sender *sende
     const fh_object_state *state = state_for(stored, sender);
     sent_update update = {fh_object_slot(entry->id), state->version, ++entry->number,
                           sent->words.count, stored->type->exact.layout.count};
-    entry->priority = 0;
+    fh_interest_sent(&entry->interest);
     if (!fh_list_add(&sent->words, state->words, update.word_count, sizeof(int32_t), NULL) ||
         !fh_list_push(&sent->updates, &update, NULL)) {
         sent->sequence = 0;
@@ -309,7 +332,13 @@ static void send_due(fh_object_replication *replication, fh_object_sender *sende
                                                     (uint16_t)match->tick, slot_bits_of(store)});
     double room = fmin(8 * sender->bucket.tokens, MAX_BITS);
     for (int i = 0; i < replication->due_count; i++) {
-        relevant_object *entry = entry_in(sender, replication->due[i].slot);
+        int left = replication->due_count - i;
+        if (i % SORTED_AT_ONCE == 0) {
+            fh_sort_highest_ranks(replication->due, left,
+                                  left < SORTED_AT_ONCE ? left : SORTED_AT_ONCE);
+        }
+        relevant_object *entry =
+            entry_in(sender, flip(fh_index_of_rank(replication->due[left - 1])));
         fh_stream before = *stream;
         write_update(store, sender, entry, stream);
         if (i > 0 && (double)fh_stream_bits_written(stream) > room) {
@@ -361,16 +390,14 @@ static void acknowledge(fh_object_sender *sender, uint64_t sequence) {
     for (int i = 0; i < sent->updates.count; i++) {
         sent_update update = ((const sent_update *)sent->updates.items)[i];
         relevant_object *entry = entry_in(sender, update.slot);
-        if (!entry || sequence < entry->since || sequence < entry->acked_sequence) {
+        if (!entry || !fh_interest_acknowledge(&entry->interest, sequence, sent->tick)) {
             continue;
         }
         if (entry->fate != FH_FATE_PRESENT) {
             drop_entry(sender, entry);
             continue;
         }
-        entry->acked_sequence = sequence;
         entry->acked = update;
-        entry->acked_tick = sent->tick;
         for (int at = 0; at < update.word_count; at++) {
             entry->baseline[at] = ((const int32_t *)sent->words.items)[update.first_word + at];
         }

@@ -1,5 +1,6 @@
-/* Telling players about objects. Each is sent, as a delta from what the player is known to have,
- * until an ack shows that the player has its present state; after that it costs nothing. */
+/* Telling players about objects, by the rules of interest.h. Each is sent until an ack shows that
+ * the player has its present state; after that it costs nothing. Those that a player predicts are
+ * left out, since they are in its snapshots. */
 #ifndef FH_REPLICATION_OBJECTS_H
 #define FH_REPLICATION_OBJECTS_H
 
@@ -14,7 +15,7 @@ typedef struct fh_object_replication {
     struct fh_object_sender **senders;   /* by pawn slot; NULL until its player needs one */
     struct fh_object_summary *summaries; /* of the objects that are considered in this snapshot */
     int summary_count;
-    struct fh_due_object *due; /* to the player that is being served */
+    uint64_t *due; /* the ranks of those due to the player that is being served */
     int due_count;
 } fh_object_replication;
 

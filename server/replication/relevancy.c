@@ -4,9 +4,6 @@
 
 #include <stdlib.h>
 
-/* So that a newcomer goes ahead of the pawns that the client already draws. */
-static const float first_priority = 2 * FH_MOST_WEIGHT;
-
 void fh_relevancy_free(fh_relevancy *relevancy) {
     free(relevancy->pawns.items);
     free(relevancy->hidden);
@@ -43,15 +40,14 @@ static fh_relevant_pawn come_into_view(const fh_baselines *baselines, int slot, 
     return (fh_relevant_pawn){.pawn = baselines->summaries[slot].pawn,
                               .slot = (uint16_t)slot,
                               .told = told,
-                              .priority = first_priority,
-                              .since = baselines->sequence,
-                              .events_from = baselines->match->tick};
+                              .interest =
+                                  fh_interest_begin(baselines->sequence, baselines->match->tick)};
 }
 
 static void gain_priority(const fh_baselines *baselines, fh_relevant_pawn *entry, float distance,
                           float elapsed) {
-    bool has_news = baselines->summaries[entry->slot].events_until > entry->events_from;
-    entry->priority +=
+    bool has_news = baselines->summaries[entry->slot].events_until > entry->interest.events_from;
+    entry->interest.priority +=
         elapsed * fh_weight_at(baselines->match, distance, has_news ? 1 : FH_LEAST_WEIGHT);
     entry->distance = distance;
 }
@@ -60,8 +56,8 @@ static void gain_priority(const fh_baselines *baselines, fh_relevant_pawn *entry
 static bool follow(const fh_baselines *baselines, fh_relevant_pawn *entry, float distance,
                    float elapsed) {
     bool is_new = entry->leaving || entry->pawn != baselines->summaries[entry->slot].pawn;
-    if (distance < 0 || (is_new && distance > baselines->match->def.view_distance)) {
-        entry->since = entry->leaving ? entry->since : baselines->sequence;
+    if (distance < 0 || !fh_is_in_view(distance, baselines->match->def.view_distance, !is_new)) {
+        entry->interest.since = entry->leaving ? entry->interest.since : baselines->sequence;
         entry->leaving = true;
         return entry->told;
     }
@@ -110,7 +106,7 @@ void fh_relevancy_update(fh_relevancy *relevancy, const fh_baselines *baselines,
     for (int i = 0; i < neighbours; i++) {
         fh_neighbour near = scratch->neighbours[i];
         if (scratch->nearness[near.slot] > 0 &&
-            near.distance <= baselines->match->def.view_distance) {
+            fh_is_in_view(near.distance, baselines->match->def.view_distance, false)) {
             scratch->newcomers[newcomers] = come_into_view(baselines, near.slot, false);
             gain_priority(baselines, &scratch->newcomers[newcomers++], near.distance, 1);
         }
@@ -133,14 +129,12 @@ void fh_relevancy_acknowledge(fh_relevancy *relevancy, const fh_sent_snapshot *s
         while (gone < sent->gone_count && sent->gone[gone] < entry->slot) {
             gone++;
         }
-        if (summary->sequence < entry->since) {
-            continue;
-        }
         if (updated < summary->slot_count && summary->updated[updated].slot == entry->slot) {
-            entry->acked = summary->sequence;
-            entry->acked_age = summary->updated[updated++].age;
-            entry->events_from = summary->tick;
-        } else if (gone < sent->gone_count && sent->gone[gone] == entry->slot) {
+            if (fh_interest_acknowledge(&entry->interest, summary->sequence, summary->tick)) {
+                entry->acked_age = summary->updated[updated].age;
+            }
+        } else if (gone < sent->gone_count && sent->gone[gone] == entry->slot &&
+                   summary->sequence >= entry->interest.since) {
             entry->told = false;
         }
     }

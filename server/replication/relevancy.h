@@ -1,31 +1,18 @@
-/* Which pawns a player is told about, and how urgently. Each pawn in view gains priority with every
- * snapshot, the more the nearer it is, and loses it all when it is sent. So none starves. */
+/* Which pawns a player is told about, and how urgently, by the rules of interest.h. */
 #ifndef FH_REPLICATION_RELEVANCY_H
 #define FH_REPLICATION_RELEVANCY_H
 
 #include "server/replication/baselines.h"
-
-/* What has come into view stays there a little beyond the distance at which it did. */
-#define FH_VIEW_MARGIN 1.1F
-/* Priority grows by this much a snapshot at the least and at the most. At 1 an update is due. */
-#define FH_LEAST_WEIGHT 0.2F
-#define FH_MOST_WEIGHT 4.0F
-
-static inline float fh_weight_at(const fh_match *match, float distance, float least) {
-    return fh_clamp(match->def.near_distance / fh_max(distance, 0.01F), least, FH_MOST_WEIGHT);
-}
+#include "server/replication/interest.h"
 
 typedef struct fh_relevant_pawn {
     fh_pawn_id pawn;
     uint16_t slot;
     bool told : 1;     /* the client may know of it */
     bool leaving : 1;  /* it is out of view, and the client has to be told so */
-    uint8_t acked_age; /* of its remote update in `acked` */
+    uint8_t acked_age; /* of its remote update that was last acknowledged */
     float distance;
-    float priority;      /* grows with each snapshot; at 1 an update is due */
-    uint64_t since;      /* the snapshot in which it came into view, or left it */
-    uint64_t acked;      /* the newest snapshot with it that the client has, or 0 */
-    fh_tick events_from; /* the client has its events before this */
+    fh_interest interest;
 } fh_relevant_pawn;
 
 /* Start from zero. */

@@ -4,40 +4,13 @@
 
 #include <string.h>
 
-enum { EVENTS_AN_UPDATE = 16, INDEX_BITS = 16 };
+enum { EVENTS_AN_UPDATE = 16 };
 
 /* A pawn becomes a predicted remote within the first distance, and stays one within the second. */
 static const float prediction_reach = 8, prediction_exit = 10;
 
 static int bits_in(const fh_stream *stream) {
     return (int)fh_stream_bits_written(stream);
-}
-
-/* Orders by a number that is not negative, whose bits sort as it does, and then by index. */
-static uint64_t rank_of(float number, int index) {
-    uint32_t bits = 0;
-    memcpy(&bits, &number, sizeof bits);
-    return (uint64_t)bits << INDEX_BITS | (uint64_t)index;
-}
-
-/* The rank that would be at `place` if they were sorted. It reorders them. */
-static uint64_t select_rank(uint64_t *ranks, int count, int place) {
-    for (int low = 0, high = count - 1; low < high;) {
-        uint64_t pivot = ranks[(low + high) / 2];
-        ranks[(low + high) / 2] = ranks[high];
-        int below = low;
-        for (int i = low; i < high; i++) {
-            uint64_t rank = ranks[i];
-            ranks[i] = ranks[below];
-            ranks[below] = rank;
-            below += rank < pivot;
-        }
-        ranks[high] = ranks[below];
-        ranks[below] = pivot;
-        low = below <= place ? below + 1 : low;
-        high = below >= place ? below - 1 : high;
-    }
-    return ranks[place];
 }
 
 /* Ranks the pawns that are near enough by their distance, and returns how many there are. */
@@ -51,7 +24,7 @@ static int rank_candidates(fh_snapshot_builder *builder) {
         if (!relevant[i].leaving && relevant[i].distance <= prediction_exit &&
             (relevant[i].distance <= prediction_reach ||
              (last && fh_summary_predicted_remote(&last->summary, relevant[i].pawn) >= 0))) {
-            builder->ranks[count++] = rank_of(relevant[i].distance, relevant[i].slot);
+            builder->ranks[count++] = fh_rank_of(relevant[i].distance, relevant[i].slot);
         }
     }
     return count;
@@ -84,9 +57,9 @@ void fh_write_predicted_remotes(fh_snapshot_builder *builder, fh_stream *stream,
     int wanted = builder->viewer->predicted_wanted;
     snapshot->predicted_count = candidates < wanted ? candidates : wanted;
     for (int i = 0; i < snapshot->predicted_count; i++) {
-        uint64_t nearest = select_rank(builder->ranks + i, candidates - i, 0);
+        uint64_t nearest = fh_select_rank(builder->ranks + i, candidates - i, 0);
         fh_predicted_remote *remote = &snapshot->predicted_remotes[i];
-        describe_predicted(match, match->slots[(uint16_t)nearest], remote);
+        describe_predicted(match, match->slots[fh_index_of_rank(nearest)], remote);
         remote->in_baseline = baseline && fh_summary_predicted_remote(baseline, remote->pawn) >= 0;
     }
     snapshot->are_remotes_redacted = !match->def.reveal_state;
@@ -107,7 +80,7 @@ static int find_due(fh_snapshot_builder *builder) {
     snapshot->gone_count = 0;
     for (int i = 0; i < all->count; i++) {
         builder->due[count] = &relevant[i];
-        count += !relevant[i].leaving && relevant[i].priority >= 1;
+        count += !relevant[i].leaving && fh_interest_is_due(&relevant[i].interest);
         if (relevant[i].leaving && snapshot->gone_count < FH_MAX_GONE) {
             snapshot->gone[snapshot->gone_count++] = relevant[i].slot;
         }
@@ -120,13 +93,13 @@ static void choose(fh_snapshot_builder *builder, int due, int count) {
     uint64_t least = 0;
     if (count > 0 && count < due) {
         for (int i = 0; i < due; i++) {
-            builder->ranks[i] = rank_of(builder->due[i]->priority, i);
+            builder->ranks[i] = fh_rank_of(builder->due[i]->interest.priority, i);
         }
-        least = select_rank(builder->ranks, due, due - count);
+        least = fh_select_rank(builder->ranks, due, due - count);
     }
     for (int i = 0, chosen = 0; chosen < count; i++) {
         builder->chosen[chosen] = builder->due[i];
-        chosen += rank_of(builder->due[i]->priority, i) >= least;
+        chosen += fh_rank_of(builder->due[i]->interest.priority, i) >= least;
     }
 }
 
@@ -135,28 +108,29 @@ static void describe(fh_snapshot_builder *builder, const fh_relevant_pawn *entry
     const fh_baselines *baselines = builder->baselines;
     const fh_match *match = baselines->match;
     int slot = entry->slot;
-    uint64_t age = baselines->sequence - entry->acked;
+    uint64_t age = baselines->sequence - entry->interest.acked;
     update->slot = entry->slot;
     update->coarse = fh_baseline_coarse(baselines, baselines->sequence, slot);
     size_t bytes = fh_delta_bytes(&match->codecs.coarse);
     fh_prefetch(update->coarse, bytes);
     update->predictor = (fh_delta_predictor){0};
-    if (entry->acked && age < (uint64_t)baselines->window) {
+    if (entry->interest.acked && age < (uint64_t)baselines->window) {
         uint8_t gap = fh_usable_gap((int)age, entry->acked_age, baselines->window);
         update->predictor = (fh_delta_predictor){
-            (uint8_t)age, gap, fh_baseline_coarse(baselines, entry->acked, slot),
-            fh_baseline_coarse(baselines, entry->acked - gap, slot)};
+            (uint8_t)age, gap, fh_baseline_coarse(baselines, entry->interest.acked, slot),
+            fh_baseline_coarse(baselines, entry->interest.acked - gap, slot)};
         fh_prefetch(update->predictor.baseline, bytes);
         fh_prefetch(update->predictor.older, bytes);
     }
-    update->named = !entry->acked;
+    update->named = !entry->interest.acked;
     if (update->named) {
         memcpy(update->name, match->slots[slot]->name, sizeof update->name);
     }
     update->events = (fh_event_span){0};
-    if (baselines->summaries[slot].events_until > entry->events_from) {
-        update->events = fh_match_recall_events(match, match->slots[slot], entry->events_from,
-                                                events, false, &builder->snapshot);
+    if (baselines->summaries[slot].events_until > entry->interest.events_from) {
+        update->events =
+            fh_match_recall_events(match, match->slots[slot], entry->interest.events_from, events,
+                                   false, &builder->snapshot);
     }
 }
 
@@ -211,7 +185,7 @@ void fh_write_remote_updates(fh_snapshot_builder *builder, fh_stream *stream, in
         bits = try_updates(builder, stream, due, count, events);
     }
     for (int i = 0; i < count; i++) {
-        builder->chosen[i]->priority = 0;
+        fh_interest_sent(&builder->chosen[i]->interest);
         builder->chosen[i]->told = true;
     }
 }

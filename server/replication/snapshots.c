@@ -127,7 +127,7 @@ int fh_snapshots_notice_ticks(const fh_snapshots *snapshots, const fh_player *pl
 
 /* ---- One player's snapshot ---- */
 
-/* The state that the client compares with its prediction, and the ack of its inputs. */
+/* The states that the client compares with its prediction, and the ack of its inputs. */
 static void fill_head(fh_snapshot_builder *builder) {
     const fh_match *match = builder->baselines->match;
     const fh_snapshot_summary *baseline = builder->past.baseline;
@@ -144,6 +144,10 @@ static void fill_head(fh_snapshot_builder *builder) {
     snapshot->revision = fh_world_revision(match->level.world);
     snapshot->pawn = player->pawn->sim.id;
     fh_state_copy(match->level.world, &snapshot->state, &player->pawn->sim.state);
+    if (match->codecs.stepping) {
+        fh_stepped_set_copy(&snapshot->objects, &player->pawn->sim.objects);
+        snapshot->disturbed_until = player->pawn->sim.disturbed_until;
+    }
     snapshot->ack = fh_input_buffer_ack(&player->inputs);
 
     double elapsed = (double)(snapshot->sequence - viewer->sent_sequence);

@@ -175,6 +175,16 @@ enum {
     FH_MAX_ADDED_SOLID_BYTES = 48 << 10,
 };
 
+/* Objects with a step */
+enum {
+    FH_MAX_STEPPED_WORDS = 256, /* over all such types */
+    FH_MAX_SPAWNS_A_TICK = 8,   /* by one pawn */
+    FH_MAX_PREDICTED_OBJECTS = 16,
+    FH_MAX_PREDICTED_OBJECT_BYTES = 352, /* in a snapshot, beside the largest state */
+    FH_MAX_OBJECT_EVENTS_A_TICK = 4,
+    FH_MAX_OBJECT_EVENTS = 8, /* the newest of one object, which the server repeats */
+};
+
 /* Sockets and the link model */
 enum {
     FH_MAX_DATAGRAM_BYTES = 1200,

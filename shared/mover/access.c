@@ -190,3 +190,31 @@ void fh_step_emit_data(fh_step *step, const fh_event_type *type, const void *dat
         fh_step_fault(step, "an event's data is not finite, or not registered", refused->name);
     }
 }
+
+void fh_step_spawn(fh_step *step, const fh_object_type *type, const void *data,
+                   const fh_event_type *cause) {
+    static const fh_record_memory zeros;
+    const fh_part *part = fh_step_part(step, type, FH_KIND_OBJECT);
+    fh_step_result *result = step->result;
+    if (!part) {
+        return;
+    }
+    if (!type->step || result->spawn_count == FH_MAX_SPAWNS_A_TICK) {
+        fh_step_fault(
+            step, type->step ? "too many spawns in one tick" : "only a type with a step is spawned",
+            type->name);
+        return;
+    }
+    fh_stepped_state spawned = {part->index};
+    const fh_field *refused =
+        fh_table_pack(step->rules, part->table, data ? data : &zeros, spawned.words);
+    if (refused) {
+        fh_step_fault(step, "an object's field is not finite, or not registered", refused->name);
+        return;
+    }
+    const fh_step_event *event = emit(step, cause, 0);
+    if (event) {
+        spawned.key = fh_key_of(event->type, event->occurrence);
+        result->spawns[result->spawn_count++] = spawned;
+    }
+}

@@ -118,6 +118,19 @@ static bool admit(fh_step *step, fh_packed_order order) {
     return true;
 }
 
+/* With the next of the handles that the step gives out. Returns that, or 0. */
+static fh_handle admit_as_own(fh_step *step, fh_packed_order order) {
+    order.handle = step->core->last_handle & FH_LAST_INNER_HANDLE;
+    do {
+        order.handle = order.handle % FH_LAST_INNER_HANDLE + 1;
+    } while (fh_slot_of_handle(step->core, (fh_handle)order.handle) >= 0);
+    if (!admit(step, order)) {
+        return 0;
+    }
+    step->core->last_handle = order.handle;
+    return (fh_handle)order.handle;
+}
+
 /* Slots are closed up, so if the first is empty the rest are never even read. */
 void fh_load_orders(fh_step *step) {
     step->has_orders = step->core->orders[0].part != 0;
@@ -135,8 +148,14 @@ void fh_load_orders(fh_step *step) {
         step->order_tags |= order->phase == FH_ORDER_WAITING ? 0 : part->tags;
     }
     for (int i = 0; i < step->external->order_count && i < FH_MAX_ORDERS_A_TICK; i++) {
-        if (fh_words_in_range(fh_order_layout(step->rules), &step->external->orders[i].part)) {
-            admit(step, step->external->orders[i]);
+        const fh_packed_order *order = &step->external->orders[i];
+        if (!fh_words_in_range(fh_order_layout(step->rules), &order->part)) {
+            continue;
+        }
+        if (order->handle == 0 && fh_order_takes_slot(step->rules, order)) {
+            admit_as_own(step, *order); /* an object's */
+        } else {
+            admit(step, *order);
         }
     }
 }
@@ -148,15 +167,7 @@ fh_handle fh_step_order(fh_step *step, const fh_order *order) {
         fh_step_fault(step, flaw.text, flaw.subject);
         return 0;
     }
-    packed.handle = step->core->last_handle & FH_LAST_INNER_HANDLE;
-    do {
-        packed.handle = packed.handle % FH_LAST_INNER_HANDLE + 1;
-    } while (fh_slot_of_handle(step->core, (fh_handle)packed.handle) >= 0);
-    if (!admit(step, packed)) {
-        return 0;
-    }
-    step->core->last_handle = packed.handle;
-    return (fh_handle)packed.handle;
+    return admit_as_own(step, packed);
 }
 
 /* ---- Starting and ending ---- */

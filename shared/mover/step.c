@@ -227,7 +227,8 @@ static bool is_in_range(const fh_world *world, const fh_state *state) {
 void fh_step_pawn(const fh_world *world, fh_workspace *workspace, fh_pawn_id pawn, fh_state *state,
                   const fh_command *command, const fh_external_input *external,
                   fh_step_result *result) {
-    result->event_count = result->presses_applied = result->presses_skipped = 0;
+    result->event_count = result->spawn_count = 0;
+    result->presses_applied = result->presses_skipped = 0;
     result->travel = result->carried = fh_vec(0, 0, 0);
     result->fault = result->fault_subject = NULL;
     if (world->tick < world->start_tick) {

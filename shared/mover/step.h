@@ -4,7 +4,10 @@
 
 #include "shared/schema/command.h"
 #include "shared/schema/state.h"
+#include "shared/schema/stepped.h"
 #include "shared/world/timeline.h"
+
+#include <string.h>
 
 /* The solid pawns that are below and above a pawn in one tick. Lengths are on the grid. */
 typedef struct fh_stack_input {
@@ -27,6 +30,13 @@ typedef struct fh_external_input {
     fh_packed_order orders[FH_MAX_ORDERS_A_TICK];
 } fh_external_input;
 
+/* Orders are large and rare, and those not in use are zero already. */
+static inline void fh_external_clear(fh_external_input *external) {
+    memset(external, 0,
+           offsetof(fh_external_input, orders) +
+               (size_t)external->order_count * sizeof *external->orders);
+}
+
 typedef struct fh_step_event {
     uint8_t type; /* an index for fh_rules_event */
     uint8_t occurrence;
@@ -42,6 +52,8 @@ typedef struct fh_step_result {
     fh_vec3 carried; /* horizontal: how far the head that it stands on took it */
     /* The first mistake that a part made, or NULL; and the name of what it concerned. */
     const char *fault, *fault_subject;
+    int spawn_count;
+    fh_stepped_state spawns[FH_MAX_SPAWNS_A_TICK];
 } fh_step_result;
 
 /* A new pawn. All FH_MAX_STATE_WORDS are written. */

@@ -28,6 +28,16 @@ int fh_words_differ(fh_layout layout, const int32_t *a, const int32_t *b) {
     return index;
 }
 
+fh_difference fh_words_compare(fh_layout layout, const int32_t *first, const int32_t *second) {
+    int index = fh_words_differ(layout, first, second);
+    if (index < 0) {
+        return (fh_difference){0};
+    }
+    const fh_word *word = &layout.words[index];
+    return (fh_difference){word->name, fh_word_value(word, first[index]),
+                           fh_word_value(word, second[index])};
+}
+
 static float float_of(int32_t word) {
     float value = 0;
     memcpy(&value, &word, sizeof value);

@@ -34,6 +34,14 @@ typedef struct fh_layout {
 uint64_t fh_words_hash(fh_layout layout, const int32_t *words);
 /* The index of the first word that differs, or -1. */
 int fh_words_differ(fh_layout layout, const int32_t *a, const int32_t *b);
+
+/* The first thing in which two of a kind differ, and its value in each. */
+typedef struct fh_difference {
+    const char *field; /* NULL if they do not */
+    double first, second;
+} fh_difference;
+
+fh_difference fh_words_compare(fh_layout layout, const int32_t *first, const int32_t *second);
 bool fh_words_in_range(fh_layout layout, const int32_t *words);
 /* Numbers and angles are blended, and extrapolated if `share` is past 1; the rest are `from`'s
  * until `share` reaches 1. `out` may be either input. */

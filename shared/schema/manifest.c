@@ -75,6 +75,8 @@ static uint64_t add_particulars(uint64_t hash, const fh_rules *rules, const fh_p
         return add_int(hash, ((const fh_move *)part->def)->mix);
     case FH_KIND_CURVE:
         return add_curve(hash, part->def);
+    case FH_KIND_OBJECT:
+        return ((const fh_object_type *)part->def)->step ? add_int(hash, 1) : hash;
     case FH_KIND_MESSAGE:
         hash = add_int(hash, (int64_t)message->max_bytes);
         return add_int(add_int(hash, message->unreliable), message->from_players);

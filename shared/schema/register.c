@@ -146,13 +146,38 @@ static bool enter_record(fh_part *part, const fh_table *table, fh_error *error) 
                     FH_MAX_RECORD_WORDS, FH_MAX_RECORD_BYTES));
 }
 
-static bool enter_object(fh_part *part, fh_error *error) {
+static void describe_table(fh_word *words, const fh_part *part) {
+    for (int i = 0; i < part->table->field_count; i++) {
+        fh_describe_field(part->name, &part->table->fields[i], words);
+        words += fh_field_word_count(&part->table->fields[i]);
+    }
+}
+
+static bool enter_step(fh_rules *rules, fh_part *part, fh_error *error) {
+    const fh_field *field = part->table->fields;
+    for (int left = part->table->field_count; left > 0 && field->type != FH_FIELD_POINT; left--) {
+        part->offset += fh_field_word_count(field++);
+    }
+    if (part->offset == part->count) {
+        return fh_fail(error, FH_ERROR_INVALID, "with a step, it needs an FH_FIELD_POINT");
+    }
+    if (part->count > FH_MAX_STEPPED_WORDS - rules->stepped_word_count) {
+        return too_many(error, FH_MAX_STEPPED_WORDS, "numbers in types of object with a step");
+    }
+    part->first = rules->stepped_word_count;
+    rules->stepped_word_count += part->count;
+    describe_table(&rules->stepped_words[part->first], part);
+    return true;
+}
+
+static bool enter_object(fh_rules *rules, fh_part *part, fh_error *error) {
     const fh_object_type *type = part->def;
     if (!(type->view_distance >= 0 && type->priority >= 0 &&
           fh_is_finite(type->view_distance + type->priority))) {
         return fh_fail(error, FH_ERROR_INVALID, "view_distance and priority must be 0 or more");
     }
-    return enter_record(part, &type->table, error);
+    return enter_record(part, &type->table, error) &&
+           (!type->step || enter_step(rules, part, error));
 }
 
 static bool enter_message(fh_part *part, fh_error *error) {
@@ -161,13 +186,6 @@ static bool enter_message(fh_part *part, fh_error *error) {
         return fh_fail(error, FH_ERROR_LIMIT, "max_bytes may be %d at most", FH_MAX_MESSAGE_BYTES);
     }
     return enter_record(part, &type->table, error);
-}
-
-static void describe_table(fh_word *words, const fh_part *part) {
-    for (int i = 0; i < part->table->field_count; i++) {
-        fh_describe_field(part->name, &part->table->fields[i], words);
-        words += fh_field_word_count(&part->table->fields[i]);
-    }
 }
 
 static bool enter_event(fh_rules *rules, fh_part *part, fh_error *error) {
@@ -261,7 +279,7 @@ static bool enter_by_kind(fh_rules *rules, fh_part *part, fh_error *error) {
     case FH_KIND_PRESET:
         return enter_preset(rules, part, error);
     case FH_KIND_OBJECT:
-        return enter_object(part, error);
+        return enter_object(rules, part, error);
     case FH_KIND_MESSAGE:
         return enter_message(part, error);
     default:

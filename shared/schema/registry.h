@@ -33,7 +33,7 @@ typedef struct fh_part {
     int index;             /* among its kind */
     int first, count; /* a block's words or a preset's values; an event's counter and data words */
     uint16_t to;      /* the id of a transition's mode */
-    int offset;       /* of a block's struct among those of its kind */
+    int offset; /* of a block's struct among those of its kind, or a stepped object's position */
     uint64_t tags;
     const char *spare_name; /* of a built-in part whose name a game may take */
 } fh_part;
@@ -95,6 +95,8 @@ struct fh_rules {
     fh_game game;
 
     fh_word event_words[FH_MAX_PARTS_OF_A_KIND][FH_MAX_EVENT_WORDS];
+    fh_word stepped_words[FH_MAX_STEPPED_WORDS]; /* of each type of object that has a step */
+    int stepped_word_count;
 };
 
 /* Room for the structs of one kind of block, or for an order's data. */
@@ -109,6 +111,12 @@ typedef union fh_data_memory {
     unsigned char bytes[FH_MAX_DATA_BYTES];
     max_align_t alignment;
 } fh_data_memory;
+
+/* Room for the struct of one object or message. */
+typedef union fh_record_memory {
+    unsigned char bytes[FH_MAX_RECORD_BYTES];
+    max_align_t alignment;
+} fh_record_memory;
 
 /* Every definition begins with its name. */
 static inline const char *fh_name_of(const void *def) {

@@ -18,6 +18,17 @@ void fh_event_queue_push_step(fh_event_queue *queue, const fh_world *world,
     fh_event_queue_fault(queue, pawn->id, tick, &pawn->result);
 }
 
+void fh_event_queue_push_object(fh_event_queue *queue, const fh_world *world,
+                                const fh_sim_object *object) {
+    fh_tick tick = fh_world_tick(world);
+    for (int i = 0; i < object->event_count; i++) {
+        fh_event event = fh_event_from_step(world, object->owner, tick, object->events[i]);
+        event.object = object->id;
+        fh_event_queue_push(queue, event);
+    }
+    fh_event_queue_object_fault(queue, tick, object);
+}
+
 bool fh_event_queue_peek(const fh_event_queue *queue, uint64_t *place, fh_event *event) {
     if (*place == queue->pushed) {
         return false;
@@ -39,11 +50,20 @@ void fh_event_queue_forget_details(fh_event_queue *queue) {
     }
 }
 
+static void log_fault(fh_event_queue *queue, const char *kind, uint32_t id, fh_tick tick,
+                      const char *fault, const char *subject) {
+    if (fault && tick >= queue->quiet_until) {
+        queue->quiet_until = tick + FH_DEFAULT_TICK_RATE;
+        fh_log(queue->logger, FH_LOG_WARNING, "%s %u, tick %" PRIu64 ": %s: %s", kind, id, tick,
+               subject ? subject : "the step", fault);
+    }
+}
+
 void fh_event_queue_fault(fh_event_queue *queue, fh_pawn_id pawn, fh_tick tick,
                           const fh_step_result *result) {
-    if (result->fault && tick >= queue->quiet_until) {
-        queue->quiet_until = tick + FH_DEFAULT_TICK_RATE;
-        fh_log(queue->logger, FH_LOG_WARNING, "pawn %u, tick %" PRIu64 ": %s: %s", pawn, tick,
-               result->fault_subject ? result->fault_subject : "the step", result->fault);
-    }
+    log_fault(queue, "pawn", pawn, tick, result->fault, result->fault_subject);
+}
+
+void fh_event_queue_object_fault(fh_event_queue *queue, fh_tick tick, const fh_sim_object *object) {
+    log_fault(queue, "object", object->id, tick, object->fault, object->fault_subject);
 }

@@ -17,6 +17,9 @@ void fh_event_queue_push(fh_event_queue *queue, fh_event event);
 /* Pushes the events of the pawn's last step, as final, and logs its fault. */
 void fh_event_queue_push_step(fh_event_queue *queue, const fh_world *world,
                               const fh_sim_pawn *pawn);
+/* Likewise for an object. */
+void fh_event_queue_push_object(fh_event_queue *queue, const fh_world *world,
+                                const fh_sim_object *object);
 bool fh_event_queue_next(fh_event_queue *queue, fh_event *event);
 /* For a second reader, which keeps its own place, from 0, and takes nothing from the first. */
 bool fh_event_queue_peek(const fh_event_queue *queue, uint64_t *place, fh_event *event);
@@ -25,5 +28,6 @@ void fh_event_queue_forget_details(fh_event_queue *queue);
 /* Logs the step's fault, if it has one and none was logged in the last ticks. */
 void fh_event_queue_fault(fh_event_queue *queue, fh_pawn_id pawn, fh_tick tick,
                           const fh_step_result *result);
+void fh_event_queue_object_fault(fh_event_queue *queue, fh_tick tick, const fh_sim_object *object);
 
 #endif

@@ -111,12 +111,10 @@ void fh_schedule_take(fh_schedule *schedule, fh_tick tick, fh_external_input *ex
     external->has_target = schedule->has_target;
     external->target = schedule->target;
     int due = 0;
-    for (;
-         due < schedule->count && due < FH_MAX_ORDERS_A_TICK && schedule->waiting[due].tick <= tick;
-         due++) {
-        external->orders[due] = schedule->waiting[due].order;
+    while (due < schedule->count && external->order_count < FH_MAX_ORDERS_A_TICK &&
+           schedule->waiting[due].tick <= tick) {
+        external->orders[external->order_count++] = schedule->waiting[due++].order;
     }
-    external->order_count = due;
     schedule->count -= due;
     memmove(schedule->waiting, schedule->waiting + due,
             (size_t)schedule->count * sizeof *schedule->waiting);

@@ -24,8 +24,8 @@ fh_handle fh_schedule_add(fh_schedule *schedule, const fh_world *world, const fh
                           fh_tick tick, const fh_order *order, fh_error *error);
 /* Where the moving target is from now on; NULL for nowhere. */
 void fh_schedule_target(fh_schedule *schedule, const fh_point *target);
-/* Gives `external`, which has neither yet, the target and the orders of a tick, and forgets those
- * orders. */
+/* Adds to `external` the target and the orders of a tick, and forgets those orders. Any that the
+ * objects' orders have left no room for wait for the next tick. */
 void fh_schedule_take(fh_schedule *schedule, fh_tick tick, fh_external_input *external);
 
 #endif

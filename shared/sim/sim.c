@@ -2,6 +2,7 @@
 
 #include "shared/base/assert.h"
 #include "shared/schema/rules.h"
+#include "shared/sim/objects.h"
 #include "shared/sim/push.h"
 #include "shared/sim/stack.h"
 #include "shared/world/timeline.h"
@@ -14,7 +15,8 @@
 typedef struct tick_work {
     const fh_sim *sim;
     const fh_world *world;
-    fh_crowd crowd; /* empty for a lone pawn, which nobody pushes */
+    fh_crowd crowd;   /* empty for a lone pawn, which nobody pushes */
+    bool has_objects; /* the rules have a type with a step */
 } tick_work;
 
 static void take_poses(void *user, int worker, int first, int end) {
@@ -40,10 +42,9 @@ static void step_pawn(const tick_work *work, int worker, int index) {
     const fh_world *world = work->world;
     fh_sim_pawn *pawn = fh_sim_pawn_at(sim, index);
     fh_external_input *external = &pawn->external;
-    /* Orders are large and rare, and those not in use are zero already. */
-    memset(external, 0,
-           offsetof(fh_external_input, orders) +
-               (size_t)external->order_count * sizeof *external->orders);
+    if (!work->has_objects) {
+        fh_external_clear(external); /* or else their steps have begun it */
+    }
     fh_push push;
     bool may_revise =
         work->crowd.count > 0 && fh_push_begin(&push, &work->crowd, index, external->push);
@@ -107,9 +108,12 @@ static void call_hook(const fh_sim *sim, const fh_world *world, fh_hook *hook,
 }
 
 /* A pawn that a callback adds has not stepped, so it is left out. */
-static void commit(fh_sim *sim, fh_world *world, fh_tick_info info) {
+static void commit(fh_sim *sim, fh_world *world, fh_tick_info info, bool has_objects) {
     const fh_sim_def *def = &sim->def;
     sim->callback_depth++;
+    if (has_objects) {
+        fh_sim_commit_objects(sim, world);
+    }
     for (int i = 0, count = sim->pawns.count; i < count; i++) {
         fh_sim_pawn *pawn = fh_sim_pawn_at(sim, i);
         if (def->stepped && !pawn->is_removed) {
@@ -129,13 +133,16 @@ void fh_sim_tick(fh_sim *sim, fh_world *world, fh_tick_info info) {
     fh_sim_call_hook(sim, world, sim->def.hooks.before_tick, info);
     fh_sim_sweep(sim);
 
-    tick_work work = {sim, world};
+    tick_work work = {sim, world, .has_objects = fh_rules_step_objects(fh_world_rules(world))};
+    if (work.has_objects) {
+        fh_sim_step_objects(sim, world);
+    }
     if (sim->pawns.count > 1) {
         for_each_pawn(sim, take_poses, &work);
         work.crowd = index_poses(sim, fh_world_tick_rate(world));
     }
     for_each_pawn(sim, step_pawns, &work);
-    commit(sim, world, info);
+    commit(sim, world, info, work.has_objects);
 }
 
 void fh_local_pawn_supply(void *user, const fh_world *world, fh_sim_pawn *pawn) {
@@ -166,6 +173,8 @@ void fh_sim_free(fh_sim *sim) {
     fh_sim_clear(sim);
     free(sim->pawns.items);
     free(sim->poses.items);
+    free(sim->targets.items);
+    free(sim->objects.items);
     for (int i = 0; i < FH_MAX_THREADS; i++) {
         fh_workspace_destroy(sim->workspaces[i]);
     }
@@ -173,8 +182,9 @@ void fh_sim_free(fh_sim *sim) {
 
 bool fh_sim_add(fh_sim *sim, fh_sim_pawn *pawn, fh_error *error) {
     pawn->is_removed = false;
-    sim->poses.count = sim->pawns.count;
+    sim->poses.count = sim->targets.count = sim->pawns.count;
     return fh_list_push(&sim->poses, &(fh_pawn_pose){0}, error) &&
+           fh_list_push(&sim->targets, &(fh_object_target){0}, error) &&
            fh_list_add(&sim->pawns, &pawn, 1, sizeof(fh_sim_pawn *), error);
 }
 

@@ -1,17 +1,21 @@
 /* The tick. The server, the standalone back end, the client's prediction and the sync test each run
- * this one, on their own set of pawns:
+ * this one, on their own set of pawns and of objects that have a step:
  *
- *   1. poses    a read-only view of every pawn as the last tick left it
- *   2. pawns    each a pure function of the world, its state, its command and its external input
- *   3. commit   what came of the steps is handed on, in order, and the world moves to the next tick
+ *   1. objects  each a pure function of the world, its state and the pawns as they stand
+ *   2. poses    a read-only view of every pawn as the last tick left it
+ *   3. pawns    each a pure function of the world, its state, its command and its external input
+ *   4. commit   what came of the steps is handed on, in order, the pawns' spawns become objects,
+ *               and the world moves to the next tick
  *
- * One pawn affects another only through the next tick's external input, so neither their order nor
- * the number of threads can change a result. */
+ * Whatever reaches a pawn from another pawn or from an object is in its external input, and follows
+ * from how the last tick left them. So neither the order of the pawns nor the number of threads can
+ * change a result, and states are all that a rollback has to restore. */
 #ifndef FH_SIM_SIM_H
 #define FH_SIM_SIM_H
 
 #include "shared/base/arena.h"
 #include "shared/sim/crowd.h"
+#include "shared/sim/object_step.h"
 #include "shared/sim/schedule.h"
 
 /* A back end makes this the first member of its own struct for a pawn. */
@@ -26,6 +30,9 @@ typedef struct fh_sim_pawn {
     fh_external_input external;
     fh_step_result result;
     fh_state previous; /* the state before it, while the simulation `keeps_previous` */
+
+    fh_stepped_set objects;  /* a copy of those that its player predicts, made by each tick */
+    fh_tick disturbed_until; /* one past the last tick in which it was: see object_step.h */
 } fh_sim_pawn;
 
 /* Does the items from `first` up to `end`. Calls that run at once differ in `worker`. */
@@ -34,11 +41,15 @@ typedef void fh_sim_task(void *user, int worker, int first, int end);
 /* What differs between back ends. Only `supply` is required. */
 typedef struct fh_sim_def {
     /* Sets the pawn's `command`, and completes its `external`, which holds only its neighbours'
-     * push. It runs on any worker, so it must write to nothing but what is that pawn's. If it
-     * replaces the push, that one stands. */
+     * push and the objects' orders. It runs on any worker, so it must write to nothing but what is
+     * that pawn's. If it replaces the push, that one stands. */
     void (*supply)(void *user, const fh_world *world, fh_sim_pawn *pawn);
     /* The push in `external` has changed since `supply` saw it. On the same worker. */
     void (*push_revised)(void *user, const fh_world *world, fh_sim_pawn *pawn);
+    /* For each object in order, once all have stepped, with the world still at their tick. */
+    void (*object_stepped)(void *user, const fh_world *world, const fh_sim_object *object);
+    /* Then for each spawn. Returns its id, or 0 for no room. Without it, ids count from 1. */
+    fh_object_id (*admit_object)(void *user, const fh_sim_object *object);
     /* For each pawn in order, once all have stepped, with the world still at their tick. */
     void (*stepped)(void *user, const fh_world *world, fh_sim_pawn *pawn);
     /* After the last of those, and the game's `after_tick`. */
@@ -49,6 +60,7 @@ typedef struct fh_sim_def {
     void (*look_ahead)(void *user, int at, int end);
     void *user;
     fh_hooks hooks;
+    bool is_prediction; /* its only objects are those that the local pawn's player predicts */
 
     int lanes; /* as for fh_workspace_create */
     /* With more than one, `parallel_for` shares a task among that many workers of `pool`. */
@@ -64,6 +76,11 @@ typedef struct fh_sim {
     int removed_count;   /* of those */
     int callback_depth;  /* while above 0, somebody may be pointing at a removed pawn */
     fh_list poses;       /* of fh_pawn_pose, one for each pawn */
+    fh_list targets;     /* of fh_object_target, likewise */
+    /* Of fh_sim_object, oldest first. One that is removed stays until the next tick. A back end may
+     * change the list between ticks. */
+    fh_list objects;
+    fh_object_id last_object;
     fh_workspace *workspaces[FH_MAX_THREADS];
 } fh_sim;
 
@@ -74,6 +91,10 @@ void fh_sim_free(fh_sim *sim);
 
 static inline fh_sim_pawn *fh_sim_pawn_at(const fh_sim *sim, int index) {
     return ((fh_sim_pawn **)sim->pawns.items)[index];
+}
+
+static inline fh_sim_object *fh_sim_object_at(const fh_sim *sim, int index) {
+    return (fh_sim_object *)sim->objects.items + index;
 }
 
 /* The pawn stays the caller's, and must not move until it is released. This fails only for want of

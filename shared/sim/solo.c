@@ -4,6 +4,7 @@
 
 #include "shared/base/report.h"
 #include "shared/mover/placement.h"
+#include "shared/schema/registry.h"
 #include "shared/sim/event_queue.h"
 #include "shared/world/timeline.h"
 
@@ -19,6 +20,7 @@ struct fh_solo {
     fh_sim sim; /* its pawns are in order of their ids */
     fh_event_queue events;
     fh_pawn_id last_id;
+    fh_list drawn_objects; /* of fh_record_memory */
 
     bool has_time;
     double now, ticks_owed;
@@ -30,6 +32,10 @@ fh_solo_def fh_solo_defaults(void) {
 
 static void queue_events(void *user, const fh_world *world, fh_sim_pawn *pawn) {
     fh_event_queue_push_step(&((fh_solo *)user)->events, world, pawn);
+}
+
+static void queue_object_events(void *user, const fh_world *world, const fh_sim_object *object) {
+    fh_event_queue_push_object(&((fh_solo *)user)->events, world, object);
 }
 
 static void free_pawn(void *user, fh_sim_pawn *pawn) {
@@ -48,6 +54,7 @@ fh_solo *fh_solo_create(const fh_solo_def *def, fh_error *error) {
         &(fh_world_def){def->level, def->rules, def->tick_rate, def->settings, def->setting_count},
         error);
     fh_sim_def sim = {.supply = fh_local_pawn_supply,
+                      .object_stepped = queue_object_events,
                       .stepped = queue_events,
                       .released = free_pawn,
                       .user = solo,
@@ -64,6 +71,7 @@ void fh_solo_destroy(fh_solo *solo) {
     if (solo) {
         fh_sim_free(&solo->sim);
         fh_world_destroy(solo->world);
+        free(solo->drawn_objects.items);
         free(solo);
     }
 }
@@ -217,6 +225,25 @@ int fh_solo_view(fh_solo *solo, fh_pawn *pawns, int capacity) {
             pawns[count] = fh_sim_view(solo->world, pawn, drawn);
             fh_place_between(&pawn->previous, &pawn->state, (fh_moment){tick - (tick > 0), share},
                              &pawns[count++]);
+        }
+    }
+    return count;
+}
+
+int fh_solo_objects(fh_solo *solo, const fh_object_type *type, fh_object *objects, int capacity) {
+    fh_list *drawn = &solo->drawn_objects;
+    while (drawn->count < capacity && drawn->count < solo->sim.objects.count) {
+        capacity = fh_list_push(drawn, &(fh_record_memory){{0}}, NULL) ? capacity : drawn->count;
+    }
+    float share = view_share(solo);
+    int count = 0;
+    for (int i = 0; i < solo->sim.objects.count && count < capacity; i++) {
+        const fh_sim_object *object = fh_sim_object_at(&solo->sim, i);
+        fh_object view =
+            fh_object_between(fh_world_rules(solo->world), object, share, fh_vec(0, 0, 0),
+                              (fh_record_memory *)drawn->items + count);
+        if ((!type || view.type == type) && !(object->is_removed && share == 1)) {
+            objects[count++] = view;
         }
     }
     return count;

@@ -118,6 +118,20 @@ static void show_fields(const match *self) {
                          fh_word_value(&layout.words[word], value));
         }
     }
+    for (int i = 0; i < self->sim.objects.count; i++) {
+        const fh_stepped_state *state = &fh_sim_object_at(&self->sim, i)->state;
+        layout = fh_stepped_layout(fh_world_rules(self->world), state->type);
+        for (int word = 0; word < layout.count; word++) {
+            (void)printf("object %d %s is %.9g\n", i, layout.words[word].name,
+                         fh_word_value(&layout.words[word], state->words[word]));
+        }
+    }
+}
+
+static void hash_object(void *user, const fh_world *world, const fh_sim_object *object) {
+    match *self = user;
+    fh_layout layout = fh_stepped_layout(fh_world_rules(world), object->state.type);
+    self->hash = fh_hash_add(self->hash, fh_words_hash(layout, object->state.words));
 }
 
 static void hash_step(void *user, const fh_world *world, fh_sim_pawn *pawn) {
@@ -169,6 +183,7 @@ static bool play_at(match *self, int rate, fh_error *error) {
         fh_world_forget(self->world, (fh_tick)tick + 1);
     }
     fh_sim_clear(&self->sim);
+    self->sim.objects.count = 0;
     fh_world_destroy(self->world);
     return is_sound;
 }
@@ -194,6 +209,7 @@ int main(int argc, char **argv) {
     self.shown_rate = argc == 5 ? strtol(argv[3], NULL, 10) : 0;
     self.shown_tick = argc == 5 ? strtol(argv[4], NULL, 10) : 0;
     fh_sim_def def = {.supply = fh_local_pawn_supply,
+                      .object_stepped = hash_object,
                       .stepped = hash_step,
                       .committed = print_tick,
                       .user = &self,

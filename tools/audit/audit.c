@@ -111,24 +111,42 @@ bool fh_audit_geometry(fh_audit *audit, const fh_world *world, int client, fh_pa
     return true;
 }
 
-void fh_audit_fault(fh_audit *audit, int client, const fh_pawn_step *step) {
-    const char *fault = step->result->fault;
+/* `client` is -1 for an object's. */
+static void note_fault(fh_audit *audit, int client, fh_tick stepped, const char *fault,
+                       const char *part) {
     audit->faults += fault != NULL;
     if (!fault || !audit->fails_on_faults) {
         return;
     }
-    const char *part = step->result->fault_subject ? step->result->fault_subject : "the step";
-    fh_tick tick = step->tick + 1 - audit->first_tick;
+    part = part ? part : "the step";
+    fh_tick tick = stepped + 1 - audit->first_tick;
     /* One mistake in a part is the same mistake in every pawn and at every place. */
     uint64_t subject = fh_hash_bytes(FH_HASH_START, part, strlen(part));
     fh_occurrence occurrence = {fh_hash_bytes(subject, fault, strlen(fault)), .tick = tick};
     if (!fh_repeats_merge(&audit->listed_faults, occurrence)) {
         char text[440];
-        (void)snprintf(text, sizeof text, "pawn %d, tick %" PRIu64 ": %s: %s", client, tick, part,
-                       fault);
+        char who[24] = "an object";
+        if (client >= 0) {
+            (void)snprintf(who, sizeof who, "pawn %d", client);
+        }
+        (void)snprintf(text, sizeof text, "%s, tick %" PRIu64 ": %s: %s", who, tick, part, fault);
         fh_failure_locate(
             fh_repeats_list(&audit->listed_faults, occurrence, audit->report, "step_fault", text),
             client, tick, part);
+    }
+}
+
+void fh_audit_fault(fh_audit *audit, int client, const fh_pawn_step *step) {
+    note_fault(audit, client, step->tick, step->result->fault, step->result->fault_subject);
+}
+
+void fh_audit_object_fault(fh_audit *audit, fh_tick tick, const fh_sim_object *object) {
+    note_fault(audit, -1, tick, object->fault, object->fault_subject);
+}
+
+void fh_audit_count_object(fh_audit *audit, const fh_sim_object *object) {
+    for (int i = 0; i < object->event_count; i++) {
+        audit->events[object->events[i].type]++;
     }
 }
 

@@ -45,6 +45,8 @@ bool fh_audit_geometry(fh_audit *audit, const fh_world *world, int client, fh_pa
                        const fh_state *before, const fh_state *after);
 /* Counts the step's fault, if it had one. */
 void fh_audit_fault(fh_audit *audit, int client, const fh_pawn_step *step);
+void fh_audit_object_fault(fh_audit *audit, fh_tick tick, const fh_sim_object *object);
+void fh_audit_count_object(fh_audit *audit, const fh_sim_object *object);
 void fh_audit_count(fh_audit *audit, const fh_pawn_step *step);
 void fh_audit_count_event(fh_audit *audit, const fh_rules *rules, const fh_event_type *type);
 

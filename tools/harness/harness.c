@@ -48,6 +48,13 @@ static void stepped(void *user, const fh_world *world, const fh_pawn_step *step)
     harness->observer_seconds += fh_clock_now();
 }
 
+static void object_stepped(void *user, const fh_world *world, const fh_sim_object *object) {
+    const fh_harness_observer *observer = &((const fh_harness *)user)->def.observer;
+    if (observer->object_stepped) {
+        observer->object_stepped(observer->user, fh_world_tick(world), object);
+    }
+}
+
 static void after_tick(void *user, const fh_world *world, fh_tick tick) {
     fh_harness *harness = user;
     if (harness->def.observer.after_tick) {
@@ -79,6 +86,7 @@ static bool start_observed_server(fh_harness *harness, fh_error *error) {
     fh_server_probe probe = {.spawned = spawned,
                              .before_tick = before_tick,
                              .stepped = stepped,
+                             .object_stepped = object_stepped,
                              .after_tick = after_tick,
                              .user = harness};
     return fh_harness_start_server(harness, &def, error) &&

@@ -38,6 +38,7 @@ typedef struct fh_harness_observer {
     void (*stepped)(void *user, const fh_world *world, const fh_test_client *test_client,
                     const fh_pawn_step *step);
     void (*after_tick)(void *user, const fh_world *world, fh_tick tick);
+    void (*object_stepped)(void *user, fh_tick tick, const fh_sim_object *object);
     void (*server_updated)(void *user);
     /* On a client. */
     void (*produce)(void *user, fh_test_client *test_client, fh_tick tick);

@@ -56,7 +56,8 @@ static const char style_sheet[] =
     ".first{color:#2f6fde}.second{color:#e08a00}.water{color:#2aa3ef}.guide{color:#d9b100}\n"
     ".paths{color:var(--route)}.missed_input{color:#e08a00}.server_effect{color:#2f6fde}\n"
     ".pawn_contact{color:#12a08b}.world_change{color:#9a5be0}.resync{color:#8a6a4a}\n"
-    ".unexplained{color:#ee2b2b}.unproved{color:#7d8590}.geometry_violation{color:#e0219e}\n";
+    ".unexplained{color:#ee2b2b}.unproved{color:#7d8590}.object_effect{color:#a9713a}"
+    ".geometry_violation{color:#e0219e}\n";
 
 void fh_html_text(FILE *out, const char *text) {
     for (; *text; text++) {

@@ -60,6 +60,14 @@ static void stepped(void *user, const fh_world *world, const fh_test_client *tes
     }
 }
 
+static void object_stepped(void *user, fh_tick tick, const fh_sim_object *object) {
+    const linked *run = user;
+    if (in_script(run, tick)) {
+        fh_audit_object_fault(&run->play->audit, tick, object);
+        fh_audit_count_object(&run->play->audit, object);
+    }
+}
+
 static void after_tick(void *user, const fh_world *world, fh_tick tick) {
     linked *run = user;
     if (!in_script(run, tick)) {
@@ -146,8 +154,9 @@ bool fh_play_linked(fh_scenario_run *play, const fh_link_spec *link, uint64_t se
     def.server.logger = play->audit.logger;
     def.client.predict_remotes = predict_remotes;
     def.client.input_delay_ticks = input_delay_ticks;
-    def.observer = (fh_harness_observer){spawned,    before_tick,        stepped,
-                                         after_tick, .produce = produce, .user = &run};
+    def.observer =
+        (fh_harness_observer){spawned,        before_tick,        stepped,     after_tick,
+                              object_stepped, .produce = produce, .user = &run};
     run.harness = fh_harness_create(&def, error);
     play->backend = fh_harness_backend(run.harness);
     bool played = run.harness && play_through(&run, error);

@@ -80,8 +80,20 @@ static bool compare_object(const comparison *both, const fh_object *held, const 
                    fh_word_value(word, expected[at]));
 }
 
+/* Those with a step go on moving when the rules stop, so no client ever holds their present state.
+ * Returns how many are left. */
+static int drop_stepped(fh_object *objects, int count) {
+    int kept = 0;
+    for (int i = 0; i < count; i++) {
+        objects[kept] = objects[i];
+        kept += !objects[i].type->step;
+    }
+    return kept;
+}
+
 static bool compare_client(comparison *both, const fh_test_client *bot, fh_error *error) {
-    both->drawn_count = fh_client_objects(bot->client, NULL, both->drawn, FH_MAX_OBJECTS + 1);
+    both->drawn_count = drop_stepped(
+        both->drawn, fh_client_objects(bot->client, NULL, both->drawn, FH_MAX_OBJECTS + 1));
     qsort(both->drawn, (size_t)both->drawn_count, sizeof *both->drawn, by_id);
     for (int i = 0; i < both->drawn_count; i++) {
         const fh_object *drawn = &both->drawn[i];
@@ -111,7 +123,8 @@ static bool compare_client(comparison *both, const fh_test_client *bot, fh_error
 /* The first that differs from the server, or NULL. */
 static const fh_test_client *find_differing_client(comparison *both, fh_error *error) {
     const fh_harness *harness = both->harness;
-    both->held_count = fh_server_objects(harness->server, NULL, both->held, FH_MAX_OBJECTS);
+    both->held_count = drop_stepped(
+        both->held, fh_server_objects(harness->server, NULL, both->held, FH_MAX_OBJECTS));
     for (int i = 0; i < harness->def.client_count; i++) {
         if (harness->clients[i].client && !compare_client(both, &harness->clients[i], error)) {
             return &harness->clients[i];

@@ -79,6 +79,14 @@ static void stepped(void *user, const fh_world *world, const fh_test_client *bot
     }
 }
 
+static void object_stepped(void *user, fh_tick tick, const fh_sim_object *object) {
+    soak_session *session = user;
+    fh_audit_object_fault(&session->audit, tick, object);
+    if (session->playing) {
+        fh_audit_count_object(&session->audit, object);
+    }
+}
+
 /* With somebody else's server, the steps that can be checked are the clients' own. */
 static void before_prediction(void *user, const fh_pawn *pawn, fh_tick_info info) {
     soak_session *session = ((const fh_test_client *)user)->harness->def.observer.user;
@@ -188,6 +196,7 @@ static fh_harness_def harness_def(soak_session *session, const fh_link_spec *lin
     }
     def.observer = (fh_harness_observer){.before_tick = before_tick,
                                          .stepped = stepped,
+                                         .object_stepped = object_stepped,
                                          .joining = joining,
                                          .produce = produce,
                                          .frame = frame,

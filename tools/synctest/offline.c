@@ -24,9 +24,22 @@ static void audit_step(void *user, const fh_world *world, fh_sim_pawn *pawn) {
     offline->def.stepped(offline->def.user, world, index, &step);
 }
 
+static void audit_object(void *user, const fh_world *world, const fh_sim_object *object) {
+    fh_audit *audit = ((fh_offline *)user)->def.audit;
+    if (object->fault && !audit->fails_on_faults && audit->faults < LOGGED_FAULTS) {
+        fh_log(audit->logger, FH_LOG_WARNING, "an object, tick %" PRIu64 ": %s: %s",
+               fh_world_tick(world), object->fault_subject, object->fault);
+    }
+    fh_audit_object_fault(audit, fh_world_tick(world), object);
+    fh_audit_count_object(audit, object);
+}
+
 bool fh_offline_open(fh_offline *offline, const fh_offline_def *def, fh_error *error) {
     *offline = (fh_offline){.def = *def, .world = fh_world_create(&def->world, error)};
-    fh_sim_def sim = {.supply = fh_local_pawn_supply, .stepped = audit_step, .user = offline};
+    fh_sim_def sim = {.supply = fh_local_pawn_supply,
+                      .object_stepped = audit_object,
+                      .stepped = audit_step,
+                      .user = offline};
     if (!offline->world || !fh_sim_init(&offline->sim, &sim, error)) {
         return false;
     }
@@ -81,7 +94,8 @@ fh_test_backend fh_offline_backend(fh_offline *offline) {
 bool fh_offline_tick(fh_offline *offline) {
     fh_tick tick = fh_world_tick(offline->world);
     fh_sim_tick(&offline->sim, offline->world, (fh_tick_info){.tick = tick});
-    bool same = !offline->rollback || fh_rollback_verify(offline->rollback, offline->world);
+    bool same = !offline->rollback ||
+                fh_rollback_verify(offline->rollback, offline->world, &offline->sim.objects);
     if (tick >= offline->def.start_tick + FH_ROLLBACK_CHECK_TICKS) {
         fh_world_forget(offline->world, tick - FH_ROLLBACK_CHECK_TICKS);
     }

@@ -1,6 +1,6 @@
 #include "tools/synctest/rollback.h"
 
-#include "proto/codec/delta.h"
+#include "proto/message/snapshot.h"
 #include "shared/schema/rules.h"
 #include "shared/world/timeline.h"
 
@@ -18,15 +18,10 @@ typedef struct recorded_step {
     fh_step_result result;
 } recorded_step;
 
-typedef struct difference {
-    const char *field; /* NULL if there is none */
-    double first, again;
-} difference;
-
 typedef struct checked_pawn {
     fh_sim_pawn sim;
     recorded_step history[FH_ROLLBACK_CHECK_TICKS];
-    difference lost_on_wire;
+    fh_difference lost_on_wire;
 } checked_pawn;
 
 struct fh_rollback_check {
@@ -36,11 +31,33 @@ struct fh_rollback_check {
     fh_tick start_tick, restored_tick;
     uint64_t resimulated;
     bool has_failed;
+    fh_list
+        objects[FH_ROLLBACK_CHECK_TICKS + 1]; /* a ring, by the tick that they are the state of */
     checked_pawn pawns[];
 };
 
 static recorded_step *step_at(checked_pawn *pawn, fh_tick tick) {
     return &pawn->history[tick % FH_ROLLBACK_CHECK_TICKS];
+}
+
+static fh_list *objects_at(fh_rollback_check *check, fh_tick tick) {
+    return &check->objects[tick % (FH_ROLLBACK_CHECK_TICKS + 1)];
+}
+
+/* With a difference in the step from `tick` of a pawn or of one of its objects, if it is the first.
+ */
+static void fail(fh_rollback_check *check, int pawn, fh_tick tick, fh_difference found) {
+    if (!found.field || check->has_failed) {
+        return;
+    }
+    cJSON *failure = fh_report_failure(
+        check->report, "synctest",
+        "pawn %d, tick %" PRIu64 ": %s was %.10g, but is %.10g after a rollback to tick %" PRIu64,
+        pawn, tick + 1, found.field, found.first, found.second, check->restored_tick);
+    fh_failure_locate(failure, pawn, tick + 1, found.field);
+    fh_report_number(failure, "predicted", found.second);
+    fh_report_number(failure, "actual", found.first);
+    check->has_failed = true;
 }
 
 /* What a step's deltas are coded against: the step before it in the ring. */
@@ -63,47 +80,67 @@ static void through_wire(const fh_delta_code *code, const int32_t *baseline, int
     fh_code_delta(&stream, code, baseline, received);
 }
 
-static difference compare_words(fh_layout layout, const int32_t *first, const int32_t *again) {
-    int index = fh_words_differ(layout, first, again);
-    if (index < 0) {
-        return (difference){0};
-    }
-    const fh_word *word = &layout.words[index];
-    return (difference){word->name, fh_word_value(word, first[index]),
-                        fh_word_value(word, again[index])};
-}
-
 /* The counts of events are in the state, which leaves their values and data to compare. */
-static difference compare_events(const fh_rules *rules, const fh_step_result *first,
-                                 const fh_step_result *again) {
+static fh_difference compare_events(const fh_rules *rules, const fh_step_result *first,
+                                    const fh_step_result *again) {
     for (int i = 0; i < first->event_count && i < again->event_count; i++) {
         if (first->events[i].value != again->events[i].value) {
-            return (difference){fh_rules_event(rules, first->events[i].type)->name,
-                                first->events[i].value, again->events[i].value};
+            return (fh_difference){fh_rules_event(rules, first->events[i].type)->name,
+                                   first->events[i].value, again->events[i].value};
         }
-        difference found = compare_words(fh_event_layout(rules, first->events[i].type),
-                                         first->events[i].data, again->events[i].data);
+        fh_difference found = fh_words_compare(fh_event_layout(rules, first->events[i].type),
+                                               first->events[i].data, again->events[i].data);
         if (found.field) {
             return found;
         }
     }
-    return (difference){0};
+    return (fh_difference){0};
 }
 
 static void restore(const fh_delta_code *code, checked_pawn *pawn, fh_tick tick) {
     fh_state *saved = &step_at(pawn, tick)->before, *state = &pawn->sim.state;
     memset(state, 0, sizeof *state);
     through_wire(code, baseline_at(pawn, tick)->before.words, saved->words, state->words);
-    pawn->lost_on_wire = compare_words(code->layout, saved->words, state->words);
+    pawn->lost_on_wire = fh_words_compare(code->layout, saved->words, state->words);
     if (pawn->lost_on_wire.field) {
         *state = *saved; /* the damaged one may not be safe to step */
     }
 }
 
+static void copy_objects(fh_rollback_check *check, fh_list *to, const fh_list *from) {
+    to->count = 0;
+    if (from->count > 0 &&
+        !fh_list_add(to, from->items, from->count, sizeof(fh_sim_object), NULL)) {
+        (void)fh_report_failure(check->report, "synctest", "out of memory");
+        check->has_failed = true;
+    }
+}
+
+static void restore_objects(fh_rollback_check *check, fh_tick tick) {
+    const fh_rules *rules = check->codecs.stepping;
+    copy_objects(check, &check->sim.objects, objects_at(check, tick));
+    for (int i = 0; i < check->sim.objects.count; i++) {
+        fh_sim_object *object = fh_sim_object_at(&check->sim, i);
+        fh_stepped_state received;
+        uint8_t bytes[WIRE_BYTES];
+        fh_stream stream = fh_stream_writer(bytes, sizeof bytes);
+        fh_code_stepped(&stream, rules, &object->state);
+        stream = fh_stream_reader(bytes, fh_stream_finish(&stream));
+        fh_code_stepped(&stream, rules, &received);
+        fail(check, (int)object->owner - 1, tick,
+             fh_stepped_compare(rules, &object->state, &received));
+    }
+}
+
 static void supply_recorded(void *user, const fh_world *world, fh_sim_pawn *sim_pawn) {
-    const fh_rollback_check *check = user;
+    fh_rollback_check *check = user;
     checked_pawn *pawn = (checked_pawn *)sim_pawn;
     fh_tick tick = fh_world_tick(world);
+    if (check->codecs.stepping) {
+        fail(check, (int)sim_pawn->id - 1, tick,
+             fh_object_orders_compare(fh_world_rules(world), &step_at(pawn, tick)->external,
+                                      &sim_pawn->external));
+    }
     sim_pawn->external = step_at(pawn, tick)->external;
     sim_pawn->command = (fh_command){0};
     through_wire(&check->codecs.command, baseline_at(pawn, tick)->command.words,
@@ -118,26 +155,32 @@ static void compare_step(void *user, const fh_world *world, fh_sim_pawn *sim_paw
     checked_pawn *pawn = (checked_pawn *)sim_pawn;
     fh_tick tick = fh_world_tick(world);
     const recorded_step *first = step_at(pawn, tick);
-    difference found = pawn->lost_on_wire;
+    fh_difference found = pawn->lost_on_wire;
     if (!found.field) {
         check->resimulated++;
         found =
-            compare_words(check->codecs.state.layout, first->after.words, sim_pawn->state.words);
+            fh_words_compare(check->codecs.state.layout, first->after.words, sim_pawn->state.words);
     }
     if (!found.field) {
         found = compare_events(fh_world_rules(world), &first->result, &sim_pawn->result);
     }
-    if (found.field) {
-        int index = (int)sim_pawn->id - 1;
-        cJSON *failure = fh_report_failure(
-            check->report, "synctest",
-            "pawn %d, tick %" PRIu64
-            ": %s was %.10g, but is %.10g after a rollback to tick %" PRIu64,
-            index, tick + 1, found.field, found.first, found.again, check->restored_tick);
-        fh_failure_locate(failure, index, tick + 1, found.field);
-        fh_report_number(failure, "predicted", found.again);
-        fh_report_number(failure, "actual", found.first);
-        check->has_failed = true;
+    fail(check, (int)sim_pawn->id - 1, tick, found);
+}
+
+static void compare_objects(void *user, const fh_world *world) {
+    fh_rollback_check *check = user;
+    fh_tick tick = fh_world_tick(world);
+    const fh_list *first = objects_at(check, tick + 1);
+    int count = check->sim.objects.count;
+    if (first->count != count) {
+        fail(check, -1, tick, (fh_difference){"objects.count", first->count, count});
+    }
+    for (int i = 0; i < count && !check->has_failed; i++) {
+        const fh_sim_object *object = (const fh_sim_object *)first->items + i;
+        check->resimulated += !object->is_new;
+        fail(check, (int)object->owner - 1, tick,
+             fh_object_steps_compare(fh_world_rules(world), object,
+                                     fh_sim_object_at(&check->sim, i)));
     }
 }
 
@@ -147,13 +190,15 @@ static void roll_back(fh_rollback_check *check, fh_world *world, fh_tick ticks) 
     for (int i = 0; i < check->sim.pawns.count; i++) {
         restore(&check->codecs.state, &check->pawns[i], check->restored_tick);
     }
+    restore_objects(check, check->restored_tick);
     fh_world_seek(world, check->restored_tick);
     for (fh_tick tick = check->restored_tick; tick < now; tick++) {
         fh_sim_tick(&check->sim, world, (fh_tick_info){.tick = tick, .resimulating = true});
     }
 }
 
-bool fh_rollback_verify(fh_rollback_check *check, fh_world *world) {
+bool fh_rollback_verify(fh_rollback_check *check, fh_world *world, const fh_list *objects) {
+    copy_objects(check, objects_at(check, fh_world_tick(world)), objects);
     roll_back(check, world, 1);
     if (fh_world_tick(world) >= check->start_tick + FH_ROLLBACK_CHECK_TICKS) {
         roll_back(check, world, FH_ROLLBACK_CHECK_TICKS);
@@ -174,8 +219,11 @@ fh_rollback_check *fh_rollback_create(const fh_world *world, int pawn_count, cJS
     check->report = report;
     check->start_tick = fh_world_tick(world);
     /* Without vectors, so that a result which depends on them, or on the workspace, shows. */
-    fh_sim_def def = {
-        .supply = supply_recorded, .stepped = compare_step, .user = check, .lanes = 1};
+    fh_sim_def def = {.supply = supply_recorded,
+                      .stepped = compare_step,
+                      .committed = compare_objects,
+                      .user = check,
+                      .lanes = 1};
     bool is_made = fh_sim_init(&check->sim, &def, NULL);
     for (int i = 0; is_made && i < pawn_count; i++) {
         check->pawns[i].sim.id = (fh_pawn_id)i + 1;
@@ -191,6 +239,9 @@ fh_rollback_check *fh_rollback_create(const fh_world *world, int pawn_count, cJS
 void fh_rollback_destroy(fh_rollback_check *check) {
     if (check) {
         fh_sim_free(&check->sim);
+        for (int i = 0; i < FH_COUNT(check->objects); i++) {
+            free(check->objects[i].items);
+        }
         free(check);
     }
 }

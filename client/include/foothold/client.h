@@ -30,6 +30,7 @@ typedef enum fh_cause {
     FH_CAUSE_RESYNC,      /* the history was gone, after a stall or an outage */
     FH_CAUSE_UNEXPLAINED, /* a determinism bug */
     FH_CAUSE_UNPROVED, /* the evidence did not fit in the snapshots, so it could be any of these */
+    FH_CAUSE_OBJECT_EFFECT, /* an order from an object's step that the client did not foresee */
     FH_CAUSE_COUNT
 } fh_cause;
 

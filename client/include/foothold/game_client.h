@@ -7,8 +7,9 @@
 
 FH_BEGIN_C
 
-/* The objects to draw as of the last update, at the same moment as the other pawns: those of one
- * type, or with NULL of every type. Returns how many were stored. */
+/* The objects to draw as of the last update: those of one type, or with NULL of every type. Those
+ * that the own pawn has spawned are at the same moment as it, and the rest as the other pawns.
+ * Returns how many were stored. */
 FH_API int fh_client_objects(const fh_client *client, const fh_object_type *type,
                              fh_object *objects, int capacity);
 FH_API bool fh_client_object(const fh_client *client, fh_object_id id, fh_object *object);

@@ -9,8 +9,12 @@ FH_BEGIN_C
 
 /* ---- Objects: pickups, projectiles, the score ---- */
 
-/* Never 0. An id goes stale when its object is removed. */
-typedef uint32_t fh_object_id;
+/* One object in the middle of one tick. Only the one that its step is given may be passed on. */
+typedef struct fh_object_step {
+    const fh_world *world; /* as the tick begins */
+    float seconds;         /* of a tick */
+    fh_pawn_id owner;      /* or 0; that pawn may have left */
+} fh_object_step;
 
 /* The table holds up to 32 numbers in 256 bytes; a vector or a point counts as three. As in a
  * pawn's state, only the owner sees a field that lacks FH_FIELD_SHARED.
@@ -22,6 +26,10 @@ typedef struct fh_object_type {
     fh_table table;
     float view_distance; /* 0 means the server's */
     float priority;      /* its share of a full link, against other objects; 0 means 1 */
+    /* Changes `data`, the struct that the table describes, by one tick, and returns false to remove
+     * the object. It needs a position. Like a part of the mover, it must depend only on what it is
+     * given. NULL makes an object that only the server's rules change. */
+    bool (*step)(fh_object_step *step, void *data);
 } fh_object_type;
 
 /* Valid until the next call that updates whatever it came from, or changes the object. */
@@ -98,6 +106,31 @@ typedef struct fh_cast_hit {
     fh_pawn_id pawn; /* 0 if it was a solid */
     fh_hit hit;
 } fh_cast_hit;
+
+/* ---- Objects with a step: rockets, grenades, mines ---- */
+
+/* From a pawn's step: makes an object that the pawn owns, and emits `cause`. The object first steps
+ * in the next tick. The owner's client predicts it, under an id of that client's own, and gets the
+ * event as predicted and then as confirmed or cancelled. `data` may be NULL for zeros. */
+FH_API void fh_step_spawn(fh_step *step, const fh_object_type *type, const void *data,
+                          const fh_event_type *cause);
+
+typedef struct fh_touched_pawn {
+    fh_pawn_id pawn;
+    fh_capsule capsule;
+} fh_touched_pawn;
+
+/* The first pawn or solid in the way. Objects step before the pawns, and meet them where the last
+ * tick left them. The cast may not have an aim. `hit` may be NULL. */
+FH_API bool fh_object_cast(fh_object_step *step, const fh_cast *cast, fh_cast_hit *hit);
+/* Stores up to `capacity` of the pawns that a capsule touches, by rising id, and returns how many.
+ */
+FH_API int fh_object_overlap(fh_object_step *step, fh_capsule capsule, fh_touched_pawn *pawns,
+                             int capacity);
+/* The pawn takes it in this same tick, if it is in play. */
+FH_API void fh_object_order(fh_object_step *step, fh_pawn_id pawn, const fh_order *order);
+/* With the struct that the type's table describes. NULL means zeros. */
+FH_API void fh_object_emit(fh_object_step *step, const fh_event_type *type, const void *data);
 
 /* ---- Counting and registering ---- */
 

@@ -92,6 +92,9 @@ typedef struct fh_order {
 
 /* ---- Events ---- */
 
+/* Never 0. An id goes stale when its object is removed. See game.h. */
+typedef uint32_t fh_object_id;
+
 typedef enum fh_certainty {
     FH_EVENT_FINAL,     /* it happened, and is delivered only this once */
     FH_EVENT_PREDICTED, /* a client foresaw it; one of the next two follows */
@@ -99,7 +102,7 @@ typedef enum fh_certainty {
     FH_EVENT_CANCELLED
 } fh_certainty;
 
-/* Pawn, type and occurrence identify an event, even when a rollback moves it by a tick. */
+/* Pawn, object, type and occurrence identify an event, even when a rollback moves it by a tick. */
 typedef struct fh_event {
     fh_pawn_id pawn;
     const fh_event_type *type;
@@ -109,6 +112,8 @@ typedef struct fh_event {
     int32_t value;      /* its meaning is the type's */
     const char *detail; /* the guide, mode, kind or the like that `value` names, or "" */
     unsigned char data[FH_MAX_EVENT_BYTES]; /* see fh_event_read */
+    /* The object whose step emitted it, or 0. `pawn` is then that object's owner. */
+    fh_object_id object;
 } fh_event;
 
 /* If the event is of that type, copies the struct that the type's table describes to `out`. A

@@ -2,6 +2,7 @@
 #ifndef FOOTHOLD_SOLO_H
 #define FOOTHOLD_SOLO_H
 
+#include <foothold/game.h>
 #include <foothold/world.h>
 
 FH_BEGIN_C
@@ -47,6 +48,10 @@ FH_API void fh_solo_tick(fh_solo *solo);
 FH_API bool fh_solo_next_event(fh_solo *solo, fh_event *event);
 /* The pawns to draw, between the last two ticks. Returns how many were stored. */
 FH_API int fh_solo_view(fh_solo *solo, fh_pawn *pawns, int capacity);
+/* The objects that pawns have spawned, in that view: those of one type, or with NULL of every type.
+ * Returns how many were stored. They last until the next call. */
+FH_API int fh_solo_objects(fh_solo *solo, const fh_object_type *type, fh_object *objects,
+                           int capacity);
 /* A solid, posed where it belongs in that view. */
 FH_API bool fh_solo_solid(const fh_solo *solo, fh_solid_id solid, fh_solid_info *info);
 /* A pawn exactly as the last tick left it. */
