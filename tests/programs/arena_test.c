@@ -7,6 +7,6 @@ Test(arena_game, its_bots_fight_through_a_soak_with_chaos) {
     fh_assert_status(fh_test_run("foothold", "soak", "--game", FH_TEST_GAME("arena/game"),
                                  "--clients", "4", "--duration", "25", "--link", "wifi", "--chaos",
                                  "all", "--require", "events.died>0", "--require",
-                                 "events.thrown>0", "--require", "messages.received>0"),
+                                 "events.exploded>0", "--require", "messages.received>0"),
                      0);
 }

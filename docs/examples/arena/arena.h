@@ -1,7 +1,7 @@
-/* Arena: a small first-person shooter. Players shoot, throw bolts, die, watch whoever killed them,
+/* Arena: a small first-person shooter. Players shoot, fire rockets, die, watch whoever killed them,
  * and come back. A switch opens the door to a room where a medkit appears.
  *
- *     types.c    what a pawn does, and what travels; on both ends
+ *     types.c    what a pawn and a rocket do, and what travels; on both ends
  *     rules.c    what the server decides
  *     screen.c   what a player sees
  *     bot.c      a player for soaks and offline play
@@ -15,19 +15,20 @@
 #include <foothold/game_server.h>
 #include <foothold/program.h>
 
-enum { MAX_PLAYERS = 256, MAX_BOLTS = 512, FULL_HEALTH = 100, NEWS_BYTES = 120 };
+enum { MAX_PLAYERS = 256, FULL_HEALTH = 100, NEWS_BYTES = 120 };
 
 #define EYE_HEIGHT 1.5F
+#define BLAST_RADIUS 3.0F
 
 /* ---- types.c ---- */
 
 typedef struct triggers {
-    bool shoot, throw_bolt;
+    bool shoot, fire_rocket;
 } triggers;
 
 typedef struct fighter {
     int32_t health;
-    float reload; /* seconds until the next shot or throw */
+    float reload; /* seconds until the next shot or rocket */
 } fighter;
 
 typedef struct wound {
@@ -38,10 +39,15 @@ typedef struct medkit {
     fh_point position;
 } medkit;
 
-typedef struct bolt {
+typedef struct rocket {
     fh_point position;
     fh_vec3 velocity;
-} bolt;
+    float fuse; /* seconds left */
+} rocket;
+
+typedef struct blast {
+    fh_point position;
+} blast;
 
 typedef struct score {
     int32_t pawn, kills, medkits;
@@ -53,15 +59,13 @@ typedef struct tracer {
 } tracer;
 
 extern const fh_block trigger_block, fighter_block;
-extern const fh_event_type shot, thrown, died;
+extern const fh_event_type shot, fired, exploded, died;
 extern const fh_effect hurt;
-extern const fh_object_type medkit_type, bolt_type, score_type;
+extern const fh_object_type medkit_type, rocket_type, score_type;
 extern const fh_message_type chat, news, tracer_type;
 
 bool add_types(fh_rules *rules, fh_error *error);
 fh_cast ray_of_shot(const fh_aim *aim);
-/* Lets a bolt fall for a moment, and gives the way that it then flies. */
-fh_cast fall(bolt *flying, fh_pawn_id thrower, float seconds);
 
 /* ---- rules.c ---- */
 
@@ -91,17 +95,15 @@ typedef struct screen {
         char text[NEWS_BYTES + 1];
         float seconds;
     } news[5];
-    /* The own bolts, by the occurrence of their throw. */
     struct {
-        bolt flying;
+        blast seen;
         float seconds;
-    } bolts[256];
+    } blasts[16];
     float hit_seconds;
-    unsigned tracer_count;
+    unsigned tracer_count, blast_count;
 } screen;
 
 void show_event(void *state, fh_client *client, const fh_event *event);
-void show_object(void *state, fh_client *client, const fh_object *object, fh_object_news change);
 void show_message(void *state, fh_client *client, const fh_message *message);
 void draw(void *state, const fh_frame *frame);
 

@@ -7,8 +7,8 @@
 static const fh_binding bindings[] = {
     {"MouseLeft", "shoot", "shoot"},
     {"PadRT", "shoot"},
-    {"MouseRight", "throw_bolt", "throw a bolt"},
-    {"PadLT", "throw_bolt"},
+    {"MouseRight", "fire_rocket", "fire a rocket"},
+    {"PadLT", "fire_rocket"},
 };
 
 static bool say(void *state, fh_server *server, const char *const *words, int word_count,
@@ -67,7 +67,6 @@ const fh_game foothold_game = {
 
     .client_size = sizeof(screen),
     .client_event = show_event,
-    .client_object = show_object,
     .client_message = show_message,
 
     .bot = play,

@@ -103,32 +103,10 @@ static void bury(referee *game, fh_server *server, fh_pawn_id pawn, fh_pawn_id k
 
 void on_event(void *state, fh_server *server, const fh_event *event) {
     referee *game = state;
-    bolt flying;
     if (event->type == &shot) {
         shoot(game, server, event);
-    } else if (fh_event_read(event, &thrown, &flying)) {
-        fh_server_add_object(server, &(fh_new_object){&bolt_type, &flying, .cause = event}, NULL);
     } else if (event->type == &died && fh_server_pawn(server, event->pawn, &(fh_pawn){0})) {
         bury(game, server, event->pawn, (fh_pawn_id)event->value);
-    }
-}
-
-static void fly_bolts(referee *game, fh_server *server) {
-    float seconds = 1 / (float)fh_world_tick_rate(fh_server_world(server));
-    fh_object bolts[MAX_BOLTS];
-    for (int i = fh_server_objects(server, &bolt_type, bolts, MAX_BOLTS); i-- > 0;) {
-        bolt flying = *(const bolt *)bolts[i].data;
-        fh_cast sweep = fall(&flying, bolts[i].owner, seconds);
-        fh_cast_hit first = {0};
-        bool has_struck = fh_server_cast(server, &sweep, &first);
-        flying.position = has_struck ? first.hit.point : fh_point_offset(sweep.from, sweep.travel);
-        fh_server_set_object(server, bolts[i].id, &flying, &game->trouble);
-        if (first.pawn) {
-            deal(game, server, first.pawn, (wound){35, (int32_t)bolts[i].owner});
-        }
-        if (has_struck || flying.velocity.y < -40) {
-            fh_server_remove_object(server, bolts[i].id, &game->trouble);
-        }
     }
 }
 
@@ -165,7 +143,6 @@ static void tend_door(referee *game, fh_server *server, fh_tick tick) {
 }
 
 void on_tick(void *state, fh_server *server, fh_tick tick) {
-    fly_bolts(state, server);
     tend_medkit(state, server, tick);
     tend_door(state, server, tick);
 }

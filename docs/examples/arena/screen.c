@@ -1,11 +1,12 @@
-/* What a player sees. The own shots and bolts are shown at once, before the server hears of them.
+/* What a player sees. The own shots and rockets are shown at once, before the server hears of them.
  */
 #include "arena.h"
 
 #include <stdio.h>
 #include <string.h>
 
-static const uint32_t white = 0xFFFFFFFF, gold = 0xFFD84AFF, red = 0xE5484DFF, blue = 0x59C2FFFF;
+static const uint32_t white = 0xFFFFFFFF, gold = 0xFFD84AFF, red = 0xE5484DFF, fire = 0xFF7A30FF;
+static const float blast_seconds = 0.25F;
 
 enum { SCORES_SHOWN = 10 };
 
@@ -31,21 +32,14 @@ static void show_shot(screen *own, fh_client *client, const fh_event *event) {
 
 void show_event(void *state, fh_client *client, const fh_event *event) {
     screen *own = state;
+    bool is_new = event->certainty == FH_EVENT_PREDICTED || event->certainty == FH_EVENT_FINAL;
+    blast seen;
     if (event->certainty == FH_EVENT_PREDICTED && event->type == &shot) {
         show_shot(own, client, event);
-    } else if (event->certainty == FH_EVENT_PREDICTED &&
-               fh_event_read(event, &thrown, &own->bolts[event->occurrence].flying)) {
-        own->bolts[event->occurrence].seconds = 10;
-    } else if (event->certainty == FH_EVENT_CANCELLED && event->type == &thrown) {
-        own->bolts[event->occurrence].seconds = 0;
-    }
-}
-
-/* The server's bolt has struck something, so its stand-in goes too. */
-void show_object(void *state, fh_client *client, const fh_object *object, fh_object_news change) {
-    screen *own = state;
-    if (client && object->cause == &thrown && change != FH_OBJECT_APPEARED) {
-        own->bolts[object->occurrence].seconds = 0;
+    } else if (is_new && fh_event_read(event, &exploded, &seen)) {
+        unsigned at = own->blast_count++ % FH_COUNT(own->blasts);
+        own->blasts[at].seen = seen;
+        own->blasts[at].seconds = blast_seconds;
     }
 }
 
@@ -68,18 +62,13 @@ static bool count_down(float *seconds, const fh_frame *frame) {
     return *seconds > 0;
 }
 
-static void draw_bolt(const fh_frame *frame, fh_point position) {
-    fh_draw_sphere(frame, position, 0.12F, blue);
-}
-
-static void draw_own_bolts(screen *own, const fh_frame *frame) {
-    for (int i = 0; frame->client && i < FH_COUNT(own->bolts); i++) {
-        if (count_down(&own->bolts[i].seconds, frame)) {
-            bolt *flying = &own->bolts[i].flying;
-            fh_cast sweep = fall(flying, fh_client_state(frame->client).pawn, frame->elapsed);
-            flying->position = fh_point_offset(sweep.from, sweep.travel);
-            own->bolts[i].seconds *= fh_client_cast(frame->client, &sweep, NULL) ? 0 : 1;
-            draw_bolt(frame, flying->position);
+/* Each grows and thins out. */
+static void draw_blasts(screen *own, const fh_frame *frame) {
+    for (int i = 0; i < FH_COUNT(own->blasts); i++) {
+        if (count_down(&own->blasts[i].seconds, frame)) {
+            float left = own->blasts[i].seconds / blast_seconds;
+            fh_draw_sphere(frame, own->blasts[i].seen.position, BLAST_RADIUS * (1 - left * left),
+                           (fire & ~0xFFU) | (uint32_t)(left * 200));
         }
     }
 }
@@ -106,12 +95,11 @@ static void draw_objects(const fh_frame *frame) {
     int lines = 0;
     for (int i = 0; i < frame->object_count; i++) {
         const fh_object *object = &frame->objects[i];
-        bool has_stand_in = frame->client && object->cause == &thrown;
         fh_draw_instead_of(frame, object);
         if (object->type == &medkit_type) {
             draw_medkit(frame, object->data);
-        } else if (object->type == &bolt_type && !has_stand_in) {
-            draw_bolt(frame, ((const bolt *)object->data)->position);
+        } else if (object->type == &rocket_type) {
+            fh_draw_sphere(frame, ((const rocket *)object->data)->position, 0.1F, fire);
         } else if (object->type == &score_type && lines < SCORES_SHOWN) {
             draw_score(frame, object->data, lines++);
         }
@@ -146,7 +134,7 @@ void draw(void *state, const fh_frame *frame) {
                             0xFFD84AC0);
         }
     }
-    draw_own_bolts(own, frame);
+    draw_blasts(own, frame);
     draw_objects(frame);
     draw_hud(own, frame);
 }

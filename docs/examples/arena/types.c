@@ -1,4 +1,4 @@
-/* What a pawn does, and the types that travel. Both ends run this. */
+/* What a pawn and a rocket do, and the types that travel. Both ends run this. */
 #include "arena.h"
 
 #define SHARED(owner, member, type) FH_FIELD(owner, member, type), .flags = FH_FIELD_SHARED
@@ -6,7 +6,7 @@
 /* AIMED has the client report what it drew, for the server to cast the shot against. */
 static const fh_field trigger_fields[] = {
     {FH_FIELD(triggers, shoot, FH_FIELD_PRESS), .flags = FH_FIELD_AIMED},
-    {FH_FIELD(triggers, throw_bolt, FH_FIELD_PRESS)}};
+    {FH_FIELD(triggers, fire_rocket, FH_FIELD_PRESS)}};
 const fh_block trigger_block = {"triggers", FH_TABLE(triggers, trigger_fields)};
 
 /* Without FH_FIELD_SHARED, only the pawn's own player is sent a field. */
@@ -17,15 +17,11 @@ static const fighter unhurt = {FULL_HEALTH};
 const fh_block fighter_block = {"fighter", FH_TABLE(fighter, fighter_fields), &unhurt};
 
 static const fh_field medkit_fields[] = {{SHARED(medkit, position, FH_FIELD_POINT)}};
-static const fh_field bolt_fields[] = {
-    {SHARED(bolt, position, FH_FIELD_POINT), .shared_step = 0.01F},
-    {FH_FIELD(bolt, velocity, FH_FIELD_VEC3), .min = -50, .max = 50, .step = 0.01F}};
 static const fh_field score_fields[] = {{SHARED(score, pawn, FH_FIELD_INT)},
                                         {SHARED(score, kills, FH_FIELD_INT)},
                                         {SHARED(score, medkits, FH_FIELD_INT)}};
 
 const fh_object_type medkit_type = {"medkit", FH_TABLE(medkit, medkit_fields)};
-const fh_object_type bolt_type = {"bolt", FH_TABLE(bolt, bolt_fields), .priority = 2};
 const fh_object_type score_type = {"score", FH_TABLE(score, score_fields)};
 
 static const fh_field tracer_fields[] = {{FH_FIELD(tracer, from, FH_FIELD_POINT)},
@@ -36,11 +32,63 @@ const fh_message_type chat = {"chat", .max_bytes = 60, .from_players = true};
 const fh_message_type news = {"news", .max_bytes = NEWS_BYTES};
 const fh_message_type tracer_type = {"tracer", FH_TABLE(tracer, tracer_fields), .unreliable = true};
 
-const fh_event_type shot = {"shot"}, died = {"died"};
-const fh_event_type thrown = {"thrown", .owner_only = true, .data = FH_TABLE(bolt, bolt_fields)};
+static const fh_field blast_fields[] = {{FH_FIELD(blast, position, FH_FIELD_POINT)}};
 
-/* The step only says that a weapon went off, so the client can show it at once. What it hits is up
- * to the server. */
+const fh_event_type shot = {"shot"}, fired = {"fired"}, died = {"died"};
+const fh_event_type exploded = {"exploded", .data = FH_TABLE(blast, blast_fields)};
+
+static bool is_behind_cover(fh_object_step *step, fh_point from, fh_vec3 way) {
+    fh_cast_hit first;
+    return fh_object_cast(step, &(fh_cast){from, way, .layers = FH_ALL_LAYERS}, &first) &&
+           !first.pawn;
+}
+
+/* It throws its owner too, unhurt, so a rocket at the floor makes a high jump. */
+static void explode(fh_object_step *step, fh_point centre) {
+    fh_capsule ball = {fh_point_offset(centre, fh_vec(0, -BLAST_RADIUS, 0)), BLAST_RADIUS};
+    fh_touched_pawn caught[16];
+    for (int i = fh_object_overlap(step, ball, caught, FH_COUNT(caught)); i-- > 0;) {
+        fh_vec3 away = fh_between(centre, caught[i].capsule.position);
+        away.y += caught[i].capsule.height / 2;
+        if (is_behind_cover(step, centre, away)) {
+            continue;
+        }
+        float force = fh_clamp(1.25F - fh_length(away) / BLAST_RADIUS, 0.2F, 1);
+        fh_impulse push = {fh_scale(fh_unit(away), 10 * force), .add = true};
+        wound taken = {(int32_t)(60 * force), (int32_t)step->owner};
+        fh_object_order(step, caught[i].pawn, &(fh_order){&fh_effect_launch, .data = &push});
+        if (caught[i].pawn != step->owner) {
+            fh_object_order(step, caught[i].pawn, &(fh_order){&hurt, .data = &taken});
+        }
+    }
+    fh_object_emit(step, &exploded, &(blast){centre});
+}
+
+/* Returns false to remove the rocket. */
+static bool fly(fh_object_step *step, void *data) {
+    rocket *own = data;
+    fh_cast way = {own->position, fh_scale(own->velocity, step->seconds), .radius = 0.1F,
+                   .layers = FH_ALL_LAYERS, .ignore = step->owner};
+    fh_cast_hit first = {.hit.fraction = 1};
+    bool has_struck = fh_object_cast(step, &way, &first);
+    own->position = fh_point_offset(way.from, fh_scale(way.travel, first.hit.fraction));
+    own->fuse -= step->seconds;
+    if (has_struck || own->fuse <= 0) {
+        explode(step, own->position);
+        return false;
+    }
+    return true;
+}
+
+static const fh_field rocket_fields[] = {
+    {SHARED(rocket, position, FH_FIELD_POINT), .shared_step = 0.01F},
+    {FH_FIELD(rocket, velocity, FH_FIELD_VEC3), .min = -50, .max = 50, .step = 0.01F},
+    {FH_FIELD(rocket, fuse, FH_FIELD_FLOAT), .max = 2, .step = 0.001F}};
+const fh_object_type rocket_type = {"rocket", FH_TABLE(rocket, rocket_fields), .priority = 2,
+                                    .step = fly};
+
+/* Of a shot, the step only says that it went off, so the client can show it at once. What it hits
+ * is up to the server. */
 static void work_weapons(fh_step *step) {
     const triggers *pulled = fh_step_block(step, &trigger_block);
     fighter *own = fh_step_block(step, &fighter_block);
@@ -48,13 +96,13 @@ static void work_weapons(fh_step *step) {
     if (own->reload == 0 && pulled->shoot) {
         own->reload = 0.2F;
         fh_step_emit(step, &shot, 0);
-    } else if (own->reload == 0 && pulled->throw_bolt) {
+    } else if (own->reload == 0 && pulled->fire_rocket) {
         const fh_input *input = fh_step_input(step);
         fh_vec3 ahead = fh_vec(0, fh_sin(input->view_pitch), -fh_cos(input->view_pitch));
-        bolt flying = {fh_point_offset(fh_step_position(step), fh_vec(0, EYE_HEIGHT - 0.2F, 0)),
-                       fh_scale(fh_turn(ahead, input->view_yaw), 18)};
-        own->reload = 0.6F;
-        fh_step_emit_data(step, &thrown, &flying);
+        rocket made = {fh_point_offset(fh_step_position(step), fh_vec(0, EYE_HEIGHT - 0.25F, 0)),
+                       fh_scale(fh_turn(ahead, input->view_yaw), 22), .fuse = 2};
+        own->reload = 0.7F;
+        fh_step_spawn(step, &rocket_type, &made, &fired);
     }
 }
 
@@ -75,12 +123,12 @@ const fh_effect hurt = {"hurt", FH_TABLE(wound, wound_fields), suffer};
 bool add_types(fh_rules *rules, fh_error *error) {
     return fh_rules_add_input(rules, &trigger_block, error) &&
            fh_rules_add_state(rules, &fighter_block, error) &&
-           fh_rules_add_event(rules, &shot, error) && fh_rules_add_event(rules, &thrown, error) &&
-           fh_rules_add_event(rules, &died, error) &&
+           fh_rules_add_event(rules, &shot, error) && fh_rules_add_event(rules, &fired, error) &&
+           fh_rules_add_event(rules, &exploded, error) && fh_rules_add_event(rules, &died, error) &&
            fh_rules_add_adjuster(rules, &weapons, error) &&
            fh_rules_add_effect(rules, &hurt, error) &&
            fh_rules_add_object(rules, &medkit_type, error) &&
-           fh_rules_add_object(rules, &bolt_type, error) &&
+           fh_rules_add_object(rules, &rocket_type, error) &&
            fh_rules_add_object(rules, &score_type, error) &&
            fh_rules_add_message(rules, &chat, error) && fh_rules_add_message(rules, &news, error) &&
            fh_rules_add_message(rules, &tracer_type, error);
@@ -92,10 +140,4 @@ fh_cast ray_of_shot(const fh_aim *aim) {
                      .travel = fh_scale(aim->direction, 100),
                      .layers = FH_ALL_LAYERS,
                      .aim = aim};
-}
-
-fh_cast fall(bolt *flying, fh_pawn_id thrower, float seconds) {
-    flying->velocity.y -= 5 * seconds;
-    return (fh_cast){flying->position, fh_scale(flying->velocity, seconds), .radius = 0.1F,
-                     .layers = FH_ALL_LAYERS, .ignore = thrower};
 }

@@ -5,6 +5,7 @@
 
 static bool add_types(fh_rules *rules, fh_error *error) {
     bool added = sprint_add_types(rules, error);
+    added = added && rocket_add_types(rules, error);
     added = added && coins_add_types(rules, error);
     return added;
 }
@@ -12,14 +13,14 @@ static bool add_types(fh_rules *rules, fh_error *error) {
 /* ---- For a player ---- */
 
 static const fh_binding bindings[] = {
-    {"Shift", "sprint", "sprint"},
-    {"PadLT", "sprint"},
+    {"Shift", "sprint", "sprint"},  {"PadLT", "sprint"},
+    {"R", "fire", "fire a rocket"}, {"PadRT", "fire"},
     {"V", "dash", "dash"},
 };
 
 static void draw(void *state, const fh_frame *frame) {
-    (void)state;
     sprint_draw(frame);
+    rocket_draw(state, frame);
     coins_draw(frame);
 }
 
@@ -28,6 +29,7 @@ static void draw(void *state, const fh_frame *frame) {
 static void bot(void *state, fh_test_player *player, const fh_pawn *pawn, fh_input *input) {
     (void)state;
     sprint_bot(player, pawn);
+    rocket_bot(player);
     coins_bot(player, pawn, input);
 }
 
@@ -67,6 +69,9 @@ const fh_game foothold_game = {
     .command_count = FH_COUNT(commands),
     .metrics = metrics,
     .metric_count = FH_COUNT(metrics),
+
+    .client_size = sizeof(blast_flashes),
+    .client_event = rocket_show_event,
 
     .bot = bot,
     .bindings = bindings,

@@ -13,6 +13,24 @@ bool sprint_add_types(fh_rules *rules, fh_error *error);
 void sprint_draw(const fh_frame *frame);
 void sprint_bot(fh_test_player *player, const fh_pawn *pawn);
 
+/* ---- rocket.c ---- */
+
+enum { MAX_FLASHES = 16 };
+
+/* What a client remembers about the latest blasts. */
+typedef struct blast_flashes {
+    struct {
+        fh_point position;
+        float left; /* from 1 down to 0 */
+    } shown[MAX_FLASHES];
+    unsigned count;
+} blast_flashes;
+
+bool rocket_add_types(fh_rules *rules, fh_error *error);
+void rocket_show_event(void *state, fh_client *client, const fh_event *event);
+void rocket_draw(blast_flashes *flashes, const fh_frame *frame);
+void rocket_bot(fh_test_player *player);
+
 /* ---- coins.c ---- */
 
 enum { MAX_COINS = 64 };
