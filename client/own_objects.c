@@ -99,7 +99,7 @@ void fh_own_objects_advance(fh_own_objects *objects, double seconds) {
     }
     for (int i = 0; i < sim->objects.count; i++) {
         if (!find_shown(objects, fh_sim_object_at(sim, i))) {
-            FH_ASSERT(objects->count < FH_COUNT(objects->shown));
+            FH_ASSERT(objects->count < FH_MAX_PREDICTED_OBJECTS + FH_MAX_SPAWNS_A_TICK);
             fh_own_object *shown = &objects->shown[objects->count++];
             *shown = (fh_own_object){*fh_sim_object_at(sim, i)};
             draw(objects, shown, share);
