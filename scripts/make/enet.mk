@@ -10,6 +10,7 @@ test-enet: $(SYMBOLIC_ENET)/foothold-hidden
 	    ONLY='proto/transport tools/virtual tools/soak'
 	@$< soak --duration 1 2>&1 | grep "does not get ENet's traffic" >/dev/null
 
-$(SYMBOLIC_ENET)/foothold-hidden: $(call objects_of,tools/main.c) $(COMMANDS) $(TEST_LIBRARY) $(LIBRARY)
+$(SYMBOLIC_ENET)/foothold-hidden: $(call objects_of,tools/main.c) $(COMMANDS) \
+                                  $(TEST_LIBRARY) $$(NAV_LIBRARY) $(LIBRARY)
 	@mkdir -p $(@D)
-	$(call say,LINK,$@) $(LINK) $^ -Wl,--exclude-libs,ALL $(TOOL_LIBS) $(LDLIBS) -o $@
+	$(call say,LINK,$@) $(LINK) $^ -Wl,--exclude-libs,ALL $(RECAST_LIBS) $(TOOL_LIBS) $(LDLIBS) -o $@
