@@ -11,20 +11,10 @@ static const char *const names[FH_RECORDED_PAWN_FIELDS] = {
     "intent.x",   "intent.y",   "intent.z",   "yaw",        "pitch",      "roll",
     "radius",     "height",     "mode",       "tags",       "warps"};
 
-/* An index, or -1. */
-static int find_word(fh_layout layout, const char *name) {
-    for (int i = 0; i < layout.count; i++) {
-        if (strcmp(layout.words[i].name, name) == 0) {
-            return i;
-        }
-    }
-    return -1;
-}
-
 fh_recorded_pawn_map fh_recorded_pawn_map_of(const fh_schema *schema) {
     fh_recorded_pawn_map map = {schema};
     for (int i = 0; i < FH_RECORDED_PAWN_FIELDS; i++) {
-        map.words[i] = find_word(schema->state, names[i]);
+        map.words[i] = fh_layout_find(schema->state, names[i], 0);
     }
     for (int i = 0; !map.crouching && i < schema->tags.count && i < 32; i++) {
         map.crouching = strcmp(schema->tags.names[i], "crouching") == 0 ? 1U << i : 0;

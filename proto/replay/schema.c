@@ -128,6 +128,16 @@ bool fh_schema_describe(fh_schema *schema, const fh_rules *rules, int tick_rate,
     return fh_simulation_hash(&schema->simulation_hash, error);
 }
 
+int fh_layout_find(fh_layout layout, const char *name, int start) {
+    for (int tried = 0; tried < layout.count; tried++) {
+        int index = (start + tried) % layout.count;
+        if (strcmp(layout.words[index].name, name) == 0) {
+            return index;
+        }
+    }
+    return -1;
+}
+
 void fh_layout_write(fh_layout layout, fh_byte_writer *writer) {
     fh_put_uint(writer, (uint64_t)layout.count);
     for (int i = 0; i < layout.count; i++) {

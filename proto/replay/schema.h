@@ -38,6 +38,8 @@ void fh_schema_free(fh_schema *schema);
  */
 bool fh_schema_check(const fh_schema *schema, const fh_rules *rules, fh_error *error);
 
+/* The index of the first word of that name from `start` on, wrapping round; or -1. */
+int fh_layout_find(fh_layout layout, const char *name, int start);
 void fh_layout_write(fh_layout layout, fh_byte_writer *writer);
 fh_layout fh_layout_read(fh_byte_reader *reader, int most, fh_arena *memory);
 

@@ -9,21 +9,11 @@
 
 /* ---- Words ---- */
 
-/* The same place comes first, since two blocks of different kinds may share a name. */
-static int find_word(fh_layout layout, const char *name, int likely) {
-    for (int tried = 0; tried < layout.count; tried++) {
-        int index = (likely + tried) % layout.count;
-        if (strcmp(layout.words[index].name, name) == 0) {
-            return index;
-        }
-    }
-    return -1;
-}
-
+/* The same place is tried first, since two blocks of different kinds may share a name. */
 static bool map_words(fh_arena *memory, fh_layout from, fh_layout to, fh_word_map *map) {
     *map = (fh_word_map){from, to, fh_arena_take(memory, (size_t)to.count, sizeof(int))};
     for (int i = 0; map->sources && i < to.count; i++) {
-        map->sources[i] = find_word(from, to.words[i].name, i);
+        map->sources[i] = fh_layout_find(from, to.words[i].name, i);
     }
     return map->sources;
 }

@@ -1,11 +1,11 @@
 /* One player's interest in one entity, be it a pawn or an object. The same three rules hold for
  * both:
  *
- *   relevancy        It comes into view at one distance, and leaves a little beyond that.
- *   priority         While it has news it gains priority with every snapshot, the more the nearer
- * it is. The most urgent that fit are sent and start again from 0, so none starves. acknowledgement
- * Nothing is resent. Each update is a delta from the newest that the player has acknowledged, and
- * repeats the events since then.
+ * - Relevancy: it comes into view at one distance, and leaves a little beyond that.
+ * - Priority: while it has news it gains priority with every snapshot, the more the nearer it is.
+ *   The most urgent that fit are sent and start again from 0, so none starves.
+ * - Acknowledgement: nothing is resent. Each update is a delta from the newest that the player has
+ *   acknowledged, and repeats the events since then.
  *
  * relevancy.c applies them to pawns, which travel in snapshots, and objects.c to objects, which
  * have datagrams of their own. A sequence here counts whichever of those carries the entity. */

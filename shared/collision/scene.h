@@ -58,6 +58,13 @@ static inline fh_pose fh_platform_pose_within(const fh_platform *platform, float
                      from.yaw + platform->turn * share};
 }
 
+/* No point of it is further than this from the upright axis that it spins about. */
+static inline float fh_platform_radius(const fh_platform *platform) {
+    fh_vec3 low = fh_between(platform->pivot, platform->tree.bounds.low);
+    fh_vec3 high = fh_between(platform->pivot, platform->tree.bounds.high);
+    return fh_length(fh_vec(fh_max(-low.x, high.x), 0, fh_max(-low.z, high.z)));
+}
+
 /* Of the point at `arm` from its position. */
 static inline fh_vec3 fh_platform_velocity(const fh_platform *platform, fh_vec3 arm) {
     return fh_add(platform->velocity, fh_cross(fh_vec(0, platform->spin * 0.017453292F, 0), arm));

@@ -25,7 +25,7 @@ typedef struct posed_scene {
 static fh_box loose_bounds(const fh_platform *platform, fh_pose pose) {
     fh_vec3 low = fh_between(platform->pivot, platform->tree.bounds.low);
     fh_vec3 high = fh_between(platform->pivot, platform->tree.bounds.high);
-    float arm = fh_length(fh_vec(fh_max(-low.x, high.x), 0, fh_max(-low.z, high.z))) + allowance;
+    float arm = fh_platform_radius(platform) + allowance;
     return (fh_box){fh_point_offset(pose.position, fh_vec(-arm, low.y - allowance, -arm)),
                     fh_point_offset(pose.position, fh_vec(arm, high.y + allowance, arm))};
 }

@@ -62,11 +62,8 @@ static fh_box bounds_within(const fh_platform *platform) {
     if (platform->turn == 0) {
         return both;
     }
-    fh_vec3 low = fh_between(platform->pivot, platform->tree.bounds.low);
-    fh_vec3 high = fh_between(platform->pivot, platform->tree.bounds.high);
-    float arm = fh_length(fh_vec(fh_max(-low.x, high.x), 0, fh_max(-low.z, high.z)));
     float radians = platform->turn * 0.017453292F;
-    float bulge = arm * fh_min(radians * radians / 8, 2);
+    float bulge = fh_platform_radius(platform) * fh_min(radians * radians / 8, 2);
     return (fh_box){fh_point_offset(both.low, fh_vec(-bulge, 0, -bulge)),
                     fh_point_offset(both.high, fh_vec(bulge, 0, bulge))};
 }
