@@ -9,6 +9,8 @@
 double fh_clock_now(void);
 /* Seconds since 1970. */
 int64_t fh_calendar_now(void);
+/* How far the clock that ENet reads is into its millisecond, from 0 to 1; 0 where unknown. */
+double fh_millisecond_phase(void);
 /* May end early, on a signal. */
 void fh_sleep(double seconds);
 

@@ -20,6 +20,12 @@ double fh_clock_now(void) {
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
+double fh_millisecond_phase(void) {
+    struct timespec now;
+    (void)clock_gettime(CLOCK_REALTIME, &now);
+    return (double)(now.tv_nsec % 1000000) / 1e6;
+}
+
 int64_t fh_calendar_now(void) {
     struct timespec now;
     (void)clock_gettime(CLOCK_REALTIME, &now);

@@ -21,6 +21,10 @@ double fh_clock_now(void) {
     return (double)count.QuadPart / (double)frequency.QuadPart;
 }
 
+double fh_millisecond_phase(void) {
+    return 0;
+}
+
 int64_t fh_calendar_now(void) {
     return _time64(NULL);
 }

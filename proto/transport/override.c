@@ -17,7 +17,10 @@ fh_network_override_of_thread(void) {
 static void pin_clock(void) {
     uint32_t steady_ms = (uint32_t)(uint64_t)(fh_clock_now() * 1000);
     if (enet_time_get() - steady_ms + CLOCK_TOLERANCE_MS > 2 * CLOCK_TOLERANCE_MS) {
-        enet_time_set(steady_ms);
+        /* Less the phase, or rounding could set it back by a millisecond. ENet ignores an ack that
+         * seems to precede its message. */
+        double phase = fh_millisecond_phase();
+        enet_time_set((uint32_t)(uint64_t)(fh_clock_now() * 1000 - phase));
     }
 }
 
