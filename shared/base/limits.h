@@ -185,6 +185,23 @@ enum {
     FH_MAX_OBJECT_EVENTS = 8, /* the newest of one object, which the server repeats */
 };
 
+/* Rigid bodies and doors */
+enum {
+    FH_MAX_BODIES = 2047,
+    FH_MAX_JOINTS = 2047,
+    FH_MIN_BODY_GRAMS = 100,
+    FH_MAX_BODY_KILOGRAMS = 100000,
+    FH_MIN_BODY_MILLIMETRES = 50,
+    FH_MAX_BODY_METRES = 32,
+    FH_MAX_BODY_SPEED = 127,
+    FH_MAX_BODY_SPIN = 63, /* radians a second */
+    FH_MAX_NEAR_BODIES = 8,
+    FH_MAX_PREDICTED_BODIES = 64,
+    FH_MAX_AWAKE_PREDICTED_BODIES = 16,
+    FH_MAX_BODY_UPDATES = 96, /* in one snapshot */
+    FH_MAX_DOORS_A_TICK = 4,
+};
+
 /* Sockets and the link model */
 enum {
     FH_MAX_DATAGRAM_BYTES = 1200,

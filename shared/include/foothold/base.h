@@ -67,6 +67,8 @@ typedef uint64_t fh_tick;
 
 /* Never 0 for a pawn. An id goes stale when its pawn is removed. */
 typedef uint32_t fh_pawn_id;
+/* A rigid body. Those of a level count from 1, in its order. 0 is none. */
+typedef int32_t fh_body_id;
 
 /* The types that make up a game's movement: see mover.h. NULL means the built-in ones alone. */
 typedef struct fh_rules fh_rules;

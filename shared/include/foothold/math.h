@@ -21,6 +21,11 @@ typedef struct fh_point {
     int32_t x, y, z;
 } fh_point;
 
+/* A rotation, as a quaternion of unit length. With none it is {0, 0, 0, 1}. */
+typedef struct fh_quat {
+    float x, y, z, w;
+} fh_quat;
+
 #define FH_GRID 8192
 /* Points stay within this many metres of the origin on each axis. */
 #define FH_WORLD_EXTENT 100000
@@ -112,6 +117,12 @@ static inline fh_vec3 fh_limit(fh_vec3 v, float limit) {
 /* Moves straight toward `to` by at most `step`. */
 static inline fh_vec3 fh_approach(fh_vec3 from, fh_vec3 to, float step) {
     return fh_add(from, fh_limit(fh_sub(to, from), step));
+}
+
+static inline fh_vec3 fh_rotate(fh_quat rotation, fh_vec3 v) {
+    fh_vec3 axis = fh_vec(rotation.x, rotation.y, rotation.z);
+    fh_vec3 twice = fh_scale(fh_cross(axis, v), 2);
+    return fh_add(fh_add_scaled(v, twice, rotation.w), fh_cross(axis, twice));
 }
 
 /* In degrees, good to about 1e-7, and exact at multiples of 90. */
