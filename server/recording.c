@@ -117,6 +117,10 @@ fh_recording *fh_recording_create(fh_server *server, const char *path, fh_logger
     return NULL;
 }
 
+void fh_recording_stop(fh_recording *recording) {
+    finish(recording);
+}
+
 bool fh_recording_is_running(const fh_recording *recording) {
     return recording->writer != NULL;
 }

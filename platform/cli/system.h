@@ -12,6 +12,8 @@ bool fh_system_replace_file(const char *path, const void *bytes, size_t size);
 /* It appears whole or not at all. Of two programs that race, the first one's file stays. */
 bool fh_system_create_secret_file(const char *path, const char *text);
 bool fh_system_make_folder(const char *path, bool is_private);
+/* It changes whenever the file is written, replaced or removed. */
+uint64_t fh_system_file_stamp(const char *path);
 bool fh_system_everyone_reads(const char *path);
 /* Programs keep what they remember in the result followed by `below`, which may not exist yet. */
 const char *fh_system_state_folder(const char **below, fh_error *error);

@@ -1,6 +1,7 @@
 #include "platform/cli/system.h"
 
 #ifndef _WIN32
+#include "shared/base/hash.h"
 #include "shared/base/report.h"
 
 #include <errno.h>
@@ -81,6 +82,18 @@ bool fh_system_create_secret_file(const char *path, const char *text) {
 
 bool fh_system_make_folder(const char *path, bool is_private) {
     return mkdir(path, is_private ? 0700 : 0777) == 0;
+}
+
+uint64_t fh_system_file_stamp(const char *path) {
+    struct stat info = {0};
+    (void)stat(path, &info);
+#ifdef __APPLE__
+    struct timespec changed = info.st_ctimespec;
+#else
+    struct timespec changed = info.st_ctim;
+#endif
+    uint64_t hash = fh_hash_add(fh_hash_add(FH_HASH_START, info.st_ino), (uint64_t)info.st_size);
+    return fh_hash_add(fh_hash_add(hash, (uint64_t)changed.tv_sec), (uint64_t)changed.tv_nsec);
 }
 
 bool fh_system_everyone_reads(const char *path) {

@@ -1,6 +1,7 @@
 #include "platform/cli/system.h"
 
 #ifdef _WIN32
+#include "shared/base/hash.h"
 #include "shared/base/limits.h"
 #include "shared/base/report.h"
 
@@ -56,6 +57,14 @@ bool fh_system_create_secret_file(const char *path, const char *text) {
 bool fh_system_make_folder(const char *path, bool is_private) {
     (void)is_private;
     return _mkdir(path) == 0;
+}
+
+uint64_t fh_system_file_stamp(const char *path) {
+    WIN32_FILE_ATTRIBUTE_DATA info = {0};
+    (void)GetFileAttributesExA(path, GetFileExInfoStandard, &info);
+    uint64_t hash = fh_hash_add(FH_HASH_START, info.nFileSizeLow);
+    hash = fh_hash_add(hash, info.ftLastWriteTime.dwHighDateTime);
+    return fh_hash_add(hash, info.ftLastWriteTime.dwLowDateTime);
 }
 
 bool fh_system_everyone_reads(const char *path) {

@@ -3,9 +3,9 @@
 #ifndef FH_HOST_JOB_H
 #define FH_HOST_JOB_H
 
+#include "platform/cli/level_files.h"
 #include "platform/platform.h"
 #include "server/host/admin.h"
-#include "server/host/level_files.h"
 #include "server/host/setup.h"
 
 typedef enum fh_job_kind {

@@ -92,8 +92,7 @@ static bool parse_quantity(const fh_rules *rules, const fh_field *field, const c
     return fh_field_pack(rules, &alone, &(float){(float)number}, word);
 }
 
-/* The name of each word that a field can hold, and NULL past the last. */
-static const char *option_name(const fh_rules *rules, const fh_field *field, int word) {
+const char *fh_setting_option(const fh_rules *rules, const fh_field *field, int word) {
     static const char *const truths[] = {"false", "true", NULL};
     if (fh_field_target(field)) {
         return word == 0 ? "none" : fh_part_at(rules, fh_field_target(field), word - 1)->name;
@@ -104,13 +103,13 @@ static const char *option_name(const fh_rules *rules, const fh_field *field, int
 static bool parse_option(const fh_rules *rules, const fh_field *field, const char *text,
                          int32_t *word, fh_error *error) {
     char options[320] = "";
-    for (int i = 0; option_name(rules, field, i); i++) {
-        const char *name = option_name(rules, field, i);
+    for (int i = 0; fh_setting_option(rules, field, i); i++) {
+        const char *name = fh_setting_option(rules, field, i);
         if (strcmp(name, text) == 0) {
             *word = i;
             return true;
         }
-        const char *joint = option_name(rules, field, i + 1) ? ", " : " or ";
+        const char *joint = fh_setting_option(rules, field, i + 1) ? ", " : " or ";
         size_t used = strlen(options);
         (void)snprintf(options + used, sizeof options - used, "%s%s", i ? joint : "", name);
     }

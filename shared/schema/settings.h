@@ -8,6 +8,8 @@
 int fh_setting_slot_of(const fh_rules *rules, const char *name, fh_error *error);
 /* Every end gets the same number from the same text. It fits a float. */
 bool fh_number_parse(const char *text, double *number);
+/* For a field that is no number: the name of each word that it can hold, and NULL past the last. */
+const char *fh_setting_option(const fh_rules *rules, const fh_field *field, int word);
 /* Every end gets the same word from the same text, in any locale. */
 bool fh_setting_parse(const fh_rules *rules, fh_setting setting, fh_setting_value *value,
                       fh_error *error);

@@ -9,7 +9,7 @@
 #define PROGRAM "foothold run"
 
 typedef struct options {
-    const char *scenario, *report;
+    const char *scenario, *report, *record;
     fh_link_option link;
     uint64_t seed;
     bool predict_remotes, synctest;
@@ -22,7 +22,7 @@ static bool has_server_rules(const fh_game *game) {
 
 static bool play_through(fh_scenario_run *play, const options *chosen, fh_error *error) {
     if (!chosen->link.text && !chosen->predict_remotes && !chosen->input_delay_ticks &&
-        !has_server_rules(fh_program_game())) {
+        !chosen->record && !has_server_rules(fh_program_game())) {
         return fh_play_offline(play, chosen->synctest, error);
     }
     /* The sync test has no use for a network, so it goes first, unseen. */
@@ -42,7 +42,8 @@ static int run(const fh_scenario *scenario, const options *chosen) {
     fh_scenario_run play = {.scenario = scenario,
                             .audit = {.report = report, .logger = logger, .excuse_imposed = true},
                             .pawns = calloc((size_t)scenario->pawn_count, sizeof(fh_played_pawn)),
-                            .steering = {scenario, report}};
+                            .steering = {scenario, report},
+                            .record_path = chosen->record};
     if (fh_json_has(fh_json_get(fh_json_root(scenario->file), "level"))) {
         fh_level_warn(scenario->level, logger);
     }
@@ -77,6 +78,8 @@ int fh_run_main(int argc, char **argv) {
          "Roll back and resimulate at every tick, through the wire encoding, and name the first "
          "tick and field that differ.",
          .given = &chosen.synctest},
+        fh_output_flag("--record", &chosen.record,
+                       "Write a replay, to a file that does not exist."),
         fh_report_flag(&chosen.report),
     };
     const fh_usage usage = {

@@ -3,6 +3,7 @@
 #include "tools/harness/harness.h"
 #include "tools/run/play.h"
 
+#include <foothold/recording.h>
 #include <stdlib.h>
 
 #define JOIN_PATIENCE_SECONDS 300
@@ -20,6 +21,7 @@ typedef struct linked {
     fh_harness *harness;
     outcome *outcomes;
     uint64_t final_hash;
+    fh_recording *recording;
 } linked;
 
 /* Clamped to just outside the script and its notice. */
@@ -112,6 +114,20 @@ static bool start_at(linked *run, fh_tick tick, fh_error *error) {
     return fh_world_restart_motion(fh_server_world(run->harness->server), tick, error);
 }
 
+/* The replay holds the script's ticks, and not the joining before them. */
+static bool run_recorded(linked *run, fh_tick end, fh_error *error) {
+    const fh_scenario_run *play = run->play;
+    run->recording =
+        fh_recording_create(run->harness->server, play->record_path, play->audit.logger, error);
+    if (!run->recording) {
+        return false;
+    }
+    run_until(run->harness, end);
+    bool is_whole = fh_recording_is_running(run->recording);
+    fh_recording_stop(run->recording);
+    return is_whole || fh_fail(error, FH_ERROR_IO, "%s: cannot write it", play->record_path);
+}
+
 static bool play_through(linked *run, fh_error *error) {
     const fh_scenario *scenario = run->play->scenario;
     fh_harness *harness = run->harness;
@@ -132,6 +148,9 @@ static bool play_through(linked *run, fh_error *error) {
         fh_play_expect(run->play, world, i, 0, &run->outcomes[i].state);
     }
     fh_harness_start_counting(harness);
+    if (run->play->record_path) {
+        return run_recorded(run, start + (fh_tick)scenario->ticks, error);
+    }
     run_until(harness, start + (fh_tick)scenario->ticks);
     return true;
 }
@@ -169,6 +188,7 @@ bool fh_play_linked(fh_scenario_run *play, const fh_link_spec *link, uint64_t se
         fh_harness_report_failures(run.harness);
     }
     fh_harness_destroy(run.harness);
+    fh_recording_destroy(run.recording);
     fh_nav_destroy(play->steering.nav);
     free(run.outcomes);
     return played;

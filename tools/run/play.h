@@ -52,6 +52,7 @@ typedef struct fh_scenario_run {
     fh_test_backend backend;
     int next_world_entry;
     fh_script_steering steering;
+    const char *record_path; /* of a replay, which only fh_play_linked writes; or NULL */
 } fh_scenario_run;
 
 /* These are false only if the scenario could not be played. */

@@ -1,6 +1,6 @@
 /* A level with the files that it came from, to tell when one of them has been saved. */
-#ifndef FH_HOST_LEVEL_FILES_H
-#define FH_HOST_LEVEL_FILES_H
+#ifndef FH_CLI_LEVEL_FILES_H
+#define FH_CLI_LEVEL_FILES_H
 
 #include "shared/base/arena.h"
 

@@ -1,12 +1,12 @@
-#include "server/host/level_files.h"
+#include "platform/cli/level_files.h"
 
 #include "platform/cli/files.h"
+#include "platform/cli/system.h"
 #include "shared/base/hash.h"
 #include "shared/base/report.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 bool fh_is_same_level(const char *a, const char *b) {
     return a && b ? strcmp(a, b) == 0 : a == b;
@@ -14,11 +14,7 @@ bool fh_is_same_level(const char *a, const char *b) {
 
 /* By name, since many editors save by putting a new file in the place of the old. */
 static uint64_t add_stamp(uint64_t hash, const char *path) {
-    struct stat info = {0};
-    (void)stat(path, &info);
-    hash = fh_hash_add(fh_hash_add(hash, info.st_ino), (uint64_t)info.st_size);
-    hash = fh_hash_add(hash, (uint64_t)info.st_ctim.tv_sec);
-    return fh_hash_add(hash, (uint64_t)info.st_ctim.tv_nsec);
+    return fh_hash_add(hash, fh_system_file_stamp(path));
 }
 
 static void note_file(void *user, const char *path) {
