@@ -1,5 +1,6 @@
 #include "proto/replay/schema.h"
 
+#include "shared/base/assert.h"
 #include "shared/base/hash.h"
 #include "shared/base/report.h"
 #include "shared/schema/registry.h"
@@ -17,42 +18,52 @@ enum {
     MOST_NAMES = 256
 };
 
+/* Returns the word after those that it has named. */
+static fh_word *name_words(fh_word *words, const char *const *names) {
+    for (; *names; names++, words++) {
+        (void)snprintf(words->name, sizeof words->name, "%s", *names);
+    }
+    return words;
+}
+
 static bool describe_external(fh_schema *schema, const fh_rules *rules) {
-    static const char *const names[] = {"push.x",
-                                        "push.z",
-                                        "below",
-                                        "head.x",
-                                        "head.y",
-                                        "head.z",
-                                        "head_velocity.x",
-                                        "head_velocity.y",
-                                        "head_velocity.z",
-                                        "head_reach",
-                                        "has_ceiling",
-                                        "ceiling",
-                                        "load",
-                                        "has_target",
-                                        "target.x",
-                                        "target.y",
-                                        "target.z",
-                                        "order_count"};
-    _Static_assert(FH_COUNT(names) == FIRST_ORDER_WORD,
-                   "every word of fh_external_input has a name");
+    static const char *const of_pawns[] = {"push.x",
+                                           "push.z",
+                                           "below",
+                                           "head.x",
+                                           "head.y",
+                                           "head.z",
+                                           "head_velocity.x",
+                                           "head_velocity.y",
+                                           "head_velocity.z",
+                                           "head_reach",
+                                           "has_ceiling",
+                                           "ceiling",
+                                           "load",
+                                           NULL};
+    static const char *const of_game[] = {"has_target", "target.x",    "target.y",
+                                          "target.z",   "order_count", NULL};
     fh_word *words = fh_arena_take(&schema->memory, FH_EXTERNAL_WORDS, sizeof *words);
+    if (!words) {
+        return false;
+    }
+    for (int i = 0; i < FH_EXTERNAL_WORDS; i++) {
+        words[i] = (fh_word){.step = 1, .min = INT32_MIN, .max = INT32_MAX, .bits = 32};
+    }
+    fh_word *word = name_words(words, of_pawns);
+    for (int i = 0; word < words + offsetof(fh_external_input, has_target) / sizeof(int32_t);
+         i++, word++) {
+        (void)snprintf(word->name, sizeof word->name, "bodies.%d", i);
+    }
+    word = name_words(word, of_game);
+    FH_ASSERT(word == words + FIRST_ORDER_WORD);
     const fh_word *order = fh_order_layout(rules).words;
-    for (int i = 0; words && i < FH_EXTERNAL_WORDS; i++) {
-        fh_word *word = &words[i];
-        *word = (fh_word){.step = 1, .min = INT32_MIN, .max = INT32_MAX, .bits = 32};
-        int place = i - FIRST_ORDER_WORD;
-        if (place < 0) {
-            (void)snprintf(word->name, sizeof word->name, "%s", names[i]);
-        } else {
-            (void)snprintf(word->name, sizeof word->name, "order%d.%.48s", place / ORDER_WORDS,
-                           order[place % ORDER_WORDS].name);
-        }
+    for (int i = 0; word < words + FH_EXTERNAL_WORDS; i++, word++) {
+        (void)snprintf(word->name, sizeof word->name, "order%d.%.48s", i / ORDER_WORDS,
+                       order[i % ORDER_WORDS].name);
     }
     schema->external = (fh_layout){words, FH_EXTERNAL_WORDS};
-    return words;
+    return true;
 }
 
 static bool describe_names(fh_schema *schema, const fh_rules *rules, fh_kind kind,

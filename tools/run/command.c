@@ -16,13 +16,9 @@ typedef struct options {
     int input_delay_ticks;
 } options;
 
-static bool has_server_rules(const fh_game *game) {
-    return game->server_level || game->server_player || game->server_event || game->server_tick;
-}
-
 static bool play_through(fh_scenario_run *play, const options *chosen, fh_error *error) {
     if (!chosen->link.text && !chosen->predict_remotes && !chosen->input_delay_ticks &&
-        !chosen->record && !has_server_rules(fh_program_game())) {
+        !chosen->record && !fh_play_needs_server()) {
         return fh_play_offline(play, chosen->synctest, error);
     }
     /* The sync test has no use for a network, so it goes first, unseen. */

@@ -60,6 +60,11 @@ bool fh_play_offline(fh_scenario_run *play, bool synctest, fh_error *error);
 bool fh_play_linked(fh_scenario_run *play, const fh_link_spec *link, uint64_t seed,
                     bool predict_remotes, int input_delay_ticks, fh_error *error);
 
+/* Whether the game's rules need a server, so that a scenario cannot be played offline. */
+bool fh_play_needs_server(void);
+/* Plays it as `foothold run` would with no flags, and tells only where its first pawn ends. */
+bool fh_play_unobserved(const fh_scenario *scenario, fh_point *end, fh_error *error);
+
 /* ---- What both share ---- */
 
 /* How long before its tick the server hears of an order that is no surprise. */

@@ -93,19 +93,18 @@ static void read_scenario(fh_scenario *scenario, fh_json root) {
     read_pawns(scenario, fh_json_need(root, "pawns"));
     scenario->world_entries =
         fh_read_world_entries(fh_json_get(root, "world"), scenario, &scenario->world_entry_count);
-    if (fh_json_ok(scenario->file, NULL)) {
+    if (!scenario->level && fh_json_ok(scenario->file, NULL)) {
         scenario->level = read_level(fh_json_get(root, "level"), scenario->rules);
     }
-    if (scenario->level && scenario->world_entry_count > 0) {
+    if (scenario->world_entry_count > 0 && fh_json_ok(scenario->file, NULL)) {
         check_world_entries(scenario);
     }
 }
 
-bool fh_scenario_load(fh_scenario *scenario, const char *path, fh_error *error) {
-    size_t size = 0;
-    char *text = fh_read_file(path, FH_MAX_SCENARIO_BYTES, &size, error);
-    *scenario = (fh_scenario){.file = text ? fh_json_parse(path, text, size, error) : NULL};
-    free(text);
+bool fh_scenario_parse(fh_scenario *scenario, const char *name, const char *text, size_t size,
+                       const fh_level *level, fh_error *error) {
+    *scenario = (fh_scenario){fh_json_parse(name, text, size, error),
+                              level ? fh_level_retain(level) : NULL};
     scenario->rules = scenario->file ? fh_rules_copy(fh_program_rules(), error) : NULL;
     if (scenario->rules) {
         read_scenario(scenario, fh_json_root(scenario->file));
@@ -115,6 +114,15 @@ bool fh_scenario_load(fh_scenario *scenario, const char *path, fh_error *error) 
         return false;
     }
     return true;
+}
+
+bool fh_scenario_load(fh_scenario *scenario, const char *path, fh_error *error) {
+    size_t size = 0;
+    char *text = fh_read_file(path, FH_MAX_SCENARIO_BYTES, &size, error);
+    *scenario = (fh_scenario){0};
+    bool is_read = text && fh_scenario_parse(scenario, path, text, size, NULL, error);
+    free(text);
+    return is_read;
 }
 
 void fh_scenario_free(fh_scenario *scenario) {

@@ -91,6 +91,9 @@ typedef struct fh_scenario {
     int world_entry_count;
 } fh_scenario;
 
+/* `level` may be NULL. If not, it takes the place of the one that the text names. */
+bool fh_scenario_parse(fh_scenario *scenario, const char *name, const char *text, size_t size,
+                       const fh_level *level, fh_error *error);
 bool fh_scenario_load(fh_scenario *scenario, const char *path, fh_error *error);
 void fh_scenario_free(fh_scenario *scenario);
 
