@@ -22,6 +22,7 @@ typedef enum fh_kind {
     FH_KIND_PRESET,
     FH_KIND_OBJECT,
     FH_KIND_MESSAGE,
+    FH_KIND_VEHICLE,
     FH_KINDS
 } fh_kind;
 

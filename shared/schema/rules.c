@@ -64,7 +64,7 @@ const char *fh_kind_name(fh_kind kind) {
     static const char *const names[FH_KINDS] = {
         "part",  "state block", "input block", "settings block", "tag",    "event",
         "mode",  "transition",  "move",        "modifier",       "effect", "adjuster",
-        "curve", "preset",      "object",      "message"};
+        "curve", "preset",      "object",      "message",        "vehicle"};
     return names[kind];
 }
 
