@@ -217,22 +217,19 @@ static void pay_for_game_traffic(const fh_match *match, fh_player *player) {
 
 static void send_game_traffic(fh_server *server, bool snapshot_due) {
     const fh_match *match = &server->match;
-    if (snapshot_due) {
-        fh_object_replication_prepare(&server->object_replication,
-                                      server->snapshots.baselines.sequence);
-    }
+    fh_object_replication *objects = &server->object_replication;
+    bool has_turns = fh_object_replication_prepare(objects, snapshot_due);
     for (int i = 0; i < match->sim.pawns.count; i++) {
         fh_player *player = fh_match_pawn_at(match, i)->player;
         if (player) {
             fh_messages_flush(match, player);
         }
+        if (player && has_turns) {
+            fh_object_replication_send(objects, player);
+        }
         if (player && snapshot_due) {
-            fh_object_replication_send(&server->object_replication, player);
             pay_for_game_traffic(match, player);
         }
-    }
-    if (snapshot_due) {
-        fh_object_store_sweep(&server->objects);
     }
 }
 

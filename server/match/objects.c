@@ -22,12 +22,13 @@ bool fh_object_store_init(fh_object_store *store, fh_match *match) {
     return store->slots && store->vacant && store->listed;
 }
 
-/* Of the removed ones, the first `most`. */
-static void vacate(fh_object_store *store, int most) {
+/* Of those that were gone by a tick, the first `most`. */
+static void vacate(fh_object_store *store, fh_tick tick, int most) {
     int kept = 0;
     for (int i = 0; i < store->listed_count; i++) {
         uint16_t slot = store->listed[i];
-        if (store->slots[slot].removed && most-- > 0) {
+        const fh_stored_object *stored = &store->slots[slot];
+        if (stored->removed && stored->exact.changed <= tick && most-- > 0) {
             store->vacant[(store->first_vacant + store->vacant_count++) % store->slot_count] = slot;
         } else {
             store->listed[kept++] = slot;
@@ -36,9 +37,9 @@ static void vacate(fh_object_store *store, int most) {
     store->listed_count = kept;
 }
 
-void fh_object_store_sweep(fh_object_store *store) {
+void fh_object_store_sweep(fh_object_store *store, fh_tick tick) {
     if (store->listed_count > store->live_count) {
-        vacate(store, store->listed_count);
+        vacate(store, tick, store->listed_count);
     }
 }
 
@@ -98,7 +99,7 @@ static bool check_new(const fh_object_store *store, const fh_new_object *object,
 static fh_stored_object *insert(fh_object_store *store, fh_object object,
                                 const fh_record_type *type, const int32_t *words) {
     if (store->vacant_count == 0) {
-        vacate(store, 1); /* players will learn of its end from what takes its slot */
+        vacate(store, UINT64_MAX, 1); /* players will learn of its end from what takes its slot */
     }
     uint16_t slot = store->vacant[store->first_vacant];
     store->first_vacant = (store->first_vacant + 1) % store->slot_count;
@@ -168,7 +169,7 @@ void fh_object_store_leave_level(fh_object_store *store) {
         }
     }
     store->match->sim.objects.count = 0;
-    fh_object_store_sweep(store);
+    fh_object_store_sweep(store, UINT64_MAX);
 }
 
 /* ---- Those that have a step ---- */

@@ -35,7 +35,7 @@ typedef struct fh_object_store {
     /* A ring, longest vacant first, so that players have time to hear of a removal. */
     uint16_t *vacant;
     int first_vacant, vacant_count;
-    uint16_t *listed; /* oldest first: the live ones, and those removed since the last snapshot */
+    uint16_t *listed; /* oldest first: the live ones, and those removed since the last sweep */
     int listed_count;
 } fh_object_store;
 
@@ -51,8 +51,8 @@ bool fh_object_store_set(fh_object_store *store, fh_stored_object *stored, const
 void fh_object_store_remove(fh_object_store *store, fh_stored_object *stored);
 /* Removes those that have a position, which means nothing in another level. */
 void fh_object_store_leave_level(fh_object_store *store);
-/* Frees the slots of the removed ones. Call it once replication has seen them. */
-void fh_object_store_sweep(fh_object_store *store);
+/* Frees the slots of those that were gone by a tick. Call it once replication has seen that. */
+void fh_object_store_sweep(fh_object_store *store, fh_tick tick);
 
 /* Before a tick: gives the simulation what the game has changed or removed since the last. */
 void fh_object_store_begin_tick(fh_object_store *store);

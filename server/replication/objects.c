@@ -2,6 +2,7 @@
 
 #include "proto/game/wire.h"
 #include "server/replication/interest.h"
+#include "shared/math/round.h"
 #include "shared/schema/registry.h"
 
 #include <stdlib.h>
@@ -11,6 +12,8 @@ enum { REMEMBERED_DATAGRAMS = 128, ACK_BITS = 16, MAX_BITS = FH_MAX_PAYLOAD_BYTE
 
 /* An object that has not changed for a second is considered only once in this many snapshots. */
 enum { RESTING_SNAPSHOTS = 4 };
+
+enum { MOST_TURNS = 32 }; /* in a round */
 
 /* Those that are due are put in order this many at a time, since most may not fit. */
 enum { SORTED_AT_ONCE = 48 };
@@ -109,7 +112,7 @@ void fh_object_replication_restart(fh_object_replication *replication, const fh_
     }
 }
 
-void fh_object_replication_prepare(fh_object_replication *replication, uint64_t sequence) {
+static void summarise(fh_object_replication *replication) {
     const fh_object_store *store = replication->store;
     const fh_match *match = store->match;
     replication->summary_count = 0;
@@ -118,7 +121,7 @@ void fh_object_replication_prepare(fh_object_replication *replication, uint64_t 
         const fh_stored_object *stored = &store->slots[slot];
         bool rests =
             !stored->removed && stored->exact.changed + (fh_tick)match->def.tick_rate < match->tick;
-        if (rests && (sequence + slot) % RESTING_SNAPSHOTS != 0) {
+        if (rests && (replication->round + slot) % RESTING_SNAPSHOTS != 0) {
             continue;
         }
         fh_object_summary summary = {.reach = INFINITY,
@@ -134,6 +137,36 @@ void fh_object_replication_prepare(fh_object_replication *replication, uint64_t 
         }
         replication->summaries[replication->summary_count++] = summary;
     }
+}
+
+static void take_turns_until(fh_object_replication *replication, int end) {
+    while (replication->turns_taken < end && replication->turns_taken < replication->turn_count) {
+        replication->turns |= UINT64_C(1) << replication->turns_taken++;
+    }
+}
+
+bool fh_object_replication_prepare(fh_object_replication *replication, bool begins_round) {
+    const fh_match *match = replication->store->match;
+    replication->turns = 0;
+    if (begins_round) {
+        /* Every player has had a turn since the last round began, unless the server is behind. */
+        bool is_whole = replication->turns_taken == replication->turn_count;
+        fh_object_store_sweep(replication->store,
+                              is_whole ? replication->round_tick : replication->last_round_tick);
+        replication->last_round_tick = replication->round_tick;
+        take_turns_until(replication, MOST_TURNS);
+        replication->round++;
+        replication->round_tick = match->tick;
+        replication->turns_taken = 0;
+        replication->turn_count =
+            fh_clamp_int(match->def.tick_rate / match->def.snapshot_rate, 1, MOST_TURNS);
+    }
+    take_turns_until(replication,
+                     1 + (int)fmin((double)(match->tick - replication->round_tick), MOST_TURNS));
+    if (replication->turns) {
+        summarise(replication);
+    }
+    return replication->turns != 0;
 }
 
 static relevant_object *begin_entry(fh_object_sender *sender, fh_object_id id) {
@@ -359,7 +392,8 @@ static void send_due(fh_object_replication *replication, fh_object_sender *sende
 void fh_object_replication_send(fh_object_replication *replication, fh_player *player) {
     const fh_object_store *store = replication->store;
     fh_object_sender **held = sender_of(replication, player->pawn);
-    if (!player->session || store->slot_count == 0) {
+    int turn = fh_slot_of(player->pawn->sim.id) % replication->turn_count;
+    if (!player->session || store->slot_count == 0 || !(replication->turns >> turn & 1)) {
         return;
     }
     if (!*held) {

@@ -1,6 +1,9 @@
 /* Telling players about objects, by the rules of interest.h. Each is sent until an ack shows that
  * the player has its present state; after that it costs nothing. Those that a player predicts are
- * left out, since they are in its snapshots. */
+ * left out, since they are in its snapshots.
+ *
+ * Each player has one turn in a round, which begins with a snapshot. The turns are spread over the
+ * ticks up to the next, so that no tick has the work of them all. */
 #ifndef FH_REPLICATION_OBJECTS_H
 #define FH_REPLICATION_OBJECTS_H
 
@@ -17,6 +20,10 @@ typedef struct fh_object_replication {
     int summary_count;
     uint64_t *due; /* the ranks of those due to the player that is being served */
     int due_count;
+    uint64_t round;
+    fh_tick round_tick, last_round_tick;
+    uint64_t turns; /* a bit for each that falls in this update */
+    int turn_count, turns_taken;
 } fh_object_replication;
 
 /* Its memory is the match's. False if that runs out. */
@@ -26,9 +33,10 @@ void fh_object_replication_restart(fh_object_replication *replication, const fh_
 /* The pawn's slot is about to be vacant. */
 void fh_object_replication_forget(fh_object_replication *replication, const fh_match_pawn *pawn);
 
-/* With each snapshot: chooses the objects to consider, among which those at rest take turns... */
-void fh_object_replication_prepare(fh_object_replication *replication, uint64_t sequence);
-/* ...and sends one player those that are due. */
+/* After each update's ticks: chooses the objects to consider, among which those at rest take
+ * turns. False if it is no player's turn. */
+bool fh_object_replication_prepare(fh_object_replication *replication, bool begins_round);
+/* Then, if it is this player's, sends it those that are due. */
 void fh_object_replication_send(fh_object_replication *replication, fh_player *player);
 /* False if it is malformed. */
 bool fh_object_replication_read_ack(fh_object_replication *replication, const fh_player *player,

@@ -1,6 +1,7 @@
 #include "tools/soak/game_check.h"
 
 #include "proto/game/catalog.h"
+#include "proto/game/wire.h"
 #include "shared/base/report.h"
 #include "shared/schema/registry.h"
 #include "shared/schema/rules.h"
@@ -19,6 +20,7 @@ typedef struct comparison {
     fh_catalog catalog;
     fh_object *held, *drawn; /* the server's, and one client's by id */
     int held_count, drawn_count;
+    fh_list ended; /* ids of those with a step that some client drew after they were removed */
 } comparison;
 
 void fh_game_report(const fh_harness *harness, const fh_rules *rules) {
@@ -91,7 +93,34 @@ static int drop_stepped(fh_object *objects, int count) {
     return kept;
 }
 
+/* A client's own go by ids that the server does not know, and are compared in every snapshot. */
+static bool list_ended(comparison *both, const fh_test_client *bot, fh_error *error) {
+    int count = fh_client_objects(bot->client, NULL, both->drawn, FH_MAX_OBJECTS + 1);
+    for (const fh_object *drawn = both->drawn; drawn < both->drawn + count; drawn++) {
+        if (drawn->type->step && fh_object_slot(drawn->id) >= 0 &&
+            !fh_server_object(both->harness->server, drawn->id, &(fh_object){0}) &&
+            !fh_list_push(&both->ended, &drawn->id, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool check_ended(const comparison *both, const fh_test_client *bot, fh_error *error) {
+    for (int i = 0; i < both->ended.count; i++) {
+        fh_object drawn;
+        if (fh_client_object(bot->client, ((const fh_object_id *)both->ended.items)[i], &drawn)) {
+            return fh_fail(error, FH_ERROR_CHECK, "it has a %s %u that the server has not",
+                           drawn.type->name, drawn.id);
+        }
+    }
+    return true;
+}
+
 static bool compare_client(comparison *both, const fh_test_client *bot, fh_error *error) {
+    if (!check_ended(both, bot, error)) {
+        return false;
+    }
     both->drawn_count = drop_stepped(
         both->drawn, fh_client_objects(bot->client, NULL, both->drawn, FH_MAX_OBJECTS + 1));
     qsort(both->drawn, (size_t)both->drawn_count, sizeof *both->drawn, by_id);
@@ -166,6 +195,9 @@ void fh_game_check(fh_harness *harness, const fh_test_def *test, double patience
                      ? fh_catalog_init(&both.catalog,
                                        fh_world_rules(fh_server_world(harness->server)), &error)
                      : fh_fail_memory(&error);
+    for (int i = 0; holds && i < harness->def.client_count; i++) {
+        holds = !harness->clients[i].client || list_ended(&both, &harness->clients[i], &error);
+    }
     if (holds && both.catalog.objects.count + both.catalog.messages.count > 0) {
         await_agreement(harness, &both, patience_seconds);
     }
@@ -180,6 +212,7 @@ void fh_game_check(fh_harness *harness, const fh_test_def *test, double patience
         (test->judge && !test->judge(test->user, harness->server, clients, count, &error))) {
         fh_report_failure(harness->def.report, "game", "%s", error.message);
     }
+    free(both.ended.items);
     fh_catalog_free(&both.catalog);
     fh_arena_free(&memory);
 }
