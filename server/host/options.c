@@ -21,7 +21,8 @@ const fh_option fh_options[] = {
     {OPTION(name, TEXT), "NAME", "What \"foothold ping\" shows."},
     {OPTION(game, PATH), "FILE", "A game of your own, as a shared object: see \"foothold new\"."},
     {OPTION(level, PATH), "FILE",
-     "The level: JSON, cooked, .obj, .gltf, .glb or .map (default: the game's own, or the built-in "
+     "The level: JSON, cooked, .obj, .gltf, .glb, .fbx or .map (default: the game's own, or the "
+     "built-in "
      "showcase).",
      .is_live = true},
     {OPTION(watch, SWITCH), NULL, "Load the level again whenever one of its files is saved.",
