@@ -6,8 +6,8 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 
 build_packages=(gcc libc6-dev make pkg-config libenet-dev libcglm-dev libcjson-dev libsodium-dev
     zlib1g-dev libassimp-dev g++ librecast-dev libmicrohttpd-dev)
-window_packages=(libsdl2-dev libfontconfig-dev libfreetype-dev libpng-dev libgl1-mesa-dri
-    fonts-dejavu-core)
+window_packages=(libsdl2-dev libfontconfig-dev libfreetype-dev libpng-dev libimgui-dev
+    libgl1-mesa-dri fonts-dejavu-core)
 test_packages=(libcriterion-dev "${window_packages[@]}" xvfb xdotool)
 lint_packages=(clang clang-format clang-tidy shellcheck doxygen cmake)
 cross_packages=(qemu-user gcc-{aarch64,i686,s390x}-linux-gnu libc6-dev-{arm64,i386,s390x}-cross)

@@ -5,6 +5,7 @@
 
 #include "client/source/offline.h"
 #include "client/source/online.h"
+#include "client/source/reload.h"
 #include "platform/cli/game.h"
 #include "platform/platform.h"
 #include "proto/link/link_transport.h"
@@ -33,6 +34,7 @@ typedef struct local_match {
     fh_link_transport linked; /* the player's; the bots have a perfect link */
     fh_server *server;
     double now, tick_seconds;
+    fh_tick last_change_tick;
     seat own;
     local_bot bots[FH_MAX_OFFLINE_BOTS];
     int bot_count;
@@ -131,6 +133,47 @@ static fh_handle give_order(fh_session_source *source, const fh_order *order, fh
     return order_at(own, 0, safe_tick(own, 0), order, error);
 }
 
+/* A safe tick can fall as the link improves, and a later change must not overtake an earlier. */
+static fh_tick change_tick(local_match *match) {
+    fh_tick safe = fh_server_safe_tick(match->server, 0);
+    return match->last_change_tick =
+               safe > match->last_change_tick ? safe : match->last_change_tick;
+}
+
+static bool set(fh_session_source *source, fh_setting setting, fh_error *error) {
+    local_match *match = (local_match *)source;
+    return fh_world_set(fh_server_world(match->server), change_tick(match), 0, setting, error);
+}
+
+static void settle(fh_session_source *source) {
+    local_match *match = (local_match *)source;
+    fh_tick tick = change_tick(match);
+    while (fh_world_tick(fh_server_world(match->server)) <= tick) {
+        run_for(match, match->tick_seconds);
+    }
+}
+
+/* It takes no real time to speak of. `levels` is how many the player's client had loaded before. */
+static bool await_play(local_match *match, int levels, fh_error *error) {
+    fh_client_status status = fh_client_state(match->own.client);
+    for (double end = match->now + longest_join_seconds;
+         status.phase != FH_CLIENT_PLAYING || status.levels_loaded == levels;
+         status = fh_client_state(match->own.client)) {
+        if (status.phase == FH_CLIENT_CLOSED || match->now >= end) {
+            return fh_fail(error, FH_ERROR_REFUSED, "cannot join the offline game: %s",
+                           status.message);
+        }
+        run_for(match, match->tick_seconds);
+    }
+    return true;
+}
+
+static bool change_level(fh_session_source *source, const fh_level *level, fh_error *error) {
+    local_match *match = (local_match *)source;
+    int levels = fh_client_state(match->own.client).levels_loaded;
+    return fh_server_change_level(match->server, level, error) && await_play(match, levels, error);
+}
+
 /* ---- Starting and stopping ---- */
 
 /* Who comes and goes is no news to the only person there. */
@@ -156,7 +199,7 @@ static bool serve(local_match *match, const fh_level *level, fh_error *error) {
     return match->server;
 }
 
-/* It takes no real time to speak of, so play begins with the first frame. */
+/* Play begins with the first frame. */
 static bool join(local_match *match, fh_error *error) {
     const fh_client_options *options = match->online.source.options;
     fh_link_transport_init(&match->linked, match->transport, &options->link.spec, options->seed);
@@ -168,22 +211,7 @@ static bool join(local_match *match, fh_error *error) {
     }
     match->own = (seat){match->server, match->online.client};
     match->online.source.bot.backend = backend_of(&match->own);
-    while (fh_client_state(match->own.client).phase < FH_CLIENT_PLAYING &&
-           match->now < longest_join_seconds) {
-        run_for(match, match->tick_seconds);
-    }
-    fh_client_status status = fh_client_state(match->own.client);
-    return status.phase == FH_CLIENT_PLAYING ||
-           fh_fail(error, FH_ERROR_REFUSED, "cannot join the offline game: %s", status.message);
-}
-
-/* After the join, since a game may choose the first place of a player as it joins. */
-static void move_to(local_match *match, fh_place place) {
-    fh_tick tick = safe_tick(&match->own, 0);
-    fh_offline_teleport(&match->online.source, place);
-    while (fh_world_tick(fh_server_world(match->server)) <= tick) {
-        run_for(match, match->tick_seconds);
-    }
+    return await_play(match, 0, error);
 }
 
 static bool start(fh_session_source *source, fh_error *error) {
@@ -194,8 +222,10 @@ static bool start(fh_session_source *source, fh_error *error) {
     bool has_started = level &&
                        (!start_at || fh_offline_find_start(level, start_at, &place, error)) &&
                        serve(match, level, error) && join(match, error);
+    /* After the join, since a game may choose the first place of a player as it joins. */
     if (has_started && start_at) {
-        move_to(match, place);
+        fh_offline_teleport(source, place);
+        settle(source);
     }
     fh_level_destroy(level);
     while (has_started && match->bot_count < source->options->bots) {
@@ -232,6 +262,15 @@ static void stop(fh_session_source *source) {
     fh_local_transport_destroy(match->transport);
 }
 
-const fh_source_kind fh_local_match_kind = {sizeof(local_match), start,         update,
-                                            fh_online_solid,     wait_for_tick, stop,
-                                            fh_online_objects,   give_order,    .has_client = true};
+const fh_source_kind fh_local_match_kind = {.size = sizeof(local_match),
+                                            .open = start,
+                                            .update = update,
+                                            .solid = fh_online_solid,
+                                            .wait = wait_for_tick,
+                                            .close = stop,
+                                            .objects = fh_online_objects,
+                                            .order = give_order,
+                                            .has_client = true,
+                                            .set = set,
+                                            .change_level = change_level,
+                                            .settle = settle};

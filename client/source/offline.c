@@ -1,6 +1,6 @@
 #include "client/source/offline.h"
 
-#include "platform/cli/files.h"
+#include "client/source/reload.h"
 #include "platform/platform.h"
 #include "shared/base/suggest.h"
 
@@ -13,16 +13,20 @@ typedef struct fh_offline {
     fh_session_source source;
     fh_solo *solo;
     fh_pawn_id pawn;
+    fh_tick earlier_ticks; /* played before the last reload */
 } fh_offline;
 
 /* ---- The standalone back end as a session source ---- */
+
+static fh_tick ticks_played(const fh_offline *offline) {
+    return offline->earlier_ticks + (offline->solo ? fh_world_tick(offline->source.world) : 0);
+}
 
 static void update(fh_session_source *source, double now) {
     fh_offline *offline = (fh_offline *)source;
     (void)fh_solo_input(offline->solo, offline->pawn, &source->input, NULL);
     fh_solo_update(offline->solo, now);
-    source->seconds_played =
-        (double)fh_world_tick(source->world) / fh_world_tick_rate(source->world);
+    source->seconds_played = (double)ticks_played(offline) / fh_world_tick_rate(source->world);
     source->pawn_count = fh_solo_view(offline->solo, source->pawns, 1);
     source->pawns->name = source->options->name;
     for (fh_event event; fh_solo_next_event(offline->solo, &event);) {
@@ -40,7 +44,7 @@ static void wait_for_tick(fh_session_source *source) {
 
 static void stop(fh_session_source *source) {
     if (source->world) {
-        fh_report_large(source->report->json, "ticks", fh_world_tick(source->world));
+        fh_report_large(source->report->json, "ticks", ticks_played((fh_offline *)source));
     }
     fh_solo_destroy(((fh_offline *)source)->solo);
 }
@@ -50,48 +54,74 @@ static fh_handle give_order(fh_session_source *source, const fh_order *order, fh
     return fh_solo_order(offline->solo, offline->pawn, 0, order, error);
 }
 
-static bool start(fh_session_source *source, fh_error *error) {
-    fh_offline *offline = (fh_offline *)source;
-    const fh_client_options *options = source->options;
-    fh_level *level = fh_offline_load_level(source, error);
-    if (!level) {
-        return false;
-    }
+static bool set(fh_session_source *source, fh_setting setting, fh_error *error) {
+    return fh_world_set(fh_solo_world(((fh_offline *)source)->solo), 0, 0, setting, error);
+}
+
+/* At `place`, or with NULL at the first spawn. On failure the old world stays. */
+static bool enter(fh_offline *offline, const fh_level *level, const fh_place *place,
+                  fh_error *error) {
+    fh_session_source *source = &offline->source;
     fh_solo_def def = fh_solo_defaults();
     def.level = level;
-    def.settings = options->settings.items;
-    def.setting_count = options->settings.count;
+    def.settings = source->options->settings.items;
+    def.setting_count = source->options->settings.count;
     def.hooks = source->hooks;
     def.logger = source->report->logger;
-    offline->solo = fh_solo_create(&def, error);
-    fh_level_destroy(level);
-    if (!offline->solo) {
+    fh_solo *solo = fh_solo_create(&def, error);
+    if (!solo) {
         return false;
     }
-    source->world = fh_solo_world(offline->solo);
+    fh_place spawn = place ? *place : fh_world_spawn(fh_solo_world(solo), 0);
+    fh_pawn_id pawn = fh_solo_spawn(solo, spawn.position, spawn.yaw, error);
+    if (!pawn) {
+        fh_solo_destroy(solo);
+        return false;
+    }
+    offline->earlier_ticks = ticks_played(offline);
+    fh_solo_destroy(offline->solo);
+    offline->solo = solo;
+    offline->pawn = pawn;
+    source->world = fh_solo_world(solo);
     source->level = fh_world_level(source->world);
-    fh_place place = fh_world_spawn(source->world, 0);
-    if (options->start_at &&
-        !fh_offline_find_start(source->level, options->start_at, &place, error)) {
-        return false;
-    }
-    offline->pawn = fh_solo_spawn(offline->solo, place.position, place.yaw, error);
-    return offline->pawn != 0;
+    return true;
 }
 
-const fh_source_kind fh_offline_kind = {
-    sizeof(fh_offline), start, update, solid, wait_for_tick, stop, .order = give_order};
-
-/* ---- The level, and places in it ---- */
-
-fh_level *fh_offline_load_level(const fh_session_source *source, fh_error *error) {
-    const char *path = source->options->level;
-    fh_level *level = fh_load_level(path, error);
-    if (level && path) {
-        (void)fh_level_warn(level, source->report->logger);
-    }
-    return level;
+static bool change_level(fh_session_source *source, const fh_level *level, fh_error *error) {
+    return enter((fh_offline *)source, level, NULL, error);
 }
+
+/* A mode that is queued starts in the tick after its order. */
+static void settle(fh_session_source *source) {
+    const fh_offline *offline = (fh_offline *)source;
+    (void)fh_solo_input(offline->solo, offline->pawn, &source->input, NULL);
+    fh_solo_tick(offline->solo);
+    fh_solo_tick(offline->solo);
+}
+
+static bool start(fh_session_source *source, fh_error *error) {
+    const char *start_at = source->options->start_at;
+    fh_level *level = fh_offline_load_level(source, error);
+    fh_place place = {0};
+    bool has_started = level &&
+                       (!start_at || fh_offline_find_start(level, start_at, &place, error)) &&
+                       enter((fh_offline *)source, level, start_at ? &place : NULL, error);
+    fh_level_destroy(level);
+    return has_started;
+}
+
+const fh_source_kind fh_offline_kind = {.size = sizeof(fh_offline),
+                                        .open = start,
+                                        .update = update,
+                                        .solid = solid,
+                                        .wait = wait_for_tick,
+                                        .close = stop,
+                                        .order = give_order,
+                                        .set = set,
+                                        .change_level = change_level,
+                                        .settle = settle};
+
+/* ---- Places in the level ---- */
 
 static bool parse_coordinates(const char *text, fh_place *place) {
     double numbers[4] = {0};
@@ -135,6 +165,14 @@ static void apply(fh_session_source *source, const fh_effect *effect, const void
 
 void fh_offline_teleport(fh_session_source *source, fh_place place) {
     apply(source, &fh_effect_teleport, &(fh_teleport){place.position, true, place.yaw});
+}
+
+void fh_offline_resume(fh_session_source *source, const fh_pawn *before) {
+    fh_offline_teleport(source, (fh_place){.position = before->position, .yaw = before->yaw});
+    apply(source, &fh_effect_velocity, &(fh_impulse){before->velocity});
+    if (before->mode == &fh_mode_flying) {
+        apply(source, &fh_effect_queue_mode, &(fh_mode_choice){&fh_mode_flying});
+    }
 }
 
 fh_place fh_offline_tour(fh_session_source *source) {

@@ -11,9 +11,9 @@
 
 enum { LEAST_PIXELS = 160, MOST_PIXELS = 8192 };
 
-static const char *const cameras[] = {"top", "orbit", "first", NULL};
-static const char *const overlays[FH_OVERLAY_COUNT] = {"net",    "ghost", "mover", "guides",
-                                                       "mantle", "nav",   "help"};
+static const char *const cameras[] = {"top", "orbit", "first", "free", NULL};
+static const char *const overlays[FH_OVERLAY_COUNT] = {
+    "net", "ghost", "mover", "guides", "mantle", "nav", "volumes", "players", "settings", "help"};
 
 static bool parse_name(void *custom, const char *text, fh_error *error) {
     *(const char **)custom = text;
@@ -62,9 +62,15 @@ static bool parse_overlays(void *custom, const char *text, fh_error *error) {
     return true;
 }
 
-static const char *find_clash(const fh_client_options *options, bool has_seek) {
+static const char one_source[] =
+    "choose one of a server's address, --offline, --replay and --scenario";
+
+static const char *find_clash(const fh_client_options *options) {
     if ((options->address != NULL) + options->offline + (options->replay != NULL) > 1) {
-        return "choose one of a server's address, --offline and --replay";
+        return one_source;
+    }
+    if (options->watch && !(options->offline && (options->level || fh_program_game()->level))) {
+        return "--watch needs --offline and a --level; foothold-server has a --watch of its own";
     }
     if (!options->offline && (options->level || options->start_at || options->settings.count)) {
         return "--level, --at and --set need --offline; a server sends its own level";
@@ -79,19 +85,40 @@ static const char *find_clash(const fh_client_options *options, bool has_seek) {
     if (options->predict_remotes && options->no_predict_remotes) {
         return "choose one of --predict-remotes and --no-predict-remotes";
     }
-    if (options->replay ? options->bot : has_seek) {
-        return options->replay ? "a bot cannot play in a replay" : "--seek needs --replay";
+    if (options->replay ? options->bot : options->has_seek) {
+        return options->replay ? "a bot cannot play in a replay"
+                               : "--seek needs --replay or --scenario";
+    }
+    if (options->window.has_free_camera && !options->replay) {
+        return "--camera free needs --replay or --scenario; offline, F flies";
     }
     if (options->headless && options->replay) {
-        return "--replay needs a window; without one, use \"foothold replay trace\"";
+        return options->is_scenario
+                   ? "--scenario needs a window; without one, use \"foothold run\""
+                   : "--replay needs a window; without one, use \"foothold replay trace\"";
     }
     return options->headless && options->window.screenshot
                ? "--screenshot needs a window; without a display, run under xvfb-run"
                : NULL;
 }
 
+/* What follows from the flags that were given, or from their absence. */
+static void fill_in(fh_client_options *options, const char *scenario) {
+    fh_window_options *window = &options->window;
+    if (isnan(options->reconnect_seconds)) {
+        options->reconnect_seconds = options->headless ? 10 : 30;
+    }
+    window->has_free_camera = window->camera > FH_CAMERA_FIRST;
+    if (window->camera < 0 || window->has_free_camera) {
+        window->camera = (int)fh_program_game()->camera;
+    }
+    options->is_scenario = scenario;
+    options->replay = scenario ? scenario : options->replay;
+}
+
 static const char examples[] =
     "foothold-client --offline\n"
+    "foothold-client --offline --level castle.map --watch --show settings\n"
     "foothold-client --game tag.so --offline --bots 5\n"
     "foothold-client 127.0.0.1:7777 --name ada --link wifi --show net,ghost\n"
     "foothold-client --replay match.replay --seek 30\n"
@@ -104,7 +131,7 @@ bool fh_client_options_parse(fh_client_options *options, int argc, char **argv, 
                                    .duration = INFINITY,
                                    .window = {{1280, 720}, .camera = -1}};
     fh_window_options *window = &options->window;
-    bool has_seek = false;
+    const char *scenario = NULL;
     const fh_flag flags[] = {
         {"HOST[:PORT]", NULL,
          "The server. Without one, the window asks, and --headless joins 127.0.0.1.",
@@ -128,15 +155,22 @@ bool fh_client_options_parse(fh_client_options *options, int argc, char **argv, 
         {"--bots", "N", "Offline, add this many bots.", .integer = &options->bots,
          .max = FH_MAX_OFFLINE_BOTS},
         fh_level_flag(&options->level),
+        {"--watch", NULL, "Offline, load the level again whenever it is saved.",
+         .given = &options->watch},
         fh_set_flag(&options->settings),
         {"--at", "PLACE", "Offline, start at a marker or at X,Y,Z[,YAW].",
          .text = &options->start_at},
         {"--replay", "FILE", "Watch a recording.", .text = &options->replay},
-        {"--seek", "S", "Start this far into the recording.", .given = &has_seek,
-         .number = &options->seek_seconds, .max = 1e8},
-        {"--camera", "top|orbit|first", "The camera to start with (default: the game's, or top).",
-         .choice = &window->camera, .choices = cameras},
-        {"--show", "LIST", "Overlays to start with: net, ghost, mover, guides, mantle, nav, help.",
+        {"--scenario", "FILE", "Watch a scenario, as \"foothold run\" plays it.",
+         .text = &scenario},
+        {"--seek", "S", "Start this far into the recording (default: when a human is there).",
+         .given = &options->has_seek, .number = &options->seek_seconds, .max = 1e8},
+        {"--camera", "top|orbit|first|free",
+         "The camera to start with (default: the game's, or top).", .choice = &window->camera,
+         .choices = cameras},
+        {"--show", "LIST",
+         "Overlays to start with: net, ghost, mover, guides, mantle, nav, volumes, "
+         "players, settings, help.",
          .custom = window->shown, .parse = parse_overlays, .repeats = true},
         {"--size", "WxH", "The window's size (default 1280x720).", .custom = window->size,
          .parse = parse_size},
@@ -159,13 +193,9 @@ bool fh_client_options_parse(fh_client_options *options, int argc, char **argv, 
     if (!fh_parse_flags(&usage, argc, argv, status)) {
         return false;
     }
-    if (isnan(options->reconnect_seconds)) {
-        options->reconnect_seconds = options->headless ? 10 : 30;
-    }
-    if (window->camera < 0) {
-        window->camera = (int)fh_program_game()->camera;
-    }
-    const char *clash = find_clash(options, has_seek);
+    const char *clash = scenario && options->replay ? one_source : NULL;
+    fill_in(options, scenario);
+    clash = clash ? clash : find_clash(options);
     if (clash) {
         *status = fh_usage_error(FH_CLIENT_PROGRAM, "%s", clash);
     }

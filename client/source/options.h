@@ -16,6 +16,10 @@ typedef enum fh_overlay {
     FH_OVERLAY_GUIDES,
     FH_OVERLAY_MANTLE,
     FH_OVERLAY_NAV,
+    FH_OVERLAY_VOLUMES,
+    /* Those above have a panel of facts. */
+    FH_OVERLAY_PLAYERS,
+    FH_OVERLAY_SETTINGS,
     FH_OVERLAY_HELP,
     FH_OVERLAY_COUNT
 } fh_overlay;
@@ -24,6 +28,7 @@ typedef struct fh_window_options {
     int size[2];
     bool fullscreen;
     int camera; /* an fh_camera_kind */
+    bool has_free_camera;
     bool shown[FH_OVERLAY_COUNT];
     double fps; /* 0 follows the display */
     const char *screenshot;
@@ -40,11 +45,13 @@ typedef struct fh_client_options {
     double reconnect_seconds;
     const char *dumps;
 
-    bool offline;
+    bool offline, watch;
     int bots;
     const char *level, *start_at;
     fh_setting_list settings;
     const char *replay;
+    bool is_scenario; /* `replay` is a scenario, to be recorded first */
+    bool has_seek;
     double seek_seconds;
 
     bool headless, bot, verbose;

@@ -1,5 +1,6 @@
 #include "client/source/playback.h"
 
+#include "client/source/scenario.h"
 #include "platform/cli/game.h"
 
 #include <stdlib.h>
@@ -7,17 +8,23 @@
 
 /* A seek starts reading this far back, so that the overlays have a past to show. */
 enum { RUN_UP_SECONDS = 2 };
+/* Steps of pawns that are read for marks in an update; and at the start, in search of a human. */
+enum { STEPS_AN_UPDATE = 1000, STEPS_TO_FIND_A_HUMAN = 500 * STEPS_AN_UPDATE };
 
 static const double slowest = 1.0 / 16, fastest = 16;
 
 /* In a frame that has pawns. */
 static int followed_index(const fh_playback *playback) {
+    const fh_pawn *pawns = playback->frame->pawns;
+    int last = -1, human = -1;
     for (int i = 0; i < playback->frame->pawn_count; i++) {
-        if (playback->frame->pawns[i].id == playback->followed) {
-            return i;
-        }
+        last = pawns[i].id == playback->followed ? i : last;
+        human = human < 0 && fh_is_human(&pawns[i]) ? i : human;
     }
-    return 0;
+    if (last >= 0 && (playback->is_chosen || human < 0 || fh_is_human(&pawns[last]))) {
+        return last;
+    }
+    return human < 0 ? 0 : human;
 }
 
 /* ---- The game's client, which hears what the pawn followed would have ---- */
@@ -123,7 +130,7 @@ static void fill_view(fh_playback *playback) {
         return;
     }
     int followed = followed_index(playback);
-    playback->followed = playback->followed ? playback->followed : frame->pawns[followed].id;
+    playback->followed = playback->is_chosen ? playback->followed : frame->pawns[followed].id;
     source->input = frame->inputs[followed];
     source->pawns[source->pawn_count++] = frame->pawns[followed];
     for (int i = 0; i < frame->pawn_count && source->pawn_count < source->pawn_capacity; i++) {
@@ -140,6 +147,7 @@ static void update(fh_session_source *source, double now) {
     source->seconds_played += elapsed;
     source->input = (fh_input){0};
     source->pawn_count = 0;
+    fh_replay_marks_read(&playback->marks, STEPS_AN_UPDATE);
     if (!playback->is_paused) {
         playback->position = fmin(
             playback->position + elapsed * playback->speed * playback->tick_rate, playback->length);
@@ -178,12 +186,44 @@ static void stop(fh_session_source *source) {
     clear_game(playback);
     free(source->game_state);
     fh_replay_player_destroy(playback->player);
+    fh_replay_marks_free(&playback->marks);
+}
+
+static bool open_file(fh_playback *playback, const char *path, fh_error *error) {
+    playback->player = fh_replay_player_create(path, fh_program_rules(), error);
+    playback->marks.player =
+        playback->player ? fh_replay_player_create(path, fh_program_rules(), error) : NULL;
+    return playback->marks.player;
+}
+
+static bool open_scenario(fh_playback *playback, const char *path, fh_error *error) {
+    fh_scenario_replay replay = {0};
+    bool is_open =
+        fh_scenario_replay_record(&replay, path, playback->source.report->logger, error) &&
+        open_file(playback, replay.path, error);
+    fh_scenario_replay_remove(&replay);
+    return is_open;
+}
+
+/* A server often records for a while before anybody comes. */
+static double starting_position(fh_playback *playback) {
+    const fh_client_options *options = playback->source.options;
+    if (options->has_seek || options->is_scenario) {
+        return options->seek_seconds * playback->tick_rate;
+    }
+    fh_replay_marks *marks = &playback->marks;
+    for (int steps = 0; steps < STEPS_TO_FIND_A_HUMAN && !marks->first_human;
+         steps += STEPS_AN_UPDATE) {
+        fh_replay_marks_read(marks, STEPS_AN_UPDATE);
+    }
+    fh_tick position = marks->first_human - playback->first_tick;
+    return marks->first_human && position > 1 ? (double)position : 0;
 }
 
 static bool start(fh_session_source *source, fh_error *error) {
     fh_playback *playback = (fh_playback *)source;
-    playback->player = fh_replay_player_create(source->options->replay, fh_program_rules(), error);
-    if (!playback->player) {
+    const fh_client_options *options = source->options;
+    if (!(options->is_scenario ? open_scenario : open_file)(playback, options->replay, error)) {
         return false;
     }
     fh_replay_summary summary = fh_replay_player_summary(playback->player);
@@ -198,7 +238,7 @@ static bool start(fh_session_source *source, fh_error *error) {
     if (state_size > 0 && !source->game_state) {
         return fh_fail_memory(error);
     }
-    fh_playback_seek(playback, source->options->seek_seconds * playback->tick_rate);
+    fh_playback_seek(playback, starting_position(playback));
     playback->has_skipped = true; /* the game has yet to hear of anything */
     return read_frame(playback, error);
 }
@@ -230,6 +270,22 @@ void fh_playback_step(fh_playback *playback, int ticks) {
     fh_playback_seek(playback, (ticks > 0 ? floor : ceil)(playback->position) + ticks);
 }
 
+const fh_replay_mark *fh_playback_seek_mark(fh_playback *playback, int step) {
+    const fh_replay_mark *marks = playback->marks.list.items;
+    int count = playback->marks.list.count;
+    /* While it plays, going back passes over the mark that it has only just left. */
+    double now =
+        playback->position - (step < 0 && !playback->is_paused) * playback->tick_rate / 2.0;
+    for (int i = step > 0 ? 0 : count - 1; i >= 0 && i < count; i += step) {
+        double position = (double)(marks[i].tick - playback->first_tick);
+        if ((position - now) * step > 0 && fh_mark_concerns(&marks[i], playback->followed)) {
+            fh_playback_seek(playback, position);
+            return &marks[i];
+        }
+    }
+    return NULL;
+}
+
 void fh_playback_scale_speed(fh_playback *playback, double factor) {
     playback->speed = fmin(fmax(playback->speed * factor, slowest), fastest);
 }
@@ -239,6 +295,6 @@ void fh_playback_cycle_pawn(fh_playback *playback, int step) {
     if (frame && frame->pawn_count > 0) {
         int index = (followed_index(playback) + step + frame->pawn_count) % frame->pawn_count;
         playback->followed = frame->pawns[index].id;
-        playback->needs_run_up = true;
+        playback->is_chosen = playback->needs_run_up = true;
     }
 }

@@ -2,6 +2,7 @@
 #ifndef FH_SOURCE_PLAYBACK_H
 #define FH_SOURCE_PLAYBACK_H
 
+#include "client/source/marks.h"
 #include "client/source/source.h"
 
 #include <foothold/replay.h>
@@ -17,7 +18,9 @@ typedef struct fh_playback {
     int tick_rate;
     double speed;
     bool is_paused;
+    fh_replay_marks marks;
     fh_pawn_id followed;
+    bool is_chosen;    /* the viewer picked that pawn; until then a human is preferred */
     bool needs_run_up; /* the debugger has yet to see the past of that pawn */
     bool has_skipped;  /* a seek has passed over more than the game should hear at once */
     fh_error damage;   /* why `length` was cut short, if it was */
@@ -33,6 +36,8 @@ void fh_playback_seek(fh_playback *playback, double position);
 void fh_playback_toggle_pause(fh_playback *playback);
 /* Pauses, and moves by whole ticks. */
 void fh_playback_step(fh_playback *playback, int ticks);
+/* To the next mark that concerns the pawn followed, or with -1 the one before. NULL if none. */
+const fh_replay_mark *fh_playback_seek_mark(fh_playback *playback, int step);
 void fh_playback_scale_speed(fh_playback *playback, double factor);
 /* Follows the next pawn, or with -1 the one before. */
 void fh_playback_cycle_pawn(fh_playback *playback, int step);

@@ -4,6 +4,7 @@
 #include "client/source/offline.h"
 #include "client/source/online.h"
 #include "client/source/playback.h"
+#include "client/source/reload.h"
 #include "platform/cli/game.h"
 
 #include <stdlib.h>
@@ -63,6 +64,8 @@ void fh_source_close(fh_session_source *source) {
         fh_client_report_pawn(source->report, source->pawns);
     }
     source->kind->close(source);
+    fh_reloader_destroy(source->reloader);
+    free(source->tuning);
     fh_debugger_destroy(source->debugger);
     free(source);
 }
@@ -93,6 +96,9 @@ void fh_source_update(fh_session_source *source, const fh_input *input, double n
         source->bot.bot.may_press = fh_source_bots_may_press(source);
         source->input =
             fh_test_player_choose(&source->bot, source->pawns, (float)fmin(source->elapsed, 0.25));
+    }
+    if (source->reloader) {
+        fh_reloader_update(source);
     }
     source->kind->update(source, now);
 }

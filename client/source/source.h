@@ -27,6 +27,13 @@ typedef struct fh_source_kind {
     /* Offline only: gives the player's pawn an order. */
     fh_handle (*order)(fh_session_source *source, const fh_order *order, fh_error *error);
     bool has_client; /* its struct begins with an fh_online */
+
+    /* The rest is offline only. This changes a setting for every pawn. */
+    bool (*set)(fh_session_source *source, fh_setting setting, fh_error *error);
+    /* The pawn starts afresh at a spawn. The view is stale until the next update. */
+    bool (*change_level)(fh_session_source *source, const fh_level *level, fh_error *error);
+    /* Runs ticks, in no real time, until what has been ordered and set has taken effect. */
+    void (*settle)(fh_session_source *source);
 } fh_source_kind;
 
 /* The first member of each kind's own struct. */
@@ -42,6 +49,8 @@ struct fh_session_source {
     double seconds_played;
     bool has_ended;
     int places_toured;
+    struct fh_reloader *reloader; /* offline only */
+    struct fh_tuning *tuning;     /* likewise, and NULL until it is needed */
     /* The program's game, or NULL if the source does not play it; and its client's state. */
     const fh_game *game;
     void *game_state;

@@ -7,6 +7,7 @@
 #include "client/window/panel.h"
 #include "client/window/renderer.h"
 #include "client/window/route.h"
+#include "client/window/settings_panel.h"
 #include "platform/platform.h"
 
 #include <foothold/solo.h>
@@ -36,6 +37,9 @@ typedef struct fh_app {
     fh_controls controls;
     fh_camera camera;
     fh_route route;
+    fh_settings_panel settings;
+    SDL_Point mouse;
+    int reloads_told; /* of the level */
     bool ignores_guides;
     bool wants_mouse; /* to capture it, once there is a pawn */
     bool wants_screenshot, wants_to_quit;
@@ -45,7 +49,7 @@ typedef struct fh_app {
     double escaped_at;
     char notice[512]; /* a line that shows for a moment */
     double notice_ends;
-    char warning[512]; /* the last that was logged before play began */
+    char warning[512]; /* the last that was logged before play began, or by a reload */
 } fh_app;
 
 /* session.c */
@@ -53,6 +57,8 @@ typedef struct fh_app {
 bool fh_app_start(fh_app *app, fh_error *error);
 void fh_app_handle_form(fh_app *app, const SDL_Event *event);
 FH_PRINTF(2, 3) void fh_app_notify(fh_app *app, const char *format, ...);
+/* Tells of a level that has been reloaded since the last call. */
+void fh_app_notice_reload(fh_app *app);
 /* Back to the form. */
 void fh_app_end_session(fh_app *app);
 
@@ -89,8 +95,14 @@ void fh_labels_draw(fh_app *app);
 /* overlays.c: the library's debug drawing, into the sketch and onto the canvas. */
 void fh_overlays_draw(fh_app *app);
 
-/* hud.c: the status line, notices, the stages of connecting, and a replay's timeline. */
+/* players.c: from its top left corner. */
+void fh_players_draw(fh_app *app, float x, float y);
+
+/* hud.c: the status line, notices and the stages of connecting. */
 void fh_hud_draw(fh_app *app);
+
+/* timeline.c: for a replay. */
+void fh_timeline_draw(fh_app *app);
 fh_area fh_timeline_area(const fh_canvas *canvas);
 
 #endif

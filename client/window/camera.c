@@ -7,6 +7,7 @@ static const float orbit_distance = 6, orbit_field_of_view = 58;
 static const float first_field_of_view = 68, steepest_look = 89, highest_eye = 0.9F;
 /* Wider than the near plane, so that no wall is ever clipped by it. */
 static const float eye_radius = 0.2F;
+static const float free_speed = 10, free_distance = 10;
 /* A pawn that is further than this from the focus has been teleported. */
 static const float longest_glide = 8;
 static const float highest_cut = 3.6F, local_cut_radius = 3.5F, indoor_cut_radius = 150;
@@ -20,16 +21,22 @@ fh_camera fh_camera_from(fh_camera_kind kind) {
         .kind = kind, .pitch = resting_pitch(kind), .zoom = 1, .cut_height = highest_cut};
 }
 
-void fh_camera_switch(fh_camera *camera) {
-    camera->kind = (fh_camera_kind)((camera->kind + 1) % (FH_CAMERA_FIRST + 1));
+static void become(fh_camera *camera, fh_camera_kind kind) {
+    camera->kind = kind;
+    camera->is_free = false;
     camera->yaw = camera->kind == FH_CAMERA_FIRST ? camera->yaw : camera->top_yaw;
     camera->pitch = resting_pitch(camera->kind);
     camera->zoom = 1;
     camera->has_focus = false;
 }
 
+void fh_camera_switch(fh_camera *camera) {
+    become(camera, camera->is_free ? camera->kind_before
+                                   : (fh_camera_kind)((camera->kind + 1) % (FH_CAMERA_FIRST + 1)));
+}
+
 void fh_camera_orbit(fh_camera *camera, float yaw, float pitch) {
-    bool is_first = camera->kind == FH_CAMERA_FIRST;
+    bool is_first = camera->kind == FH_CAMERA_FIRST || camera->is_free;
     if (camera->kind != FH_CAMERA_TOP) {
         camera->yaw = fh_wrap_degrees(camera->yaw + yaw);
         camera->pitch = fh_clamp(camera->pitch + pitch, is_first ? -steepest_look : -85,
@@ -251,6 +258,34 @@ void fh_camera_survey(fh_camera *camera, const fh_level *level, float seconds) {
     camera->distance = fh_clamp(0.6F * fh_length(fh_flat(extent)), 10, 300);
     face(camera, -34, top_field_of_view);
     back_off(camera);
+}
+
+/* ---- The free camera ---- */
+
+void fh_camera_set_free(fh_camera *camera, bool is_free) {
+    if (is_free && !camera->is_free) {
+        camera->pitch = camera->kind == FH_CAMERA_TOP ? top_pitch : camera->pitch;
+        camera->kind_before = camera->kind;
+        camera->kind = FH_CAMERA_ORBIT;
+        camera->is_free = true;
+        camera->zoom = 1;
+        camera->cut_radius = 0;
+        camera->distance = fh_max(camera->distance, free_distance);
+        fh_camera_fly(camera, fh_vec(0, 0, 0), 0);
+    } else if (!is_free && camera->is_free) {
+        become(camera, camera->kind_before);
+    }
+}
+
+/* Zooming out makes it faster, as it makes the other cameras cover more ground. */
+void fh_camera_fly(fh_camera *camera, fh_vec3 move, float seconds) {
+    if (camera->is_free) {
+        face(camera, camera->pitch, orbit_field_of_view);
+        fh_vec3 way = fh_add_scaled(fh_scale(camera->right, move.x), camera->forward, -move.z);
+        float metres = free_speed * camera->zoom * fh_min(seconds, 0.25F);
+        camera->eye = fh_point_offset(camera->eye, fh_scale(way, metres));
+        camera->focus = fh_point_offset(camera->eye, fh_scale(camera->forward, free_distance));
+    }
 }
 
 /* ---- Between the view and the world ---- */

@@ -14,6 +14,9 @@ typedef struct fh_camera {
     float zoom;
     float eye_height; /* in first person, as in fh_game */
     bool has_followed, has_focus;
+    /* A free camera follows nobody. Its `kind` is the orbit, which it is turned and drawn like. */
+    bool is_free;
+    fh_camera_kind kind_before;
     fh_point focus;
     float distance;
 
@@ -39,6 +42,10 @@ void fh_camera_turn(fh_camera *camera, int steps);
 void fh_camera_zoom(fh_camera *camera, float steps);
 /* `world` may be NULL. Clear `has_focus` first to cut instead of gliding. */
 void fh_camera_follow(fh_camera *camera, const fh_world *world, const fh_pawn *pawn, float seconds);
+/* It sets off from where it is. Afterwards it is of the kind that it was before. */
+void fh_camera_set_free(fh_camera *camera, bool is_free);
+/* In place of following; only a free camera heeds it. `move` is in the view's frame, -Z ahead. */
+void fh_camera_fly(fh_camera *camera, fh_vec3 move, float seconds);
 /* With no pawn to follow, it circles the level slowly. */
 void fh_camera_survey(fh_camera *camera, const fh_level *level, float seconds);
 /* In first person, looks where somebody else does. The other cameras stay the player's. */

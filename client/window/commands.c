@@ -57,8 +57,11 @@ static void escape(fh_app *app) {
 
 static void common_key(fh_app *app, SDL_Scancode key) {
     bool *shown = app->options.window.shown;
-    if (key >= SDL_SCANCODE_1 && key < SDL_SCANCODE_1 + FH_OVERLAY_HELP) {
+    if (key >= SDL_SCANCODE_1 && key <= SDL_SCANCODE_1 + FH_OVERLAY_PLAYERS) {
         shown[key - SDL_SCANCODE_1] ^= true;
+    } else if (key == SDL_SCANCODE_0) {
+        shown[FH_OVERLAY_SETTINGS] ^= true;
+        fh_app_hold_mouse(app, !shown[FH_OVERLAY_SETTINGS] && mouse_turns_view(app));
     } else if (key == SDL_SCANCODE_H || key == SDL_SCANCODE_F1) {
         shown[FH_OVERLAY_HELP] ^= true;
     } else if (key == SDL_SCANCODE_TAB || key == SDL_SCANCODE_F2) {
@@ -132,6 +135,21 @@ static void replay_key(fh_playback *playback, SDL_Scancode key, bool is_repeat) 
     }
 }
 
+static void viewer_key(fh_app *app, fh_playback *playback, SDL_Scancode key) {
+    if (key == SDL_SCANCODE_F) {
+        fh_camera_set_free(&app->camera, !app->camera.is_free);
+        fh_app_notify(app, "%s",
+                      app->camera.is_free ? "Free camera: the movement keys fly, and the right "
+                                            "mouse button looks"
+                                          : "Free camera off");
+        fh_app_hold_mouse(app, false);
+    } else if (key == SDL_SCANCODE_N || key == SDL_SCANCODE_B) {
+        const fh_replay_mark *mark =
+            fh_playback_seek_mark(playback, key == SDL_SCANCODE_N ? 1 : -1);
+        fh_app_notify(app, "%s", mark ? mark->text : "There is no event that way");
+    }
+}
+
 static void press_key(fh_app *app, const SDL_KeyboardEvent *event) {
     SDL_Scancode key = event->keysym.scancode;
     fh_playback *playback = fh_source_playback(app->source);
@@ -143,7 +161,9 @@ static void press_key(fh_app *app, const SDL_KeyboardEvent *event) {
     if (event->repeat || event->keysym.mod & ((is_given_back ? 0 : KMOD_LALT) | KMOD_GUI)) {
         return;
     }
-    if (!playback) {
+    if (playback) {
+        viewer_key(app, playback, key);
+    } else {
         offline_key(app, key);
     }
     if (fh_source_online(app->source)) {

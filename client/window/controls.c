@@ -200,19 +200,22 @@ void fh_controls_handle(fh_controls *controls, const SDL_Event *event) {
     }
 }
 
+static fh_vec3 direction_of(const bool active[FH_ACTION_COUNT]) {
+    return fh_unit(fh_vec((float)(active[FH_ACTION_RIGHT] - active[FH_ACTION_LEFT]), 0,
+                          (float)(active[FH_ACTION_DOWN] - active[FH_ACTION_UP])));
+}
+
 fh_input fh_controls_take(fh_controls *controls, bool floats) {
     bool active[FH_ACTION_COUNT];
     memcpy(active, controls->pressed, sizeof active);
     for (int i = 0; i < FH_COUNT(bindings); i++) {
         active[bindings[i].action] |= controls->held >> i & 1;
     }
-    fh_input input = {
-        .move = fh_unit(fh_vec((float)(active[FH_ACTION_RIGHT] - active[FH_ACTION_LEFT]), 0,
-                               (float)(active[FH_ACTION_DOWN] - active[FH_ACTION_UP]))),
-        .gamepad = controls->uses_gamepad,
-        .crouch = active[FH_ACTION_CROUCH],
-        .jump = controls->pressed[FH_ACTION_JUMP],
-        .dash = controls->pressed[FH_ACTION_DASH]};
+    fh_input input = {.move = direction_of(active),
+                      .gamepad = controls->uses_gamepad,
+                      .crouch = active[FH_ACTION_CROUCH],
+                      .jump = controls->pressed[FH_ACTION_JUMP],
+                      .dash = controls->pressed[FH_ACTION_DASH]};
     fh_game_keys_take(&controls->game, &input, controls->game_inputs);
     if (controls->uses_gamepad && fh_is_zero(input.move)) {
         input.move = stick(controls, SDL_CONTROLLER_AXIS_LEFTX);
@@ -226,6 +229,18 @@ fh_input fh_controls_take(fh_controls *controls, bool floats) {
     }
     memset(controls->pressed, 0, sizeof controls->pressed);
     return input;
+}
+
+fh_vec3 fh_controls_flight(const fh_controls *controls) {
+    bool held[FH_ACTION_COUNT] = {false};
+    for (int i = 0; i < FH_COUNT(bindings); i++) {
+        bool is_arrow =
+            bindings[i].code >= SDL_SCANCODE_RIGHT && bindings[i].code <= SDL_SCANCODE_UP;
+        held[bindings[i].action] |= controls->held >> i & 1 && !is_arrow;
+    }
+    fh_vec3 move = direction_of(held);
+    move = fh_is_zero(move) ? stick(controls, SDL_CONTROLLER_AXIS_LEFTX) : move;
+    return fh_scale(move, held[FH_ACTION_DASH] ? 4 : 1);
 }
 
 fh_vec3 fh_controls_look(const fh_controls *controls) {

@@ -41,6 +41,8 @@ bool fh_controls_game_takes(const fh_controls *controls, const SDL_Event *event)
 /* All but the view. A key that went down and up again since the last call counts as held. A pawn
  * that `floats` rises on jump and sinks on crouch. The game's blocks go to `game_inputs`. */
 fh_input fh_controls_take(fh_controls *controls, bool floats);
+/* For a replay's free camera, with -Z ahead. Dash makes it faster. The arrows are left to seek. */
+fh_vec3 fh_controls_flight(const fh_controls *controls);
 /* The right stick, with x to the right and z down. */
 fh_vec3 fh_controls_look(const fh_controls *controls);
 

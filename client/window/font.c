@@ -110,6 +110,15 @@ static FT_Face face_with(fh_font *font, uint32_t character) {
     return NULL;
 }
 
+const char *fh_font_file(fh_font *font) {
+    FT_Face plain = face_with(font, 'a');
+    int index = 0;
+    while (font->faces[index] != plain) {
+        index++;
+    }
+    return font->paths[index];
+}
+
 static void clear_atlas(fh_font *font) {
     memset(font->slots, 0, sizeof font->slots);
     font->used_slots = font->row_y = 0;

@@ -15,6 +15,8 @@ typedef struct fh_glyph {
 
 fh_font *fh_font_create(fh_error *error);
 void fh_font_destroy(fh_font *font);
+/* That of the plain letters. */
+const char *fh_font_file(fh_font *font);
 /* Its first texel is opaque, for shapes. */
 GLuint fh_font_atlas(const fh_font *font);
 /* Call it between frames: an atlas that has filled up starts afresh. */

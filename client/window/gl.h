@@ -22,7 +22,7 @@
     X(PolygonOffset) X(ReadBuffer) X(ReadPixels) X(ShaderSource) X(TexImage2D) X(TexParameteri) \
     X(TexSubImage2D) X(Uniform4fv) X(UniformMatrix4fv) X(UseProgram) X(VertexAttribPointer) \
     X(Viewport) X(BindRenderbuffer) X(BlitFramebuffer) X(FramebufferRenderbuffer) \
-    X(GenRenderbuffers) X(RenderbufferStorageMultisample)
+    X(GenRenderbuffers) X(RenderbufferStorageMultisample) X(Scissor)
 /* clang-format on */
 
 #define FH_GL_MEMBER(name) __typeof__(gl##name) *(name);

@@ -1,5 +1,6 @@
 #include "client/source/online.h"
 #include "client/source/playback.h"
+#include "client/source/reload.h"
 #include "client/window/app.h"
 
 #include <stdarg.h>
@@ -40,6 +41,17 @@ static void add_link_status(fh_app *app, float *x, const fh_online *online) {
     }
 }
 
+static void add_replay_status(fh_app *app, float *x) {
+    const fh_pawn *followed = fh_source_followed(app->source);
+    add_status(app, x, FH_GREY, "%s", app->options.is_scenario ? "scenario" : "replay");
+    if (followed && *followed->name && !app->options.is_scenario) {
+        add_status(app, x, FH_WHITE, "%s", followed->name);
+    }
+    if (app->camera.is_free) {
+        add_status(app, x, FH_CYAN, "free camera");
+    }
+}
+
 static void draw_status(fh_app *app) {
     const fh_online *online = fh_source_online(app->source);
     const char *level = fh_level_name(app->source->level);
@@ -47,8 +59,13 @@ static void draw_status(fh_app *app) {
     if (*level) {
         add_status(app, &x, FH_WHITE, "%s", level);
     }
-    if (app->options.offline || app->options.replay) {
-        add_status(app, &x, FH_GREY, "%s", app->options.replay ? "replay" : "offline");
+    if (app->options.replay) {
+        add_replay_status(app, &x);
+    } else if (app->options.offline) {
+        add_status(app, &x, FH_GREY, "offline%s", app->options.watch ? ", reloads on save" : "");
+        if (app->source->reloader->load) {
+            add_status(app, &x, FH_CYAN, "loading the level");
+        }
     }
     if (online) {
         add_link_status(app, &x, online);
@@ -59,41 +76,6 @@ static void draw_status(fh_app *app) {
     if (app->ignores_guides || app->controls.uses_gamepad) {
         add_status(app, &x, FH_YELLOW, "%sguides off",
                    app->controls.uses_gamepad ? "gamepad: " : "");
-    }
-}
-
-fh_area fh_timeline_area(const fh_canvas *canvas) {
-    return (fh_area){canvas->width / 4, canvas->height - 66, canvas->width / 2, 20};
-}
-
-static void draw_timeline(fh_app *app, const fh_playback *playback) {
-    fh_canvas *canvas = &app->canvas;
-    fh_area area = fh_timeline_area(canvas);
-    fh_canvas_box(canvas, (fh_area){area.x - 14, area.y - 26, area.width + 28, area.height + 30}, 8,
-                  FH_PANEL_COLOR);
-    fh_canvas_bar(canvas, (fh_area){area.x, area.y + 6, area.width, 8},
-                  (float)(playback->position / fmax(playback->length, 1)), FH_ACCENT_COLOR);
-    char text[120];
-    double tick = (double)playback->first_tick + floor(playback->position);
-    (void)snprintf(text, sizeof text, "%.2f of %.1f s, tick %.0f",
-                   playback->position / playback->tick_rate, playback->length / playback->tick_rate,
-                   tick);
-    (void)fh_canvas_text(canvas, area.x, area.y - 10, (fh_text_style){13, FH_WHITE}, text);
-    (void)snprintf(text, sizeof text, "%s, %g×", playback->is_paused ? "paused" : "playing",
-                   playback->speed);
-    (void)fh_canvas_text(canvas, area.x + area.width, area.y - 10,
-                         (fh_text_style){13, FH_WHITE, FH_ALIGN_RIGHT}, text);
-    const char *remark = app->source->pawn_count == 0 ? "Nobody is playing at this time" : "";
-    if (playback->is_foreign && !*remark) {
-        remark = app->source->game
-                     ? "Another game or release recorded this"
-                     : "Another game or release recorded this. If it is a game, give --game FILE";
-    }
-    remark = playback->damage.status != FH_OK ? playback->damage.message : remark;
-    if (*remark) {
-        (void)fh_canvas_tag(canvas, canvas->width / 2, area.y - 46,
-                            (fh_text_style){13, FH_YELLOW, FH_ALIGN_CENTRE, canvas->width - 40},
-                            remark);
     }
 }
 
@@ -124,20 +106,32 @@ static void draw_waiting(fh_app *app, const fh_client_status *status) {
                          (fh_text_style){12, FH_GREY, FH_ALIGN_CENTRE}, "Esc gives up");
 }
 
-static void draw_notice(fh_app *app) {
-    fh_canvas *canvas = &app->canvas;
-    float opacity = fh_clamp((float)(app->notice_ends - app->now) * 3, 0, 1);
-    if (opacity == 0) {
-        return;
-    }
-    fh_text_style style = {15, 0, FH_ALIGN_CENTRE, fh_min(600, canvas->width - 40)};
-    float width =
-        fh_min(fh_canvas_text_width(canvas, style.size, app->notice), style.most_width) + 28;
-    float height = fh_canvas_paragraph(canvas, 0, 0, style, app->notice) + 14;
-    fh_canvas_box(canvas, (fh_area){(canvas->width - width) / 2, 56, width, height}, 8,
+/* In the middle, from `y` down. Returns the height that it took. */
+static float draw_banner(fh_canvas *canvas, float y, uint32_t color, float opacity,
+                         const char *text) {
+    fh_text_style style = {15, 0, FH_ALIGN_CENTRE, fh_min(460, canvas->width - 40)};
+    float width = fh_min(fh_canvas_text_width(canvas, style.size, text), style.most_width) + 28;
+    float height = fh_canvas_paragraph(canvas, 0, 0, style, text) + 14;
+    fh_canvas_box(canvas, (fh_area){(canvas->width - width) / 2, y, width, height}, 8,
                   fh_faded(FH_PANEL_COLOR, 0.9F * opacity));
-    style.color = fh_faded(FH_WHITE, opacity);
-    (void)fh_canvas_paragraph(canvas, canvas->width / 2, 63, style, app->notice);
+    style.color = fh_faded(color, opacity);
+    (void)fh_canvas_paragraph(canvas, canvas->width / 2, y + 7, style, text);
+    return height + 8;
+}
+
+/* Why a level did not load stays up until one does. */
+static void draw_notices(fh_app *app) {
+    const fh_reloader *reloader = app->source->reloader;
+    float y = 56, opacity = fh_clamp((float)(app->notice_ends - app->now) * 3, 0, 1);
+    if (reloader && reloader->fault.status != FH_OK) {
+        char text[sizeof reloader->fault.message + 64];
+        (void)snprintf(text, sizeof text, "This is the last level that loaded. %s",
+                       reloader->fault.message);
+        y += draw_banner(&app->canvas, y, 0xFF8F88FF, 1, text);
+    }
+    if (opacity > 0) {
+        (void)draw_banner(&app->canvas, y, FH_WHITE, opacity, app->notice);
+    }
 }
 
 /* A game that draws has its own. */
@@ -160,7 +154,7 @@ void fh_hud_draw(fh_app *app) {
         status = fh_client_state(online->client);
     }
     if (playback) {
-        draw_timeline(app, playback);
+        fh_timeline_draw(app);
     }
     if (status.phase != FH_CLIENT_PLAYING) {
         draw_waiting(app, &status);
@@ -169,5 +163,5 @@ void fh_hud_draw(fh_app *app) {
         draw_status(app);
         (app->options.window.shown[FH_OVERLAY_HELP] ? fh_help_draw : fh_hints_draw)(app);
     }
-    draw_notice(app);
+    draw_notices(app);
 }

@@ -3,7 +3,7 @@
 
 enum { MOST_NAMES = 48 };
 
-static const float name_distance = 32, marker_distance = 9;
+static const float name_distance = 32;
 
 static bool project(const fh_app *app, fh_point point, float *x, float *y) {
     const fh_canvas *canvas = &app->labels;
@@ -87,23 +87,6 @@ static void label_pawn(fh_app *app, const fh_pawn *pawn, float opacity) {
 
 void fh_labels_draw(fh_app *app) {
     const fh_session_source *source = app->source;
-    const fh_place *marker = NULL;
-    for (int i = 0, shown = 0; shown < MOST_NAMES && (marker = fh_level_marker(source->level, i));
-         i++) {
-        float opacity = nearness(app, marker->position, marker_distance);
-        float x = 0, y = 0;
-        /* The middle of the view belongs to the pawn. */
-        if (project(app, marker->position, &x, &y)) {
-            float off_middle = hypotf(x - app->labels.width / 2, (y - app->labels.height / 2) / 2);
-            opacity *= fh_clamp(off_middle / 30 - 1.5F, 0, 1);
-        }
-        if (opacity > 0 && is_in_sight(app, fh_above(marker->position, 0.3F))) {
-            fh_label_draw(app, marker->position,
-                          (fh_text_style){11, fh_faded(0xFFE9A8FF, 0.9F * opacity)},
-                          marker->label.name);
-            shown++;
-        }
-    }
     const fh_pawn *followed = fh_source_followed(source);
     for (int i = 0, shown = 0; shown < MOST_NAMES && i < source->pawn_count; i++) {
         const fh_pawn *pawn = &source->pawns[i];

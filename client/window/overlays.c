@@ -51,12 +51,19 @@ static void draw_navigation(fh_app *app, const fh_debug_draw *draw) {
     fh_debug_fact(draw, "orange", FH_ORANGE, "a ledge to drop from");
 }
 
+static void draw_volumes(const fh_app *app, const fh_debug_draw *draw) {
+    fh_point feet = fh_source_followed(app->source)->position;
+    fh_debug_volumes(app->source->world, app->camera.is_free ? app->camera.focus : feet, draw);
+}
+
 static void draw_overlay(fh_app *app, fh_overlay overlay, const fh_debug_draw *draw) {
     const fh_session_source *source = app->source;
     const fh_online *online = fh_source_online(app->source);
     const fh_playback *playback = fh_source_playback(app->source);
     if (overlay <= FH_OVERLAY_GHOST && !online) {
         fh_debug_fact(draw, "nothing", FH_GREY, "there is no server");
+    } else if (overlay == FH_OVERLAY_VOLUMES) {
+        draw_volumes(app, draw);
     } else if (playback && playback->is_foreign) {
         fh_debug_fact(draw, "nothing", FH_GREY, "another game or release");
     } else if (overlay == FH_OVERLAY_NET) {
@@ -75,12 +82,13 @@ static void draw_overlay(fh_app *app, fh_overlay overlay, const fh_debug_draw *d
 }
 
 void fh_overlays_draw(fh_app *app) {
-    static const char *const titles[FH_OVERLAY_HELP] = {"Network", "Server's ghost", "Mover",
-                                                        "Guides",  "Mantle check",   "Navigation"};
+    static const char *const titles[FH_OVERLAY_PLAYERS] = {
+        "Network",    "Server's ghost",           "Mover", "Guides", "Mantle check",
+        "Navigation", "Volumes and hidden solids"};
     const bool *shown = app->options.window.shown;
-    fh_panel panels[FH_OVERLAY_HELP];
+    fh_panel panels[FH_OVERLAY_PLAYERS];
     /* The world first, so that its labels lie under the panels. */
-    for (int overlay = 0; overlay < FH_OVERLAY_HELP; overlay++) {
+    for (int overlay = 0; overlay < FH_OVERLAY_PLAYERS; overlay++) {
         if (shown[overlay]) {
             panels[overlay] = (fh_panel){titles[overlay]};
             context self = {app, fh_sketch_debug_draw(&app->sketch), &panels[overlay]};
@@ -88,12 +96,17 @@ void fh_overlays_draw(fh_app *app) {
                          &(fh_debug_draw){line, triangle, label, fact, plot, &self});
         }
     }
-    float left_y = 48, right_y = 48; /* under the status line */
-    for (int overlay = 0; overlay < FH_OVERLAY_HELP; overlay++) {
+    float left_y = FH_PANELS_TOP, right_y = FH_PANELS_TOP;
+    float right_x = app->canvas.width - FH_MARGIN - FH_PANEL_WIDTH -
+                    (shown[FH_OVERLAY_SETTINGS] ? FH_SETTINGS_PANEL_WIDTH + 8 : 0);
+    for (int overlay = 0; overlay < FH_OVERLAY_PLAYERS; overlay++) {
         bool is_right = overlay <= FH_OVERLAY_GHOST;
-        float x = is_right ? app->canvas.width - FH_MARGIN - FH_PANEL_WIDTH : FH_MARGIN;
+        float x = is_right ? right_x : FH_MARGIN;
         float *y = is_right ? &right_y : &left_y;
         *y += shown[overlay] ? fh_panel_draw(&panels[overlay], &app->canvas, x, *y) + 8 : 0;
+    }
+    if (shown[FH_OVERLAY_PLAYERS]) {
+        fh_players_draw(app, right_x, right_y);
     }
     if (app->game_panel.row_count > 0) {
         (void)fh_panel_draw(&app->game_panel, &app->canvas, FH_MARGIN, left_y);

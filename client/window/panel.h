@@ -5,6 +5,7 @@
 #include "client/window/canvas.h"
 
 #define FH_PANEL_WIDTH 292.0F
+#define FH_PANELS_TOP 48.0F /* under the status line */
 
 enum { FH_PANEL_ROWS = 16, FH_PANEL_SAMPLES = 100 };
 

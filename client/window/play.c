@@ -17,6 +17,7 @@ static fh_input read_controls(fh_app *app) {
     fh_vec3 look =
         fh_scale(fh_controls_look(&app->controls), stick_degrees_a_second * (float)source->elapsed);
     fh_camera_orbit(&app->camera, -look.x, -0.6F * look.z);
+    fh_camera_fly(&app->camera, fh_controls_flight(&app->controls), (float)source->elapsed);
     return fh_controls_take(&app->controls, mode == &fh_mode_flying || mode == &fh_mode_swimming);
 }
 
@@ -45,6 +46,7 @@ void fh_app_play(fh_app *app) {
     }
     app->polled_at = app->now;
     play(app, read_controls(app));
+    fh_app_notice_reload(app);
     app->wants_to_quit |= fh_source_time_is_up(app->source);
     if (app->source->has_ended) {
         /* A run with a set length is a script's, and nobody is there to try again. */

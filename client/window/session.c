@@ -1,5 +1,6 @@
 /* Starting and ending a session: from the form to a session source, and back with the reason. */
 #include "client/source/online.h"
+#include "client/source/reload.h"
 #include "client/window/app.h"
 #include "platform/cli/game.h"
 
@@ -17,16 +18,38 @@ void fh_app_notify(fh_app *app, const char *format, ...) {
     fh_log(app->console, FH_LOG_DEBUG, "%s", app->notice);
 }
 
-/* A warning while joining, such as of a changed identity, must not be left on a terminal that the
- * player cannot see. */
+/* Some warnings must not be left on a terminal that the player cannot see: while joining, such as
+ * of a changed identity; of a level that is being edited; and of a scenario that fails. */
+static bool shows_warnings(fh_app *app) {
+    if (!app->source) {
+        return app->options.watch || app->options.is_scenario;
+    }
+    return app->source->reloader ? app->source->reloader->load != NULL
+                                 : fh_source_online(app->source) && app->source->pawn_count == 0;
+}
+
 static void log_line(void *user, fh_log_level level, const char *message) {
     fh_app *app = user;
     fh_log(app->console, level, "%s", message);
-    if (level >= FH_LOG_WARNING && fh_source_online(app->source) && app->source->pawn_count == 0) {
+    if ((app->options.offline ? level == FH_LOG_WARNING : level >= FH_LOG_WARNING) &&
+        shows_warnings(app)) {
         (void)snprintf(app->warning, sizeof app->warning, "Warning: %s.", message);
         (void)snprintf(app->notice, sizeof app->notice, "%s", app->warning);
         app->notice_ends = app->now + warning_seconds;
     }
+}
+
+void fh_app_notice_reload(fh_app *app) {
+    const fh_reloader *reloader = app->source->reloader;
+    if (!reloader) {
+        return;
+    }
+    if (reloader->reloads != app->reloads_told) {
+        app->reloads_told = reloader->reloads;
+        fh_app_notify(app, "Reloaded the level. %s", app->warning);
+        app->notice_ends = *app->warning ? app->now + warning_seconds : app->notice_ends;
+    }
+    *app->warning = '\0';
 }
 
 static void hand_in(void *source, const fh_block *block, const void *data) {
@@ -50,6 +73,8 @@ static bool enter(fh_app *app, fh_error *error) {
     app->camera = fh_camera_from(app->camera.kind);
     app->camera.eye_height = fh_program_game()->eye_height;
     app->wants_mouse = app->camera.kind == FH_CAMERA_FIRST && !options->replay && !options->bot;
+    app->wants_mouse &= !options->window.shown[FH_OVERLAY_SETTINGS];
+    app->reloads_told = 0;
     app->entered_at = app->now;
     app->game_drawn_at = NAN;
     return true;
@@ -84,6 +109,7 @@ void fh_app_end_session(fh_app *app) {
         fh_form_focus(&app->form, is_password ? FH_FORM_PASSWORD : FH_FORM_ADDRESS);
     }
     fh_route_free(&app->route);
+    fh_settings_panel_hide(&app->settings);
     fh_source_close(app->source);
     app->source = NULL;
     app->is_from_form = true;

@@ -13,6 +13,12 @@ enum { MOST_SCREENSHOTS = 9999 };
 static void handle(fh_app *app, const SDL_Event *event) {
     bool is_key = event->type == SDL_KEYDOWN && !event->key.repeat;
     SDL_Scancode key = is_key ? event->key.keysym.scancode : SDL_SCANCODE_UNKNOWN;
+    if (event->type == SDL_MOUSEMOTION) {
+        app->mouse = (SDL_Point){event->motion.x, event->motion.y};
+    }
+    if (fh_settings_panel_handle(&app->settings, event)) {
+        return;
+    }
     if (!fh_commands_captures(app, event)) {
         fh_controls_handle(&app->controls, event);
     }
@@ -49,6 +55,22 @@ static void follow(fh_app *app, const fh_pawn *pawn, float seconds) {
         fh_camera_share_view(&app->camera, pawn->yaw, pawn->view_pitch);
     }
     fh_camera_follow(&app->camera, source->world, pawn, seconds);
+    if (app->options.window.has_free_camera) {
+        app->options.window.has_free_camera = false;
+        fh_camera_set_free(&app->camera, true);
+    }
+}
+
+static void finish_canvases(fh_app *app, bool is_playing) {
+    const fh_shader *shader = &app->renderer.shaders[FH_SHADER_CANVAS];
+    const bool *shown = app->options.window.shown;
+    fh_canvas_finish(&app->labels, shader);
+    fh_canvas_finish(&app->canvas, shader);
+    if (is_playing && shown[FH_OVERLAY_SETTINGS] && !shown[FH_OVERLAY_HELP]) {
+        fh_settings_panel_draw(&app->settings, app->source, &app->canvas, &app->display, shader);
+    } else {
+        fh_settings_panel_hide(&app->settings);
+    }
 }
 
 /* It draws off the screen, and so does not wait for the desktop. */
@@ -72,7 +94,9 @@ static bool draw(fh_app *app, fh_error *error) {
                           .drawing = pawn ? &app->drawing : NULL,
                           .seconds = playback ? playback->position / playback->tick_rate
                                               : app->now - app->entered_at};
-    if (pawn) {
+    if (app->camera.is_free) {
+        fh_camera_fly(&app->camera, fh_vec(0, 0, 0), 0);
+    } else if (pawn) {
         follow(app, pawn, seconds);
     } else {
         fh_camera_survey(&app->camera, picture.level, seconds);
@@ -94,8 +118,7 @@ static bool draw(fh_app *app, fh_error *error) {
     if (!fh_renderer_draw(&app->renderer, &picture, error)) {
         return false;
     }
-    fh_canvas_finish(&app->labels, &app->renderer.shaders[FH_SHADER_CANVAS]);
-    fh_canvas_finish(&app->canvas, &app->renderer.shaders[FH_SHADER_CANVAS]);
+    finish_canvases(app, pawn);
     return true;
 }
 
@@ -210,6 +233,7 @@ bool fh_play_in_window(const fh_client_options *options, fh_client_report *repor
     bool has_run = start(app, error) && fh_app_start_network_thread(app, error) && run(app, error);
     fh_app_stop_network_thread(app);
     fh_route_free(&app->route);
+    fh_settings_panel_free(&app->settings);
     fh_source_close(app->source);
     report->logger = app->console;
     fh_solo_destroy(app->backdrop);

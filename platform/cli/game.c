@@ -8,6 +8,7 @@
 #include <string.h>
 
 static fh_rules *program_rules;
+static const char *game_file;
 static fh_arena memory;
 
 const fh_rules *fh_program_rules(void) {
@@ -16,6 +17,10 @@ const fh_rules *fh_program_rules(void) {
 
 const fh_game *fh_program_game(void) {
     return fh_rules_game(program_rules);
+}
+
+const char *fh_program_game_file(void) {
+    return game_file;
 }
 
 /* `file` is the one that holds the game's code. */
@@ -92,6 +97,7 @@ bool fh_program_load_game(const char *path, fh_error *error) {
         fh_error_prefix(error, "%s", path);
         return false;
     }
-    return true;
+    game_file = fh_arena_text(&memory, file);
+    return game_file || fh_fail_memory(error);
 }
 #endif

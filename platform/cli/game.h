@@ -18,5 +18,7 @@ fh_flag fh_game_flag(void);
 const fh_rules *fh_program_rules(void);
 /* All zero if there is none. Its `level` has been resolved, so it can be opened as it is. */
 const fh_game *fh_program_game(void);
+/* The shared object that it came from, or NULL. */
+const char *fh_program_game_file(void);
 
 #endif

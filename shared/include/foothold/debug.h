@@ -64,6 +64,26 @@ FH_API void fh_debug_mover(const fh_debugger *debugger, const fh_pawn *pawn,
 FH_API void fh_debug_guides(const fh_pawn *pawn, const fh_input *input, const fh_debug_draw *draw);
 /* The sweeps of the last mantle check, and its verdict. */
 FH_API void fh_debug_mantle(const fh_debugger *debugger, const fh_debug_draw *draw);
+/* What is there but not drawn, within 40 m of a point: volumes, spawns and markers with their
+ * names, and the solids that are hidden or switched off. */
+FH_API void fh_debug_volumes(const fh_world *world, fh_point centre, const fh_debug_draw *draw);
+
+/* ---- Settings, for a panel that tunes them ---- */
+
+#define FH_SETTING_TEXT_BYTES 128
+
+/* `name` and `value` are as fh_world_set takes them. */
+typedef struct fh_setting_info {
+    char name[FH_SETTING_TEXT_BYTES];
+    char value[FH_SETTING_TEXT_BYTES]; /* for every pawn that has none of its own */
+    const fh_block *block;
+    const fh_field *field;
+} fh_setting_info;
+
+/* The built-in settings and then the game's, from 0. False past the last. */
+FH_API bool fh_debug_setting(const fh_world *world, int index, fh_setting_info *info);
+/* The values that a setting can take, from 0. NULL past the last, and for a number. */
+FH_API const char *fh_debug_setting_option(const fh_world *world, int index, int option);
 
 FH_END_C
 #endif

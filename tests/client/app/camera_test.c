@@ -127,3 +127,19 @@ Test(camera, its_key_goes_round_the_three_kinds_and_first_person_looks_on_the_sa
     fh_camera_switch(&camera);
     cr_assert_eq(camera.kind, FH_CAMERA_TOP);
 }
+
+Test(camera, a_free_camera_sets_off_from_where_it_was_and_flies_the_way_it_looks) {
+    fh_camera camera = fh_camera_from(FH_CAMERA_TOP);
+    fh_camera_follow(&camera, NULL, &(fh_pawn){.radius = 0.3F, .height = 1.8F}, 1);
+    fh_camera before = camera;
+    fh_camera_fly(&camera, fh_vec(0, 0, -1), 0.1F);
+    fh_camera_set_free(&camera, true);
+    cr_assert(fh_is_zero(fh_between(before.eye, camera.eye)));
+    cr_assert_gt(fh_dot(before.forward, camera.forward), 0.9999F);
+
+    fh_camera_orbit(&camera, 90, -camera.pitch);
+    fh_camera_fly(&camera, fh_vec(0, 0, -1), 0.1F);
+    cr_assert_lt(fh_length(fh_sub(fh_between(before.eye, camera.eye), fh_vec(-1, 0, 0))), 0.01F);
+    fh_camera_switch(&camera);
+    cr_assert(!camera.is_free && camera.kind == FH_CAMERA_TOP);
+}

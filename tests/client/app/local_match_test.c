@@ -2,42 +2,13 @@
 #include "client/source/offline.h"
 #include "client/source/online.h"
 #include "platform/cli/game.h"
+#include "tests/client/app/playing.h"
 #include "tests/support/program.h"
 #include "tests/support/report.h"
 
 #include <criterion/criterion.h>
 #include <foothold/game_server.h>
 #include <foothold/parts.h>
-
-typedef struct playing {
-    fh_client_options options;
-    fh_client_report report;
-    fh_session_source *source;
-    double now;
-} playing;
-
-static void start(playing *play, fh_client_options options) {
-    *play = (playing){options};
-    play->options.offline = true;
-    play->options.name = "ada";
-    play->options.duration = INFINITY;
-    play->options.reconnect_seconds = 10;
-    fh_error error;
-    play->source = fh_source_open(&play->options, &play->report, &error);
-    cr_assert_not_null(play->source, "%s", error.message);
-    fh_source_update(play->source, &(fh_input){0}, 0);
-}
-
-static void run(playing *play, fh_input input, int frames, double seconds) {
-    for (int i = 0; i < frames; i++) {
-        fh_source_update(play->source, &input, play->now += seconds);
-    }
-}
-
-static void finish(playing *play) {
-    fh_source_close(play->source);
-    cJSON_Delete(play->report.json);
-}
 
 static void place_far_away(void *state, const fh_player_notice *notice) {
     (void)state;
@@ -50,56 +21,56 @@ static void adopt(fh_game game) {
 
 Test(local_match, slow_frames_and_a_long_pause_cost_no_input_and_no_connection) {
     adopt((fh_game){FH_GAME("plain", "1")});
-    playing play;
-    start(&play, (fh_client_options){.start_at = "carousel"});
+    fh_playing play;
+    fh_playing_start(&play, (fh_client_options){.start_at = "carousel"});
     cr_assert_eq(play.source->pawn_count, 1, "play begins with the first frame");
     static const double frames[] = {0.004, 0.2, 0.001, 0.033, 60, 0.016, 0.11};
     for (int i = 0; i < 10 * FH_COUNT(frames); i++) {
-        run(&play, (fh_input){fh_direction_vector(1 + i % 8), .jump = i % 9 == 0}, 1,
-            frames[i % FH_COUNT(frames)]);
+        fh_playing_run(&play, (fh_input){fh_direction_vector(1 + i % 8), .jump = i % 9 == 0}, 1,
+                       frames[i % FH_COUNT(frames)]);
     }
     fh_client_stats stats = fh_client_statistics(fh_source_online(play.source)->client);
     cr_assert(stats.missed_inputs == 0 && stats.corrections == 0 && stats.reconnects == 0);
     cr_assert_float_eq(play.source->seconds_played, 10 * 0.614, 0.1);
-    finish(&play);
+    fh_playing_finish(&play);
 }
 
 Test(local_match, a_bad_link_is_felt_and_can_be_changed_and_an_outage_is_survived) {
     fh_client_options options = {.link.text = "mobile,outage=7@8"};
     cr_assert(fh_link_parse(options.link.text, &options.link.spec, NULL));
-    playing play;
-    start(&play, options);
+    fh_playing play;
+    fh_playing_start(&play, options);
     fh_online *online = fh_source_online(play.source);
     fh_pawn_id pawn = play.source->pawns->id;
-    run(&play, (fh_input){0}, 12, 0.25);
+    fh_playing_run(&play, (fh_input){0}, 12, 0.25);
     cr_assert_float_eq(fh_client_statistics(online->client).rtt_ms, 470, 50);
-    run(&play, (fh_input){0}, 80, 0.25);
+    fh_playing_run(&play, (fh_input){0}, 80, 0.25);
     cr_assert_eq(fh_client_state(online->client).phase, FH_CLIENT_PLAYING);
     cr_assert_eq(play.source->pawns->id, pawn);
     cr_assert_eq(fh_online_cycle_link(online, 1).rtt_ms, 2);
-    run(&play, (fh_input){0}, 20, 0.25);
+    fh_playing_run(&play, (fh_input){0}, 20, 0.25);
     cr_assert_lt(fh_client_statistics(online->client).rtt_ms, 60);
-    finish(&play);
+    fh_playing_finish(&play);
 }
 
 Test(local_match, a_start_of_the_players_wins_over_the_games_and_flying_and_touring_work) {
     adopt((fh_game){FH_GAME("placing", "1"), .server_player = place_far_away});
-    playing play;
-    start(&play, (fh_client_options){.start_at = "bridge"});
+    fh_playing play;
+    fh_playing_start(&play, (fh_client_options){.start_at = "bridge"});
     const fh_pawn *pawn = play.source->pawns;
     cr_assert_float_eq(fh_metres(pawn->position.y), 3, 0.02);
     cr_assert(fh_offline_toggle_flight(play.source));
     fh_place marker = fh_offline_tour(play.source);
-    run(&play, (fh_input){0}, 5, 0.1);
+    fh_playing_run(&play, (fh_input){0}, 5, 0.1);
     cr_assert_eq(pawn->mode, &fh_mode_flying);
     cr_assert_lt(fh_length(fh_between(pawn->position, marker.position)), 0.1F);
-    finish(&play);
+    fh_playing_finish(&play);
 }
 
 Test(local_match, the_most_bots_all_join_and_move_even_with_no_game) {
-    playing play;
-    start(&play, (fh_client_options){.bots = FH_MAX_OFFLINE_BOTS});
-    run(&play, (fh_input){0}, 8, 0.25);
+    fh_playing play;
+    fh_playing_start(&play, (fh_client_options){.bots = FH_MAX_OFFLINE_BOTS});
+    fh_playing_run(&play, (fh_input){0}, 8, 0.25);
     cr_assert_eq(play.source->pawn_count, 1 + FH_MAX_OFFLINE_BOTS);
     int moving = 0;
     for (int i = 1; i < play.source->pawn_count; i++) {
@@ -107,7 +78,7 @@ Test(local_match, the_most_bots_all_join_and_move_even_with_no_game) {
         moving += fh_length(play.source->pawns[i].velocity) > 1;
     }
     cr_assert_gt(moving, FH_MAX_OFFLINE_BOTS / 3);
-    finish(&play);
+    fh_playing_finish(&play);
 }
 
 Test(local_match, the_program_plays_the_rules_bots_level_and_settings_of_a_game) {

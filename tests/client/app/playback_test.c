@@ -5,6 +5,7 @@
 
 #include <criterion/criterion.h>
 #include <foothold/game_server.h>
+#include <foothold/parts.h>
 #include <foothold/recording.h>
 
 typedef struct viewing {
@@ -43,12 +44,17 @@ static fh_point watch(viewing *seen, double seconds) {
     return seen->source->pawns->position;
 }
 
-static void start(viewing *seen, const char *path) {
-    *seen = (viewing){.options = {.replay = path, .seek_seconds = 1, .duration = INFINITY}};
+static void open_with(viewing *seen, fh_client_options options) {
+    *seen = (viewing){options};
+    seen->options.duration = INFINITY;
     fh_error error;
     seen->source = fh_source_open(&seen->options, &seen->report, &error);
     cr_assert_not_null(seen->source, "%s", error.message);
     seen->playback = fh_source_playback(seen->source);
+}
+
+static void start(viewing *seen, const char *path) {
+    open_with(seen, (fh_client_options){.replay = path, .has_seek = true, .seek_seconds = 1});
 }
 
 static void finish(viewing *seen) {
@@ -211,5 +217,64 @@ Test(playback, plays_up_to_the_damage_and_says_so) {
               seen.playback->length);
     cr_assert_neq(seen.playback->damage.status, FH_OK);
     cr_assert_not(fh_report_ok(seen.report.json));
+    finish(&seen);
+}
+
+/* A bot and a walker play alone for a second. Then ada joins, jumps and dashes. */
+static void record_latecomer(const char *path) {
+    fh_rig *rig = fh_rig_create(1);
+    fh_rig_start(rig, FH_FLOOR);
+    fh_recording *recording = fh_recording_create(rig->server, path, (fh_logger){0}, NULL);
+    cr_assert(fh_server_spawn(rig->server, "walker 1", fh_point_at(9, 0, 9), 0, NULL));
+    for (int i = 0; i < 2; i++) {
+        fh_seat *seat = fh_rig_seat(rig, "lan");
+        seat->def.name = i == 0 ? "bot 12" : "ada";
+        fh_rig_connect(seat);
+        fh_rig_settle(rig);
+        seat->input.jump = true;
+        fh_rig_run(rig, 0.02);
+        seat->input.jump = false;
+        fh_rig_run(rig, 1.5);
+    }
+    rig->seats[1].input.dash = true;
+    fh_rig_run(rig, 0.02);
+    rig->seats[1].input.dash = false;
+    fh_rig_run(rig, 0.5);
+    fh_rig_destroy(rig);
+    fh_recording_destroy(recording);
+}
+
+static const char *go_to_mark(viewing *seen, int step) {
+    const fh_replay_mark *mark = fh_playback_seek_mark(seen->playback, step);
+    (void)watch(seen, 0);
+    cr_assert(!mark || seen->playback->frame->tick == mark->tick);
+    return mark ? mark->text : "";
+}
+
+Test(playback, starts_on_the_first_human_and_goes_from_mark_to_mark) {
+    const char *path = fh_test_path("match.replay");
+    record_latecomer(path);
+    viewing seen;
+    open_with(&seen, (fh_client_options){.replay = path});
+    (void)watch(&seen, 0);
+    cr_assert_str_eq(seen.source->pawns->name, "ada");
+    cr_assert_gt(seen.playback->position, 90);
+
+    fh_playback_step(seen.playback, -1);
+    for (int i = 0; i < 100 && !seen.playback->marks.is_done; i++) {
+        (void)watch(&seen, 0);
+    }
+    cr_assert_str_eq(go_to_mark(&seen, 1), "ada joins");
+    cr_assert_str_eq(seen.source->pawns->name, "ada");
+    cr_assert_str_eq(go_to_mark(&seen, 1), "jump");
+    cr_assert_eq(seen.source->pawns->mode, &fh_mode_falling);
+    fh_playback_seek(seen.playback, 1e9);
+    cr_assert_str_eq(go_to_mark(&seen, -1), "dash");
+
+    fh_playback_cycle_pawn(seen.playback, 1);
+    (void)watch(&seen, 0);
+    cr_assert_str_eq(seen.source->pawns->name, "walker 1", "the viewer's choice stays");
+    cr_assert_str_eq(go_to_mark(&seen, -1), "ada joins");
+    cr_assert_str_eq(go_to_mark(&seen, -1), "");
     finish(&seen);
 }

@@ -193,3 +193,44 @@ Test(window, with_too_old_an_opengl_it_points_to_headless) {
     fh_assert_contains(outcome.err, "OpenGL 3.3");
     fh_assert_contains(outcome.err, "--headless");
 }
+
+/* At this size the panel's buttons are at a height of 66, its Find field at 85, and a first row at
+ * 118. */
+Test(window, the_panel_changes_a_setting_and_saves_it_and_its_typing_is_not_the_pawns) {
+    const char *level = fh_test_write(
+        "level.json", "{\"solids\": [{\"shape\": \"box\", \"size\": [50, 1, 50]}]} // mine");
+    fh_process client =
+        CLIENT("--offline", "--level", level, "--at", "0,0.5,0", "--show", "settings");
+    const char *window = fh_desktop_focus(client);
+    (void)fh_desktop_do("mousemove", "--window", window, "250", "85", "click", "1", "type",
+                        "dash_s");
+    (void)fh_desktop_do("mousemove", "--window", window, "310", "118", "click", "1", "type",
+                        "7.25\r");
+    (void)fh_desktop_do("mousemove", "--window", window, "150", "66", "click", "1");
+    (void)fh_test_await(client, "reloaded ");
+    (void)fh_desktop_do("key", "space");
+    (void)fh_test_await(client, "jump");
+    cr_assert_eq(fh_test_stop(client, SIGTERM).status, 0);
+    fh_assert_contains(fh_test_read(level, NULL),
+                       "{\"settings\": {\"dash_speed\": 7.25}, \"solids\"");
+    fh_assert_contains(fh_test_read(level, NULL), "// mine");
+    cr_assert(fh_test_number(report(), "pawn.x") == 0 && fh_test_number(report(), "pawn.z") == 0);
+}
+
+Test(window, a_scenario_plays_to_its_end_even_if_an_expectation_fails) {
+    const char *scenario = fh_test_write(
+        "scenario.json", "{\"ticks\": 30, \"pawns\": [{\"position\": [0, 0, 2], \"script\": ["
+                         "{\"tick\": 5, \"teleport\": [3, 0, 1]},"
+                         "{\"tick\": 30, \"expect\": {\"mode\": \"flying\"}}]}]}");
+    fh_process client =
+        CLIENT("--scenario", scenario, "--camera", "free", "--show", "volumes,players");
+    (void)fh_desktop_focus(client);
+    (void)fh_desktop_do("key", "End", "key", "b");
+    (void)fh_test_await(client, "teleport");
+    (void)fh_desktop_do("key", "f");
+    (void)fh_test_await(client, "Free camera off");
+    fh_outcome outcome = fh_test_stop(client, SIGTERM);
+    fh_assert_status(outcome, 0);
+    fh_assert_contains(outcome.err, "flying");
+    cr_assert_float_eq(fh_test_number(report(), "pawn.x"), 3, 0.01);
+}
