@@ -10,9 +10,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define SECONDS_BETWEEN_PROGRESS_LINES 10
+
 /* There is one terminal and one set of signals for each process. */
 static bool bar_is_shown;
-static double bar_due;
+static double bar_due, line_due;
 static volatile sig_atomic_t stop_requested;
 
 void fh_progress_show(const char *label, double share) {
@@ -31,6 +33,17 @@ void fh_progress_show(const char *label, double share) {
     (void)fprintf(stderr, "\r[%-*.*s] %3.0f%% %.47s\033[K", width, (int)(share * width), full,
                   floor(share * 100), label);
     bar_is_shown = true;
+}
+
+void fh_progress_show_or_log(const char *label, double share) {
+    double now = fh_clock_now();
+    if (now >= line_due) {
+        if (line_due > 0 && !fh_system_stderr_is_terminal()) {
+            fh_log(fh_console_logger(FH_LOG_INFO), FH_LOG_INFO, "%s: %.0f%%", label, 100 * share);
+        }
+        line_due = now + SECONDS_BETWEEN_PROGRESS_LINES;
+    }
+    fh_progress_show(label, share);
 }
 
 void fh_progress_clear(void) {

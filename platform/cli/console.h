@@ -18,6 +18,8 @@ int fh_console_finish(const char *program, int status);
 
 /* Draws a bar, only on a terminal and at most ten times a second. Logging clears it first. */
 void fh_progress_show(const char *label, double share);
+/* The same, but a log, which gets no bar, gets a line every ten seconds. */
+void fh_progress_show_or_log(const char *label, double share);
 void fh_progress_clear(void);
 
 /* From now on SIGINT and SIGTERM only ask the program to stop, though a second one ends it, and a

@@ -1,106 +1,14 @@
 #include "tools/page/page.h"
 
-#include "platform/cli/files.h"
 #include "tools/audit/require.h"
 #include "tools/page/summary.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 enum { SHOWN_FAILURES = 10 };
-
-/* A colour class sets `color`, which strokes, fills and legends then take up. */
-static const char style_sheet[] =
-    ":root{color-scheme:light dark;--page:#f5f6f8;--card:#fff;--ink:#1c2330;--soft:#5b6575;"
-    "--line:#e1e5eb;--void:#fafbfc;--ground:#4a566b;--route:#3d5a99}\n"
-    "@media(prefers-color-scheme:dark){:root{--page:#12151b;--card:#1b2029;--ink:#e6e9ef;"
-    "--soft:#9aa4b5;--line:#2d3441;--void:#14181f;--ground:#aab6cc;--route:#8fb4ff}}\n"
-    "*{box-sizing:border-box}\n"
-    "body{margin:0 auto;max-width:1120px;padding:24px 16px;background:var(--page);"
-    "color:var(--ink);font:15px/1.45 system-ui,sans-serif;overflow-wrap:anywhere}\n"
-    "header{padding:20px 24px;border-radius:10px;color:#fff;background:#17753f}\n"
-    "header.failed{background:#b3261e}\n"
-    "h1{margin:0;font-size:28px}header p{margin:2px 0 0;font-size:17px}\n"
-    "h2{margin:28px 0 10px;font-size:19px}\n"
-    ".card{margin:0;padding:14px 18px;border:1px solid var(--line);border-radius:10px;"
-    "background:var(--card)}\n"
-    "table{border-collapse:collapse}\n"
-    "th,td{padding:3px 0;text-align:left;vertical-align:top}\n"
-    "th{padding-right:22px;color:var(--soft);font-weight:500;white-space:nowrap}\n"
-    "pre{margin:6px 0 0;padding:10px 12px;border-radius:6px;background:var(--page);"
-    "font-size:13px;white-space:pre-wrap}\n"
-    ".note{margin:8px 0 0;color:var(--soft);font-size:13px}\n"
-    ".plots{display:grid;gap:14px;"
-    "grid-template-columns:repeat(auto-fit,minmax(min(420px,100%),1fr))}\n"
-    "figcaption{font-weight:600}figcaption small{color:var(--soft);font-weight:400}\n"
-    "svg{display:block;width:100%}\n"
-    "svg text{fill:var(--soft);font-size:12px}\n"
-    ".rule{stroke:var(--line)}\n"
-    ".line{fill:none;stroke:currentColor;stroke-width:1.8;stroke-linejoin:round;"
-    "stroke-linecap:round}\n"
-    ".bar{fill:currentColor}\n"
-    ".keys{display:flex;flex-wrap:wrap;gap:2px 16px;margin-top:6px;font-size:13px}\n"
-    ".keys i{display:inline-block;width:10px;height:10px;margin-right:6px;border-radius:5px;"
-    "background:currentColor}\n"
-    ".map{max-height:900px;border-radius:6px;background:var(--void)}\n"
-    ".floor{fill:color-mix(in srgb,var(--ground) var(--shade),var(--void));stroke-width:.4;"
-    "stroke:color-mix(in srgb,var(--ground) var(--shade),var(--void))}\n"
-    ".overhead{fill:var(--ground);opacity:.15}\n"
-    ".wall{fill:none;stroke:var(--ground);stroke-width:.7;stroke-linejoin:round;opacity:.7}\n"
-    ".area{fill:currentColor;stroke:currentColor;stroke-linejoin:round;stroke-linecap:round;"
-    "opacity:.25}\n"
-    ".route{fill:none;stroke:currentColor;stroke-width:1;stroke-linejoin:round;opacity:.4}\n"
-    ".mark{fill:currentColor;stroke:var(--card);stroke-width:1}\n"
-    ".alarm{fill:none;stroke:currentColor;stroke-width:4}\n"
-    "details{margin-top:28px}summary{cursor:pointer}\n"
-    ".first{color:#2f6fde}.second{color:#e08a00}.water{color:#2aa3ef}.guide{color:#d9b100}\n"
-    ".paths{color:var(--route)}.missed_input{color:#e08a00}.server_effect{color:#2f6fde}\n"
-    ".pawn_contact{color:#12a08b}.world_change{color:#9a5be0}.resync{color:#8a6a4a}\n"
-    ".unexplained{color:#ee2b2b}.unproved{color:#7d8590}.object_effect{color:#a9713a}"
-    ".geometry_violation{color:#e0219e}\n";
-
-void fh_html_text(FILE *out, const char *text) {
-    for (; *text; text++) {
-        if (strchr("<>&\"'", *text)) {
-            (void)fprintf(out, "&#%d;", *text);
-        } else {
-            (void)fputc(*text, out);
-        }
-    }
-}
-
-void fh_html_key(FILE *out, const char *colour_class, const char *label) {
-    (void)fprintf(out, "<span><i class=\"%s\"></i>%s</span>", colour_class, label);
-}
-
-static void write_element(FILE *out, const char *before, const char *text, const char *after) {
-    (void)fputs(before, out);
-    fh_html_text(out, text);
-    (void)fputs(after, out);
-}
-
-static void write_row(FILE *out, const char *title, const char *text) {
-    write_element(out, "<tr><th>", title, "</th>");
-    write_element(out, "<td>", text, "</td></tr>\n");
-}
-
-static void write_verdict(FILE *out, const cJSON *report, const fh_summary *summary) {
-    const char *verdict = fh_report_ok(report) ? "passed" : "failed";
-    (void)fprintf(out,
-                  "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
-                  "<meta name=\"viewport\" content=\"width=device-width,initial-scale=1\">\n"
-                  "<meta http-equiv=\"Content-Security-Policy\" "
-                  "content=\"default-src 'none'; style-src 'unsafe-inline'\">\n"
-                  "<title>Soak %s</title>\n<style>\n%s</style>\n"
-                  "<header class=\"%s\"><h1>Soak %s</h1>",
-                  verdict, style_sheet, verdict, verdict);
-    write_element(out, "<p>", summary->verdict, "</p></header>\n");
-}
 
 static void write_command(FILE *out, const cJSON *report) {
     const char *command = fh_report_string(report, "command");
     if (*command) {
-        write_element(out, "<p class=\"note\">To run it again:</p><pre>", command, "</pre>");
+        fh_html_element(out, "<p class=\"note\">To run it again:</p><pre>", command, "</pre>");
     }
 }
 
@@ -110,7 +18,7 @@ static void write_failures(FILE *out, const cJSON *report) {
     (void)fputs("<h2>Failures</h2>\n<div class=\"card\"><table>\n", out);
     for (int i = 0; i < count && i < SHOWN_FAILURES; i++) {
         const cJSON *failure = cJSON_GetArrayItem(failures, i);
-        write_row(out, fh_report_string(failure, "kind"), fh_report_string(failure, "message"));
+        fh_html_row(out, fh_report_string(failure, "kind"), fh_report_string(failure, "message"));
     }
     (void)fputs("</table>", out);
     if (count > SHOWN_FAILURES) {
@@ -124,7 +32,7 @@ static void write_failures(FILE *out, const cJSON *report) {
 static void write_summary(FILE *out, const cJSON *report, const fh_summary *summary) {
     (void)fputs("<h2>Summary</h2>\n<div class=\"card\"><table>\n", out);
     for (int i = 0; i < summary->line_count; i++) {
-        write_row(out, summary->lines[i].title, summary->lines[i].text);
+        fh_html_row(out, summary->lines[i].title, summary->lines[i].text);
     }
     (void)fputs("</table>", out);
     if (fh_report_ok(report)) {
@@ -133,11 +41,13 @@ static void write_summary(FILE *out, const cJSON *report, const fh_summary *summ
     (void)fputs("</div>\n", out);
 }
 
-static void write_page(FILE *out, const fh_page *page) {
+static void write_page(FILE *out, const void *user) {
+    const fh_page *page = user;
     fh_summary summary;
     fh_summary_of(page->report, &summary);
-    write_verdict(out, page->report, &summary);
-    if (!fh_report_ok(page->report)) {
+    bool has_passed = fh_report_ok(page->report);
+    fh_html_begin(out, has_passed ? "Soak passed" : "Soak failed", summary.verdict, has_passed);
+    if (!has_passed) {
         write_failures(out, page->report);
     }
     if (summary.line_count > 0) {
@@ -149,23 +59,9 @@ static void write_page(FILE *out, const fh_page *page) {
     if (page->level && page->timeline->path_samples > 0) {
         fh_page_map(out, page);
     }
-    char *json = cJSON_Print(page->report);
-    write_element(out, "<details class=\"card\"><summary>The whole report</summary><pre>",
-                  json ? json : "", "</pre></details>\n</html>\n");
-    cJSON_free(json);
+    fh_html_end(out, page->report);
 }
 
 bool fh_page_write(const fh_page *page, const char *path, fh_error *error) {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *out = open_memstream(&text, &size);
-    if (!out) {
-        return fh_fail_memory(error);
-    }
-    write_page(out, page);
-    bool whole = !ferror(out);
-    whole = fclose(out) == 0 && whole;
-    bool written = whole ? fh_write_file(path, text, size, error) : fh_fail_memory(error);
-    free(text);
-    return written;
+    return fh_html_write(path, write_page, page, error);
 }

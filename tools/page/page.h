@@ -2,9 +2,8 @@
 #ifndef FH_PAGE_PAGE_H
 #define FH_PAGE_PAGE_H
 
+#include "tools/page/html.h"
 #include "tools/page/timeline.h"
-
-#include <stdio.h>
 
 typedef struct fh_page {
     const cJSON *report;
@@ -15,11 +14,6 @@ typedef struct fh_page {
 bool fh_page_write(const fh_page *page, const char *path, fh_error *error);
 
 /* ---- Its sections ---- */
-
-/* Whatever did not come from our own source goes through this. */
-void fh_html_text(FILE *out, const char *text);
-/* An entry of a legend, whose colour is that of a class. */
-void fh_html_key(FILE *out, const char *colour_class, const char *label);
 
 void fh_page_plots(FILE *out, const fh_page *page);
 void fh_page_map(FILE *out, const fh_page *page);

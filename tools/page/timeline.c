@@ -1,5 +1,6 @@
 #include "tools/page/timeline.h"
 
+#include <foothold/parts.h>
 #include <stdlib.h>
 
 #define SHORTEST_PERIOD_SECONDS 0.5
@@ -49,6 +50,47 @@ void fh_timeline_update(fh_soak_timeline *timeline, const fh_harness *harness, b
         period->end = seconds;
         period->totals = fh_totals_since(totals, &timeline->counted);
         timeline->counted = totals;
+    }
+}
+
+void fh_timeline_follow(fh_soak_timeline *timeline, const fh_test_client *bot) {
+    fh_pawn pawn;
+    if (!fh_client_pawn(bot->client, &pawn)) {
+        return;
+    }
+    const fh_core_state *core = &pawn.state->core;
+    const fh_point at = pawn.position;
+    const fh_box here = {at, at};
+    const fh_tick tick = fh_world_tick(pawn.world);
+    fh_bot_whereabouts *lately = &timeline->whereabouts[bot->index];
+    if (lately->pawn != pawn.id || lately->warps != core->warps) {
+        fh_point before = lately->pawn == pawn.id ? lately->stood : at;
+        *lately = (fh_bot_whereabouts){pawn.id, core->warps, tick, at, before, here};
+    }
+    if (!fh_pawn_has_tag(&pawn, &fh_tag_falling)) {
+        lately->stood = at;
+    }
+    lately->range = fh_box_union(lately->range, here);
+    fh_vec3 size = fh_between(lately->range.low, lately->range.high);
+    if (fh_max(size.x, fh_max(size.y, size.z)) > FH_STUCK_METRES) {
+        lately->range = here;
+        lately->ticks_trying = 0;
+        lately->is_stuck = false;
+    } else if (tick > lately->tick && (core->intent[0] || core->intent[2])) {
+        lately->ticks_trying += tick - lately->tick;
+    }
+    lately->tick = tick;
+    if (!lately->is_stuck &&
+        lately->ticks_trying >= (fh_tick)fh_world_tick_rate(pawn.world) * FH_STUCK_SECONDS) {
+        lately->is_stuck = true;
+        fh_timeline_mark(timeline, FH_MARK_STUCK, bot, tick, lately->stood);
+    }
+}
+
+void fh_timeline_respawn(fh_soak_timeline *timeline, const fh_test_client *bot, fh_tick tick) {
+    const fh_bot_whereabouts *lately = &timeline->whereabouts[bot->index];
+    if (lately->pawn) {
+        fh_timeline_mark(timeline, FH_MARK_RESPAWN, bot, tick, lately->stood_before_warp);
     }
 }
 

@@ -14,10 +14,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #define PROGRAM "foothold soak"
-#define SECONDS_BETWEEN_PROGRESS_LINES 10
 #define MOST_START_TICK 1e14
 
 enum { NET_VIRTUAL, NET_UDP };
@@ -189,16 +187,7 @@ char *fh_command_line(const char *program, int count, char *const *arguments, co
 }
 
 static bool show_progress(const char *phase, double share) {
-    /* A log gets no bar, but should still show that a long run is alive. */
-    static double next_line;
-    double now = fh_clock_now();
-    if (now >= next_line) {
-        if (next_line > 0 && !isatty(STDERR_FILENO)) {
-            fh_log(fh_console_logger(FH_LOG_INFO), FH_LOG_INFO, "%s: %.0f%%", phase, 100 * share);
-        }
-        next_line = now + SECONDS_BETWEEN_PROGRESS_LINES;
-    }
-    fh_progress_show(phase, share);
+    fh_progress_show_or_log(phase, share);
     return !fh_stop_requested();
 }
 

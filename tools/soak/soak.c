@@ -131,13 +131,21 @@ static void produce(void *user, fh_test_client *bot, fh_tick tick) {
 
 static void frame(void *user, fh_test_client *bot) {
     soak_session *session = user;
+    if (session->playing) {
+        fh_timeline_follow(session->timeline, bot);
+    }
     for (fh_event event; fh_client_next_event(bot->client, &event);) {
         if (session->plan->test.on_event) {
             session->plan->test.on_event(session->plan->test.user, bot->index, &event);
         }
         bool happened = event.certainty == FH_EVENT_FINAL || event.certainty == FH_EVENT_CONFIRMED;
-        if (session->playing && session->plan->connect && happened &&
-            event.pawn == fh_client_state(bot->client).pawn) {
+        if (!session->playing || !happened || event.pawn != fh_client_state(bot->client).pawn) {
+            continue;
+        }
+        if (event.type == &fh_event_respawn) {
+            fh_timeline_respawn(session->timeline, bot, event.tick);
+        }
+        if (session->plan->connect) {
             fh_audit_count_event(&session->audit, session->rules, event.type);
         }
     }

@@ -88,3 +88,33 @@ Test(page, one_stray_bot_does_not_shrink_the_map_and_its_failure_stays_in_view) 
     cr_assert_eq(number_after(map, "geometry_violation\" cx=\""), 1000 - 14);
     fh_assert_contains(map, "at [920.00, 0.00, 15.00]");
 }
+
+static const char *map_of(const char *solids, const char *seconds) {
+    const char *level = fh_test_write(
+        "level.json",
+        fh_test_format("{\"spawns\": [{\"position\": [0, 0, 0]}], \"kill_y\": -3, \"solids\": "
+                       "[{\"shape\": \"box\", \"size\": [2, 1, 2], \"position\": [0, -0.5, 0]}%s]}",
+                       solids));
+    const char *path = fh_test_path("page.html");
+    fh_outcome outcome = fh_test_run("foothold", "soak", "--level", level, "--clients", "1",
+                                     "--duration", seconds, "--no-surprises", "--html", path);
+    fh_assert_status(outcome, 0);
+    return fh_test_read(path, NULL);
+}
+
+#define WALL(size, position)                                                                       \
+    ", {\"shape\": \"box\", \"size\": [" size "], \"position\": [" position "]}"
+
+Test(page, marks_where_a_bot_fell_from_and_where_one_is_stuck) {
+    const char *page = map_of("", "20");
+    const char *mark = strstr(page, "class=\"mark respawn\"");
+    cr_assert_not_null(mark);
+    cr_assert_lt(fabs(number_after(mark, "at [")), 1.4);
+    cr_assert_null(strstr(page, "alarm stuck"));
+
+    page = map_of(WALL("1, 20, 4", "1.5, 0, 0") WALL("1, 20, 4", "-1.5, 0, 0")
+                      WALL("4, 20, 1", "0, 0, 1.5") WALL("4, 20, 1", "0, 0, -1.5"),
+                  "25");
+    fh_assert_contains(page, "class=\"alarm stuck\"");
+    cr_assert_null(strstr(page, "mark respawn"));
+}
