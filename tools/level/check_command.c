@@ -1,10 +1,14 @@
+#include "platform/cli/common_flags.h"
 #include "platform/cli/files.h"
 #include "platform/cli/game.h"
 #include "shared/level/cooked.h"
 #include "shared/world/timeline.h"
+#include "tools/audit/require.h"
 #include "tools/level/commands.h"
+#include "tools/level/explore/explore.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 #define PROGRAM "foothold level check"
 
@@ -56,39 +60,148 @@ static int warn_of_spawns(const fh_world *world, fh_logger logger) {
     return count;
 }
 
+typedef struct options {
+    const char *path, *report, *html, *scenarios;
+    bool is_strict, explores, has_seed, has_effort;
+    uint64_t seed;
+    double effort;
+} options;
+
+/* Warns of each finding, and prints the coverage. */
+static void print_exploration(const cJSON *report, const options *chosen, fh_logger logger) {
+    bool has_scenario = false;
+    const cJSON *finding = NULL;
+    cJSON_ArrayForEach (finding, fh_report_find(report, "findings")) {
+        fh_log(logger, FH_LOG_WARNING, "%s", fh_report_string(finding, "message"));
+        has_scenario |= fh_report_find(finding, "scenario") != NULL;
+    }
+    fh_coverage_line line;
+    for (int i = 0; fh_coverage_line_of(report, i, &line); i++) {
+        (void)printf("%-10s %s\n", line.title, line.text);
+    }
+    if (has_scenario) {
+        (void)printf("to watch   %sfoothold-client --scenario %s/KIND-NUMBER.json\n",
+                     chosen->scenarios ? "" : "add --scenarios FOLDER, and then ",
+                     chosen->scenarios ? chosen->scenarios : "FOLDER");
+    }
+}
+
+/* Adds the findings to `warnings`. */
+static bool explore(const fh_level *level, const options *chosen, fh_logger logger, int *warnings,
+                    fh_error *error) {
+    /* A scenario finds its level from wherever it is saved. */
+    char *whole_path = chosen->path ? realpath(chosen->path, NULL) : NULL;
+    fh_explore_def def = {level, whole_path ? whole_path : chosen->path, chosen->seed,
+                          chosen->effort, fh_progress_show_or_log};
+    (void)fflush(stdout);
+    fh_exploration *exploration = fh_explore(&def, error);
+    fh_progress_clear();
+    cJSON *report = fh_report_create();
+    if (exploration) {
+        *warnings += exploration->findings.items.count;
+        fh_report_text(report, "level", fh_level_name(level));
+        fh_report_number(report, "warnings", *warnings);
+        if (chosen->is_strict && *warnings > 0) {
+            fh_report_failure(report, "strict", "warnings and findings: %d", *warnings);
+        }
+        fh_exploration_report(exploration, report);
+        print_exploration(report, chosen, logger);
+    }
+    bool is_done = exploration && fh_report_write(report, chosen->report, error) &&
+                   fh_exploration_write_page(exploration, report, chosen->html, error) &&
+                   fh_exploration_write_scenarios(exploration, chosen->scenarios, error);
+    cJSON_Delete(report);
+    fh_exploration_destroy(exploration);
+    free(whole_path);
+    return is_done;
+}
+
+static int check(const options *chosen) {
+    fh_error error;
+    fh_level *level = fh_load_level(chosen->path, &error);
+    fh_world *world = level ? fh_world_of(level, &error) : NULL;
+    bool is_done = world != NULL;
+    int warnings = 0;
+    if (is_done) {
+        fh_logger logger = fh_console_logger(FH_LOG_INFO);
+        warnings = fh_level_warn(level, logger);
+        warnings += warn_of_spawns(world, logger);
+        fh_print_level(level);
+        is_done = !chosen->explores || explore(level, chosen, logger, &warnings, &error);
+    }
+    fh_world_destroy(world);
+    fh_level_destroy(level);
+    if (!is_done) {
+        return fh_console_fail(PROGRAM, &error);
+    }
+    (void)printf("warnings   %d\n", warnings);
+    return chosen->is_strict && warnings > 0 ? FH_EXIT_FAILED : FH_EXIT_OK;
+}
+
+/* A flag that means nothing without --explore, or NULL. */
+static const char *exploring_flag(const options *chosen) {
+    const struct {
+        const char *name;
+        bool given;
+    } flags[] = {{"--report", chosen->report != NULL},
+                 {"--html", chosen->html != NULL},
+                 {"--scenarios", chosen->scenarios != NULL},
+                 {"--seed", chosen->has_seed},
+                 {"--effort", chosen->has_effort}};
+    for (int i = 0; i < FH_COUNT(flags); i++) {
+        if (flags[i].given) {
+            return flags[i].name;
+        }
+    }
+    return NULL;
+}
+
 int fh_level_check_main(int argc, char **argv) {
-    const char *path = NULL;
-    bool is_strict = false;
+    options chosen = {.seed = 1, .effort = 1};
     const fh_flag flags[] = {
         {"FILE", NULL,
          "A level or an editor's file (default: the game's own, or the built-in level).",
-         .text = &path},
-        {"--strict", NULL, "Exit with status 1 if there is a warning.", .given = &is_strict},
+         .text = &chosen.path},
+        {"--strict", NULL, "Exit with status 1 if there is a warning or a finding.",
+         .given = &chosen.is_strict},
         fh_game_flag(),
+        {"--explore", NULL,
+         "Search the level with the real mover, for traps, unreachable markers and spawns, stuck "
+         "places and leaks.",
+         .given = &chosen.explores},
+        {"--seed", "N", "Decides the search's random attempts (default 1).", .large = &chosen.seed,
+         .given = &chosen.has_seed},
+        {"--effort", "X",
+         "Multiplies the search's random attempts, and its limits on steps (default 1).",
+         .number = &chosen.effort, .min = 0.001, .max = 1000, .given = &chosen.has_effort},
+        fh_report_flag(&chosen.report),
+        fh_output_flag("--html", &chosen.html, "Write a page with a map of what can be reached."),
+        {"--scenarios", "FOLDER",
+         "Write each finding's scenario there, for foothold run or foothold-client --scenario.",
+         .text = &chosen.scenarios},
     };
     const fh_usage usage = {
         PROGRAM, "Loads a level, sums it up, and warns of guides and spawns that look wrong.",
         flags, FH_COUNT(flags),
         "foothold level check castle.json\nfoothold level check castle.map --strict\n"
+        "foothold level check castle.map --explore --html castle.html --scenarios findings\n"
         "foothold level check yard.json --game ./yard.so"};
     int status = FH_EXIT_OK;
     if (!fh_parse_flags(&usage, argc, argv, &status)) {
         return status;
     }
-    fh_error error;
-    fh_level *level = fh_load_level(path, &error);
-    fh_world *world = level ? fh_world_of(level, &error) : NULL;
-    if (world) {
-        fh_logger logger = fh_console_logger(FH_LOG_INFO);
-        int warnings = fh_level_warn(level, logger);
-        warnings += warn_of_spawns(world, logger);
-        fh_print_level(level);
-        (void)printf("warnings   %d\n", warnings);
-        status = is_strict && warnings > 0 ? FH_EXIT_FAILED : FH_EXIT_OK;
-    } else {
-        status = fh_console_fail(PROGRAM, &error);
+    if (!chosen.explores && exploring_flag(&chosen)) {
+        return fh_usage_error(PROGRAM, "%s needs --explore", exploring_flag(&chosen));
     }
-    fh_world_destroy(world);
-    fh_level_destroy(level);
-    return status;
+    const char *outputs[] = {chosen.report, chosen.html};
+    for (int i = 0; i < FH_COUNT(outputs); i++) {
+        if (chosen.path && outputs[i] && fh_is_same_file(chosen.path, outputs[i])) {
+            return fh_usage_error(PROGRAM, "%s would replace the level", outputs[i]);
+        }
+    }
+    fh_error error;
+    if (chosen.scenarios && !fh_make_folder(chosen.scenarios, &error)) {
+        return fh_console_fail(PROGRAM, &error);
+    }
+    return check(&chosen);
 }

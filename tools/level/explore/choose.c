@@ -1,0 +1,166 @@
+#include "tools/level/explore/choose.h"
+
+#include "shared/world/world.h"
+
+/* How near a moving solid must come to be worth waiting for. */
+#define BOARDING_REACH 4.0F
+
+enum { MOST_DASHES = 8, BOARDING_SAMPLES = 12 };
+
+static float draw(fh_level_search *search, float low, float high) {
+    return (float)fh_random_between(&search->random, low, high);
+}
+
+static bool chance(fh_level_search *search, float share) {
+    return draw(search, 0, 1) < share;
+}
+
+static int16_t draw_ticks(fh_level_search *search, float most_seconds) {
+    return (int16_t)fh_runner_ticks(&search->runner, draw(search, 0, most_seconds));
+}
+
+static void add_dashes(fh_level_search *search, fh_attempt *attempt) {
+    const fh_settings *settings = search->runner.settings;
+    if (settings->dash_time > 0) {
+        attempt->dash_at = draw_ticks(search, 0.7F);
+        attempt->dashes = (int16_t)(1 + fh_random_below(&search->random, MOST_DASHES));
+    }
+}
+
+fh_attempt fh_choose_walk(const fh_graph_node *node, int direction) {
+    return (fh_attempt){node->cell.width * (direction % 2 ? 1.414F : 1),
+                        .yaw = (int16_t)(45 * direction - 180)};
+}
+
+fh_attempt fh_choose_crawl(const fh_graph_node *node, int direction) {
+    fh_attempt attempt = fh_choose_walk(node, direction);
+    attempt.crouch = true;
+    return attempt;
+}
+
+/* A late jump finds the pawn facing the wall, to mantle from the ground. */
+fh_attempt fh_choose_climb(fh_level_search *search, const fh_graph_node *node, int direction) {
+    fh_attempt attempt = fh_choose_walk(node, direction);
+    attempt.distance += search->grid.width;
+    attempt.jump_at = draw_ticks(search, 0.4F);
+    attempt.brakes = true;
+    return attempt;
+}
+
+fh_attempt fh_choose_leap(fh_level_search *search, const fh_graph_node *node, int direction) {
+    fh_attempt attempt = fh_choose_walk(node, direction);
+    attempt.distance = search->grid.width * draw(search, 2, 12);
+    attempt.jump_at = FH_JUMP_AT_EDGE;
+    attempt.brakes = chance(search, 0.5F);
+    if (chance(search, 0.25F)) {
+        add_dashes(search, &attempt);
+        attempt.distance *= 3;
+    }
+    return attempt;
+}
+
+/* Any jumps, dashes, crouching and buttons. */
+static void add_presses(fh_level_search *search, fh_attempt *attempt) {
+    if (chance(search, 0.75F)) {
+        attempt->jump_at = chance(search, 0.4F) ? FH_JUMP_AT_EDGE : draw_ticks(search, 0.5F);
+    }
+    if (chance(search, 0.4F)) {
+        add_dashes(search, attempt);
+    }
+    attempt->crouch = chance(search, 0.1F);
+    if (search->runner.button_count > 0 && chance(search, 0.5F)) {
+        attempt->button =
+            (uint8_t)(1 + fh_random_below(&search->random, search->runner.button_count));
+        attempt->button_at = chance(search, 0.5F) ? 1 : draw_ticks(search, 0.7F);
+    }
+}
+
+static fh_attempt aimed(fh_vec3 way) {
+    return (fh_attempt){fh_max(fh_length(way), 0.1F), .yaw = (int16_t)roundf(fh_yaw_of(way)),
+                        .pitch = (int16_t)roundf(fh_atan2(way.y, fh_length(fh_flat(way)))),
+                        .brakes = true};
+}
+
+fh_attempt fh_choose_toward(fh_level_search *search, const fh_graph_node *node, fh_point target) {
+    fh_attempt attempt = aimed(fh_between(node->position, target));
+    add_presses(search, &attempt);
+    if (attempt.distance > search->runner.settings->max_speed && chance(search, 0.5F)) {
+        add_dashes(search, &attempt);
+    }
+    return attempt;
+}
+
+/* One of those that come within reach, or NULL. */
+static const fh_solid_range *draw_range(fh_level_search *search, const fh_graph_node *node) {
+    const fh_solid_range *ranges = search->grid.ranges.items, *drawn = NULL;
+    fh_box near =
+        fh_box_around(node->position, fh_vec(BOARDING_REACH, BOARDING_REACH, BOARDING_REACH));
+    int seen = 0;
+    for (int i = 0; i < search->grid.ranges.count; i++) {
+        if (fh_boxes_touch(ranges[i].box, near) && fh_random_below(&search->random, ++seen) == 0) {
+            drawn = &ranges[i];
+        }
+    }
+    return drawn;
+}
+
+/* To a point on the top of the solid's box, as the world stands. */
+static fh_vec3 way_onto(fh_level_search *search, const fh_graph_node *node, fh_solid_id solid) {
+    fh_box box = fh_moving_platform(search->runner.world, solid)->bounds[FH_TICK_START];
+    fh_vec3 low = fh_between(node->position, box.low), high = fh_between(node->position, box.high);
+    float x = draw(search, low.x, high.x);
+    float z = draw(search, low.z, high.z);
+    return fh_vec(x, high.y, z);
+}
+
+bool fh_choose_boarding(fh_level_search *search, const fh_graph_node *node, fh_attempt *attempt) {
+    const fh_solid_range *range = draw_range(search, node);
+    if (!range) {
+        return false;
+    }
+    fh_runner *runner = &search->runner;
+    fh_runner_restore(runner, node->saved);
+    const fh_tick now = fh_world_tick(runner->world);
+    const int travel_ticks = fh_runner_ticks(runner, 0.5F);
+    float least = INFINITY;
+    for (int i = 1; i <= BOARDING_SAMPLES; i++) {
+        float share = (float)i / BOARDING_SAMPLES;
+        int16_t wait = draw_ticks(search, FH_MOTION_SECONDS * share * share);
+        fh_world_seek(runner->world, now + (fh_tick)(wait + travel_ticks));
+        fh_vec3 way = way_onto(search, node, range->solid);
+        /* A long wait costs steps, so it has to bring the solid clearly nearer. */
+        float cost = fh_length(way) + fabsf(way.y) + 0.2F * (float)wait / FH_DEFAULT_TICK_RATE;
+        if (cost < least) {
+            least = cost;
+            *attempt = aimed(way);
+            attempt->wait = wait;
+        }
+    }
+    if (chance(search, 0.6F)) {
+        attempt->jump_at = chance(search, 0.5F) ? FH_JUMP_AT_EDGE : draw_ticks(search, 0.3F);
+    }
+    return true;
+}
+
+fh_attempt fh_choose_random(fh_level_search *search, const fh_graph_node *node) {
+    fh_attempt attempt = {0};
+    if (chance(search, 0.15F) && fh_choose_boarding(search, node, &attempt)) {
+        return attempt;
+    }
+    float length = draw(search, 0.5F, 5);
+    attempt.distance = search->grid.width * length * length;
+    attempt.yaw = (int16_t)draw(search, -180, 180);
+    attempt.pitch = (int16_t)(chance(search, 0.5F) ? 0 : draw(search, -80, 80));
+    attempt.brakes = chance(search, 0.5F);
+    if (chance(search, 0.3F)) {
+        attempt.turn = (int16_t)draw(search, -180, 180);
+        attempt.turn_at = draw_ticks(search, 0.9F);
+    }
+    add_presses(search, &attempt);
+    attempt.distance *= attempt.dashes > 1 ? 2 : 1;
+    /* Something that moves may be in the way, and later not. */
+    if (draw_range(search, node) && chance(search, 0.3F)) {
+        attempt.wait = draw_ticks(search, 6);
+    }
+    return attempt;
+}
