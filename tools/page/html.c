@@ -53,7 +53,7 @@ static const char style_sheet[] =
     ".paths{color:var(--route)}.missed_input{color:#e08a00}.server_effect{color:#2f6fde}\n"
     ".pawn_contact{color:#12a08b}.world_change{color:#9a5be0}.resync{color:#8a6a4a}\n"
     ".unexplained{color:#ee2b2b}.unproved{color:#7d8590}.object_effect{color:#a9713a}"
-    ".geometry_violation{color:#e0219e}.respawn{color:#6b8e00}\n"
+    ".body_contact{color:#d16ba5}.geometry_violation{color:#e0219e}.respawn{color:#6b8e00}\n"
     ".reachable{color:#1fa855}.spawn{color:#2f6fde}.trap{color:#ee2b2b}.stuck{color:#b0560f}"
     ".unreachable{color:#9a5be0}.leak{color:#e0219e}\n"
     ".cells{fill:currentColor;opacity:.35}\n"

@@ -4,8 +4,9 @@
 
 /* How near a moving solid must come to be worth waiting for. */
 #define BOARDING_REACH 4.0F
+#define DEEPEST_LANDING 60.0F
 
-enum { MOST_DASHES = 8, BOARDING_SAMPLES = 12 };
+enum { MOST_DASHES = 8, BOARDING_SAMPLES = 12, LANDING_SAMPLES = 24 };
 
 static float draw(fh_level_search *search, float low, float high) {
     return (float)fh_random_between(&search->random, low, high);
@@ -47,15 +48,60 @@ fh_attempt fh_choose_climb(fh_level_search *search, const fh_graph_node *node, i
     return attempt;
 }
 
+static fh_attempt aimed(fh_vec3 way) {
+    return (fh_attempt){fh_max(fh_length(way), 0.1F), .yaw = (int16_t)roundf(fh_yaw_of(way)),
+                        .pitch = (int16_t)roundf(fh_atan2(way.y, fh_length(fh_flat(way)))),
+                        .brakes = true};
+}
+
+/* Looks for ground to land on, at most `spread` degrees off a yaw. Another height is the likelier
+ * to be new, so it ends the looking. */
+static bool find_landing(fh_level_search *search, const fh_graph_node *node, float yaw,
+                         float spread, fh_vec3 *way) {
+    const fh_settings *settings = search->runner.settings;
+    const float above = settings->mantle_max_height + settings->step_height;
+    const float reach =
+        settings->max_speed * 1.5F + (settings->dash_time > 0 ? settings->dash_speed : 0);
+    bool is_found = false;
+    for (int i = 0; i < LANDING_SAMPLES; i++) {
+        float share = draw(search, 0.2F, 1);
+        fh_vec3 offset = fh_vec(0, above * draw(search, 0.3F, 1), -reach * share * share);
+        offset = fh_turn(offset, yaw + draw(search, -spread, spread));
+        fh_hit ground;
+        if (fh_world_ray(search->runner.world, fh_point_offset(node->position, offset),
+                         fh_vec(0, -DEEPEST_LANDING, 0), (uint32_t)settings->layers, &ground) &&
+            ground.normal.y >= fh_cos(settings->max_slope)) {
+            is_found = true;
+            *way = fh_between(node->position, ground.point);
+            if (fabsf(way->y) > settings->step_height) {
+                break;
+            }
+        }
+    }
+    return is_found;
+}
+
+static fh_attempt leap_to(fh_level_search *search, fh_vec3 way) {
+    fh_attempt attempt = aimed(fh_flat(way));
+    attempt.jump_at = way.y < 0 && chance(search, 0.5F) ? 0 : FH_JUMP_AT_EDGE;
+    if (way.y > search->runner.settings->step_height && chance(search, 0.5F)) {
+        attempt.jump_at = draw_ticks(search, 0.3F);
+    }
+    if (attempt.distance > search->runner.settings->max_speed) {
+        add_dashes(search, &attempt);
+        attempt.dashes = MOST_DASHES;
+    }
+    return attempt;
+}
+
 fh_attempt fh_choose_leap(fh_level_search *search, const fh_graph_node *node, int direction) {
     fh_attempt attempt = fh_choose_walk(node, direction);
+    fh_vec3 way;
+    if (find_landing(search, node, attempt.yaw, 45, &way)) {
+        return leap_to(search, way);
+    }
     attempt.distance = search->grid.width * draw(search, 2, 12);
     attempt.jump_at = FH_JUMP_AT_EDGE;
-    attempt.brakes = chance(search, 0.5F);
-    if (chance(search, 0.25F)) {
-        add_dashes(search, &attempt);
-        attempt.distance *= 3;
-    }
     return attempt;
 }
 
@@ -73,12 +119,6 @@ static void add_presses(fh_level_search *search, fh_attempt *attempt) {
             (uint8_t)(1 + fh_random_below(&search->random, search->runner.button_count));
         attempt->button_at = chance(search, 0.5F) ? 1 : draw_ticks(search, 0.7F);
     }
-}
-
-static fh_attempt aimed(fh_vec3 way) {
-    return (fh_attempt){fh_max(fh_length(way), 0.1F), .yaw = (int16_t)roundf(fh_yaw_of(way)),
-                        .pitch = (int16_t)roundf(fh_atan2(way.y, fh_length(fh_flat(way)))),
-                        .brakes = true};
 }
 
 fh_attempt fh_choose_toward(fh_level_search *search, const fh_graph_node *node, fh_point target) {
@@ -146,6 +186,10 @@ fh_attempt fh_choose_random(fh_level_search *search, const fh_graph_node *node) 
     fh_attempt attempt = {0};
     if (chance(search, 0.15F) && fh_choose_boarding(search, node, &attempt)) {
         return attempt;
+    }
+    fh_vec3 way;
+    if (chance(search, 0.25F) && find_landing(search, node, 0, 180, &way)) {
+        return leap_to(search, way);
     }
     float length = draw(search, 0.5F, 5);
     attempt.distance = search->grid.width * length * length;
