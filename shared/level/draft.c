@@ -2,6 +2,8 @@
 
 #include "shared/base/limits.h"
 #include "shared/base/report.h"
+#include "shared/level/body.h"
+#include "shared/level/motion.h"
 #include "shared/level/region.h"
 #include "shared/level/shape.h"
 
@@ -17,7 +19,7 @@ static bool has_room(int count, int limit, const char *what, fh_error *error) {
 
 void fh_draft_discard(fh_draft *draft) {
     fh_list *lists[] = {&draft->settings, &draft->triangles, &draft->solids, &draft->guides,
-                        &draft->water,    &draft->volumes,   &draft->spawns, &draft->markers};
+                        &draft->water,    &draft->volumes,   &draft->spawns, &draft->markers, &draft->bodies, &draft->joints, &draft->joint_names};
     for (size_t i = 0; i < sizeof lists / sizeof(fh_list *); i++) {
         free(lists[i]->items);
     }
@@ -55,30 +57,49 @@ bool fh_draft_setting(fh_draft *draft, fh_setting setting, fh_error *error) {
 }
 
 bool fh_motion_cook(const fh_motion_def *def, fh_solid *solid, fh_error *error) {
-    fh_point to = solid->position;
-    if (!fh_check_range("speed", def->speed, 0, FH_MAX_SPEED, error) ||
-        !fh_check_range("pause", def->pause, 0, FH_MAX_PAUSE, error) ||
-        !fh_check_range("spin", def->spin, -FH_MAX_SPIN, FH_MAX_SPIN, error) ||
-        (def->speed > 0 &&
-         !fh_transform_place(&fh_world_transform, fh_dvec_of(def->to), "to", &to, error))) {
-        return false;
-    }
-    solid->motion = (fh_solid_motion){to, (float)def->speed, (float)def->pause, (float)def->spin};
-    return true;
+    fh_motion_def plain = {{def->to[0], def->to[1], def->to[2]}, def->speed, def->pause, def->spin};
+    return fh_motion_from_def(&plain, solid->position, NULL, &solid->motion, error);
 }
 
 bool fh_draft_keep_solid(fh_draft *draft, fh_solid solid, fh_error *error) {
-    fh_solid_motion *motion = &solid.motion;
-    if (motion->speed < FLT_MIN || fh_is_zero(fh_between(solid.position, motion->to))) {
-        *motion = (fh_solid_motion){.to = solid.position, .spin = motion->spin};
-    }
-    bool moves = motion->speed > 0 || motion->spin != 0;
-    if (moves && !has_room(draft->moving_solids++, FH_MAX_MOVING_SOLIDS, "moving solids", error)) {
-        return false;
-    }
     return has_room(draft->solids.count, FH_MAX_SOLIDS, "solids", error) &&
            fh_label_keep(&draft->arena, &solid.label, error) &&
            fh_list_push(&draft->solids, &solid, error);
+}
+
+bool fh_draft_keep_motion(fh_draft *draft, fh_solid *solid, fh_error *error) {
+    fh_solid_motion *motion = &solid->motion;
+    bool travels = !motion->path && !fh_same_point(solid->position, motion->to);
+    for (int i = 0; motion->path && i < motion->path_count; i++) {
+        travels = travels || !fh_same_point(solid->position, motion->path[i].position);
+    }
+    if (motion->speed < FLT_MIN || !travels) {
+        motion->to = solid->position;
+        motion->speed = motion->pause = 0;
+        motion->path = NULL;
+        motion->path_count = 0;
+        motion->loop = false;
+    }
+    return !fh_motion_moves(motion) ||
+           has_room(draft->moving_solids++, FH_MAX_MOVING_SOLIDS, "moving solids", error);
+}
+
+bool fh_draft_keep_door(fh_draft *draft, fh_solid *solid, const fh_door *door, fh_error *error) {
+    if (fh_solid_moves(solid)) {
+        return fh_fail(error, FH_ERROR_INVALID, "a door cannot have a motion too");
+    }
+    if (!has_room(draft->moving_solids++, FH_MAX_MOVING_SOLIDS, "moving solids", error)) {
+        return false;
+    }
+    solid->door = fh_arena_copy(&draft->arena, door, 1, sizeof *door);
+    return solid->door || fh_fail_memory(error);
+}
+
+static bool add_door(fh_draft *draft, const fh_door_def *def, fh_error *error) {
+    fh_solid *solid = (fh_solid *)draft->solids.items + draft->solids.count - 1;
+    fh_door door;
+    return fh_door_cook(def, solid->position, &draft->arena, &door, error) &&
+           fh_draft_keep_door(draft, solid, &door, error);
 }
 
 bool fh_draft_solid(fh_draft *draft, const fh_solid_def *def, fh_error *error) {
@@ -104,7 +125,9 @@ bool fh_draft_solid(fh_draft *draft, const fh_solid_def *def, fh_error *error) {
     if (def->filled && solid.triangle_count > 0) {
         fh_wind_outward((fh_triangle *)draft->triangles.items + first, solid.triangle_count);
     }
-    return fh_motion_cook(&def->motion, &solid, error) && fh_draft_keep_solid(draft, solid, error);
+    return fh_motion_from_def(&def->motion, solid.position, &draft->arena, &solid.motion, error) &&
+           fh_draft_keep_motion(draft, &solid, error) && fh_draft_keep_solid(draft, solid, error) &&
+           (def->door.opens == FH_OPENS_NEVER || add_door(draft, &def->door, error));
 }
 
 bool fh_draft_keep_guide(fh_draft *draft, const fh_guide *guide, fh_error *error) {
@@ -138,10 +161,20 @@ bool fh_draft_water(fh_draft *draft, const fh_shape_def *def, fh_error *error) {
            fh_list_push(&draft->water, &region, error);
 }
 
+bool fh_draft_action(fh_draft *draft, const fh_action_def *def, fh_volume *volume,
+                     fh_error *error) {
+    fh_volume_action *action = &volume->action;
+    *action = (fh_volume_action){.kind = def->kind, .position = volume->region.centre};
+    return fh_check_range("the kind of action", def->kind, 0, FH_ACTION_RESPAWN, error) &&
+           fh_vector_cook("velocity", def->velocity, FH_MAX_SPEED, &action->velocity, error) &&
+           fh_name_keep(&draft->arena, "the action's target", def->target, &action->target, error);
+}
+
 bool fh_draft_volume(fh_draft *draft, const fh_volume_def *def, fh_error *error) {
     fh_volume volume = {.label = def->label};
     return has_room(draft->volumes.count, FH_MAX_VOLUMES, "volumes", error) &&
            fh_region_cook(&def->shape, &fh_world_transform, &volume.region, error) &&
+           fh_draft_action(draft, &def->action, &volume, error) &&
            fh_label_keep(&draft->arena, &volume.label, error) &&
            fh_list_push(&draft->volumes, &volume, error);
 }
@@ -163,4 +196,22 @@ bool fh_draft_spawn(fh_draft *draft, const fh_place_def *def, fh_error *error) {
 bool fh_draft_marker(fh_draft *draft, const fh_place_def *def, fh_error *error) {
     return has_room(draft->markers.count, FH_MAX_MARKERS, "markers", error) &&
            add_place(draft, &draft->markers, def, error);
+}
+
+bool fh_draft_body(fh_draft *draft, const fh_body_def *def, fh_error *error) {
+    fh_body_form form;
+    return has_room(draft->bodies.count, FH_MAX_BODIES, "bodies", error) &&
+           fh_body_cook(def, &draft->arena, &form, error) &&
+           fh_list_push(&draft->bodies, &form, error);
+}
+
+bool fh_draft_joint(fh_draft *draft, const fh_joint_def *def, fh_error *error) {
+    fh_joint_form form;
+    const char *names[2];
+    return has_room(draft->joints.count, FH_MAX_JOINTS, "joints", error) &&
+           fh_joint_cook(def, &form, error) &&
+           fh_name_keep(&draft->arena, "body", def->body, &names[0], error) &&
+           fh_name_keep(&draft->arena, "to", def->to, &names[1], error) &&
+           fh_list_add(&draft->joint_names, (const void *)names, 2, sizeof *names, error) &&
+           fh_list_push(&draft->joints, &form, error);
 }

@@ -2,7 +2,9 @@
 
 #include "shared/base/limits.h"
 #include "shared/base/report.h"
+#include "shared/level/body.h"
 #include "shared/level/draft.h"
+#include "shared/level/motion.h"
 #include "shared/level/region.h"
 #include "shared/level/shape.h"
 #include "shared/math/round.h"
@@ -30,15 +32,6 @@ static void remember_corner(recent_corners *recent, fh_point corner) {
     recent->corners[recent->count++ % RECENT_CORNERS] = corner;
 }
 
-static void write_label(fh_byte_writer *out, const fh_label *label) {
-    fh_put_text(out, label->name);
-    fh_put_uint(out, (uint64_t)label->tag_count);
-    for (int i = 0; i < label->tag_count; i++) {
-        fh_put_text(out, label->tags[i]);
-    }
-    fh_put_text(out, label->properties);
-}
-
 static void write_corner(fh_byte_writer *out, recent_corners *recent, fh_point corner) {
     for (unsigned age = 1; age <= RECENT_CORNERS; age++) {
         if (fh_same_point(recent_corner(recent, age), corner)) {
@@ -56,7 +49,7 @@ static void write_corner(fh_byte_writer *out, recent_corners *recent, fh_point c
 
 static void write_solid(fh_byte_writer *out, const fh_cooked *level, const fh_solid *solid,
                         recent_corners *recent) {
-    write_label(out, &solid->label);
+    fh_label_write(out, &solid->label);
     fh_put_point(out, solid->position);
     fh_put_point(out, solid->motion.to);
     fh_put_float(out, solid->motion.speed);
@@ -78,7 +71,7 @@ static void write_solid(fh_byte_writer *out, const fh_cooked *level, const fh_so
 static void write_places(fh_byte_writer *out, const fh_place *places, int count) {
     fh_put_uint(out, (uint64_t)count);
     for (int i = 0; i < count; i++) {
-        write_label(out, &places[i].label);
+        fh_label_write(out, &places[i].label);
         fh_put_point(out, places[i].position);
         fh_put_float(out, places[i].yaw);
     }
@@ -107,16 +100,68 @@ static void write_body(fh_byte_writer *out, const fh_cooked *level) {
     }
     fh_put_uint(out, (uint64_t)level->volume_count);
     for (int i = 0; i < level->volume_count; i++) {
-        write_label(out, &level->volumes[i].label);
+        fh_label_write(out, &level->volumes[i].label);
         fh_region_write(out, &level->volumes[i].region);
     }
     write_places(out, level->spawns, level->spawn_count);
     write_places(out, level->markers, level->marker_count);
 }
 
+static void write_action(fh_byte_writer *out, const fh_volume_action *action) {
+    fh_put_uint(out, action->kind);
+    fh_put_vec3(out, action->velocity);
+    fh_put_text(out, action->target);
+}
+
+/* What version 2 added. False, with nothing written, if the level has none of it. */
+static bool write_extension(fh_byte_writer *out, const fh_cooked *level) {
+    int motions = 0, doors = 0, actions = 0;
+    for (int i = 0; i < level->solid_count; i++) {
+        motions += fh_motion_is_extended(&level->solids[i].motion);
+        doors += level->solids[i].door != NULL;
+    }
+    for (int i = 0; i < level->volume_count; i++) {
+        actions += level->volumes[i].action.kind != FH_ACTION_NONE;
+    }
+    if (motions + doors + actions + level->body_count == 0) {
+        return false;
+    }
+    fh_put_uint(out, (uint64_t)motions);
+    for (int i = 0; i < level->solid_count; i++) {
+        if (fh_motion_is_extended(&level->solids[i].motion)) {
+            fh_put_uint(out, (uint64_t)i);
+            fh_motion_write_extension(out, &level->solids[i].motion);
+        }
+    }
+    fh_put_uint(out, (uint64_t)doors);
+    for (int i = 0; i < level->solid_count; i++) {
+        if (level->solids[i].door) {
+            fh_put_uint(out, (uint64_t)i);
+            fh_door_write(out, level->solids[i].door);
+        }
+    }
+    fh_put_uint(out, (uint64_t)actions);
+    for (int i = 0; i < level->volume_count; i++) {
+        if (level->volumes[i].action.kind != FH_ACTION_NONE) {
+            fh_put_uint(out, (uint64_t)i);
+            write_action(out, &level->volumes[i].action);
+        }
+    }
+    fh_put_uint(out, (uint64_t)level->body_count);
+    for (int i = 0; i < level->body_count; i++) {
+        fh_body_form_write(out, &level->bodies[i]);
+    }
+    fh_put_uint(out, (uint64_t)level->joint_count);
+    for (int i = 0; i < level->joint_count; i++) {
+        fh_joint_form_write(out, &level->joints[i]);
+    }
+    return true;
+}
+
 uint8_t *fh_level_encode(const fh_level *level, size_t *size, fh_error *error) {
     fh_byte_writer body = {0};
     write_body(&body, fh_level_cooked(level));
+    bool is_extended = write_extension(&body, fh_level_cooked(level));
     uLong body_size = (uLong)body.bytes.count;
     if (body_size > FH_MAX_COOKED_BYTES) {
         free(body.bytes.items);
@@ -126,7 +171,7 @@ uint8_t *fh_level_encode(const fh_level *level, size_t *size, fh_error *error) {
     }
     fh_byte_writer out = {0};
     fh_put_bytes(&out, FH_LEVEL_MAGIC, FH_LEVEL_MAGIC_BYTES);
-    fh_put_uint(&out, FH_LEVEL_ENCODING);
+    fh_put_uint(&out, is_extended ? FH_LEVEL_ENCODING : 1);
     fh_put_uint(&out, body_size);
     uLongf packed_size = compressBound(body_size);
     uint8_t *packed = body.failed ? NULL : malloc(packed_size);
@@ -152,6 +197,7 @@ enum { BEST_RATIO = 1032 };
 
 typedef struct decoder {
     fh_byte_reader in;
+    uint64_t version;
     fh_draft draft;
     recent_corners recent;
     const char *tags[FH_MAX_LABEL_TAGS]; /* of the label read last */
@@ -159,17 +205,7 @@ typedef struct decoder {
 } decoder;
 
 static bool is_intact(const decoder *d) {
-    return !d->in.failed || fh_fail(d->error, FH_ERROR_INVALID, "cut short, or holds a bad value");
-}
-
-static fh_label read_label(decoder *d) {
-    fh_label label = {.name = fh_get_text(&d->in, FH_MAX_LABEL_BYTES), .tags = d->tags};
-    label.tag_count = fh_get_count(&d->in, FH_MAX_LABEL_TAGS);
-    for (int i = 0; i < label.tag_count; i++) {
-        d->tags[i] = fh_get_text(&d->in, FH_MAX_LABEL_BYTES);
-    }
-    label.properties = fh_get_text(&d->in, FH_MAX_PROPERTIES_BYTES);
-    return label;
+    return fh_check_intact(&d->in, d->error);
 }
 
 static int32_t read_coordinate(decoder *d, int32_t base) {
@@ -220,7 +256,7 @@ static bool read_setting(decoder *d) {
 }
 
 static bool read_solid(decoder *d) {
-    fh_solid solid = {.label = read_label(d), .first_triangle = d->draft.triangles.count};
+    fh_solid solid = {.label = fh_label_read(&d->in, d->tags), .first_triangle = d->draft.triangles.count};
     solid.position = fh_get_point(&d->in);
     solid.motion.to = fh_get_point(&d->in);
     solid.motion.speed = fh_get_float(&d->in, 0, FH_MAX_SPEED);
@@ -252,14 +288,15 @@ static bool read_water(decoder *d) {
 }
 
 static bool read_volume(decoder *d) {
-    fh_volume volume = {.label = read_label(d)};
+    fh_volume volume = {.label = fh_label_read(&d->in, d->tags)};
     volume.region = fh_region_read(&d->in);
     return is_intact(d) && fh_label_keep(&d->draft.arena, &volume.label, d->error) &&
+           fh_draft_action(&d->draft, &(fh_action_def){0}, &volume, d->error) &&
            fh_list_push(&d->draft.volumes, &volume, d->error);
 }
 
 static fh_place_def read_place(decoder *d) {
-    fh_place_def place = {.label = read_label(d)};
+    fh_place_def place = {.label = fh_label_read(&d->in, d->tags)};
     fh_dvec_store(fh_dvec_at(fh_get_point(&d->in)), place.position);
     place.yaw = fh_get_float(&d->in, -180, 180);
     return place;
@@ -275,6 +312,69 @@ static bool read_marker(decoder *d) {
     return is_intact(d) && fh_draft_marker(&d->draft, &place, d->error);
 }
 
+/* The item of a list whose index comes next, or NULL. */
+static void *read_item_of(decoder *d, const fh_list *list, size_t size) {
+    uint64_t index = fh_get_uint(&d->in, INT32_MAX);
+    d->in.failed = d->in.failed || index >= (uint64_t)list->count;
+    return is_intact(d) ? (char *)list->items + index * size : NULL;
+}
+
+static bool read_motion(decoder *d) {
+    fh_solid *solid = read_item_of(d, &d->draft.solids, sizeof *solid);
+    return solid && fh_motion_read_extension(&d->in, &d->draft.arena, &solid->motion, d->error);
+}
+
+static bool read_door(decoder *d) {
+    fh_solid *solid = read_item_of(d, &d->draft.solids, sizeof *solid);
+    fh_door door;
+    return solid && fh_door_read(&d->in, solid->position, &d->draft.arena, &door, d->error) &&
+           fh_draft_keep_door(&d->draft, solid, &door, d->error);
+}
+
+static bool read_action(decoder *d) {
+    fh_volume *volume = read_item_of(d, &d->draft.volumes, sizeof *volume);
+    fh_action_def action = {.kind = (fh_action_kind)fh_get_uint(&d->in, FH_ACTION_RESPAWN)};
+    for (int i = 0; i < 3; i++) {
+        action.velocity[i] = fh_get_float(&d->in, -FH_MAX_SPEED, FH_MAX_SPEED);
+    }
+    action.target = fh_get_text(&d->in, FH_MAX_LABEL_BYTES);
+    return is_intact(d) && fh_draft_action(&d->draft, &action, volume, d->error);
+}
+
+static bool read_rigid_body(decoder *d) {
+    fh_body_form form;
+    return fh_body_form_read(&d->in, &d->draft.arena, &form, d->error) &&
+           fh_list_push(&d->draft.bodies, &form, d->error);
+}
+
+static bool read_joint(decoder *d) {
+    fh_joint_form form;
+    return fh_joint_form_read(&d->in, d->draft.bodies.count, &form, d->error) &&
+           fh_list_push(&d->draft.joints, &form, d->error);
+}
+
+static bool keep_motions(decoder *d) {
+    fh_solid *solids = d->draft.solids.items;
+    for (int i = 0; i < d->draft.solids.count; i++) {
+        if (!fh_draft_keep_motion(&d->draft, &solids[i], d->error)) {
+            fh_error_prefix(d->error, "solids[%d]", i);
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool read_extension(decoder *d) {
+    if (d->version == 1 || d->in.left == 0) {
+        return keep_motions(d);
+    }
+    return read_list(d, "motions", FH_MAX_MOVING_SOLIDS, read_motion) && keep_motions(d) &&
+           read_list(d, "doors", FH_MAX_MOVING_SOLIDS, read_door) &&
+           read_list(d, "actions", FH_MAX_VOLUMES, read_action) &&
+           read_list(d, "bodies", FH_MAX_BODIES, read_rigid_body) &&
+           read_list(d, "joints", FH_MAX_JOINTS, read_joint);
+}
+
 static bool read_body(decoder *d) {
     return fh_draft_name(&d->draft, fh_get_text(&d->in, FH_MAX_LABEL_BYTES), d->error) &&
            fh_draft_kill_y(&d->draft, fh_metres(read_coordinate(d, 0)), d->error) &&
@@ -285,6 +385,7 @@ static bool read_body(decoder *d) {
            read_list(d, "volumes", FH_MAX_VOLUMES, read_volume) &&
            read_list(d, "spawns", FH_MAX_SPAWNS, read_spawn) &&
            read_list(d, "markers", FH_MAX_MARKERS, read_marker) &&
+           read_extension(d) &&
            (d->in.left == 0 || fh_fail(d->error, FH_ERROR_INVALID, "more bytes follow its end"));
 }
 
@@ -293,16 +394,17 @@ bool fh_level_is_encoded(const uint8_t *bytes, size_t size) {
 }
 
 /* Sets `body` even if it then fails. */
-static bool unwrap(const uint8_t *bytes, size_t size, uint8_t **body, size_t *body_size,
+static bool unwrap(const uint8_t *bytes, size_t size, uint64_t *version, uint8_t **body, size_t *body_size,
                    fh_error *error) {
     if (!fh_level_is_encoded(bytes, size)) {
         return fh_fail(error, FH_ERROR_INVALID, "it does not start as one does");
     }
     fh_byte_reader in = {bytes + FH_LEVEL_MAGIC_BYTES, size - FH_LEVEL_MAGIC_BYTES};
-    uint64_t version = fh_get_uint(&in, INT32_MAX);
-    if (!in.failed && version != FH_LEVEL_ENCODING) {
-        return fh_fail(error, FH_ERROR_INVALID, "it is version %d, and this build reads version %d",
-                       (int)version, FH_LEVEL_ENCODING);
+    *version = fh_get_uint(&in, INT32_MAX);
+    if (!in.failed && (*version < 1 || *version > FH_LEVEL_ENCODING)) {
+        return fh_fail(error, FH_ERROR_INVALID,
+                       "it is version %d, and this build reads up to version %d", (int)*version,
+                       FH_LEVEL_ENCODING);
     }
     *body_size = (size_t)fh_get_uint(&in, FH_MAX_COOKED_BYTES);
     if (in.failed || *body_size / BEST_RATIO > in.left ||
@@ -324,14 +426,14 @@ static bool unwrap(const uint8_t *bytes, size_t size, uint8_t **body, size_t *bo
 fh_level *fh_level_decode(const uint8_t *bytes, size_t size, fh_error *error) {
     decoder d = {.error = error};
     uint8_t *body = NULL;
-    bool is_valid = unwrap(bytes, size, &body, &d.in.left, error);
+    bool is_valid = unwrap(bytes, size, &d.version, &body, &d.in.left, error);
     d.in.at = body;
     is_valid = is_valid && read_body(&d);
     free(body);
-    if (is_valid) {
-        return fh_draft_finish(&d.draft, error);
+    fh_level *level = is_valid ? fh_draft_finish(&d.draft, error) : NULL;
+    if (!level) {
+        fh_draft_discard(&d.draft);
+        fh_error_prefix(error, "bad cooked level");
     }
-    fh_draft_discard(&d.draft);
-    fh_error_prefix(error, "bad cooked level");
-    return NULL;
+    return level;
 }

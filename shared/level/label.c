@@ -1,4 +1,4 @@
-#include "shared/level/draft.h"
+#include "shared/level/label.h"
 
 #include "shared/base/json.h"
 #include "shared/base/limits.h"
@@ -97,4 +97,27 @@ bool fh_label_keep(fh_arena *arena, fh_label *label, fh_error *error) {
            keep_text(arena, "the text of the properties", label->properties,
                      FH_MAX_PROPERTIES_BYTES, &label->properties, error) &&
            (!*label->properties || parse_properties(arena, label, error));
+}
+
+void fh_label_write(fh_byte_writer *writer, const fh_label *label) {
+    fh_put_text(writer, label->name);
+    fh_put_uint(writer, (uint64_t)label->tag_count);
+    for (int i = 0; i < label->tag_count; i++) {
+        fh_put_text(writer, label->tags[i]);
+    }
+    fh_put_text(writer, label->properties);
+}
+
+fh_label fh_label_read(fh_byte_reader *reader, const char *tags[FH_MAX_LABEL_TAGS]) {
+    fh_label label = {.name = fh_get_text(reader, FH_MAX_LABEL_BYTES), .tags = tags};
+    label.tag_count = fh_get_count(reader, FH_MAX_LABEL_TAGS);
+    for (int i = 0; i < label.tag_count; i++) {
+        tags[i] = fh_get_text(reader, FH_MAX_LABEL_BYTES);
+    }
+    label.properties = fh_get_text(reader, FH_MAX_PROPERTIES_BYTES);
+    return label;
+}
+
+bool fh_check_intact(const fh_byte_reader *reader, fh_error *error) {
+    return !reader->failed || fh_fail(error, FH_ERROR_INVALID, "cut short, or holds a bad value");
 }

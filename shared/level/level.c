@@ -25,12 +25,21 @@ static void find_bounds(fh_cooked *cooked) {
     cooked->high = bounds.high;
 }
 
+static int32_t lowest_stop(const fh_solid *solid) {
+    int32_t lowest = solid->door ? solid->door->to.y : solid->motion.to.y;
+    for (int i = 0; i < solid->motion.path_count; i++) {
+        int32_t y = solid->motion.path[i].position.y;
+        lowest = y < lowest ? y : lowest;
+    }
+    return lowest;
+}
+
 /* A lift that goes down counts where it stops. */
 static int32_t usual_kill_y(const fh_cooked *cooked) {
     double lowest = fh_metres(cooked->low.y);
     for (int i = 0; i < cooked->solid_count; i++) {
         const fh_solid *solid = &cooked->solids[i];
-        double descent = fh_metres(solid->position.y) - fh_metres(solid->motion.to.y);
+        double descent = fh_metres(solid->position.y) - fh_metres(lowest_stop(solid));
         for (int k = 0; descent > 0 && k < 3 * solid->triangle_count; k++) {
             fh_point corner = cooked->triangles[solid->first_triangle + k / 3].corners[k % 3];
             lowest = fmin(lowest, fh_metres(corner.y) - descent);
@@ -39,8 +48,19 @@ static int32_t usual_kill_y(const fh_cooked *cooked) {
     return fh_point_at(0, lowest - KILL_DEPTH, 0).y;
 }
 
+static bool placed(bool ok, const char *list, int index, fh_error *error) {
+    if (!ok) {
+        fh_error_prefix(error, "%s[%d]", list, index);
+    }
+    return ok;
+}
+
 fh_level *fh_draft_finish(fh_draft *draft, fh_error *error) {
-    fh_level *level = fh_allocate(sizeof *level, error);
+    fh_draft_item faulty;
+    bool is_linked = fh_draft_link(draft, &faulty, error);
+    fh_level *level = placed(is_linked, faulty.list, faulty.index, error)
+                          ? fh_allocate(sizeof *level, error)
+                          : NULL;
     if (!level) {
         fh_draft_discard(draft);
         return NULL;
@@ -63,6 +83,10 @@ fh_level *fh_draft_finish(fh_draft *draft, fh_error *error) {
         .spawn_count = draft->spawns.count,
         .markers = draft->markers.items,
         .marker_count = draft->markers.count,
+        .bodies = draft->bodies.items,
+        .body_count = draft->bodies.count,
+        .joints = draft->joints.items,
+        .joint_count = draft->joints.count,
     };
     find_bounds(&level->cooked);
     level->cooked.kill_y = draft->has_kill_y ? draft->kill_y : usual_kill_y(&level->cooked);
@@ -100,14 +124,9 @@ static bool check_counts(const fh_level_def *def, fh_error *error) {
            fh_check_count("bodies of water", def->water, def->water_count, FH_MAX_WATER, error) &&
            fh_check_count("volumes", def->volumes, def->volume_count, FH_MAX_VOLUMES, error) &&
            fh_check_count("spawns", def->spawns, def->spawn_count, FH_MAX_SPAWNS, error) &&
-           fh_check_count("markers", def->markers, def->marker_count, FH_MAX_MARKERS, error);
-}
-
-static bool placed(bool ok, const char *list, int index, fh_error *error) {
-    if (!ok) {
-        fh_error_prefix(error, "%s[%d]", list, index);
-    }
-    return ok;
+           fh_check_count("markers", def->markers, def->marker_count, FH_MAX_MARKERS, error) &&
+           fh_check_count("bodies", def->bodies, def->body_count, FH_MAX_BODIES, error) &&
+           fh_check_count("joints", def->joints, def->joint_count, FH_MAX_JOINTS, error);
 }
 
 static bool add_lists(fh_draft *draft, const fh_level_def *def, fh_error *error) {
@@ -132,6 +151,12 @@ static bool add_lists(fh_draft *draft, const fh_level_def *def, fh_error *error)
     }
     for (int i = 0; ok && i < def->marker_count; i++) {
         ok = placed(fh_draft_marker(draft, &def->markers[i], error), "markers", i, error);
+    }
+    for (int i = 0; ok && i < def->body_count; i++) {
+        ok = placed(fh_draft_body(draft, &def->bodies[i], error), "bodies", i, error);
+    }
+    for (int i = 0; ok && i < def->joint_count; i++) {
+        ok = placed(fh_draft_joint(draft, &def->joints[i], error), "joints", i, error);
     }
     return ok;
 }

@@ -12,14 +12,16 @@ fh_level_info fh_level_describe(const fh_level *level) {
                            .water_count = cooked->water_count,
                            .volume_count = cooked->volume_count,
                            .spawn_count = cooked->spawn_count,
-                           .marker_count = cooked->marker_count};
+                           .marker_count = cooked->marker_count,
+.body_count = cooked->body_count,
+.joint_count = cooked->joint_count};
 }
 
 fh_solid_info fh_solid_info_of(const fh_solid *solid, const fh_triangle *triangles) {
     return (fh_solid_info){.label = &solid->label,
                            .enabled = solid->enabled,
                            .mantle = solid->mantle,
-                           .moves = solid->motion.speed > 0 || solid->motion.spin != 0,
+                           .moves = fh_solid_moves(solid),
                            .position = solid->position,
                            .triangles = triangles,
                            .triangle_count = solid->triangle_count,
@@ -27,7 +29,9 @@ fh_solid_info fh_solid_info_of(const fh_solid *solid, const fh_triangle *triangl
                            .layers = solid->layers,
                            .color = solid->color,
                            .visible = solid->visible,
-                           .filled = solid->filled};
+                           .filled = solid->filled,
+.opens = solid->door ? solid->door->opens : FH_OPENS_NEVER,
+.rotation = fh_quat_identity()};
 }
 
 bool fh_level_solid(const fh_level *level, fh_solid_id solid, fh_solid_info *info) {
@@ -42,6 +46,10 @@ bool fh_level_solid(const fh_level *level, fh_solid_id solid, fh_solid_info *inf
 }
 
 fh_point fh_solid_corner(const fh_solid_info *solid, fh_point corner) {
+    if (solid->rotation.x != 0 || solid->rotation.z != 0) {
+        return fh_point_offset(solid->position,
+                               fh_rotate(solid->rotation, fh_between(solid->origin, corner)));
+    }
     if (solid->yaw == 0 && fh_is_zero(fh_between(solid->origin, solid->position))) {
         return corner;
     }

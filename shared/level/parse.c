@@ -12,11 +12,19 @@ typedef struct visit {
     bool is_open;
 } visit;
 
+/* Where something that names another thing was written. */
+typedef struct referrer {
+    fh_draft_item item;
+    fh_json value;
+} referrer;
+
 typedef struct parser {
     const fh_level_source *source;
     fh_draft draft;
     fh_arena paths;
     fh_list visits;
+    fh_list referrers;
+    fh_list kept_files; /* those that hold a referrer, until the level is linked */
     int depth;
     fh_level *cooked; /* in place of the draft, if the file was cooked already */
 } parser;
@@ -36,19 +44,38 @@ DEFINE_ADD(add_water, fh_shape_def, fh_read_region, fh_draft_water)
 DEFINE_ADD(add_volume, fh_volume_def, fh_read_volume, fh_draft_volume)
 DEFINE_ADD(add_spawn, fh_place_def, fh_read_place, fh_draft_spawn)
 DEFINE_ADD(add_marker, fh_place_def, fh_read_place, fh_draft_marker)
+DEFINE_ADD(add_body, fh_body_def, fh_read_body, fh_draft_body)
+DEFINE_ADD(add_joint, fh_joint_def, fh_read_joint, fh_draft_joint)
+
+/* The part of an item that names something else, or an absent value. */
+static fh_json reference_in(fh_json item) {
+    fh_json action = fh_json_get(item, "action");
+    fh_json target = fh_json_get(fh_json_get(item, "door"), "target");
+    return fh_json_has(fh_json_get(item, "body")) ? item : fh_json_has(action) ? action : target;
+}
 
 static void read_lists(parser *p, fh_json object) {
-    static const struct {
+    fh_draft *draft = &p->draft;
+    const struct {
         const char *key;
         int limit;
         bool (*add)(fh_draft *draft, fh_json item, fh_error *error);
-    } lists[] = {{"solids", FH_MAX_SOLIDS, add_solid}, {"guides", FH_MAX_GUIDES, add_guide},
-                 {"water", FH_MAX_WATER, add_water},   {"volumes", FH_MAX_VOLUMES, add_volume},
-                 {"spawns", FH_MAX_SPAWNS, add_spawn}, {"markers", FH_MAX_MARKERS, add_marker}};
+        const fh_list *added;
+    } lists[] = {{"solids", FH_MAX_SOLIDS, add_solid, &draft->solids},
+                 {"guides", FH_MAX_GUIDES, add_guide, &draft->guides},
+                 {"water", FH_MAX_WATER, add_water, &draft->water},
+                 {"volumes", FH_MAX_VOLUMES, add_volume, &draft->volumes},
+                 {"spawns", FH_MAX_SPAWNS, add_spawn, &draft->spawns},
+                 {"markers", FH_MAX_MARKERS, add_marker, &draft->markers},
+                 {"bodies", FH_MAX_BODIES, add_body, &draft->bodies},
+                 {"joints", FH_MAX_JOINTS, add_joint, &draft->joints}};
     for (int i = 0; i < FH_COUNT(lists); i++) {
         fh_json_each (item, fh_json_list(fh_json_get(object, lists[i].key), 0, lists[i].limit)) {
             fh_error error;
-            if (!lists[i].add(&p->draft, item, &error)) {
+            referrer from = {.item = {lists[i].key, lists[i].added->count}};
+            bool ok = lists[i].add(draft, item, &error);
+            from.value = reference_in(item);
+            if (!ok || (fh_json_has(from.value) && !fh_list_push(&p->referrers, &from, &error))) {
                 fh_json_blame(item, &error);
             }
         }
@@ -88,8 +115,15 @@ static bool read_file(parser *p, const char *path, fh_error *error) {
     if (!file) {
         return false;
     }
+    int referrers = p->referrers.count;
     read_level(p, fh_json_root(file));
     bool is_valid = fh_json_ok(file, error);
+    if (is_valid && p->referrers.count > referrers) {
+        is_valid = fh_list_add(&p->kept_files, (const void *)&file, 1, sizeof(fh_json_file *), error);
+        if (is_valid) {
+            return true;
+        }
+    }
     fh_json_destroy(file);
     return is_valid;
 }
@@ -184,15 +218,38 @@ static void read_overrides(parser *p, fh_json object) {
     }
 }
 
+static void refuse_later_keys(fh_json object, const char *const *keys) {
+    for (; fh_json_type_of(object) == FH_JSON_OBJECT && *keys; keys++) {
+        fh_json value = fh_json_get(object, *keys);
+        if (fh_json_has(value)) {
+            fh_json_fail(value, "this key needs \"version\": 2, and the file says version 1");
+        }
+    }
+}
+
+static void hold_to_version_1(fh_json object) {
+    refuse_later_keys(object, FH_JSON_NAMES("bodies", "joints"));
+    fh_json_each (solid, fh_json_list(fh_json_get(object, "solids"), 0, FH_MAX_SOLIDS)) {
+        refuse_later_keys(solid, FH_JSON_NAMES("door"));
+        refuse_later_keys(fh_json_get(solid, "motion"), FH_JSON_NAMES("path", "loop", "pauses", "pivot",
+                                                            "axis", "swing", "period"));
+    }
+    fh_json_each (volume, fh_json_list(fh_json_get(object, "volumes"), 0, FH_MAX_VOLUMES)) {
+        refuse_later_keys(volume, FH_JSON_NAMES("action"));
+    }
+}
+
 static void read_level(parser *p, fh_json object) {
     fh_json version = fh_json_get(object, "version");
     int number = fh_json_int(version, 1, INT32_MAX, FH_LEVEL_VERSION);
     if (number > FH_LEVEL_VERSION) {
         fh_json_fail(version, "the level is version %d, and this build reads up to version %d",
                      number, FH_LEVEL_VERSION);
+    } else if (number == 1) {
+        hold_to_version_1(object);
     }
     fh_json_keys(object, FH_JSON_NAMES("version", "name", "include", "kill_y", "settings", "spawns",
-                                       "solids", "guides", "water", "volumes", "markers"));
+                                       "solids", "guides", "water", "volumes", "markers", "bodies", "joints"));
     fh_json includes = fh_json_get(object, "include");
     if (p->depth == 0 && fh_json_count(fh_json_list(includes, 0, FH_MAX_LEVEL_FILES)) == 0) {
         (void)fh_json_need(object, "solids");
@@ -202,7 +259,30 @@ static void read_level(parser *p, fh_json object) {
     read_lists(p, object);
 }
 
+static bool link_names(parser *p, fh_error *error) {
+    fh_draft_item faulty;
+    fh_error cause;
+    if (fh_draft_link(&p->draft, &faulty, &cause)) {
+        return true;
+    }
+    const referrer *referrers = p->referrers.items;
+    for (int i = 0; i < p->referrers.count; i++) {
+        fh_draft_item item = referrers[i].item;
+        if (item.index == faulty.index && strcmp(item.list, faulty.list) == 0) {
+            fh_json_blame(referrers[i].value, &cause);
+            return fh_json_ok(referrers[i].value.file, error);
+        }
+    }
+    return fh_fail(error, cause.status, "%s", cause.message);
+}
+
 static fh_level *finish(parser *p, bool is_valid, fh_error *error) {
+    is_valid = is_valid && link_names(p, error);
+    for (int i = 0; i < p->kept_files.count; i++) {
+        fh_json_destroy(((fh_json_file **)p->kept_files.items)[i]);
+    }
+    free(p->kept_files.items);
+    free(p->referrers.items);
     fh_arena_free(&p->paths);
     free(p->visits.items);
     if (is_valid && !p->cooked) {

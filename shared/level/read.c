@@ -1,6 +1,7 @@
 #include "shared/level/read.h"
 
 #include "shared/base/limits.h"
+#include "shared/level/body.h"
 #include "shared/level/shape.h"
 #include "shared/schema/rules.h"
 
@@ -10,9 +11,38 @@
 enum { MOST_KEYS = 24, LAYER_COUNT = 16 };
 
 #define LABEL_KEYS "name", "tags", "properties"
+#define SOLID_KEYS "layers", "color", "enabled", "mantle", "visible", "motion", "door"
+#define BODY_KEYS "layers", "color", "velocity", "mass", "friction", "rolling_friction", "restitution", "drive", "fallen"
 
 static void read_vector(fh_json list, double out[3]) {
     fh_json_numbers(list, 3, -FH_WORLD_EXTENT, FH_WORLD_EXTENT, out);
+}
+
+static void read_axis(fh_json list, double out[3]) {
+    read_vector(list, out);
+    if (fh_json_has(list) && out[0] == 0 && out[1] == 0 && out[2] == 0) {
+        fh_json_fail(list, "an axis needs a direction, such as [0, 1, 0]");
+    }
+}
+
+static bool has_key(fh_json object, const char *key) {
+    return fh_json_has(fh_json_get(object, key));
+}
+
+/* Faults at `key` if it is there and nothing would read it. */
+static void refuse_unless(bool is_read, fh_json object, const char *key, const char *cause) {
+    if (!is_read && has_key(object, key)) {
+        fh_json_fail(fh_json_get(object, key), "%s", cause);
+    }
+}
+
+/* NULL if the list is absent. */
+static const double *read_points(fh_json list, int *count) {
+    double *points = fh_json_memory(list, (size_t)fh_json_count(list), 3 * sizeof *points);
+    fh_json_each (point, list) {
+        read_vector(point, &points[3 * (size_t)(*count)++]);
+    }
+    return fh_json_has(list) ? points : NULL;
 }
 
 static void read_placement(fh_json object, double position[3], double rotation[3]) {
@@ -100,7 +130,7 @@ static fh_json need_shape(fh_json object) {
         fh_json_keys(object,
                      FH_JSON_NAMES("shape", "position", "rotation", "size", "steps", "radius",
                                    "height", "vertices", "triangles", "filled", LABEL_KEYS,
-                                   "layers", "color", "enabled", "mantle", "visible", "motion"));
+                                   SOLID_KEYS, BODY_KEYS, "action"));
     }
     return fh_json_need(object, "shape");
 }
@@ -129,9 +159,30 @@ fh_shape_def fh_read_region(fh_json object) {
     return read_region_with(object, (const char *const[]){NULL});
 }
 
+static fh_action_def read_action(fh_json object) {
+    /* The key that each kind has beside its type. */
+    static const char *const keys[] = {[FH_ACTION_LAUNCH] = "velocity", [FH_ACTION_TELEPORT] = "to",
+                                       [FH_ACTION_OPEN] = "solid", [FH_ACTION_CHECKPOINT] = "to",
+                                       [FH_ACTION_RESPAWN] = NULL};
+    fh_json_keys(object, FH_JSON_NAMES("type", "velocity", "to", "solid"));
+    int choice = fh_json_choice(
+        fh_json_need(object, "type"),
+        FH_JSON_NAMES("ladder", "launch", "teleport", "open", "checkpoint", "respawn"), -1);
+    fh_action_def action = {.kind = (fh_action_kind)(choice + 1)};
+    const char *key = keys[action.kind];
+    fh_json_keys(object, FH_JSON_NAMES("type", key));
+    if (action.kind == FH_ACTION_LAUNCH) {
+        fh_json_numbers(fh_json_need(object, key), 3, -FH_MAX_SPEED, FH_MAX_SPEED, action.velocity);
+    } else if (key && (action.kind != FH_ACTION_CHECKPOINT || has_key(object, key))) {
+        action.target = fh_json_text(fh_json_need(object, key), FH_MAX_LABEL_BYTES, "");
+    }
+    return action;
+}
+
 fh_volume_def fh_read_volume(fh_json object) {
-    fh_volume_def volume = {.shape = read_region_with(object, FH_JSON_NAMES(LABEL_KEYS))};
+    fh_volume_def volume = {.shape = read_region_with(object, FH_JSON_NAMES(LABEL_KEYS, "action"))};
     volume.label = read_label(object);
+    volume.action = read_action(fh_json_get(object, "action"));
     return volume;
 }
 
@@ -144,17 +195,78 @@ fh_place_def fh_read_place(fh_json object) {
     return place;
 }
 
+static void read_path(fh_json object, fh_motion_def *motion) {
+    bool has_path = has_key(object, "path");
+    refuse_unless(!has_path, object, "to", "a motion has \"to\" or \"path\", but not both");
+    refuse_unless(has_path, object, "loop", "only a \"path\" loops");
+    refuse_unless(has_path, object, "pauses", "these are for the points of a \"path\"");
+    motion->path = read_points(fh_json_list(fh_json_get(object, "path"), 1, FH_MAX_SPLINE_POINTS),
+                               &motion->path_count);
+    motion->loop = fh_json_bool(fh_json_get(object, "loop"), false);
+    fh_json list = fh_json_get(object, "pauses");
+    if (fh_json_has(list)) {
+        double *pauses = fh_json_memory(list, (size_t)motion->path_count + 1, sizeof *pauses);
+        fh_json_numbers(list, motion->path_count + 1, 0, FH_MAX_PAUSE, pauses);
+        motion->pauses = pauses;
+    }
+}
+
+static void read_turning(fh_json object, fh_motion_def *motion) {
+    bool swings = has_key(object, "swing");
+    bool turns = swings || has_key(object, "spin");
+    refuse_unless(swings, object, "period", "this is the period of a \"swing\"");
+    refuse_unless(turns, object, "pivot", "it needs a \"spin\" or a \"swing\"");
+    refuse_unless(turns, object, "axis", "it needs a \"spin\" or a \"swing\"");
+    motion->spin = fh_json_number(fh_json_get(object, "spin"), -FH_MAX_SPIN, FH_MAX_SPIN, 0);
+    if (swings) {
+        motion->swing = fh_json_number(fh_json_get(object, "swing"), -180, 180, 0);
+        motion->period = fh_json_number(fh_json_need(object, "period"), 0, FH_MAX_PAUSE, 0);
+    }
+    motion->has_pivot = has_key(object, "pivot");
+    read_vector(fh_json_get(object, "pivot"), motion->pivot);
+    read_axis(fh_json_get(object, "axis"), motion->axis);
+}
+
 fh_motion_def fh_read_motion(fh_json object, const double position[3]) {
     fh_motion_def motion = {.to = {position[0], position[1], position[2]}};
-    fh_json_keys(object, FH_JSON_NAMES("to", "speed", "pause", "spin"));
-    if (fh_json_has(fh_json_get(object, "to"))) {
+    fh_json_keys(object, FH_JSON_NAMES("to", "speed", "pause", "spin", "path", "loop", "pauses",
+                                       "pivot", "axis", "swing", "period"));
+    if (has_key(object, "to") || has_key(object, "path")) {
         (void)fh_json_need(object, "speed");
     }
     read_vector(fh_json_get(object, "to"), motion.to);
     motion.speed = fh_json_number(fh_json_get(object, "speed"), 0, FH_MAX_SPEED, 0);
     motion.pause = fh_json_number(fh_json_get(object, "pause"), 0, FH_MAX_PAUSE, 0);
-    motion.spin = fh_json_number(fh_json_get(object, "spin"), -FH_MAX_SPIN, FH_MAX_SPIN, 0);
+    read_path(object, &motion);
+    read_turning(object, &motion);
     return motion;
+}
+
+static fh_door_def read_door(fh_json object, const double position[3]) {
+    fh_door_def door = {.to = {position[0], position[1], position[2]}};
+    fh_json_keys(object, FH_JSON_NAMES("to", "angle", "pivot", "axis", "speed", "wait",
+                                       "stays_open", "opens", "target"));
+    if (!fh_json_has(object)) {
+        return door;
+    }
+    bool turns = has_key(object, "angle");
+    refuse_unless(!turns, object, "to", "a door has \"to\" or \"angle\", but not both");
+    refuse_unless(turns, object, "pivot", "only a door with an \"angle\" turns");
+    refuse_unless(turns, object, "axis", "only a door with an \"angle\" turns");
+    door.opens = (fh_door_opens)(FH_OPENS_TOUCH +
+                                 fh_json_choice(fh_json_get(object, "opens"),
+                                                FH_JSON_NAMES("touch", "use", "trigger", "stand"), 0));
+    read_vector(fh_json_get(object, "to"), door.to);
+    door.angle = fh_json_number(fh_json_get(object, "angle"), -360, 360, 0);
+    door.has_pivot = has_key(object, "pivot");
+    read_vector(fh_json_get(object, "pivot"), door.pivot);
+    read_axis(fh_json_get(object, "axis"), door.axis);
+    door.speed = fh_json_number(fh_json_get(object, "speed"), 0, turns ? FH_MAX_SPIN : FH_MAX_SPEED,
+                                turns ? 120 : 3);
+    door.wait = fh_json_number(fh_json_get(object, "wait"), 0, FH_MAX_PAUSE, 3);
+    door.stays_open = fh_json_bool(fh_json_get(object, "stays_open"), false);
+    door.target = fh_json_text(fh_json_get(object, "target"), FH_MAX_LABEL_BYTES, "");
+    return door;
 }
 
 static uint32_t read_layers(fh_json value, uint32_t fallback) {
@@ -197,7 +309,7 @@ fh_solid_def fh_read_solid(fh_json object) {
     fh_solid_def solid = fh_solid_defaults(kind);
     solid.shape = read_shape(
         object, kind,
-        FH_JSON_NAMES(LABEL_KEYS, "layers", "color", "enabled", "mantle", "visible", "motion"));
+        FH_JSON_NAMES(LABEL_KEYS, SOLID_KEYS));
     if (kind == FH_SHAPE_MESH) {
         read_mesh(object, &solid.shape);
     } else {
@@ -205,6 +317,7 @@ fh_solid_def fh_read_solid(fh_json object) {
     }
     solid.label = read_label(object);
     solid.motion = fh_read_motion(fh_json_get(object, "motion"), solid.shape.position);
+    solid.door = read_door(fh_json_get(object, "door"), solid.shape.position);
     solid.layers = read_layers(fh_json_get(object, "layers"), solid.layers);
     solid.color = read_color(fh_json_get(object, "color"), solid.color);
     solid.enabled = fh_json_bool(fh_json_get(object, "enabled"), solid.enabled);
@@ -212,6 +325,41 @@ fh_solid_def fh_read_solid(fh_json object) {
     solid.visible = fh_json_bool(fh_json_get(object, "visible"), solid.visible);
     solid.filled = fh_json_bool(fh_json_get(object, "filled"), solid.filled);
     return solid;
+}
+
+fh_body_def fh_read_body(fh_json object) {
+    fh_body_def body = fh_body_defaults(FH_SHAPE_BOX);
+    body.shape = read_region_with(object, FH_JSON_NAMES(LABEL_KEYS, BODY_KEYS));
+    body.label = read_label(object);
+    fh_json_numbers(fh_json_get(object, "velocity"), 3, -FH_MAX_BODY_SPEED, FH_MAX_BODY_SPEED,
+                    body.velocity);
+    body.mass = fh_json_number(fh_json_get(object, "mass"), FH_MIN_BODY_GRAMS / 1000.0,
+                               FH_MAX_BODY_KILOGRAMS, body.mass);
+    body.friction =
+        fh_json_number(fh_json_get(object, "friction"), 0, FH_MOST_FRICTION, body.friction);
+    body.rolling_friction =
+        fh_json_number(fh_json_get(object, "rolling_friction"), 0, 1, body.rolling_friction);
+    body.restitution = fh_json_number(fh_json_get(object, "restitution"), 0, 1, body.restitution);
+    body.layers = read_layers(fh_json_get(object, "layers"), body.layers);
+    body.color = read_color(fh_json_get(object, "color"), body.color);
+    body.drive = fh_json_text(fh_json_get(object, "drive"), FH_MAX_NAME_BYTES, "");
+    body.respawns =
+        fh_json_choice(fh_json_get(object, "fallen"), FH_JSON_NAMES("respawn", "remove"), 0) == 0;
+    return body;
+}
+
+fh_joint_def fh_read_joint(fh_json object) {
+    fh_json_keys(object, FH_JSON_NAMES("type", "body", "to", "position", "axis", "limits"));
+    fh_joint_def joint = {.kind = (fh_joint_kind)fh_json_choice(fh_json_need(object, "type"),
+                                                                FH_JSON_NAMES("hinge", "ball"), 0)};
+    refuse_unless(joint.kind == FH_JOINT_HINGE, object, "axis", "only a hinge has an axis");
+    joint.body = fh_json_text(fh_json_need(object, "body"), FH_MAX_LABEL_BYTES, "");
+    joint.to = fh_json_text(fh_json_get(object, "to"), FH_MAX_LABEL_BYTES, "");
+    read_vector(fh_json_need(object, "position"), joint.position);
+    read_axis(fh_json_get(object, "axis"), joint.axis);
+    joint.has_limits = has_key(object, "limits");
+    fh_json_numbers(fh_json_get(object, "limits"), 2, -180, 180, joint.limits);
+    return joint;
 }
 
 fh_guide_def fh_read_guide(fh_json object) {
@@ -232,11 +380,7 @@ fh_guide_def fh_read_guide(fh_json object) {
     guide.shapes = shapes;
 
     list = fh_json_list(fh_json_get(object, "spline"), 0, FH_MAX_SPLINE_POINTS);
-    double *points = fh_json_memory(list, (size_t)fh_json_count(list), 3 * sizeof *points);
-    fh_json_each (point, list) {
-        read_vector(point, &points[3 * guide.spline_count++]);
-    }
-    guide.spline = fh_json_has(list) ? points : NULL;
+    guide.spline = read_points(list, &guide.spline_count);
     return guide;
 }
 

@@ -7,7 +7,7 @@
 
 #include <foothold/level.h>
 
-enum { FH_LEVEL_VERSION = 1 };
+enum { FH_LEVEL_VERSION = 2 };
 
 /* A level object inside another file, which its includes are relative to. NULL after a fault. */
 fh_level *fh_level_from_json(fh_json object, const fh_level_source *source);
@@ -22,5 +22,7 @@ fh_guide_def fh_read_guide(fh_json object);
 fh_shape_def fh_read_region(fh_json object);
 fh_volume_def fh_read_volume(fh_json object);
 fh_place_def fh_read_place(fh_json object);
+fh_body_def fh_read_body(fh_json object);
+fh_joint_def fh_read_joint(fh_json object);
 
 #endif

@@ -16,6 +16,9 @@ fh_region fh_region_read(fh_byte_reader *reader);
  * with `margin` to spare. */
 fh_vec3 fh_region_reach(const fh_region *region, float margin);
 
+/* warn.c: whether they share more than a boundary. */
+bool fh_regions_overlap(const fh_region *a, const fh_region *b);
+
 /* ---- guide.c: one guide on its own, for levels and for changes made at run time ---- */
 
 /* The guide's name, regions and spline are put in `arena`. It must have a name. */

@@ -72,3 +72,22 @@ bool fh_check_range(const char *what, double value, double min, double max, fh_e
            fh_fail(error, FH_ERROR_INVALID, "%s is %.12g, but must be from %.12g to %.12g", what,
                    value, min, max);
 }
+
+bool fh_vector_cook(const char *what, const double xyz[3], double limit, fh_vec3 *out,
+                    fh_error *error) {
+    for (int i = 0; i < 3; i++) {
+        if (!fh_check_range(what, xyz[i], -limit, limit, error)) {
+            return false;
+        }
+    }
+    *out = fh_dvec_narrow(fh_dvec_of(xyz));
+    return true;
+}
+
+bool fh_axis_cook(const double axis[3], fh_vec3 *out, fh_error *error) {
+    if (!fh_vector_cook("axis", axis, FH_WORLD_EXTENT, out, error)) {
+        return false;
+    }
+    *out = fh_is_zero(*out) ? fh_vec(0, 1, 0) : fh_dvec_narrow(fh_dunit(fh_dvec_of(axis)));
+    return true;
+}

@@ -82,6 +82,15 @@ fh_dvec fh_transform_turn(const fh_transform *frame, fh_dvec local);
 bool fh_transform_place(const fh_transform *frame, fh_dvec local, const char *what, fh_point *out,
                         fh_error *error);
 
+/* Gives the unit vector along `axis`, or Y for one of no length. */
+bool fh_axis_cook(const double axis[3], fh_vec3 *out, fh_error *error);
+static inline bool fh_is_unit(fh_vec3 v) {
+    return fabsf(fh_length(v) - 1) <= 1e-4F;
+}
+/* A vector with each part up to `limit` either way. `what` names it in the message. */
+bool fh_vector_cook(const char *what, const double xyz[3], double limit, fh_vec3 *out,
+                    fh_error *error);
+
 /* Fails on a NaN too. */
 bool fh_check_range(const char *what, double value, double min, double max, fh_error *error);
 

@@ -73,6 +73,10 @@ static bool bounds_meet(const fh_region *a, const fh_region *b) {
     return fabsf(gap.x) < reach.x && fabsf(gap.y) < reach.y && fabsf(gap.z) < reach.z;
 }
 
+bool fh_regions_overlap(const fh_region *a, const fh_region *b) {
+    return bounds_meet(a, b) && regions_overlap(a, b);
+}
+
 static bool guides_overlap(const fh_guide *a, const fh_guide *b, int *effort) {
     for (int i = 0; i < a->region_count; i++) {
         for (int k = 0; k < b->region_count && ++*effort < EFFORT; k++) {

@@ -16,8 +16,8 @@ typedef enum fh_shape_kind {
     FH_SHAPE_STAIRS, /* solids only; like a ramp, it fills its box and rises toward local -Z */
     FH_SHAPE_RAMP,   /* solids only */
     FH_SHAPE_MESH,   /* solids only; its triangles block from both sides */
-    FH_SHAPE_SPHERE, /* guides and volumes only */
-    FH_SHAPE_CAPSULE /* guides and volumes only; upright in its own frame */
+    FH_SHAPE_SPHERE, /* not for solids */
+    FH_SHAPE_CAPSULE /* not for solids; upright in its own frame */
 } fh_shape_kind;
 
 /* `position` is the centre. `rotation` is about X, Y and Z, applied in the order Z, X, Y. */
@@ -50,8 +50,43 @@ typedef struct fh_motion_def {
     double to[3];
     double speed;
     double pause;
-    double spin; /* degrees a second about Y */
+    double spin; /* degrees a second about `axis` */
+    /* In place of `to`: x, y and z of each point that it visits after its own position. */
+    const double *path;
+    int path_count;
+    bool loop; /* from the last point it goes on to its own position, and pauses at every point */
+    /* NULL, or in place of `pause`: one for its own position, and then one for each point. */
+    const double *pauses;
+    bool has_pivot; /* if not, it turns about its own position */
+    double pivot[3];
+    double axis[3]; /* zero means Y */
+    double swing;   /* in place of `spin`: degrees either way... */
+    double period;  /* ...every so many seconds */
 } fh_motion_def;
+
+/* What opens a door. An `open` action, another door's `target` and the game open any door. */
+typedef enum fh_door_opens {
+    FH_OPENS_NEVER, /* it is no door */
+    FH_OPENS_TOUCH, /* a pawn that touches it, stands on it or uses it */
+    FH_OPENS_USE,
+    FH_OPENS_TRIGGER, /* nothing else */
+    FH_OPENS_STAND    /* a pawn that stands on it */
+} fh_door_opens;
+
+/* Doors of one name open together. A button is a door with a `target`, and a lift is one that
+ * opens when it is stood on. */
+typedef struct fh_door_def {
+    fh_door_opens opens;
+    double to[3];   /* where it slides to, unless it has an angle */
+    double angle;   /* by which it turns about `axis` */
+    bool has_pivot; /* if not, it turns about its own position */
+    double pivot[3];
+    double axis[3]; /* zero means Y */
+    double speed;   /* metres or degrees a second */
+    double wait;    /* for which it stands open */
+    bool stays_open;
+    const char *target; /* the name of doors that open with it, or NULL */
+} fh_door_def;
 
 typedef struct fh_solid_def {
     fh_label label;
@@ -63,6 +98,7 @@ typedef struct fh_solid_def {
     bool mantle;
     bool filled;  /* a mesh that is closed and wound outward, with no room inside */
     bool visible; /* only a hint for drawing; for decoration that blocks nothing, use no layers */
+    fh_door_def door; /* in place of a motion */
 } fh_solid_def;
 
 /* Shapes, arrow and spline are in the guide's frame. */
@@ -79,10 +115,55 @@ typedef struct fh_guide_def {
     int spline_count;
 } fh_guide_def;
 
+/* What a volume does to a pawn. All but the ladder act when the pawn enters. */
+typedef enum fh_action_kind {
+    FH_ACTION_NONE,
+    FH_ACTION_LADDER,
+    FH_ACTION_LAUNCH,
+    FH_ACTION_TELEPORT,
+    FH_ACTION_OPEN,
+    FH_ACTION_CHECKPOINT,
+    FH_ACTION_RESPAWN
+} fh_action_kind;
+
+typedef struct fh_action_def {
+    fh_action_kind kind;
+    double velocity[3]; /* of a launch */
+    /* The name of a teleport's marker, of a checkpoint's if it has one, or of the doors to open. */
+    const char *target;
+} fh_action_def;
+
 typedef struct fh_volume_def {
     fh_label label;
     fh_shape_def shape;
+    fh_action_def action;
 } fh_volume_def;
+
+/* A rigid body. */
+typedef struct fh_body_def {
+    fh_label label;
+    fh_shape_def shape; /* a box, a sphere or a capsule */
+    double velocity[3];
+    double mass; /* in kilograms */
+    double friction, rolling_friction, restitution;
+    uint32_t layers;
+    uint32_t color;
+    const char *drive; /* NULL, or what makes it a vehicle: "car", "drone" or a game's own */
+    bool respawns;     /* if it falls out of the level; if not, it is removed */
+} fh_body_def;
+
+typedef enum fh_joint_kind { FH_JOINT_HINGE, FH_JOINT_BALL } fh_joint_kind;
+
+/* In the world's frame, with the bodies where their definitions put them. */
+typedef struct fh_joint_def {
+    fh_joint_kind kind;
+    const char *body; /* a name */
+    const char *to;   /* another, or NULL for the world */
+    double position[3];
+    double axis[3]; /* a hinge's; zero means Y */
+    bool has_limits;
+    double limits[2]; /* the least and the greatest angle of a hinge */
+} fh_joint_def;
 
 /* A spawn or a marker. */
 typedef struct fh_place_def {
@@ -114,11 +195,16 @@ typedef struct fh_level_def {
     int spawn_count;
     const fh_place_def *markers;
     int marker_count;
+    const fh_body_def *bodies;
+    int body_count;
+    const fh_joint_def *joints;
+    int joint_count;
 } fh_level_def;
 
 FH_API fh_shape_def fh_shape_defaults(fh_shape_kind kind);
 FH_API fh_solid_def fh_solid_defaults(fh_shape_kind kind);
 FH_API fh_guide_def fh_guide_defaults(void);
+FH_API fh_body_def fh_body_defaults(fh_shape_kind kind);
 FH_API fh_level_def fh_level_defaults(void);
 
 /* Where level text comes from. `read` returns a file's bytes in memory from malloc, which the
@@ -150,6 +236,7 @@ typedef struct fh_level_info {
     double kill_y;
     int triangle_count, solid_count, guide_count, water_count, volume_count;
     int spawn_count, marker_count;
+    int body_count, joint_count;
 } fh_level_info;
 
 typedef struct fh_triangle {
@@ -167,13 +254,17 @@ typedef struct fh_solid_info {
     fh_point position;
     float yaw; /* how far it has spun */
     /* The rest never changes. */
-    const fh_triangle *triangles; /* as they are with `position` at `origin`, and no yaw */
+    const fh_triangle *triangles; /* as they are with `position` at `origin`, and not turned */
     int triangle_count;
     fh_point origin;
     uint32_t layers; /* with none, it is decoration */
     uint32_t color;  /* 0xRRGGBB */
     bool visible;
     bool filled; /* closed and wound outward, so that its back faces need not be drawn */
+    fh_door_opens opens;
+    /* This changes: how it has turned about `position`. If that is about Y alone, `yaw` says the
+     * same. */
+    fh_quat rotation;
 } fh_solid_info;
 
 /* The shape of water, of a volume or of a part of a guide: every point within `radius` of a box. A
@@ -185,9 +276,19 @@ typedef struct fh_region {
     float radius;
 } fh_region;
 
+typedef struct fh_volume_action {
+    fh_action_kind kind;
+    fh_vec3 velocity;   /* of a launch */
+    const char *target; /* as it was defined, or "" */
+    fh_point position;  /* of the marker that it names, or else the volume's centre */
+    float yaw;          /* of that marker */
+    fh_solid_id door;   /* the first of those that it opens */
+} fh_volume_action;
+
 typedef struct fh_volume {
     fh_label label;
     fh_region region;
+    fh_volume_action action;
 } fh_volume;
 
 typedef struct fh_guide_info {

@@ -122,7 +122,7 @@ Test(format, each_mistake_is_refused_with_its_place_and_cause) {
         {"{'solids':[]} x", "a.json:1:15: "},
         {"{\n'solids':[" BOX "\n" BOX "]}", "a.json:3:1: "},
         {"{'solids':[" BOX, "a.json:1:"},
-        {WITH("'version':2,'novelty':1"), "version: the level is version 2"},
+        {WITH("'version':3,'novelty':1"), "version: the level is version 3"},
         {WITH("'name':'a',\n'name':'b'"), "a.json:2:"},
         {WITH("'spwans':[]"), "did you mean \"spawns\""},
         {WITH("'Name':'a'"), "did you mean \"name\""},
