@@ -10,7 +10,7 @@ fh_body_def fh_body_defaults(fh_shape_kind kind) {
     return (fh_body_def){.shape = fh_shape_defaults(kind),
                          .mass = 20,
                          .friction = 0.6,
-.rolling_friction = 0.05,
+                         .rolling_friction = 0.05,
                          .layers = FH_ALL_LAYERS,
                          .color = 0xC08A4A,
                          .respawns = true};

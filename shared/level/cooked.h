@@ -58,7 +58,7 @@ typedef struct fh_solid {
     uint32_t layers;                    /* with none, it is decoration */
     uint32_t color;
     bool enabled, mantle, visible;
-    bool filled; /* closed and wound outward: true of every box, ramp and staircase */
+    bool filled;         /* closed and wound outward: true of every box, ramp and staircase */
     const fh_door *door; /* or NULL; a door has no motion */
 } fh_solid;
 

@@ -18,8 +18,9 @@ static bool has_room(int count, int limit, const char *what, fh_error *error) {
 }
 
 void fh_draft_discard(fh_draft *draft) {
-    fh_list *lists[] = {&draft->settings, &draft->triangles, &draft->solids, &draft->guides,
-                        &draft->water,    &draft->volumes,   &draft->spawns, &draft->markers, &draft->bodies, &draft->joints, &draft->joint_names};
+    fh_list *lists[] = {&draft->settings, &draft->triangles, &draft->solids,     &draft->guides,
+                        &draft->water,    &draft->volumes,   &draft->spawns,     &draft->markers,
+                        &draft->bodies,   &draft->joints,    &draft->joint_names};
     for (size_t i = 0; i < sizeof lists / sizeof(fh_list *); i++) {
         free(lists[i]->items);
     }

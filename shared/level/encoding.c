@@ -256,7 +256,8 @@ static bool read_setting(decoder *d) {
 }
 
 static bool read_solid(decoder *d) {
-    fh_solid solid = {.label = fh_label_read(&d->in, d->tags), .first_triangle = d->draft.triangles.count};
+    fh_solid solid = {.label = fh_label_read(&d->in, d->tags),
+                      .first_triangle = d->draft.triangles.count};
     solid.position = fh_get_point(&d->in);
     solid.motion.to = fh_get_point(&d->in);
     solid.motion.speed = fh_get_float(&d->in, 0, FH_MAX_SPEED);
@@ -384,8 +385,7 @@ static bool read_body(decoder *d) {
            read_list(d, "water", FH_MAX_WATER, read_water) &&
            read_list(d, "volumes", FH_MAX_VOLUMES, read_volume) &&
            read_list(d, "spawns", FH_MAX_SPAWNS, read_spawn) &&
-           read_list(d, "markers", FH_MAX_MARKERS, read_marker) &&
-           read_extension(d) &&
+           read_list(d, "markers", FH_MAX_MARKERS, read_marker) && read_extension(d) &&
            (d->in.left == 0 || fh_fail(d->error, FH_ERROR_INVALID, "more bytes follow its end"));
 }
 
@@ -394,8 +394,8 @@ bool fh_level_is_encoded(const uint8_t *bytes, size_t size) {
 }
 
 /* Sets `body` even if it then fails. */
-static bool unwrap(const uint8_t *bytes, size_t size, uint64_t *version, uint8_t **body, size_t *body_size,
-                   fh_error *error) {
+static bool unwrap(const uint8_t *bytes, size_t size, uint64_t *version, uint8_t **body,
+                   size_t *body_size, fh_error *error) {
     if (!fh_level_is_encoded(bytes, size)) {
         return fh_fail(error, FH_ERROR_INVALID, "it does not start as one does");
     }

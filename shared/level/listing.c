@@ -13,8 +13,8 @@ fh_level_info fh_level_describe(const fh_level *level) {
                            .volume_count = cooked->volume_count,
                            .spawn_count = cooked->spawn_count,
                            .marker_count = cooked->marker_count,
-.body_count = cooked->body_count,
-.joint_count = cooked->joint_count};
+                           .body_count = cooked->body_count,
+                           .joint_count = cooked->joint_count};
 }
 
 fh_solid_info fh_solid_info_of(const fh_solid *solid, const fh_triangle *triangles) {
@@ -30,8 +30,8 @@ fh_solid_info fh_solid_info_of(const fh_solid *solid, const fh_triangle *triangl
                            .color = solid->color,
                            .visible = solid->visible,
                            .filled = solid->filled,
-.opens = solid->door ? solid->door->opens : FH_OPENS_NEVER,
-.rotation = fh_quat_identity()};
+                           .opens = solid->door ? solid->door->opens : FH_OPENS_NEVER,
+                           .rotation = fh_quat_identity()};
 }
 
 bool fh_level_solid(const fh_level *level, fh_solid_id solid, fh_solid_info *info) {

@@ -119,7 +119,8 @@ static bool read_file(parser *p, const char *path, fh_error *error) {
     read_level(p, fh_json_root(file));
     bool is_valid = fh_json_ok(file, error);
     if (is_valid && p->referrers.count > referrers) {
-        is_valid = fh_list_add(&p->kept_files, (const void *)&file, 1, sizeof(fh_json_file *), error);
+        is_valid =
+            fh_list_add(&p->kept_files, (const void *)&file, 1, sizeof(fh_json_file *), error);
         if (is_valid) {
             return true;
         }
@@ -231,8 +232,9 @@ static void hold_to_version_1(fh_json object) {
     refuse_later_keys(object, FH_JSON_NAMES("bodies", "joints"));
     fh_json_each (solid, fh_json_list(fh_json_get(object, "solids"), 0, FH_MAX_SOLIDS)) {
         refuse_later_keys(solid, FH_JSON_NAMES("door"));
-        refuse_later_keys(fh_json_get(solid, "motion"), FH_JSON_NAMES("path", "loop", "pauses", "pivot",
-                                                            "axis", "swing", "period"));
+        refuse_later_keys(
+            fh_json_get(solid, "motion"),
+            FH_JSON_NAMES("path", "loop", "pauses", "pivot", "axis", "swing", "period"));
     }
     fh_json_each (volume, fh_json_list(fh_json_get(object, "volumes"), 0, FH_MAX_VOLUMES)) {
         refuse_later_keys(volume, FH_JSON_NAMES("action"));
@@ -249,7 +251,8 @@ static void read_level(parser *p, fh_json object) {
         hold_to_version_1(object);
     }
     fh_json_keys(object, FH_JSON_NAMES("version", "name", "include", "kill_y", "settings", "spawns",
-                                       "solids", "guides", "water", "volumes", "markers", "bodies", "joints"));
+                                       "solids", "guides", "water", "volumes", "markers", "bodies",
+                                       "joints"));
     fh_json includes = fh_json_get(object, "include");
     if (p->depth == 0 && fh_json_count(fh_json_list(includes, 0, FH_MAX_LEVEL_FILES)) == 0) {
         (void)fh_json_need(object, "solids");

@@ -12,7 +12,9 @@ enum { MOST_KEYS = 24, LAYER_COUNT = 16 };
 
 #define LABEL_KEYS "name", "tags", "properties"
 #define SOLID_KEYS "layers", "color", "enabled", "mantle", "visible", "motion", "door"
-#define BODY_KEYS "layers", "color", "velocity", "mass", "friction", "rolling_friction", "restitution", "drive", "fallen"
+#define BODY_KEYS                                                                                  \
+    "layers", "color", "velocity", "mass", "friction", "rolling_friction", "restitution", "drive", \
+        "fallen"
 
 static void read_vector(fh_json list, double out[3]) {
     fh_json_numbers(list, 3, -FH_WORLD_EXTENT, FH_WORLD_EXTENT, out);
@@ -127,10 +129,9 @@ static void check_shape_keys(fh_json object, fh_shape_kind kind, const char *con
 /* With no "shape", a misspelling of it is the likelier fault, and the more useful message. */
 static fh_json need_shape(fh_json object) {
     if (!fh_json_has(fh_json_get(object, "shape"))) {
-        fh_json_keys(object,
-                     FH_JSON_NAMES("shape", "position", "rotation", "size", "steps", "radius",
-                                   "height", "vertices", "triangles", "filled", LABEL_KEYS,
-                                   SOLID_KEYS, BODY_KEYS, "action"));
+        fh_json_keys(object, FH_JSON_NAMES("shape", "position", "rotation", "size", "steps",
+                                           "radius", "height", "vertices", "triangles", "filled",
+                                           LABEL_KEYS, SOLID_KEYS, BODY_KEYS, "action"));
     }
     return fh_json_need(object, "shape");
 }
@@ -161,8 +162,10 @@ fh_shape_def fh_read_region(fh_json object) {
 
 static fh_action_def read_action(fh_json object) {
     /* The key that each kind has beside its type. */
-    static const char *const keys[] = {[FH_ACTION_LAUNCH] = "velocity", [FH_ACTION_TELEPORT] = "to",
-                                       [FH_ACTION_OPEN] = "solid", [FH_ACTION_CHECKPOINT] = "to",
+    static const char *const keys[] = {[FH_ACTION_LAUNCH] = "velocity",
+                                       [FH_ACTION_TELEPORT] = "to",
+                                       [FH_ACTION_OPEN] = "solid",
+                                       [FH_ACTION_CHECKPOINT] = "to",
                                        [FH_ACTION_RESPAWN] = NULL};
     fh_json_keys(object, FH_JSON_NAMES("type", "velocity", "to", "solid"));
     int choice = fh_json_choice(
@@ -253,9 +256,10 @@ static fh_door_def read_door(fh_json object, const double position[3]) {
     refuse_unless(!turns, object, "to", "a door has \"to\" or \"angle\", but not both");
     refuse_unless(turns, object, "pivot", "only a door with an \"angle\" turns");
     refuse_unless(turns, object, "axis", "only a door with an \"angle\" turns");
-    door.opens = (fh_door_opens)(FH_OPENS_TOUCH +
-                                 fh_json_choice(fh_json_get(object, "opens"),
-                                                FH_JSON_NAMES("touch", "use", "trigger", "stand"), 0));
+    door.opens =
+        (fh_door_opens)(FH_OPENS_TOUCH +
+                        fh_json_choice(fh_json_get(object, "opens"),
+                                       FH_JSON_NAMES("touch", "use", "trigger", "stand"), 0));
     read_vector(fh_json_get(object, "to"), door.to);
     door.angle = fh_json_number(fh_json_get(object, "angle"), -360, 360, 0);
     door.has_pivot = has_key(object, "pivot");
@@ -307,9 +311,7 @@ fh_solid_def fh_read_solid(fh_json object) {
     fh_shape_kind kind = kinds[fh_json_choice(need_shape(object),
                                               FH_JSON_NAMES("box", "stairs", "ramp", "mesh"), 0)];
     fh_solid_def solid = fh_solid_defaults(kind);
-    solid.shape = read_shape(
-        object, kind,
-        FH_JSON_NAMES(LABEL_KEYS, SOLID_KEYS));
+    solid.shape = read_shape(object, kind, FH_JSON_NAMES(LABEL_KEYS, SOLID_KEYS));
     if (kind == FH_SHAPE_MESH) {
         read_mesh(object, &solid.shape);
     } else {

@@ -29,6 +29,7 @@ static const resource resources[] = {
     [FH_KIND_PRESET] = {"presets", 48, FH_MAX_PARTS_OF_A_KIND},
     [FH_KIND_OBJECT] = {"types of object", 48, FH_MAX_PARTS_OF_A_KIND},
     [FH_KIND_MESSAGE] = {"types of message", 48, FH_MAX_PARTS_OF_A_KIND},
+    [FH_KIND_VEHICLE] = {"vehicles", 48, FH_MAX_PARTS_OF_A_KIND},
     [STATE_WORDS] = {"numbers in a pawn's state", 90, FH_MAX_STATE_WORDS},
     [STATE_BITS] = {"bits of a pawn's state, which must fit about half a datagram; give fields a "
                     "range and a step",

@@ -16,6 +16,8 @@ FH_API const fh_mode fh_mode_swimming;
 /* The cheap mode for crowds: it trusts its input to stay on a path, and collides with nothing. */
 FH_API const fh_mode fh_mode_nav_walking;
 FH_API const fh_mode fh_mode_mantling;
+FH_API const fh_mode fh_mode_climbing; /* on a ladder */
+FH_API const fh_mode fh_mode_seated;   /* in a vehicle, which is its base */
 
 /* ---- Tags ---- */
 
@@ -43,6 +45,8 @@ FH_API const fh_event_type fh_event_stance;     /* 1 for crouching, 0 for standi
 FH_API const fh_event_type fh_event_base;       /* the fh_solid_id now ridden */
 FH_API const fh_event_type fh_event_tags;       /* they changed; ask fh_pawn_has_tag */
 FH_API const fh_event_type fh_event_transition; /* the transition that fired */
+FH_API const fh_event_type fh_event_use;        /* the fh_solid_id of the door or vehicle */
+FH_API const fh_event_type fh_event_action;     /* the index of the volume that acted */
 
 /* ---- Curves ---- */
 
@@ -221,6 +225,10 @@ typedef struct fh_settings {
     float min_tread;
     float coyote_time, jump_buffer_time;
     bool pawn_solid;
+
+    float use_reach, climb_speed;
+    float pawn_mass;  /* kilograms, as rigid bodies feel it */
+    float push_force; /* newtons, with which it pushes a body */
 } fh_settings;
 
 FH_API const fh_block fh_settings_block;

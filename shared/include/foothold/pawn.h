@@ -47,7 +47,16 @@ typedef struct fh_input {
     bool jump;           /* a press: true once, not for as long as the key is down */
     bool dash;           /* a press */
     const fh_mode *mode; /* a suggestion, taken only if that mode is open to input */
+    bool use;            /* a press: it opens a door, or boards or leaves a vehicle */
 } fh_input;
+
+/* What the driver of a vehicle asks of it. */
+typedef struct fh_vehicle_controls {
+    fh_vec3 move; /* in the view's frame, with a length of up to 1; guides leave it alone */
+    float view_yaw, view_pitch;
+    bool jump, dash; /* pressed in that tick */
+    bool crouch;
+} fh_vehicle_controls;
 
 /* ---- Orders ---- */
 

@@ -55,6 +55,10 @@ static const fh_field setting_fields[] = {
     {NUMBER(coyote_time, 0, 1)},
     {NUMBER(jump_buffer_time, 0, 1)},
     {SETTING(pawn_solid, BOOL)},
+    {NUMBER(use_reach, 0, 16)},
+    {NUMBER(climb_speed, 0, FH_MAX_SPEED)},
+    {NUMBER(pawn_mass, 1, 100000)},
+    {NUMBER(push_force, 0, 10000000)},
 };
 
 static const fh_settings default_settings = {
@@ -97,6 +101,10 @@ static const fh_settings default_settings = {
     .mantle_max_time = 1,
     .mantle_blend_time = 0.1F,
     .min_tread = 0.1F,
+    .use_reach = 2,
+    .climb_speed = 3,
+    .pawn_mass = 80,
+    .push_force = 800,
 };
 
 const fh_block fh_settings_block = {"settings", FH_TABLE(fh_settings, setting_fields),
