@@ -283,8 +283,10 @@ static void read_server_steps(fh_replication *replication, const fh_snapshot *sn
             replication->connection->stats->missed_inputs +=
                 replication->has_started && tick >= replication->start;
         }
-        step->external = (fh_external_input){
-            {fed->push[0], fed->push[1]}, fed->stack, fed->has_target, fed->target};
+        step->external = (fh_external_input){{fed->push[0], fed->push[1]},
+                                             fed->stack,
+                                             .has_target = fed->has_target,
+                                             .target = fed->target};
         add_orders(&step->external, tick, externals->orders, externals->order_count);
     }
 }

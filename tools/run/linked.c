@@ -89,7 +89,7 @@ static void produce(void *user, fh_test_client *test_client, fh_tick tick) {
     fh_input input = fh_script_input(&run->play->scenario->pawns[test_client->index], at);
     fh_pawn own;
     if (!in_script(run, tick)) {
-        input.jump = input.dash = false;
+        input.jump = input.dash = input.use = false;
     } else if (fh_client_pawn(test_client->client, &own)) {
         run->play->steering.pawns[test_client->index] = own;
         fh_steering_update(&run->play->steering, fh_server_world(test_client->harness->server),

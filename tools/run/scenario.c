@@ -155,7 +155,7 @@ fh_input fh_script_input(const fh_scenario_pawn *script, int tick) {
     const fh_script_entry *latest = fh_script_at(script, tick);
     fh_input input = latest->input;
     if (latest->tick != tick) {
-        input.jump = input.dash = false;
+        input.jump = input.dash = input.use = false;
     }
     return input;
 }
