@@ -1,5 +1,6 @@
 /* The solids that a mesh is baked from: the fixed ones, and those that a game has added or moved
- * and that are now at rest. A platform that the level sets moving is never among them. */
+ * and that are now at rest. A door, or a platform that the level sets moving, is never among them.
+ */
 #include "nav/mesh/mesh.h"
 
 #include "shared/world/world.h"
@@ -9,11 +10,10 @@ static uint32_t layers_of(const fh_world *world) {
 }
 
 bool fh_is_still(const fh_world *world, fh_solid_id solid) {
-    const fh_platform *platform = world->scene.solids[solid].platform;
-    const fh_solid_motion *own =
-        solid <= world->cooked->solid_count ? &world->cooked->solids[solid - 1].motion : NULL;
-    return !platform || (fh_is_zero(platform->velocity) && platform->spin == 0 &&
-                         (!own || (own->speed == 0 && own->spin == 0)));
+    const fh_platform *platform = fh_moving_platform(world, solid);
+    return !fh_is_body(solid) &&
+           (!platform ||
+            (fh_platform_rests(platform) && !fh_solid_moves(fh_world_form(world, solid, NULL))));
 }
 
 static bool is_in_the_way(const fh_world *world, const fh_platform *platform) {
@@ -27,7 +27,7 @@ static bool gather_placed(const fh_platform *platform, fh_box box, int most, fh_
     for (int i = 0; i < platform->tree.face_count && faces->count < most; i++) {
         fh_face face = platform->tree.faces[i];
         fh_box bounds = fh_box_empty();
-        face.normal = fh_turn(face.normal, pose.yaw);
+        face.normal = fh_pose_turn(pose, face.normal);
         for (int k = 0; k < 3; k++) {
             face.corners[k] = fh_pose_to_world(pose, platform->pivot, face.corners[k]);
             bounds = fh_box_union(bounds, (fh_box){face.corners[k], face.corners[k]});

@@ -27,6 +27,12 @@ static bool has_room(fh_nearby *nearby) {
     return !nearby->is_partial;
 }
 
+void fh_nearby_add(fh_nearby *nearby, const fh_vec3 corners[3], fh_vec3 normal, fh_solid_id solid) {
+    if (has_room(nearby)) {
+        put(nearby, nearby->count++, corners, normal, solid);
+    }
+}
+
 static void gather_fixed(fh_nearby *nearby, fh_box box) {
     const fh_scene *scene = nearby->filter.scene;
     int found = fh_tree_collect(&scene->fixed, &box, nearby->found_nodes, nearby->found_faces,
@@ -51,8 +57,10 @@ static void gather_fixed(fh_nearby *nearby, fh_box box) {
     }
 }
 
-static fh_vec3 turned(fh_vec3 v, fh_vec3 east) {
-    return fh_vec(v.x * east.x - v.z * east.z, v.y, v.z * east.x + v.x * east.z);
+/* `east` is where a pose that is not tilted turns X to. */
+static inline fh_vec3 turned(fh_vec3 v, const fh_pose *pose, fh_vec3 east) {
+    return pose->is_tilted ? fh_rotate(pose->rotation, v)
+                           : fh_vec(v.x * east.x - v.z * east.z, v.y, v.z * east.x + v.x * east.z);
 }
 
 static void gather_platform(fh_nearby *nearby, const fh_platform *platform) {
@@ -64,6 +72,9 @@ static void gather_platform(fh_nearby *nearby, const fh_platform *platform) {
     glm_vec3_add(nearby->low, half, middle);
     fh_vec3 reach = fh_vec(half[0] * fabsf(east.x) + half[2] * fabsf(east.z), half[1],
                            half[2] * fabsf(east.x) + half[0] * fabsf(east.z));
+    if (pose.is_tilted) {
+        reach = fh_turned_reach(fh_quat_inverse(pose.rotation), fh_vec(half[0], half[1], half[2]));
+    }
     fh_point centre = fh_point_offset(nearby->origin, fh_vec(middle[0], middle[1], middle[2]));
     fh_vec3 shift = fh_between(nearby->origin, pose.position);
     fh_tree_search search;
@@ -72,9 +83,10 @@ static void gather_platform(fh_nearby *nearby, const fh_platform *platform) {
     for (const fh_face *face; (face = fh_tree_search_next(&search)) && has_room(nearby);) {
         fh_vec3 corners[3];
         for (int i = 0; i < 3; i++) {
-            corners[i] = fh_add(shift, turned(fh_between(platform->pivot, face->corners[i]), east));
+            corners[i] =
+                fh_add(shift, turned(fh_between(platform->pivot, face->corners[i]), &pose, east));
         }
-        put(nearby, nearby->count++, corners, turned(face->normal, east), face->solid);
+        put(nearby, nearby->count++, corners, turned(face->normal, &pose, east), face->solid);
     }
 }
 
@@ -107,8 +119,13 @@ void fh_nearby_gather(fh_nearby *nearby) {
     gather_fixed(nearby, box);
     for (int i = 0; i < scene->platform_count; i++) {
         const fh_platform *platform = scene->platforms[i];
-        if (fh_boxes_touch(platform->bounds[nearby->filter.moment], box) &&
-            fh_filter_sees(&nearby->filter, platform)) {
+        if (!fh_boxes_touch(platform->bounds[nearby->filter.moment], box) ||
+            !fh_filter_sees(&nearby->filter, platform)) {
+            continue;
+        }
+        if (fh_is_body(platform->solid)) {
+            fh_nearby_gather_body(nearby, platform);
+        } else {
             gather_platform(nearby, platform);
         }
     }

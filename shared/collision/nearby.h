@@ -77,10 +77,10 @@ static inline fh_vec3 fh_nearby_begin(fh_nearby *nearby, const fh_filter *filter
         nearby->is_gathered = false;
         at = fh_vec(0, 0, 0);
     }
-    if (!nearby->is_gathered || old->layers != filter->layers || old->skipped != filter->skipped ||
-        old->fixed_only != filter->fixed_only || old->moment != filter->moment ||
-        old->share != filter->share || old->has_floor != filter->has_floor ||
-        old->floor != filter->floor) {
+    if (!nearby->is_gathered || old->scene != filter->scene || old->layers != filter->layers ||
+        old->skipped != filter->skipped || old->fixed_only != filter->fixed_only ||
+        old->moment != filter->moment || old->share != filter->share ||
+        old->has_floor != filter->has_floor || old->floor != filter->floor) {
         nearby->filter = *filter;
         nearby->is_gathered = false;
     }
@@ -89,6 +89,9 @@ static inline fh_vec3 fh_nearby_begin(fh_nearby *nearby, const fh_filter *filter
 
 /* Gathers the triangles between `low` and `high`, in place of those that it had. */
 void fh_nearby_gather(fh_nearby *nearby);
+/* For that: the triangles of a body, and one triangle, if there is room. */
+void fh_nearby_gather_body(fh_nearby *nearby, const fh_platform *platform);
+void fh_nearby_add(fh_nearby *nearby, const fh_vec3 corners[3], fh_vec3 normal, fh_solid_id solid);
 /* Measures the triangles as they are against `extent` and `at`, and lists those that touch. */
 void fh_nearby_measure(fh_nearby *nearby);
 /* Also sorts those into contacts. */
@@ -163,7 +166,8 @@ static inline bool fh_nearby_is_on_face(const fh_nearby *nearby, int triangle) {
 }
 
 static inline bool fh_nearby_is_filled(const fh_nearby *nearby, int triangle) {
-    return nearby->filter.scene->solids[nearby->solids[triangle]].filled;
+    fh_solid_id solid = nearby->solids[triangle];
+    return fh_is_body(solid) || nearby->filter.scene->solids[solid].filled;
 }
 
 /* A contact as a hit. Of the faces that meet at an edge, it names the one most against `cast`. */

@@ -17,9 +17,13 @@ static float worst_gap(const fh_nearby *nearby) {
     return worst;
 }
 
-static bool is_in_solid(const fh_probe *probe) {
+static fh_point middle_of(const fh_probe *probe) {
     fh_vec3 middle = fh_add(probe->at, fh_vec(0, probe->extent.height / 2, 0));
-    return fh_inside_solid(&probe->nearby->filter, fh_point_offset(probe->nearby->origin, middle));
+    return fh_point_offset(probe->nearby->origin, middle);
+}
+
+static bool is_in_solid(const fh_probe *probe) {
+    return fh_inside_solid(&probe->nearby->filter, middle_of(probe));
 }
 
 bool fh_probe_overlaps(const fh_probe *probe) {
@@ -27,8 +31,14 @@ bool fh_probe_overlaps(const fh_probe *probe) {
     return probe->nearby->is_partial || worst_gap(probe->nearby) < INSIDE || is_in_solid(probe);
 }
 
+static bool is_body(const fh_nearby *nearby, const fh_contact *contact) {
+    return fh_is_body(nearby->solids[contact->triangle]);
+}
+
+/* A body gives way, so it never counts as a solid that moves. */
 static bool is_moving(const fh_nearby *nearby, const fh_contact *contact) {
-    return nearby->filter.scene->solids[nearby->solids[contact->triangle]].moving_layers != 0;
+    return !is_body(nearby, contact) &&
+           nearby->filter.scene->solids[nearby->solids[contact->triangle]].moving_layers != 0;
 }
 
 /* Of the solids that squeeze a capsule, the one whose surface moves fastest along its normal; or 0.
@@ -38,9 +48,9 @@ static fh_solid_id find_crusher(const fh_nearby *nearby) {
     float fastest = LEAST_CRUSHING_SPEED;
     for (int i = 0; i < nearby->contact_count; i++) {
         const fh_contact *contact = &nearby->contacts[i];
-        const fh_platform *platform =
-            nearby->filter.scene->solids[nearby->solids[contact->triangle]].platform;
-        if (platform) {
+        if (is_moving(nearby, contact)) {
+            const fh_platform *platform =
+                nearby->filter.scene->solids[nearby->solids[contact->triangle]].platform;
             fh_point axis = fh_filter_pose(&nearby->filter, platform).position;
             fh_vec3 arm = fh_sub(contact->point, fh_between(nearby->origin, axis));
             float speed = fabsf(fh_dot(fh_platform_velocity(platform, arm), contact->normal));
@@ -51,8 +61,17 @@ static fh_solid_id find_crusher(const fh_nearby *nearby) {
     return crusher;
 }
 
-/* Besides a solid's id, what a push may leave out. */
-enum { NO_SOLID = 0, ALL_THAT_MOVE = -1 };
+/* Besides a solid's id, what a push may leave out. All but the first leave out the bodies too. */
+enum { NO_SOLID = 0, BODIES = -1, ALL_THAT_MOVE = -2 };
+
+static bool is_left_out(const fh_nearby *nearby, const fh_contact *contact, int left_out) {
+    fh_solid_id solid = nearby->solids[contact->triangle];
+    if (fh_is_body(solid)) {
+        return left_out != NO_SOLID;
+    }
+    return left_out == ALL_THAT_MOVE ? is_moving(nearby, contact)
+                                     : solid == (left_out == BODIES ? NO_SOLID : left_out);
+}
 
 /* A push that leaves every contact a gap of at least `least`, if there is one. */
 static bool solve(const fh_nearby *nearby, float least, int left_out, fh_vec3 *push) {
@@ -62,8 +81,7 @@ static bool solve(const fh_nearby *nearby, float least, int left_out, fh_vec3 *p
         for (int i = 0; i < nearby->contact_count; i++) {
             const fh_contact *contact = &nearby->contacts[i];
             float needed = least - contact->gap - fh_dot(contact->normal, *push);
-            if (needed > 0 && nearby->solids[contact->triangle] != left_out &&
-                !(left_out == ALL_THAT_MOVE && is_moving(nearby, contact))) {
+            if (needed > 0 && !is_left_out(nearby, contact, left_out)) {
                 *push = fh_add_scaled(*push, contact->normal, needed);
                 most_needed = fh_max(most_needed, needed);
             }
@@ -75,11 +93,15 @@ static bool solve(const fh_nearby *nearby, float least, int left_out, fh_vec3 *p
     return false;
 }
 
-/* In a squeeze it gives up the skin, then the crusher, then every moving solid. With none of those
- * it gives up half the depth. */
+/* In a squeeze it gives up the skin, then the bodies, then the crusher, then every moving solid.
+ * With none of those it gives up half the depth. */
 static fh_vec3 best_push(const fh_nearby *nearby) {
     fh_vec3 push;
     if (solve(nearby, 0, NO_SOLID, &push) || solve(nearby, -FH_SKIN, NO_SOLID, &push)) {
+        return push;
+    }
+    if (nearby->filter.scene->body_count > 0 &&
+        (solve(nearby, 0, BODIES, &push) || solve(nearby, -FH_SKIN, BODIES, &push))) {
         return push;
     }
     fh_solid_id crusher = find_crusher(nearby);
@@ -91,8 +113,8 @@ static fh_vec3 best_push(const fh_nearby *nearby) {
         is_crushed |= is_moving(nearby, &nearby->contacts[i]);
     }
     float least = is_crushed ? 0 : worst_gap(nearby) / 2;
-    return solve(nearby, least, is_crushed ? ALL_THAT_MOVE : NO_SOLID, &push) ? push
-                                                                              : fh_vec(0, 0, 0);
+    return solve(nearby, least, is_crushed ? ALL_THAT_MOVE : BODIES, &push) ? push
+                                                                            : fh_vec(0, 0, 0);
 }
 
 bool fh_probe_clear(fh_probe *probe) {
@@ -117,7 +139,17 @@ bool fh_probe_clear(fh_probe *probe) {
 }
 
 bool fh_probe_is_buried(const fh_probe *probe, bool suspected) {
-    return (suspected || worst_gap(probe->nearby) < INSIDE) && is_in_solid(probe);
+    if (!suspected && worst_gap(probe->nearby) >= INSIDE) {
+        return false;
+    }
+    fh_filter filter = probe->nearby->filter;
+    fh_scene solids = *filter.scene;
+    while (solids.platform_count > 0 &&
+           fh_is_body(solids.platforms[solids.platform_count - 1]->solid)) {
+        solids.platform_count--;
+    }
+    filter.scene = &solids;
+    return fh_inside_solid(&filter, middle_of(probe));
 }
 
 /* A ray leaves the filled solids that it starts in freely. Of the rest only the crusher may be

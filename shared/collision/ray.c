@@ -57,7 +57,8 @@ bool fh_cast_ray(const fh_filter *filter, fh_point from, fh_vec3 travel, fh_hit 
     const fh_scene *scene = filter->scene;
     ray cast = {from, travel, 1, NULL};
     cast_at_tree(&cast, &scene->fixed, filter, true);
-    float yaw = 0;
+    fh_pose struck = {.yaw = 0};
+    fh_hit on_body = {.fraction = 1};
     fh_point to = fh_point_offset(from, travel);
     fh_box reach = fh_box_union((fh_box){from, from}, (fh_box){to, to});
     for (int i = 0; i < scene->platform_count; i++) {
@@ -67,16 +68,29 @@ bool fh_cast_ray(const fh_filter *filter, fh_point from, fh_vec3 travel, fh_hit 
             continue;
         }
         fh_pose pose = fh_filter_pose(filter, platform);
-        ray own = {fh_pose_to_own(pose, platform->pivot, from), fh_turn(travel, -pose.yaw),
+        if (fh_is_body(platform->solid)) {
+            if (fh_primitive_cast(&platform->primitive, &pose, (fh_capsule){from}, travel, 0,
+                                  &on_body)) {
+                on_body.solid = platform->solid;
+            }
+            continue;
+        }
+        ray own = {fh_pose_to_own(pose, platform->pivot, from), fh_pose_turn_back(pose, travel),
                    cast.nearest, NULL};
         cast_at_tree(&own, &platform->tree, filter, false);
         if (own.face) {
             cast = own;
-            yaw = pose.yaw;
+            struck = pose;
         }
     }
+    if (on_body.solid && on_body.fraction < cast.nearest) {
+        if (hit) {
+            *hit = on_body;
+        }
+        return true;
+    }
     if (cast.face && hit) {
-        fh_vec3 normal = fh_turn(cast.face->normal, yaw);
+        fh_vec3 normal = fh_pose_turn(struck, cast.face->normal);
         normal = fh_scale(normal, fh_dot(normal, travel) > 0 ? -1.0F : 1.0F);
         float fraction = (float)cast.nearest;
         *hit = (fh_hit){fraction, fh_point_offset(from, fh_scale(travel, fraction)), normal, normal,
@@ -117,16 +131,22 @@ static int exits_above(const fh_tree *tree, const fh_filter *filter, bool is_fix
     return exits;
 }
 
+static bool holds(const fh_filter *filter, const fh_platform *platform, fh_point point) {
+    fh_pose pose = fh_filter_pose(filter, platform);
+    if (fh_is_body(platform->solid)) {
+        return fh_primitive_gap(&platform->primitive, &pose, (fh_capsule){point}) <= 0;
+    }
+    return exits_above(&platform->tree, filter, false,
+                       fh_pose_to_own(pose, platform->pivot, point)) > 0;
+}
+
 bool fh_inside_solid(const fh_filter *filter, fh_point point) {
     const fh_scene *scene = filter->scene;
     for (int i = 0; i < scene->platform_count; i++) {
         const fh_platform *platform = scene->platforms[i];
         if (fh_boxes_touch(platform->bounds[filter->moment], (fh_box){point, point}) &&
-            fh_filter_sees(filter, platform)) {
-            fh_point own = fh_pose_to_own(fh_filter_pose(filter, platform), platform->pivot, point);
-            if (exits_above(&platform->tree, filter, false, own) > 0) {
-                return true;
-            }
+            fh_filter_sees(filter, platform) && holds(filter, platform, point)) {
+            return true;
         }
     }
     return exits_above(&scene->fixed, filter, true, point) > 0;

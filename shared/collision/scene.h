@@ -2,22 +2,7 @@
 #ifndef FH_COLLISION_SCENE_H
 #define FH_COLLISION_SCENE_H
 
-#include "shared/collision/tree.h"
-
-/* Only a filter can be between the two edges. */
-typedef enum fh_tick_edge { FH_TICK_START, FH_TICK_END, FH_TICK_WITHIN } fh_tick_edge;
-
-/* A solid with an index of its own, because it moves or may come to. */
-typedef struct fh_platform {
-    fh_solid_id solid;
-    fh_tree tree;
-    fh_point pivot; /* the solid's position among its own triangles */
-    fh_pose poses[2];
-    fh_box bounds[3]; /* the last holds it all through the tick */
-    float turn;       /* degrees in this tick, not wrapped */
-    fh_vec3 velocity; /* over this tick, before rounding to the grid */
-    float spin;
-} fh_platform;
+#include "shared/collision/platform.h"
 
 typedef struct fh_solid_state {
     uint32_t fixed_layers;  /* with which its faces in the common index block; often none... */
@@ -31,7 +16,25 @@ typedef struct fh_scene {
     fh_solid_state *solids; /* by id */
     fh_platform **platforms;
     int platform_count;
+    /* Only a pawn's step has bodies in its scene. They are the last of `platforms` too. */
+    const fh_platform *bodies;
+    int body_count;
 } fh_scene;
+
+/* NULL unless the id is that of a body in the scene. */
+static inline const fh_platform *fh_scene_body(const fh_scene *scene, fh_solid_id solid) {
+    for (int i = 0; i < scene->body_count; i++) {
+        if (scene->bodies[i].solid == solid) {
+            return &scene->bodies[i];
+        }
+    }
+    return NULL;
+}
+
+static inline uint32_t fh_platform_layers(const fh_scene *scene, const fh_platform *platform) {
+    return fh_is_body(platform->solid) ? platform->layers
+                                       : scene->solids[platform->solid].moving_layers;
+}
 
 /* Which solids a query sees, and when. */
 typedef struct fh_filter {
@@ -48,40 +51,12 @@ typedef struct fh_filter {
 
 static inline bool fh_filter_sees(const fh_filter *filter, const fh_platform *platform) {
     return !filter->fixed_only && platform->solid != filter->skipped &&
-           (filter->scene->solids[platform->solid].moving_layers & filter->layers) != 0;
-}
-
-static inline fh_pose fh_platform_pose_within(const fh_platform *platform, float share) {
-    fh_pose from = platform->poses[FH_TICK_START];
-    fh_vec3 way = fh_between(from.position, platform->poses[FH_TICK_END].position);
-    return (fh_pose){fh_point_offset(from.position, fh_scale(way, share)),
-                     from.yaw + platform->turn * share};
-}
-
-/* No point of it is further than this from the upright axis that it spins about. */
-static inline float fh_platform_radius(const fh_platform *platform) {
-    fh_vec3 low = fh_between(platform->pivot, platform->tree.bounds.low);
-    fh_vec3 high = fh_between(platform->pivot, platform->tree.bounds.high);
-    return fh_length(fh_vec(fh_max(-low.x, high.x), 0, fh_max(-low.z, high.z)));
-}
-
-/* Of the point at `arm` from its position. */
-static inline fh_vec3 fh_platform_velocity(const fh_platform *platform, fh_vec3 arm) {
-    return fh_add(platform->velocity, fh_cross(fh_vec(0, platform->spin * 0.017453292F, 0), arm));
+           (fh_platform_layers(filter->scene, platform) & filter->layers) != 0;
 }
 
 static inline fh_pose fh_filter_pose(const fh_filter *filter, const fh_platform *platform) {
     return filter->moment == FH_TICK_WITHIN ? fh_platform_pose_within(platform, filter->share)
                                             : platform->poses[filter->moment];
-}
-
-/* Between the world and the frame of a solid's own triangles. */
-static inline fh_point fh_pose_to_world(fh_pose pose, fh_point pivot, fh_point own) {
-    return fh_point_offset(pose.position, fh_turn(fh_between(pivot, own), pose.yaw));
-}
-
-static inline fh_point fh_pose_to_own(fh_pose pose, fh_point pivot, fh_point point) {
-    return fh_point_offset(pivot, fh_turn(fh_between(pose.position, point), -pose.yaw));
 }
 
 /* Rays pass out of filled solids freely. */

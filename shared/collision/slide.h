@@ -65,8 +65,9 @@ bool fh_probe_sweep(fh_probe *probe, fh_vec3 travel, fh_hit *hit);
 bool fh_probe_overlaps(const fh_probe *probe);
 /* Pushes the probe out of surfaces, never through one. False if a moving solid is crushing it. */
 bool fh_probe_clear(fh_probe *probe);
-/* After fh_probe_clear: whether its middle is in a filled solid, whose faces then hold it in. That
- * takes a ray, so it only looks if a surface still overlaps, or if `suspected`. */
+/* After fh_probe_clear: whether its middle is in a filled solid other than a body, whose faces
+ * then hold it in. That takes a ray, so it only looks if a surface still overlaps, or if
+ * `suspected`. */
 bool fh_probe_is_buried(const fh_probe *probe, bool suspected);
 /* Moves the probe to a place within `reach` where it fits. With `by_open_way`, only to one that it
  * could get to if what crushes or buries it were not there. */

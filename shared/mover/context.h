@@ -31,6 +31,8 @@ struct fh_step {
     const fh_rules *rules;
     fh_workspace *workspace;
     fh_nearby *nearby; /* the workspace's */
+    /* What queries meet, and what the pawn does. With no body near, both are the world's. */
+    const fh_scene *scene, *obstacles;
     fh_pawn_id pawn;
     fh_state *state; /* changed in place, but for `velocity`, which is written when the tick ends */
     fh_core_state *core;
@@ -67,7 +69,18 @@ static inline bool fh_step_accepts(fh_step *step, fh_vec3 v, const char *subject
 }
 
 static inline fh_filter fh_step_filter(const fh_step *step, uint32_t layers) {
-    return (fh_filter){&step->world->scene, FH_TICK_END, layers};
+    return (fh_filter){step->scene, FH_TICK_END, layers};
+}
+
+/* For the pawn's own moves. */
+static inline fh_filter fh_own_filter(const fh_step *step, uint32_t layers) {
+    return (fh_filter){step->obstacles, FH_TICK_END, layers};
+}
+
+/* NULL unless it is a solid that moves, or a body in the external input. */
+static inline const fh_platform *fh_step_platform(const fh_step *step, fh_solid_id solid) {
+    return fh_is_body(solid) ? fh_scene_body(step->scene, solid)
+                             : fh_moving_platform(step->world, solid);
 }
 
 static inline uint32_t fh_own_layers(const fh_step *step) {
@@ -141,6 +154,20 @@ void fh_update_base(fh_step *step, fh_solid_id first_base);
 void fh_move_with_solids(fh_step *step);
 /* Warps a crushed or buried pawn, and the probe with it, to free room. False if there is none. */
 bool fh_escape(fh_step *step, fh_probe *probe);
+
+/* bodies.c */
+/* Adds those of the external input to the step's scenes. */
+void fh_meet_bodies(fh_step *step);
+void fh_take_knock(fh_step *step);
+/* Eases the pawn out of those that it passes through. */
+void fh_part_from_bodies(fh_step *step);
+/* After a slide that has `left` of the velocity `wished`: gives back as much as the bodies that
+ * stopped it are moving away. */
+fh_vec3 fh_keep_pace_with_bodies(const fh_step *step, const fh_probe *probe, fh_vec3 wished,
+                                 fh_vec3 left, bool is_level);
+
+/* doors.c: once the state is packed, asks any door to open that would strike the pawn next tick. */
+void fh_turn_back_doors(fh_step *step);
 
 /* stacking.c */
 /* Takes the carrier out of the state, whose words then mean what they do for a platform. */

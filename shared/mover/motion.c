@@ -24,7 +24,7 @@ static inline __attribute__((always_inline)) fh_probe probe_against(fh_step *ste
         cache->max_slope = max_slope;
         cache->walkable = least_walkable_normal(max_slope);
     }
-    fh_filter filter = fh_step_filter(step, layers);
+    fh_filter filter = fh_own_filter(step, layers);
     if (fh_has_head_below(step)) {
         filter.has_floor = true;
         filter.floor = step->head_level - (int32_t)(FH_SKIN * FH_GRID);
@@ -150,6 +150,10 @@ fh_motion fh_step_slide(fh_step *step, const fh_wish *wish, fh_slide_style style
     }
     fh_motion motion = style == FH_SLIDE_WALK ? walk(step, &probe, pushed, kept)
                                               : slide(step, &probe, style, pushed, kept);
+    if (step->scene->body_count > 0) {
+        motion.velocity = fh_keep_pace_with_bodies(
+            step, &probe, kept, motion.velocity, style == FH_SLIDE_WALK || style == FH_SLIDE_FLAT);
+    }
     step->is_on_head = motion.supported && motion.floor.solid == 0;
     spend_push(step, travel, motion.seconds_left);
     step->core->position = fh_probe_position(&probe);

@@ -21,18 +21,8 @@ typedef struct posed_scene {
     fh_platform platforms[MOST_PLATFORMS];
 } posed_scene;
 
-/* They hold it at any yaw. */
-static fh_box loose_bounds(const fh_platform *platform, fh_pose pose) {
-    fh_vec3 low = fh_between(platform->pivot, platform->tree.bounds.low);
-    fh_vec3 high = fh_between(platform->pivot, platform->tree.bounds.high);
-    float arm = fh_platform_radius(platform) + allowance;
-    return (fh_box){fh_point_offset(pose.position, fh_vec(-arm, low.y - allowance, -arm)),
-                    fh_point_offset(pose.position, fh_vec(arm, high.y + allowance, arm))};
-}
-
 static bool is_among(const fh_platform *platform, solid_set set) {
-    return set == ALL_SOLIDS ||
-           (set == RESTING_SOLIDS && fh_is_zero(platform->velocity) && platform->spin == 0);
+    return set == ALL_SOLIDS || (set == RESTING_SOLIDS && fh_platform_rests(platform));
 }
 
 /* A probe that may go as far as `reach`. It lasts until `posed` or the world is next queried. */
@@ -48,7 +38,7 @@ static fh_probe probe_among(posed_scene *posed, const fh_placement *placement, s
             continue;
         }
         fh_pose pose = fh_world_pose(world, platform->solid, moment.tick, moment.fraction);
-        fh_box bounds = loose_bounds(platform, pose);
+        fh_box bounds = fh_platform_bounds(platform, pose);
         if (fh_boxes_touch(bounds, region)) {
             fh_platform *copy = posed->list[count] = &posed->platforms[count];
             *copy = *platform;
@@ -119,12 +109,8 @@ static fh_capsule capsule_of(const fh_core_state *core) {
 static fh_capsule known_capsule(const fh_placement *placement) {
     const fh_core_state *core = nearer_state(placement);
     fh_capsule capsule = capsule_of(core);
-    const fh_platform *base = fh_moving_platform(placement->world, core->base);
-    if (base) {
-        fh_pose pose = fh_world_pose(placement->world, core->base, placement->own.tick,
-                                     placement->own.fraction);
-        capsule.position = fh_pose_to_world(pose, base->pivot, core->anchor);
-    }
+    fh_world_place_rider(placement->world, core->base, core->anchor, core->radius, placement->own,
+                         &capsule.position);
     return capsule;
 }
 

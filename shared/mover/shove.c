@@ -25,21 +25,13 @@ bool fh_escape(fh_step *step, fh_probe *probe) {
     return true;
 }
 
-/* No point of the platform that is within `reach` of `at` goes further than this in the tick. */
-static float travel_near(const fh_platform *platform, fh_point at, float reach) {
-    fh_point from = platform->poses[FH_TICK_START].position;
-    float straight = fh_length(fh_between(from, platform->poses[FH_TICK_END].position));
-    float arm = fh_length(fh_flat(fh_between(from, at))) + reach + straight;
-    return straight + fabsf(platform->turn) * 0.017453292F * arm;
-}
-
 /* The furthest that a surface may close on the pawn in the whole tick, at the pace that it has
  * where the pawn now is. */
 static float fastest_closing(const fh_step *step) {
-    const fh_scene *scene = &step->world->scene;
+    const fh_scene *scene = step->obstacles;
     const fh_core_state *core = step->core;
-    const fh_platform *base = fh_moving_platform(step->world, core->base);
-    fh_filter filter = fh_step_filter(step, fh_own_layers(step));
+    const fh_platform *base = fh_step_platform(step, core->base);
+    fh_filter filter = fh_own_filter(step, fh_own_layers(step));
     filter.skipped = core->base;
     fh_capsule around = fh_own_capsule(step);
     around.position.y -= (int32_t)(around.radius * FH_GRID);
@@ -51,14 +43,16 @@ static float fastest_closing(const fh_step *step) {
         const fh_platform *platform = scene->platforms[i];
         if (fh_boxes_touch(platform->bounds[FH_TICK_WITHIN], bounds) &&
             fh_filter_sees(&filter, platform)) {
-            fastest = fh_max(fastest, travel_near(platform, core->position, around.radius));
+            fastest = fh_max(fastest, fh_platform_travel_near(platform, core->position,
+                                                              around.radius, around.height));
         }
     }
-    return base ? fastest + travel_near(base, core->position, 0) : fastest;
+    return base ? fastest + fh_platform_travel_near(base, core->position, 0, around.height)
+                : fastest;
 }
 
 static fh_probe probe_at(fh_step *step, float share, fh_solid_id skipped) {
-    fh_filter filter = fh_step_filter(step, fh_own_layers(step));
+    fh_filter filter = fh_own_filter(step, fh_own_layers(step));
     filter.skipped = skipped;
     if (share < 1) {
         filter.moment = FH_TICK_WITHIN;
@@ -71,13 +65,15 @@ static fh_probe probe_at(fh_step *step, float share, fh_solid_id skipped) {
  * against all but the base. Returns the latter. */
 static fh_point carry(fh_step *step, fh_point from, float share) {
     fh_core_state *core = step->core;
-    const fh_platform *base = fh_moving_platform(step->world, core->base);
+    const fh_platform *base = fh_step_platform(step, core->base);
     if (!base) {
         return from;
     }
-    fh_point to = share < 1 ? fh_pose_to_world(fh_platform_pose_within(base, share), base->pivot,
-                                               core->anchor)
-                            : step->carried_to;
+    fh_point to = step->carried_to;
+    if (share < 1) {
+        fh_pose pose = fh_platform_pose_within(base, share);
+        to = fh_anchor_to_world(&pose, base->pivot, core->anchor, core->radius);
+    }
     fh_vec3 travel = fh_between(from, to);
     if (!fh_is_zero(travel)) {
         fh_probe probe = probe_at(step, share, core->base);
@@ -89,10 +85,13 @@ static fh_point carry(fh_step *step, fh_point from, float share) {
 }
 
 void fh_move_with_solids(fh_step *step) {
-    if (step->world->scene.platform_count == 0) {
+    if (step->scene->platform_count == 0) {
         return;
     }
     fh_point carried = step->core->position;
+    if (step->obstacles != step->scene) {
+        fh_part_from_bodies(step);
+    }
     const float advance = LONGEST_ADVANCE * fh_own_capsule(step).radius;
     float closing = fastest_closing(step);
     if (closing <= advance) {

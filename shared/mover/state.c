@@ -61,11 +61,8 @@ void fh_state_blend(const fh_world *world, const fh_state *from, const fh_state 
         base = to->core.base;
     }
     fh_words_blend(fh_state_layout(&world->rules), from->words, to->words, share, out->words);
-    const fh_platform *platform = fh_moving_platform(world, base);
-    if (platform) {
-        out->core.position = fh_pose_to_world(fh_world_pose(world, base, tick, fraction),
-                                              platform->pivot, out->core.anchor);
-    }
+    fh_world_place_rider(world, base, out->core.anchor, out->core.radius,
+                         (fh_moment){tick, fraction}, &out->core.position);
 }
 
 bool fh_pawn_read(const fh_pawn *pawn, const fh_block *block, void *out) {

@@ -5,7 +5,7 @@
  * State is whole numbers. A step unpacks what it needs into floats, moves the pawn, and rounds
  * the result back, so that nothing is carried to the next tick that a snapshot does not hold.
  *
- * First the pawn is moved by what it stands on, and by the solids that hit it. Then it
+ * First the pawn is moved by what it stands on, and by the solids and bodies that hit it. Then it
  * moves itself, with the push of other pawns added to its travel. Its mode (walking, falling and so
  * on) and its layered moves each propose a wish, the wishes are mixed, and the mode executes the
  * result against the world. A mode that ends part way, as falling does on landing, leaves the rest
@@ -41,6 +41,7 @@ static void begin_step(fh_step *step, const fh_world *world, fh_workspace *works
     step->workspace = workspace;
     step->nearby = &workspace->nearby;
     fh_nearby_reset(step->nearby, core->position);
+    step->scene = step->obstacles = &world->scene;
     step->seconds = world->tick_seconds;
     step->velocity = fh_unpack_vec(core->velocity, FH_SPEED_UNITS);
     step->settings = fh_settings_of(world, pawn);
@@ -227,7 +228,7 @@ static bool is_in_range(const fh_world *world, const fh_state *state) {
 void fh_step_pawn(const fh_world *world, fh_workspace *workspace, fh_pawn_id pawn, fh_state *state,
                   const fh_command *command, const fh_external_input *external,
                   fh_step_result *result) {
-    result->event_count = result->spawn_count = 0;
+    result->event_count = result->spawn_count = result->door_count = result->wanted_body = 0;
     result->presses_applied = result->presses_skipped = 0;
     result->travel = result->carried = fh_vec(0, 0, 0);
     result->fault = result->fault_subject = NULL;
@@ -245,6 +246,10 @@ void fh_step_pawn(const fh_world *world, fh_workspace *workspace, fh_pawn_id paw
     fh_read_command(&step, command);
     if (state->core.watching) {
         return;
+    }
+    if (step.external->bodies.count > 0) {
+        fh_meet_bodies(&step);
+        fh_take_knock(&step);
     }
     if (fh_carrier_of(&state->core)) {
         fh_load_carrier(&step);
@@ -286,5 +291,8 @@ void fh_step_pawn(const fh_world *world, fh_workspace *workspace, fh_pawn_id paw
         fh_update_carrier(&step);
     }
     end_step(&step);
+    if (world->shutting_count > 0) {
+        fh_turn_back_doors(&step);
+    }
     FH_ASSERT(!began_in_range || is_in_range(world, state));
 }

@@ -2,6 +2,7 @@
 #ifndef FH_MOVER_STEP_H
 #define FH_MOVER_STEP_H
 
+#include "shared/schema/body_state.h"
 #include "shared/schema/command.h"
 #include "shared/schema/state.h"
 #include "shared/schema/stepped.h"
@@ -20,20 +21,38 @@ typedef struct fh_stack_input {
     int32_t load;    /* the height of the riders that make it, if they can be lifted */
 } fh_stack_input;
 
+typedef struct fh_near_body {
+    int32_t body;
+    int32_t driver;        /* a pawn's id, or 0 */
+    fh_body_pose poses[2]; /* as the tick starts, and as it ends */
+} fh_near_body;
+
+/* The rigid bodies that a pawn meets in one tick. It meets no others. */
+typedef struct fh_body_input {
+    int32_t count;
+    int32_t knock[3];                      /* added to its velocity, in FH_SPEED_UNITS */
+    fh_near_body near[FH_MAX_NEAR_BODIES]; /* by rising id */
+} fh_body_input;
+
 /* All that others do to a pawn in one tick. Unused parts are zero, so two compare with memcmp. */
 typedef struct fh_external_input {
     int32_t push[2]; /* along X and Z, on the grid */
     fh_stack_input stack;
+    fh_body_input bodies;
     int32_t has_target;
     fh_point target;
     int32_t order_count;
     fh_packed_order orders[FH_MAX_ORDERS_A_TICK];
 } fh_external_input;
 
-/* Orders are large and rare, and those not in use are zero already. */
+/* Bodies and orders are large and rare, and those not in use are zero already. */
 static inline void fh_external_clear(fh_external_input *external) {
-    memset(external, 0,
-           offsetof(fh_external_input, orders) +
+    if (external->bodies.count != 0) {
+        memset(&external->bodies, 0, sizeof external->bodies);
+    }
+    memset(external, 0, offsetof(fh_external_input, bodies.near));
+    memset((char *)external + offsetof(fh_external_input, has_target), 0,
+           offsetof(fh_external_input, orders) - offsetof(fh_external_input, has_target) +
                (size_t)external->order_count * sizeof *external->orders);
 }
 
@@ -52,6 +71,10 @@ typedef struct fh_step_result {
     fh_vec3 carried; /* horizontal: how far the head that it stands on took it */
     /* The first mistake that a part made, or NULL; and the name of what it concerned. */
     const char *fault, *fault_subject;
+    /* A body that is not in its input, and that one of its queries would have met; or 0. */
+    fh_body_id wanted_body;
+    int door_count;
+    fh_solid_id doors[FH_MAX_DOORS_A_TICK]; /* that it asks to open */
     int spawn_count;
     fh_stepped_state spawns[FH_MAX_SPAWNS_A_TICK];
 } fh_step_result;

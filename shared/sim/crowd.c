@@ -11,7 +11,8 @@ static bool has_jumped(const fh_world *world, const fh_platform *base, const fh_
     if (!world->solids_just_changed) {
         return false;
     }
-    fh_point anchor = fh_pose_to_world(base->poses[FH_TICK_START], base->pivot, core->anchor);
+    fh_point anchor =
+        fh_anchor_to_world(&base->poses[FH_TICK_START], base->pivot, core->anchor, core->radius);
     return fh_length(fh_between(core->position, anchor)) > (float)core->radius / FH_GRID;
 }
 
@@ -37,7 +38,7 @@ void fh_pawn_pose_take(fh_pawn_pose *pose, const fh_world *world, fh_pawn_id paw
     pose->radius = core->collides ? (float)core->radius / FH_GRID : 0;
     pose->height = (float)core->height / FH_GRID;
     pose->base = core->base;
-    pose->is_airborne = !base && core->unsupported_ticks > 0;
+    pose->is_airborne = !base && !fh_is_body(core->base) && core->unsupported_ticks > 0;
     pose->ignores_push = mode && mode->ignores_push;
     pose->travel = fh_scale(fh_unpack_vec(core->velocity, FH_SPEED_UNITS), world->tick_seconds);
     pose->is_solid = core->collides == FH_COLLIDES_SOLIDLY;
@@ -53,7 +54,8 @@ void fh_pawn_pose_take(fh_pawn_pose *pose, const fh_world *world, fh_pawn_id paw
          * that a wall stops, and throw the rider the other way. */
         pose->radius = 0;
     } else if (base) {
-        fh_point to = fh_pose_to_world(base->poses[FH_TICK_END], base->pivot, core->anchor);
+        fh_point to =
+            fh_anchor_to_world(&base->poses[FH_TICK_END], base->pivot, core->anchor, core->radius);
         carried = fh_between(core->position, to);
     }
     fh_pawn_pose_carry(pose, carried);

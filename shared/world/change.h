@@ -14,12 +14,16 @@ typedef enum fh_change_kind {
     FH_CHANGE_START,
     FH_CHANGE_SOLID_FORM,
     FH_CHANGE_SOLID_DRIVE,
+    FH_CHANGE_BODY_FORM,
+    FH_CHANGE_BODY_ACTION,
+    FH_CHANGE_JOINT,
+    FH_CHANGE_DOOR,
     FH_CHANGE_KINDS
 } fh_change_kind;
 
 typedef struct fh_change_key {
     fh_change_kind kind;
-    uint32_t target; /* a pawn, a guide or a solid */
+    uint32_t target; /* a pawn, a guide, a solid, a body or a joint */
     int slot;        /* of a setting */
 } fh_change_key;
 
@@ -29,17 +33,21 @@ typedef struct fh_change {
     fh_change_key key;
     /* Applying a change exchanges this with the world's value, and so does taking it back. */
     union {
+        fh_body_life life;
+        const fh_bound_joint *joint;
         fh_setting_word setting;
         const fh_guide_form *form;
         bool enabled;
         fh_tick start_tick;
     } value;
-    /* It takes away a guide or a pawn's own setting, so in the end it can be dropped itself. */
+    /* It takes away a guide, a body or a pawn's own setting, so in the end it can be dropped
+     * itself. */
     bool is_removal;
-    fh_drive *drive; /* in its solid's list for as long as the change is in the log */
+    fh_drive *drive;              /* in its solid's list for as long as the change is in the log */
+    const fh_body_action *action; /* of a change to a body */
     const uint8_t *bytes;
     size_t size;
-    uint64_t digest; /* of its bytes; 0 for a pawn's own setting, which fh_world_version ignores */
+    uint64_t digest; /* of its bytes; 0 for one that fh_world_version ignores */
     fh_arena arena;  /* holds its bytes, and its form or drive */
 } fh_change;
 
@@ -53,6 +61,13 @@ static inline fh_change *fh_change_at(const fh_world *world, int index) {
     return (fh_change *)world->changes.items + index;
 }
 
+static inline bool fh_change_is_hidden(const fh_world *world, const fh_change *change) {
+    return change->revision > world->as_of;
+}
+
+/* timeline.c: how many take effect before a tick. */
+int fh_changes_before(const fh_world *world, fh_tick tick);
+
 /* change_make.c. A tick that has passed means the next. Committing frees the writer. */
 bool fh_changes_allow(const fh_world *world, int count, fh_error *error);
 fh_byte_writer fh_change_begin(const fh_world *world, fh_tick tick, fh_change_kind kind,
@@ -65,5 +80,21 @@ bool fh_change_make_number(fh_world *world, fh_tick tick, fh_change_kind kind, u
 bool fh_change_read(fh_world *world, const uint8_t *bytes, size_t size, fh_change *change,
                     fh_error *error);
 void fh_changes_destroy(fh_world *world);
+bool fh_change_malformed(fh_error *error);
+/* Fails unless all was read, and nothing is left. */
+bool fh_change_is_whole(const fh_byte_reader *reader, fh_error *error);
+
+/* change_solids.c. The next solid of a name after `id`, or 0. */
+fh_solid_id fh_next_solid_named(const fh_world *world, const char *name, fh_solid_id id);
+bool fh_require_solid(const fh_world *world, const char *name, fh_error *error);
+
+/* change_bodies.c and doors.c: what fh_change_read does for those kinds. */
+bool fh_read_body_form(fh_world *world, fh_byte_reader *reader, fh_change *change, fh_error *error);
+bool fh_read_body_action(fh_world *world, fh_byte_reader *reader, fh_change *change,
+                         fh_error *error);
+bool fh_read_door_change(fh_world *world, fh_byte_reader *reader, fh_change *change,
+                         fh_error *error);
+bool fh_read_joint_change(fh_world *world, fh_byte_reader *reader, fh_change *change,
+                          fh_error *error);
 
 #endif

@@ -15,21 +15,118 @@ static fh_probe probe_of(const fh_world *world, fh_capsule capsule, uint32_t lay
     return fh_probe_begin(&world->workspace->nearby, &filter, capsule);
 }
 
+/* ---- Bodies ---- */
+
+/* Finds the next shown body after `*body` that may reach into a box. */
+static const fh_body_form *next_body(const fh_world *world, const fh_scene *known, fh_box box,
+                                     uint32_t layers, fh_body_id *body) {
+    const fh_body_table *table = &world->bodies;
+    for (fh_body_id id = *body + 1; !table->are_hidden && id <= table->count; id++) {
+        if (fh_boxes_touch(table->bounds[id], box) &&
+            (table->slots[id].life.form->layers & layers) &&
+            !fh_scene_body(known, fh_solid_of_body(id))) {
+            *body = id;
+            return table->slots[id].life.form;
+        }
+    }
+    return NULL;
+}
+
+static fh_pose shown_pose(const fh_world *world, fh_body_id body) {
+    return fh_pose_of_body(&world->bodies.slots[body].shown.state.pose);
+}
+
+/* Spares a long, slanting cast most of the bodies that are in its box. */
+static bool passes_near(fh_vec3 from, fh_vec3 travel, float reach) {
+    float along = fh_clamp(-fh_dot(from, travel) / fh_max(fh_dot(travel, travel), 1e-12F), 0, 1);
+    return fh_length(fh_add_scaled(from, travel, along)) < reach + 1e-5F * fh_length(from);
+}
+
+bool fh_cast_at_bodies(const fh_world *world, const fh_scene *known, fh_capsule capsule,
+                       fh_vec3 travel, uint32_t layers, fh_hit *hit) {
+    fh_capsule end = {fh_point_offset(capsule.position, travel), capsule.radius, capsule.height};
+    fh_box box = fh_box_union(fh_capsule_bounds(capsule), fh_capsule_bounds(end));
+    bool has_hit = false;
+    fh_body_id body = 0;
+    for (const fh_body_form *form; (form = next_body(world, known, box, layers, &body));) {
+        fh_point centre = world->bodies.slots[body].shown.state.pose.position;
+        float reach = fh_length(form->half_size) + form->radius + capsule.height + 0.01F;
+        if (!passes_near(fh_between(centre, capsule.position), travel, reach)) {
+            continue;
+        }
+        fh_pose pose = shown_pose(world, body);
+        if (fh_primitive_cast(&(fh_primitive){form->half_size, form->radius}, &pose, capsule,
+                              travel, capsule.radius > 0 ? FH_SKIN : 0, hit)) {
+            hit->solid = fh_solid_of_body(body);
+            has_hit = true;
+        }
+    }
+    return has_hit;
+}
+
+fh_body_id fh_body_overlapping(const fh_world *world, const fh_scene *known, fh_capsule capsule,
+                               uint32_t layers) {
+    fh_box box = fh_capsule_bounds(capsule);
+    fh_body_id body = 0;
+    for (const fh_body_form *form; (form = next_body(world, known, box, layers, &body));) {
+        fh_pose pose = shown_pose(world, body);
+        if (fh_primitive_gap(&(fh_primitive){form->half_size, form->radius}, &pose, capsule) <
+            -FH_TOUCH) {
+            return body;
+        }
+    }
+    return 0;
+}
+
+/* Bodies are asked apart from the solids, so an answer that names none has the same bits as if
+ * there were none. `nearest` is what the solids gave, if they were hit. */
+static bool finish_cast(const fh_world *world, fh_capsule capsule, fh_vec3 travel, uint32_t layers,
+                        bool has_hit, fh_hit nearest, fh_hit *hit) {
+    nearest.fraction = has_hit ? nearest.fraction : 1;
+    if (world->bodies.count > 0 &&
+        fh_cast_at_bodies(world, &world->scene, capsule, travel, layers, &nearest)) {
+        world->workspace->bodies_met++;
+        has_hit = true;
+    }
+    if (has_hit && hit) {
+        *hit = nearest;
+    }
+    return has_hit;
+}
+
+/* ---- Queries ---- */
+
 bool fh_world_ray(const fh_world *world, fh_point from, fh_vec3 travel, uint32_t layers,
                   fh_hit *hit) {
+    if (!fh_is_finite_vec(travel)) {
+        return false;
+    }
     fh_filter filter = filter_of(world, layers);
-    return fh_is_finite_vec(travel) && fh_cast_ray(&filter, from, travel, hit);
+    fh_hit nearest = {0};
+    bool has_hit = fh_cast_ray(&filter, from, travel, &nearest);
+    return finish_cast(world, (fh_capsule){from}, travel, layers, has_hit, nearest, hit);
 }
 
 bool fh_world_sweep(const fh_world *world, fh_capsule capsule, fh_vec3 travel, uint32_t layers,
                     fh_hit *hit) {
+    if (!fh_is_finite_vec(travel)) {
+        return false;
+    }
     fh_probe probe = probe_of(world, capsule, layers);
-    return fh_is_finite_vec(travel) && fh_probe_sweep(&probe, travel, hit);
+    fh_hit nearest = {0};
+    bool has_hit = fh_probe_sweep(&probe, travel, &nearest);
+    return finish_cast(world, fh_clamp_capsule(capsule), travel, layers, has_hit, nearest, hit);
 }
 
 bool fh_world_overlaps(const fh_world *world, fh_capsule capsule, uint32_t layers) {
     fh_probe probe = probe_of(world, capsule, layers);
-    return fh_probe_overlaps(&probe);
+    if (fh_probe_overlaps(&probe)) {
+        return true;
+    }
+    bool is_in_body = world->bodies.count > 0 &&
+                      fh_body_overlapping(world, &world->scene, fh_clamp_capsule(capsule), layers);
+    world->workspace->bodies_met += is_in_body;
+    return is_in_body;
 }
 
 int fh_world_volumes(const fh_world *world, fh_capsule capsule, const char *tag,

@@ -1,9 +1,10 @@
 /* A world's solids: their indexes, and where the moving ones are at a tick. */
 #include "shared/base/assert.h"
 #include "shared/base/report.h"
-#include "shared/world/world.h"
+#include "shared/world/change.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 const fh_solid *fh_world_form(const fh_world *world, fh_solid_id solid,
                               const fh_triangle **triangles) {
@@ -21,72 +22,123 @@ const fh_solid *fh_world_form(const fh_world *world, fh_solid_id solid,
 
 /* ---- Motion ---- */
 
-/* The latest drive that starts before `limit`; at first, the one that the level gives. */
-static fh_drive drive_before(const fh_world *world, fh_solid_id solid, fh_tick limit) {
+/* Once the game has given a door a motion, it is a door no more. */
+fh_drive fh_solid_drive_before(const fh_world *world, fh_solid_id solid, fh_tick limit) {
+    const fh_drive *asked = NULL;
     for (const fh_drive *drive = world->solids[solid].drives; drive; drive = drive->earlier) {
         if (drive->tick < limit && drive->revision <= world->as_of) {
-            return *drive;
+            if (!drive->door) {
+                return *drive;
+            }
+            asked = asked ? asked : drive;
         }
     }
     const fh_solid *form = fh_world_form(world, solid, NULL);
-    return (fh_drive){world->start_tick, {form->position, 0}, form->motion};
+    fh_drive drive =
+        asked ? *asked
+              : (fh_drive){world->start_tick, {form->position}, form->motion, .door = form->door};
+    if (drive.door) {
+        fh_apply_door_guesses(world, solid, limit, &drive);
+    }
+    return drive;
+}
+
+const fh_drive *fh_solid_drive_after(const fh_world *world, fh_solid_id solid, fh_tick tick,
+                                     bool as_door) {
+    const fh_drive *next = NULL;
+    for (const fh_drive *drive = world->solids[solid].drives; drive && drive->tick > tick;
+         drive = drive->earlier) {
+        if ((drive->door != NULL) == as_door && !(next && next->tick == drive->tick)) {
+            next = drive;
+        }
+    }
+    return next;
 }
 
 fh_pose fh_solid_pose_before(const fh_world *world, fh_solid_id solid, fh_tick tick) {
-    fh_drive drive = drive_before(world, solid, tick);
-    return fh_drive_pose(&drive, fh_drive_seconds(&drive, world->tick_rate, tick, 0));
+    fh_drive drive = fh_solid_drive_before(world, solid, tick);
+    return fh_drive_pose(&drive, world->tick_rate, tick, 0);
 }
 
 fh_pose fh_world_pose(const fh_world *world, fh_solid_id solid, fh_tick tick, float fraction) {
+    if (fh_is_body(solid)) {
+        return fh_pose_of_body(&fh_world_shown_body(world, fh_body_of_solid(solid))->drawn);
+    }
     if (solid < 1 || solid > world->solid_count) {
         return (fh_pose){{0, 0, 0}, 0};
     }
-    fh_drive drive = drive_before(world, solid, tick + 1);
-    return fh_drive_pose(&drive, fh_drive_seconds(&drive, world->tick_rate, tick, fraction));
+    fh_drive drive = fh_solid_drive_before(world, solid, tick + 1);
+    return fh_drive_pose(&drive, world->tick_rate, tick, fraction);
 }
 
-static fh_box bounds_at(const fh_platform *platform, fh_pose pose) {
-    fh_box own = platform->tree.bounds;
-    fh_vec3 half = fh_scale(fh_between(own.low, own.high), 0.5F);
-    fh_vec3 east = fh_turn(fh_vec(1, 0, 0), pose.yaw);
-    const float margin = 0.01F;
-    return fh_box_around(fh_pose_to_world(pose, platform->pivot, fh_point_offset(own.low, half)),
-                         fh_vec(half.x * fabsf(east.x) + half.z * fabsf(east.z) + margin,
-                                half.y + margin,
-                                half.z * fabsf(east.x) + half.x * fabsf(east.z) + margin));
-}
-
-/* With room for the arc of a point that turns, which bulges from the line between its ends. */
-static fh_box bounds_within(const fh_platform *platform) {
-    fh_box both = fh_box_union(platform->bounds[FH_TICK_START], platform->bounds[FH_TICK_END]);
-    if (platform->turn == 0) {
-        return both;
+bool fh_world_place_rider(const fh_world *world, fh_solid_id base, fh_point anchor, int32_t radius,
+                          fh_moment moment, fh_point *position) {
+    const fh_platform *platform = fh_moving_platform(world, base);
+    if (!platform && !(base && fh_world_shown_body(world, fh_body_of_solid(base))->is_known)) {
+        return false;
     }
-    float radians = platform->turn * 0.017453292F;
-    float bulge = fh_platform_radius(platform) * fh_min(radians * radians / 8, 2);
-    return (fh_box){fh_point_offset(both.low, fh_vec(-bulge, 0, -bulge)),
-                    fh_point_offset(both.high, fh_vec(bulge, 0, bulge))};
+    fh_pose pose = fh_world_pose(world, base, moment.tick, moment.fraction);
+    *position =
+        fh_anchor_to_world(&pose, platform ? platform->pivot : (fh_point){0}, anchor, radius);
+    return true;
+}
+
+static bool shuts_in(const fh_drive *drive, int tick_rate, fh_tick tick) {
+    return drive->is_asked &&
+           fh_door_opening(drive, tick_rate, tick + 1) < fh_door_opening(drive, tick_rate, tick);
 }
 
 void fh_solids_place(fh_world *world) {
+    world->shutting_count = 0;
     for (int i = 0; i < world->scene.platform_count; i++) {
         fh_platform *platform = world->scene.platforms[i];
-        fh_drive drive = drive_before(world, platform->solid, world->tick + 1);
-        double seconds[2];
-        for (int moment = FH_TICK_START; moment <= FH_TICK_END; moment++) {
-            seconds[moment] =
-                fh_drive_seconds(&drive, world->tick_rate, world->tick + (fh_tick)moment, 0);
-            platform->poses[moment] = fh_drive_pose(&drive, seconds[moment]);
-            platform->bounds[moment] = bounds_at(platform, platform->poses[moment]);
+        fh_drive drive = fh_solid_drive_before(world, platform->solid, world->tick + 1);
+        fh_drive_place(&drive, world->tick_rate, world->tick, platform);
+        if (shuts_in(&drive, world->tick_rate, world->tick + 1)) {
+            fh_platform *next = &world->shutting_doors[world->shutting_count++];
+            *next = *platform;
+            fh_drive_place(&drive, world->tick_rate, world->tick + 1, next);
         }
-        double rate = (fh_drive_share(&drive, seconds[1]) - fh_drive_share(&drive, seconds[0])) *
-                      world->tick_rate;
-        platform->velocity =
-            fh_scale(fh_between(drive.from.position, drive.motion.to), (float)rate);
-        platform->spin = seconds[1] > 0 ? drive.motion.spin : 0;
-        platform->turn = platform->spin * world->tick_seconds;
-        platform->bounds[FH_TICK_WITHIN] = bounds_within(platform);
     }
+}
+
+/* Whether a change takes a solid from there, or puts one there. */
+static bool disturbs(const fh_world *world, const fh_change *change, fh_box box) {
+    fh_change_key key = change->key;
+    if (key.kind == FH_CHANGE_SETTING) {
+        return key.target == 0 &&
+               strcmp(world->rules.settings[key.slot].field->name, "gravity") == 0;
+    }
+    if (key.kind != FH_CHANGE_SOLID_SWITCH && key.kind != FH_CHANGE_SOLID_DRIVE) {
+        return false;
+    }
+    fh_solid_id solid = (fh_solid_id)key.target;
+    const fh_platform *platform = fh_moving_platform(world, solid);
+    if (!platform) {
+        return fh_boxes_touch(world->solids[solid].bounds, box);
+    }
+    fh_pose before = fh_solid_pose_before(world, solid, world->tick);
+    return fh_boxes_touch(platform->bounds[FH_TICK_WITHIN], box) ||
+           fh_boxes_touch(fh_platform_bounds(platform, before), box);
+}
+
+bool fh_world_solids_moved_near(const fh_world *world, fh_box box) {
+    const fh_scene *scene = &world->scene;
+    for (int i = 0; i < scene->platform_count; i++) {
+        const fh_platform *platform = scene->platforms[i];
+        if (fh_boxes_touch(platform->bounds[FH_TICK_WITHIN], box) && !fh_platform_rests(platform) &&
+            fh_platform_layers(scene, platform)) {
+            return true;
+        }
+    }
+    for (int i = world->applied - 1;
+         world->ground_just_changed && i >= 0 && fh_change_at(world, i)->tick == world->tick; i--) {
+        const fh_change *change = fh_change_at(world, i);
+        if (!fh_change_is_hidden(world, change) && disturbs(world, change, box)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 /* ---- Indexes ---- */
@@ -120,7 +172,13 @@ bool fh_solid_ensure_platform(fh_world *world, fh_solid_id solid, fh_error *erro
     if (world->solids[solid].platform) {
         return true;
     }
-    fh_platform made = {solid, .pivot = fh_world_form(world, solid, NULL)->position};
+    const fh_solid *form = fh_world_form(world, solid, NULL);
+    if (form->door && !world->shutting_doors &&
+        !(world->shutting_doors =
+              fh_arena_take(&world->arena, FH_MAX_MOVING_SOLIDS, sizeof(fh_platform)))) {
+        return fh_fail_memory(error);
+    }
+    fh_platform made = {solid, .pivot = form->position};
     fh_list faces = {0};
     if (!fh_solids_allow(world, 1, error) || !add_faces(&faces, world, solid, error)) {
         free(faces.items);
@@ -158,6 +216,17 @@ bool fh_solid_add(fh_world *world, const fh_level *source, fh_error *error) {
     return true;
 }
 
+static fh_box bounds_of(const fh_world *world, fh_solid_id id) {
+    const fh_triangle *triangles = NULL;
+    const fh_solid *solid = fh_world_form(world, id, &triangles);
+    fh_box bounds = fh_box_empty();
+    for (int i = 0; i < 3 * solid->triangle_count; i++) {
+        fh_point corner = triangles[i / 3].corners[i % 3];
+        bounds = fh_box_union(bounds, (fh_box){corner, corner});
+    }
+    return bounds;
+}
+
 bool fh_solids_create(fh_world *world, fh_error *error) {
     fh_scene *scene = &world->scene;
     size_t ids = (size_t)world->cooked->solid_count + 1 + FH_MAX_MOVING_SOLIDS;
@@ -171,8 +240,8 @@ bool fh_solids_create(fh_world *world, fh_error *error) {
     fh_list fixed = {0};
     for (fh_solid_id id = 1; id <= world->solid_count; id++) {
         const fh_solid *solid = fh_world_form(world, id, NULL);
-        bool moves = solid->motion.speed > 0 || solid->motion.spin != 0;
-        world->solids[id] = (fh_solid_slot){solid->enabled, moves};
+        bool moves = fh_solid_moves(solid);
+        world->solids[id] = (fh_solid_slot){solid->enabled, moves, .bounds = bounds_of(world, id)};
         if (!(moves ? fh_solid_ensure_platform(world, id, error)
                     : add_faces(&fixed, world, id, error))) {
             free(fixed.items);
@@ -204,12 +273,27 @@ bool fh_solid_info_at(const fh_world *world, fh_solid_id solid, fh_tick_edge mom
     info->enabled = world->solids[solid].enabled;
     info->moves = platform != NULL;
     if (platform) {
-        info->position = platform->poses[moment].position;
-        info->yaw = platform->poses[moment].yaw;
+        fh_pose_describe(platform->poses[moment], info);
     }
     return true;
 }
 
 bool fh_world_solid(const fh_world *world, fh_solid_id solid, fh_solid_info *info) {
-    return fh_solid_info_at(world, solid, FH_TICK_START, info);
+    const fh_body_id body = fh_body_of_solid(solid);
+    const fh_body_form *form = fh_world_body_form(world, body);
+    if (form) {
+        const fh_shown_body *shown = fh_world_shown_body(world, body);
+        *info = fh_body_as_solid(
+            form, fh_pose_of_body(shown->is_known ? &shown->state.pose : &form->pose));
+    }
+    return form || fh_solid_info_at(world, solid, FH_TICK_START, info);
+}
+
+bool fh_world_solid_at(const fh_world *world, fh_solid_id solid, fh_moment moment,
+                       fh_solid_info *info) {
+    if (!fh_world_solid(world, solid, info)) {
+        return false;
+    }
+    fh_pose_describe(fh_world_pose(world, solid, moment.tick, moment.fraction), info);
+    return true;
 }

@@ -8,12 +8,8 @@
 /* A removal is kept this long, for the ends that have yet to hear of it. */
 enum { REMOVAL_LIFE_SECONDS = 120 };
 
-static bool is_hidden(const fh_world *world, const fh_change *change) {
-    return change->revision > world->as_of;
-}
-
 static void exchange(fh_world *world, fh_change *change) {
-    if (is_hidden(world, change)) {
+    if (fh_change_is_hidden(world, change)) {
         return;
     }
     world->in_force ^= change->digest;
@@ -42,7 +38,20 @@ static void exchange(fh_world *world, fh_change *change) {
         world->solids[key.target].is_platform = given.value.enabled;
         fh_solid_refresh(world, (fh_solid_id)key.target);
         break;
+    case FH_CHANGE_BODY_FORM:
+        change->value.life = world->bodies.slots[key.target].life;
+        world->bodies.slots[key.target].life = given.value.life;
+        world->bodies.joints_are_stale = true;
+        fh_body_refresh(world, (fh_body_id)key.target);
+        break;
+    case FH_CHANGE_JOINT:
+        change->value.joint = world->bodies.joints[key.target].joint;
+        world->bodies.joints[key.target].joint = given.value.joint;
+        world->bodies.joints_are_stale = true;
+        break;
     case FH_CHANGE_SOLID_FORM:
+    case FH_CHANGE_BODY_ACTION:
+    case FH_CHANGE_DOOR:
         break;
     default:
         change->value.start_tick = world->start_tick;
@@ -75,20 +84,26 @@ static int count_through(const fh_world *world, fh_tick tick) {
     return low;
 }
 
+int fh_changes_before(const fh_world *world, fh_tick tick) {
+    return tick > 0 ? count_through(world, tick - 1) : 0;
+}
+
 static int count_in_force(const fh_world *world, fh_tick tick) {
     return count_through(world, tick > world->forgotten_tick ? tick : world->forgotten_tick);
 }
 
-static bool solids_change_now(const fh_world *world) {
+static void note_changes_now(fh_world *world) {
+    bool has_solid = false, has_setting = false;
     for (int i = world->applied - 1; i >= 0 && fh_change_at(world, i)->tick == world->tick; i--) {
         const fh_change *change = fh_change_at(world, i);
         fh_change_kind kind = change->key.kind;
-        if ((kind == FH_CHANGE_SOLID_SWITCH || kind == FH_CHANGE_SOLID_DRIVE) &&
-            !is_hidden(world, change)) {
-            return true;
+        if (!fh_change_is_hidden(world, change)) {
+            has_solid |= kind == FH_CHANGE_SOLID_SWITCH || kind == FH_CHANGE_SOLID_DRIVE;
+            has_setting |= kind == FH_CHANGE_SETTING && change->key.target == 0;
         }
     }
-    return false;
+    world->solids_just_changed = has_solid;
+    world->ground_just_changed = has_solid || has_setting;
 }
 
 /* How many changes come before the first whose revision is later than `revision`. */
@@ -123,9 +138,12 @@ void fh_world_seek_as_of(fh_world *world, fh_tick tick, uint32_t revision) {
     }
     world->tick = tick;
     apply_first(world, count_in_force(world, tick));
-    world->solids_just_changed = solids_change_now(world);
+    note_changes_now(world);
     fh_solids_place(world);
     fh_spawns_refresh(world);
+    if (world->bodies.joints_are_stale) {
+        fh_joints_refresh(world);
+    }
 }
 
 void fh_world_seek(fh_world *world, fh_tick tick) {
@@ -207,11 +225,16 @@ static bool is_spent(const fh_world *world, int index, int old_count) {
     if (change->revision == world->revision) {
         return false;
     }
+    if (change->key.kind == FH_CHANGE_BODY_ACTION) {
+        return change->tick < world->forgotten_tick;
+    }
     for (int i = index + 1; i < old_count; i++) {
         if (same_key(fh_change_at(world, i)->key, change->key)) {
             /* A client draws other pawns, and so their platforms, before its oldest tick. */
-            fh_tick drawn = change->drive ? (fh_tick)world->tick_rate * FH_HISTORY_SECONDS : 0;
-            return fh_change_at(world, i)->tick + drawn <= world->forgotten_tick;
+            fh_tick wait = change->drive ? (fh_tick)world->tick_rate * FH_HISTORY_SECONDS : 0;
+            /* The tick that removes a body still reads its form. */
+            wait += change->action != NULL;
+            return fh_change_at(world, i)->tick + wait <= world->forgotten_tick;
         }
     }
     fh_tick life = (fh_tick)world->tick_rate * REMOVAL_LIFE_SECONDS;
@@ -257,7 +280,7 @@ const uint8_t *fh_world_next_change(const fh_world *world, uint32_t after, uint3
     const fh_change *next = NULL;
     for (int i = 0; after < world->as_of && i < world->changes.count; i++) {
         const fh_change *change = fh_change_at(world, i);
-        if (change->revision > after && !is_hidden(world, change) &&
+        if (change->revision > after && !fh_change_is_hidden(world, change) &&
             (!next || change->revision < next->revision)) {
             next = change;
         }

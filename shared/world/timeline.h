@@ -2,7 +2,7 @@
 #ifndef FH_WORLD_TIMELINE_H
 #define FH_WORLD_TIMELINE_H
 
-#include "shared/level/cooked.h"
+#include "shared/collision/pose.h"
 
 #include <foothold/parts.h>
 #include <foothold/world.h>
@@ -72,8 +72,15 @@ typedef struct fh_moment {
     float fraction;
 } fh_moment;
 
-/* Where a solid is at `tick` + `fraction`. */
+/* Where a solid is at `tick` + `fraction`. A body is where it is drawn, at any tick. */
 fh_pose fh_world_pose(const fh_world *world, fh_solid_id solid, fh_tick tick, float fraction);
+/* fh_world_solid, with the solid where it is at that moment. */
+bool fh_world_solid_at(const fh_world *world, fh_solid_id solid, fh_moment moment,
+                       fh_solid_info *info);
+/* Where a pawn is at that moment, if it rides a solid that moves or a body that is known. If not,
+ * `position` is left alone. The rest are the words of its state. */
+bool fh_world_place_rider(const fh_world *world, fh_solid_id base, fh_point anchor, int32_t radius,
+                          fh_moment moment, fh_point *position);
 /* A solid as it was cooked, for the level or when it was added; NULL past the last. `triangles`, if
  * not NULL, is pointed at the first of its own. */
 const fh_solid *fh_world_form(const fh_world *world, fh_solid_id solid,

@@ -92,7 +92,8 @@ static bool fill(fh_world *world, const fh_world_def *def, fh_error *error) {
     world->rules = *rules;
     fh_rules_destroy(rules);
     if (!fh_settings_create(world, error) || !fh_solids_create(world, error) ||
-        !create_regions(world, error) || !fh_spawns_create(world, error)) {
+        !fh_bodies_create(world, error) || !create_regions(world, error) ||
+        !fh_spawns_create(world, error)) {
         return false;
     }
     for (int i = 0; i < def->setting_count; i++) {
@@ -165,6 +166,10 @@ const fh_level *fh_world_level(const fh_world *world) {
 
 fh_tick fh_world_tick(const fh_world *world) {
     return world->tick;
+}
+
+fh_tick fh_world_start_tick(const fh_world *world) {
+    return world->start_tick;
 }
 
 int fh_world_tick_rate(const fh_world *world) {

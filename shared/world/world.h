@@ -5,13 +5,25 @@
 #include "shared/base/arena.h"
 #include "shared/collision/nearby.h"
 #include "shared/schema/registry.h"
+#include "shared/world/bodies.h"
+#include "shared/world/doors.h"
 #include "shared/world/drive.h"
 #include "shared/world/timeline.h"
+
+/* The world's solids, and the bodies that one step meets. */
+typedef struct fh_step_scene {
+    fh_scene all;
+    fh_scene obstacles; /* without the bodies that the pawn passes through */
+    fh_platform bodies[FH_MAX_NEAR_BODIES];
+    fh_platform *platforms[FH_MAX_MOVING_SOLIDS + FH_MAX_NEAR_BODIES];
+} fh_step_scene;
 
 struct fh_workspace {
     float max_slope, walkable; /* the last slope limit that a step used, and its cosine; or 0 */
     void *notes;               /* where a debugger has its own steps say what they did; or NULL */
+    uint64_t bodies_met;
     fh_nearby nearby;
+    fh_step_scene step_scene;
 };
 
 /* One shape that a guide has had. */
@@ -49,7 +61,45 @@ typedef struct fh_solid_slot {
     fh_platform *platform; /* NULL until it is needed */
     fh_drive *drives;
     fh_level *source; /* of one that was added */
+    fh_box bounds;    /* where the level has it */
 } fh_solid_slot;
+
+/* One of the bodies that have had an id. */
+typedef struct fh_body_life {
+    const fh_body_form *form; /* NULL if it is removed, or not added yet */
+    uint32_t revision;        /* of the change that added it; 0 for the level's */
+} fh_body_life;
+
+typedef struct fh_body_slot {
+    fh_body_life life;
+    fh_shown_body shown;
+    /* As the latest change leaves the id, whether or not that is in force. */
+    bool is_taken;
+    fh_tick last_tick;
+} fh_body_slot;
+
+/* A joint names the lives of its bodies, so it needs no change of its own to end with either. */
+typedef struct fh_bound_joint {
+    fh_joint_form form;
+    uint32_t revisions[2];
+} fh_bound_joint;
+
+typedef struct fh_joint_slot {
+    const fh_bound_joint *joint; /* or NULL */
+    const fh_bound_joint *last;  /* of the latest change, whether or not that is in force */
+    fh_tick last_tick;
+} fh_joint_slot;
+
+/* The arrays are NULL until there is a body. All but the last go by id. */
+typedef struct fh_body_table {
+    fh_body_slot *slots;
+    fh_box *bounds; /* as shown; apart from the slots, since a query reads them all */
+    fh_joint_slot *joints;
+    fh_joint_form *valid_joints;
+    int count, joint_count, valid_joint_count;
+    bool joints_are_stale, are_hidden;
+    fh_tick open_tick; /* the first whose actions have yet to be carried out */
+} fh_body_table;
 
 typedef struct fh_found_spawns fh_found_spawns;
 
@@ -69,6 +119,12 @@ struct fh_world {
     fh_solid_slot *solids; /* by id */
     int solid_count;
     bool solids_just_changed; /* at this very tick, so one may have appeared around a pawn */
+    bool ground_just_changed; /* likewise, or a common setting did, which gravity is among */
+    /* Those that will be shutting in the tick after this one, placed as they will be then. */
+    fh_platform *shutting_doors;
+    int shutting_count;
+    fh_door_guesses door_guesses;
+    fh_body_table bodies;
     fh_box *volume_bounds, *water_bounds;
     fh_list guides; /* of fh_guide_slot */
     fh_setting_layer common;
@@ -107,10 +163,35 @@ bool fh_solids_allow(const fh_world *world, int platforms, fh_error *error);
 bool fh_solid_ensure_platform(fh_world *world, fh_solid_id solid, fh_error *error);
 /* The only solid of a level, switched off. */
 bool fh_solid_add(fh_world *world, const fh_level *source, fh_error *error);
+/* The drive that those before `limit` leave in force; at first, the one that the level gives. */
+fh_drive fh_solid_drive_before(const fh_world *world, fh_solid_id solid, fh_tick limit);
+/* Of its motions, or else of its openings as a door, the next after a tick; or NULL. */
+const fh_drive *fh_solid_drive_after(const fh_world *world, fh_solid_id solid, fh_tick tick,
+                                     bool as_door);
 /* Where the drives before a tick have brought it by then. */
 fh_pose fh_solid_pose_before(const fh_world *world, fh_solid_id solid, fh_tick tick);
 bool fh_solid_info_at(const fh_world *world, fh_solid_id solid, fh_tick_edge moment,
                       fh_solid_info *info);
+
+/* doors.c: brings a door's drive up to date with the guesses before `limit`. */
+void fh_apply_door_guesses(const fh_world *world, fh_solid_id door, fh_tick limit, fh_drive *drive);
+
+/* queries.c: what the shown bodies answer, leaving out those that are in `known`. A capsule with no
+ * radius is a ray. The first fills the hit if it is nearer than the fraction that the hit has. */
+bool fh_cast_at_bodies(const fh_world *world, const fh_scene *known, fh_capsule capsule,
+                       fh_vec3 travel, uint32_t layers, fh_hit *hit);
+fh_body_id fh_body_overlapping(const fh_world *world, const fh_scene *known, fh_capsule capsule,
+                               uint32_t layers);
+
+/* bodies.c */
+/* A body as a solid, which has no triangles. */
+fh_solid_info fh_body_as_solid(const fh_body_form *form, fh_pose pose);
+bool fh_bodies_create(fh_world *world, fh_error *error);
+/* Makes the table's arrays, if they are not there. */
+bool fh_bodies_ensure(fh_world *world, fh_error *error);
+/* Passes a change of its slot on to its bounds. */
+void fh_body_refresh(fh_world *world, fh_body_id body);
+void fh_joints_refresh(fh_world *world);
 
 /* settings.c */
 bool fh_settings_create(fh_world *world, fh_error *error);

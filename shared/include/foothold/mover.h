@@ -277,5 +277,9 @@ FH_API fh_vec3 fh_step_solid_velocity(const fh_step *step, fh_solid_id solid, fh
 FH_API fh_point fh_step_to_solid(const fh_step *step, fh_solid_id solid, fh_point point);
 FH_API fh_point fh_step_from_solid(const fh_step *step, fh_solid_id solid, fh_point point);
 
+/* Asks a door to open from the next tick, with those of its name and their targets. It costs
+ * nothing to ask in every tick, and that holds the door open. Any other solid is ignored. */
+FH_API void fh_step_open_door(fh_step *step, fh_solid_id door);
+
 FH_END_C
 #endif

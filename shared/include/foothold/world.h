@@ -99,5 +99,57 @@ FH_API bool fh_world_send_solid(fh_world *world, fh_tick tick, const char *name,
 FH_API fh_solid_id fh_world_add_solid(fh_world *world, fh_tick tick, const fh_solid_def *solid,
                                       fh_error *error);
 
+/* Opens the doors of that name, whatever they are set to open to. */
+FH_API bool fh_world_open_door(fh_world *world, fh_tick tick, const char *name, fh_error *error);
+
+/* ---- Rigid bodies ---- */
+
+typedef struct fh_body_info {
+    const fh_label *label;
+    fh_shape_kind shape;
+    fh_vec3 half_size; /* these two as in fh_region */
+    float radius;
+    float mass;
+    uint32_t layers, color;
+    const char *drive; /* "" unless it is a vehicle */
+    /* These change. */
+    fh_point position; /* of its centre */
+    fh_quat rotation;
+    fh_vec3 velocity;
+    fh_vec3 angular_velocity; /* in radians a second */
+    bool asleep;
+    fh_point drawn_position; /* between ticks, and with corrections smoothed */
+    fh_quat drawn_rotation;
+    bool predicted;
+    fh_body_id island; /* the lowest id of those that it was last stepped with, or 0 */
+    fh_pawn_id driver; /* or 0 */
+} fh_body_info;
+
+/* In a hit, and as a pawn's base, a body has a solid's id. Each gives 0 for any other id. */
+FH_API fh_solid_id fh_solid_of_body(fh_body_id body);
+FH_API fh_body_id fh_body_of_solid(fh_solid_id solid);
+/* The highest id that a body has had. */
+FH_API int fh_world_body_slots(const fh_world *world);
+/* False if there is none, or if this end does not know yet where it is. The pointers last until the
+ * world next ticks. */
+FH_API bool fh_world_body(const fh_world *world, fh_body_id body, fh_body_info *info);
+/* The first of that name, or else one whose tick is yet to come, or 0. */
+FH_API fh_body_id fh_world_find_body(const fh_world *world, const char *name);
+
+/* The id of a removed body is given out again, but not for ten seconds. */
+FH_API fh_body_id fh_world_add_body(fh_world *world, fh_tick tick, const fh_body_def *body,
+                                    fh_error *error);
+FH_API bool fh_world_remove_body(fh_world *world, fh_tick tick, fh_body_id body, fh_error *error);
+/* `angular_velocity` is in radians a second. */
+FH_API bool fh_world_place_body(fh_world *world, fh_tick tick, fh_body_id body, fh_point position,
+                                fh_quat rotation, fh_vec3 velocity, fh_vec3 angular_velocity,
+                                fh_error *error);
+/* An impulse in kilogram metres a second, at a place in the world or, with NULL, at its centre. */
+FH_API bool fh_world_push_body(fh_world *world, fh_tick tick, fh_body_id body, fh_vec3 impulse,
+                               const fh_point *at, fh_error *error);
+/* It goes when either of its bodies does. */
+FH_API bool fh_world_add_joint(fh_world *world, fh_tick tick, const fh_joint_def *joint,
+                               fh_error *error);
+
 FH_END_C
 #endif

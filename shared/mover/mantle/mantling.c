@@ -25,7 +25,7 @@ static const fh_field plan_fields[] = {
     {FH_FIELD(plan, from_yaw, FH_FIELD_ANGLE)},
     {FH_FIELD(plan, to_yaw, FH_FIELD_ANGLE)},
     {FH_FIELD(plan, entry_velocity, FH_FIELD_VEC3), .min = -7, .max = 7, .step = 1.0F / 16},
-    {FH_FIELD(plan, solid, FH_FIELD_INT), .max = 65535},
+    {FH_FIELD(plan, solid, FH_FIELD_INT), .max = FH_LAST_SOLID_ID},
     {FH_FIELD(plan, seconds, FH_FIELD_FLOAT), .max = 31, .step = 1.0F / 1920},
     {FH_FIELD(plan, elapsed, FH_FIELD_FLOAT), .max = 31, .step = 1.0F / 1920},
 };

@@ -1,0 +1,104 @@
+/* Rigid bodies, as a pawn meets them. Those in its external input join the solids that move, for
+ * this one step, and differ from them in two ways. A body yields to a pawn that walks into it, so
+ * the pawn keeps the speed that the body has. And a body never crushes: it is left to overlap a
+ * pawn that has no room to give, and the body's own step then parts them. */
+#include "shared/mover/context.h"
+
+#include <string.h>
+
+/* In radii. A body that is deeper in than this has as good as reached the pawn's axis, and its
+ * faces would hold the pawn in. The pawn passes through it instead. */
+#define DEEPEST_OVERLAP 0.9F
+#define PARTING_SPEED 2.0F
+
+static int place_bodies(const fh_step *step, fh_platform *bodies) {
+    const fh_body_input *input = &step->external->bodies;
+    int count = 0;
+    for (int i = 0; i < input->count && i < FH_MAX_NEAR_BODIES; i++) {
+        const fh_near_body *near = &input->near[i];
+        const fh_body_form *form = fh_world_body_form(step->world, near->body);
+        if (form && (count == 0 || fh_solid_of_body(near->body) > bodies[count - 1].solid)) {
+            fh_platform_of_body(&bodies[count++], near->body, form, near->poses,
+                                step->world->tick_seconds);
+        }
+    }
+    return count;
+}
+
+static bool is_around(const fh_platform *body, fh_capsule pawn) {
+    return fh_primitive_gap(&body->primitive, &body->poses[FH_TICK_START], pawn) <
+           -DEEPEST_OVERLAP * pawn.radius;
+}
+
+void fh_meet_bodies(fh_step *step) {
+    fh_step_scene *own = &step->workspace->step_scene;
+    fh_scene *all = &own->all;
+    *all = step->world->scene;
+    memcpy((void *)own->platforms, (const void *)all->platforms,
+           (size_t)all->platform_count * sizeof(fh_platform *));
+    all->platforms = own->platforms;
+    all->bodies = own->bodies;
+    all->body_count = place_bodies(step, own->bodies);
+    own->obstacles = *all;
+    all->platform_count += all->body_count;
+
+    /* Those that it passes through go last, where one scene can leave them off. */
+    const fh_core_state *core = step->core;
+    const fh_capsule pawn = fh_clamp_capsule(
+        (fh_capsule){core->position, (float)core->radius / FH_GRID, (float)core->height / FH_GRID});
+    int last = all->platform_count;
+    for (int i = 0; i < all->body_count; i++) {
+        int place = is_around(&own->bodies[i], pawn) ? --last : own->obstacles.platform_count++;
+        own->platforms[place] = &own->bodies[i];
+    }
+    step->scene = all;
+    step->obstacles = last < all->platform_count ? &own->obstacles : all;
+}
+
+void fh_take_knock(fh_step *step) {
+    fh_vec3 knock = fh_unpack_vec(step->external->bodies.knock, FH_SPEED_UNITS);
+    step->velocity = fh_limit(fh_add(step->velocity, knock), FH_MAX_SPEED);
+}
+
+void fh_part_from_bodies(fh_step *step) {
+    const fh_filter filter = fh_own_filter(step, fh_own_layers(step));
+    fh_vec3 away = {0, 0, 0};
+    for (int i = step->obstacles->platform_count; i < step->scene->platform_count; i++) {
+        const fh_platform *body = step->scene->platforms[i];
+        if (fh_filter_sees(&filter, body)) {
+            fh_vec3 off =
+                fh_flat(fh_between(body->poses[FH_TICK_END].position, step->core->position));
+            away = fh_add(away, fh_is_zero(off) ? fh_vec(1, 0, 0) : fh_unit(off));
+        }
+    }
+    if (!fh_is_zero(away) && !fh_step_mode(step)->ignores_push) {
+        fh_probe probe = fh_probe_begin(step->nearby, &filter, fh_own_capsule(step));
+        fh_probe_slide(&probe, &(fh_slide){FH_SLIDE_FREE,
+                                           fh_scale(fh_unit(away), PARTING_SPEED * step->seconds)});
+        step->core->position = fh_probe_position(&probe);
+    }
+}
+
+fh_vec3 fh_keep_pace_with_bodies(const fh_step *step, const fh_probe *probe, fh_vec3 wished,
+                                 fh_vec3 left, bool is_level) {
+    fh_nearby *nearby = probe->nearby;
+    fh_nearby_touch(nearby, probe->extent, probe->at);
+    for (int i = 0; i < nearby->contact_count; i++) {
+        const fh_contact *contact = &nearby->contacts[i];
+        fh_solid_id solid = nearby->solids[contact->triangle];
+        if (!fh_is_body(solid) || contact->normal.y >= probe->walkable) {
+            continue;
+        }
+        fh_point at = fh_point_offset(nearby->origin, contact->point);
+        fh_vec3 surface = fh_sub(fh_step_solid_velocity(step, solid, at),
+                                 fh_step_solid_velocity(step, step->left_base, at));
+        fh_vec3 normal = is_level ? fh_flat(contact->normal) : contact->normal;
+        float share = fh_length(normal);
+        if (share > 0.1F) {
+            fh_vec3 inward = fh_scale(normal, -1 / share);
+            float pace = fh_min(-fh_dot(surface, contact->normal) / share, fh_dot(wished, inward));
+            left = fh_add_scaled(left, inward, fh_max(pace - fh_dot(left, inward), 0));
+        }
+    }
+    return left;
+}
