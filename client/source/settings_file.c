@@ -10,6 +10,7 @@
 
 #include <cJSON.h>
 #include <errno.h>
+#include <foothold/parts.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -65,10 +66,18 @@ static bool has_key(const char *strict, member item, const char *key) {
     return strncmp(strict + item.key + 1, key, length) == 0 && strict[item.key + 1 + length] == '"';
 }
 
+/* A level may give a built-in setting with the prefix even where no game has taken its name. */
+static bool holds(const char *strict, member item, const fh_setting_info *setting) {
+    char prefixed[sizeof setting->name + sizeof "foothold:"];
+    (void)snprintf(prefixed, sizeof prefixed, "foothold:%s", setting->name);
+    return has_key(strict, item, setting->name) ||
+           (setting->block == &fh_settings_block && has_key(strict, item, prefixed));
+}
+
 /* Its `end` is 0 if there is none. */
-static member find_member(const char *strict, size_t object, const char *key) {
+static member find_member(const char *strict, size_t object, const fh_setting_info *setting) {
     member item = member_after(strict, object + 1);
-    while (item.end && !has_key(strict, item, key)) {
+    while (item.end && !holds(strict, item, setting)) {
         item = member_after(strict, item.end);
     }
     return item;
@@ -150,7 +159,7 @@ static void edit_object(editor *self, size_t object, const fh_setting_info *sett
     spacing space = begin_members(self, object);
     member item = member_after(self->strict, object + 1);
     for (int i = 0; i < count; i++) {
-        if (!find_member(self->strict, object, settings[i].name).end) {
+        if (!find_member(self->strict, object, &settings[i]).end) {
             put_bytes(self, space.text, space.size);
             put_setting(self, &settings[i]);
             if (item.end || i + 1 < count) {
@@ -160,7 +169,7 @@ static void edit_object(editor *self, size_t object, const fh_setting_info *sett
     }
     for (; item.end; item = member_after(self->strict, item.end)) {
         for (int i = 0; i < count; i++) {
-            if (has_key(self->strict, item, settings[i].name)) {
+            if (holds(self->strict, item, &settings[i])) {
                 copy_to(self, item.value);
                 put_value(self, &settings[i]);
                 self->copied = item.end;
@@ -216,7 +225,10 @@ static bool edit_and_write(const char *path, const char *text, size_t size,
     bool is_saved = fh_json_make_strict(strict, size, error);
     if (is_saved) {
         size_t root = strspn(strict, BLANKS);
-        member object = find_member(strict, root, "settings");
+        member object = member_after(strict, root + 1);
+        while (object.end && !has_key(strict, object, "settings")) {
+            object = member_after(strict, object.end);
+        }
         (object.end ? edit_object : add_object)(&self, object.end ? object.value : root, settings,
                                                 count);
         copy_to(&self, size);

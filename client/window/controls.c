@@ -8,31 +8,39 @@ static const float dead_zone = 0.2F, full_tilt = 0.95F;
 /* A trigger goes down and up at different places, so that an unsteady finger presses once. */
 static const float trigger_down = 0.5F, trigger_up = 0.3F;
 
+/* As a button's code. */
+enum { RIGHT_TRIGGER = FH_KEY_TRIGGERS + 1 - FH_KEY_PAD };
+
+/* Use has two keys and two buttons, since games bind the first of each so often. */
 static const struct {
     bool is_button;
     int code;
-    fh_action action;
+    fh_key_role role;
 } bindings[] = {
-    {false, SDL_SCANCODE_W, FH_ACTION_UP},
-    {false, SDL_SCANCODE_UP, FH_ACTION_UP},
-    {false, SDL_SCANCODE_S, FH_ACTION_DOWN},
-    {false, SDL_SCANCODE_DOWN, FH_ACTION_DOWN},
-    {false, SDL_SCANCODE_A, FH_ACTION_LEFT},
-    {false, SDL_SCANCODE_LEFT, FH_ACTION_LEFT},
-    {false, SDL_SCANCODE_D, FH_ACTION_RIGHT},
-    {false, SDL_SCANCODE_RIGHT, FH_ACTION_RIGHT},
-    {false, SDL_SCANCODE_SPACE, FH_ACTION_JUMP},
-    {false, SDL_SCANCODE_LSHIFT, FH_ACTION_DASH},
-    {false, SDL_SCANCODE_RSHIFT, FH_ACTION_DASH},
-    {false, SDL_SCANCODE_C, FH_ACTION_CROUCH},
-    {false, SDL_SCANCODE_LCTRL, FH_ACTION_CROUCH},
-    {true, SDL_CONTROLLER_BUTTON_DPAD_UP, FH_ACTION_UP},
-    {true, SDL_CONTROLLER_BUTTON_DPAD_DOWN, FH_ACTION_DOWN},
-    {true, SDL_CONTROLLER_BUTTON_DPAD_LEFT, FH_ACTION_LEFT},
-    {true, SDL_CONTROLLER_BUTTON_DPAD_RIGHT, FH_ACTION_RIGHT},
-    {true, SDL_CONTROLLER_BUTTON_A, FH_ACTION_JUMP},
-    {true, SDL_CONTROLLER_BUTTON_X, FH_ACTION_DASH},
-    {true, SDL_CONTROLLER_BUTTON_B, FH_ACTION_CROUCH},
+    {false, SDL_SCANCODE_W, FH_ROLE_UP},
+    {false, SDL_SCANCODE_UP, FH_ROLE_UP},
+    {false, SDL_SCANCODE_S, FH_ROLE_DOWN},
+    {false, SDL_SCANCODE_DOWN, FH_ROLE_DOWN},
+    {false, SDL_SCANCODE_A, FH_ROLE_LEFT},
+    {false, SDL_SCANCODE_LEFT, FH_ROLE_LEFT},
+    {false, SDL_SCANCODE_D, FH_ROLE_RIGHT},
+    {false, SDL_SCANCODE_RIGHT, FH_ROLE_RIGHT},
+    {false, SDL_SCANCODE_SPACE, FH_ROLE_JUMP},
+    {false, SDL_SCANCODE_LSHIFT, FH_ROLE_DASH},
+    {false, SDL_SCANCODE_RSHIFT, FH_ROLE_DASH},
+    {false, SDL_SCANCODE_C, FH_ROLE_CROUCH},
+    {false, SDL_SCANCODE_LCTRL, FH_ROLE_CROUCH},
+    {false, SDL_SCANCODE_R, FH_ROLE_USE},
+    {false, SDL_SCANCODE_X, FH_ROLE_USE},
+    {true, SDL_CONTROLLER_BUTTON_DPAD_UP, FH_ROLE_UP},
+    {true, SDL_CONTROLLER_BUTTON_DPAD_DOWN, FH_ROLE_DOWN},
+    {true, SDL_CONTROLLER_BUTTON_DPAD_LEFT, FH_ROLE_LEFT},
+    {true, SDL_CONTROLLER_BUTTON_DPAD_RIGHT, FH_ROLE_RIGHT},
+    {true, SDL_CONTROLLER_BUTTON_A, FH_ROLE_JUMP},
+    {true, SDL_CONTROLLER_BUTTON_X, FH_ROLE_DASH},
+    {true, SDL_CONTROLLER_BUTTON_B, FH_ROLE_CROUCH},
+    {true, RIGHT_TRIGGER, FH_ROLE_USE},
+    {true, SDL_CONTROLLER_BUTTON_RIGHTSTICK, FH_ROLE_USE},
 };
 
 static void release_gamepad(fh_controls *controls) {
@@ -85,14 +93,6 @@ bool fh_controls_game_takes(const fh_controls *controls, const SDL_Event *event)
            !(event->type == SDL_KEYDOWN && event->key.keysym.mod & alt);
 }
 
-static void pull_trigger(fh_controls *controls, const SDL_ControllerAxisEvent *event) {
-    int side = event->axis - SDL_CONTROLLER_AXIS_TRIGGERLEFT;
-    bool *is_pulled = &controls->is_pulled[side];
-    *is_pulled =
-        (float)event->value / SDL_JOYSTICK_AXIS_MAX > (*is_pulled ? trigger_up : trigger_down);
-    fh_game_keys_press(&controls->game, FH_KEY_TRIGGERS + side, *is_pulled);
-}
-
 static void turn_wheel(fh_controls *controls, const SDL_Event *event) {
     for (int i = 0; i < abs(event->wheel.y); i++) {
         fh_game_keys_press(&controls->game, key_of(event), true);
@@ -106,7 +106,7 @@ static void press(fh_controls *controls, bool is_button, int code, bool is_down)
     for (int i = 0; i < FH_COUNT(bindings); i++) {
         if (bindings[i].is_button == is_button && bindings[i].code == code) {
             controls->held = (controls->held & ~(1U << i)) | (uint32_t)is_down << i;
-            controls->pressed[bindings[i].action] |= is_down;
+            controls->pressed[bindings[i].role] |= is_down;
             controls->uses_gamepad = is_down ? is_button : controls->uses_gamepad;
         }
     }
@@ -121,6 +121,17 @@ static void press_either(fh_controls *controls, const SDL_Event *event, bool is_
     }
     if (!is_games || !is_down) {
         press(controls, is_button, is_button ? key - FH_KEY_PAD : key, is_down);
+    }
+}
+
+static void pull_trigger(fh_controls *controls, const SDL_ControllerAxisEvent *event) {
+    int side = event->axis - SDL_CONTROLLER_AXIS_TRIGGERLEFT, key = FH_KEY_TRIGGERS + side;
+    bool was_pulled = controls->is_pulled[side];
+    bool is_pulled = controls->is_pulled[side] =
+        (float)event->value / SDL_JOYSTICK_AXIS_MAX > (was_pulled ? trigger_up : trigger_down);
+    fh_game_keys_press(&controls->game, key, is_pulled);
+    if (is_pulled != was_pulled && !fh_game_keys_has(&controls->game, key)) {
+        press(controls, true, key - FH_KEY_PAD, is_pulled);
     }
 }
 
@@ -200,28 +211,29 @@ void fh_controls_handle(fh_controls *controls, const SDL_Event *event) {
     }
 }
 
-static fh_vec3 direction_of(const bool active[FH_ACTION_COUNT]) {
-    return fh_unit(fh_vec((float)(active[FH_ACTION_RIGHT] - active[FH_ACTION_LEFT]), 0,
-                          (float)(active[FH_ACTION_DOWN] - active[FH_ACTION_UP])));
+static fh_vec3 direction_of(const bool active[FH_ROLE_COUNT]) {
+    return fh_unit(fh_vec((float)(active[FH_ROLE_RIGHT] - active[FH_ROLE_LEFT]), 0,
+                          (float)(active[FH_ROLE_DOWN] - active[FH_ROLE_UP])));
 }
 
 fh_input fh_controls_take(fh_controls *controls, bool floats) {
-    bool active[FH_ACTION_COUNT];
+    bool active[FH_ROLE_COUNT];
     memcpy(active, controls->pressed, sizeof active);
     for (int i = 0; i < FH_COUNT(bindings); i++) {
-        active[bindings[i].action] |= controls->held >> i & 1;
+        active[bindings[i].role] |= controls->held >> i & 1;
     }
     fh_input input = {.move = direction_of(active),
                       .gamepad = controls->uses_gamepad,
-                      .crouch = active[FH_ACTION_CROUCH],
-                      .jump = controls->pressed[FH_ACTION_JUMP],
-                      .dash = controls->pressed[FH_ACTION_DASH]};
+                      .crouch = active[FH_ROLE_CROUCH],
+                      .jump = controls->pressed[FH_ROLE_JUMP],
+                      .dash = controls->pressed[FH_ROLE_DASH],
+                      .use = controls->pressed[FH_ROLE_USE]};
     fh_game_keys_take(&controls->game, &input, controls->game_inputs);
     if (controls->uses_gamepad && fh_is_zero(input.move)) {
         input.move = stick(controls, SDL_CONTROLLER_AXIS_LEFTX);
     }
     if (floats) {
-        bool rises = active[FH_ACTION_JUMP] || input.jump ||
+        bool rises = active[FH_ROLE_JUMP] || input.jump ||
                      fh_game_keys_hold(&controls->game, offsetof(fh_input, jump));
         input.move.y = (float)(rises - input.crouch);
         input.crouch = false;
@@ -232,15 +244,15 @@ fh_input fh_controls_take(fh_controls *controls, bool floats) {
 }
 
 fh_vec3 fh_controls_flight(const fh_controls *controls) {
-    bool held[FH_ACTION_COUNT] = {false};
+    bool held[FH_ROLE_COUNT] = {false};
     for (int i = 0; i < FH_COUNT(bindings); i++) {
         bool is_arrow =
             bindings[i].code >= SDL_SCANCODE_RIGHT && bindings[i].code <= SDL_SCANCODE_UP;
-        held[bindings[i].action] |= controls->held >> i & 1 && !is_arrow;
+        held[bindings[i].role] |= controls->held >> i & 1 && !is_arrow;
     }
     fh_vec3 move = direction_of(held);
     move = fh_is_zero(move) ? stick(controls, SDL_CONTROLLER_AXIS_LEFTX) : move;
-    return fh_scale(move, held[FH_ACTION_DASH] ? 4 : 1);
+    return fh_scale(move, held[FH_ROLE_DASH] ? 4 : 1);
 }
 
 fh_vec3 fh_controls_look(const fh_controls *controls) {

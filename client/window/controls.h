@@ -9,23 +9,24 @@
 #include <SDL.h>
 #include <foothold/pawn.h>
 
-typedef enum fh_action {
-    FH_ACTION_UP,
-    FH_ACTION_DOWN,
-    FH_ACTION_LEFT,
-    FH_ACTION_RIGHT,
-    FH_ACTION_JUMP,
-    FH_ACTION_DASH,
-    FH_ACTION_CROUCH,
-    FH_ACTION_COUNT
-} fh_action;
+typedef enum fh_key_role {
+    FH_ROLE_UP,
+    FH_ROLE_DOWN,
+    FH_ROLE_LEFT,
+    FH_ROLE_RIGHT,
+    FH_ROLE_JUMP,
+    FH_ROLE_DASH,
+    FH_ROLE_CROUCH,
+    FH_ROLE_USE,
+    FH_ROLE_COUNT
+} fh_key_role;
 
 /* Start from zero, and bind the keys of a game if there is one. */
 typedef struct fh_controls {
-    uint32_t held;                 /* a bit for each key and button that is bound */
-    bool pressed[FH_ACTION_COUNT]; /* since the last fh_controls_take */
-    bool uses_gamepad;             /* it was the last device used */
-    SDL_JoystickID gamepad;        /* the last one used */
+    uint32_t held;               /* a bit for each key and button that is bound */
+    bool pressed[FH_ROLE_COUNT]; /* since the last fh_controls_take */
+    bool uses_gamepad;           /* it was the last device used */
+    SDL_JoystickID gamepad;      /* the last one used */
     float axes[SDL_CONTROLLER_AXIS_MAX];
     bool is_pulled[2]; /* each trigger */
     fh_game_keys game;

@@ -1,5 +1,6 @@
 /* Calls a game's `draw`, and sends each of its calls to the part of the window that shows it. */
 #include "client/source/online.h"
+#include "client/window/action_shapes.h"
 #include "client/window/app.h"
 
 /* No window is this many units wide, and a glyph must fit the font's atlas. */
@@ -94,6 +95,7 @@ void fh_game_frame_draw(fh_app *app, double seconds) {
         frame.object_count = source->kind->objects(source, app->objects, FH_MAX_OBJECTS);
     }
     fh_game_drawing_begin(&app->drawing, &frame);
+    fh_draw_actions(&frame);
     if (source->game && source->game->draw) {
         source->game->draw(source->game_state, &frame);
     }

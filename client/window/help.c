@@ -26,6 +26,7 @@ static const row left_rows[] = {
     {PLAY, "jump or mantle", {KEY(SPACE)}, .is_hint = true, .is_input = true},
     {PLAY, "dash", {KEY(LSHIFT)}, "Shift", .is_hint = true, .is_input = true},
     {PLAY, "crouch, or dive", {KEY(C)}, .is_input = true},
+    {PLAY, "use a door or a vehicle", {KEY(R), KEY(X)}, .is_input = true},
     {PLAY, "walk there", {FH_KEY_MOUSE}, "Click", .is_input = true},
     {OFFLINE, "fly", {KEY(F)}, .is_hint = true},
     {OFFLINE, "next marker", {KEY(T)}, .is_hint = true},
@@ -218,8 +219,9 @@ void fh_help_draw(fh_app *app) {
         canvas, panel.x + 26, panel.y + height - 26, (fh_text_style){13, FH_GREY},
         game_takes_the_gamepad(&app->controls.game)
             ? "Gamepad: the sticks move and look. Where the game has no use for them, A jumps, X "
-              "dashes, B crouches, Y changes camera."
-            : "Gamepad: the sticks move and look, A jumps, X dashes, B crouches, Y changes "
+              "dashes, B crouches, RT uses, Y changes camera."
+            : "Gamepad: the sticks move and look, A jumps, X dashes, B crouches, RT uses, Y "
+              "changes "
               "camera.");
 }
 

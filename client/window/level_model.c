@@ -117,7 +117,9 @@ void fh_level_model_draw(const fh_level_model *model, const fh_session_source *s
         if (!source || !source->kind->solid(source, i + 1, &info)) {
             (void)fh_level_solid(model->level, i + 1, &info);
         }
-        bool is_in_place = info.yaw == 0 && fh_is_zero(fh_between(info.origin, info.position));
+        fh_quat turn = info.rotation;
+        bool is_in_place = fh_is_zero(fh_vec(turn.x, turn.y, turn.z)) &&
+                           fh_is_zero(fh_between(info.origin, info.position));
         if (info.enabled && is_in_place) {
             continue;
         }
@@ -128,7 +130,7 @@ void fh_level_model_draw(const fh_level_model *model, const fh_session_source *s
             fh_vec3 from = fh_between(info.origin, model->origin);
             mat4 matrix;
             glm_translate_make(matrix, (vec3){to.x, to.y, to.z});
-            glm_rotate_y(matrix, glm_rad(info.yaw), matrix);
+            glm_quat_rotate(matrix, (versor){turn.x, turn.y, turn.z, turn.w}, matrix);
             glm_translate(matrix, (vec3){from.x, from.y, from.z});
             draw_solids(model, shader, layer, i, i + 1, matrix);
         }

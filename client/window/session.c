@@ -44,6 +44,9 @@ void fh_app_notice_reload(fh_app *app) {
     if (!reloader) {
         return;
     }
+    if (reloader->load) {
+        app->notice_ends = 0; /* it may be about the load before */
+    }
     if (reloader->reloads != app->reloads_told) {
         app->reloads_told = reloader->reloads;
         fh_app_notify(app, "Reloaded the level. %s", app->warning);

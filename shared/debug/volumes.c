@@ -41,14 +41,39 @@ static void name(survey *self, fh_point at, const char *text, uint32_t color) {
 
 /* ---- Volumes and places ---- */
 
+/* With a line to where it sends a pawn, or to the door that it opens. */
+static void draw_volume(survey *self, const fh_volume *volume) {
+    static const char *const kinds[] = {"volume", "ladder",     "launch", "teleport",
+                                        "open",   "checkpoint", "respawn"};
+    const fh_volume_action *action = &volume->action;
+    fh_point centre = volume->region.centre;
+    uint32_t color = action->kind == FH_ACTION_NONE ? FH_GREEN : FH_ORANGE;
+    const char *kind = (int)action->kind < FH_COUNT(kinds) ? kinds[action->kind] : *kinds;
+    const char *own =
+        action->kind == FH_ACTION_NONE ? name_of(&volume->label, kind) : volume->label.name;
+    char text[128];
+    bool has_both = action->kind != FH_ACTION_NONE && *own && strcmp(own, kind) != 0;
+    (void)snprintf(text, sizeof text, "%s%s%s", *own ? own : kind, has_both ? ": " : "",
+                   has_both ? kind : "");
+    fh_debug_region(self->draw, &volume->region, color);
+    name(self, centre, text, color);
+    fh_solid_info door;
+    if (action->kind == FH_ACTION_LAUNCH) {
+        fh_debug_arrow(self->draw, centre, fh_scale(action->velocity, 0.25F), color);
+    } else if (fh_world_solid(self->world, action->door, &door)) {
+        fh_debug_arrow(self->draw, centre, fh_between(centre, door.position), color);
+    } else if (action->kind != FH_ACTION_NONE) {
+        fh_debug_arrow(self->draw, centre, fh_between(centre, action->position), color);
+    }
+}
+
 static int draw_volumes(survey *self) {
     const fh_level *level = fh_world_level(self->world);
     const fh_volume *volume = NULL;
     int count = 0;
     for (int i = 0; (volume = fh_level_volume(level, i)); i++) {
         if (distance_to_region(&volume->region, self->centre) < sight) {
-            fh_debug_region(self->draw, &volume->region, FH_GREEN);
-            name(self, volume->region.centre, name_of(&volume->label, "volume"), FH_GREEN);
+            draw_volume(self, volume);
             count++;
         }
     }

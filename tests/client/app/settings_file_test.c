@@ -2,9 +2,10 @@
 #include "tests/support/scratch.h"
 
 #include <criterion/criterion.h>
+#include <foothold/parts.h>
 
 static const fh_field number = {.type = FH_FIELD_FLOAT}, choice = {.type = FH_FIELD_CHOICE};
-static const fh_setting_info settings[] = {{"gravity", "3", .field = &number},
+static const fh_setting_info settings[] = {{"gravity", "3", &fh_settings_block, &number},
                                            {"walk_style", "spring", .field = &choice}};
 
 #define BOTH "\"gravity\": 3, \"walk_style\": \"spring\""
@@ -18,6 +19,10 @@ Test(settings_file, changes_nothing_but_the_settings) {
         const char *before, *after;
     } files[] = {
         {"{\"solids\": []}", "{\"settings\": {" BOTH "}, \"solids\": []}"},
+        {"{\"settings\": {\"walk_style\": \"x\", \"foothold:walk_style\": \"y\", "
+         "\"foothold:gravity\": 1}}",
+         "{\"settings\": {\"walk_style\": \"spring\", \"foothold:walk_style\": \"y\", "
+         "\"foothold:gravity\": 3}}"},
         {"{\"settings\":{}}", "{\"settings\":{" BOTH "}}"},
         {"\xEF\xBB\xBF// top {\r\n{ // why\r\n\t// floor\r\n\t\"solids\": [],\r\n}\r\n",
          "\xEF\xBB\xBF// top {\r\n{ // why\r\n\t\"settings\": {" BOTH

@@ -123,3 +123,20 @@ Test(form, a_name_holds_whole_characters_up_to_its_limit) {
     (void)press(&form, SDLK_UP);
     cr_assert_eq(press(&form, SDLK_RETURN), FH_CHOSE_OFFLINE);
 }
+
+static bool pull_right_trigger(fh_controls *controls, int16_t value) {
+    SDL_Event event = {.caxis = {SDL_CONTROLLERAXISMOTION, .axis = SDL_CONTROLLER_AXIS_TRIGGERRIGHT,
+                                 .value = value}};
+    fh_controls_handle(controls, &event);
+    return take(controls).use;
+}
+
+Test(controls, use_is_pressed_once_by_its_key_and_once_by_each_pull_of_its_trigger) {
+    fh_controls controls = {0};
+    key(&controls, SDL_SCANCODE_R, true);
+    cr_assert(take(&controls).use && !take(&controls).use);
+    cr_assert(pull_right_trigger(&controls, 20000));
+    cr_assert_not(pull_right_trigger(&controls, 30000));
+    cr_assert_not(pull_right_trigger(&controls, 0));
+    cr_assert(pull_right_trigger(&controls, 30000));
+}

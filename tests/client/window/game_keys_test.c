@@ -226,3 +226,13 @@ Test(game_keys, a_wrong_binding_is_refused_with_its_cause) {
         fh_assert_contains(error.message, mistakes[i].cause);
     }
 }
+
+Test(game_keys, use_keeps_only_the_keys_that_the_game_leaves) {
+    TAP(X);
+    handle((SDL_Event){.caxis = {SDL_CONTROLLERAXISMOTION, .axis = SDL_CONTROLLER_AXIS_TRIGGERRIGHT,
+                                 .value = 30000}});
+    cr_assert(take().fire && input.crouch && !input.use);
+    TAP(R);
+    (void)take();
+    cr_assert(input.use);
+}
