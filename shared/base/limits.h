@@ -56,9 +56,9 @@ enum {
     FH_MAX_PARTS_OF_A_KIND = 56,
     FH_MAX_MODES = 39,
     FH_MAX_TAGS = 39,
-    FH_MAX_STATE_WORDS = 332,
+    FH_MAX_STATE_WORDS = 336,
     FH_MAX_STATE_BYTES = 616, /* on the wire at worst: about half a datagram */
-    FH_MAX_INPUT_WORDS = 48,
+    FH_MAX_INPUT_WORDS = 50,
     FH_MAX_SETTINGS = 144,
     FH_MAX_PRESET_VALUES = 256, /* over all presets */
     FH_MAX_BLOCK_BYTES = 2176,  /* of the structs of one kind of block, added up */
