@@ -2,10 +2,10 @@
 #ifndef FH_PHYSICS_BODY_H
 #define FH_PHYSICS_BODY_H
 
+#include "shared/level/cooked.h"
 #include "shared/math/box.h"
-#include "shared/schema/body_state.h"
 
-struct fh_body_form;
+#include <foothold/world.h>
 
 typedef struct fh_physics_body {
     fh_body_id id;
@@ -33,6 +33,10 @@ typedef struct fh_body_contact {
 } fh_body_contact;
 
 /* Holds the body, and touches the bounds of whatever rests on it. */
-fh_box fh_body_bounds(const struct fh_body_form *form, fh_body_pose pose);
+fh_box fh_body_bounds(const fh_body_form *form, fh_body_pose pose);
+/* How far a capsule is from the body, or more than `limit` if it is further than that. */
+float fh_body_gap(const fh_body_form *form, fh_body_pose pose, fh_capsule capsule, float limit);
+/* No point of its surface moves faster than this. */
+float fh_body_top_speed(const fh_body_form *form, const fh_body_state *state);
 
 #endif

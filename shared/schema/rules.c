@@ -4,6 +4,7 @@
 #include "shared/schema/room.h"
 
 #include <foothold/game.h>
+#include <foothold/physics.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -59,6 +60,7 @@ DEFINE_ADD(fh_rules_add_curve, fh_curve, FH_KIND_CURVE)
 DEFINE_ADD(fh_rules_add_preset, fh_preset, FH_KIND_PRESET)
 DEFINE_ADD(fh_rules_add_object, fh_object_type, FH_KIND_OBJECT)
 DEFINE_ADD(fh_rules_add_message, fh_message_type, FH_KIND_MESSAGE)
+DEFINE_ADD(fh_rules_add_vehicle, fh_vehicle, FH_KIND_VEHICLE)
 
 const char *fh_kind_name(fh_kind kind) {
     static const char *const names[FH_KINDS] = {

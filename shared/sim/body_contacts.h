@@ -1,7 +1,7 @@
 /* The bodies' part of a tick, and how they and pawns act on each other.
  *
  * Bodies step first, against the pawns as the last tick left them. All that they need of a pawn is
- * in its state, from which it gets a stand-in: a capsule with its mass, which pushes the way that
+ * in its state, from which it gets a proxy: a capsule with its mass, which pushes the way that
  * it means to go. Then each pawn is told of the bodies that it could meet in its own step, and of
  * how hard they have knocked it.
  *
@@ -13,12 +13,10 @@
 #include "shared/mover/step.h"
 #include "shared/physics/body.h"
 
-struct fh_body_input;
-
 typedef struct fh_body_pawn {
     fh_pawn_id id;
     const fh_state *state;
-    struct fh_body_input *input; /* filled by the step; zero beforehand */
+    fh_body_input *input; /* filled by the step; zero beforehand */
 } fh_body_pawn;
 
 /* `run` shares a task's items among the workers of `pool`, as fh_sim_def's `parallel_for` does. */
@@ -42,10 +40,14 @@ void fh_step_bodies(fh_body_stepper *stepper, const fh_world *world, fh_physics_
                     const fh_parallel *parallel);
 
 /* Lists a body that has stepped, in order of id. False if it is there already, or has no room. */
-bool fh_body_input_add(struct fh_body_input *input, const fh_physics_body *body);
+bool fh_body_input_add(fh_body_input *input, const fh_physics_body *body);
 
 /* While it is watched, the stepper keeps the contacts of its last step, in no particular order. */
 void fh_body_stepper_watch(fh_body_stepper *stepper, bool is_watched);
 int fh_body_stepper_contacts(const fh_body_stepper *stepper, const fh_body_contact **contacts);
+/* For an overlay, from outside a tick: the contacts of the bodies that the world shows within
+ * `range` of a place, asleep or not. It steps a copy of them, with no pawns. */
+int fh_body_stepper_inspect(fh_body_stepper *stepper, const fh_world *world, fh_point centre,
+                            float range, const fh_body_contact **contacts);
 
 #endif

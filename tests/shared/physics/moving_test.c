@@ -1,0 +1,243 @@
+/* Friction, rebounds, seams, speed, and solids that move. */
+#include "tests/shared/physics/scene.h"
+
+static scene own;
+static const fh_vec3 cube = {1, 1, 1};
+
+static void tear_down(void) {
+    scene_close(&own);
+}
+
+TestSuite(moving, .fini = tear_down);
+
+Test(moving, a_plank_slides_straight_and_as_far_as_its_friction_says) {
+    scene_floor(&own);
+    scene_box(&own, BODIES, fh_vec(3, 0.2F, 0.5F), fh_vec(0, 0.1F, 0),
+              ",'friction':0.4,'velocity':[3,0,4]");
+    scene_open(&own);
+    cr_assert_leq(scene_settle(&own, 3), 3);
+    const fh_vec3 at = scene_position(&own, 0);
+    cr_expect_float_eq(fh_length(fh_flat(at)), 25 / (2 * 0.4 * 9.8), 0.03, "%f",
+                       fh_length(fh_flat(at)));
+    cr_expect_float_eq(at.x / at.z, 0.75, 0.01, "%f", at.x / at.z);
+}
+
+Test(moving, a_crate_holds_on_a_slope_only_up_to_the_angle_of_its_friction) {
+    for (int degrees = 28; degrees <= 34; degrees += 6) {
+        char keys[64];
+        (void)snprintf(keys, sizeof keys, ",'rotation':[0,0,%d]", degrees);
+        const fh_vec3 up = {-fh_sin((float)degrees), fh_cos((float)degrees), 0};
+        scene_box(&own, SOLIDS, fh_vec(60, 1, 9), fh_scale(up, -0.5F), keys);
+        scene_box(&own, BODIES, fh_vec(1, 0.5F, 1), fh_scale(up, 0.25F), keys);
+        scene_open(&own);
+        for (int tick = 0; tick < 180; tick++) {
+            own.bodies[0].wakes = true;
+            scene_tick(&own);
+        }
+        const float slid = fh_length(fh_sub(scene_position(&own, 0), fh_scale(up, 0.25F)));
+        const float expected = 4.5F * 9.8F * fh_max(-up.x - 0.6F * up.y, 0);
+        cr_expect_float_eq(slid, expected, 0.005 + expected / 20, "%f m at %d degrees", slid,
+                           degrees);
+        scene_close(&own);
+    }
+}
+
+Test(moving, a_thrown_ball_takes_up_rolling_and_its_rolling_friction_stops_it) {
+    scene_floor(&own);
+    scene_ball(&own, 0.5F, fh_vec(0, 0.5F, 0), ",'velocity':[7,0,0],'rolling_friction':0");
+    scene_ball(&own, 0.5F, fh_vec(0, 0.5F, 9), ",'velocity':[7,0,0],'rolling_friction':0.1");
+    scene_open(&own);
+    scene_run(&own, 2);
+    const float speed = scene_velocity(&own, 1).x;
+    scene_run(&own, 1);
+    cr_expect_float_eq(scene_velocity(&own, 0).x, 5, 0.02, "%f", scene_velocity(&own, 0).x);
+    cr_expect_float_eq(speed - scene_velocity(&own, 1).x, 0.1 * 9.8 / 1.4, 0.02);
+    scene_run(&own, 6);
+    cr_expect(fh_body_sleeps(&own.bodies[1].state));
+}
+
+Test(moving, a_ball_and_a_crate_rebound_by_their_restitution) {
+    scene_floor(&own);
+    scene_ball(&own, 0.5F, fh_vec(0, 4.5F, 0), ",'restitution':0.8");
+    scene_box(&own, BODIES, cube, fh_vec(9, 4.5F, 0), ",'restitution':0.8");
+    scene_open(&own);
+    scene_run(&own, 1);
+    float highest[2] = {0, 0};
+    for (int tick = 0; tick < 2 * 80; tick++) {
+        highest[tick % 2] = fh_max(highest[tick % 2], scene_position(&own, tick % 2).y - 0.5F);
+        if (tick % 2) {
+            scene_tick(&own);
+        }
+    }
+    cr_expect_float_eq(highest[0], 4 * 0.64, 0.12, "%f", highest[0]);
+    cr_expect_float_eq(highest[1], 4 * 0.64, 0.12, "%f", highest[1]);
+}
+
+Test(moving, a_collision_keeps_momentum) {
+    scene_add(&own, SETTINGS, "'gravity':0");
+    scene_ball(&own, 0.5F, fh_vec(0, 0, 0), ",'mass':10,'velocity':[8,0,0],'restitution':1");
+    scene_box(&own, BODIES, cube, fh_vec(3, 0, 0), ",'mass':30");
+    scene_open(&own);
+    scene_run(&own, 1);
+    cr_expect_float_eq(scene_velocity(&own, 0).x, -4, 0.01);
+    cr_expect_float_eq(scene_velocity(&own, 1).x, 4, 0.01);
+}
+
+Test(moving, nothing_catches_on_a_floor_of_separate_tiles) {
+    static const int speeds[] = {1, 7, 30};
+    for (int s = 0; s < FH_COUNT(speeds); s++) {
+        for (int i = 0; i < 200; i++) {
+            const int row = i / 4, column = i % 4;
+            scene_box(&own, SOLIDS, fh_vec(0.75F, 1, 2),
+                      fh_vec(0.75F * (float)(row - 2) + 0.25F * (float)column, -0.5F,
+                             2 * (float)column - 1),
+                      "");
+        }
+        char keys[3][96];
+        static const char *const turns[] = {"0,0,0", "0,30,0", "0,0,90"};
+        for (int i = 0; i < 3; i++) {
+            (void)snprintf(keys[i], sizeof keys[i],
+                           ",'friction':0,'velocity':[%d,0,0],'rotation':[%s]", speeds[s],
+                           turns[i]);
+        }
+        scene_box(&own, BODIES, fh_vec(0.8F, 0.5F, 0.8F), fh_vec(0, 0.25F, 0), keys[0]);
+        scene_box(&own, BODIES, fh_vec(0.8F, 0.5F, 0.8F), fh_vec(0, 0.25F, 2), keys[1]);
+        scene_capsule(&own, 0.25F, 1.5F, fh_vec(0, 0.25F, 4), keys[2]);
+        scene_ball(&own, 0.25F, fh_vec(0, 0.25F, 5), keys[0]);
+        scene_open(&own);
+        for (int tick = 0; tick < (speeds[s] > 7 ? 60 : 240); tick++) {
+            scene_tick(&own);
+            for (int i = 0; i < own.count; i++) {
+                const fh_vec3 v = scene_velocity(&own, i);
+                cr_assert_lt(fh_length(fh_sub(v, fh_vec((float)speeds[s], 0, 0))), 0.02,
+                             "%d at %d m/s, tick %d: %f %f %f", i, speeds[s], tick, v.x, v.y, v.z);
+            }
+        }
+        scene_close(&own);
+    }
+}
+
+Test(moving, a_crate_and_a_ball_run_up_a_ramp_from_its_foot) {
+    scene_floor(&own);
+    scene_add(&own, SOLIDS, "{'shape':'ramp','size':[9,4,20],'position':[0,2,-12]}");
+    scene_box(&own, BODIES, fh_vec(1, 0.5F, 1), fh_vec(-2, 0.25F, 0),
+              ",'friction':0,'velocity':[0,0,-7]");
+    scene_ball(&own, 0.25F, fh_vec(2, 0.25F, 0), ",'friction':0,'velocity':[0,0,-7]");
+    scene_open(&own);
+    scene_run(&own, 3.7);
+    for (int i = 0; i < 2; i++) {
+        /* Meeting the slope takes the part of the velocity that is into it, which is 4% of the
+         * energy. */
+        cr_expect_float_eq(scene_position(&own, i).y - 0.25, 0.96 * 49 / 19.6, 0.1, "%d: %f", i,
+                           scene_position(&own, i).y);
+    }
+}
+
+/* A room whose walls are a centimetre thick, or a mesh with no thickness at all. */
+static void thin_room(bool is_mesh) {
+    if (is_mesh) {
+        scene_add(&own, SOLIDS,
+                  "{'shape':'mesh','vertices':[-3,-3,-3, 3,-3,-3, -3,3,-3, 3,3,-3,"
+                  "-3,-3,3, 3,-3,3, -3,3,3, 3,3,3],"
+                  "'triangles':[0,1,2, 1,3,2, 4,6,5, 5,6,7, 0,4,1, 1,4,5,"
+                  "2,3,6, 3,7,6, 0,2,4, 2,6,4, 1,5,3, 3,5,7]}");
+        return;
+    }
+    for (int side = -1; side <= 1; side += 2) {
+        const float at = 3.005F * (float)side;
+        scene_box(&own, SOLIDS, fh_vec(0.01F, 6.02F, 6.02F), fh_vec(at, 0, 0), "");
+        scene_box(&own, SOLIDS, fh_vec(6.02F, 0.01F, 6.02F), fh_vec(0, at, 0), "");
+        scene_box(&own, SOLIDS, fh_vec(6.02F, 6.02F, 0.01F), fh_vec(0, 0, at), "");
+    }
+}
+
+static fh_vec3 random_vec(fh_random *random, float size) {
+    float x = (float)fh_random_between(random, -size, size);
+    float y = (float)fh_random_between(random, -size, size);
+    return fh_vec(x, y, (float)fh_random_between(random, -size, size));
+}
+
+static bool is_in_room(int index) {
+    const fh_vec3 at = scene_position(&own, index);
+    return fabsf(at.x) < 3 && fabsf(at.y) < 3 && fabsf(at.z) < 3;
+}
+
+Test(moving, none_of_a_thousand_shots_passes_a_thin_wall) {
+    static const int rates[] = {60, 20, 128, 60};
+    fh_random random = fh_random_from(1, 0);
+    for (int room = 0; room < 4; room++) {
+        own.tick_rate = rates[room];
+        thin_room(room % 2);
+        scene_ball(&own, 0.025F, fh_vec(0, 0, 0), ",'restitution':0.9");
+        scene_box(&own, BODIES, fh_vec(0.05F, 0.05F, 0.05F), fh_vec(0, 0, 0), "");
+        scene_box(&own, BODIES, fh_vec(1.5F, 0.05F, 0.4F), fh_vec(0, 0, 0), ",'restitution':0.5");
+        scene_capsule(&own, 0.025F, 1, fh_vec(0, 0, 0), "");
+        scene_box(&own, BODIES, cube, fh_vec(0, 0, 0), "");
+        scene_open(&own);
+        own.count = 1;
+        for (int shot = 0; shot < 250; shot++) {
+            own.bodies[0] = (fh_physics_body){1 + shot % 5};
+            fh_body_state *state = &own.bodies[0].state;
+            state->pose.position = fh_point_offset((fh_point){0}, random_vec(&random, 2));
+            fh_vec3 axis = fh_unit(random_vec(&random, 1));
+            fh_pack_rotation(fh_quat_about(axis, (float)shot * 37), state->pose.rotation);
+            fh_pack_vec(fh_scale(fh_unit(random_vec(&random, 1)), shot % 3 ? 100 : 40),
+                        FH_BODY_SPEED_UNITS, INT32_MAX, state->velocity);
+            fh_pack_vec(random_vec(&random, 20), FH_BODY_SPEED_UNITS, INT32_MAX,
+                        state->angular_velocity);
+            scene_run(&own, 0.25);
+            cr_assert(is_in_room(0), "shot %d in room %d", shot, room);
+            cr_assert_gt(state->impacts, 0, "shot %d in room %d", shot, room);
+        }
+        scene_close(&own);
+    }
+}
+
+Test(moving, a_heavy_shot_drives_no_light_body_through_a_wall) {
+    for (int i = 0; i < 24; i++) {
+        thin_room(i % 2);
+        scene_add(&own, SETTINGS, "'gravity':0");
+        char keys[64];
+        (void)snprintf(keys, sizeof keys, ",'mass':5000,'velocity':[%d,0,0]", 4 * i + 4);
+        scene_box(&own, BODIES, cube, fh_vec(0, 0, 0), keys);
+        scene_ball(&own, 0.05F, fh_vec(2.94F - 0.1F * (float)(i % 5), 0.2F, 0), ",'mass':0.1");
+        scene_box(&own, BODIES, fh_vec(0.2F, 0.2F, 0.2F),
+                  fh_vec(2.89F - 0.2F * (float)(i % 3), -0.2F, 0), ",'mass':1");
+        scene_open(&own);
+        scene_run(&own, 1);
+        cr_assert(is_in_room(0) && is_in_room(1) && is_in_room(2), "shot %d", i);
+        scene_close(&own);
+    }
+}
+
+Test(moving, a_shot_hits_a_thin_body) {
+    scene_add(&own, SETTINGS, "'gravity':0");
+    scene_ball(&own, 0.025F, fh_vec(0, 0, 0), ",'mass':1,'velocity':[100,0,0]");
+    scene_box(&own, BODIES, fh_vec(0.05F, 2, 2), fh_vec(60.7F, 0, 0), ",'mass':9");
+    scene_open(&own);
+    scene_run(&own, 1);
+    cr_expect_float_eq(scene_velocity(&own, 1).x, 10, 0.2, "%f", scene_velocity(&own, 1).x);
+    cr_expect_lt(scene_position(&own, 0).x, scene_position(&own, 1).x);
+}
+
+Test(moving, solids_that_move_carry_lift_turn_and_shove) {
+    const fh_vec3 deck = {6, 1, 6};
+    scene_floor(&own);
+    scene_box(&own, SOLIDS, deck, fh_vec(0, 1, 0), ",'motion':{'to':[40,1,0],'speed':1}");
+    scene_box(&own, SOLIDS, deck, fh_vec(0, 1, 10), ",'motion':{'to':[0,40,10],'speed':2}");
+    scene_box(&own, SOLIDS, deck, fh_vec(0, 1, 20), ",'motion':{'spin':30}");
+    scene_box(&own, SOLIDS, fh_vec(0.05F, 3, 3), fh_vec(-8, 1.5F, 30),
+              ",'motion':{'to':[90,1.5,30],'speed':8}");
+    for (int i = 0; i < 4; i++) {
+        scene_box(&own, BODIES, cube, fh_vec(i == 2 ? 2 : 0, i == 3 ? 0.5F : 2, 10 * (float)i), "");
+    }
+    scene_open(&own);
+    scene_run(&own, 3);
+    static const fh_vec3 expected[] = {
+        {2.915F, 2, 0}, {0, 8, 10}, {0.1F, 2, 18}, {16.525F, 0.5F, 30}};
+    for (int i = 0; i < 4; i++) {
+        const fh_vec3 at = scene_position(&own, i);
+        cr_expect_lt(fh_length(fh_sub(at, expected[i])), 0.03, "%d is at %f %f %f", i, at.x, at.y,
+                     at.z);
+    }
+}
