@@ -88,10 +88,8 @@ fh_editor_format fh_editor_format_of(const char *path) {
     static const struct {
         const char *extension;
         fh_editor_format format;
-    } formats[] = {{".obj", FH_FORMAT_OBJ},
-                   {".gltf", FH_FORMAT_GLTF},
-                   {".glb", FH_FORMAT_GLTF},
-                   {".map", FH_FORMAT_MAP}};
+    } formats[] = {{".obj", FH_FORMAT_OBJ}, {".gltf", FH_FORMAT_GLTF}, {".glb", FH_FORMAT_GLTF},
+                   {".map", FH_FORMAT_MAP}, {".fbx", FH_FORMAT_FBX},   {".blend", FH_FORMAT_BLEND}};
     const char *extension = strrchr(path, '.');
     for (int i = 0; extension && i < FH_COUNT(formats); i++) {
         if (strcasecmp(extension, formats[i].extension) == 0) {

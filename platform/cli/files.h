@@ -20,7 +20,9 @@ typedef enum fh_editor_format {
     FH_FORMAT_NONE,
     FH_FORMAT_OBJ,
     FH_FORMAT_GLTF,
-    FH_FORMAT_MAP
+    FH_FORMAT_MAP,
+    FH_FORMAT_FBX,
+    FH_FORMAT_BLEND /* known only so that the importer can say what to export */
 } fh_editor_format;
 
 /* By the extension, in either case. */

@@ -49,13 +49,14 @@ int fh_level_import_main(int argc, char **argv) {
     options chosen = {.up = -1};
     static const char *const axes[] = {"y", "z", NULL};
     const fh_flag flags[] = {
-        {"FILE", NULL, "An .obj, .gltf, .glb or .map file.", .required = true,
+        {"FILE", NULL, "An .obj, .gltf, .glb, .fbx or .map file.", .required = true,
          .text = &chosen.path},
         fh_level_output_flag(&chosen.output, "The level to write."),
-        {"--scale", "METRES_PER_UNIT", "The file's unit (default 1, and 1/48 for a .map).",
+        {"--scale", "METRES_PER_UNIT",
+         "The file's unit (default 1, 1/48 for a .map, and an .fbx file's own).",
          .number = &chosen.scale, .min = 1e-6, .max = 1e4},
-        {"--up", "y|z", "The file's up axis (default y, and z for a .map).", .choice = &chosen.up,
-         .choices = axes},
+        {"--up", "y|z", "The file's up axis (default y, z for a .map, and an .fbx file's own).",
+         .choice = &chosen.up, .choices = axes},
         {"--cooked", NULL, "Write the compact binary form, which loads faster, in place of JSON.",
          .given = &chosen.cooked},
         {"--quiet", NULL, "Print only warnings and errors.", .given = &chosen.quiet},

@@ -27,6 +27,10 @@ const char *fh_brush_with(const char *surface, int x0, int y0, int z0, int x1, i
         z0, surface, z1, z1, z1, surface);
 }
 
+const char *fh_entity_with(const char *pairs, const char *brushes) {
+    return fh_test_format("{\n%s\n%s}\n", pairs, brushes);
+}
+
 const char *fh_map_with(const char *world_brushes, const char *entities) {
     return fh_test_format("// Game: Foothold\n{\n'classname' 'worldspawn'\n%s%s}\n%s",
                           BRUSH("stone", -240, -240, -48, 240, 240, 0), world_brushes, entities);
@@ -76,6 +80,19 @@ const char *fh_write_glb(const char *name, const char *roots, const char *nodes)
     memcpy(bytes + 20 + length, (uint32_t[]){sizeof unit_cube, 0x004E4942}, 8);
     memcpy(bytes + 28 + length, &unit_cube, sizeof unit_cube);
     return fh_test_write_bytes(name, bytes, size);
+}
+
+const char *fh_obj_box(double x0, double y0, double z0, double x1, double y1, double z1) {
+    const char *text = "";
+    for (int i = 0; i < 8; i++) {
+        const float *corner = unit_cube.corners[i];
+        text = fh_test_format("%sv %g %g %g\n", text, corner[0] < 0 ? x0 : x1,
+                              corner[1] < 0 ? y0 : y1, corner[2] < 0 ? z0 : z1);
+    }
+    for (const uint16_t *at = unit_cube.indices; at < unit_cube.indices + 36; at += 3) {
+        text = fh_test_format("%sf %d %d %d\n", text, at[0] - 8, at[1] - 8, at[2] - 8);
+    }
+    return text;
 }
 
 static fh_imported latest;

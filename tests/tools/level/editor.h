@@ -16,6 +16,7 @@ const char *fh_quoted(const char *text);
 /* A box brush in map units, with `surface` after the points of each face. */
 const char *fh_brush_with(const char *surface, int x0, int y0, int z0, int x1, int y1, int z1);
 #define BRUSH(texture, ...) fh_brush_with(texture " 0 0 0 1 1", __VA_ARGS__)
+const char *fh_entity_with(const char *pairs, const char *brushes);
 /* A worldspawn whose floor is 10 m wide with its top at 0, and then `entities`. */
 const char *fh_map_with(const char *world_brushes, const char *entities);
 
@@ -23,6 +24,10 @@ const char *fh_map_with(const char *world_brushes, const char *entities);
 const char *fh_gltf_with(const char *roots, const char *nodes);
 /* The same scene as one binary file. Returns its path. */
 const char *fh_write_glb(const char *name, const char *roots, const char *nodes);
+
+/* A closed box of an OBJ file, from its least corner to its greatest. With those swapped along one
+ * axis, it is wound inward. */
+const char *fh_obj_box(double x0, double y0, double z0, double x1, double y1, double z1);
 
 /* ---- Importing ---- */
 

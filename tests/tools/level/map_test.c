@@ -2,10 +2,6 @@
 
 #define BLOCK 48, 96, 0, 96, 144, 72
 
-static const char *entity(const char *pairs, const char *brushes) {
-    return fh_test_format("{\n%s\n%s}\n", pairs, brushes);
-}
-
 Test(map, every_face_syntax_gives_the_same_block_z_up_at_48_units_a_metre) {
     const char *const brushes[] = {
         BRUSH("wall", BLOCK),
@@ -51,6 +47,22 @@ Test(map, textures_and_classes_decide_what_is_solid) {
         {"func_group", "*water0 0 0 0 1 1", .is_wet = true},
         {"func_group", "e1u1/blue 0 0 0 1 1 32 0 0", .is_wet = true},
         {"func_group", "*lava1 0 0 0 1 1", .is_wet = true, .volumes = 1},
+        {"func_group", "e1u1/bluwter 0 0 0 1 1", .is_wet = true},
+        {"func_group", "e2u3/tlava1_3 0 0 0 1 1 0 0 0", .is_wet = true, .volumes = 1},
+        {"func_group", "mine/pond 0 0 0 1 1 0 8 0", .is_wet = true},
+        {"func_group", "e1u1/water4 0 0 0 1 1 1 0 0", true, true},
+        {"func_group", "e1u1/floor 0 0 0 1 1 1 128 0", true},
+        {"func_group", "common/nodraw 0 0 0 1 1 0 0 0"},
+        {"func_group", "textures/common/nodrawnonsolid 0 0 0 1 1 0 0 0"},
+        {"func_group", "common/botclip 0 0 0 1 1 0 0 0"},
+        {"func_group", "sfx/hellfog 0 0 0 1 1 0 0 0"},
+        {"func_group", "sfx/flame1 0 0 0 1 1 0 0 0", false, true},
+        {"func_group", "common/caulk 0 0 0 1 1 0 0 0", true},
+        {"func_group", "common/invisible 0 0 0 1 1 0 0 0", true},
+        {"func_group", "common/metalclip 0 0 0 1 1 0 0 0", true},
+        {"func_group", "common/cushion 0 0 0 1 1 0 0 0", true},
+        {"func_group", "nodraw 0 0 0 1 1", true},
+        {"func_group", "origin 0 0 0 1 1"},
         {"func_group", "hint 0 0 0 1 1"},
         {"func_group", "trigger 0 0 0 1 1", .volumes = 1},
         {"trigger_once", "rock 0 0 0 1 1", .volumes = 1},
@@ -62,8 +74,8 @@ Test(map, textures_and_classes_decide_what_is_solid) {
         {"foothold_water", "rock 0 0 0 1 1", .is_wet = true},
     };
     for (int i = 0; i < FH_COUNT(cases); i++) {
-        const char *placed = entity(fh_test_format("'classname' '%s'", cases[i].class),
-                                    fh_brush_with(cases[i].surface, BLOCK));
+        const char *placed = fh_entity_with(fh_test_format("'classname' '%s'", cases[i].class),
+                                            fh_brush_with(cases[i].surface, BLOCK));
         const fh_imported *map = fh_import_typed("a.map", fh_map_with("", placed));
         const fh_cooked *level = map->level;
         cr_assert_eq(fh_top_at(map, 1.5, -2.5) > 1, cases[i].blocks, "case %d", i);
@@ -99,15 +111,17 @@ Test(map, platforms_guides_and_volumes_are_authored_as_entities) {
     const char *brush = BRUSH("trigger", 0, 0, 0, 192, 48, 96);
     const char *placed = fh_test_format(
         "%s%s%s%s%s%s",
-        entity("'classname' 'foothold_platform'\n'targetname' 'lift'\n'rise' '3'\n'speed' '1.5'\n"
-               "'mantle' '0'",
-               BRUSH("metal", BLOCK)),
-        entity("'classname' 'foothold_guide'\n'targetname' 'lane'\n'snap_angle' '20'", brush),
-        entity("'classname' 'foothold_guide'\n'targetname' 'bend'\n'target' 'a'", brush),
-        entity("'classname' 'foothold_marker'\n'targetname' 'a'\n'target' 'b'\n'origin' '0 0 0'",
-               ""),
-        entity("'classname' 'foothold_marker'\n'targetname' 'b'\n'origin' '96 48 0'", ""),
-        entity("'classname' 'foothold_volume'\n'tags' 'ladder wet'\n'rate' '2'", brush));
+        fh_entity_with(
+            "'classname' 'foothold_platform'\n'targetname' 'lift'\n'rise' '3'\n'speed' '1.5'\n"
+            "'mantle' '0'",
+            BRUSH("metal", BLOCK)),
+        fh_entity_with("'classname' 'foothold_guide'\n'targetname' 'lane'\n'snap_angle' '20'",
+                       brush),
+        fh_entity_with("'classname' 'foothold_guide'\n'targetname' 'bend'\n'target' 'a'", brush),
+        fh_entity_with(
+            "'classname' 'foothold_marker'\n'targetname' 'a'\n'target' 'b'\n'origin' '0 0 0'", ""),
+        fh_entity_with("'classname' 'foothold_marker'\n'targetname' 'b'\n'origin' '96 48 0'", ""),
+        fh_entity_with("'classname' 'foothold_volume'\n'tags' 'ladder wet'\n'rate' '2'", brush));
     const fh_imported *map = fh_import_typed("a.map", fh_map_with("", placed));
     const fh_solid *lift = fh_solid_named(map, "lift");
     fh_assert_at(lift->motion.to, 1.5, 3.75, -2.5);
@@ -122,6 +136,72 @@ Test(map, platforms_guides_and_volumes_are_authored_as_entities) {
     cr_assert_str_eq(found->properties, "{\"rate\":\"2\"}");
 }
 
+Test(map, a_backslash_escapes_a_quote_unless_it_ends_the_text) {
+    const fh_imported *map =
+        fh_import_typed("a.map", fh_map_with("", "{\n'classname' 'sign'\n'text' 'say \\'hi\\''\n"
+                                                 "'folder' 'c:\\new\\'  // a path\n}\n"));
+    const fh_label *label = &map->level->markers[0].label;
+    cr_assert_str_eq(fh_label_text(label, "text", ""), "say \"hi\"");
+    cr_assert_str_eq(fh_label_text(label, "folder", ""), "c:\\new\\");
+}
+
+#define LAYER "'classname' 'func_group'\n'_tb_type' '_tb_layer'\n"
+#define GROUP "'classname' 'func_group'\n'_tb_type' '_tb_group'\n"
+#define OMITTED "'_tb_layer_omit_from_export' '1'\n"
+
+Test(map, a_layer_that_is_omitted_from_export_stays_out_with_all_its_groups) {
+    const char *block = BRUSH("a", BLOCK);
+    const char *layers =
+        fh_test_format("%s%s%s%s%s%s", fh_entity_with("'classname' 'light'\n'_tb_group' '3'", ""),
+                       fh_entity_with(GROUP "'_tb_id' '3'\n'_tb_group' '2'", block),
+                       fh_entity_with(GROUP "'_tb_id' '2'\n'_tb_layer' '1'", block),
+                       fh_entity_with(LAYER OMITTED "'_tb_id' '1'", block),
+                       fh_entity_with(LAYER "'_tb_id' '4'", block),
+                       fh_entity_with("'classname' 'info_player_start'\n'_tb_layer' '4'", ""));
+    const fh_cooked *level = fh_import_typed("a.map", fh_map_with("", layers))->level;
+    cr_assert(level->solid_count == 2 && level->marker_count == 0 && level->spawn_count == 1);
+    const char *stray = fh_test_format("%s{\n'classname' 'light'\n}\n", layers);
+    level = fh_import_typed("a.map", fh_map_with(OMITTED, stray))->level;
+    cr_assert(level->solid_count == 1 && level->marker_count == 0 && level->spawn_count == 1);
+    const char *loop = fh_map_with("", fh_entity_with(GROUP "'_tb_id' '2'\n'_tb_group' '2'", ""));
+    fh_assert_contains(fh_refusal_of(fh_test_write("a.map", fh_quoted(loop))), "inside itself");
+}
+
+static const char *lift_in(const char *name, int lift_group, int marker_group, int height) {
+    return fh_test_format("{\n'classname' 'foothold_platform'\n'targetname' '%s'\n'target' "
+                          "'top'\n'_tb_group' '%d'\n%s}\n"
+                          "{\n'classname' 'foothold_marker'\n'targetname' 'top'\n'origin' '0 0 "
+                          "%d'\n'_tb_group' '%d'\n}\n",
+                          name, lift_group, BRUSH("a", BLOCK), 48 * height, marker_group);
+}
+
+Test(map, a_target_in_the_nearest_group_wins_and_an_ambiguous_one_is_warned_of) {
+    const char *groups = "{\n" GROUP "'_tb_id' '1'\n}\n{\n" GROUP "'_tb_id' '2'\n}\n"
+                         "{\n" GROUP "'_tb_id' '3'\n'_tb_group' '2'\n}\n";
+    const char *two =
+        fh_test_format("%s%s%s", lift_in("a", 1, 1, 5), lift_in("b", 3, 2, 7), groups);
+    const fh_imported *map = fh_import_typed("a.map", fh_map_with("", two));
+    fh_assert_at(fh_solid_named(map, "a")->motion.to, 0, 5, 0);
+    fh_assert_at(fh_solid_named(map, "b")->motion.to, 0, 7, 0);
+    cr_assert_null(strstr(map->said, "are named"), "%s", map->said);
+    map = fh_import_typed("a.map",
+                          fh_map_with("", fh_test_format("%s%s", two, lift_in("c", 0, 0, 9))));
+    fh_assert_contains(map->said, "3 things are named \"top\"");
+}
+
+Test(map, an_origin_brush_is_the_pivot) {
+    const char *const origins[] = {"origin 0 0 0 1 1", "e1u1/a 0 0 0 1 1 16777216 0 0"};
+    for (int i = 0; i < FH_COUNT(origins); i++) {
+        const char *brushes = fh_test_format("%s%s", BRUSH("a", BLOCK),
+                                             fh_brush_with(origins[i], -8, 40, 88, 8, 56, 104));
+        const fh_imported *map = fh_import_typed(
+            "a.map", fh_map_with("", fh_entity_with("'classname' 'foothold_platform'\n'spin' '9'",
+                                                    brushes)));
+        cr_assert_eq(map->level->solid_count, 2);
+        fh_assert_at(map->level->solids[1].position, 0, 2, -1);
+    }
+}
+
 Test(map, the_importer_knows_every_class_of_the_entity_file) {
     const char *text = fh_test_read(FH_TEST_CHECKOUT "/tools/level/foothold.fgd", NULL);
     int count = 0;
@@ -129,11 +209,12 @@ Test(map, the_importer_knows_every_class_of_the_entity_file) {
         int length = (int)strcspn(text + 2, " ");
         const char *pairs = fh_test_format("'classname' '%.*s'\n'spin' '1'", length, text + 2);
         const char *said =
-            fh_import_typed("a.map", fh_map_with("", entity(pairs, BRUSH("a", BLOCK))))->said;
+            fh_import_typed("a.map", fh_map_with("", fh_entity_with(pairs, BRUSH("a", BLOCK))))
+                ->said;
         cr_assert_null(strstr(said, "unknown"), "%s", said);
     }
     cr_assert_eq(count, 10);
-    const char *typo = entity("'classname' 'foothold_giude'", BRUSH("a", BLOCK));
+    const char *typo = fh_entity_with("'classname' 'foothold_giude'", BRUSH("a", BLOCK));
     fh_assert_contains(fh_import_typed("a.map", fh_map_with("", typo))->said,
                        "a.map:13: unknown class \"foothold_giude\"; did you mean");
 }
@@ -157,8 +238,8 @@ Test(map, mistakes_are_refused_with_their_line_and_cause) {
         {"{\n{\n( 0 0 x ) ( 0 1 0 ) ( 0 0 1 ) a 0 0 0 1 1\n}\n}", ":3: expected a number"},
         {"{\n{\n( 0 0 nan ) ( 0 1 0 ) ( 0 0 1 ) a 0 0 0 1 1\n}\n}", ":3: a point is too far out"},
         {fh_map_with("", "{\n'classname' 'light'\n'origin' '1 2'\n}"), ":13: \"origin\" is"},
-        {fh_map_with("",
-                     entity("'classname' 'foothold_platform'\n'target' 'top'", BRUSH("a", BLOCK))),
+        {fh_map_with("", fh_entity_with("'classname' 'foothold_platform'\n'target' 'top'",
+                                        BRUSH("a", BLOCK))),
          "nothing is named \"top\""},
         {fh_map_with(BRUSH("a", 0, 0, 0, 9000000, 9, 9), ""), ":12: "},
     };

@@ -57,6 +57,20 @@ Test(obj, colours_and_marked_names_carry_over) {
     cr_assert(fh_world_in_water(model->world, fh_point_at(3, -1, 1)));
 }
 
+Test(obj, an_object_has_one_solid_for_each_colour_and_its_mark_covers_its_groups) {
+    fh_test_write("a.mtl", "newmtl a\nKd 1 0 0\nnewmtl b\r\nKd 0.2\r\nnewmtl c\nKd 1 0 0\n");
+    const fh_cooked *level =
+        fh_import_typed("a.obj",
+                        "mtllib renamed.mtl\n" SQUARE
+                        "o Big floor\nusemtl a\nf 1 2 3\nusemtl b\nf 1 3 4\nusemtl c\nf 2 3 4\n"
+                        "o Bush-visual\ng leaves\nf 1 2 3\no Notes-ignore\ng page\nf 1 2 3\n")
+            ->level;
+    cr_assert_eq(level->solid_count, 3);
+    cr_assert_str_eq(level->solids[0].label.name, "Big floor");
+    cr_assert(level->solids[0].color == 0x333333 && level->solids[1].triangle_count == 2);
+    cr_assert_eq(level->solids[2].layers, 0);
+}
+
 Test(obj, mistakes_are_refused_with_their_line_and_cause) {
     const char *const cases[][2] = {
         {"", "no faces"},
@@ -73,7 +87,8 @@ Test(obj, mistakes_are_refused_with_their_line_and_cause) {
         fh_assert_contains(fh_refusal_of(fh_test_write("a.obj", cases[i][0])), cases[i][1]);
     }
     fh_assert_contains(fh_refusal_of(fh_test_write_bytes("a.obj", "v\0\0", 3)), "not text");
-    fh_assert_contains(fh_refusal_of(fh_test_write("a.fbx", "")), "only .obj");
+    fh_assert_contains(fh_refusal_of(fh_test_write("a.3ds", "")), "only .obj");
+    fh_assert_contains(fh_refusal_of(fh_test_write("a.blend", "BLENDER")), "Export > glTF");
     fh_assert_contains(fh_refusal_of(fh_test_path("absent.obj")), "No such file");
 }
 
@@ -147,6 +162,76 @@ Test(gltf, names_and_custom_properties_mark_nodes) {
     fh_assert_contains(model->said, "ignored, skipped: 1");
 }
 
+/* A triangle at a height of 1, with one morph target that lifts it by 1 and one by 10. */
+static const char *morphing(const char *of_mesh, const char *of_node) {
+    static const float points[][9] = {
+        {0, 1, 0, 0, 1, 4, 4, 1, 0}, {0, 1, 0, 0, 1, 0, 0, 1, 0}, {0, 10, 0, 0, 10, 0, 0, 10, 0}};
+    fh_test_write_bytes("a.bin", points, sizeof points);
+    return fh_test_format(
+        "{'asset':{'version':'2.0'},'scenes':[{'nodes':[0]}],'nodes':[{%s'mesh':0}],"
+        "'meshes':[{%s'primitives':[{'attributes':{'POSITION':0},"
+        "'targets':[{'POSITION':1},{'POSITION':2}]}]}],"
+        "'accessors':[{'bufferView':0,'componentType':5126,'count':3,'type':'VEC3'},"
+        "{'bufferView':0,'byteOffset':36,'componentType':5126,'count':3,'type':'VEC3'},"
+        "{'bufferView':0,'byteOffset':72,'componentType':5126,'count':3,'type':'VEC3'}],"
+        "'bufferViews':[{'buffer':0,'byteLength':108}],'buffers':[{'uri':'a.bin','byteLength':108}]"
+        "}",
+        of_node, of_mesh);
+}
+
+Test(gltf, morph_targets_count_at_the_weights_of_the_node_or_else_of_the_mesh) {
+    const char *weights = "'weights':[0.5,0.2],";
+    cr_assert_float_eq(fh_top_at(fh_import_typed("a.gltf", morphing("", "")), 1, 1), 1, 1e-3);
+    cr_assert_float_eq(fh_top_at(fh_import_typed("a.gltf", morphing(weights, "")), 1, 1), 3.5,
+                       1e-3);
+    const fh_imported *model = fh_import_typed("a.gltf", morphing(weights, "'weights':[-1,0],"));
+    cr_assert_float_eq(fh_top_at(model, 1, 1), 0, 1e-3);
+}
+
+Test(gltf, an_animation_is_warned_of) {
+    const char *scene = fh_gltf_with("0", SLAB);
+    const char *accessors = strstr(scene, "],'bufferViews'");
+    const fh_imported *model = fh_import_typed(
+        "a.gltf",
+        fh_test_format("%.*s,{'bufferView':0,'componentType':5126,'count':8,'type':'SCALAR'}],"
+                       "'animations':[{'name':'Rise','samplers':[{'input':2,'output':0}],"
+                       "'channels':[{'sampler':0,'target':{'node':0,'path':'translation'}}]}%s",
+                       (int)(accessors - scene), scene, accessors));
+    fh_assert_contains(model->said, "the animation \"Rise\" of \"floor\" is ignored");
+}
+
+/* A square of 4 units that is 2 units up, and an empty with properties. */
+static const char *fbx_with(int up_axis, double centimetres) {
+    bool is_z = up_axis == 2;
+    return fh_test_format(
+        "; FBX 7.4.0 project file\nFBXHeaderExtension: {\n FBXVersion: 7400\n}\n"
+        "GlobalSettings: {\n Properties70: {\n P: 'UpAxis','int','Integer','',%d\n"
+        " P: 'FrontAxis','int','Integer','',%d\n P: 'FrontAxisSign','int','Integer','',%d\n"
+        " P: 'UnitScaleFactor','double','Number','',%g\n }\n}\n"
+        "Objects: {\n Geometry: 1,'Geometry::','Mesh' {\n Vertices: *12 {\n a: %s\n }\n"
+        " PolygonVertexIndex: *4 {\n a: 0,1,2,-4\n }\n }\n"
+        " Model: 2,'Model::Floor','Mesh' {\n Version: 232\n }\n"
+        " Model: 3,'Model::Spawn','Null' {\n Properties70: {\n"
+        " P: 'Lcl Translation','Lcl Translation','','A',%s\n P: 'team','KString','','U','red'\n"
+        " P: 'share','double','Number','U',0.1\n }\n }\n}\n"
+        "Connections: {\n C: 'OO',2,0\n C: 'OO',1,2\n C: 'OO',3,0\n}\n",
+        up_axis, is_z ? 1 : 2, is_z ? -1 : 1, centimetres,
+        is_z ? "0,0,2,0,-4,2,4,-4,2,4,0,2" : "0,2,0,0,2,4,4,2,4,4,2,0", is_z ? "1,-3,2" : "1,2,3");
+}
+
+Test(fbx, its_own_unit_axes_and_custom_properties_count) {
+    for (int i = 0; i < 2; i++) {
+        double metres = i ? 2 : 1;
+        const fh_imported *model = fh_import_typed("a.FBX", fbx_with(1 + i, 100 * metres));
+        cr_assert_float_eq(fh_top_at(model, 3 * metres, 3 * metres), 2 * metres, 1e-3);
+        const fh_place *spawn = &model->level->spawns[0];
+        fh_assert_at(spawn->position, metres, 2 * metres, 3 * metres);
+        cr_assert_float_eq(spawn->yaw, 0, 0.01);
+        cr_assert_str_eq(spawn->label.properties, "{\"share\":0.1,\"team\":\"red\"}");
+    }
+    (void)fh_refusal_of(fh_test_write("a.fbx", "Kaydara FBX Binary  "));
+}
+
 Test(gltf, mistakes_are_refused_with_their_cause) {
     const char *const cases[][2] = {
         {"", "empty"},
@@ -154,6 +239,8 @@ Test(gltf, mistakes_are_refused_with_their_cause) {
         {"{'asset':{'version':'1.0'}}", "only version 2"},
         {"{'asset':{'version':'2.0'},'extensionsUsed':['KHR_mesh_quantization']}",
          "KHR_mesh_quantization cannot be read"},
+        {"{'asset':{'version':'2.0'},'extensionsRequired':['KHR_materials_unlit','EXT_voxels']}",
+         "EXT_voxels is required"},
         {fh_gltf_with("0", "{'children':[0]}"), "inside itself"},
         {fh_gltf_with("0", "{'mesh':7}"), "meshes"},
         {fh_gltf_with("0", "{'name':'lamp'}"), "no solid geometry"},

@@ -8,11 +8,11 @@
 FH_BEGIN_C
 
 /* Takes whatever `--level` does: a level file with all that it includes, a cooked level, or an
- * .obj, .gltf, .glb or .map file. NULL gives the showcase. The level may name the settings of
+ * .obj, .gltf, .glb, .fbx or .map file. NULL gives the showcase. The level may name the settings of
  * `rules`, which may be NULL. `logger` hears the import's warnings. Errors start with a path.
  *
- * Models are read by assimp inside this process, so load only those that you trust, and on one
- * thread at a time. */
+ * glTF and FBX are read by assimp inside this process, so load only those that you trust, and on
+ * one thread at a time. */
 FH_API fh_level *fh_level_load(const char *path, const fh_rules *rules, fh_logger logger,
                                fh_error *error);
 

@@ -1,8 +1,9 @@
-/* The JSON of a glTF or GLB file: finding it, and checking its sizes and its tree of nodes. */
+/* The JSON of a glTF or GLB file: finding it, checking it, and reading what assimp drops. */
 #include "shared/base/limits.h"
 #include "shared/base/utf8.h"
 #include "tools/level/import/model_source.h"
 
+#include <fnmatch.h>
 #include <limits.h>
 #include <string.h>
 
@@ -66,6 +67,18 @@ static void find_roots(fh_model *model, fh_json root) {
     model->roots = fh_json_list(fh_json_need(scene, "nodes"), 1, INT_MAX);
 }
 
+/* Draco is decoded. The others change only how a surface looks, or what lights it. */
+static bool is_understood(const char *extension) {
+    static const char *const patterns[] = {"KHR_draco_mesh_compression", "*_materials_*",
+                                           "*_texture_*", "*_lights_*", "KHR_xmp*"};
+    for (int i = 0; i < FH_COUNT(patterns); i++) {
+        if (fnmatch(patterns[i], extension, 0) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* Assimp would read these without a word, and wrongly. */
 static void check_extensions(fh_json root) {
     static const char *const unread[] = {"EXT_meshopt_compression", "KHR_meshopt_compression",
@@ -77,6 +90,23 @@ static void check_extensions(fh_json root) {
             }
         }
     }
+    fh_json_each (required, any_list(root, "extensionsRequired")) {
+        const char *name = fh_json_text(required, SIZE_MAX, "");
+        if (!is_understood(name)) {
+            fh_json_fail(required,
+                         "%.60s is required, but cannot be read; export the file without it", name);
+        }
+    }
+}
+
+/* A list whose items are then found by their index. */
+static fh_json *index_list(fh_json root, const char *key, int *count) {
+    fh_json list = any_list(root, key);
+    fh_json *items = fh_json_memory(root, (size_t)fh_json_count(list), sizeof *items);
+    fh_json_each (item, list) {
+        items[(*count)++] = item;
+    }
+    return items;
 }
 
 bool fh_gltf_prepare(fh_model *model, const char *path, const char *bytes, size_t size,
@@ -101,14 +131,40 @@ bool fh_gltf_prepare(fh_model *model, const char *path, const char *bytes, size_
             fh_json_fail(count, "past the limit of %d triangles", FH_MAX_TRIANGLES);
         }
     }
-    fh_json nodes = any_list(root, "nodes");
-    size_t count = (size_t)fh_json_count(nodes);
-    model->nodes = fh_json_memory(root, count, sizeof *model->nodes);
-    bool *is_met = fh_json_memory(root, count, sizeof *is_met);
-    fh_json_each (node, nodes) {
-        model->nodes[model->node_count++] = node;
-    }
+    model->nodes = index_list(root, "nodes", &model->node_count);
+    model->meshes = index_list(root, "meshes", &model->mesh_count);
+    bool *is_met = fh_json_memory(root, (size_t)model->node_count, sizeof *is_met);
     find_roots(model, root);
     check_tree(model, model->roots, is_met, 0);
     return fh_json_ok(model->json, error);
+}
+
+bool fh_gltf_properties(fh_import *import, fh_json node, fh_level_entity *entity, fh_error *error) {
+    fh_json extras = fh_json_get(node, "extras");
+    if (fh_json_type_of(extras) != FH_JSON_OBJECT) {
+        return true;
+    }
+    int count = fh_json_count(extras);
+    if (count > FH_MAX_NODE_PROPERTIES) {
+        return fh_fail(error, FH_ERROR_LIMIT, "past the limit of %d custom properties",
+                       FH_MAX_NODE_PROPERTIES);
+    }
+    entity->properties = fh_arena_take(&import->arena, (size_t)count, sizeof *entity->properties);
+    fh_json_each (value, extras) {
+        bool is_json = fh_json_type_of(value) != FH_JSON_TEXT;
+        const char *text = is_json ? fh_json_print(value) : fh_json_text(value, SIZE_MAX, "");
+        fh_property property = {fh_arena_text(&import->arena, fh_json_key(value)),
+                                fh_arena_text(&import->arena, text), is_json};
+        if (!entity->properties || !property.key || !property.value) {
+            return fh_fail_memory(error);
+        }
+        entity->properties[entity->property_count++] = property;
+    }
+    return true;
+}
+
+fh_json fh_gltf_weights(const fh_model *model, fh_json node) {
+    fh_json own = any_list(node, "weights");
+    int mesh = fh_json_int(fh_json_get(node, "mesh"), 0, model->mesh_count - 1, -1);
+    return fh_json_has(own) || mesh < 0 ? own : any_list(model->meshes[mesh], "weights");
 }

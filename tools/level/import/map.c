@@ -2,6 +2,8 @@
 #include "tools/level/import/map.h"
 #include "shared/base/limits.h"
 #include "shared/base/suggest.h"
+#include "tools/level/import/author.h"
+#include "tools/level/import/targets.h"
 
 #include <fnmatch.h>
 #include <string.h>
@@ -51,7 +53,7 @@ typedef struct converter {
     fh_error *error;
 } converter;
 
-static const entity_class *class_named(const converter *c, const char *name, int line) {
+static const entity_class *class_named(const converter *c, const char *name, const char *place) {
     fh_suggestion nearest = fh_suggest_for(name);
     bool is_ours = strncmp(name, "foothold_", strlen("foothold_")) == 0;
     const entity_class *found = classes;
@@ -61,10 +63,20 @@ static const entity_class *class_named(const converter *c, const char *name, int
         }
     }
     if (is_ours && strcmp(found->pattern, "*") == 0) {
-        fh_log(c->import->logger, FH_LOG_WARNING, "%s:%d: unknown class \"%s\"%s", c->path, line,
-               name, nearest.hint);
+        fh_import_warn(c->import, place, "unknown class \"%s\"%s", name, nearest.hint);
     }
     return found;
+}
+
+/* Inside quoted text, a quote follows a backslash. Every other backslash stands for itself. */
+static const char *unescaped(const converter *c, fh_map_text text) {
+    char *bytes = fh_arena_take(&c->import->arena, text.length + 1, 1);
+    size_t length = 0;
+    for (size_t i = 0; bytes && i < text.length; i++) {
+        i += text.start[i] == '\\' && i + 1 < text.length && text.start[i + 1] == '"';
+        bytes[length++] = text.start[i];
+    }
+    return bytes ? fh_import_text(c->import, bytes, length, SIZE_MAX) : NULL;
 }
 
 static bool read_properties(const converter *c, const fh_map_entity *parsed,
@@ -74,9 +86,7 @@ static bool read_properties(const converter *c, const fh_map_entity *parsed,
         fh_arena_take(&c->import->arena, (size_t)parsed->pair_count, sizeof *entity->properties);
     for (int i = 0; entity->properties && i < parsed->pair_count; i++) {
         fh_map_pair pair = pairs[parsed->first_pair + i];
-        fh_property property = {
-            fh_import_text(c->import, pair.key.start, pair.key.length, SIZE_MAX),
-            fh_import_text(c->import, pair.value.start, pair.value.length, SIZE_MAX)};
+        fh_property property = {unescaped(c, pair.key), unescaped(c, pair.value)};
         if (!property.key || !property.value) {
             return fh_fail_memory(c->error);
         }
@@ -121,6 +131,17 @@ static bool add_aside(const converter *c, const fh_level_entity *owner, fh_impor
     return fh_import_add_piece(c->import, entity, welder, 0, 0, c->error);
 }
 
+/* The middle of an origin brush is the point that its entity turns about. */
+static bool take_origin(const converter *c, fh_level_entity *entity, const fh_welder *welder) {
+    fh_mesh mesh;
+    if (!fh_welder_mesh(welder, &c->import->arena, &mesh, c->error)) {
+        return false;
+    }
+    entity->position = fh_middle_of(mesh.bounds);
+    entity->has_position = true;
+    return fh_import_tally(c->import, "origin brushes, taken as pivots", 1, c->error);
+}
+
 static bool place_brush(const converter *c, fh_level_entity *entity, const entity_class *class,
                         const fh_map_brush *brush, const fh_welder *welder) {
     static const struct {
@@ -128,6 +149,9 @@ static bool place_brush(const converter *c, fh_level_entity *entity, const entit
         bool is_water, is_open;
         const char *volume_tag, *note;
     } meanings[] = {
+        [FH_CONTENTS_NOTHING] = {0, false, true, NULL,
+                                 "undrawn brushes that block nothing, skipped"},
+        [FH_CONTENTS_EFFECT] = {FH_VISUAL_ONLY, .note = "effect brushes, kept as visual only"},
         [FH_CONTENTS_UNDRAWN] = {FH_COLLISION_ONLY,
                                  .note = "undrawn brushes, kept as collision only"},
         [FH_CONTENTS_SKY] = {FH_COLLISION_ONLY | FH_NO_MANTLE,
@@ -142,8 +166,11 @@ static bool place_brush(const converter *c, fh_level_entity *entity, const entit
         [FH_CONTENTS_TRIGGER] = {0, false, true, "trigger", "trigger brushes, kept as volumes"},
         [FH_CONTENTS_TOOL] = {0, false, true, NULL, "compiler tool brushes, skipped"},
     };
-    bool is_solid = entity->kind == FH_IMPORT_SOLID || entity->kind == FH_IMPORT_PLATFORM;
-    fh_contents contents = is_solid ? fh_brush_contents(c->map, brush) : FH_CONTENTS_SOLID;
+    fh_contents contents = fh_brush_contents(c->map, brush);
+    if (contents == FH_CONTENTS_ORIGIN) {
+        return take_origin(c, entity, welder);
+    }
+    contents = fh_entity_blocks(entity) ? contents : FH_CONTENTS_SOLID;
     const char *note = meanings[contents].note ? meanings[contents].note : class->note;
     const char *tag = meanings[contents].volume_tag;
     unsigned traits = class->traits | meanings[contents].traits | (brush->rows ? 0U : FH_FILLED);
@@ -160,8 +187,9 @@ static bool add_brush(const converter *c, fh_level_entity *entity, const entity_
     fh_welder welder = {0};
     bool ok = fh_brush_triangulate(c->import, c->map, brush, &welder, c->error);
     if (ok && welder.indices.count == 0) {
-        fh_log(c->import->logger, FH_LOG_WARNING, "%s:%d: skipped a brush that encloses no space",
-               c->path, brush->line);
+        char place[256];
+        (void)snprintf(place, sizeof place, "%.200s:%d", c->path, brush->line);
+        fh_import_warn(c->import, place, "skipped a brush that encloses no space");
         ok = fh_import_tally(c->import, "brushes that enclose no space, skipped", 1, c->error);
     } else {
         ok = ok && place_brush(c, entity, class, brush, &welder);
@@ -186,7 +214,7 @@ static const entity_class *describe(const converter *c, const fh_map_entity *par
         (void)fh_fail_memory(c->error);
         return NULL;
     }
-    const entity_class *class = class_named(c, class_name, parsed->line);
+    const entity_class *class = class_named(c, class_name, entity->place);
     bool is_point = parsed->brush_count == 0;
     bool is_unknown = !class->is_plain && class->kind != FH_IMPORT_SPAWN;
     entity->kind = is_point && is_unknown ? FH_IMPORT_MARKER : class->kind;
@@ -199,22 +227,47 @@ static const entity_class *describe(const converter *c, const fh_map_entity *par
     return read_placement(c, entity, is_player) ? class : NULL;
 }
 
-static bool add_entity(const converter *c, const fh_map_entity *parsed) {
+static fh_level_entity *add_entity(const converter *c, const fh_map_entity *parsed) {
     fh_level_entity *entity =
         fh_import_add_entity(c->import, c->error, "%.200s:%d", c->path, parsed->line);
     const entity_class *class =
         entity && read_properties(c, parsed, entity) ? describe(c, parsed, entity) : NULL;
     if (!class) {
         fh_error_prefix(c->error, "%s:%d", c->path, parsed->line);
-        return false;
+        return NULL;
     }
     const fh_map_brush *brushes = c->map->brushes.items;
     for (int i = 0; i < parsed->brush_count; i++) {
         if (!add_brush(c, entity, class, &brushes[parsed->first_brush + i])) {
-            return false;
+            return NULL;
         }
     }
-    return true;
+    return entity;
+}
+
+static bool add_entities(const converter *c) {
+    const fh_map_entity *parsed = c->map->entities.items;
+    size_t count = (size_t)c->map->entities.count;
+    fh_map_membership *members = fh_arena_take(&c->import->arena, count, sizeof *members);
+    fh_level_entity **added = fh_arena_take(&c->import->arena, count, sizeof(fh_level_entity *));
+    if (!members || !added) {
+        return fh_fail_memory(c->error);
+    }
+    fh_error cause;
+    bool ok = fh_map_find_groups(c->map, members, &cause) ||
+              fh_fail(c->error, cause.status, "%s:%s", c->path, cause.message);
+    for (size_t i = 0; ok && i < count; i++) {
+        added[i] = members[i].is_omitted ? NULL : add_entity(c, &parsed[i]);
+        ok = members[i].is_omitted
+                 ? fh_import_tally(c->import, "entities of omitted layers, skipped", 1, c->error)
+                 : added[i] != NULL;
+    }
+    for (size_t i = 0; ok && i < count; i++) {
+        if (added[i] && members[i].group >= 0) {
+            added[i]->parent = added[members[i].group];
+        }
+    }
+    return ok;
 }
 
 bool fh_import_map(fh_import *import, const char *path, const char *text, size_t size,
@@ -225,11 +278,7 @@ bool fh_import_map(fh_import *import, const char *path, const char *text, size_t
     fh_error cause;
     bool ok = fh_map_parse(text, size, &map, &cause) ||
               fh_fail(error, cause.status, "%s:%s", path, cause.message);
-    converter c = {import, &map, path, error};
-    const fh_map_entity *entities = map.entities.items;
-    for (int i = 0; ok && i < map.entities.count; i++) {
-        ok = add_entity(&c, &entities[i]);
-    }
+    ok = ok && add_entities(&(converter){import, &map, path, error});
     fh_map_free(&map);
-    return ok && fh_import_entities(import, error);
+    return ok && fh_index_targets(import, error) && fh_author_entities(import, error);
 }

@@ -120,10 +120,17 @@ static bool read_point(reader *in, int count, fh_dvec *out) {
            fh_fail(in->error, FH_ERROR_INVALID, "%d: a point is too far out", in->line);
 }
 
-/* Editors differ on whether a backslash escapes a quote. It does not if the line ends there. */
+/* Editors differ on whether a backslash escapes a quote. It does not if that quote is the last on
+ * its line, as when a path ends with a backslash. */
 static bool is_escaped_quote(const reader *in) {
     const char *at = in->at;
-    return in->end - at > 2 && at[0] == '\\' && at[1] == '"' && at[2] != '\r' && at[2] != '\n';
+    if (in->end - at <= 2 || at[0] != '\\' || at[1] != '"') {
+        return false;
+    }
+    for (at += 2; at < in->end && *at != '"' && *at != '\r' && *at != '\n';) {
+        at++;
+    }
+    return at < in->end && *at == '"';
 }
 
 static bool read_quoted(reader *in, fh_map_text *out) {
@@ -183,8 +190,8 @@ static bool read_face(reader *in, bool has_matrix) {
         if (!read_number(in, &flags)) {
             return false;
         }
-        if (i == 0 && fabs(flags) <= UINT32_MAX) {
-            face.contents = (uint32_t)(int64_t)flags;
+        if (i < 2 && fabs(flags) <= UINT32_MAX) {
+            *(i == 0 ? &face.contents : &face.surface) = (uint32_t)(int64_t)flags;
         }
     }
     return in->map->faces.count < FH_MAX_TRIANGLES ? fh_list_push(&in->map->faces, &face, in->error)
@@ -295,6 +302,17 @@ bool fh_map_parse(const char *text, size_t size, fh_map *map, fh_error *error) {
         }
     } while (peek(&in));
     return true;
+}
+
+fh_map_text fh_map_value(const fh_map *map, const fh_map_entity *entity, const char *key) {
+    const fh_map_pair *pairs = map->pairs.items;
+    for (int i = entity->first_pair + entity->pair_count - 1; i >= entity->first_pair; i--) {
+        if (pairs[i].key.length == strlen(key) &&
+            memcmp(pairs[i].key.start, key, strlen(key)) == 0) {
+            return pairs[i].value;
+        }
+    }
+    return (fh_map_text){"", 0};
 }
 
 void fh_map_free(fh_map *map) {

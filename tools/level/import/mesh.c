@@ -9,11 +9,14 @@
 
 enum { FEWEST_SLOTS = 64 };
 
+static uint64_t hash_of(fh_point point) {
+    uint64_t flat = (uint64_t)(uint32_t)point.x << 32 | (uint32_t)point.z;
+    return fh_scramble(fh_hash_add(flat, 0) + (uint32_t)point.y);
+}
+
 static uint32_t *slot_for(const fh_welder *welder, fh_point point) {
     const fh_point *vertices = welder->vertices.items;
-    uint64_t flat = (uint64_t)(uint32_t)point.x << 32 | (uint32_t)point.z;
-    size_t at = (size_t)fh_scramble(fh_hash_add(flat, 0) + (uint32_t)point.y);
-    for (;; at++) {
+    for (size_t at = (size_t)hash_of(point);; at++) {
         uint32_t *slot = &welder->slots[at & (welder->slot_count - 1)];
         if (*slot == 0 || memcmp(&vertices[*slot - 1], &point, sizeof point) == 0) {
             return slot;
@@ -60,6 +63,12 @@ bool fh_weld_triangle(fh_welder *welder, fh_dvec a, fh_dvec b, fh_dvec c, fh_err
     if (!fh_triangle_place(&fh_world_transform, a, b, c, &triangle, error)) {
         return false;
     }
+    const fh_point *p = triangle.corners;
+    const uint64_t ends[] = {hash_of(p[0]), hash_of(p[1]), hash_of(p[2]), hash_of(p[0])};
+    for (int i = 0; i < 3; i++) {
+        welder->boundary +=
+            fh_scramble(ends[i] + 3 * ends[i + 1]) - fh_scramble(ends[i + 1] + 3 * ends[i]);
+    }
     if (fh_triangle_is_degenerate(&triangle)) {
         welder->degenerate_count++;
         return true;
@@ -69,6 +78,22 @@ bool fh_weld_triangle(fh_welder *welder, fh_dvec a, fh_dvec b, fh_dvec c, fh_err
            add_corner(welder, triangle.corners[2], error);
 }
 
+bool fh_weld_mesh(fh_welder *welder, const fh_mesh *mesh, fh_error *error) {
+    bool ok = true;
+    for (int i = 0; ok && i < 3 * mesh->triangle_count; i++) {
+        ok = add_corner(welder, mesh->vertices[mesh->triangles[i]], error);
+    }
+    return ok;
+}
+
+bool fh_weld_line(fh_welder *welder, fh_dvec a, fh_dvec b, fh_error *error) {
+    fh_point ends[2];
+    return fh_transform_place(&fh_world_transform, a, "a line", &ends[0], error) &&
+           fh_transform_place(&fh_world_transform, b, "a line", &ends[1], error) &&
+           (memcmp(&ends[0], &ends[1], sizeof *ends) == 0 ||
+            (add_corner(welder, ends[0], error) && add_corner(welder, ends[1], error)));
+}
+
 bool fh_welder_mesh(const fh_welder *welder, fh_arena *arena, fh_mesh *out, fh_error *error) {
     const fh_list *vertices = &welder->vertices;
     const fh_list *indices = &welder->indices;
@@ -76,7 +101,10 @@ bool fh_welder_mesh(const fh_welder *welder, fh_arena *arena, fh_mesh *out, fh_e
         (fh_mesh){fh_arena_copy(arena, vertices->items, (size_t)vertices->count, sizeof(fh_point)),
                   vertices->count,
                   fh_arena_copy(arena, indices->items, (size_t)indices->count, sizeof(uint32_t)),
-                  indices->count / 3};
+                  indices->count / 3, fh_box_empty()};
+    for (int i = 0; out->vertices && i < out->vertex_count; i++) {
+        out->bounds = fh_box_union(out->bounds, (fh_box){out->vertices[i], out->vertices[i]});
+    }
     return (out->vertices && out->triangles) || fh_fail_memory(error);
 }
 

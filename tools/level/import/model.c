@@ -1,95 +1,14 @@
-/* What the nodes of an OBJ, glTF or GLB file mean in a level. */
+/* What the nodes of a glTF, GLB or FBX file mean in a level. */
 #include "shared/base/limits.h"
-#include "shared/base/suggest.h"
-#include "tools/level/import/import.h"
 #include "tools/level/import/model_source.h"
+#include "tools/level/import/objects.h"
 
-#include <assert.h>
 #include <assimp/material.h>
 #include <assimp/scene.h>
-#include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
-/* The words that mark a node: at the end of its name, as in "Stairs-guide", or in its custom
- * property "foothold". */
-typedef struct node_marks {
-    bool has_kind;
-    fh_import_kind kind;
-    unsigned traits;
-} node_marks;
-
-#define SEPARATORS " ,[]\""
-
-static const struct {
-    const char *word;
-    node_marks marks;
-    bool stands_alone; /* a node with just this name is marked too */
-} known[] = {
-    {"guide", {true, FH_IMPORT_GUIDE}, true},     {"spawn", {true, FH_IMPORT_SPAWN}, true},
-    {"water", {true, FH_IMPORT_WATER}, true},     {"platform", {true, FH_IMPORT_PLATFORM}},
-    {"volume", {true, FH_IMPORT_VOLUME}},         {"marker", {true, FH_IMPORT_MARKER}},
-    {"solid", {true, FH_IMPORT_SOLID}},           {"ignore", {true, FH_IMPORT_IGNORED}},
-    {"noimp", {true, FH_IMPORT_IGNORED}},         {"visual", {.traits = FH_VISUAL_ONLY}},
-    {"collision", {.traits = FH_COLLISION_ONLY}}, {"colonly", {.traits = FH_COLLISION_ONLY}},
-    {"nomantle", {.traits = FH_NO_MANTLE}},
-};
-
-static bool apply_mark(const char *word, size_t length, bool is_alone, node_marks *marks) {
-    for (int i = 0; i < FH_COUNT(known); i++) {
-        if (strlen(known[i].word) == length && strncasecmp(known[i].word, word, length) == 0 &&
-            (!is_alone || known[i].stands_alone)) {
-            marks->kind = known[i].marks.has_kind ? known[i].marks.kind : marks->kind;
-            marks->has_kind = marks->has_kind || known[i].marks.has_kind;
-            marks->traits |= known[i].marks.traits;
-            return true;
-        }
-    }
-    return false;
-}
-
-/* Takes the marks off the name, in place. A number such as Blender's ".001" stays. */
-static node_marks marks_from_name(char *name) {
-    char *number = name + strlen(name);
-    while (number > name && isdigit((unsigned char)number[-1])) {
-        number--;
-    }
-    number -= *number && number > name && strchr("._ ", number[-1]);
-    node_marks marks = {0};
-    char *end = number;
-    for (char *dash = end; dash > name;) {
-        if (*--dash == '-') {
-            if (!apply_mark(dash + 1, (size_t)(end - dash - 1), false, &marks)) {
-                break;
-            }
-            end = dash;
-        }
-    }
-    if (end == number) {
-        (void)apply_mark(name, (size_t)(end - name), true, &marks);
-    }
-    memmove(end, number, strlen(number) + 1);
-    return marks;
-}
-
-/* Adds to `marks`. An unknown word is an error. */
-static bool marks_from_words(const char *words, node_marks *marks, fh_error *error) {
-    for (words += strspn(words, SEPARATORS); *words; words += strspn(words, SEPARATORS)) {
-        size_t length = strcspn(words, SEPARATORS);
-        if (!apply_mark(words, length, false, marks)) {
-            char word[32];
-            (void)snprintf(word, sizeof word, "%.*s", (int)length, words);
-            fh_suggestion nearest = fh_suggest_for(word);
-            for (int i = 0; i < FH_COUNT(known); i++) {
-                fh_suggest(&nearest, known[i].word);
-            }
-            return fh_fail(error, FH_ERROR_INVALID, "unknown word \"%s\" in \"foothold\"%s", word,
-                           nearest.hint);
-        }
-        words += length;
-    }
-    return true;
-}
+#define LARGEST_WEIGHT 1e6
 
 typedef struct converter {
     fh_import *import;
@@ -104,13 +23,6 @@ typedef struct transform {
     fh_dvec offset;
 } transform;
 
-/* What a node takes over from its parent. */
-typedef struct context {
-    transform to_file;
-    unsigned traits;
-    fh_level_entity *owner; /* a marked ancestor, which gets the meshes below it */
-} context;
-
 static fh_dvec apply(const transform *by, fh_dvec point) {
     return fh_dadd(by->offset, fh_transform_turn(&by->basis, point));
 }
@@ -124,25 +36,25 @@ static transform combine(const transform *parent, const struct aiMatrix4x4 *m) {
     return combined;
 }
 
-static fh_dvec to_level(const converter *c, const context *here, fh_dvec local) {
+/* A node, as it is being read. */
+typedef struct visit {
+    const struct aiNode *node;
+    fh_json json;
+    transform to_file;
+    fh_level_entity *entity;
+} visit;
+
+static fh_dvec to_level(const converter *c, const visit *here, fh_dvec local) {
     return fh_import_point(c->import, apply(&here->to_file, local));
 }
 
-/* glTF's colours are linear, and an MTL file's are as shown. */
-static uint32_t color_byte(float value, bool is_linear) {
-    double share = fmin(fmax(value, 0), 1);
-    if (is_linear) {
-        share = share <= 0.0031308 ? 12.92 * share : 1.055 * pow(share, 1 / 2.4) - 0.055;
-    }
-    return (uint32_t)lround(255 * share);
-}
+/* ---- Meshes ---- */
 
 static uint32_t color_of(const converter *c, const struct aiMesh *mesh) {
     const struct aiScene *scene = c->model->scene;
     uint32_t usual = fh_solid_defaults(FH_SHAPE_MESH).color;
-    bool is_gltf = c->model->json != NULL;
     /* Assimp gives a glTF mesh that has no material one more of its own, which comes last. */
-    if (mesh->mMaterialIndex + is_gltf >= scene->mNumMaterials) {
+    if (mesh->mMaterialIndex + (c->model->json != NULL) >= scene->mNumMaterials) {
         return usual;
     }
     const struct aiMaterial *material = scene->mMaterials[mesh->mMaterialIndex];
@@ -153,19 +65,45 @@ static uint32_t color_of(const converter *c, const struct aiMesh *mesh) {
         aiGetMaterialColor(material, AI_MATKEY_COLOR_DIFFUSE, &base) != aiReturn_SUCCESS) {
         return usual;
     }
-    uint32_t color = color_byte(base.r, is_gltf) << 16 | color_byte(base.g, is_gltf) << 8 |
-                     color_byte(base.b, is_gltf);
-    bool is_textured = aiGetMaterialTextureCount(material, aiTextureType_DIFFUSE) > 0;
-    return is_textured && color == 0xFFFFFF ? usual : color;
+    return fh_material_color((double[]){base.r, base.g, base.b}, true,
+                             aiGetMaterialTextureCount(material, aiTextureType_DIFFUSE) > 0);
 }
 
-static bool weld_face(const converter *c, const context *here, const struct aiMesh *mesh,
-                      const struct aiFace *face, fh_welder *welder) {
-    unsigned count = face->mNumIndices;
-    if (count < 3) {
-        return fh_import_tally(c->import, "points and lines, skipped", 1, c->error);
+static fh_dvec widened(struct aiVector3D v) {
+    return (fh_dvec){v.x, v.y, v.z};
+}
+
+/* The vertices in the level, with the morph targets at the weights that the file gives them. */
+static fh_dvec *place_vertices(const converter *c, const visit *here, const struct aiMesh *mesh) {
+    unsigned count = mesh->mVertices ? mesh->mNumVertices : 0;
+    fh_dvec *vertices = fh_allocate(((size_t)count + 1) * sizeof *vertices, c->error);
+    if (!vertices) {
+        return NULL;
     }
-    assert(count <= FH_MAX_FACE_CORNERS);
+    fh_json weights = c->model->json ? fh_gltf_weights(c->model, here->json) : here->json;
+    fh_json item = fh_json_first(weights);
+    for (unsigned t = 0; t < mesh->mNumAnimMeshes; t++, item = fh_json_next(item)) {
+        const struct aiAnimMesh *target = mesh->mAnimMeshes[t];
+        double weight = fh_json_number(item, -LARGEST_WEIGHT, LARGEST_WEIGHT, 0);
+        bool applies = weight != 0 && target->mVertices && target->mNumVertices == count;
+        for (unsigned i = 0; applies && i < count; i++) {
+            fh_dvec shift = fh_dsub(widened(target->mVertices[i]), widened(mesh->mVertices[i]));
+            vertices[i] = fh_dadd_scaled(vertices[i], shift, weight);
+        }
+    }
+    for (unsigned i = 0; i < count; i++) {
+        vertices[i] = to_level(c, here, fh_dadd(widened(mesh->mVertices[i]), vertices[i]));
+    }
+    return vertices;
+}
+
+static bool weld_face(const converter *c, const visit *here, const struct aiMesh *mesh,
+                      const fh_dvec *vertices, const struct aiFace *face, fh_welder *welder) {
+    unsigned count = face->mNumIndices;
+    if (count > FH_MAX_FACE_CORNERS) {
+        return fh_fail(c->error, FH_ERROR_LIMIT, "a face is past the limit of %d corners",
+                       FH_MAX_FACE_CORNERS);
+    }
     const fh_dvec *axes = here->to_file.basis.axes;
     bool is_mirrored = fh_ddot(axes[0], fh_dcross(axes[1], axes[2])) < 0;
     fh_dvec corners[FH_MAX_FACE_CORNERS];
@@ -174,27 +112,58 @@ static bool weld_face(const converter *c, const context *here, const struct aiMe
         if (!mesh->mVertices || index >= mesh->mNumVertices) {
             return fh_fail(c->error, FH_ERROR_INVALID, "a face names a vertex that is not there");
         }
-        struct aiVector3D vertex = mesh->mVertices[index];
-        corners[k] = to_level(c, here, (fh_dvec){vertex.x, vertex.y, vertex.z});
+        corners[k] = vertices[index];
     }
-    return fh_weld_polygon(welder, corners, (int)count, c->error);
+    if (count < 2) {
+        return fh_import_tally(c->import, "points, skipped", 1, c->error);
+    }
+    return count == 2 ? fh_weld_line(welder, corners[0], corners[1], c->error)
+                      : fh_weld_polygon(welder, corners, (int)count, c->error);
 }
 
-static bool add_mesh(const converter *c, const context *here, const struct aiMesh *mesh,
-                     fh_level_entity *entity) {
-    fh_welder welder = {0};
-    bool ok = true;
-    for (unsigned i = 0; ok && i < mesh->mNumFaces; i++) {
-        ok = weld_face(c, here, mesh, &mesh->mFaces[i], &welder);
+static bool weld_mesh(const converter *c, const visit *here, const struct aiMesh *mesh,
+                      fh_welder *faces, fh_welder *lines) {
+    if (mesh->mNumBones > 0 || (mesh->mNumAnimMeshes > 0 && !c->model->json)) {
+        fh_import_warn(c->import, here->entity->place,
+                       "its %s ignored, so it has the shape that it was modelled in",
+                       mesh->mNumBones > 0 ? "skin is" : "blend shapes are");
     }
-    ok = ok &&
-         fh_import_add_piece(c->import, entity, &welder, color_of(c, mesh), here->traits, c->error);
-    fh_welder_free(&welder);
+    fh_dvec *vertices = place_vertices(c, here, mesh);
+    bool ok = vertices != NULL;
+    for (unsigned i = 0; ok && i < mesh->mNumFaces; i++) {
+        const struct aiFace *face = &mesh->mFaces[i];
+        ok = weld_face(c, here, mesh, vertices, face, face->mNumIndices == 2 ? lines : faces);
+    }
+    free(vertices);
+    return ok;
+}
+
+/* Meshes in a row that have one colour become one piece. */
+static bool add_meshes(const converter *c, const visit *here) {
+    struct aiMesh *const *meshes = c->model->scene->mMeshes;
+    const struct aiNode *node = here->node;
+    fh_level_entity *entity = here->entity;
+    fh_welder faces = {0};
+    fh_welder lines = {0};
+    bool ok = true;
+    for (unsigned i = 0; ok && i < node->mNumMeshes; i++) {
+        uint32_t color = color_of(c, meshes[node->mMeshes[i]]);
+        ok = weld_mesh(c, here, meshes[node->mMeshes[i]], &faces, &lines);
+        if (ok &&
+            (i + 1 == node->mNumMeshes || color_of(c, meshes[node->mMeshes[i + 1]]) != color)) {
+            ok = fh_import_add_piece(c->import, entity, &faces, color, entity->traits, c->error);
+            fh_welder_free(&faces);
+            faces = (fh_welder){0};
+        }
+    }
+    ok = ok && fh_join_lines(&lines, &c->import->arena, &entity->curves, c->error);
+    fh_welder_free(&faces);
+    fh_welder_free(&lines);
     return ok;
 }
 
 /* Editors draw an empty node as a cube from -1 to 1. Four triangles reach all its corners. */
-static bool add_cube(const converter *c, const context *here, fh_level_entity *entity) {
+static bool add_cube(const converter *c, const visit *here) {
     fh_welder welder = {0};
     bool ok = true;
     for (int i = 0; ok && i < 4; i++) {
@@ -204,160 +173,157 @@ static bool add_cube(const converter *c, const context *here, fh_level_entity *e
                               to_level(c, here, (fh_dvec){1, y, 1}),
                               to_level(c, here, (fh_dvec){side, y, -side}), c->error);
     }
-    ok = ok && fh_import_add_piece(c->import, entity, &welder, 0, 0, c->error);
+    ok = ok && fh_import_add_piece(c->import, here->entity, &welder, 0, 0, c->error);
     fh_welder_free(&welder);
     return ok;
 }
 
-static bool read_extras(const converter *c, fh_json node, fh_level_entity *entity) {
-    fh_json extras = fh_json_get(node, "extras");
-    if (fh_json_type_of(extras) != FH_JSON_OBJECT) {
+/* ---- Nodes ---- */
+
+static bool is_empty(const struct aiNode *node) {
+    return node->mNumMeshes == 0 && node->mNumChildren == 0;
+}
+
+static void place_entity(const converter *c, const visit *here) {
+    fh_level_entity *entity = here->entity;
+    entity->has_position = true;
+    entity->position = to_level(c, here, (fh_dvec){0});
+    fh_dvec axes[3];
+    for (int i = 0; i < 3; i++) {
+        axes[i] = fh_import_point(c->import, here->to_file.basis.axes[i]);
+    }
+    /* An FBX file turns each node to its own up axis, and leaves the editor's axes inside it. */
+    bool is_z_up = c->model->json ? c->import->up == FH_UP_Z
+                                  : fabs(fh_dunit(axes[2]).y) > fabs(fh_dunit(axes[1]).y);
+    fh_dvec facing = fh_dunit(is_z_up ? axes[1] : fh_dscale(axes[2], -1));
+    entity->yaw = isfinite(fh_dlength(facing)) ? fh_yaw_of(fh_dvec_narrow(facing)) : 0;
+    double size = fh_dlength(axes[0]);
+    entity->may_be_lost_curve = is_empty(here->node) &&
+                                fabs(fh_dlength(axes[1]) - size) < size / 1000 &&
+                                fabs(fh_dlength(axes[2]) - size) < size / 1000;
+}
+
+static bool add_shapes(const converter *c, const visit *here) {
+    fh_level_entity *entity = here->entity;
+    if (entity->kind == FH_IMPORT_IGNORED) {
         return true;
     }
-    int count = fh_json_count(extras);
-    if (count > FH_MAX_NODE_PROPERTIES) {
-        return fh_fail(c->error, FH_ERROR_LIMIT, "past the limit of %d custom properties",
-                       FH_MAX_NODE_PROPERTIES);
+    if (!is_empty(here->node)) {
+        return add_meshes(c, here);
     }
-    entity->properties =
-        fh_arena_take(&c->import->arena, (size_t)count, sizeof *entity->properties);
-    fh_json_each (value, extras) {
-        bool is_json = fh_json_type_of(value) != FH_JSON_TEXT;
-        const char *text = is_json ? fh_json_print(value) : fh_json_text(value, SIZE_MAX, "");
-        fh_property property = {fh_arena_text(&c->import->arena, fh_json_key(value)),
-                                fh_arena_text(&c->import->arena, text), is_json};
-        if (!entity->properties || !property.key || !property.value) {
-            return fh_fail_memory(c->error);
-        }
-        entity->properties[entity->property_count++] = property;
+    if (entity->kind == FH_IMPORT_SOLID) {
+        bool is_place = c->model->json || fh_fbx_is_empty(here->node);
+        entity->kind = is_place ? FH_IMPORT_MARKER : FH_IMPORT_IGNORED;
     }
-    return true;
+    return !fh_entity_is_region(entity) || add_cube(c, here);
 }
 
-/* Its name, properties, place and marks. */
-static bool describe(const converter *c, const struct aiNode *node, fh_json json,
-                     const context *here, fh_level_entity *entity, node_marks *marks) {
-    char name[sizeof node->mName.data];
-    memcpy(name, node->mName.data, sizeof name);
-    name[sizeof name - 1] = '\0';
-    *marks = marks_from_name(name);
-    entity->name = fh_import_text(c->import, name, strlen(name), FH_MAX_LABEL_BYTES);
-    if (!entity->name) {
-        return fh_fail_memory(c->error);
-    }
-    /* An OBJ file has no transforms, so its objects are wherever their meshes are. */
-    entity->has_position = c->model->json != NULL;
-    entity->position = to_level(c, here, (fh_dvec){0});
-    fh_dvec north = c->import->up == FH_UP_Z ? (fh_dvec){0, 1, 0} : (fh_dvec){0, 0, -1};
-    fh_dvec facing = fh_dunit(fh_dsub(to_level(c, here, north), entity->position));
-    entity->yaw = isfinite(fh_dlength(facing)) ? fh_yaw_of(fh_dvec_narrow(facing)) : 0;
-    if (!read_extras(c, json, entity)) {
-        return false;
-    }
-    const char *words = fh_property_text(entity, "foothold");
-    return !words || marks_from_words(words, marks, c->error);
-}
-
-static bool add_shapes(const converter *c, const struct aiNode *node, const context *here,
-                       fh_level_entity *entity) {
-    bool is_empty = node->mNumMeshes == 0 && node->mNumChildren == 0;
-    fh_import_kind kind = entity->kind;
-    if (is_empty &&
-        (kind == FH_IMPORT_GUIDE || kind == FH_IMPORT_WATER || kind == FH_IMPORT_VOLUME)) {
-        return add_cube(c, here, entity);
-    }
-    if (is_empty && kind == FH_IMPORT_SOLID && c->model->json) {
-        entity->kind = FH_IMPORT_MARKER;
-    }
-    const struct aiScene *scene = c->model->scene;
-    for (unsigned i = 0; i < node->mNumMeshes; i++) {
-        if (node->mMeshes[i] >= scene->mNumMeshes) {
-            return fh_fail(c->error, FH_ERROR_INVALID, "it names a mesh that is not there");
-        }
-        if (!add_mesh(c, here, scene->mMeshes[node->mMeshes[i]],
-                      here->owner ? here->owner : entity)) {
-            return false;
-        }
-    }
-    return true;
-}
-
-static bool add_node(const converter *c, const struct aiNode *node, fh_json json, context here);
+static bool add_node(const converter *c, const struct aiNode *node, fh_json json,
+                     const visit *parent);
 
 /* Assimp keeps a glTF node's children in their order. */
-static bool add_children(const converter *c, const struct aiNode *node, fh_json indices,
-                         const context *here) {
+static bool add_children(const converter *c, fh_json indices, const visit *parent) {
     fh_json index = fh_json_first(indices);
-    for (unsigned i = 0; i < node->mNumChildren; i++, index = fh_json_next(index)) {
+    for (unsigned i = 0; i < parent->node->mNumChildren; i++, index = fh_json_next(index)) {
         int at = fh_json_int(index, 0, c->model->node_count - 1, -1);
-        if (!add_node(c, node->mChildren[i], at >= 0 ? c->model->nodes[at] : index, *here)) {
+        if (!add_node(c, parent->node->mChildren[i], at >= 0 ? c->model->nodes[at] : index,
+                      parent)) {
             return false;
         }
     }
     return true;
 }
 
-static bool add_node(const converter *c, const struct aiNode *node, fh_json json, context here) {
-    here.to_file = combine(&here.to_file, &node->mTransformation);
-    fh_level_entity *entity = fh_import_add_entity(c->import, c->error, "%.150s: node \"%.80s\"",
-                                                   c->path, node->mName.data);
-    if (!entity) {
+static bool add_node(const converter *c, const struct aiNode *node, fh_json json,
+                     const visit *parent) {
+    const char *name = node->mName.data;
+    visit here = {
+        node, json, combine(&parent->to_file, &node->mTransformation),
+        fh_import_add_entity(c->import, c->error, "%.150s: node \"%.80s\"", c->path, name)};
+    if (!here.entity) {
         return false;
     }
-    node_marks marks;
-    bool ok = describe(c, node, json, &here, entity, &marks);
-    if (ok && marks.has_kind) {
-        entity->kind = marks.kind;
-        here.owner = marks.kind == FH_IMPORT_SOLID ? NULL : entity;
-    }
-    if (ok && entity->kind == FH_IMPORT_IGNORED) {
-        return fh_import_tally(c->import, "nodes marked as ignored, skipped", 1, c->error);
-    }
-    here.traits |= ok ? marks.traits : 0;
-    if (!ok || !add_shapes(c, node, &here, entity)) {
-        fh_error_prefix(c->error, "%s", entity->place);
+    here.entity->parent = parent->entity;
+    place_entity(c, &here);
+    bool has_children = true;
+    bool ok = c->model->json ? fh_gltf_properties(c->import, json, here.entity, c->error)
+                             : fh_fbx_properties(c->import, node, here.entity, c->error);
+    if (!ok ||
+        !fh_mark_object(c->import, here.entity, name, is_empty(node), &has_children, c->error) ||
+        !add_shapes(c, &here)) {
+        fh_error_prefix(c->error, "%s", here.entity->place);
         return false;
     }
-    return add_children(c, node, fh_json_get(json, "children"), &here);
+    return !has_children || add_children(c, fh_json_get(json, "children"), &here);
 }
 
-/* Every instance counts. */
-static uint64_t count_faces(const struct aiScene *scene, const struct aiNode *node) {
-    uint64_t count = 0;
+/* Every instance of a mesh counts. */
+static bool check_tree(const converter *c, const struct aiNode *node, int depth, uint64_t *faces) {
+    const struct aiScene *scene = c->model->scene;
+    if (depth > FH_MAX_NODE_DEPTH) {
+        return fh_fail(c->error, FH_ERROR_LIMIT, "%s: past the limit of %d nodes inside each other",
+                       c->path, FH_MAX_NODE_DEPTH);
+    }
     for (unsigned i = 0; i < node->mNumMeshes; i++) {
-        count +=
-            node->mMeshes[i] < scene->mNumMeshes ? scene->mMeshes[node->mMeshes[i]]->mNumFaces : 0;
+        if (node->mMeshes[i] >= scene->mNumMeshes) {
+            return fh_fail(c->error, FH_ERROR_INVALID, "%s: a node names a mesh that is not there",
+                           c->path);
+        }
+        *faces += scene->mMeshes[node->mMeshes[i]]->mNumFaces;
     }
     for (unsigned i = 0; i < node->mNumChildren; i++) {
-        count += count_faces(scene, node->mChildren[i]);
+        if (!check_tree(c, node->mChildren[i], depth + 1, faces)) {
+            return false;
+        }
     }
-    return count;
+    return *faces <= FH_MAX_TRIANGLES ||
+           fh_fail(c->error, FH_ERROR_LIMIT, "%s: past the limit of %d triangles", c->path,
+                   FH_MAX_TRIANGLES);
+}
+
+static void warn_of_animations(const converter *c) {
+    const struct aiScene *scene = c->model->scene;
+    for (unsigned i = 0; i < scene->mNumAnimations; i++) {
+        const struct aiAnimation *animation = scene->mAnimations[i];
+        const char *node = "";
+        if (animation->mNumChannels > 0) {
+            node = animation->mChannels[0]->mNodeName.data;
+        } else if (animation->mNumMorphMeshChannels > 0) {
+            node = animation->mMorphMeshChannels[0]->mName.data;
+        }
+        fh_import_warn(c->import, c->path,
+                       "the animation \"%.50s\" of \"%.50s\" is ignored; what should move needs a "
+                       "name that ends with \"-platform\" or \"-door\"",
+                       animation->mName.data, node);
+    }
 }
 
 /* Assimp adds a root of its own, except to a glTF scene that has just one. */
 static bool add_scene(const converter *c) {
     const fh_model *model = c->model;
-    const struct aiNode *root = model->scene->mRootNode;
-    if (count_faces(model->scene, root) > FH_MAX_TRIANGLES) {
-        return fh_fail(c->error, FH_ERROR_LIMIT, "%s: past the limit of %d triangles", c->path,
-                       FH_MAX_TRIANGLES);
+    visit top = {model->scene->mRootNode, .to_file.basis = fh_world_transform};
+    if (!model->json) {
+        top.to_file.basis = fh_fbx_frame(model, c->import);
     }
-    context top = {.to_file.basis = fh_world_transform};
+    c->import->scale = c->import->scale > 0 ? c->import->scale : 1;
+    c->import->up = c->import->up != FH_UP_USUAL ? c->import->up : FH_UP_Y;
+    if (!check_tree(c, top.node, 0, &(uint64_t){0})) {
+        return false;
+    }
+    warn_of_animations(c);
     if (fh_json_count(model->roots) != 1) {
-        return add_children(c, root, model->roots, &top);
+        return add_children(c, model->roots, &top);
     }
     int index = fh_json_int(fh_json_first(model->roots), 0, model->node_count - 1, 0);
-    return add_node(c, root, model->nodes[index], top);
+    return add_node(c, top.node, model->nodes[index], &top);
 }
 
-bool fh_import_model(fh_import *import, const char *path, char *bytes, size_t size,
+bool fh_import_model(fh_import *import, const char *path, const char *bytes, size_t size,
                      fh_error *error) {
-    import->scale = import->scale > 0 ? import->scale : 1;
-    import->up = import->up != FH_UP_USUAL ? import->up : FH_UP_Y;
     fh_model model = {0};
     converter c = {import, &model, path, error};
     bool ok = fh_model_open(&model, path, bytes, size, import->logger, error) && add_scene(&c) &&
               (!model.json || fh_json_ok(model.json, error));
     fh_model_close(&model);
-    return ok && fh_import_entities(import, error);
+    return ok && fh_finish_objects(import, error);
 }

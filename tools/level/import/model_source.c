@@ -6,19 +6,19 @@
 
 #include <assimp/cfileio.h>
 #include <assimp/cimport.h>
+#include <assimp/config.h>
 #include <assimp/scene.h>
 #include <ctype.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-/* Assimp reads through these, so that it sees the prepared bytes, and so that a file which names a
- * device or a pipe cannot hang it. */
+/* Assimp reads through these, so that it sees the bytes that were checked, and so that a file which
+ * names a device or a pipe cannot hang it. */
 typedef struct library {
     const char *path;
-    char *bytes;
+    const char *bytes;
     size_t size;
     fh_error missing; /* the first file that could not be read */
 } library;
@@ -83,11 +83,8 @@ static const char *decoded(const library *files, const char *path, char out[PATH
 static char *read_companion(library *files, const char *name, size_t *size) {
     char buffer[PATH_MAX];
     const char *path = decoded(files, name, buffer);
-    struct stat status;
     fh_error error;
-    bool is_special = stat(path, &status) == 0 && !S_ISREG(status.st_mode);
-    fh_error_set(&error, FH_ERROR_IO, "%s: not an ordinary file", path);
-    char *bytes = is_special ? NULL : fh_read_file(path, FH_MAX_IMPORT_BYTES, size, &error);
+    char *bytes = fh_read_companion(path, FH_MAX_IMPORT_BYTES, size, &error);
     if (!bytes && files->missing.status == FH_OK) {
         files->missing = error;
     }
@@ -121,20 +118,23 @@ static void close_file(struct aiFileIO *system, struct aiFile *handle) {
     free(handle);
 }
 
-bool fh_model_open(fh_model *model, const char *path, char *bytes, size_t size, fh_logger logger,
-                   fh_error *error) {
-    bool is_obj = fh_editor_format_of(path) == FH_FORMAT_OBJ;
-    if (is_obj ? !fh_obj_prepare(model, path, &bytes, &size, error)
-               : !fh_gltf_prepare(model, path, bytes, size, error)) {
+bool fh_model_open(fh_model *model, const char *path, const char *bytes, size_t size,
+                   fh_logger logger, fh_error *error) {
+    bool is_gltf = fh_editor_format_of(path) == FH_FORMAT_GLTF;
+    if (is_gltf && !fh_gltf_prepare(model, path, bytes, size, error)) {
         return false;
     }
     library files = {path, bytes, size};
     struct aiFileIO system = {open_by_name, close_file, (char *)&files};
-    model->scene = aiImportFileEx(path, 0, &system);
+    /* Otherwise an FBX node with a pivot becomes a chain of nodes, each with a made-up name. */
+    struct aiPropertyStore *options = aiCreatePropertyStore();
+    aiSetImportPropertyInteger(options, AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, 0);
+    model->scene = aiImportFileExWithProperties(path, 0, &system, options);
+    aiReleasePropertyStore(options);
     bool lacks_a_file = files.missing.status != FH_OK;
     if (!model->scene || !model->scene->mRootNode) {
         return fh_fail(error, FH_ERROR_INVALID, "%s: %s", path,
-                       lacks_a_file && !is_obj ? files.missing.message : aiGetErrorString());
+                       lacks_a_file ? files.missing.message : aiGetErrorString());
     }
     if (lacks_a_file) {
         fh_log(logger, FH_LOG_INFO, "going on without %s", files.missing.message);
@@ -145,5 +145,4 @@ bool fh_model_open(fh_model *model, const char *path, char *bytes, size_t size, 
 void fh_model_close(fh_model *model) {
     aiReleaseImport(model->scene);
     fh_json_destroy(model->json);
-    free(model->longer_text);
 }
