@@ -99,11 +99,13 @@ static void print_guides(const fh_suggested_guide *found, int count) {
     for (int i = 0; i < count; i++) {
         const fh_walkway *way = &found[i].walkway;
         fh_vec3 span = fh_between(way->ends[0], way->ends[1]);
+        double length = way->is_curved ? fh_polyline_length(&way->path) - 2 * FH_LEAD_IN
+                                       : fh_length(fh_flat(span));
         (void)printf("%-10s from [%.1f, %.1f, %.1f] at yaw %.1f: %.1f m long, %.1f m wide, rises "
-                     "%.1f m\n",
+                     "%.1f m%s\n",
                      found[i].guide.name, fh_metres(way->ends[0].x), fh_metres(way->ends[0].y),
-                     fh_metres(way->ends[0].z), found[i].guide.rotation[1],
-                     fh_length(fh_flat(span)), way->width, span.y);
+                     fh_metres(way->ends[0].z), fh_yaw_of(way->axis), length, way->width, span.y,
+                     way->is_curved ? ", curved" : "");
     }
     (void)printf("%d guide%s suggested\n", count, count == 1 ? "" : "s");
 }
@@ -115,11 +117,12 @@ int fh_level_guides_main(int argc, char **argv) {
         fh_level_output_flag(&chosen.output, "A level that includes FILE and adds the guides."),
         fh_game_flag(),
     };
-    const fh_usage usage = {
-        PROGRAM,
-        "Finds the stairs, ramps and narrow bridges that run between the eight directions and have "
-        "no guide, and writes guides for them to keep or edit.",
-        flags, FH_COUNT(flags), "foothold level guides castle.map -o castle.json"};
+    const fh_usage usage = {PROGRAM,
+                            "Finds the stairs, ramps and narrow bridges that curve or run between "
+                            "the eight directions and have "
+                            "no guide, and writes guides for them to keep or edit.",
+                            flags, FH_COUNT(flags),
+                            "foothold level guides castle.map -o castle.json"};
     int status = FH_EXIT_OK;
     if (!fh_parse_flags(&usage, argc, argv, &status)) {
         return status;

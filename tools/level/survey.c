@@ -1,98 +1,33 @@
-/* Measuring a walkway from one point on it. The survey feels its way with rays, as a walker would,
- * so it does not matter how the walkway was modelled or what is buried in it. */
+/* Measuring a straight walkway from one point on it. */
+#include "tools/level/surveyor.h"
 #include "tools/level/walkways.h"
 
 #include "shared/debug/draw.h"
-#include "shared/world/timeline.h"
 
-#define STRIDE 0.05F
-#define LEVEL 0.03F      /* heights closer than this are the same */
-#define WIDEST_GAP 0.16F /* between planks or open treads */
-#define WIDEST_KERB 0.7F
-#define UPRIGHT 0.2F /* the most Y that a wall's normal has */
-#define NARROWEST 0.45F
 #define WIDEST 12.0F
-#define WIDEST_BRIDGE 3.0F
-#define LONGEST 500.0F
 #define SHORTEST_RAMP 1.8F
 #define LONGEST_TREAD 1.3F
 #define FEWEST_RISERS 3
 
-typedef struct surveyor {
-    const fh_world *world;
-    uint32_t layers;
-    float step_height;
-    float steepest; /* the least Y of a walkable normal */
-} surveyor;
-
-static fh_point moved(fh_point from, fh_vec3 direction, float distance) {
-    return fh_point_offset(from, fh_scale(direction, distance));
-}
-
-static float rise_between(fh_point from, fh_point to) {
-    return fh_between(from, to).y;
-}
-
-/* Walkable ground within a step, up or down. */
-static bool ground_at(const surveyor *s, fh_point near, fh_hit *hit) {
-    float reach = s->step_height + LEVEL;
-    return fh_world_ray(s->world, fh_above(near, reach), fh_vec(0, -2 * reach, 0), s->layers,
-                        hit) &&
-           fabsf(hit->face_normal.y) >= s->steepest;
-}
-
-static bool is_blocked(const surveyor *s, fh_point from, fh_vec3 direction, float distance) {
-    return fh_world_ray(s->world, fh_above(from, s->step_height + 2 * LEVEL),
-                        fh_scale(direction, distance), s->layers, NULL);
-}
-
-static bool is_drop(const surveyor *s, fh_point near) {
-    float reach = s->step_height + LEVEL;
-    fh_capsule pebble = {fh_above(near, -reach), LEVEL, 2 * reach};
-    return !fh_world_overlaps(s->world, pebble, s->layers);
-}
-
-static bool meets_upright(const surveyor *s, fh_point from, fh_vec3 travel, fh_hit *hit) {
-    return fh_world_ray(s->world, from, travel, s->layers, hit) &&
-           fabsf(hit->face_normal.y) < UPRIGHT;
-}
-
-/* A sheer drop, perhaps behind a kerb or a railing. A hillside falls away too gently to count. */
-static bool drops_beyond(const surveyor *s, fh_point edge, fh_vec3 out) {
-    fh_hit hit;
-    fh_point inside = fh_above(moved(edge, out, -2 * STRIDE), 2 * LEVEL);
-    return is_drop(s, moved(edge, out, 2.5F * STRIDE)) ||
-           (meets_upright(s, inside, fh_scale(out, WIDEST_KERB), &hit) &&
-            is_drop(s, moved(edge, out, WIDEST_KERB)));
-}
-
-typedef enum side_kind { SIDE_OPEN, SIDE_WALL, SIDE_DROP } side_kind;
-
 typedef struct side {
-    side_kind kind; /* a railing or a kerb with a drop behind it is a drop */
+    fh_side_kind kind;
     float distance;
 } side;
 
-static side find_side(const surveyor *s, fh_point from, fh_vec3 out, float limit) {
+static side find_side(const fh_surveyor *s, fh_point from, fh_vec3 out, float limit) {
     int steps = 0;
     fh_hit hit;
-    for (; (float)steps * STRIDE < limit; steps++) {
-        fh_point here = moved(from, out, (float)steps * STRIDE);
-        if (is_blocked(s, here, out, STRIDE) || !ground_at(s, moved(here, out, STRIDE), &hit) ||
-            fabsf(rise_between(from, hit.point)) > LEVEL) {
+    for (; (float)steps * FH_STRIDE < limit; steps++) {
+        fh_point here = fh_moved(from, out, (float)steps * FH_STRIDE);
+        if (fh_is_blocked(s, here, out, FH_STRIDE) ||
+            !fh_ground_at(s, fh_moved(here, out, FH_STRIDE), &hit) ||
+            fabsf(fh_between(from, hit.point).y) > FH_SAME_HEIGHT) {
             break;
         }
     }
-    side found = {SIDE_OPEN, ((float)steps + 0.5F) * STRIDE};
-    if (found.distance > limit) {
-        return found;
-    }
-    fh_point edge = moved(from, out, (float)steps * STRIDE);
-    if (drops_beyond(s, edge, out)) {
-        found.kind = SIDE_DROP;
-    } else if (meets_upright(s, fh_above(edge, s->step_height + 2 * LEVEL),
-                             fh_scale(out, WIDEST_KERB), &hit)) {
-        found.kind = SIDE_WALL;
+    side found = {FH_SIDE_OPEN, ((float)steps + 0.5F) * FH_STRIDE};
+    if (found.distance <= limit) {
+        found.kind = fh_side_at(s, fh_moved(from, out, (float)steps * FH_STRIDE), out);
     }
     return found;
 }
@@ -103,16 +38,17 @@ typedef struct section {
     int drops; /* of its two sides */
 } section;
 
-static bool find_section(const surveyor *s, fh_point at, fh_vec3 axis, float widest, section *out) {
+static bool find_section(const fh_surveyor *s, fh_point at, fh_vec3 axis, float widest,
+                         section *out) {
     fh_vec3 right = fh_vec(-axis.z, 0, axis.x);
     side a = find_side(s, at, right, widest);
-    if (a.kind == SIDE_OPEN) {
+    if (a.kind == FH_SIDE_OPEN) {
         return false;
     }
-    side b = find_side(s, at, fh_scale(right, -1), widest - a.distance + STRIDE);
-    *out = (section){moved(at, right, (a.distance - b.distance) / 2), a.distance + b.distance,
-                     (a.kind == SIDE_DROP) + (b.kind == SIDE_DROP)};
-    return b.kind != SIDE_OPEN && out->width >= NARROWEST;
+    side b = find_side(s, at, fh_scale(right, -1), widest - a.distance + FH_STRIDE);
+    *out = (section){fh_moved(at, right, (a.distance - b.distance) / 2), a.distance + b.distance,
+                     (a.kind == FH_SIDE_DROP) + (b.kind == FH_SIDE_DROP)};
+    return b.kind != FH_SIDE_OPEN && out->width >= FH_NARROWEST;
 }
 
 /* A walk in a straight line, a stride at a time. */
@@ -123,18 +59,19 @@ typedef struct walk {
     float rise; /* of the last stride */
 } walk;
 
-static bool walk_on(const surveyor *s, walk *w) {
-    for (int strides = 1; w->distance < LONGEST && (float)strides * STRIDE < WIDEST_GAP;
+static bool walk_on(const fh_surveyor *s, walk *w) {
+    for (int strides = 1;
+         w->distance < FH_LONGEST_WALKWAY && (float)strides * FH_STRIDE < FH_WIDEST_GAP;
          strides++) {
-        float stride = (float)strides * STRIDE;
-        fh_point next = moved(w->start, w->direction, w->distance + stride);
+        float stride = (float)strides * FH_STRIDE;
+        fh_point next = fh_moved(w->start, w->direction, w->distance + stride);
         next.y = w->at.y;
         fh_hit hit;
-        if (is_blocked(s, w->at, w->direction, stride)) {
+        if (fh_is_blocked(s, w->at, w->direction, stride)) {
             return false;
         }
-        if (ground_at(s, next, &hit)) {
-            w->rise = rise_between(w->at, hit.point);
+        if (fh_ground_at(s, next, &hit)) {
+            w->rise = fh_between(w->at, hit.point).y;
             w->at = hit.point;
             w->normal = hit.face_normal;
             w->distance += stride;
@@ -152,22 +89,22 @@ typedef struct end {
 } end;
 
 /* The risers of a winding stair are not square to any one direction. Open stairs have none. */
-static bool is_square_riser(const surveyor *s, const walk *w) {
+static bool is_square_riser(const fh_surveyor *s, const walk *w) {
     fh_vec3 upstairs = fh_scale(w->direction, w->rise > 0 ? 1 : -1);
-    fh_point before =
-        fh_above(moved(w->at, upstairs, -WIDEST_GAP), fh_max(-w->rise, 0) - LEVEL / 2);
+    fh_point before = fh_above(fh_moved(w->at, upstairs, -FH_WIDEST_GAP),
+                               fh_max(-w->rise, 0) - FH_SAME_HEIGHT / 2);
     fh_hit hit;
-    return !meets_upright(s, before, fh_scale(upstairs, 2 * WIDEST_GAP), &hit) ||
+    return !fh_meets_upright(s, before, fh_scale(upstairs, 2 * FH_WIDEST_GAP), &hit) ||
            fabsf(fh_dot(fh_unit(fh_flat(hit.face_normal)), upstairs)) > 0.9994F;
 }
 
 /* Follows risers that all go one way: up if `sense` is 1, down if it is -1. */
-static end follow_stairs(const surveyor *s, walk w, float sense) {
+static end follow_stairs(const fh_surveyor *s, walk w, float sense) {
     end last = {w.start};
     float last_distance = 0;
     while (w.distance - last_distance < LONGEST_TREAD && walk_on(s, &w) &&
-           fabsf(w.normal.y) > 0.99F && w.rise * sense > -LEVEL) {
-        if (w.rise * sense > LEVEL) {
+           fabsf(w.normal.y) > 0.99F && w.rise * sense > -FH_SAME_HEIGHT) {
+        if (w.rise * sense > FH_SAME_HEIGHT) {
             if (!is_square_riser(s, &w)) {
                 break;
             }
@@ -178,21 +115,21 @@ static end follow_stairs(const surveyor *s, walk w, float sense) {
     return last;
 }
 
-static end follow_ramp(const surveyor *s, walk w) {
+static end follow_ramp(const fh_surveyor *s, walk w) {
     fh_hit hit;
     end last = {w.start};
-    if (!ground_at(s, w.start, &hit)) {
+    if (!fh_ground_at(s, w.start, &hit)) {
         return last;
     }
     while (walk_on(s, &w) && fabsf(fh_dot(w.normal, hit.face_normal)) > 0.9995F &&
-           fabsf(fh_dot(fh_between(hit.point, w.at), hit.face_normal)) < 2 * LEVEL) {
+           fabsf(fh_dot(fh_between(hit.point, w.at), hit.face_normal)) < 2 * FH_SAME_HEIGHT) {
         last.at = w.at;
     }
     return last;
 }
 
 /* Posts and lamps beside a deck interrupt the drop, so it may be missing for a short way. */
-static end follow_bridge(const surveyor *s, walk w, float width) {
+static end follow_bridge(const fh_surveyor *s, walk w, float width) {
     fh_vec3 right = fh_vec(-w.direction.z, 0, w.direction.x);
     end last = {w.start};
     float last_distance = 0;
@@ -200,13 +137,13 @@ static end follow_bridge(const surveyor *s, walk w, float width) {
         int drops = 0;
         for (int sense = -1; sense <= 1; sense += 2) {
             fh_vec3 out = fh_scale(right, (float)sense);
-            drops += drops_beyond(s, moved(w.at, out, width / 2), out);
+            drops += fh_drops_beyond(s, fh_moved(w.at, out, width / 2), out);
         }
         if (drops == 2) {
             last.at = w.at;
             last_distance = w.distance;
         }
-        last.leads_on = w.distance - last_distance > 2 * NARROWEST;
+        last.leads_on = w.distance - last_distance > 2 * FH_NARROWEST;
     }
     return last;
 }
@@ -224,13 +161,14 @@ static fh_walkway walkway_between(fh_walkway_kind kind, fh_point a, fh_point b, 
     return found;
 }
 
-static bool trace_slope(const surveyor *s, fh_walkway_kind kind, fh_point start, fh_vec3 axis,
+static bool trace_slope(const fh_surveyor *s, fh_walkway_kind kind, fh_point start, fh_vec3 axis,
                         fh_walkway *out) {
     if (kind == FH_WALKWAY_RAMP) {
         *out = walkway_between(kind, follow_ramp(s, walk_from(start, axis, -1)).at,
                                follow_ramp(s, walk_from(start, axis, 1)).at, axis);
         fh_vec3 span = fh_between(out->ends[0], out->ends[1]);
-        return span.y > s->step_height + 2 * LEVEL && fh_length(fh_flat(span)) > SHORTEST_RAMP;
+        return span.y > s->step_height + 2 * FH_SAME_HEIGHT &&
+               fh_length(fh_flat(span)) > SHORTEST_RAMP;
     }
     for (int sense = -1; sense <= 1; sense += 2) {
         end top = follow_stairs(s, walk_from(start, axis, (float)sense), 1);
@@ -244,30 +182,31 @@ static bool trace_slope(const surveyor *s, fh_walkway_kind kind, fh_point start,
 }
 
 /* The section at a share of the way up. */
-static bool section_at(const surveyor *s, const fh_walkway *way, float share, section *out) {
+static bool section_at(const fh_surveyor *s, const fh_walkway *way, float share, section *out) {
     fh_vec3 span = fh_between(way->ends[0], way->ends[1]);
     fh_hit hit;
-    return ground_at(s, moved(way->ends[0], span, share), &hit) &&
+    return fh_ground_at(s, fh_moved(way->ends[0], span, share), &hit) &&
            find_section(s, hit.point, way->axis, WIDEST, out);
 }
 
-static bool leads_on(const surveyor *s, fh_point from, fh_vec3 direction) {
+static bool leads_on(const fh_surveyor *s, fh_point from, fh_vec3 direction) {
     walk w = walk_from(from, direction, 1);
-    while (w.distance < 2 * NARROWEST && walk_on(s, &w)) {
+    while (w.distance < 2 * FH_NARROWEST && walk_on(s, &w)) {
     }
-    return w.distance >= 2 * NARROWEST;
+    return w.distance >= 2 * FH_NARROWEST;
 }
 
 /* A facet of a hill, a rock or a roof slopes evenly too. A ramp has sides that run along it, and
  * ground at one end at least. */
-static bool is_built_ramp(const surveyor *s, const fh_walkway *way) {
+static bool is_built_ramp(const fh_surveyor *s, const fh_walkway *way) {
     static const float shares[] = {0.35F, 0.5F, 0.65F, 0.8F, 0.95F};
     int alike = 0;
     for (int i = 0; i < FH_COUNT(shares); i++) {
         section across;
-        alike += section_at(s, way, shares[i], &across) &&
-                 fabsf(across.width - way->width) < 2.5F * STRIDE &&
-                 fabsf(fh_cross(fh_between(way->ends[0], across.middle), way->axis).y) < 2 * STRIDE;
+        alike +=
+            section_at(s, way, shares[i], &across) &&
+            fabsf(across.width - way->width) < 2.5F * FH_STRIDE &&
+            fabsf(fh_cross(fh_between(way->ends[0], across.middle), way->axis).y) < 2 * FH_STRIDE;
     }
     return alike >= 2 && (leads_on(s, way->ends[0], fh_scale(way->axis, -1)) ||
                           leads_on(s, way->ends[1], way->axis));
@@ -275,7 +214,7 @@ static bool is_built_ramp(const surveyor *s, const fh_walkway *way) {
 
 /* Near the foot of a slope the ground beside it is within a step, so it is measured higher up. It
  * is then traced again along its middle, where no post or corner is in the way. */
-static bool survey_slope(const surveyor *s, fh_walkway_kind kind, fh_point start, fh_vec3 axis,
+static bool survey_slope(const fh_surveyor *s, fh_walkway_kind kind, fh_point start, fh_vec3 axis,
                          fh_walkway *out) {
     if (!trace_slope(s, kind, start, axis, out)) {
         return false;
@@ -293,9 +232,10 @@ static bool survey_slope(const surveyor *s, fh_walkway_kind kind, fh_point start
 }
 
 /* The top of a wall is narrow too, but it leads nowhere and has no space under it. */
-static bool survey_bridge(const surveyor *s, fh_point start, fh_vec3 axis, fh_walkway *out) {
+static bool survey_bridge(const fh_surveyor *s, fh_point start, fh_vec3 axis, fh_walkway *out) {
     section across;
-    if (!find_section(s, start, axis, WIDEST_BRIDGE + 2 * STRIDE, &across) || across.drops < 2) {
+    if (!find_section(s, start, axis, FH_WIDEST_BRIDGE + 2 * FH_STRIDE, &across) ||
+        across.drops < 2) {
         return false;
     }
     end back = follow_bridge(s, walk_from(across.middle, axis, -1), across.width);
@@ -303,31 +243,21 @@ static bool survey_bridge(const surveyor *s, fh_point start, fh_vec3 axis, fh_wa
     *out = walkway_between(FH_WALKWAY_BRIDGE, back.at, front.at, axis);
     out->width = across.width;
     fh_vec3 span = fh_between(back.at, front.at);
-    fh_capsule under = {fh_above(moved(back.at, span, 0.45F), -1.2F), LEVEL, 0};
     bool is_span =
-        fh_length(span) > 4 * across.width && !fh_world_overlaps(s->world, under, s->layers);
+        fh_length(span) > 4 * across.width && fh_has_space_under(s, fh_moved(back.at, span, 0.45F));
     return fh_length(span) > fh_max(2, 1.5F * across.width) &&
            ((back.leads_on && front.leads_on) || is_span);
 }
 
-static bool has_room(const surveyor *s, const fh_walkway *way) {
-    const fh_settings *pawn = fh_world_settings(s->world, 0);
-    fh_vec3 span = fh_between(way->ends[0], way->ends[1]);
-    fh_capsule body = {fh_above(moved(way->ends[0], span, 0.5F), s->step_height + LEVEL),
-                       pawn->radius / 2, pawn->crouch_height - s->step_height};
-    return !fh_world_overlaps(s->world, body, s->layers);
-}
-
 bool fh_survey(const fh_world *world, fh_walkway_kind kind, fh_point start, fh_vec3 axis,
                fh_walkway *out) {
-    const fh_settings *pawn = fh_world_settings(world, 0);
-    surveyor s = {world, (uint32_t)pawn->layers, pawn->step_height,
-                  fh_cos(pawn->max_slope) - 1e-3F};
+    fh_surveyor s = fh_surveyor_of(world);
     fh_hit hit;
-    if (!ground_at(&s, start, &hit) || fabsf(rise_between(start, hit.point)) > LEVEL) {
+    if (!fh_ground_at(&s, start, &hit) || fabsf(fh_between(start, hit.point).y) > FH_SAME_HEIGHT) {
         return false;
     }
     bool is_found = kind == FH_WALKWAY_BRIDGE ? survey_bridge(&s, hit.point, axis, out)
                                               : survey_slope(&s, kind, hit.point, axis, out);
-    return is_found && has_room(&s, out);
+    return is_found &&
+           fh_has_room(&s, fh_moved(out->ends[0], fh_between(out->ends[0], out->ends[1]), 0.5F));
 }

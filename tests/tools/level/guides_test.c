@@ -1,5 +1,6 @@
 #include "platform/cli/files.h"
 #include "shared/base/hash.h"
+#include "shared/mover/guide/guide.h"
 #include "shared/world/timeline.h"
 #include "tests/tools/level/editor.h"
 #include "tools/level/commands.h"
@@ -27,13 +28,15 @@ static suggestion suggest(const char *solids) {
     fh_arena arena = {0};
     fh_list found = {0};
     cr_assert(fh_suggest_guides(world, &arena, &found, NULL));
-    const fh_suggested_guide *first = found.items;
-    fh_level_def def = fh_level_defaults();
-    if (first) {
-        made.first = first->walkway;
-        def.guides = &first->guide;
-        def.guide_count = 1;
+    const fh_suggested_guide *all = found.items;
+    fh_guide_def *guides = fh_arena_take(&arena, (size_t)found.count, sizeof *guides);
+    for (int i = 0; i < found.count; i++) {
+        made.first = all[0].walkway;
+        guides[i] = all[i].guide;
     }
+    fh_level_def def = fh_level_defaults();
+    def.guides = guides;
+    def.guide_count = found.count;
     size_t size = 0;
     char *text = fh_test_keep(fh_level_text(&def, "bare.json", &size, NULL));
     made.guided = fh_test_write_bytes("guided.json", text, size);
@@ -41,6 +44,10 @@ static suggestion suggest(const char *solids) {
     free(found.items);
     fh_arena_free(&arena);
     fh_world_destroy(world);
+    fh_level_destroy(level);
+    level = fh_load_level(made.guided, &error);
+    cr_assert_not_null(level, "%s", error.message);
+    cr_assert_eq(fh_level_warn(level, (fh_logger){0}), 0, "the guides overlap");
     fh_level_destroy(level);
     return made;
 }
@@ -121,6 +128,132 @@ Test(guides, a_narrow_bridge_gets_one_and_a_wide_deck_does_not) {
     }
 }
 
+typedef struct bend {
+    fh_walkway_kind kind;
+    float radius, width, degrees, rise;
+    int parts;
+} bend;
+
+/* It starts at `yaw`, and turns left about the origin. */
+static fh_vec3 on_bend(const bend *b, float yaw, float share, float outward) {
+    return fh_turn(fh_vec(b->radius + outward, b->rise * share, 0), yaw + b->degrees * share);
+}
+
+static const char *curved_ramp(const bend *b, float yaw) {
+    const char *vertices = "";
+    const char *triangles = "";
+    for (int i = 0; i < 2 * b->parts + 2; i++) {
+        int rung = i / 2;
+        fh_vec3 at =
+            on_bend(b, yaw, (float)rung / (float)b->parts, b->width * (i % 2 ? 0.5F : -0.5F));
+        vertices = fh_test_format("%s%f,%f,%f,", vertices, at.x, at.y, at.z);
+        triangles =
+            i < 2 ? "" : fh_test_format("%s%d,%d,%d,", triangles, i - 2 + i % 2, i - 1 - i % 2, i);
+    }
+    return fh_test_format(FLOOR "{'shape':'mesh','vertices':[%s],'triangles':[%s]}", vertices,
+                          triangles);
+}
+
+/* Treads over a floor, or planks between two towers. */
+static const char *curved_walkway(const bend *b, float yaw) {
+    if (b->kind == FH_WALKWAY_RAMP) {
+        return curved_ramp(b, yaw);
+    }
+    float length = (b->radius + b->width / 2) * fh_sin(b->degrees / (float)b->parts);
+    const char *solids =
+        b->rise > 0
+            ? FLOOR
+            : fh_test_format(
+                  "%s%s", turned_box(fh_vec(4, 3, 4), fh_vec(b->radius, -1.5F, 2), yaw),
+                  turned_box(fh_vec(4, 3, 4), fh_vec(b->radius, -1.5F, -2), yaw + b->degrees));
+    for (int i = 1; i <= b->parts; i++) {
+        float share = (float)i / (float)b->parts;
+        solids = fh_test_format("%s%s", solids,
+                                turned_box(fh_vec(b->width, 0.1F, length),
+                                           fh_vec(b->radius, b->rise * share - 0.05F, 0),
+                                           yaw + b->degrees * (share - 0.5F / (float)b->parts)));
+    }
+    return solids;
+}
+
+/* The share of the bend that a pawn covers, if it always holds the key nearest to the way on. */
+static float follow_with_keys(const char *path, const bend *b, float yaw) {
+    fh_solo_def def = fh_solo_defaults();
+    fh_level *level = fh_load_level(path, NULL);
+    def.level = level;
+    fh_solo *solo = fh_solo_create(&def, NULL);
+    fh_point origin = fh_point_at(0, 0, 0);
+    fh_pawn pawn = {.position = fh_point_offset(origin, fh_turn(fh_vec(b->radius, 0, 1), yaw))};
+    fh_pawn_id id = fh_solo_spawn(solo, pawn.position, yaw, NULL);
+    float turned = 0;
+    float worst = 0;
+    for (int tick = 0; tick < 600 && turned < 0.95F * b->degrees && worst < 0.25F; tick++) {
+        fh_vec3 out = fh_between(origin, pawn.position);
+        turned += fh_wrap_degrees(fh_yaw_of(out) + 90 - yaw - turned);
+        worst = fh_max(worst, b->rise * turned / b->degrees - out.y);
+        fh_vec3 key = fh_direction_vector(fh_direction_of_yaw(yaw + fh_max(turned, 0), 0));
+        fh_solo_input(solo, id, &(fh_input){key}, NULL);
+        fh_solo_tick(solo);
+        cr_assert(fh_solo_pawn(solo, id, &pawn));
+    }
+    fh_solo_destroy(solo);
+    fh_level_destroy(level);
+    return turned / b->degrees;
+}
+
+static float worst_tangent(const char *path, const bend *b, float yaw) {
+    fh_level *level = fh_load_level(path, NULL);
+    float worst = 0;
+    for (int i = 1; i < 50; i++) {
+        float share = (float)i / 50;
+        fh_point at = fh_point_offset(fh_point_at(0, 0, 0), on_bend(b, yaw, share, 0));
+        fh_vec3 axis = fh_guide_axis(&fh_level_cooked(level)->guides[0], at);
+        worst = fh_max(worst, fabsf(remainderf(fh_yaw_of(axis) - yaw - b->degrees * share, 180)));
+    }
+    fh_level_destroy(level);
+    return worst;
+}
+
+Test(guides, a_walkway_that_bends_gets_one_spline_along_it) {
+    const bend bends[] = {
+        {FH_WALKWAY_BRIDGE, 8, 1.2F, 90, 0, 24},  {FH_WALKWAY_BRIDGE, 30, 2, 35, 0, 12},
+        {FH_WALKWAY_RAMP, 8, 1.5F, 120, 3, 16},   {FH_WALKWAY_RAMP, 3.5F, 2, 400, 5, 48},
+        {FH_WALKWAY_STAIRS, 2, 1.6F, 540, 6, 30}, {FH_WALKWAY_STAIRS, 6, 1.2F, 90, 4, 20},
+    };
+    for (int i = 0; i < 2 * FH_COUNT(bends); i++) {
+        const bend *b = &bends[i / 2];
+        float yaw = 37 * (float)i;
+        suggestion made = suggest(curved_walkway(b, yaw));
+        cr_assert(made.count == 1 && made.first.is_curved, "bend %d has %d", i, made.count);
+        cr_assert_eq(made.first.kind, b->kind, "bend %d", i);
+        cr_assert_lt(worst_tangent(made.guided, b, yaw), 10, "bend %d", i);
+        cr_assert_geq(follow_with_keys(made.guided, b, yaw), 0.95F, "bend %d", i);
+    }
+}
+
+Test(guides, flights_that_share_a_landing_or_stand_side_by_side_do_not_overlap) {
+    const char *solids =
+        fh_test_format(FLOOR "%s", turned_box(fh_vec(2.4F, 2, 1.2F), fh_vec(0.6F, 1, -2.6F), 20));
+    const fh_vec3 places[] = {{0, 1, 0}, {1.2F, 3, 0}, {4.6F, 1, -3}};
+    const float yaws[] = {20, 200, 110};
+    for (int i = 0; i < FH_COUNT(places); i++) {
+        fh_vec3 at = fh_turn(places[i], 20);
+        solids = fh_test_format("%s{'shape':'stairs','size':[1.2,2,4],'position':[%f,%f,%f],"
+                                "'rotation':[0,%f,0]},",
+                                solids, at.x, at.y, at.z, yaws[i]);
+    }
+    cr_assert_eq(suggest(solids).count, 3);
+}
+
+static const char *round_wall(void) {
+    const char *solids = FLOOR;
+    for (int i = 0; i < 18; i++) {
+        solids = fh_test_format(
+            "%s%s", solids, turned_box(fh_vec(0.8F, 3, 1.2F), fh_vec(6, 1.5F, 0), 10 * (float)i));
+    }
+    return solids;
+}
+
 static const char *hills(void) {
     enum { SIDE = 14 };
     fh_random random = fh_random_from(3, 0);
@@ -149,6 +282,7 @@ Test(guides, nothing_is_suggested_on_open_ground_or_along_a_key) {
         fh_test_format(FLOOR "%s", turned_box(fh_vec(1.2F, 0.1F, 12), fh_vec(0, 0, 0), 20)),
         fh_test_format(FLOOR "%s", turned_box(fh_vec(2, 1, 2), fh_vec(0, 0.5F, 0), 20)),
         hills(),
+        round_wall(),
         staircase(0, 90),
         staircase(1, -135),
     };
