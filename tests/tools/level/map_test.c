@@ -39,7 +39,7 @@ Test(map, textures_and_classes_decide_what_is_solid) {
         int volumes;
     } cases[] = {
         {"func_detail", "rock 0 0 0 1 1", true, true},
-        {"func_door", "rock 0 0 0 1 1", true, true},
+        {"func_wall", "rock 0 0 0 1 1", true, true},
         {"func_group", "CLIP 0 0 0 1 1", true},
         {"func_group", "common/playerclip 0 0 0 1 1 0 0 0", true},
         {"func_group", "e1u1/clip2 0 0 0 1 1 196608 128 0", true},
@@ -213,7 +213,7 @@ Test(map, the_importer_knows_every_class_of_the_entity_file) {
                 ->said;
         cr_assert_null(strstr(said, "unknown"), "%s", said);
     }
-    cr_assert_eq(count, 10);
+    cr_assert_eq(count, 21);
     const char *typo = fh_entity_with("'classname' 'foothold_giude'", BRUSH("a", BLOCK));
     fh_assert_contains(fh_import_typed("a.map", fh_map_with("", typo))->said,
                        "a.map:13: unknown class \"foothold_giude\"; did you mean");

@@ -100,8 +100,8 @@ static bool add_boxes(fh_import *import, fh_level_entity *entity, const fh_polyl
 static bool add_curves(fh_import *import, fh_level_entity *entity, const fh_polyline *curves,
                        fh_guide_def guide, fh_error *error) {
     fh_corridor corridor = {USUAL_WIDTH, BELOW_CURVE, ABOVE_CURVE};
-    bool ok = fh_property_numbers(entity, "width", 1, &corridor.width, error) &&
-              fh_check_range("width", corridor.width, NARROWEST, FH_WORLD_EXTENT, error);
+    bool ok =
+        fh_property_number(entity, "width", NARROWEST, FH_WORLD_EXTENT, &corridor.width, error);
     for (const fh_polyline *curve = curves; ok && curve; curve = curve->next) {
         ok = fh_guide_along(curve, 0, fh_polyline_length(curve), corridor, &import->arena, &guide,
                             error) &&
@@ -112,20 +112,19 @@ static bool add_curves(fh_import *import, fh_level_entity *entity, const fh_poly
 
 bool fh_author_guides(fh_import *import, fh_level_entity *entity, fh_error *error) {
     fh_guide_def guide = fh_guide_defaults();
-    fh_polyline chain;
-    if (!fh_property_numbers(entity, "snap_angle", 1, &guide.snap_angle, error) ||
-        !fh_check_range("snap_angle", guide.snap_angle, 0, 90, error) ||
+    fh_target_chain chain;
+    if (!fh_property_number(entity, "snap_angle", 0, 90, &guide.snap_angle, error) ||
         !fh_property_flag(entity, "enabled", &guide.enabled, error) ||
-        !fh_follow_targets(import, entity, FH_MAX_SPLINE_POINTS, &chain, error)) {
+        !fh_follow_targets(import, entity, &chain, error)) {
         return false;
     }
-    const fh_polyline *curves = entity->curves ? entity->curves : &chain;
+    const fh_polyline *curves = entity->curves ? entity->curves : &chain.line;
     if (!entity->pieces && curves->count > 1) {
         return add_curves(import, entity, curves, guide, error);
     }
     /* An even cube has no longer side, so without an axis it is hardly what was meant. */
     bool is_lost =
-        entity->may_be_lost_curve && curves->count == 0 && !fh_property_exists(entity, "yaw");
+        entity->may_be_lost_curve && curves->count == 0 && !fh_property_peek(entity, "yaw");
     if (!entity->pieces || (is_lost && fh_dlength(entity->position) == 0)) {
         fh_import_warn(import, entity->place, "skipped, because it has no shape%s",
                        is_lost ? ". " FH_LOST_CURVE_HINT : ", and no curve that runs in one line");

@@ -8,7 +8,13 @@
 
 enum { LONGEST_TEXTURE = 255 };
 /* Of Quake II's flags. A liquid's surface warps. */
-enum { CONTENTS_SOLID = 0x1, CONTENTS_WINDOW = 0x2, SURFACE_WARP = 0x8, SURFACE_NODRAW = 0x80 };
+enum {
+    CONTENTS_SOLID = 0x1,
+    CONTENTS_WINDOW = 0x2,
+    CONTENTS_LADDER = 0x20000000,
+    SURFACE_WARP = 0x8,
+    SURFACE_NODRAW = 0x80
+};
 
 /* The first match counts. A pattern without a slash is for the name without its folders. */
 static const struct {
@@ -40,6 +46,7 @@ static const struct {
     {"common/invisible", FH_CONTENTS_UNDRAWN},
     {"common/cushion*", FH_CONTENTS_CLIP},
     {"common/slick", FH_CONTENTS_CLIP},
+    {"common/ladder", FH_CONTENTS_CLIP},
     {"common/hint*", FH_CONTENTS_TOOL},
     {"common/antiportal", FH_CONTENTS_TOOL},
     {"common/alpha_*", FH_CONTENTS_TOOL},
@@ -125,6 +132,20 @@ fh_contents fh_brush_contents(const fh_map *map, const fh_map_brush *brush) {
         contents = of_face > contents ? of_face : contents;
     }
     return contents;
+}
+
+bool fh_brush_is_ladder(const fh_map *map, const fh_map_brush *brush) {
+    static const char name[] = "common/ladder";
+    const fh_map_face *faces = map->faces.items;
+    for (int i = brush->first_face; i < brush->first_face + brush->face_count; i++) {
+        fh_map_text texture = faces[i].texture;
+        if (faces[i].contents & CONTENTS_LADDER ||
+            (texture.length >= strlen(name) &&
+             strncasecmp(texture.start, name, strlen(name)) == 0)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 uint32_t fh_brush_color(const fh_map *map, const fh_map_brush *brush) {

@@ -5,6 +5,7 @@
 #include <cjson/cJSON.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 /* Lists of numbers and of tags may be typed as text or come as JSON. */
 #define SEPARATORS " \t,[]\""
@@ -19,7 +20,8 @@ fh_level_entity *fh_import_add_entity(fh_import *import, fh_error *error, const 
         (void)fh_fail_memory(error);
         return NULL;
     }
-    *entity = (fh_level_entity){.place = kept, .name = ""};
+    *entity =
+        (fh_level_entity){.place = kept, .name = "", .axes = {{1, 0, 0}, {0, 0, -1}, {0, 1, 0}}};
     return entity;
 }
 
@@ -55,12 +57,34 @@ fh_box fh_entity_bounds(const fh_level_entity *entity) {
 }
 
 fh_dvec fh_entity_position(const fh_level_entity *entity) {
-    return entity->has_position || !entity->pieces ? entity->position
-                                                   : fh_middle_of(fh_entity_bounds(entity));
+    fh_dvec at = entity->has_position || !entity->pieces ? entity->position
+                                                         : fh_middle_of(fh_entity_bounds(entity));
+    return (fh_dvec){round(at.x * FH_GRID) / FH_GRID, round(at.y * FH_GRID) / FH_GRID,
+                     round(at.z * FH_GRID) / FH_GRID};
+}
+
+bool fh_entity_vertices(fh_import *import, const fh_level_entity *entity, fh_mesh *out,
+                        fh_error *error) {
+    *out = (fh_mesh){.bounds = fh_entity_bounds(entity)};
+    for (const fh_piece *piece = entity->pieces; piece; piece = piece->next) {
+        out->vertex_count += piece->mesh.vertex_count;
+    }
+    fh_point *next = fh_arena_take(&import->arena, (size_t)out->vertex_count, sizeof *next);
+    out->vertices = next;
+    for (const fh_piece *piece = entity->pieces; next && piece; piece = piece->next) {
+        memcpy(next, piece->mesh.vertices, (size_t)piece->mesh.vertex_count * sizeof *next);
+        next += piece->mesh.vertex_count;
+    }
+    return next || fh_fail_memory(error);
+}
+
+bool fh_entity_is_door(const fh_level_entity *entity) {
+    return entity->pieces && (entity->kind == FH_IMPORT_DOOR || entity->kind == FH_IMPORT_BUTTON);
 }
 
 bool fh_entity_blocks(const fh_level_entity *entity) {
-    return entity->kind == FH_IMPORT_SOLID || entity->kind == FH_IMPORT_PLATFORM;
+    return entity->kind == FH_IMPORT_SOLID || entity->kind == FH_IMPORT_PLATFORM ||
+           entity->kind == FH_IMPORT_DOOR || entity->kind == FH_IMPORT_BUTTON;
 }
 
 bool fh_entity_is_region(const fh_level_entity *entity) {
@@ -68,13 +92,13 @@ bool fh_entity_is_region(const fh_level_entity *entity) {
            entity->kind == FH_IMPORT_VOLUME;
 }
 
-bool fh_property_exists(const fh_level_entity *entity, const char *key) {
-    for (int i = 0; i < entity->property_count; i++) {
-        if (strcmp(entity->properties[i].key, key) == 0 && *entity->properties[i].value) {
-            return true;
+const char *fh_property_peek(const fh_level_entity *entity, const char *key) {
+    for (int i = entity->property_count - 1; i >= 0; i--) {
+        if (strcmp(entity->properties[i].key, key) == 0) {
+            return *entity->properties[i].value ? entity->properties[i].value : NULL;
         }
     }
-    return false;
+    return NULL;
 }
 
 const char *fh_property_text(fh_level_entity *entity, const char *key) {
@@ -105,6 +129,58 @@ bool fh_property_numbers(fh_level_entity *entity, const char *key, int count, do
     return (is_valid && !*at) ||
            fh_fail(error, FH_ERROR_INVALID, "\"%s\" is \"%.60s\", but must be %d number%s", key,
                    text, count, count == 1 ? "" : "s");
+}
+
+bool fh_property_number(fh_level_entity *entity, const char *key, double min, double max,
+                        double *out, fh_error *error) {
+    return fh_property_numbers(entity, key, 1, out, error) &&
+           fh_check_range(key, *out, min, max, error);
+}
+
+bool fh_property_vector(fh_level_entity *entity, const char *key, fh_dvec *out, fh_error *error) {
+    double xyz[3] = {0};
+    if (!fh_property_numbers(entity, key, 3, xyz, error)) {
+        return false;
+    }
+    if (fh_property_peek(entity, key)) {
+        *out = (fh_dvec){0};
+        for (int i = 0; i < 3; i++) {
+            *out = fh_dadd_scaled(*out, entity->axes[i], xyz[i]);
+        }
+    }
+    return fh_check_range(key, fh_dlength(*out), 0, FH_WORLD_EXTENT, error);
+}
+
+/* What is mirrored turns the other way, so that a mirrored copy of a door makes a pair. */
+bool fh_property_axis(fh_level_entity *entity, double out[3], fh_error *error) {
+    const fh_dvec *axes = entity->axes;
+    const char *text = fh_property_text(entity, "axis");
+    const char *letter = text && !text[1] ? strchr("xyzXYZ", *text) : NULL;
+    fh_dvec axis = axes[letter ? (*letter | ' ') - 'x' : 2];
+    if (text && !letter &&
+        !(fh_property_vector(entity, "axis", &axis, error) && fh_dlength(axis) > 0)) {
+        return fh_fail(error, FH_ERROR_INVALID,
+                       "\"axis\" is \"%.60s\", but must be x, y, z or a direction", text);
+    }
+    bool is_mirrored = fh_ddot(axes[0], fh_dcross(axes[1], axes[2])) < 0;
+    fh_dvec_store(fh_dscale(fh_dunit(axis), is_mirrored ? -1 : 1), out);
+    return true;
+}
+
+bool fh_property_choice(fh_level_entity *entity, const char *key, const char *const *choices,
+                        int *out, fh_error *error) {
+    const char *text = fh_property_text(entity, key);
+    char all[64] = "";
+    for (int i = 0; text && choices[i]; i++) {
+        if (strcasecmp(text, choices[i]) == 0) {
+            *out = i;
+            return true;
+        }
+        size_t used = strlen(all);
+        (void)snprintf(all + used, sizeof all - used, "%s%s", i > 0 ? ", " : "", choices[i]);
+    }
+    return !text || fh_fail(error, FH_ERROR_INVALID, "\"%s\" is \"%.60s\", but must be one of %s",
+                            key, text, all);
 }
 
 bool fh_property_flag(fh_level_entity *entity, const char *key, bool *out, fh_error *error) {

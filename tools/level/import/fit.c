@@ -73,6 +73,18 @@ static fh_dvec snuggest_direction(const fh_point *outline, int count) {
     return best.z > 0 || (best.z == 0 && best.x < 0) ? fh_dscale(best, -1) : best;
 }
 
+fh_shape_def fh_fit_box_along(const fh_mesh *mesh, const fh_dvec axes[3]) {
+    fh_dvec centre = {0};
+    fh_shape_def box = fh_shape_defaults(FH_SHAPE_BOX);
+    for (int i = 0; i < 3; i++) {
+        span covered = span_along(mesh->vertices, mesh->vertex_count, axes[i]);
+        box.size[i] = length_of(covered);
+        centre = fh_dadd_scaled(centre, axes[i], (covered.low + covered.high) / 2);
+    }
+    fh_dvec_store(centre, box.position);
+    return box;
+}
+
 bool fh_fit_box(const fh_mesh *mesh, fh_shape_def *box, fh_error *error) {
     fh_arena scratch = {0};
     size_t count = (size_t)mesh->vertex_count;
@@ -86,15 +98,7 @@ bool fh_fit_box(const fh_mesh *mesh, fh_shape_def *box, fh_error *error) {
     fh_dvec forward = snuggest_direction(outline, find_outline(sorted, (int)count, outline));
     fh_arena_free(&scratch);
 
-    const fh_dvec axes[] = {right_of(forward), {0, 1, 0}, forward};
-    fh_dvec centre = {0};
-    *box = fh_shape_defaults(FH_SHAPE_BOX);
-    for (int i = 0; i < 3; i++) {
-        span covered = span_along(mesh->vertices, mesh->vertex_count, axes[i]);
-        box->size[i] = length_of(covered);
-        centre = fh_dadd_scaled(centre, axes[i], (covered.low + covered.high) / 2);
-    }
-    fh_dvec_store(centre, box->position);
+    *box = fh_fit_box_along(mesh, (fh_dvec[]){right_of(forward), {0, 1, 0}, forward});
     box->rotation[1] = fh_yaw_of(fh_dvec_narrow(forward));
     return true;
 }

@@ -120,6 +120,10 @@ fh_level_def fh_import_level(const fh_import *import) {
     def.spawn_count = import->spawns.count;
     def.markers = import->markers.items;
     def.marker_count = import->markers.count;
+    def.bodies = import->bodies.items;
+    def.body_count = import->bodies.count;
+    def.joints = import->joints.items;
+    def.joint_count = import->joints.count;
     return def;
 }
 
@@ -127,7 +131,7 @@ void fh_import_free(fh_import *import) {
     void *lists[] = {import->solids.items,  import->guides.items,   import->water.items,
                      import->volumes.items, import->spawns.items,   import->markers.items,
                      import->tallies.items, import->entities.items, import->by_name.items,
-                     import->by_stem.items};
+                     import->by_stem.items, import->bodies.items,   import->joints.items};
     for (int i = 0; i < FH_COUNT(lists); i++) {
         free(lists[i]);
     }

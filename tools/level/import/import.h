@@ -19,11 +19,12 @@ typedef struct fh_import {
     fh_logger logger;
 
     fh_arena arena;
-    fh_list solids, guides, water, volumes, spawns, markers; /* of their definitions */
+    fh_list solids, guides, water, volumes, spawns, markers, bodies,
+        joints;      /* of their definitions */
     fh_list tallies; /* of what did not simply become a solid */
     fh_list entities;
     fh_list by_name, by_stem; /* see targets.h */
-    int triangle_count, warning_count;
+    int triangle_count, warning_count, names_made;
 } fh_import;
 
 /* By the path's extension. Errors start with the path. */

@@ -3,6 +3,7 @@
 #include "shared/base/limits.h"
 #include "shared/base/suggest.h"
 #include "tools/level/import/author.h"
+#include "tools/level/import/quake.h"
 #include "tools/level/import/targets.h"
 
 #include <fnmatch.h>
@@ -18,14 +19,26 @@ typedef struct entity_class {
     unsigned traits;
     bool is_plain; /* its class says nothing more, so it is not kept as a tag */
     const char *note;
+    fh_action_kind action;
 } entity_class;
 
-/* The first match counts. */
+/* The first match counts. Those of Quake's classes that move or act are given that later. */
 static const entity_class classes[] = {
     {"foothold_solid", FH_IMPORT_SOLID, .is_plain = true},
     {"foothold_visual", FH_IMPORT_SOLID, FH_VISUAL_ONLY, .is_plain = true},
     {"foothold_collision", FH_IMPORT_SOLID, FH_COLLISION_ONLY, .is_plain = true},
     {"foothold_platform", FH_IMPORT_PLATFORM, .is_plain = true},
+    {"foothold_door", FH_IMPORT_DOOR, .is_plain = true},
+    {"foothold_button", FH_IMPORT_BUTTON, .is_plain = true},
+    {"foothold_body", FH_IMPORT_BODY, .is_plain = true},
+    {"foothold_hinge", FH_IMPORT_HINGE, .is_plain = true},
+    {"foothold_balljoint", FH_IMPORT_BALL_JOINT, .is_plain = true},
+    {"foothold_ladder", FH_IMPORT_VOLUME, .is_plain = true, .action = FH_ACTION_LADDER},
+    {"foothold_jumppad", FH_IMPORT_VOLUME, .is_plain = true, .action = FH_ACTION_LAUNCH},
+    {"foothold_teleport", FH_IMPORT_VOLUME, .is_plain = true, .action = FH_ACTION_TELEPORT},
+    {"foothold_trigger", FH_IMPORT_VOLUME, .is_plain = true, .action = FH_ACTION_OPEN},
+    {"foothold_checkpoint", FH_IMPORT_VOLUME, .is_plain = true, .action = FH_ACTION_CHECKPOINT},
+    {"foothold_deadly", FH_IMPORT_VOLUME, .is_plain = true, .action = FH_ACTION_RESPAWN},
     {"foothold_guide", FH_IMPORT_GUIDE, .is_plain = true},
     {"foothold_water", FH_IMPORT_WATER, .is_plain = true},
     {"foothold_volume", FH_IMPORT_VOLUME, .is_plain = true},
@@ -38,12 +51,13 @@ static const entity_class classes[] = {
     {"func_group", FH_IMPORT_SOLID, .is_plain = true},
     {"func_detail*", FH_IMPORT_SOLID, .is_plain = true},
     {"func_water", FH_IMPORT_WATER},
-    {"func_ladder", FH_IMPORT_VOLUME},
+    {"func_ladder", FH_IMPORT_VOLUME, .action = FH_ACTION_LADDER},
+    {"trigger_ladder", FH_IMPORT_VOLUME, .action = FH_ACTION_LADDER},
     {"func_areaportal", FH_IMPORT_IGNORED, .note = "compiler tool brushes, skipped"},
     {"trigger_*", FH_IMPORT_VOLUME, .note = "trigger brushes, kept as volumes"},
     {"info_player_intermission", FH_IMPORT_MARKER},
     {"info_player_*", FH_IMPORT_SPAWN},
-    {"*", FH_IMPORT_SOLID, .note = "brushes of doors, lifts and the like, kept as still solids"},
+    {"*", FH_IMPORT_SOLID},
 };
 
 typedef struct converter {
@@ -100,9 +114,10 @@ static bool read_properties(const converter *c, const fh_map_entity *parsed,
 static bool read_placement(const converter *c, fh_level_entity *entity, bool is_player) {
     double origin[3] = {0};
     double angles[3] = {0, NAN, 0};
-    bool is_place = entity->kind == FH_IMPORT_SPAWN || entity->kind == FH_IMPORT_MARKER;
+    bool is_place = entity->kind == FH_IMPORT_SPAWN || entity->kind == FH_IMPORT_MARKER ||
+                    entity->kind == FH_IMPORT_HINGE || entity->kind == FH_IMPORT_BALL_JOINT;
     if ((is_place && !fh_property_numbers(entity, "origin", 3, origin, c->error)) ||
-        ((is_place || entity->kind == FH_IMPORT_GUIDE) &&
+        ((is_place || entity->kind == FH_IMPORT_GUIDE || entity->kind == FH_IMPORT_BODY) &&
          (!fh_property_numbers(entity, "angles", 3, angles, c->error) ||
           !fh_property_numbers(entity, "angle", 1, &angles[1], c->error)))) {
         return false;
@@ -128,6 +143,10 @@ static bool add_aside(const converter *c, const fh_level_entity *owner, fh_impor
     }
     entity->kind = kind;
     entity->tag = tag;
+    if (tag && strcmp(tag, "ladder") == 0) {
+        entity->does.action.kind = FH_ACTION_LADDER;
+        entity->traits = FH_ACTS_AROUND;
+    }
     return fh_import_add_piece(c->import, entity, welder, 0, 0, c->error);
 }
 
@@ -173,10 +192,12 @@ static bool place_brush(const converter *c, fh_level_entity *entity, const entit
     contents = fh_entity_blocks(entity) ? contents : FH_CONTENTS_SOLID;
     const char *note = meanings[contents].note ? meanings[contents].note : class->note;
     const char *tag = meanings[contents].volume_tag;
+    bool is_ladder = entity->kind == FH_IMPORT_SOLID && fh_brush_is_ladder(c->map, brush);
     unsigned traits = class->traits | meanings[contents].traits | (brush->rows ? 0U : FH_FILLED);
     return (!note || fh_import_tally(c->import, note, 1, c->error)) &&
            (!meanings[contents].is_water || add_aside(c, entity, FH_IMPORT_WATER, NULL, welder)) &&
            (!tag || add_aside(c, entity, FH_IMPORT_VOLUME, tag, welder)) &&
+           (!is_ladder || add_aside(c, entity, FH_IMPORT_VOLUME, "ladder", welder)) &&
            (meanings[contents].is_open ||
             fh_import_add_piece(c->import, entity, welder, fh_brush_color(c->map, brush), traits,
                                 c->error));
@@ -218,6 +239,7 @@ static const entity_class *describe(const converter *c, const fh_map_entity *par
     bool is_point = parsed->brush_count == 0;
     bool is_unknown = !class->is_plain && class->kind != FH_IMPORT_SPAWN;
     entity->kind = is_point && is_unknown ? FH_IMPORT_MARKER : class->kind;
+    entity->does.action.kind = class->action;
     entity->tag = class->is_plain || !*class_name ? NULL : class_name;
     /* The world's keys are for the map compiler, and would be repeated on every brush. */
     for (int i = 0; strcmp(class->pattern, "worldspawn") == 0 && i < entity->property_count; i++) {
@@ -280,5 +302,6 @@ bool fh_import_map(fh_import *import, const char *path, const char *text, size_t
               fh_fail(error, cause.status, "%s:%s", path, cause.message);
     ok = ok && add_entities(&(converter){import, &map, path, error});
     fh_map_free(&map);
-    return ok && fh_index_targets(import, error) && fh_author_entities(import, error);
+    return ok && fh_index_targets(import, error) && fh_read_quake_classes(import, error) &&
+           fh_author_entities(import, error);
 }

@@ -85,6 +85,8 @@ typedef enum fh_contents {
 
 /* Judged by its textures and flags, as the Quake games do. */
 fh_contents fh_brush_contents(const fh_map *map, const fh_map_brush *brush);
+/* By Quake II's flag or Quake III's texture. It blocks as well. */
+bool fh_brush_is_ladder(const fh_map *map, const fh_map_brush *brush);
 /* A .map holds no colours, so each texture gets a muted one of its own, from its name. */
 uint32_t fh_brush_color(const fh_map *map, const fh_map_brush *brush);
 

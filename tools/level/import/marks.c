@@ -17,7 +17,8 @@ enum {
     HAS_KIND = 1,
     STANDS_ALONE = 2, /* an object with just this name is marked too */
     OF_GODOT = 4,     /* it may follow `_` or `$` too */
-    EVERYDAY = 8      /* still scenery is often called so */
+    EVERYDAY = 8,     /* still scenery is often called so */
+    ZONE = 16         /* its mesh is a volume, unless it is marked as a solid */
 };
 
 typedef struct mark {
@@ -26,6 +27,7 @@ typedef struct mark {
     fh_import_kind kind;
     unsigned traits;
     const char *skipped_as; /* the object is left out, but not its children */
+    fh_action_kind action;
 } mark;
 
 static const mark known[] = {
@@ -33,6 +35,17 @@ static const mark known[] = {
     {"spawn", HAS_KIND | STANDS_ALONE, FH_IMPORT_SPAWN},
     {"water", HAS_KIND | STANDS_ALONE, FH_IMPORT_WATER},
     {"platform", HAS_KIND | EVERYDAY, FH_IMPORT_PLATFORM},
+    {"door", HAS_KIND | EVERYDAY, FH_IMPORT_DOOR},
+    {"button", HAS_KIND | EVERYDAY, FH_IMPORT_BUTTON},
+    {"rigid", HAS_KIND | OF_GODOT, FH_IMPORT_BODY},
+    {"hinge", HAS_KIND | EVERYDAY, FH_IMPORT_HINGE},
+    {"balljoint", HAS_KIND, FH_IMPORT_BALL_JOINT},
+    {"ladder", EVERYDAY, .action = FH_ACTION_LADDER},
+    {"jumppad", .action = FH_ACTION_LAUNCH},
+    {"teleport", .action = FH_ACTION_TELEPORT},
+    {"trigger", ZONE, .action = FH_ACTION_OPEN},
+    {"checkpoint", ZONE, .action = FH_ACTION_CHECKPOINT},
+    {"deadly", .action = FH_ACTION_RESPAWN},
     {"volume", HAS_KIND, FH_IMPORT_VOLUME},
     {"marker", HAS_KIND | EVERYDAY, FH_IMPORT_MARKER},
     {"solid", HAS_KIND | EVERYDAY, FH_IMPORT_SOLID},
@@ -64,6 +77,7 @@ static void apply(const mark *added, mark *marks) {
     marks->kind = added->usage & HAS_KIND ? added->kind : marks->kind;
     marks->usage |= added->usage;
     marks->traits |= added->traits;
+    marks->action = added->action != FH_ACTION_NONE ? added->action : marks->action;
     marks->skipped_as = added->skipped_as ? added->skipped_as : marks->skipped_as;
 }
 
@@ -176,16 +190,18 @@ static bool warn_of_typo(fh_import *import, const fh_level_entity *entity) {
 /* The mark that an unmarked object's name or properties point to, or NULL. */
 static const char *meant_mark(const fh_level_entity *entity, bool is_empty) {
     static const char *const spawns[] = {"*spawn*", "*player?start*", "*playerstart*"};
-    static const char *const platform_keys[] = {"rise", "spin", "swing"};
+    static const char *const keys[][2] = {{"opens", "door"},     {"turn", "door"},
+                                          {"rise", "platform"},  {"spin", "platform"},
+                                          {"swing", "platform"}, {"drive", "rigid"}};
     const char *name = entity->name;
     for (int i = 0; is_empty && i < FH_COUNT(spawns); i++) {
         if (fnmatch(spawns[i], name, FNM_CASEFOLD) == 0) {
             return "spawn";
         }
     }
-    for (int i = 0; i < FH_COUNT(platform_keys); i++) {
-        if (fh_property_exists(entity, platform_keys[i])) {
-            return "platform";
+    for (int i = 0; i < FH_COUNT(keys); i++) {
+        if (fh_property_peek(entity, keys[i][0])) {
+            return keys[i][1];
         }
     }
     size_t end = length_without_number(name);
@@ -235,7 +251,12 @@ bool fh_mark_object(fh_import *import, fh_level_entity *entity, const char *name
         return fh_import_tally(import, skipped_as ? skipped_as : "nodes marked as ignored, skipped",
                                1, error);
     }
-    if (marks.usage & HAS_KIND) {
+    entity->does.action.kind = marks.action;
+    if (marks.action != FH_ACTION_NONE && marks.kind == FH_IMPORT_SOLID) {
+        bool is_zone = (marks.usage & (ZONE | HAS_KIND)) == ZONE;
+        entity->kind = is_empty || is_zone ? FH_IMPORT_VOLUME : FH_IMPORT_SOLID;
+        entity->owner = entity;
+    } else if (marks.usage & HAS_KIND) {
         entity->kind = marks.kind;
         entity->owner = marks.kind == FH_IMPORT_SOLID ? NULL : entity;
     } else if (entity->owner || marks.traits) {

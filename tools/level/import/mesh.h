@@ -52,5 +52,7 @@ static inline fh_dvec fh_size_of(fh_box box) {
 /* The upright box that holds a mesh most snugly. It is turned about Y only, so that its longer side
  * runs along its Z. The mesh must not be empty. */
 bool fh_fit_box(const fh_mesh *mesh, fh_shape_def *box, fh_error *error);
+/* The size and the centre of the box that holds it along three axes at right angles. */
+fh_shape_def fh_fit_box_along(const fh_mesh *mesh, const fh_dvec axes[3]);
 
 #endif

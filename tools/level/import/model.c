@@ -181,7 +181,11 @@ static bool add_cube(const converter *c, const visit *here) {
 /* ---- Nodes ---- */
 
 static bool is_empty(const struct aiNode *node) {
-    return node->mNumMeshes == 0 && node->mNumChildren == 0;
+    bool has_mesh = node->mNumMeshes > 0;
+    for (unsigned i = 0; !has_mesh && i < node->mNumChildren; i++) {
+        has_mesh = !is_empty(node->mChildren[i]);
+    }
+    return !has_mesh;
 }
 
 static void place_entity(const converter *c, const visit *here) {
@@ -197,6 +201,10 @@ static void place_entity(const converter *c, const visit *here) {
                                   : fabs(fh_dunit(axes[2]).y) > fabs(fh_dunit(axes[1]).y);
     fh_dvec facing = fh_dunit(is_z_up ? axes[1] : fh_dscale(axes[2], -1));
     entity->yaw = isfinite(fh_dlength(facing)) ? fh_yaw_of(fh_dvec_narrow(facing)) : 0;
+    const fh_dvec own[] = {fh_dunit(axes[0]), facing, fh_dunit(axes[is_z_up ? 2 : 1])};
+    if (fabs(fh_ddot(own[0], fh_dcross(own[1], own[2]))) > 0.1) {
+        memcpy(entity->axes, own, sizeof own);
+    }
     double size = fh_dlength(axes[0]);
     entity->may_be_lost_curve = is_empty(here->node) &&
                                 fabs(fh_dlength(axes[1]) - size) < size / 1000 &&
@@ -211,11 +219,11 @@ static bool add_shapes(const converter *c, const visit *here) {
     if (!is_empty(here->node)) {
         return add_meshes(c, here);
     }
-    if (entity->kind == FH_IMPORT_SOLID) {
+    if (entity->kind == FH_IMPORT_SOLID && here->node->mNumChildren == 0) {
         bool is_place = c->model->json || fh_fbx_is_empty(here->node);
         entity->kind = is_place ? FH_IMPORT_MARKER : FH_IMPORT_IGNORED;
     }
-    return !fh_entity_is_region(entity) || add_cube(c, here);
+    return !(fh_entity_is_region(entity) || entity->kind == FH_IMPORT_BODY) || add_cube(c, here);
 }
 
 static bool add_node(const converter *c, const struct aiNode *node, fh_json json,

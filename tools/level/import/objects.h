@@ -5,7 +5,8 @@
 #include "tools/level/import/entity.h"
 
 /* Gives an entity its name, kind, traits and owner: from the object's name, from its property
- * "foothold", and from its parent, which must be set. `is_empty` if it has no mesh and no child.
+ * "foothold", and from its parent, which must be set. `is_empty` if neither it nor a child has a
+ * mesh.
  * `*has_children` becomes false if those are to be left out too. */
 bool fh_mark_object(fh_import *import, fh_level_entity *entity, const char *name, bool is_empty,
                     bool *has_children, fh_error *error);

@@ -1,5 +1,6 @@
 #include "tools/level/import/targets.h"
 
+#include "shared/base/limits.h"
 #include "shared/base/suggest.h"
 
 #include <limits.h>
@@ -134,37 +135,36 @@ bool fh_find_target(fh_import *import, fh_level_entity *from, const char *key,
     return true;
 }
 
-static bool follow_chain(fh_import *import, fh_level_entity *first, int most_points,
-                         fh_list *points, fh_error *error) {
-    for (fh_level_entity *point = first; point;) {
-        if (points->count == most_points) {
-            return fh_fail(error, FH_ERROR_LIMIT,
-                           "its targets loop, or pass the limit of %d points", most_points);
+/* Returns how many it wrote, or -1. */
+static int follow_chain(fh_import *import, fh_level_entity *first, fh_level_entity **stops,
+                        fh_error *error) {
+    int count = 0;
+    for (fh_level_entity *stop = first; stop;) {
+        if (count == FH_MAX_SPLINE_POINTS) {
+            fh_error_set(error, FH_ERROR_LIMIT, "its targets loop, or pass the limit of %d points",
+                         FH_MAX_SPLINE_POINTS);
+            return -1;
         }
-        fh_dvec position = fh_entity_position(point);
-        if (!fh_list_push(points, &position, error)) {
-            return false;
-        }
-        if (point == first && points->count > 1) {
+        stops[count++] = stop;
+        if (stop == first && count > 1) {
             break;
         }
-        if (!fh_find_target(import, point, "target", &point, error)) {
-            return false;
+        if (!fh_find_target(import, stop, "target", &stop, error)) {
+            return -1;
         }
     }
-    return true;
+    return count;
 }
 
-bool fh_follow_targets(fh_import *import, fh_level_entity *from, int most_points, fh_polyline *out,
+bool fh_follow_targets(fh_import *import, fh_level_entity *from, fh_target_chain *out,
                        fh_error *error) {
     fh_level_entity *first = NULL;
-    *out = (fh_polyline){0};
+    *out = (fh_target_chain){0};
     if (!fh_find_target(import, from, "target", &first, error)) {
         return false;
     }
     if (first && first->curves) {
-        *out = *first->curves;
-        out->next = NULL;
+        out->line = (fh_polyline){NULL, first->curves->points, first->curves->count};
         return true;
     }
     if (first && first->may_be_lost_curve && fh_dlength(first->position) == 0) {
@@ -172,11 +172,27 @@ bool fh_follow_targets(fh_import *import, fh_level_entity *from, int most_points
                        "its target \"%.60s\" is an empty at the origin. " FH_LOST_CURVE_HINT,
                        first->name);
     }
-    fh_list points = {0};
-    bool ok = follow_chain(import, first, most_points, &points, error);
-    out->count = points.count;
-    out->points =
-        fh_arena_copy(&import->arena, points.items, (size_t)points.count, sizeof(fh_dvec));
-    free(points.items);
-    return ok && (out->points || fh_fail_memory(error));
+    fh_level_entity *stops[FH_MAX_SPLINE_POINTS];
+    int count = follow_chain(import, first, stops, error);
+    if (count <= 0) {
+        return count == 0;
+    }
+    fh_dvec *points = fh_arena_take(&import->arena, (size_t)count, sizeof *points);
+    for (int i = 0; points && i < count; i++) {
+        points[i] = fh_entity_position(stops[i]);
+    }
+    out->line = (fh_polyline){NULL, points, count};
+    out->stops = fh_arena_copy(&import->arena, stops, (size_t)count, sizeof(fh_level_entity *));
+    return (points && out->stops) || fh_fail_memory(error);
+}
+
+const char *fh_unused_name(fh_import *import, const char *stem) {
+    enum { ROOM_FOR_A_NUMBER = 16 };
+    const char *start =
+        fh_import_text(import, stem, strlen(stem), FH_MAX_LABEL_BYTES - ROOM_FOR_A_NUMBER);
+    char name[FH_MAX_LABEL_BYTES + 1];
+    do {
+        (void)snprintf(name, sizeof name, "%s %d", start ? start : "", ++import->names_made);
+    } while (search(&import->by_name, NULL, name).count > 0);
+    return start ? fh_arena_text(&import->arena, name) : NULL;
 }

@@ -19,7 +19,7 @@ typedef struct fh_targets {
 bool fh_index_targets(fh_import *import, fh_error *error);
 
 /* All of that name in the nearest group that has any. Blender numbers a copy, so inside a group
- * "Top.001" also answers to "Top". */
+ * "Top.001" also answers to "Top". With no `from`, all in the level. */
 fh_targets fh_targets_named(const fh_import *import, const fh_level_entity *from, const char *name);
 
 /* Those that a property names, or none without the property. Fails if nothing has that name. */
@@ -29,9 +29,17 @@ bool fh_find_targets(const fh_import *import, fh_level_entity *from, const char 
 bool fh_find_target(fh_import *import, fh_level_entity *from, const char *key,
                     fh_level_entity **out, fh_error *error);
 
+typedef struct fh_target_chain {
+    fh_polyline line;
+    fh_level_entity *const *stops; /* the entity at each point, or NULL for a curve */
+} fh_target_chain;
+
 /* The line that an entity's "target" lays out, in the arena: a curve, or a chain of entities that
  * each target the next. A chain that closes ends at its first point. No target gives no points. */
-bool fh_follow_targets(fh_import *import, fh_level_entity *from, int most_points, fh_polyline *out,
+bool fh_follow_targets(fh_import *import, fh_level_entity *from, fh_target_chain *out,
                        fh_error *error);
+
+/* A name in the arena that starts with `stem`, and that nothing has. NULL if memory runs out. */
+const char *fh_unused_name(fh_import *import, const char *stem);
 
 #endif

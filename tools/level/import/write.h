@@ -1,5 +1,5 @@
 /* Writing a level file: strict JSON, one item a line, defaults left out. It covers what the tools
- * make: meshes for solids, boxes for the rest, and no settings. */
+ * make: meshes for solids, simple shapes for the rest, and no settings. */
 #ifndef FH_TOOLS_LEVEL_WRITE_H
 #define FH_TOOLS_LEVEL_WRITE_H
 
