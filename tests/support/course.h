@@ -20,6 +20,14 @@ typedef struct fh_course_tick {
     fh_step_result result;
 } fh_course_tick;
 
+/* A rigid body that no solver moves: it keeps its velocities, whatever is in its way. */
+typedef struct fh_course_body {
+    fh_body_pose pose; /* from the start on */
+    fh_vec3 velocity;
+    fh_vec3 spin;     /* an axis, as long as its degrees a second */
+    bool is_unlisted; /* it is shown, but left out of the pawn's input */
+} fh_course_body;
+
 /* Every place is given, and read back, relative to `origin`. */
 typedef struct fh_course {
     /* Set these before fh_course_start. */
@@ -31,6 +39,9 @@ typedef struct fh_course {
 
     fh_input input; /* held; its presses are cleared after each tick */
     bool allow_overlap, allow_faults;
+    bool allow_lodging; /* a body may hold the pawn against something for as long as it likes */
+    fh_course_body bodies[FH_MAX_NEAR_BODIES]; /* by id, less one */
+    fh_vec3 knock;                             /* for the next tick */
 
     fh_world *world;
     fh_pawn pawn;
@@ -43,6 +54,7 @@ typedef struct fh_course {
     fh_shape_def guide_shapes[FH_COURSE_REGIONS], water[FH_COURSE_REGIONS];
     fh_volume_def volumes[FH_COURSE_REGIONS];
     fh_setting settings[FH_COURSE_REGIONS];
+    fh_body_def body_defs[FH_MAX_NEAR_BODIES];
     fh_level_def def;
     fh_level *level;
     fh_geometry *geometry;
@@ -78,6 +90,9 @@ fh_solid_def *fh_course_mesh(fh_course *course, const fh_triple *corners, int co
 fh_solid_def *fh_course_quad(fh_course *course, fh_triple a, fh_triple b, fh_triple c, fh_triple d);
 /* Sends a solid to and fro. */
 void fh_course_shuttle(fh_solid_def *solid, fh_triple way, double speed);
+/* A sphere takes its width from X, and a capsule its height from Y too. */
+fh_body_def *fh_course_add_body(fh_course *course, fh_shape_kind kind, fh_triple centre,
+                                fh_triple size);
 /* A box with its arrow along `yaw`. */
 fh_guide_def *fh_course_guide(fh_course *course, const char *name, fh_triple centre, fh_triple size,
                               double yaw);

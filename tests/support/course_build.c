@@ -14,6 +14,7 @@ fh_course *fh_course_open(void) {
     course->def.water = course->water;
     course->def.volumes = course->volumes;
     course->def.settings = course->settings;
+    course->def.bodies = course->body_defs;
     return course;
 }
 
@@ -98,6 +99,18 @@ void fh_course_shuttle(fh_solid_def *solid, fh_triple way, double speed) {
     const double *from = solid->shape.position;
     store(solid->motion.to, XYZ(from[0] + way.x, from[1] + way.y, from[2] + way.z));
     solid->motion.speed = speed;
+}
+
+fh_body_def *fh_course_add_body(fh_course *course, fh_shape_kind kind, fh_triple centre,
+                                fh_triple size) {
+    fh_body_def *body = &course->body_defs[take(&course->def.body_count, FH_MAX_NEAR_BODIES)];
+    *body = fh_body_defaults(kind);
+    place(course, body->shape.position, centre);
+    store(body->shape.size, size);
+    body->shape.radius = size.x / 2;
+    body->shape.height = size.y;
+    body->mass = 20;
+    return body;
 }
 
 fh_guide_def *fh_course_guide(fh_course *course, const char *name, fh_triple centre, fh_triple size,

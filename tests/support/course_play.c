@@ -1,6 +1,8 @@
 /* Stepping a course's pawn, and checking each step. */
 #include "proto/codec/delta.h"
 #include "shared/schema/rules.h"
+#include "shared/world/bodies.h"
+#include "shared/world/doors.h"
 #include "shared/world/timeline.h"
 #include "tests/support/course.h"
 
@@ -45,6 +47,9 @@ void fh_course_start(fh_course *course, fh_triple position, float yaw) {
     course->geometry = fh_geometry_create(course->level, &error);
     course->workspace = fh_workspace_create(0, &error);
     cr_assert(course->world && course->geometry && course->workspace, "%s", error.message);
+    for (int i = 0; i < def.body_count; i++) {
+        course->bodies[i].pose = fh_world_body_form(course->world, i + 1)->pose;
+    }
     fh_state_spawn(course->world, PAWN, fh_course_point(course, position), yaw, 1, &course->state);
     look(course);
 }
@@ -59,12 +64,40 @@ static void check_step(fh_course *course, const fh_course_tick *tick) {
                        course->at.y, course->at.z, finding.depth, finding.solid,
                        finding.passed_through ? ", and through it" : "");
     }
+    finding = fh_geometry_check_among_bodies(course->geometry, course->world, PAWN, &tick->before,
+                                             &course->state, &tick->external.bodies);
+    if (finding.violation && !(finding.imposed && course->allow_lodging)) {
+        cr_assert_fail("seed %d, tick %d, %s from (%.4f, %.4f, %.4f): %.4f m into body %d",
+                       course->seed, course->ticks, course->pawn.mode->name, course->at.x,
+                       course->at.y, course->at.z, finding.depth, fh_body_of_solid(finding.solid));
+    }
     if (course->fault && !course->allow_faults) {
         cr_assert_fail("tick %d: %s: %s", course->ticks, tick->result.fault_subject, course->fault);
     }
     if (!fh_words_in_range(fh_state_layout(fh_world_rules(course->world)), course->state.words)) {
         cr_assert_fail("tick %d left the state out of range", course->ticks);
     }
+}
+
+static void move_bodies(fh_course *course, fh_body_input *input) {
+    const float seconds = 1 / (float)course->tick_rate;
+    for (int i = 0; i < course->def.body_count; i++) {
+        fh_course_body *body = &course->bodies[i];
+        const fh_body_pose before = body->pose;
+        body->pose.position = fh_point_offset(before.position, fh_scale(body->velocity, seconds));
+        if (!fh_is_zero(body->spin)) {
+            fh_quat turn = fh_quat_about(fh_unit(body->spin), fh_length(body->spin) * seconds);
+            fh_pack_rotation(fh_quat_product(turn, fh_unpack_rotation(before.rotation)),
+                             body->pose.rotation);
+        }
+        fh_world_show_body(course->world, i + 1,
+                           &(fh_shown_body){true, .state = {body->pose}, .drawn = body->pose});
+        if (!body->is_unlisted) {
+            input->near[input->count++] = (fh_near_body){i + 1, 0, {before, body->pose}};
+        }
+    }
+    fh_pack_vec(course->knock, FH_SPEED_UNITS, INT32_MAX, input->knock);
+    course->knock = fh_vec(0, 0, 0);
 }
 
 static void run_tick(fh_course *course) {
@@ -76,10 +109,14 @@ static void run_tick(fh_course *course) {
     course->input.jump = course->input.dash = false;
     fh_accumulator_take(&course->accumulator, rules, course->tick_rate, now, &tick.command);
     fh_schedule_take(&course->schedule, now, &tick.external);
+    move_bodies(course, &tick.external.bodies);
     fh_step_pawn(course->world, course->workspace, PAWN, &course->state, &tick.command,
                  &tick.external, &tick.result);
     course->fault = tick.result.fault;
     check_step(course, &tick);
+    for (int i = 0; i < tick.result.door_count; i++) {
+        fh_world_ask_door(course->world, tick.result.doors[i]);
+    }
     if (!is_taken || !fh_list_push(&course->history, &tick, NULL)) {
         cr_assert_fail("tick %d could not be played", course->ticks);
     }

@@ -1,15 +1,9 @@
 #include "tools/geometry/check.h"
 
-#include "shared/base/arena.h"
-#include "shared/base/report.h"
 #include "shared/mover/step.h"
 #include "shared/schema/registry.h"
-#include "shared/world/timeline.h"
-#include "tools/geometry/passage.h"
+#include "tools/geometry/groups.h"
 
-#include <stdlib.h>
-
-#define RADIANS_PER_DEGREE 0.017453292519943295
 /* A path that slides round a corner is longer than the straight line, but not by more than this. */
 #define LONGEST_DETOUR 1.5
 /* A crushed pawn is let out this far away at most, from wherever it has been shoved to. */
@@ -20,21 +14,6 @@
 
 enum { MOMENTS = 8 };
 
-/* Solids that keep their places among themselves, and are judged in their own frame. */
-typedef struct rigid_group {
-    fh_solid_id mover; /* 0 for all that stay put */
-    fh_dvec pivot;
-    fh_grid grid;
-} rigid_group;
-
-struct fh_geometry {
-    fh_passage *passage;
-    fh_list groups; /* the fixed one first */
-    bool has_own_group[FH_MAX_SOLIDS + 1];
-    bool has_looked;
-    uint64_t stamp; /* of the world when it last looked for solids that move */
-};
-
 typedef struct pawn_step {
     const fh_world *world;
     const fh_core_state *before, *after;
@@ -42,103 +21,29 @@ typedef struct pawn_step {
     bool is_escape; /* its warp is that of a crushed pawn */
 } pawn_step;
 
-static rigid_group *group_at(const fh_geometry *geometry, int index) {
-    return (rigid_group *)geometry->groups.items + index;
+static fh_tilted_capsule capsule_in_frame(const fh_world *world, const fh_rigid_group *group,
+                                          const fh_core_state *pawn, float share_of_tick) {
+    fh_tilted_capsule capsule = {
+        fh_dvec_at(pawn->position), fh_metres(pawn->radius), fh_metres(pawn->height), {0, 1, 0}};
+    return fh_into_group(world, group, capsule, (fh_moment){fh_world_tick(world), share_of_tick});
 }
 
-/* Takes over the group's grid. */
-static bool add_group(fh_geometry *geometry, rigid_group *group, bool is_built) {
-    if (!is_built || !fh_list_push(&geometry->groups, group, NULL)) {
-        fh_grid_free(&group->grid);
-        return false;
-    }
-    return true;
-}
-
-fh_geometry *fh_geometry_create(const fh_level *level, fh_error *error) {
-    fh_geometry *geometry = calloc(1, sizeof *geometry);
-    rigid_group fixed = {0};
-    if (geometry) {
-        geometry->passage = fh_passage_create();
-    }
-    if (!geometry || !geometry->passage ||
-        !add_group(geometry, &fixed, fh_grid_build_fixed(&fixed.grid, fh_level_cooked(level)))) {
-        fh_geometry_destroy(geometry);
-        fh_error_set(error, FH_ERROR_MEMORY, "out of memory for the geometry check");
-        return NULL;
-    }
-    return geometry;
-}
-
-void fh_geometry_destroy(fh_geometry *geometry) {
-    if (!geometry) {
-        return;
-    }
-    for (int i = 0; i < geometry->groups.count; i++) {
-        fh_grid_free(&group_at(geometry, i)->grid);
-    }
-    free(geometry->groups.items);
-    fh_passage_destroy(geometry->passage);
-    free(geometry);
-}
-
-/* A solid may be added, or given a motion, at any tick. If memory runs out, it is tried again. */
-static void find_movers(fh_geometry *geometry, const fh_world *world) {
-    uint64_t stamp = fh_world_stamp(world, fh_world_tick(world));
-    if (geometry->has_looked && stamp == geometry->stamp) {
-        return;
-    }
-    geometry->has_looked = true;
-    geometry->stamp = stamp;
-    fh_solid_info info;
-    for (fh_solid_id id = 1; id <= FH_MAX_SOLIDS && fh_world_solid(world, id, &info); id++) {
-        if (info.moves && !geometry->has_own_group[id]) {
-            rigid_group group = {id, fh_dvec_at(fh_world_form(world, id, NULL)->position)};
-            geometry->has_own_group[id] =
-                add_group(geometry, &group, fh_grid_build_one(&group.grid, world, id));
-            geometry->has_looked &= geometry->has_own_group[id];
-        }
-    }
-}
-
-/* A capsule, moved as the group would have to be to put it back where it started. */
-static fh_upright into_frame(const fh_world *world, const rigid_group *group, fh_upright capsule,
-                             fh_moment moment) {
-    if (group->mover) {
-        fh_pose pose = fh_world_pose(world, group->mover, moment.tick, moment.fraction);
-        fh_dvec offset = fh_dsub(capsule.bottom, fh_dvec_at(pose.position));
-        double sine = pose.yaw == 0 ? 0 : sin(pose.yaw * RADIANS_PER_DEGREE);
-        double cosine = pose.yaw == 0 ? 1 : cos(pose.yaw * RADIANS_PER_DEGREE);
-        fh_dvec turned = {offset.x * cosine - offset.z * sine, offset.y,
-                          offset.x * sine + offset.z * cosine};
-        capsule.bottom = fh_dadd_scaled(group->pivot, turned, 1);
-    }
-    return capsule;
-}
-
-static fh_upright capsule_in_frame(const fh_world *world, const rigid_group *group,
-                                   const fh_core_state *pawn, float share_of_tick) {
-    fh_upright capsule = {fh_dvec_at(pawn->position), fh_metres(pawn->radius),
-                          fh_metres(pawn->height)};
-    return into_frame(world, group, capsule, (fh_moment){fh_world_tick(world), share_of_tick});
-}
-
-static fh_blockers blockers_of(const fh_geometry *geometry, const rigid_group *group,
+static fh_blockers blockers_of(const fh_geometry *geometry, const fh_rigid_group *group,
                                const pawn_step *step) {
-    return (fh_blockers){&group->grid, group->mover ? NULL : geometry->has_own_group, step->world,
-                         (uint32_t)step->settings->layers};
+    return fh_group_blockers(geometry, group, step->world, (uint32_t)step->settings->layers);
 }
 
 /* ---- Warps ---- */
 
 /* Whether the group comes nearer during the tick to a pawn that stays where it is. */
-static bool advances_on(const fh_geometry *geometry, const rigid_group *group,
+static bool advances_on(const fh_geometry *geometry, const fh_rigid_group *group,
                         const pawn_step *step, double margin) {
     fh_blockers blockers = blockers_of(geometry, group, step);
     double least = INFINITY;
     for (int i = 0; group->mover && i <= MOMENTS; i++) {
-        fh_upright around = capsule_in_frame(step->world, group, step->before, (float)i / MOMENTS);
-        around.bottom.y -= margin;
+        fh_tilted_capsule around =
+            capsule_in_frame(step->world, group, step->before, (float)i / MOMENTS);
+        around.bottom = fh_along_capsule(around, -margin);
         around.radius += margin;
         around.height += 2 * margin;
         double depth = fh_blockers_overlap(&blockers, around).depth;
@@ -151,21 +56,28 @@ static bool advances_on(const fh_geometry *geometry, const rigid_group *group,
 }
 
 /* The pawn as it would end the tick if it went along with a solid that moves. */
-static fh_core_state taken_along(const pawn_step *step, const rigid_group *group) {
+static fh_core_state taken_along(const pawn_step *step, const fh_rigid_group *group) {
     fh_tick tick = fh_world_tick(step->world);
-    fh_pose from = fh_world_pose(step->world, group->mover, tick, 0);
-    fh_pose to = fh_world_pose(step->world, group->mover, tick, 1);
+    fh_stance from = fh_group_stance(step->world, group, (fh_moment){tick, 0});
+    fh_stance to = fh_group_stance(step->world, group, (fh_moment){tick, 1});
     fh_core_state pawn = *step->before;
-    pawn.position = fh_point_offset(
-        to.position, fh_turn(fh_between(from.position, pawn.position), to.yaw - from.yaw));
+    /* A solid that tilts may press on any part of it, so it goes as far as the furthest would. */
+    fh_dvec bottom = fh_dvec_at(pawn.position), way = {0, 0, 0};
+    for (int end = 0; end < 2; end++) {
+        fh_dvec at = {bottom.x, bottom.y + fh_metres(end * pawn.height), bottom.z};
+        fh_dvec own = fh_stance_into(&from, fh_dsub(at, from.origin));
+        fh_dvec moved = fh_dsub(fh_dadd(to.origin, fh_stance_out_of(&to, own)), at);
+        way = fh_dlength(moved) > fh_dlength(way) ? moved : way;
+    }
+    pawn.position = fh_point_offset(pawn.position, fh_dvec_narrow(way));
     return pawn;
 }
 
-static bool is_pressed_into_another(const fh_geometry *geometry, const rigid_group *presser,
+static bool is_pressed_into_another(const fh_geometry *geometry, const fh_rigid_group *presser,
                                     const pawn_step *step) {
     fh_core_state pawn = taken_along(step, presser);
     for (int i = 0; i < geometry->groups.count; i++) {
-        const rigid_group *group = group_at(geometry, i);
+        const fh_rigid_group *group = fh_group_at(geometry, i);
         fh_blockers blockers = blockers_of(geometry, group, step);
         if (group != presser &&
             fh_blockers_overlap(&blockers, capsule_in_frame(step->world, group, &pawn, 1)).depth >
@@ -193,7 +105,7 @@ static bool is_escape(const fh_geometry *geometry, const pawn_step *step, const 
         return false;
     }
     for (int i = 0; i < geometry->groups.count; i++) {
-        const rigid_group *group = group_at(geometry, i);
+        const fh_rigid_group *group = fh_group_at(geometry, i);
         if (advances_on(geometry, group, step, 0) &&
             is_pressed_into_another(geometry, group, step)) {
             return true;
@@ -203,12 +115,12 @@ static bool is_escape(const fh_geometry *geometry, const pawn_step *step, const 
 }
 
 /* An escape goes straight, and may pass closer to things than a pawn can. */
-static bool is_line_clear(const fh_blockers *blockers, fh_upright from, fh_dvec to) {
-    fh_upright ball = {.radius = from.radius / 4, .height = from.radius / 2};
+static bool is_line_clear(const fh_blockers *blockers, fh_tilted_capsule from, fh_dvec to) {
+    fh_tilted_capsule ball = {.radius = from.radius / 4, .height = from.radius / 2, .up = from.up};
     int strides = 1 + (int)(fh_dvec_distance(from.bottom, to) / ball.radius);
     for (int i = 0; i <= strides; i++) {
         ball.bottom = fh_dadd_scaled(from.bottom, fh_dsub(to, from.bottom), (double)i / strides);
-        ball.bottom.y += from.height / 2 - ball.radius;
+        ball.bottom = fh_along_capsule(ball, from.height / 2 - ball.radius);
         if (fh_blockers_touching(blockers, ball).solid) {
             return false;
         }
@@ -225,16 +137,16 @@ static double longest_path(const pawn_step *step, double straight) {
     return fmax(LONGEST_DETOUR * straight, coasting) + 2.0 * step->settings->step_height;
 }
 
-static fh_geometry_finding check_group(fh_geometry *geometry, const rigid_group *group,
+static fh_geometry_finding check_group(fh_geometry *geometry, const fh_rigid_group *group,
                                        const pawn_step *step) {
     fh_blockers blockers = blockers_of(geometry, group, step);
-    fh_upright from = capsule_in_frame(step->world, group, step->before, 0);
-    fh_upright to = capsule_in_frame(step->world, group, step->after, 1);
+    fh_tilted_capsule from = capsule_in_frame(step->world, group, step->before, 0);
+    fh_tilted_capsule to = capsule_in_frame(step->world, group, step->after, 1);
     fh_overlap overlap = fh_blockers_overlap(&blockers, to);
     fh_geometry_finding finding = {.depth = overlap.depth, .solid = overlap.solid};
 
     /* To cross a surface and be clear of it at both ends takes about two radii. */
-    double straight = fh_dvec_distance(from.bottom, to.bottom);
+    double straight = fh_capsule_travel(from, to);
     bool warped = step->before->warps != step->after->warps;
     bool inside = overlap.depth > FH_GEOMETRY_TOLERANCE;
     if (!inside &&
@@ -258,7 +170,7 @@ static fh_geometry_finding check_group(fh_geometry *geometry, const rigid_group 
         began > FH_GEOMETRY_TOLERANCE &&
         (overlap.depth < began || (axis_in_surface && began == to.radius && straight > 0));
     if (!inside && !finding.clearing) {
-        fh_solid_id obstacle = fh_passage_obstacle(geometry->passage, &blockers, from, to.bottom,
+        fh_solid_id obstacle = fh_passage_obstacle(geometry->passage, &blockers, from, to,
                                                    longest_path(step, straight));
         finding.passed_through = obstacle != 0;
         finding.solid = obstacle ? obstacle : finding.solid;
@@ -273,37 +185,42 @@ static bool nav_walks(const fh_world *world, fh_pawn_id pawn, const fh_state *st
     return view.mode == &fh_mode_nav_walking || fh_pawn_has_tag(&view, &fh_tag_nav_walking);
 }
 
+bool fh_is_past_checking(const fh_world *world, fh_pawn_id pawn, const fh_state *before,
+                         const fh_state *after) {
+    return after->core.watching || nav_walks(world, pawn, before) || nav_walks(world, pawn, after);
+}
+
 fh_geometry_finding fh_geometry_check(fh_geometry *geometry, const fh_world *world, fh_pawn_id pawn,
                                       const fh_state *before, const fh_state *after) {
     if (after->core.watching) {
         return (fh_geometry_finding){0};
     }
     pawn_step step = {world, &before->core, &after->core, fh_world_settings(world, pawn)};
-    find_movers(geometry, world);
+    fh_find_groups(geometry, world);
     step.is_escape = is_escape(geometry, &step, before, after);
     fh_geometry_finding worst = {0};
     for (int i = 0; i < geometry->groups.count && !worst.violation; i++) {
-        fh_geometry_finding finding = check_group(geometry, group_at(geometry, i), &step);
+        fh_geometry_finding finding = check_group(geometry, fh_group_at(geometry, i), &step);
         if (finding.violation || finding.depth > worst.depth) {
             worst = finding;
         }
     }
-    if (worst.solid && (nav_walks(world, pawn, before) || nav_walks(world, pawn, after))) {
+    if (worst.solid && fh_is_past_checking(world, pawn, before, after)) {
         return (fh_geometry_finding){0};
     }
     return worst;
 }
 
 double fh_geometry_depth(fh_geometry *geometry, const fh_pawn *pawn, fh_moment moment) {
-    find_movers(geometry, pawn->world);
-    fh_upright capsule = {fh_dvec_at(pawn->position), pawn->radius, pawn->height};
+    fh_find_groups(geometry, pawn->world);
+    fh_tilted_capsule capsule = {fh_dvec_at(pawn->position), pawn->radius, pawn->height, {0, 1, 0}};
     double depth = 0;
     for (int i = 0; i < geometry->groups.count; i++) {
-        const rigid_group *group = group_at(geometry, i);
-        fh_blockers blockers = {&group->grid, group->mover ? NULL : geometry->has_own_group,
-                                pawn->world,
-                                (uint32_t)fh_world_settings(pawn->world, pawn->id)->layers};
-        fh_upright in_frame = into_frame(pawn->world, group, capsule, moment);
+        const fh_rigid_group *group = fh_group_at(geometry, i);
+        fh_blockers blockers =
+            fh_group_blockers(geometry, group, pawn->world,
+                              (uint32_t)fh_world_settings(pawn->world, pawn->id)->layers);
+        fh_tilted_capsule in_frame = fh_into_group(pawn->world, group, capsule, moment);
         depth = fmax(depth, fh_blockers_overlap(&blockers, in_frame).depth);
     }
     return depth;

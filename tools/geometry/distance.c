@@ -66,6 +66,31 @@ double fh_segment_triangle_distance(fh_dvec from, fh_dvec to, const fh_dvec corn
     return best;
 }
 
+static bool is_parted_along(fh_dvec line, const fh_dvec corners[3], const fh_dvec axes[3],
+                            fh_dvec half) {
+    double reach = fabs(fh_ddot(line, axes[0])) * half.x + fabs(fh_ddot(line, axes[1])) * half.y +
+                   fabs(fh_ddot(line, axes[2])) * half.z;
+    double a = fh_ddot(line, corners[0]), b = fh_ddot(line, corners[1]),
+           c = fh_ddot(line, corners[2]);
+    return fmin(a, fmin(b, c)) > reach || fmax(a, fmax(b, c)) < -reach;
+}
+
+/* Two convex shapes that do not meet are parted along the normal of a face, or of two edges. */
+bool fh_triangle_cuts_box(const fh_dvec corners[3], fh_dvec centre, const fh_dvec axes[3],
+                          fh_dvec half) {
+    const fh_dvec own[3] = {fh_dsub(corners[0], centre), fh_dsub(corners[1], centre),
+                            fh_dsub(corners[2], centre)};
+    bool is_parted = is_parted_along(normal_of(own), own, axes, half);
+    for (int i = 0; i < 3 && !is_parted; i++) {
+        is_parted = is_parted_along(axes[i], own, axes, half);
+        for (int k = 0; k < 3 && !is_parted; k++) {
+            is_parted =
+                is_parted_along(cross(axes[i], fh_dsub(own[(k + 1) % 3], own[k])), own, axes, half);
+        }
+    }
+    return !is_parted;
+}
+
 int fh_upward_crossing(fh_dvec point, const fh_dvec corners[3]) {
     fh_dvec normal = normal_of(corners);
     int side = normal.y > 0 ? 1 : -1;

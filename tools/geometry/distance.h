@@ -8,6 +8,8 @@ static inline double fh_dvec_distance(fh_dvec a, fh_dvec b) {
     return fh_dlength(fh_dsub(a, b));
 }
 
+bool fh_triangle_cuts_box(const fh_dvec corners[3], fh_dvec centre, const fh_dvec axes[3],
+                          fh_dvec half);
 double fh_segment_triangle_distance(fh_dvec from, fh_dvec to, const fh_dvec corners[3]);
 /* 1 if a ray straight up from `point` leaves through the triangle's front, -1 if it enters through
  * it, and 0 if it misses. */

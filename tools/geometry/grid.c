@@ -3,7 +3,6 @@
 #include "shared/world/timeline.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum { CELLS_PER_FACET = 16, SPARE_CELLS = 1024 };
 
@@ -26,11 +25,6 @@ static cell_range cells_under(const fh_grid *grid, fh_dvec low, fh_dvec high) {
 static void enclose(fh_dvec *low, fh_dvec *high, fh_dvec point) {
     *low = (fh_dvec){fmin(low->x, point.x), fmin(low->y, point.y), fmin(low->z, point.z)};
     *high = (fh_dvec){fmax(high->x, point.x), fmax(high->y, point.y), fmax(high->z, point.z)};
-}
-
-static bool moves(const fh_solid *solid) {
-    return solid->motion.spin != 0 ||
-           memcmp(&solid->motion.to, &solid->position, sizeof(fh_point)) != 0;
 }
 
 static void add_facet(fh_grid *grid, const fh_triangle *triangle, fh_solid_id solid, bool filled) {
@@ -103,7 +97,7 @@ bool fh_grid_build_fixed(fh_grid *grid, const fh_cooked *cooked) {
     *grid = (fh_grid){calloc((size_t)cooked->triangle_count + 1, sizeof(fh_facet))};
     for (fh_solid_id id = 1; grid->facets && id <= cooked->solid_count; id++) {
         const fh_solid *solid = &cooked->solids[id - 1];
-        for (int i = 0; i < solid->triangle_count && !moves(solid); i++) {
+        for (int i = 0; i < solid->triangle_count && !fh_solid_moves(solid); i++) {
             add_facet(grid, &cooked->triangles[solid->first_triangle + i], id, solid->filled);
         }
     }
@@ -134,12 +128,9 @@ static bool blocks(const fh_blockers *blockers, fh_solid_id solid) {
            (fh_world_form(blockers->world, solid, NULL)->layers & blockers->layers) != 0;
 }
 
-static double distance_to_axis(const fh_facet *facet, fh_upright capsule) {
-    fh_dvec lower = capsule.bottom;
-    fh_dvec upper = capsule.bottom;
-    lower.y += capsule.radius;
-    upper.y += fmax(capsule.height - capsule.radius, capsule.radius);
-    return fh_segment_triangle_distance(lower, upper, facet->corners);
+static double distance_to_axis(const fh_facet *facet, fh_tilted_capsule capsule) {
+    return fh_segment_triangle_distance(fh_capsule_cap(capsule, 0), fh_capsule_cap(capsule, 1),
+                                        facet->corners);
 }
 
 static bool boxes_meet(const fh_facet *facet, fh_dvec low, fh_dvec high) {
@@ -147,11 +138,12 @@ static bool boxes_meet(const fh_facet *facet, fh_dvec low, fh_dvec high) {
            facet->high.x > low.x && facet->low.z < high.z && facet->high.z > low.z;
 }
 
-fh_overlap fh_blockers_touching(const fh_blockers *blockers, fh_upright capsule) {
+fh_overlap fh_blockers_touching(const fh_blockers *blockers, fh_tilted_capsule capsule) {
     const fh_grid *grid = blockers->grid;
-    fh_dvec low = fh_dadd_scaled(capsule.bottom, (fh_dvec){1, 0, 1}, -capsule.radius);
-    fh_dvec high = fh_dadd_scaled(capsule.bottom, (fh_dvec){1, 0, 1}, capsule.radius);
-    high.y += fmax(capsule.height, 2 * capsule.radius);
+    fh_dvec low = fh_capsule_cap(capsule, 0), high = low;
+    enclose(&low, &high, fh_capsule_cap(capsule, 1));
+    low = fh_dadd_scaled(low, (fh_dvec){1, 1, 1}, -capsule.radius);
+    high = fh_dadd_scaled(high, (fh_dvec){1, 1, 1}, capsule.radius);
     cell_range range = cells_under(grid, low, high);
     fh_overlap deepest = {0};
     for (int row = range.first_row; row <= range.last_row; row++) {
@@ -168,6 +160,26 @@ fh_overlap fh_blockers_touching(const fh_blockers *blockers, fh_upright capsule)
         }
     }
     return deepest;
+}
+
+fh_solid_id fh_blockers_cutting(const fh_blockers *blockers, fh_dvec centre, const fh_dvec axes[3],
+                                fh_dvec half) {
+    const fh_grid *grid = blockers->grid;
+    fh_dvec low = fh_dadd_scaled(centre, (fh_dvec){1, 1, 1}, -fh_dlength(half));
+    fh_dvec high = fh_dadd_scaled(centre, (fh_dvec){1, 1, 1}, fh_dlength(half));
+    cell_range range = cells_under(grid, low, high);
+    for (int row = range.first_row; row <= range.last_row; row++) {
+        int end = grid->cell_starts[row * grid->columns + range.last_column + 1];
+        for (int i = grid->cell_starts[row * grid->columns + range.first_column]; i < end; i++) {
+            const fh_facet *facet = &grid->facets[grid->entries[i]];
+            if (boxes_meet(facet, low, high) &&
+                fh_triangle_cuts_box(facet->corners, centre, axes, half) &&
+                blocks(blockers, facet->solid)) {
+                return facet->solid;
+            }
+        }
+    }
+    return 0;
 }
 
 /* A filled solid that a ray straight up leaves more often than it enters, or 0. */
@@ -192,11 +204,10 @@ static fh_solid_id solid_around(const fh_blockers *blockers, fh_dvec point) {
     return 0;
 }
 
-fh_overlap fh_blockers_overlap(const fh_blockers *blockers, fh_upright capsule) {
+fh_overlap fh_blockers_overlap(const fh_blockers *blockers, fh_tilted_capsule capsule) {
     /* Two rays must agree, each off the grid of the corners, so that neither an edge nor a crack
      * that rounding left between two faces can mislead. */
-    fh_dvec centre = capsule.bottom;
-    centre.y += capsule.height / 2;
+    fh_dvec centre = fh_along_capsule(capsule, capsule.height / 2);
     fh_solid_id around = solid_around(blockers, fh_dsub(centre, (fh_dvec){3.1e-6, 0, 1.7e-6}));
     if (!around || !solid_around(blockers, fh_dsub(centre, (fh_dvec){2.3e-3, 0, 3.7e-3}))) {
         return fh_blockers_touching(blockers, capsule);

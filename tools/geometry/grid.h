@@ -32,10 +32,28 @@ typedef struct fh_blockers {
     uint32_t layers;
 } fh_blockers;
 
-typedef struct fh_upright {
+/* A pawn is upright, but not in the frame of a solid that tilts. */
+typedef struct fh_tilted_capsule {
     fh_dvec bottom;
     double radius, height;
-} fh_upright;
+    fh_dvec up;
+} fh_tilted_capsule;
+
+static inline fh_dvec fh_along_capsule(fh_tilted_capsule capsule, double height) {
+    return fh_dadd_scaled(capsule.bottom, capsule.up, height);
+}
+
+/* The centre of its lower cap, 0, or of its upper, 1. */
+static inline fh_dvec fh_capsule_cap(fh_tilted_capsule capsule, int end) {
+    return fh_along_capsule(capsule, fmax(end * (capsule.height - capsule.radius), capsule.radius));
+}
+
+/* Of the end that goes further, whatever becomes of its size. */
+static inline double fh_capsule_travel(fh_tilted_capsule from, fh_tilted_capsule to) {
+    return fmax(
+        fh_dvec_distance(from.bottom, to.bottom),
+        fh_dvec_distance(fh_along_capsule(from, to.height), fh_along_capsule(to, to.height)));
+}
 
 typedef struct fh_overlap {
     double depth; /* 0 if there is none */
@@ -48,8 +66,11 @@ bool fh_grid_build_one(fh_grid *grid, const fh_world *world, fh_solid_id solid);
 void fh_grid_free(fh_grid *grid);
 
 /* How far the deepest surface reaches into a capsule: its radius at most. */
-fh_overlap fh_blockers_touching(const fh_blockers *blockers, fh_upright capsule);
-/* Likewise, but deeper still for a capsule whose centre is within a filled solid. */
-fh_overlap fh_blockers_overlap(const fh_blockers *blockers, fh_upright capsule);
+fh_overlap fh_blockers_touching(const fh_blockers *blockers, fh_tilted_capsule capsule);
+/* A solid with a surface that cuts a box, or 0. `axes` are of unit length. */
+fh_solid_id fh_blockers_cutting(const fh_blockers *blockers, fh_dvec centre, const fh_dvec axes[3],
+                                fh_dvec half);
+/* As fh_blockers_touching, but deeper still for a capsule whose centre is within a filled solid. */
+fh_overlap fh_blockers_overlap(const fh_blockers *blockers, fh_tilted_capsule capsule);
 
 #endif

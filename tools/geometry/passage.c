@@ -76,12 +76,12 @@ static node pop(fh_passage *passage) {
     return nearest;
 }
 
-static fh_dvec place_of(fh_upright from, lattice_point at) {
+static fh_dvec place_of(fh_tilted_capsule from, lattice_point at) {
     return fh_dadd_scaled(from.bottom, (fh_dvec){at.x, at.y, at.z}, from.radius / 2);
 }
 
-static void open_neighbours(fh_passage *passage, lattice_point at, fh_upright from, fh_dvec to,
-                            double length) {
+static void open_neighbours(fh_passage *passage, lattice_point at, fh_tilted_capsule from,
+                            fh_dvec to, double length) {
     static const lattice_point strides[] = {{1, 0, 0},  {-1, 0, 0}, {0, 1, 0},
                                             {0, -1, 0}, {0, 0, 1},  {0, 0, -1}};
     for (int i = 0; i < FH_COUNT(strides) && passage->seen_count < MAX_NODES; i++) {
@@ -95,18 +95,24 @@ static void open_neighbours(fh_passage *passage, lattice_point at, fh_upright fr
     }
 }
 
-fh_solid_id fh_passage_obstacle(fh_passage *passage, const fh_blockers *blockers, fh_upright from,
-                                fh_dvec to, double length) {
+fh_solid_id fh_passage_obstacle(fh_passage *passage, const fh_blockers *blockers,
+                                fh_tilted_capsule from, fh_tilted_capsule end, double length) {
+    const fh_dvec to = end.bottom;
+    const double straight = fh_dvec_distance(from.bottom, to);
     passage->search++;
     passage->seen_count = passage->open_count = 0;
-    push(passage, (node){{0, 0, 0}, fh_dvec_distance(from.bottom, to)});
+    push(passage, (node){{0, 0, 0}, straight});
     first_visit(passage, passage->open[0].at);
 
     fh_solid_id first_met = 0;
     while (passage->open_count > 0) {
         node nearest = pop(passage);
-        fh_upright slim = {place_of(from, nearest.at), from.radius / 2, from.height - from.radius};
-        slim.bottom.y += from.radius / 2;
+        fh_tilted_capsule slim = {place_of(from, nearest.at), from.radius / 2,
+                                  from.height - from.radius};
+        /* It tilts as it goes. */
+        double share = nearest.remaining < straight ? 1 - nearest.remaining / straight : 0;
+        slim.up = fh_dunit(fh_dadd_scaled(from.up, fh_dsub(end.up, from.up), share));
+        slim.bottom = fh_along_capsule(slim, from.radius / 2);
         fh_solid_id met = fh_blockers_touching(blockers, slim).solid;
         if (met) {
             first_met = first_met ? first_met : met;

@@ -5,6 +5,7 @@
 #include "shared/schema/registry.h"
 #include "shared/world/timeline.h"
 #include "tests/support/course.h"
+#include "tests/support/scratch.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -54,7 +55,44 @@ static void add_clutter(fh_course *course, bool moves) {
     }
 }
 
-static fh_course *start_in_clutter(const fh_rules *rules, int moving) {
+static void store(double out[3], fh_triple v) {
+    out[0] = v.x;
+    out[1] = v.y;
+    out[2] = v.z;
+}
+
+/* In place of its motion: a path, a spin or a swing about any line, or a door's. */
+static void make_lively(fh_solid_def *solid) {
+    const double *at = solid->shape.position;
+    const fh_triple axis = triple_within(1, -1, 1), off = triple_within(2, -1, 2);
+    const fh_triple near = XYZ(at[0] + off.x, at[1] + off.y, at[2] + off.z);
+    fh_motion_def *motion = &solid->motion;
+    if (one_in(3)) {
+        *motion = (fh_motion_def){0};
+        solid->label.name = "door";
+        solid->door = (fh_door_def){FH_OPENS_TRIGGER, .has_pivot = true, .wait = between(0, 1)};
+        solid->door.angle = one_in(2) ? between(20, 120) : 0;
+        solid->door.speed = between(1, 6) * (solid->door.angle != 0 ? 30 : 1);
+        store(solid->door.to, near);
+        store(solid->door.pivot, near);
+        store(solid->door.axis, one_in(2) ? axis : XYZ(0, 1, 0));
+        return;
+    }
+    double *path = fh_test_keep(calloc(3, 3 * sizeof(double)));
+    for (size_t i = 0; i < 3; i++) {
+        store(&path[3 * i], triple_within(7, 0, 3));
+    }
+    motion->path = path;
+    motion->path_count = fh_random_below(&chance, 4);
+    motion->loop = one_in(2);
+    motion->has_pivot = one_in(2);
+    store(motion->pivot, near);
+    store(motion->axis, axis);
+    motion->swing = motion->spin == 0 ? between(5, 70) : 0;
+    motion->period = between(2, 8);
+}
+
+static fh_course *open_clutter(const fh_rules *rules, int moving) {
     fh_course *course = fh_course_open();
     course->rules = rules;
     course->tick_rate = one_in(2) ? 60 : 20 + fh_random_below(&chance, 109);
@@ -70,8 +108,39 @@ static fh_course *start_in_clutter(const fh_rules *rules, int moving) {
     fh_course_water(course, XYZ(2, 0, 2), XYZ(9, 2, 9));
     fh_course_guide(course, "a", XYZ(-3, 1, 0), XYZ(6, 4, 9), 20);
     fh_course_guide(course, "b", XYZ(0, 1, -3), XYZ(9, 4, 6), 65);
+    return course;
+}
+
+static fh_course *start_in_clutter(const fh_rules *rules, int moving) {
+    fh_course *course = open_clutter(rules, moving);
     fh_course_start(course, XYZ(0, 9, 0), 0);
     return course;
+}
+
+static void add_bodies(fh_course *course) {
+    static const fh_shape_kind kinds[] = {FH_SHAPE_BOX, FH_SHAPE_SPHERE, FH_SHAPE_CAPSULE};
+    for (int i = 0; i < FH_MAX_NEAR_BODIES; i++) {
+        fh_triple size = triple_within(1.2, 0.1, 2);
+        size = XYZ(fabs(size.x) * 2 + 0.1, size.y + (i % 3 ? fabs(size.x) * 2 : 0),
+                   fabs(size.z) * 2 + 0.1);
+        fh_body_def *body = fh_course_add_body(course, kinds[i % 3], triple_within(6, 0, 2), size);
+        store(body->shape.rotation, triple_within(180, -180, 180));
+    }
+}
+
+/* Each heads for a place in the room, and a few for the pawn. */
+static void stir_bodies(fh_course *course) {
+    for (int i = 0; i < course->def.body_count; i++) {
+        fh_course_body *body = &course->bodies[i];
+        if (one_in(40)) {
+            fh_point goal =
+                one_in(3) ? course->pawn.position : fh_course_point(course, triple_within(7, 0, 2));
+            fh_triple spin = triple_within(90, -90, 90);
+            body->velocity = fh_scale(fh_between(body->pose.position, goal), between(0, 1));
+            body->spin =
+                one_in(2) ? fh_vec((float)spin.x, (float)spin.y, (float)spin.z) : fh_vec(0, 0, 0);
+        }
+    }
 }
 
 static void fill_field(const fh_course *course, const fh_field *field, char *data) {
@@ -186,6 +255,56 @@ Test(property, a_player_in_clutter_never_sinks_into_it) {
     cr_assert_gt(mantles, 0);
 }
 
+Test(property, solids_that_tilt_and_doors_put_a_player_through_nothing) {
+    int ridden = 0;
+    for (int seed = 0; seed < fh_test_seeds(8); seed++) {
+        chance = fh_random_from((uint64_t)seed, 3);
+        fh_course *course = open_clutter(NULL, 8);
+        for (int i = 0; i < course->def.solid_count; i++) {
+            if (course->solids[i].motion.speed > 0) {
+                make_lively(&course->solids[i]);
+            }
+        }
+        fh_course_start(course, XYZ(0, 9, 0), 0);
+        course->seed = seed;
+        course->allow_overlap = true;
+        for (int tick = 0; tick < 900; tick++) {
+            if (one_in(150) && fh_world_find_solid(course->world, "door")) {
+                cr_assert(fh_world_open_door(course->world, 0, "door", NULL));
+            }
+            press_keys(course);
+            fh_course_run(course, 1);
+            ridden += fh_world_pose(course->world, course->state.core.base, 0, 0).is_tilted;
+        }
+        fh_course_close(course);
+    }
+    cr_assert_gt(ridden, 0);
+}
+
+/* These bodies never give way, which is the worst that a solver could do. */
+Test(property, bodies_never_warp_a_player_or_press_it_into_a_solid) {
+    int ridden = 0;
+    for (int seed = 0; seed < fh_test_seeds(8); seed++) {
+        chance = fh_random_from((uint64_t)seed, 4);
+        fh_course *course = open_clutter(NULL, 0);
+        add_bodies(course);
+        fh_course_start(course, XYZ(0, 9, 0), 0);
+        course->seed = seed;
+        course->allow_faults = false;
+        course->allow_lodging = true;
+        for (int tick = 0; tick < 900; tick++) {
+            stir_bodies(course);
+            press_keys(course);
+            fh_course_run(course, 1);
+            ridden += course->state.core.base != 0;
+        }
+        cr_assert_eq(course->state.core.warps, fh_course_count(course, &fh_event_respawn),
+                     "seed %d", seed);
+        fh_course_close(course);
+    }
+    cr_assert_gt(ridden, 0);
+}
+
 static void scramble(fh_layout layout, int32_t *words, int one_word_in) {
     for (int i = 0; i < layout.count; i++) {
         const fh_word *word = &layout.words[i];
@@ -214,10 +333,29 @@ static void scramble_stack(fh_state *state, fh_stack_input *stack) {
     }
 }
 
+/* Around bodies that the pawn may really be riding or touching. */
+static void scramble_bodies(fh_state *state, fh_body_input *bodies) {
+    static const fh_word any = {.min = INT32_MIN, .max = INT32_MAX};
+    int32_t words[sizeof *bodies / sizeof(int32_t)];
+    bodies->count = 3;
+    for (int i = 0; i < bodies->count; i++) {
+        fh_body_pose pose = {fh_point_offset(state->core.position, fh_vec((float)i - 1, 0, 1))};
+        bodies->near[i] = (fh_near_body){i + 1, 0, {pose, pose}};
+    }
+    memcpy(words, bodies, sizeof words);
+    for (int i = 0; i < FH_COUNT(words); i++) {
+        scramble((fh_layout){&any, 1}, &words[i], 8);
+    }
+    memcpy(bodies, words, sizeof words);
+    state->core.base = one_in(2) ? fh_solid_of_body(1) : state->core.base;
+}
+
 /* A client steps whatever state a server sends, and a server whatever command a client does. */
 Test(property, any_words_in_range_step_to_words_in_range) {
     chance = fh_random_from(0, 2);
-    fh_course *course = start_in_clutter(NULL, 4);
+    fh_course *course = open_clutter(NULL, 4);
+    add_bodies(course);
+    fh_course_start(course, XYZ(0, 9, 0), 0);
     const fh_rules *rules = fh_world_rules(course->world);
     fh_layout layout = fh_state_layout(rules);
     for (int i = 0; i < 300 * fh_test_seeds(12); i++) {
@@ -230,6 +368,9 @@ Test(property, any_words_in_range_step_to_words_in_range) {
         scramble(fh_order_layout(rules), &external.orders[0].part, 2);
         if (i % 2) {
             scramble_stack(&state, &external.stack);
+        }
+        if (i % 5 == 0) {
+            scramble_bodies(&state, &external.bodies);
         }
         fh_step_pawn(course->world, course->workspace, 1, &state, &command, &external, &result);
         for (int w = 0; w < layout.count; w++) {

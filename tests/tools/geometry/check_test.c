@@ -123,3 +123,85 @@ Test(geometry, the_distance_to_a_triangle_agrees_with_sampling) {
         cr_assert(exact <= sampled + 1e-9 && exact > sampled - 0.06, "%g, not %g", exact, sampled);
     }
 }
+
+/* ---- Solids that tilt, and bodies ---- */
+
+Test(geometry, judges_a_solid_as_it_has_tilted) {
+    fh_course *course = fh_course_open();
+    fh_course_box(course, XYZ(-0.05, 0, -2), XYZ(0.05, 6, 2))->motion =
+        (fh_motion_def){.spin = 90, .has_pivot = true, .axis = {0, 0, 1}};
+    fh_course_start(course, XYZ(9, 0, 0), 0);
+    /* It leans west by half a right angle, and so meets a pawn's head before its feet. */
+    fh_world_seek(course->world, 29);
+    const double clear = -1.5 - 0.35 * sqrt(2);
+    cr_assert_not(judge(course, XYZ(-3, 0, 0), XYZ(clear, 0, 0), false).violation);
+    fh_assert_near(judge(course, XYZ(-3, 0, 0), XYZ(clear + 0.1, 0, 0), false).depth, 0.0707,
+                   0.001);
+    cr_assert(judge(course, XYZ(-2.2, 0, 0), XYZ(-0.5, 1.2, 0), false).passed_through);
+    fh_course_close(course);
+}
+
+static fh_course *yard(void) {
+    fh_course *course = fh_course_open();
+    fh_course_floor(course);
+    fh_course_quad(course, XYZ(-9, 0, -5), XYZ(9, 0, -5), XYZ(9, 9, -5), XYZ(-9, 9, -5));
+    fh_course_add_body(course, FH_SHAPE_BOX, XYZ(0, 1, 0), XYZ(1, 2, 1));
+    fh_course_add_body(course, FH_SHAPE_SPHERE, XYZ(5, 1, 0), XYZ(1, 1, 1));
+    fh_course_start(course, XYZ(0, 0, 9), 0);
+    return course;
+}
+
+static fh_body_pose standing_at(double y, double z) {
+    return (fh_body_pose){fh_point_at(0, y, z), {0, 0, 0, FH_ROTATION_UNITS}};
+}
+
+/* The crate goes north from one place to another, and the pawn stays where it is. */
+static fh_geometry_finding judge_crate(fh_course *course, double pawn, double from, double to) {
+    fh_state state = course->state;
+    state.core.position = fh_point_at(0, 0.002, pawn);
+    state.core.age = FH_AGE_STEPPED;
+    fh_body_input input = {1, .near = {{1, 0, {standing_at(1, from), standing_at(1, to)}}}};
+    return fh_geometry_check_among_bodies(course->geometry, course->world, 1, &state, &state,
+                                          &input);
+}
+
+Test(geometry, finds_a_pawn_in_a_body_unless_it_has_no_room_and_only_for_a_while) {
+    fh_course *course = yard();
+    cr_assert_not(judge_crate(course, 0, 1, 0.795).violation);
+    fh_geometry_finding finding = judge_crate(course, 0, 1, 0.75);
+    cr_assert(finding.violation && finding.solid == fh_solid_of_body(1));
+    fh_assert_near(finding.depth, 0.05, 0.001);
+    cr_assert_not(judge_crate(course, -4.698, -3.8, -4.1).violation, "against the wall");
+    fh_tick tick = 0;
+    while (tick < 200 && !judge_crate(course, -4.698, -4.1, -4.1).violation) {
+        fh_world_seek(course->world, ++tick);
+    }
+    cr_assert_eq(tick, 121);
+    fh_course_close(course);
+}
+
+Test(geometry, finds_a_body_in_a_wall_or_through_it) {
+    fh_course *course = yard();
+    for (fh_body_id body = 1; body <= 2; body++) {
+        const double rows[][4] = {/* from, to, depth, and whether it is a violation */
+                                  {-4, -4.54, 0, 0},
+                                  {-4, -4.6, 0.1, 1},
+                                  {-4, -6, 0, 1},
+                                  {-4.8, -4.7, 0.2, 0},
+                                  {0, -4.4, 0, 0}};
+        for (int i = 0; i < FH_COUNT(rows); i++) {
+            fh_body_pose from = standing_at(1, rows[i][0]), to = standing_at(1, rows[i][1]);
+            fh_geometry_finding finding =
+                fh_geometry_check_body(course->geometry, course->world, body, &from, &to);
+            cr_assert_eq(finding.violation, rows[i][3] != 0, "body %d, row %d", body, i);
+            cr_assert_eq(finding.passed_through, i == 2);
+            cr_assert(rows[i][2] == 0 || fabs(finding.depth - rows[i][2]) < 0.002);
+        }
+    }
+    /* Only a corner of the crate, turned on its edge, is in the floor. */
+    fh_body_pose from = standing_at(1.2, 0), to = standing_at(0.9, 0);
+    fh_pack_rotation(fh_quat_about(fh_vec(0, 0, 1), 45), to.rotation);
+    fh_assert_near(fh_geometry_check_body(course->geometry, course->world, 1, &from, &to).depth,
+                   (1.5 / sqrt(2) - 0.9) / sqrt(2), 0.002);
+    fh_course_close(course);
+}
