@@ -46,18 +46,19 @@ void fh_meet_bodies(fh_step *step) {
     const fh_core_state *core = step->core;
     const fh_capsule pawn = fh_clamp_capsule(
         (fh_capsule){core->position, (float)core->radius / FH_GRID, (float)core->height / FH_GRID});
+    const bool is_seated = fh_state_is_seated(step->world, step->state);
     int last = all->platform_count;
     for (int i = 0; i < all->body_count; i++) {
-        int place = is_around(&own->bodies[i], pawn) ? --last : own->obstacles.platform_count++;
+        int place = is_seated || is_around(&own->bodies[i], pawn) ? --last
+                                                                  : own->obstacles.platform_count++;
         own->platforms[place] = &own->bodies[i];
     }
     step->scene = all;
     step->obstacles = last < all->platform_count ? &own->obstacles : all;
-}
-
-void fh_take_knock(fh_step *step) {
-    fh_vec3 knock = fh_unpack_vec(step->external->bodies.knock, FH_SPEED_UNITS);
-    step->velocity = fh_limit(fh_add(step->velocity, knock), FH_MAX_SPEED);
+    if (!is_seated) {
+        fh_vec3 knock = fh_unpack_vec(step->external->bodies.knock, FH_SPEED_UNITS);
+        step->velocity = fh_limit(fh_add(step->velocity, knock), FH_MAX_SPEED);
+    }
 }
 
 void fh_part_from_bodies(fh_step *step) {

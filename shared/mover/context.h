@@ -36,6 +36,9 @@ struct fh_step {
     fh_pawn_id pawn;
     fh_state *state; /* changed in place, but for `velocity`, which is written when the tick ends */
     fh_core_state *core;
+    fh_point began_at;
+    int32_t began_warps;
+    bool is_new; /* this is its first step */
     const fh_external_input *external;
     fh_step_result *result;
     const fh_block_memory *settings; /* the world's, until a part asks to change them */
@@ -100,6 +103,10 @@ static inline int32_t fh_collides_by(const fh_settings *settings) {
 
 uint64_t fh_step_tags(const fh_step *step);
 
+/* step.c: at `at`, or in room within 2 m of it. If it is NULL or has none, at one of the level's
+ * spawns. */
+void fh_respawn(fh_step *step, const fh_place *at);
+
 /* input.c */
 void fh_read_command(fh_step *step, const fh_command *command);
 /* The input's move in the world's axes. */
@@ -156,9 +163,8 @@ void fh_move_with_solids(fh_step *step);
 bool fh_escape(fh_step *step, fh_probe *probe);
 
 /* bodies.c */
-/* Adds those of the external input to the step's scenes. */
+/* Adds those of the external input to the step's scenes, and takes their knock. */
 void fh_meet_bodies(fh_step *step);
-void fh_take_knock(fh_step *step);
 /* Eases the pawn out of those that it passes through. */
 void fh_part_from_bodies(fh_step *step);
 /* After a slide that has `left` of the velocity `wished`: gives back as much as the bodies that

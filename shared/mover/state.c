@@ -53,6 +53,11 @@ fh_pawn fh_state_view(const fh_world *world, fh_pawn_id pawn, const fh_state *st
                      .state = state};
 }
 
+bool fh_state_is_seated(const fh_world *world, const fh_state *state) {
+    const fh_mode *mode = fh_rules_mode(&world->rules, state->core.mode);
+    return fh_is_body(state->core.base) && mode && mode->ignores_push && mode != &fh_mode_mantling;
+}
+
 void fh_state_blend(const fh_world *world, const fh_state *from, const fh_state *to, float share,
                     fh_tick tick, float fraction, fh_state *out) {
     fh_solid_id base = from->core.base == to->core.base ? to->core.base : 0;

@@ -36,6 +36,9 @@ static void begin_step(fh_step *step, const fh_world *world, fh_workspace *works
     step->pawn = pawn;
     step->state = state;
     step->core = core;
+    step->began_at = core->position;
+    step->began_warps = core->warps;
+    step->is_new = core->age == FH_AGE_NEW;
     step->external = external ? external : &nothing;
     step->result = result;
     step->workspace = workspace;
@@ -155,26 +158,34 @@ static void move(fh_step *step) {
     }
 }
 
+static bool make_room(fh_step *step, fh_place *place) {
+    fh_capsule capsule = fh_step_capsule(step);
+    capsule.position = place->position;
+    bool has_room = fh_step_find_room(step, &capsule, 2, fh_own_layers(step));
+    place->position = capsule.position;
+    return has_room;
+}
+
 /* A pawn with a size of its own may not fit at the spawn that it draws. Then it tries the next. */
 static fh_place choose_spawn(fh_step *step) {
     const uint32_t first = (uint32_t)(fh_step_random(step) * 65536);
-    fh_capsule capsule = fh_step_capsule(step);
     for (uint32_t i = 0; i < MOST_SPAWNS_TRIED; i++) {
         fh_place spawn = fh_world_spawn(step->world, first + i);
-        capsule.position = spawn.position;
-        if (fh_step_find_room(step, &capsule, 2, fh_own_layers(step))) {
-            spawn.position = capsule.position;
+        if (make_room(step, &spawn)) {
             return spawn;
         }
     }
     return fh_world_spawn(step->world, first);
 }
 
-static void respawn(fh_step *step) {
+void fh_respawn(fh_step *step, const fh_place *at) {
     const fh_mode *mode = fh_step_settings(step)->starting_mode;
     fh_cancel_moves(step);
     fh_step_switch_mode(step, mode ? mode : &fh_mode_walking);
-    fh_place spawn = choose_spawn(step);
+    fh_place spawn = at ? *at : (fh_place){0};
+    if (!at || !make_room(step, &spawn)) {
+        spawn = choose_spawn(step);
+    }
     fh_step_warp(step, spawn.position);
     fh_step_set_velocity(step, fh_vec(0, 0, 0));
     fh_step_set_orientation(step, fh_vec(0, spawn.yaw, 0));
@@ -249,7 +260,6 @@ void fh_step_pawn(const fh_world *world, fh_workspace *workspace, fh_pawn_id paw
     }
     if (step.external->bodies.count > 0) {
         fh_meet_bodies(&step);
-        fh_take_knock(&step);
     }
     if (fh_carrier_of(&state->core)) {
         fh_load_carrier(&step);
@@ -276,7 +286,7 @@ void fh_step_pawn(const fh_world *world, fh_workspace *workspace, fh_pawn_id paw
     fh_run_modifiers_after(&step);
     run_adjusters_after(&step);
     if (state->core.position.y < world->cooked->kill_y) {
-        respawn(&step);
+        fh_respawn(&step, NULL);
     }
 
     /* Pack the state. It must be one that a snapshot can carry. */

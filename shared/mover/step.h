@@ -86,6 +86,8 @@ void fh_state_spawn(const fh_world *world, fh_pawn_id pawn, fh_point position, f
 void fh_state_keep_lasting(const fh_world *world, const fh_state *old, fh_state *fresh);
 /* Any words that are in range make a state that is safe to view and to step. */
 fh_pawn fh_state_view(const fh_world *world, fh_pawn_id pawn, const fh_state *state);
+/* Whether it sits in a body, and so passes through them all. */
+bool fh_state_is_seated(const fh_world *world, const fh_state *state);
 /* The state to draw between two, or beyond the second. It does not blend across a warp, and it
  * blends a rider in its platform's frame, placed where the platform is at `tick` + `fraction`. */
 void fh_state_blend(const fh_world *world, const fh_state *from, const fh_state *to, float share,

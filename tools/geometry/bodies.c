@@ -9,12 +9,12 @@ enum { LONGEST_LODGING_SECONDS = 2 };
 
 typedef struct placed_body {
     const fh_body_form *form;
-    fh_stance stance;
+    fh_basis basis;
 } placed_body;
 
 static placed_body placed(const fh_body_form *form, const fh_body_pose *pose) {
     const int32_t *q = pose->rotation;
-    return (placed_body){form, fh_stance_of(pose->position, q[0], q[1], q[2], q[3])};
+    return (placed_body){form, fh_basis_of(pose->position, q[0], q[1], q[2], q[3])};
 }
 
 static fh_dvec half_of(const fh_body_form *form) {
@@ -33,13 +33,13 @@ static double box_distance(fh_dvec half, fh_dvec point) {
 /* Negative if they are apart. Distance from a convex shape has one minimum along a line. */
 static double depth_in(const placed_body *body, fh_tilted_capsule pawn) {
     const fh_dvec half = half_of(body->form);
-    fh_dvec from = fh_dsub(fh_capsule_cap(pawn, 0), body->stance.origin);
+    fh_dvec from = fh_dsub(fh_capsule_cap(pawn, 0), body->basis.origin);
     if (fh_dlength(from) > fh_dlength(half) + body->form->radius + pawn.height + DEEP) {
         return -DEEP;
     }
     fh_dvec span =
-        fh_stance_into(&body->stance, fh_dsub(fh_capsule_cap(pawn, 1), fh_capsule_cap(pawn, 0)));
-    from = fh_stance_into(&body->stance, from);
+        fh_basis_into(&body->basis, fh_dsub(fh_capsule_cap(pawn, 1), fh_capsule_cap(pawn, 0)));
+    from = fh_basis_into(&body->basis, from);
     double low = 0, high = 1;
     while (high - low > 1e-5) {
         double a = (2 * low + high) / 3, b = (low + 2 * high) / 3;
@@ -150,7 +150,8 @@ fh_geometry_finding fh_geometry_check_among_bodies(fh_geometry *geometry, const 
                                                    const fh_state *after,
                                                    const fh_body_input *input) {
     fh_geometry_finding worst = {0};
-    if (fh_world_body_slots(world) == 0 || fh_is_past_checking(world, pawn, before, after)) {
+    if (fh_world_body_slots(world) == 0 || fh_is_past_checking(world, pawn, before, after) ||
+        fh_state_is_seated(world, before) || fh_state_is_seated(world, after)) {
         return worst;
     }
     fh_find_groups(geometry, world);
@@ -189,11 +190,11 @@ static double inner_radius(const fh_body_form *form) {
 static placed_body in_group(const fh_world *world, const fh_rigid_group *group, placed_body body,
                             float share) {
     if (group->mover) {
-        fh_stance frame = fh_group_stance(world, group, (fh_moment){fh_world_tick(world), share});
-        body.stance.origin = fh_dadd(
-            group->pivot, fh_stance_into(&frame, fh_dsub(body.stance.origin, frame.origin)));
+        fh_basis frame = fh_group_basis(world, group, (fh_moment){fh_world_tick(world), share});
+        body.basis.origin =
+            fh_dadd(group->pivot, fh_basis_into(&frame, fh_dsub(body.basis.origin, frame.origin)));
         for (int i = 0; i < 3; i++) {
-            body.stance.axes[i] = fh_stance_into(&frame, body.stance.axes[i]);
+            body.basis.axes[i] = fh_basis_into(&frame, body.basis.axes[i]);
         }
     }
     return body;
@@ -201,13 +202,13 @@ static placed_body in_group(const fh_world *world, const fh_rigid_group *group, 
 
 /* About its centre, and along its own Y. */
 static fh_tilted_capsule capsule_in(const placed_body *body, double radius, double half_length) {
-    fh_dvec up = body->stance.axes[1];
-    return (fh_tilted_capsule){fh_dadd_scaled(body->stance.origin, up, -radius - half_length),
+    fh_dvec up = body->basis.axes[1];
+    return (fh_tilted_capsule){fh_dadd_scaled(body->basis.origin, up, -radius - half_length),
                                radius, 2 * (radius + half_length), up};
 }
 
 static fh_solid_id cutting(const fh_blockers *blockers, const placed_body *box, double inset) {
-    return fh_blockers_cutting(blockers, box->stance.origin, box->stance.axes,
+    return fh_blockers_cutting(blockers, box->basis.origin, box->basis.axes,
                                fh_dadd_scaled(half_of(box->form), (fh_dvec){1, 1, 1}, -inset));
 }
 
@@ -240,7 +241,7 @@ static fh_geometry_finding check_in_group(fh_geometry *geometry, const fh_world 
     after = in_group(world, group, after, 1);
     fh_overlap overlap = overlap_of(&blockers, &after, tolerance);
     fh_geometry_finding finding = {.depth = overlap.depth, .solid = overlap.solid};
-    const double straight = fh_dvec_distance(before.stance.origin, after.stance.origin);
+    const double straight = fh_dvec_distance(before.basis.origin, after.basis.origin);
     const bool is_inside = overlap.depth > tolerance;
     if (!is_inside && straight < inner) {
         return finding;
@@ -249,7 +250,7 @@ static fh_geometry_finding check_in_group(fh_geometry *geometry, const fh_world 
     finding.clearing = overlap_of(&blockers, &before, tolerance).depth > tolerance;
     if (!is_inside && !finding.clearing) {
         fh_tilted_capsule from = capsule_in(&before, inner, 0), to = from;
-        to.bottom = fh_dadd_scaled(after.stance.origin, from.up, -inner);
+        to.bottom = fh_dadd_scaled(after.basis.origin, from.up, -inner);
         fh_solid_id obstacle =
             fh_passage_obstacle(geometry->passage, &blockers, from, to, 1.5 * straight);
         finding.passed_through = obstacle != 0;

@@ -58,15 +58,15 @@ static bool advances_on(const fh_geometry *geometry, const fh_rigid_group *group
 /* The pawn as it would end the tick if it went along with a solid that moves. */
 static fh_core_state taken_along(const pawn_step *step, const fh_rigid_group *group) {
     fh_tick tick = fh_world_tick(step->world);
-    fh_stance from = fh_group_stance(step->world, group, (fh_moment){tick, 0});
-    fh_stance to = fh_group_stance(step->world, group, (fh_moment){tick, 1});
+    fh_basis from = fh_group_basis(step->world, group, (fh_moment){tick, 0});
+    fh_basis to = fh_group_basis(step->world, group, (fh_moment){tick, 1});
     fh_core_state pawn = *step->before;
     /* A solid that tilts may press on any part of it, so it goes as far as the furthest would. */
     fh_dvec bottom = fh_dvec_at(pawn.position), way = {0, 0, 0};
     for (int end = 0; end < 2; end++) {
         fh_dvec at = {bottom.x, bottom.y + fh_metres(end * pawn.height), bottom.z};
-        fh_dvec own = fh_stance_into(&from, fh_dsub(at, from.origin));
-        fh_dvec moved = fh_dsub(fh_dadd(to.origin, fh_stance_out_of(&to, own)), at);
+        fh_dvec own = fh_basis_into(&from, fh_dsub(at, from.origin));
+        fh_dvec moved = fh_dsub(fh_dadd(to.origin, fh_basis_out_of(&to, own)), at);
         way = fh_dlength(moved) > fh_dlength(way) ? moved : way;
     }
     pawn.position = fh_point_offset(pawn.position, fh_dvec_narrow(way));

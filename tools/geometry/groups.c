@@ -67,43 +67,43 @@ fh_blockers fh_group_blockers(const fh_geometry *geometry, const fh_rigid_group 
                          layers};
 }
 
-fh_stance fh_stance_of(fh_point position, double x, double y, double z, double w) {
+fh_basis fh_basis_of(fh_point position, double x, double y, double z, double w) {
     double square = x * x + y * y + z * z + w * w;
     double k = square > 0 ? 2 / square : 0;
-    return (fh_stance){fh_dvec_at(position),
-                       {{1 - k * (y * y + z * z), k * (x * y + z * w), k * (x * z - y * w)},
-                        {k * (x * y - z * w), 1 - k * (x * x + z * z), k * (y * z + x * w)},
-                        {k * (x * z + y * w), k * (y * z - x * w), 1 - k * (x * x + y * y)}}};
+    return (fh_basis){fh_dvec_at(position),
+                      {{1 - k * (y * y + z * z), k * (x * y + z * w), k * (x * z - y * w)},
+                       {k * (x * y - z * w), 1 - k * (x * x + z * z), k * (y * z + x * w)},
+                       {k * (x * z + y * w), k * (y * z - x * w), 1 - k * (x * x + y * y)}}};
 }
 
-fh_stance fh_group_stance(const fh_world *world, const fh_rigid_group *group, fh_moment moment) {
+fh_basis fh_group_basis(const fh_world *world, const fh_rigid_group *group, fh_moment moment) {
     fh_pose pose = fh_world_pose(world, group->mover, moment.tick, moment.fraction);
     if (pose.is_tilted) {
         fh_quat q = pose.rotation;
-        return fh_stance_of(pose.position, q.x, q.y, q.z, q.w);
+        return fh_basis_of(pose.position, q.x, q.y, q.z, q.w);
     }
     double half = pose.yaw * RADIANS_PER_DEGREE / 2;
-    return half == 0 ? fh_stance_of(pose.position, 0, 0, 0, 1)
-                     : fh_stance_of(pose.position, 0, sin(half), 0, cos(half));
+    return half == 0 ? fh_basis_of(pose.position, 0, 0, 0, 1)
+                     : fh_basis_of(pose.position, 0, sin(half), 0, cos(half));
 }
 
-fh_dvec fh_stance_into(const fh_stance *stance, fh_dvec v) {
-    const fh_dvec *axes = stance->axes;
+fh_dvec fh_basis_into(const fh_basis *basis, fh_dvec v) {
+    const fh_dvec *axes = basis->axes;
     return (fh_dvec){fh_ddot(v, axes[0]), fh_ddot(v, axes[1]), fh_ddot(v, axes[2])};
 }
 
-fh_dvec fh_stance_out_of(const fh_stance *stance, fh_dvec v) {
-    const fh_dvec *axes = stance->axes;
+fh_dvec fh_basis_out_of(const fh_basis *basis, fh_dvec v) {
+    const fh_dvec *axes = basis->axes;
     return fh_dadd_scaled(fh_dadd_scaled(fh_dscale(axes[0], v.x), axes[1], v.y), axes[2], v.z);
 }
 
 fh_tilted_capsule fh_into_group(const fh_world *world, const fh_rigid_group *group,
                                 fh_tilted_capsule capsule, fh_moment moment) {
     if (group->mover) {
-        fh_stance stance = fh_group_stance(world, group, moment);
+        fh_basis basis = fh_group_basis(world, group, moment);
         capsule.bottom =
-            fh_dadd(group->pivot, fh_stance_into(&stance, fh_dsub(capsule.bottom, stance.origin)));
-        capsule.up = fh_stance_into(&stance, capsule.up);
+            fh_dadd(group->pivot, fh_basis_into(&basis, fh_dsub(capsule.bottom, basis.origin)));
+        capsule.up = fh_basis_into(&basis, capsule.up);
     }
     return capsule;
 }

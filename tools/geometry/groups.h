@@ -42,16 +42,16 @@ bool fh_is_past_checking(const fh_world *world, fh_pawn_id pawn, const fh_state 
                          const fh_state *after);
 
 /* A place, and the three axes of what is there. */
-typedef struct fh_stance {
+typedef struct fh_basis {
     fh_dvec origin, axes[3];
-} fh_stance;
+} fh_basis;
 
 /* The quaternion may have any length. */
-fh_stance fh_stance_of(fh_point position, double x, double y, double z, double w);
-fh_stance fh_group_stance(const fh_world *world, const fh_rigid_group *group, fh_moment moment);
+fh_basis fh_basis_of(fh_point position, double x, double y, double z, double w);
+fh_basis fh_group_basis(const fh_world *world, const fh_rigid_group *group, fh_moment moment);
 /* Of a direction. */
-fh_dvec fh_stance_into(const fh_stance *stance, fh_dvec v);
-fh_dvec fh_stance_out_of(const fh_stance *stance, fh_dvec v);
+fh_dvec fh_basis_into(const fh_basis *basis, fh_dvec v);
+fh_dvec fh_basis_out_of(const fh_basis *basis, fh_dvec v);
 /* An upright capsule, moved as the group would have to be to put it back where it started. */
 fh_tilted_capsule fh_into_group(const fh_world *world, const fh_rigid_group *group,
                                 fh_tilted_capsule capsule, fh_moment moment);
