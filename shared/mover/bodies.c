@@ -25,9 +25,29 @@ static int place_bodies(const fh_step *step, fh_platform *bodies) {
     return count;
 }
 
-static bool is_around(const fh_platform *body, fh_capsule pawn) {
-    return fh_primitive_gap(&body->primitive, &body->poses[FH_TICK_START], pawn) <
-           -DEEPEST_OVERLAP * pawn.radius;
+static bool is_around(const fh_platform *body, float share, fh_capsule pawn) {
+    fh_pose pose = share < 1 ? fh_platform_pose_within(body, share) : body->poses[FH_TICK_END];
+    return fh_primitive_gap(&body->primitive, &pose, pawn) < -DEEPEST_OVERLAP * pawn.radius;
+}
+
+/* Those that the pawn passes through go last, where one scene can leave them off. */
+static void pass_through(fh_step *step, int place) {
+    fh_step_scene *own = &step->workspace->step_scene;
+    fh_platform *body = own->platforms[place];
+    own->platforms[place] = own->platforms[--own->obstacles.platform_count];
+    own->platforms[own->obstacles.platform_count] = body;
+    step->obstacles = &own->obstacles;
+    step->nearby->is_gathered = false;
+}
+
+void fh_pass_through_bodies(fh_step *step, float share) {
+    const fh_capsule pawn = fh_own_capsule(step);
+    const int first = step->world->scene.platform_count;
+    for (int i = step->obstacles->platform_count - 1; i >= first; i--) {
+        if (is_around(step->obstacles->platforms[i], share, pawn)) {
+            pass_through(step, i);
+        }
+    }
 }
 
 void fh_meet_bodies(fh_step *step) {
@@ -39,23 +59,16 @@ void fh_meet_bodies(fh_step *step) {
     all->platforms = own->platforms;
     all->bodies = own->bodies;
     all->body_count = place_bodies(step, own->bodies);
-    own->obstacles = *all;
-    all->platform_count += all->body_count;
-
-    /* Those that it passes through go last, where one scene can leave them off. */
-    const fh_core_state *core = step->core;
-    const fh_capsule pawn = fh_clamp_capsule(
-        (fh_capsule){core->position, (float)core->radius / FH_GRID, (float)core->height / FH_GRID});
-    const bool is_seated = fh_state_is_seated(step->world, step->state);
-    int last = all->platform_count;
     for (int i = 0; i < all->body_count; i++) {
-        int place = is_seated || is_around(&own->bodies[i], pawn) ? --last
-                                                                  : own->obstacles.platform_count++;
-        own->platforms[place] = &own->bodies[i];
+        own->platforms[all->platform_count++] = &own->bodies[i];
     }
-    step->scene = all;
-    step->obstacles = last < all->platform_count ? &own->obstacles : all;
-    if (!is_seated) {
+    own->obstacles = *all;
+    step->scene = step->obstacles = all;
+    if (fh_state_is_seated(step->world, step->state)) {
+        own->obstacles.platform_count -= all->body_count;
+        step->obstacles = &own->obstacles;
+    } else {
+        fh_pass_through_bodies(step, 0);
         fh_vec3 knock = fh_unpack_vec(step->external->bodies.knock, FH_SPEED_UNITS);
         step->velocity = fh_limit(fh_add(step->velocity, knock), FH_MAX_SPEED);
     }

@@ -84,6 +84,14 @@ static fh_point carry(fh_step *step, fh_point from, float share) {
     return to;
 }
 
+static fh_point advance_solids(fh_step *step, fh_point carried, float share) {
+    carried = carry(step, carried, share);
+    if (step->scene->body_count > 0) {
+        fh_pass_through_bodies(step, share);
+    }
+    return carried;
+}
+
 void fh_move_with_solids(fh_step *step) {
     if (step->scene->platform_count == 0) {
         return;
@@ -95,14 +103,14 @@ void fh_move_with_solids(fh_step *step) {
     const float advance = LONGEST_ADVANCE * fh_own_capsule(step).radius;
     float closing = fastest_closing(step);
     if (closing <= advance) {
-        carry(step, carried, 1);
+        advance_solids(step, carried, 1);
         return;
     }
     int failed_escapes = 0;
     float share = 0;
     while (share < 1) {
         share += fh_max(advance / fh_max(closing, advance), THINNEST_SLICE);
-        carried = carry(step, carried, share);
+        carried = advance_solids(step, carried, share);
         fh_probe probe = probe_at(step, share, 0);
         if (!fh_probe_clear(&probe) && failed_escapes < MOST_FAILED_ESCAPES &&
             !fh_escape(step, &probe)) {

@@ -26,6 +26,7 @@ typedef struct fh_course_body {
     fh_vec3 velocity;
     fh_vec3 spin;     /* an axis, as long as its degrees a second */
     bool is_unlisted; /* it is shown, but left out of the pawn's input */
+    int32_t driver;
 } fh_course_body;
 
 /* Every place is given, and read back, relative to `origin`. */

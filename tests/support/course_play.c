@@ -93,7 +93,7 @@ static void move_bodies(fh_course *course, fh_body_input *input) {
         fh_world_show_body(course->world, i + 1,
                            &(fh_shown_body){true, .state = {body->pose}, .drawn = body->pose});
         if (!body->is_unlisted) {
-            input->near[input->count++] = (fh_near_body){i + 1, 0, {before, body->pose}};
+            input->near[input->count++] = (fh_near_body){i + 1, body->driver, {before, body->pose}};
         }
     }
     fh_pack_vec(course->knock, FH_SPEED_UNITS, INT32_MAX, input->knock);
@@ -106,7 +106,7 @@ static void run_tick(fh_course *course) {
     fh_course_tick tick = {course->state};
     bool is_taken =
         fh_accumulator_add(&course->accumulator, rules, &fh_input_block, &course->input, NULL);
-    course->input.jump = course->input.dash = false;
+    course->input.jump = course->input.dash = course->input.use = false;
     fh_accumulator_take(&course->accumulator, rules, course->tick_rate, now, &tick.command);
     fh_schedule_take(&course->schedule, now, &tick.external);
     move_bodies(course, &tick.external.bodies);

@@ -120,6 +120,14 @@ static bool is_pinned(const pawn_among_bodies *among, fh_body_id id, const place
     return is_blocked(among, id, pawn);
 }
 
+/* A fast body may go so far past a pawn at a wall that the shortest way out is behind it. */
+static bool is_overrun(const pawn_among_bodies *among, fh_body_id id, const placed_body *start,
+                       const placed_body *end, fh_tilted_capsule pawn) {
+    fh_dvec way = fh_dsub(end->basis.origin, start->basis.origin);
+    pawn.bottom = fh_dadd(pawn.bottom, fh_dscale(fh_dunit(way), 2 * FH_GEOMETRY_TOLERANCE));
+    return fh_dlength(way) > pawn.radius && is_blocked(among, id, pawn);
+}
+
 static bool lodges_too_long(fh_geometry *geometry, const fh_world *world, fh_pawn_id pawn) {
     fh_lodging *lodging = &geometry->lodgings[pawn % FH_MAX_PAWNS];
     fh_tick tick = fh_world_tick(world);
@@ -142,7 +150,8 @@ static bool has_excuse(const pawn_among_bodies *among, fh_body_id id, const plac
     fh_tilted_capsule began = capsule_of(after);
     began.bottom = fh_dvec_at(before->position);
     return depth_in(&start, began) > FH_GEOMETRY_TOLERANCE ||
-           is_pinned(among, id, body, capsule_of(after), depth);
+           is_pinned(among, id, body, capsule_of(after), depth) ||
+           is_overrun(among, id, &start, body, capsule_of(after));
 }
 
 fh_geometry_finding fh_geometry_check_among_bodies(fh_geometry *geometry, const fh_world *world,

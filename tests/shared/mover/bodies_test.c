@@ -82,7 +82,7 @@ Test(bodies, one_that_is_put_elsewhere_leaves_its_rider_behind) {
 }
 
 Test(bodies, one_shoves_a_pawn_to_a_wall_and_there_gives_way) {
-    const float speeds[] = {1, 8, 100};
+    const float speeds[] = {1, 7, 8, 100};
     for (int i = 0; i < 3 * FH_COUNT(speeds); i++) {
         fh_course *course = fh_course_open();
         fh_course_quad(course, XYZ(3, 0, -9), XYZ(3, 9, -9), XYZ(3, 9, 9), XYZ(3, 0, 9));

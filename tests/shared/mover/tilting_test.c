@@ -109,11 +109,14 @@ Test(tilting, a_platform_follows_its_path_round_or_back_with_its_rider) {
         add_slab(course)->motion =
             (fh_motion_def){.speed = 2, .pause = 1, .path = path, .path_count = 2, .loop = loop};
         fh_course_start(course, XYZ(0, 3.002, 0), 0);
+        /* It boards a slab that is already moving, and so slips a little. */
+        fh_course_run(course, 20);
+        const float slip = course->at.x - place_of(course, 1).x;
         for (int i = 0; i < 5; i++) {
             fh_course_run(course, ticks[loop][i] - course->ticks);
             fh_vec3 stop = stops[loop][i];
             assert_vec(place_of(course, 1), stop.x, stop.y + 2.75, 0, 0.001);
-            assert_vec(course->at, stop.x, stop.y + 3, 0, 0.04);
+            assert_vec(course->at, stop.x + slip, stop.y + 3.002, 0, 0.001);
         }
         fh_course_close(course);
     }
