@@ -1,5 +1,6 @@
-/* How importing and cooking grow with a level's size. It writes a terrain as OBJ and as GLB, and a
- * town of brushes as a .map, each at two sizes, and runs `foothold`, from PATH, on them. */
+/* How importing and cooking grow with a level's size. It writes a terrain as OBJ and as GLB, a town
+ * of brushes as a .map, and an OBJ of many objects, each at two sizes, and runs `foothold`, from
+ * PATH, on them. */
 #include "tests/bench/support/results.h"
 
 #include <fcntl.h>
@@ -20,6 +21,8 @@ typedef struct format {
     const char *name;
     void (*write)(FILE *file, int triangles);
     int most_triangles;
+    const char *note;
+    void (*write_materials)(FILE *file, int triangles); /* or NULL */
 } format;
 
 static int side_for(int triangles) {
@@ -51,6 +54,22 @@ static void write_obj(FILE *file, int triangles) {
         square_at(i, side, c);
         (void)fprintf(file, "f %u %u %u\nf %u %u %u\n", c[0] + 1, c[1] + 1, c[2] + 1, c[3] + 1,
                       c[4] + 1, c[5] + 1);
+    }
+}
+
+static void write_objects(FILE *file, int triangles) {
+    (void)fputs("mtllib level.mtl\n", file);
+    for (int i = 0; i < triangles; i++) {
+        int x = i % 256;
+        int z = i / 256;
+        (void)fprintf(file, "o o%d\nusemtl m%d\nv %d 0 %d\nv %d 0 %d\nv %d 0 %d\nf -3 -2 -1\n", i,
+                      i, x, z, x, z + 1, x + 1, z);
+    }
+}
+
+static void write_materials(FILE *file, int triangles) {
+    for (int i = 0; i < triangles; i++) {
+        (void)fprintf(file, "newmtl m%d\nKd %.3f %.3f 0\n", i, i % 256 / 256.0, i / 65536.0);
     }
 }
 
@@ -121,29 +140,39 @@ static bool run(char *const *arguments, cost *total) {
     return status == 0;
 }
 
+static bool save(const char *path, void (*write)(FILE *file, int triangles), int triangles) {
+    FILE *file = fopen(path, "wb");
+    if (file) {
+        write(file, triangles);
+    }
+    return file && fclose(file) == 0;
+}
+
 /* `check` reads the JSON, cooks it and builds the collision index, as a server does. */
 static bool measure(const char *folder, const format *kind, int triangles, cost *total) {
     char input[64];
     char output[64];
+    char materials[64];
     (void)snprintf(input, sizeof input, "%s/level.%s", folder, kind->name);
     (void)snprintf(output, sizeof output, "%s/level.json", folder);
-    FILE *file = fopen(input, "wb");
-    if (!file) {
-        return false;
-    }
-    kind->write(file, triangles);
-    bool ok = fclose(file) == 0 &&
+    (void)snprintf(materials, sizeof materials, "%s/level.mtl", folder);
+    bool ok = save(input, kind->write, triangles) &&
+              (!kind->write_materials || save(materials, kind->write_materials, triangles)) &&
               run((char *[]){"foothold", "level", "import", input, "-o", output, NULL}, total) &&
               run((char *[]){"foothold", "level", "check", output, NULL}, total);
     (void)remove(input);
     (void)remove(output);
+    (void)remove(materials);
     return ok;
 }
 
 int main(int argc, char **argv) {
     (void)argc;
     static const format formats[] = {
-        {"obj", write_obj, 2000000}, {"glb", write_glb, 2000000}, {"map", write_map, 600000}};
+        {"obj", write_obj, 2000000, ""},
+        {"glb", write_glb, 2000000, ""},
+        {"map", write_map, 600000, ""},
+        {"obj", write_objects, 60000, ", each an object with a material", write_materials}};
     char folder[] = "/tmp/foothold-XXXXXX";
     fh_results *results = fh_results_open(argv[0]);
     bool ok = mkdtemp(folder) != NULL;
@@ -154,8 +183,8 @@ int main(int argc, char **argv) {
         ok = measure(folder, &formats[i], most / 10, &small) &&
              measure(folder, &formats[i], most, &large);
         if (ok) {
-            fh_results_heading(results, "Importing and cooking %d triangles of .%s", most,
-                               formats[i].name);
+            fh_results_heading(results, "Importing and cooking %d triangles of .%s%s", most,
+                               formats[i].name, formats[i].note);
             fh_results_figure(results, "time", large.seconds, "s");
             fh_results_figure(results, "peak memory", large.megabytes, "MiB");
             fh_results_at_most(results, "time over that of a tenth", large.seconds / small.seconds,

@@ -148,6 +148,12 @@ Test(objects, a_near_miss_is_warned_of_and_an_everyday_name_is_not) {
     }
 }
 
+Test(objects, a_door_without_its_suffix_is_counted_as_scenery) {
+    const fh_imported *model = import_obj(GROUND "o Door.001\n", fh_obj_box(0, 0, 0, 1, 2, 1), "");
+    fh_assert_contains(model->said, "kept as scenery: 1");
+    cr_assert_null(fh_solid_named(model, "Door.001")->door);
+}
+
 Test(objects, a_curve_named_as_a_guide_becomes_a_spline_in_whatever_order_its_edges_come) {
     const fh_imported *model =
         import_obj(GROUND "o Way-guide\n", "v 0 0 0\nv 0 0 -6\nv 6 0 -6\nv 6 0 0\n",

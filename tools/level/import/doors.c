@@ -83,6 +83,7 @@ static bool name_sets(fh_import *import, fh_level_entity *const *doors, int coun
         }
         if (!door->does.linked && !is_free) {
             const char *usual = door->kind == FH_IMPORT_BUTTON ? "button" : "door";
+            usual = door->does.door.opens == FH_OPENS_STAND ? "lift" : usual;
             door->name = fh_unused_name(import, *door->name ? door->name : usual);
         }
         if (!door->name) {

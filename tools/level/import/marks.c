@@ -225,6 +225,12 @@ static void warn_of_near_miss(fh_import *import, const fh_level_entity *entity, 
     }
 }
 
+/* Too many of these are meant as scenery for a warning, but a designer may expect one to work. */
+static bool is_named_as_a_mechanism(const char *name) {
+    const mark *whole = mark_named(name, length_without_number(name));
+    return whole && (whole->kind == FH_IMPORT_DOOR || whole->action == FH_ACTION_LADDER);
+}
+
 bool fh_mark_object(fh_import *import, fh_level_entity *entity, const char *name, bool is_empty,
                     bool *has_children, fh_error *error) {
     char *bare = fh_arena_text(&import->arena, name);
@@ -263,6 +269,9 @@ bool fh_mark_object(fh_import *import, fh_level_entity *entity, const char *name
         (void)warn_of_typo(import, entity);
     } else {
         warn_of_near_miss(import, entity, is_empty);
+        return fh_import_tally(
+            import, "doors and ladders without \"-door\" or \"-ladder\", kept as scenery",
+            !is_empty && is_named_as_a_mechanism(entity->name), error);
     }
     return true;
 }
