@@ -232,6 +232,17 @@ Test(fbx, its_own_unit_axes_and_custom_properties_count) {
     (void)fh_refusal_of(fh_test_write("a.fbx", "Kaydara FBX Binary  "));
 }
 
+Test(fbx, a_node_that_is_tilted_far_keeps_its_own_axes) {
+    const char *text = fbx_with(1, 100);
+    const char *spawn = strstr(text, "Spawn','Null' {\n Properties70: {\n");
+    const fh_imported *model = fh_import_typed(
+        "a.fbx", fh_test_format("%.*sA-jumppad','Null' {\n Properties70: {\n"
+                                " P: 'Lcl Rotation','Lcl Rotation','','A',60,0,0\n%s",
+                                (int)(spawn - text), text, strstr(spawn, " P: ")));
+    fh_vec3 velocity = model->level->volumes[0].action.velocity;
+    cr_assert(fabsf(velocity.y - 5) < 0.01F && fabsf(velocity.z - 8.66F) < 0.01F);
+}
+
 Test(gltf, mistakes_are_refused_with_their_cause) {
     const char *const cases[][2] = {
         {"", "empty"},

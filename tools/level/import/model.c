@@ -15,6 +15,7 @@ typedef struct converter {
     const fh_model *model;
     const char *path;
     fh_error *error;
+    bool is_z_up; /* inside a node */
 } converter;
 
 /* In doubles, so that a node far from the origin keeps its shape. */
@@ -196,9 +197,7 @@ static void place_entity(const converter *c, const visit *here) {
     for (int i = 0; i < 3; i++) {
         axes[i] = fh_import_point(c->import, here->to_file.basis.axes[i]);
     }
-    /* An FBX file turns each node to its own up axis, and leaves the editor's axes inside it. */
-    bool is_z_up = c->model->json ? c->import->up == FH_UP_Z
-                                  : fabs(fh_dunit(axes[2]).y) > fabs(fh_dunit(axes[1]).y);
+    bool is_z_up = c->is_z_up;
     fh_dvec facing = fh_dunit(is_z_up ? axes[1] : fh_dscale(axes[2], -1));
     entity->yaw = isfinite(fh_dlength(facing)) ? fh_yaw_of(fh_dvec_narrow(facing)) : 0;
     const fh_dvec own[] = {fh_dunit(axes[0]), facing, fh_dunit(axes[is_z_up ? 2 : 1])};
@@ -306,8 +305,20 @@ static void warn_of_animations(const converter *c) {
     }
 }
 
+/* An exporter of FBX may turn every node to the file's up axis, and leave the editor's axes inside
+ * it. The file does not say so, but most things in a level stand upright. */
+static bool most_stand_on_z(const converter *c, const visit *top) {
+    double lean = 0;
+    for (unsigned i = 0; i < top->node->mNumChildren; i++) {
+        transform node = combine(&top->to_file, &top->node->mChildren[i]->mTransformation);
+        lean += fabs(fh_dunit(fh_import_point(c->import, node.basis.axes[2])).y) -
+                fabs(fh_dunit(fh_import_point(c->import, node.basis.axes[1])).y);
+    }
+    return lean > 0;
+}
+
 /* Assimp adds a root of its own, except to a glTF scene that has just one. */
-static bool add_scene(const converter *c) {
+static bool add_scene(converter *c) {
     const fh_model *model = c->model;
     visit top = {model->scene->mRootNode, .to_file.basis = fh_world_transform};
     if (!model->json) {
@@ -318,6 +329,7 @@ static bool add_scene(const converter *c) {
     if (!check_tree(c, top.node, 0, &(uint64_t){0})) {
         return false;
     }
+    c->is_z_up = model->json ? c->import->up == FH_UP_Z : most_stand_on_z(c, &top);
     warn_of_animations(c);
     if (fh_json_count(model->roots) != 1) {
         return add_children(c, model->roots, &top);
