@@ -1,10 +1,11 @@
-/* Levels: as JSON, in the cooked form that a server sends, and as a .map. */
+/* Levels: as JSON, in the cooked form that a server sends, as a .map and as an OBJ. */
 #include "tests/fuzz/targets.h"
 
 #include "shared/base/bytes.h"
 #include "shared/level/cooked.h"
 #include "shared/level/encoding.h"
 #include "tools/level/import/import.h"
+#include "tools/level/import/obj.h"
 
 #include <foothold/solo.h>
 #include <stdlib.h>
@@ -157,16 +158,18 @@ static void seed_cooked(fh_seed_sink *sink) {
 
 const fh_fuzz_target fh_fuzz_level_cooked = {"level_cooked", run_cooked, seed_cooked};
 
+static bool try_import(fh_import *import, bool is_read, fh_error *error) {
+    fh_level_def def = fh_import_level(import);
+    fh_level *level = is_read ? fh_level_create(&def, error) : NULL;
+    fh_import_free(import);
+    return try_level(level, error);
+}
+
 static bool run_map(const uint8_t *bytes, size_t size) {
     fh_import import = {0};
     fh_error error = {0};
-    fh_level *level = NULL;
-    if (fh_import_map(&import, "a.map", (const char *)bytes, size, &error)) {
-        fh_level_def def = fh_import_level(&import);
-        level = fh_level_create(&def, &error);
-    }
-    fh_import_free(&import);
-    return try_level(level, &error);
+    return try_import(&import, fh_import_map(&import, "a.map", (const char *)bytes, size, &error),
+                      &error);
 }
 
 #define BRUSH(face)                                                                                \
@@ -176,6 +179,8 @@ static bool run_map(const uint8_t *bytes, size_t size) {
 #define WORLD(brushes) "{\n\"classname\" \"worldspawn\"\n" brushes "}\n"
 #define ENTITY(kind, rest) "{\n\"classname\" \"" kind "\"\n" rest "}\n"
 #define PLAIN "{\n" BRUSH("rock 0 0 0 1 1") "}\n"
+
+#define KEY(key, value) "\"" key "\" \"" value "\"\n"
 
 static void seed_map(fh_seed_sink *sink) {
     static const char *const maps[] = {
@@ -190,6 +195,23 @@ static void seed_map(fh_seed_sink *sink) {
                     "( ( 0 0 0 0 0 ) ( 0 64 0 0 1 ) ( 0 128 0 0 2 ) )\n"
                     "( ( 64 0 64 1 0 ) ( 64 64 64 1 1 ) ( 64 128 64 1 2 ) )\n"
                     "( ( 128 0 0 2 0 ) ( 128 64 0 2 1 ) ( 128 128 0 2 2 ) )\n)\n}\n}\n"),
+        WORLD(PLAIN) ENTITY("func_door", KEY("targetname", "a") KEY("spawnflags", "1") PLAIN)
+            ENTITY("func_button", KEY("target", "b") KEY("angle", "-2") PLAIN)
+                ENTITY("trigger_relay", KEY("targetname", "b") KEY("target", "a") KEY("delay", "1"))
+                    ENTITY("func_door_rotating",
+                           KEY("distance", "80") "{\n" BRUSH("origin 0 0 0 1 1") "}\n" PLAIN),
+        WORLD(PLAIN) ENTITY("func_train", KEY("target", "a") PLAIN)
+            ENTITY("path_corner", KEY("targetname", "a") KEY("target", "b") KEY("wait", "1"))
+                ENTITY("path_corner", KEY("targetname", "b") KEY("origin", "0 90 9"))
+                    ENTITY("trigger_teleport", KEY("target", "b") PLAIN)
+                        ENTITY("trigger_push", KEY("angles", "-60 0 0") KEY("speed", "50") PLAIN),
+        WORLD(PLAIN) ENTITY("func_group", KEY("_tb_type", "_tb_group") KEY("_tb_id", "1"))
+            ENTITY("foothold_body",
+                   KEY("targetname", "a") KEY("_tb_group", "1") KEY("shape", "capsule") PLAIN)
+                ENTITY("foothold_hinge", KEY("body", "a") KEY("axis", "x") KEY("limits", "-9 9"))
+                    ENTITY("foothold_platform",
+                           KEY("swing", "9") KEY("pivot", "a") KEY("move", "1 0 0") PLAIN)
+                        ENTITY("foothold_jumppad", KEY("target", "a") PLAIN),
     };
     for (int i = 0; i < FH_COUNT(maps); i++) {
         sink(maps[i], strlen(maps[i]));
@@ -197,3 +219,41 @@ static void seed_map(fh_seed_sink *sink) {
 }
 
 const fh_fuzz_target fh_fuzz_map = {"map", run_map, seed_map};
+
+/* A material file would be read from the disk, at whatever path the input makes up. */
+static bool names_a_file(const uint8_t *bytes, size_t size) {
+    char *text = fh_fuzz_text(bytes, size);
+    fh_obj obj = {0};
+    fh_error error;
+    bool names = fh_obj_parse("a.obj", text, size, &obj, &error) && obj.libraries.count > 0;
+    fh_obj_free(&obj);
+    free(text);
+    return names;
+}
+
+static bool run_obj(const uint8_t *bytes, size_t size) {
+    if (names_a_file(bytes, size)) {
+        return false;
+    }
+    fh_import import = {0};
+    fh_error error = {0};
+    char *text = fh_fuzz_text(bytes, size);
+    bool is_sound =
+        try_import(&import, fh_import_obj(&import, "a.obj", text, size, &error), &error);
+    free(text);
+    return is_sound;
+}
+
+#define PYRAMID                                                                                    \
+    "v 0 0 0\nv 1 0 0\nv 0 2 0\nv 0 0 1\nf -4 -2 -3\nf -4 -3 -1\nf -4 -1 -2\nf -3 -2 -1\n"
+
+static void seed_obj(fh_seed_sink *sink) {
+    static const char model[] =
+        "# a comment\no Floor\nusemtl stone\nv -9 0 -9\nv -9 0 9\nv 9 0 9\nv 1 0 0.5\nf 1/1 2//2 "
+        "\\\n 3 4\n"
+        "o Gate-door\n" PYRAMID "g UCX_Gate_00\n" PYRAMID "o Crate-rigid.001\n" PYRAMID
+        "o Rungs-ladder\n" PYRAMID "o Way-guide\nl 1 2 3\n";
+    sink(model, strlen(model));
+}
+
+const fh_fuzz_target fh_fuzz_obj = {"obj", run_obj, seed_obj};
