@@ -10,8 +10,10 @@
 #include <string.h>
 
 #define CALM_SPEED 0.05F
-/* The share of its speed that a jointed body loses in a second, so that a swing comes to rest. */
-#define JOINT_DRAG 0.2F
+/* So that a swing comes to rest, a hung body loses this share of its speed in a second, and this
+ * many metres a second more. */
+#define JOINT_DRAG 0.15F
+#define JOINT_FRICTION 0.05F
 
 enum { SUBSTEPS_A_SECOND = 480, MOST_SUBSTEPS_OF_A_FORCE = 10, CALMS_A_SECOND = 2 };
 
@@ -55,6 +57,21 @@ static void load_joints(fh_body_island *island) {
     }
 }
 
+/* Spreads from the world along the joints. */
+static void find_hung(fh_body_island *island) {
+    island->still.is_hung = true;
+    for (bool has_spread = true; has_spread;) {
+        has_spread = false;
+        for (int i = 0; i < 2 * island->joint_count; i++) {
+            fh_rigid *const *ends =
+                island->joints[i < island->joint_count ? i : 2 * island->joint_count - 1 - i].ends;
+            if (ends[0]->is_hung != ends[1]->is_hung) {
+                has_spread = ends[0]->is_hung = ends[1]->is_hung = true;
+            }
+        }
+    }
+}
+
 static void load(fh_body_island *island, fh_roster *roster, int index) {
     const int tick_rate = roster->world->tick_rate;
     island->roster = roster;
@@ -72,10 +89,17 @@ static void load(fh_body_island *island, fh_roster *roster, int index) {
     island->still.origin = island->rigids[0].origin;
     island->still.rotation = fh_quat_identity();
     load_joints(island);
+    find_hung(island);
     fh_pawns_load(island);
 }
 
 /* ---- Forces ---- */
+
+static float surface_speed(const fh_rigid *rigid) {
+    return sqrtf(fh_lanes_square(rigid->velocity.linear)) +
+           sqrtf(fh_lanes_square(rigid->velocity.angular)) *
+               (rigid->core_reach + rigid->shape.radius);
+}
 
 static void drive(fh_body_island *island, int place, float gravity, float seconds) {
     const int index = island->members[place];
@@ -106,7 +130,8 @@ static void find_forces(fh_body_island *island, float seconds) {
     for (int place = 0; place < island->body_count; place++) {
         fh_rigid *rigid = &island->rigids[place];
         rigid->pull = (fh_twist){{0, -gravity * substep, 0, 0}};
-        float drag = rigid->is_jointed ? JOINT_DRAG : 0;
+        float drag =
+            rigid->is_hung ? JOINT_DRAG + JOINT_FRICTION / (surface_speed(rigid) + CALM_SPEED) : 0;
         if (island->world->cooked->water_count > 0) {
             drag += fh_float_in_water(island->world, rigid, gravity, seconds, substep);
         }
@@ -123,10 +148,7 @@ static void find_forces(fh_body_island *island, float seconds) {
 
 /* Bodies that are being parted move without any velocity. */
 static bool is_calm(const fh_rigid *rigid, float tick_seconds) {
-    float speed = fh_max(sqrtf(fh_lanes_square(rigid->velocity.linear)),
-                         fh_length(rigid->shift) / tick_seconds);
-    float spin = sqrtf(fh_lanes_square(rigid->velocity.angular));
-    return speed + spin * (rigid->core_reach + rigid->shape.radius) < CALM_SPEED;
+    return surface_speed(rigid) < CALM_SPEED && fh_length(rigid->shift) < CALM_SPEED * tick_seconds;
 }
 
 static void store_body(const fh_body_island *island, int place) {

@@ -1,10 +1,10 @@
 /* One tick of one island: a pure function of the world, its bodies' states, and its pawns.
  *
- *     unpack the states
- *     about every 60th of a second:    gravity, water and vehicles give their forces
- *         in one pass, or in more if something is fast:    find the contacts, and guess their
- * impulses 480 times a second:    apply the forces, solve, move, and relax pack the states, and
- * sleep if all have been calm for long enough
+ * 1. The states are unpacked.
+ * 2. About every 60th of a second, gravity, water and vehicles give their forces.
+ * 3. Those hold for one pass, or for more if something is fast. A pass finds the contacts, guesses
+ *    their impulses, and runs substeps, of which there are 480 in a second.
+ * 4. The states are packed, and the island sleeps if all of it has been calm for long enough.
  *
  * The struct is one worker's scratch memory. */
 #ifndef FH_PHYSICS_ISLAND_H
@@ -25,8 +25,9 @@ typedef struct fh_island_pawn {
     fh_rigid *capsule;
     fh_rigid *base, *weight; /* both NULL unless it stands on one of this island's bodies */
     fh_vec3 first_velocity, wanted_velocity;
-    float felt_mass; /* the most that it has for any body that it meets */
-    fh_vec3 impulse; /* from bodies, so far */
+    float felt_mass;              /* the most that it has for any body that it meets */
+    fh_vec3 impulse;              /* from bodies, so far */
+    int first_solid, solid_count; /* its manifolds with solids, in this pass */
 } fh_island_pawn;
 
 typedef struct fh_body_island {

@@ -12,6 +12,8 @@
 #define STRAY_RADII 0.25F
 #define SHOWN_GAP 0.005F
 
+enum { MOST_CONTACT_ROUNDS = 12, BUNDLES_A_BLOW = 64 };
+
 /* ---- Planning ---- */
 
 /* Returns how many of the `left` substeps the pass is to have. */
@@ -92,6 +94,16 @@ static void move(fh_rigid *rigids, int count, float seconds) {
     }
 }
 
+/* One round leaves a blow half passed on, so that a crate hops when a pawn lands on it. More are
+ * run as far as the size of the island allows. */
+static void solve_contacts(fh_body_island *island, bool (*run_round)(fh_bundle *, int, float)) {
+    int rounds = fh_clamp_int(BUNDLES_A_BLOW / (island->bundle_count + 1), 1, MOST_CONTACT_ROUNDS);
+    while (run_round(island->bundles, island->bundle_count, island->substep_seconds) &&
+           rounds > 1) {
+        rounds--;
+    }
+}
+
 /* False if it was taken back. */
 static bool run_substep(fh_body_island *island, bool may_take_back) {
     const float seconds = island->substep_seconds;
@@ -100,14 +112,15 @@ static bool run_substep(fh_body_island *island, bool may_take_back) {
     for (int i = 0; i < island->joint_count; i++) {
         fh_joint_solve(&island->joints[i], seconds, true);
     }
-    fh_bundles_push(island->bundles, island->bundle_count, seconds);
+    solve_contacts(island, fh_bundles_push);
     if (may_take_back && strays(island)) {
         take_back(island);
         return false;
     }
     move(island->rigids, island->rigid_count, seconds);
     move(island->platforms, island->platform_count, seconds);
-    fh_bundles_relax(island->bundles, island->bundle_count, seconds);
+    solve_contacts(island, fh_bundles_relax);
+    fh_bundles_tally(island->bundles, island->bundle_count);
     for (int i = island->joint_count - 1; i >= 0; i--) {
         fh_joint_measure(&island->joints[i]);
         fh_joint_solve(&island->joints[i], seconds, false);

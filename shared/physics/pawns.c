@@ -12,6 +12,10 @@
 #define HEAVIEST_PUSHER 16.0F
 /* A low body with this share of the pawn's mass is stepped onto, and a lighter one is kicked. */
 #define LIGHTEST_STEP 0.25F
+/* How far ahead of itself it keeps what it kicks, or its own step would climb onto that. */
+#define KICK_GAP 0.03F
+/* The cosine within which a solid is behind a pawn that a body presses on. */
+#define BACKING 0.7F
 #define GROUND_NORMAL 0.7F
 #define GROUND_GAP 0.01F
 #define SLOWEST_KNOCK 0.25F
@@ -130,10 +134,17 @@ static void follow_slope(fh_island_pawn *pawn, const fh_manifold *ground) {
 }
 
 void fh_pawns_meet_ground(fh_body_island *island) {
+    for (int i = 0; i < island->pawn_count; i++) {
+        island->pawns[i].solid_count = 0;
+    }
     for (int i = island->manifold_count - 1;
-         i >= 0 && island->substeps_done == 0 && island->manifolds[i].a->kind == FH_RIGID_CAPSULE;
-         i--) {
-        follow_slope(pawn_of(island, island->manifolds[i].a), &island->manifolds[i]);
+         i >= 0 && island->manifolds[i].a->kind == FH_RIGID_CAPSULE; i--) {
+        fh_island_pawn *pawn = pawn_of(island, island->manifolds[i].a);
+        pawn->first_solid = i;
+        pawn->solid_count++;
+        if (island->substeps_done == 0) {
+            follow_slope(pawn, &island->manifolds[i]);
+        }
     }
     for (int i = 0; i < island->pawn_count; i++) {
         if (island->pawns[i].weight) {
@@ -143,8 +154,7 @@ void fh_pawns_meet_ground(fh_body_island *island) {
     }
 }
 
-static bool is_stepped_onto(const fh_island_pawn *pawn, const fh_rigid *body,
-                            const fh_patch *patch) {
+static bool is_low(const fh_island_pawn *pawn, const fh_rigid *body, const fh_patch *patch) {
     const fh_collider *shape = &pawn->capsule->shape;
     float top = patch->points[0].at.y;
     for (int i = 1; i < patch->count; i++) {
@@ -152,31 +162,57 @@ static bool is_stepped_onto(const fh_island_pawn *pawn, const fh_rigid *body,
     }
     top += shape->half.y + shape->radius + body->shape.radius * (1 - patch->normal.y) -
            patch->normal.y * fh_patch_gap(patch);
-    return patch->normal.y > GROUND_NORMAL ||
-           (top <= pawn->proxy->step_height && body->mass >= LIGHTEST_STEP * pawn->proxy->mass);
+    return top <= pawn->proxy->step_height;
 }
 
 /* A walker's round foot would otherwise press what is low into the ground, and ride up over it. */
-static void level_out(fh_patch *patch) {
-    const float across = fh_length(fh_flat(patch->normal));
+static void level_out(fh_patch *patch, const fh_rigid *body) {
+    const float across = fh_length(fh_flat(patch->normal)), upward = patch->normal.y;
     patch->normal = fh_scale(fh_flat(patch->normal), 1 / across);
     for (int i = 0; i < patch->count; i++) {
+        patch->points[i].at.y -= (patch->points[i].gap + body->shape.radius) * upward;
         patch->points[i].gap /= across;
     }
+}
+
+static bool is_backed(const fh_body_island *island, const fh_island_pawn *pawn, fh_vec3 normal) {
+    for (int i = pawn->first_solid; i < pawn->first_solid + pawn->solid_count; i++) {
+        if (fh_dot(fh_vec_of(island->manifolds[i].normal), normal) < -BACKING) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* False if the pawn's own step will take it onto the body. */
+static bool fit_to_walker(const fh_island_pawn *pawn, const fh_rigid *body, fh_patch *patch) {
+    const bool is_below_step = is_low(pawn, body, patch);
+    if (patch->normal.y > GROUND_NORMAL ||
+        (is_below_step && body->mass >= LIGHTEST_STEP * pawn->proxy->mass)) {
+        return false;
+    }
+    if (patch->normal.y > 0) {
+        level_out(patch, body);
+    }
+    for (int i = 0; i < patch->count && is_below_step && pawn->proxy->is_moving; i++) {
+        patch->points[i].at.y = fh_rigid_offset(pawn->capsule, body).y;
+        patch->points[i].gap -= KICK_GAP;
+    }
+    return true;
 }
 
 void fh_pawns_meet_body(fh_body_island *island, fh_rigid *capsule, fh_rigid *body,
                         fh_patch *patch) {
     fh_island_pawn *pawn = pawn_of(island, capsule);
-    if (body == pawn->base || (pawn->proxy->is_grounded && is_stepped_onto(pawn, body, patch))) {
+    if (body == pawn->base || (pawn->proxy->is_grounded && !fit_to_walker(pawn, body, patch))) {
         return;
-    }
-    if (pawn->proxy->is_grounded && patch->normal.y > 0) {
-        level_out(patch);
     }
     fh_manifold *manifold = fh_island_add_manifold(island, capsule, body, patch);
     if (manifold) {
-        const float mass = fh_min(capsule->mass, HEAVIEST_PUSHER * body->mass);
+        /* With a wall behind it, it must be able to stop any body. */
+        const float mass = body->mass > capsule->mass && is_backed(island, pawn, patch->normal)
+                               ? body->mass
+                               : fh_min(capsule->mass, HEAVIEST_PUSHER * body->mass);
         manifold->inverse_masses[0] = 1 / mass;
         pawn->felt_mass = fh_max(pawn->felt_mass, mass);
     }

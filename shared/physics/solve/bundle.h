@@ -40,8 +40,8 @@ typedef struct fh_bundle {
     fh_lanes friction, rolling_friction, restitution;
     fh_lanes twist_friction; /* the most torque, for a unit of load */
     fh_lanes slide_mass, twist_mass, roll_mass;
-    fh_lanes slips[2]; /* since the pass began */
-    fh_lanes total;    /* of the points' impulses, over the pass */
+    fh_lanes slips[2];    /* since the pass began */
+    fh_lanes load, total; /* the sum of the points' impulses, in this substep and over the pass */
     fh_point_row points[FH_PATCH_POINTS];
     fh_row slide[2], twist, roll[2];
 } fh_bundle;
@@ -50,15 +50,19 @@ typedef struct fh_bundle {
 #define FH_GATHER(from, member)                                                                    \
     fh_wide_of((from)[0]->member, (from)[1]->member, (from)[2]->member, (from)[3]->member)
 
-/* Returns how many bundles it made, and sets `is_short` if some manifolds found no room. `still` is
- * a solid at rest, for the lanes that are not used. */
+/* Those with solids come first. Returns how many bundles it made, and sets `is_short` if some
+ * manifolds found no room. `still` is a solid at rest, for the lanes that are not used. */
 int fh_bundles_make(fh_manifold *manifolds, int count, fh_rigid *still, fh_bundle *bundles,
                     bool *is_short);
 
+/* These two run one round, and return whether it changed some speed so much that another is worth
+ * running. */
 /* Before the bodies move in a substep: stops them closing, and pushes apart those that overlap. */
-void fh_bundles_push(fh_bundle *bundles, int count, float seconds);
+bool fh_bundles_push(fh_bundle *bundles, int count, float seconds);
 /* After they have moved: takes back the speed that pushing apart gave them. */
-void fh_bundles_relax(fh_bundle *bundles, int count, float seconds);
+bool fh_bundles_relax(fh_bundle *bundles, int count, float seconds);
+/* As a substep ends. */
+void fh_bundles_tally(fh_bundle *bundles, int count);
 /* After the last substep: makes what struck rebound, and fills in the manifolds' results. */
 void fh_bundles_finish(fh_bundle *bundles, int count);
 

@@ -183,18 +183,28 @@ static bool place(fh_manifold *manifold, fh_bundle *bundles, int *first_open, in
     return true;
 }
 
-int fh_bundles_make(fh_manifold *manifolds, int count, fh_rigid *still, fh_bundle *bundles,
-                    bool *is_short) {
-    int made = 0, first_open = 0;
+/* Places the manifolds that are with solids, or else the others, after the bundles made so far. */
+static bool place_all(fh_manifold *manifolds, int count, bool with_solids, fh_bundle *bundles,
+                      int *made) {
+    bool has_room = true;
+    int first_open = *made;
     /* A bundle costs as much as its largest manifold, so like goes with like. */
     for (int points = FH_PATCH_POINTS; points > 0; points--) {
         for (int i = 0; i < count; i++) {
             if (manifolds[i].count == points &&
-                !place(&manifolds[i], bundles, &first_open, &made)) {
-                *is_short = true;
+                (manifolds[i].b->kind == FH_RIGID_SOLID) == with_solids) {
+                has_room &= place(&manifolds[i], bundles, &first_open, made);
             }
         }
     }
+    return has_room;
+}
+
+int fh_bundles_make(fh_manifold *manifolds, int count, fh_rigid *still, fh_bundle *bundles,
+                    bool *is_short) {
+    int made = 0;
+    *is_short = !place_all(manifolds, count, true, bundles, &made);
+    *is_short |= !place_all(manifolds, count, false, bundles, &made);
     fh_manifold nothing = {0};
     for (int i = 0; i < made; i++) {
         fh_bundle *bundle = &bundles[i];

@@ -103,10 +103,12 @@ FH_LANES_INLINE fh_lanes solve_points_once(fh_bundle *bundle, motion *now, const
 /* Returns the load: the sum of the points' impulses. A blow gets more rounds, since after one a
  * crate that lands flat is turning, and friction would send it aside. */
 FH_LANES_INLINE fh_lanes solve_points(fh_bundle *bundle, motion *now, const softness *soft,
-                                      float rate) {
+                                      float rate, bool *is_shaken) {
     for (int round = 0; round < IMPACT_ROUNDS; round++) {
         const fh_lanes change = solve_points_once(bundle, now, soft, rate);
-        if (bundle->point_count == 1 || !fh_any(change * change > SETTLED_SPEED * SETTLED_SPEED)) {
+        const bool is_blow = fh_any(change * change > SETTLED_SPEED * SETTLED_SPEED);
+        *is_shaken |= is_blow;
+        if (!is_blow || bundle->point_count == 1) {
             break;
         }
     }
@@ -154,15 +156,20 @@ FH_LANES_INLINE void note_touches(fh_bundle *bundle) {
     }
 }
 
-void fh_bundles_push(fh_bundle *bundles, int count, float seconds) {
+/* The solids come last, so that a light body that is squeezed sinks into what squeezes it, and not
+ * into the wall. */
+bool fh_bundles_push(fh_bundle *bundles, int count, float seconds) {
     const softness soft = softness_of(seconds);
     const float rate = 1 / seconds;
-    for (fh_bundle *bundle = bundles; bundle < bundles + count; bundle++) {
+    bool is_shaken = false;
+    for (int i = count - 1; i >= 0; i--) {
+        fh_bundle *bundle = &bundles[i];
         motion now = load(bundle);
-        solve_friction(bundle, &now, solve_points(bundle, &now, &soft, rate), rate / 2);
+        solve_friction(bundle, &now, solve_points(bundle, &now, &soft, rate, &is_shaken), rate / 2);
         note_touches(bundle);
         store(bundle, &now);
     }
+    return is_shaken;
 }
 
 /* Gaps and slips follow from how far the bodies have gone, as speeds do from their velocities. */
@@ -182,17 +189,24 @@ FH_LANES_INLINE void measure(fh_bundle *bundle) {
 }
 
 /* In the other order, so that neither end of a chain of contacts is favoured. */
-void fh_bundles_relax(fh_bundle *bundles, int count, float seconds) {
+bool fh_bundles_relax(fh_bundle *bundles, int count, float seconds) {
     const float rate = 1 / seconds;
-    for (int i = count - 1; i >= 0; i--) {
-        fh_bundle *bundle = &bundles[i];
+    bool is_shaken = false;
+    for (fh_bundle *bundle = bundles; bundle < bundles + count; bundle++) {
         measure(bundle);
         motion now = load(bundle);
-        const fh_lanes sum = solve_points(bundle, &now, NULL, rate);
+        const fh_lanes sum = solve_points(bundle, &now, NULL, rate, &is_shaken);
         solve_friction(bundle, &now, sum, 0);
         note_touches(bundle);
         store(bundle, &now);
-        bundle->total += sum;
+        bundle->load = sum;
+    }
+    return is_shaken;
+}
+
+void fh_bundles_tally(fh_bundle *bundles, int count) {
+    for (int i = 0; i < count; i++) {
+        bundles[i].total += bundles[i].load;
     }
 }
 

@@ -5,6 +5,8 @@
 #define CORRECTION_RATE 80.0F /* the speed asked for, for each metre or radian of error */
 /* In metres or radians a second, so that a body that is placed far from its joint is not flung. */
 #define FASTEST_CORRECTION 4.0F
+/* Of the last impulses, to start from. With all of them, a chain rings like a spring. */
+#define WARM_SHARE 0.75F
 
 enum { BALL_ROWS = 3, HINGE_ROWS = 5, LIMIT_ROW = 5 };
 
@@ -140,7 +142,7 @@ static void apply(fh_joint *joint, const float impulses[FH_JOINT_ROWS]) {
 void fh_joint_warm(fh_joint *joint) {
     float impulses[FH_JOINT_ROWS];
     for (int i = 0; i < FH_JOINT_ROWS; i++) {
-        impulses[i] = joint->rows[i].impulse;
+        impulses[i] = joint->rows[i].impulse *= WARM_SHARE;
     }
     apply(joint, impulses);
 }

@@ -35,7 +35,7 @@ void fh_joint_init(fh_joint *joint, const fh_joint_form *form, fh_rigid *const e
                    const fh_body_form *const forms[2]);
 /* Brings the rows to where the bodies now are. */
 void fh_joint_measure(fh_joint *joint);
-/* Gives the impulses of the last substep again. */
+/* Gives most of the impulses of the last substep again. */
 void fh_joint_warm(fh_joint *joint);
 /* Only if it `corrects` does it pull back together what has come apart. */
 void fh_joint_solve(fh_joint *joint, float seconds, bool corrects);

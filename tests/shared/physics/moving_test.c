@@ -151,12 +151,6 @@ static void thin_room(bool is_mesh) {
     }
 }
 
-static fh_vec3 random_vec(fh_random *random, float size) {
-    float x = (float)fh_random_between(random, -size, size);
-    float y = (float)fh_random_between(random, -size, size);
-    return fh_vec(x, y, (float)fh_random_between(random, -size, size));
-}
-
 static bool is_in_room(int index) {
     const fh_vec3 at = scene_position(&own, index);
     return fabsf(at.x) < 3 && fabsf(at.y) < 3 && fabsf(at.z) < 3;
@@ -178,12 +172,12 @@ Test(moving, none_of_a_thousand_shots_passes_a_thin_wall) {
         for (int shot = 0; shot < 250; shot++) {
             own.bodies[0] = (fh_physics_body){1 + shot % 5};
             fh_body_state *state = &own.bodies[0].state;
-            state->pose.position = fh_point_offset((fh_point){0}, random_vec(&random, 2));
-            fh_vec3 axis = fh_unit(random_vec(&random, 1));
+            state->pose.position = fh_point_offset((fh_point){0}, scene_random_vec(&random, 2));
+            fh_vec3 axis = fh_unit(scene_random_vec(&random, 1));
             fh_pack_rotation(fh_quat_about(axis, (float)shot * 37), state->pose.rotation);
-            fh_pack_vec(fh_scale(fh_unit(random_vec(&random, 1)), shot % 3 ? 100 : 40),
+            fh_pack_vec(fh_scale(fh_unit(scene_random_vec(&random, 1)), shot % 3 ? 100 : 40),
                         FH_BODY_SPEED_UNITS, INT32_MAX, state->velocity);
-            fh_pack_vec(random_vec(&random, 20), FH_BODY_SPEED_UNITS, INT32_MAX,
+            fh_pack_vec(scene_random_vec(&random, 20), FH_BODY_SPEED_UNITS, INT32_MAX,
                         state->angular_velocity);
             scene_run(&own, 0.25);
             cr_assert(is_in_room(0), "shot %d in room %d", shot, room);

@@ -2,6 +2,7 @@
 
 #include "shared/physics/solve/rigid.h"
 #include "shared/world/bodies.h"
+#include "shared/world/timeline.h"
 #include "tests/support/rig.h"
 
 #include <stdlib.h>
@@ -73,7 +74,7 @@ void scene_pile(scene *own, int count, uint64_t seed, const char *more) {
     }
 }
 
-fh_level *scene_level(const scene *own) {
+static fh_level *scene_level(const scene *own) {
     const char *lists[SCENE_LISTS];
     for (int i = 0; i < SCENE_LISTS; i++) {
         lists[i] = own->lists[i] ? own->lists[i] : "";
@@ -107,19 +108,66 @@ void scene_open(scene *own) {
     }
 }
 
+scene_pawn *scene_spawn(scene *own, fh_vec3 at) {
+    own->workspace = own->workspace ? own->workspace : fh_workspace_create(0, NULL);
+    cr_assert(own->workspace && own->pawn_count < SCENE_PAWNS);
+    scene_pawn *pawn = &own->pawns[own->pawn_count++];
+    fh_state_spawn(own->world, (fh_pawn_id)own->pawn_count, fh_point_at(AT(at)), 0, 1,
+                   &pawn->state);
+    return pawn;
+}
+
 void scene_close(scene *own) {
     for (int i = 0; i < SCENE_LISTS; i++) {
         free(own->lists[i]);
     }
     fh_world_destroy(own->world);
     fh_body_stepper_destroy(own->stepper);
+    fh_workspace_destroy(own->workspace);
     free(own->bodies);
     *own = (scene){.tick_rate = own->tick_rate,
                    .origin = {own->origin[0], own->origin[1], own->origin[2]}};
 }
 
+static void wake(scene *own, fh_solid_id solid) {
+    const fh_body_id body = fh_body_of_solid(solid);
+    if (body && fh_body_sleeps(&own->bodies[body - 1].state)) {
+        own->bodies[body - 1].state.calm_ticks = 0;
+    }
+}
+
+static void step_pawn(scene *own, int index) {
+    scene_pawn *pawn = &own->pawns[index];
+    const fh_rules *rules = fh_world_rules(own->world);
+    const fh_solid_id base = pawn->state.core.base;
+    fh_command command;
+    fh_step_result result;
+    (void)fh_accumulator_add(&pawn->accumulator, rules, &fh_input_block, &pawn->input, NULL);
+    fh_accumulator_take(&pawn->accumulator, rules, own->tick_rate, fh_world_tick(own->world),
+                        &command);
+    pawn->input.jump = pawn->input.dash = pawn->input.use = false;
+    fh_step_pawn(own->world, own->workspace, (fh_pawn_id)index + 1, &pawn->state, &command,
+                 &pawn->external, &result);
+    if (result.fault) {
+        cr_assert_fail("%s", result.fault);
+    }
+    if (pawn->state.core.base != base) {
+        wake(own, base);
+        wake(own, pawn->state.core.base);
+    }
+}
+
 void scene_tick(scene *own) {
-    fh_step_bodies(own->stepper, own->world, own->bodies, own->count, NULL, 0, NULL);
+    fh_body_pawn pawns[SCENE_PAWNS];
+    for (int i = 0; i < own->pawn_count; i++) {
+        scene_pawn *pawn = &own->pawns[i];
+        fh_external_clear(&pawn->external);
+        pawns[i] = (fh_body_pawn){(fh_pawn_id)i + 1, &pawn->state, &pawn->external.bodies};
+    }
+    fh_step_bodies(own->stepper, own->world, own->bodies, own->count, pawns, own->pawn_count, NULL);
+    for (int i = 0; i < own->pawn_count; i++) {
+        step_pawn(own, i);
+    }
     fh_world_seek(own->world, fh_world_tick(own->world) + 1);
     for (int i = 0; i < own->count; i++) {
         if (own->bodies[i].fault) {
@@ -159,6 +207,19 @@ fh_quat scene_rotation(const scene *own, int index) {
     return fh_unpack_rotation(own->bodies[index].state.pose.rotation);
 }
 
+fh_vec3 scene_up(const scene *own, int index) {
+    return fh_rotate(scene_rotation(own, index), fh_vec(0, 1, 0));
+}
+
+fh_vec3 scene_pawn_position(const scene *own, const scene_pawn *pawn) {
+    return fh_between(fh_point_at(own->origin[0], own->origin[1], own->origin[2]),
+                      pawn->state.core.position);
+}
+
+fh_pawn scene_view(const scene *own, const scene_pawn *pawn) {
+    return fh_state_view(own->world, (fh_pawn_id)(pawn - own->pawns) + 1, &pawn->state);
+}
+
 double scene_energy(const scene *own) {
     double energy = 0;
     for (int i = 0; i < own->count; i++) {
@@ -175,4 +236,10 @@ double scene_energy(const scene *own) {
         energy += (inertia.x * w.x * w.x + inertia.y * w.y * w.y + inertia.z * w.z * w.z) / 2;
     }
     return energy;
+}
+
+fh_vec3 scene_random_vec(fh_random *random, float size) {
+    const float x = (float)fh_random_between(random, -size, size);
+    const float y = (float)fh_random_between(random, -size, size);
+    return fh_vec(x, y, (float)fh_random_between(random, -size, size));
 }
