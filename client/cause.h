@@ -1,27 +1,11 @@
 /* A cause is named only if two replays bear it out. Stepping the last confirmed state with what the
  * client assumed, in the world as it then knew it, must give the prediction, and stepping with what
  * the server fed it must give the server's state. At the tick where the two part, one kind of the
- * server's input at a time is put in place of the client's, and the kind that matters is blamed.
- *
- * The own pawn's objects are replayed with it both times, so that a fault in one of their steps is
- * unexplained too, and does not pass for an object's effect. That needs a pawn which was not
- * disturbed: see shared/sim/object_step.h. */
+ * server's input at a time is put in place of the client's, and the kind that matters is blamed. */
 #ifndef FH_CLIENT_CAUSE_H
 #define FH_CLIENT_CAUSE_H
 
-#include "client/connection/replication.h"
-#include "client/history.h"
-#include "client/inspect.h"
-
-/* These functions leave the world at another tick and revision. */
-typedef struct fh_cause_check {
-    const fh_history *history;
-    const fh_replication *replication;
-    fh_workspace *workspace;
-    /* These hear of whatever is unexplained. */
-    const fh_client_probes *probes;
-    fh_logger logger;
-} fh_cause_check;
+#include "client/evidence.h"
 
 /* The first replay, up to the state `until`. If that is not what was predicted, it returns false
  * and describes the first difference in `correction`, as unexplained. */
@@ -30,9 +14,5 @@ bool fh_check_prediction(const fh_cause_check *check, fh_tick until, fh_correcti
  * it. Gives `correction` its cause and the first field that differs. */
 void fh_prove_cause(const fh_cause_check *check, const fh_kept_snapshot *snapshot,
                     fh_correction *correction);
-/* The second replay for the objects alone, which the function above includes. It fails as the first
- * does. */
-bool fh_check_objects(const fh_cause_check *check, const fh_kept_snapshot *snapshot,
-                      fh_correction *correction);
 
 #endif

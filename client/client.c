@@ -49,6 +49,7 @@ static void predict_and_send(fh_client *client, fh_client_match *match, double s
 static void present(fh_client *client, fh_client_match *match, double seconds) {
     if (fh_client_running(client)) {
         fh_view_advance(&match->view, seconds);
+        fh_body_view_advance(&match->body_view, seconds);
         fh_own_objects_advance(&match->own_objects, seconds);
         fh_events_advance(&match->events);
         fh_prediction_end_frame(&match->prediction);
@@ -110,7 +111,9 @@ void fh_client_update(fh_client *client, double now) {
 
 void fh_client_match_destroy(fh_client_match *match) {
     if (match) {
-        fh_sim_free(&match->prediction.sim);
+        fh_prediction_free(&match->prediction);
+        fh_replication_free(&match->replication);
+        free(match->body_view.bodies.items);
         fh_interpolation_free(&match->view.interpolation);
         free(match->events.remote.items);
         fh_world_destroy(match->world);
@@ -135,11 +138,12 @@ static fh_client_match *create_match(fh_client *client) {
     match->view =
         (fh_view){&client->clock,    &prediction->history, &prediction->sim,
                   &client->switches, &match->events,       {&client->codecs, client->join.offer}};
-    match->own_objects.view = &match->view;
+    match->own_objects.view = match->body_view.view = &match->view;
     match->own_objects.replicas = &client->replicas;
-    *prediction = (fh_prediction){
-        &client->input, &client->aims, &match->replication, &client->clock, &match->view,
-        &match->events, &client->def,  &client->probes,     &client->stats, &match->own_objects};
+    *prediction =
+        (fh_prediction){&client->input, &client->aims,       &match->replication, &client->clock,
+                        &match->view,   &match->events,      &client->def,        &client->probes,
+                        &client->stats, &match->own_objects, &match->body_view};
     if (!fh_replication_init(&match->replication) ||
         !fh_prediction_init(prediction, match->world, &match->arena)) {
         fh_client_match_destroy(match);
@@ -202,6 +206,7 @@ static bool read_snapshot(fh_client *client, fh_client_match *match, fh_stream *
         bool is_newest = snapshot->sequence > newest_before;
         if (is_newest) {
             fh_events_receive(&match->events, snapshot);
+            fh_body_view_receive(&match->body_view, snapshot);
         }
         fh_view_receive(&match->view, snapshot, is_newest, client->def.name);
         is_valid = receive_repeated_changes(match->world, &snapshot->changes);

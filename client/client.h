@@ -15,6 +15,7 @@ typedef struct fh_client_match {
     fh_prediction prediction;
     fh_view view;
     fh_own_objects own_objects;
+    fh_body_view body_view;
     fh_client_events events;
 } fh_client_match;
 

@@ -1,6 +1,7 @@
 #include "client/events.h"
 
 #include "shared/base/assert.h"
+#include "shared/sim/impact.h"
 
 #include <string.h>
 
@@ -14,9 +15,11 @@ typedef struct remote_event {
 
 static void deliver(fh_client_events *events, fh_pawn_id pawn, fh_timed_event timed,
                     fh_certainty certainty) {
-    fh_event event = fh_event_from_step(events->world, pawn, timed.tick, timed.event);
+    bool is_impact = timed.event.type == FH_IMPACT_EVENT;
+    fh_event event = is_impact ? fh_event_from_impact(timed.tick, timed.event)
+                               : fh_event_from_step(events->world, pawn, timed.tick, timed.event);
     event.certainty = certainty;
-    event.object = timed.object;
+    event.object = is_impact ? 0 : timed.object;
     fh_event_queue_push(events->queue, event);
 }
 
@@ -61,13 +64,28 @@ void fh_events_predict_object(fh_client_events *events, fh_tick tick, const fh_s
     }
 }
 
+void fh_events_predict_impacts(fh_client_events *events, fh_tick tick, const fh_body_set *bodies) {
+    for (int i = 0; i < bodies->bodies.count; i++) {
+        const fh_physics_body *body = fh_body_set_at(bodies, i);
+        if (fh_body_has_struck(bodies, body)) {
+            predict(events, (fh_timed_event){tick, fh_impact_of(body->id, &body->state),
+                                             (fh_object_id)body->id});
+        }
+    }
+}
+
+void fh_events_receive_own(fh_client_events *events, const fh_timed_event *timed) {
+    if (events->authoritative_count < FH_MAX_OPEN_EVENTS) {
+        events->authoritative[events->authoritative_count++] = *timed;
+    }
+}
+
 void fh_events_receive(fh_client_events *events, const fh_snapshot *snapshot) {
     events->pawn = snapshot->pawn;
     for (int i = 0; i < snapshot->own_events.count; i++) {
         const fh_timed_event *timed = &snapshot->events[snapshot->own_events.first + i];
-        if (timed->tick >= events->authoritative_until &&
-            events->authoritative_count < FH_MAX_OPEN_EVENTS) {
-            events->authoritative[events->authoritative_count++] = *timed;
+        if (timed->tick >= events->authoritative_until) {
+            fh_events_receive_own(events, timed);
         }
     }
     events->authoritative_until = snapshot->tick;

@@ -1,6 +1,6 @@
-/* The events of the own pawn and of its objects reach the game at once, as predicted, and again
- * when the server's authoritative ones confirm them or a rollback cancels them. Other pawns' wait
- * for the view. */
+/* The events of the own pawn, its objects and the predicted bodies reach the game at once, as
+ * predicted, and again when the server's authoritative ones confirm them or a rollback cancels
+ * them. Other pawns' wait for the view. */
 #ifndef FH_CLIENT_EVENTS_H
 #define FH_CLIENT_EVENTS_H
 
@@ -28,9 +28,13 @@ typedef struct fh_client_events {
 } fh_client_events;
 
 void fh_events_predict(fh_client_events *events, fh_tick tick, const fh_step_result *result);
+/* An impact is known by its body, as its `object`. */
+void fh_events_predict_impacts(fh_client_events *events, fh_tick tick, const fh_body_set *bodies);
 void fh_events_predict_object(fh_client_events *events, fh_tick tick, const fh_sim_object *object);
 /* The own pawn's, from the newest snapshot. */
 void fh_events_receive(fh_client_events *events, const fh_snapshot *snapshot);
+/* Then any other of that snapshot that may have been predicted. */
+void fh_events_receive_own(fh_client_events *events, const fh_timed_event *timed);
 void fh_events_receive_remote(fh_client_events *events, fh_pawn_id pawn,
                               const fh_timed_event *timed);
 /* The server's state of a tick has been adopted. */

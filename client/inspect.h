@@ -4,7 +4,7 @@
 
 #include "client/switches.h"
 #include "proto/message/control.h"
-#include "shared/mover/step.h"
+#include "proto/replay/dump.h"
 
 #include <foothold/client.h>
 
@@ -26,8 +26,9 @@ typedef struct fh_desync {
     const fh_state *predicted, *actual; /* at first_tick + tick_count */
     const fh_correction *correction;
     bool is_own_replay;
-    /* NULL unless it was the pawn's objects that came out otherwise. */
-    const fh_stepped_set *confirmed_objects, *predicted_objects, *actual_objects;
+    fh_desync_objects objects;
+    fh_desync_bodies bodies;
+    const fh_door_guesses *doors; /* that its own replay assumed, or NULL */
 } fh_desync;
 
 /* Any function may be NULL. */

@@ -1,10 +1,5 @@
 #include "client/own_objects.h"
 
-/* A jump fades as a pawn's does, and comes to an end at the first of these speeds. For an object
- * that is faster than the second, it fades at half the object's own speed at the most, so that the
- * object never seems to fly backward. */
-static const float least_fade_speed = 0.1F, flying_speed = 2;
-
 static const fh_rules *rules_of(const fh_own_objects *objects) {
     return fh_world_rules(objects->view->history->world);
 }
@@ -61,9 +56,7 @@ static void fade(const fh_own_objects *objects, fh_own_object *shown, float seco
     fh_vec3 travel = fh_between(position_of(objects, &shown->last.previous),
                                 position_of(objects, &shown->last.state));
     float speed = fh_length(travel) * (float)objects->view->clock->tick_rate;
-    float wanted = fh_max(fh_length(shown->offset) / (float)FH_FADE_SECONDS, least_fade_speed);
-    float allowed = speed > flying_speed ? fh_min(wanted, speed / 2) : wanted;
-    shown->offset = fh_approach(shown->offset, fh_vec(0, 0, 0), allowed * seconds);
+    shown->offset = fh_fade_in_flight(shown->offset, speed, seconds);
 }
 
 static void draw(const fh_own_objects *objects, fh_own_object *shown, float share) {

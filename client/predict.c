@@ -16,17 +16,22 @@
  *
  * Starting is the same rollback with no history to compare, and so is a resync after a stall.
  *
- * The objects that the own pawn spawns are saved, compared and restored along with it. If only they
- * differ, as when a rocket has struck somebody, there is a rollback but no correction.
+ * The objects that the own pawn spawns, and the rigid bodies near it, are saved, compared and
+ * restored along with it. If only they differ, as when a rocket has struck somebody, there is a
+ * rollback but no correction. A door that the pawn opens is a guess in the world, until the
+ * server's change to it comes.
  *
  * Near pawns may be predicted along with the own one. neighbours.h says how. */
 #include "client/predict.h"
 
 #include "client/cause.h"
+#include "client/entity_check.h"
+#include "client/predicted_bodies.h"
 #include "shared/sim/objects.h"
 #include "shared/sim/stack.h"
 #include "shared/world/timeline.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { SETTLING_SAMPLES = 20 };
@@ -56,6 +61,9 @@ static void supply(void *user, const fh_world *world, fh_sim_pawn *pawn) {
     fh_tick tick = prediction->history.head;
     if (pawn->is_local) {
         pawn->command = *fh_replication_command(prediction->replication, tick);
+        if (prediction->body_view->bodies.count > 0) {
+            fh_bodies_add_unpredicted(prediction->body_view, prediction->replication, pawn);
+        }
         fh_replication_external(prediction->replication, tick, &pawn->external);
         if (prediction->neighbours.count == 0) {
             guess_head_below(prediction->replication, tick, pawn);
@@ -91,6 +99,7 @@ static void stepped(void *user, const fh_world *world, fh_sim_pawn *pawn) {
     }
     memcpy(&assumed->external, &pawn->external, offsetof(fh_external_input, orders));
     assumed->revision = fh_world_revision(world);
+    assumed->doors = *fh_world_door_guesses(world);
     fh_history_at(&prediction->history, tick)->is_disturbed = pawn->disturbed_until > tick;
     FH_PROBE(prediction->probes, predicted, tick, &pawn->state);
     fh_events_predict(prediction->events, tick, &pawn->result);
@@ -99,10 +108,22 @@ static void stepped(void *user, const fh_world *world, fh_sim_pawn *pawn) {
     }
 }
 
+static void committed(void *user, const fh_world *world) {
+    fh_prediction *prediction = user;
+    const fh_body_set *bodies = &prediction->sim.bodies;
+    fh_history_at(&prediction->history, prediction->history.head)->were_bodies_disturbed =
+        fh_bodies_were_disturbed(bodies, prediction->pawns[0].id);
+    fh_events_predict_impacts(prediction->events, fh_world_tick(world), bodies);
+}
+
 static void save_head(fh_prediction *prediction) {
     fh_predicted_tick *record = fh_history_at(&prediction->history, prediction->history.head);
     fh_state_copy(prediction->history.world, &record->state, &prediction->pawns[0].state);
     fh_stepped_set_copy(&record->objects, &prediction->pawns[0].objects);
+    /* Without the memory, the next snapshot brings a rollback. */
+    if (!fh_body_set_save(&prediction->sim.bodies, &record->bodies)) {
+        record->bodies.count = 0;
+    }
     record->remotes_hash = fh_neighbours_hash(&prediction->neighbours, prediction->pawns + 1);
 }
 
@@ -178,7 +199,10 @@ static void restore(fh_prediction *prediction, const fh_kept_snapshot *snapshot)
     fh_sim_restore_objects(&prediction->sim, prediction->pawns, &snapshot->objects);
     refresh_names(prediction);
     history->head = snapshot->summary.tick;
+    fh_world_set_door_guesses(history->world, NULL);
     fh_world_seek(history->world, history->head);
+    (void)fh_body_set_restore(&prediction->sim.bodies, fh_saved_bodies_in(&snapshot->bodies));
+    fh_body_set_show(&prediction->sim.bodies, history->world);
     save_head(prediction);
 }
 
@@ -199,6 +223,7 @@ void fh_prediction_roll_back(fh_prediction *prediction, const fh_kept_snapshot *
             marks[count++] = fh_view_mark_pawn(prediction->view, pawn);
         }
     }
+    fh_body_view_mark(prediction->body_view, fh_saved_bodies_in(&snapshot->bodies));
     fh_events_doubt(prediction->events);
 
     restore(prediction, snapshot);
@@ -215,6 +240,7 @@ void fh_prediction_roll_back(fh_prediction *prediction, const fh_kept_snapshot *
         fh_view_smooth(prediction->view, &marks[i]);
     }
     fh_own_objects_smooth(prediction->own_objects);
+    fh_body_view_smooth(prediction->body_view);
 }
 
 /* ---- Deciding whether to ---- */
@@ -222,7 +248,7 @@ void fh_prediction_roll_back(fh_prediction *prediction, const fh_kept_snapshot *
 typedef enum outcome {
     ALL_MATCH,
     REMOTES_DIFFER,
-    OBJECTS_DIFFER,
+    ENTITIES_DIFFER, /* objects or bodies */
     OWN_DIFFERS,
     HISTORY_GONE
 } outcome;
@@ -236,13 +262,16 @@ static outcome compare(const fh_prediction *prediction, const fh_kept_snapshot *
         return OWN_DIFFERS;
     }
     const fh_history *history = &prediction->history;
-    const fh_stepped_set *objects = &fh_history_at(history, snapshot->summary.tick)->objects;
-    if (fh_stepped_set_compare(fh_world_rules(history->world), objects, &snapshot->objects).field) {
-        return OBJECTS_DIFFER;
+    const fh_predicted_tick *record = fh_history_at(history, snapshot->summary.tick);
+    const fh_rules *rules = fh_world_rules(history->world);
+    if (fh_stepped_set_compare(rules, &record->objects, &snapshot->objects).field ||
+        !fh_bodies_match(fh_saved_bodies_in(&record->bodies),
+                         fh_saved_bodies_in(&snapshot->bodies))) {
+        return ENTITIES_DIFFER;
     }
-    uint64_t hash = fh_history_at(history, snapshot->summary.tick)->remotes_hash;
-    return fh_neighbours_match(&prediction->neighbours, snapshot, hash) ? ALL_MATCH
-                                                                        : REMOTES_DIFFER;
+    return fh_neighbours_match(&prediction->neighbours, snapshot, record->remotes_hash)
+               ? ALL_MATCH
+               : REMOTES_DIFFER;
 }
 
 /* Until the server steps with this generation's commands, the client can only guess what it uses.
@@ -283,12 +312,20 @@ static bool restart(fh_prediction *prediction, const fh_kept_snapshot *snapshot)
     return true;
 }
 
-static fh_cause_check check_of(const fh_prediction *prediction) {
+static fh_cause_check check_of(fh_prediction *prediction) {
     bool may_log =
         prediction->stats->corrections_by_cause[FH_CAUSE_UNEXPLAINED] < FH_MAX_LOGGED_DESYNCS;
-    return (fh_cause_check){&prediction->history, prediction->replication,
-                            prediction->sim.workspaces[0], prediction->probes,
+    return (fh_cause_check){&prediction->history,
+                            prediction->replication,
+                            prediction->sim.workspaces[0],
+                            &prediction->spare_bodies,
+                            prediction->probes,
                             may_log ? prediction->def->logger : (fh_logger){0}};
+}
+
+static bool repeats(const fh_cause_check *check, fh_tick until, fh_correction *correction) {
+    return fh_check_prediction(check, until, correction) &&
+           fh_check_predicted_entities(check, until, correction);
 }
 
 /* Whether adopting the snapshot is a correction, and if so why. The client's own work is checked
@@ -303,18 +340,25 @@ static bool judge(fh_prediction *prediction, const fh_kept_snapshot *snapshot, o
     }
     fh_cause_check check = check_of(prediction);
     bool checks_all = compared == HISTORY_GONE || (audits && compared != ALL_MATCH);
-    if (!fh_check_prediction(&check, checks_all ? history->head : snapshot->summary.tick,
-                             correction)) {
+    if (!repeats(&check, checks_all ? history->head : snapshot->summary.tick, correction)) {
         return true;
     }
-    if (compared == OBJECTS_DIFFER) {
-        return !fh_check_objects(&check, snapshot, correction);
-    }
-    if (compared != OWN_DIFFERS) {
+    if (compared != OWN_DIFFERS && compared != ENTITIES_DIFFER) {
         return compared == HISTORY_GONE;
     }
-    fh_prove_cause(&check, snapshot, correction);
-    bool is_passed_over = was_guessing(prediction) && correction->cause != FH_CAUSE_UNEXPLAINED;
+    if (compared == OWN_DIFFERS) {
+        fh_prove_cause(&check, snapshot, correction);
+    }
+    bool is_partial = false;
+    if (correction->cause == FH_CAUSE_UNEXPLAINED ||
+        !fh_check_server_entities(&check, snapshot, &is_partial, correction)) {
+        return true;
+    }
+    prediction->stats->unchecked_rollbacks += is_partial && !was_guessing(prediction);
+    if (compared == ENTITIES_DIFFER) {
+        return false;
+    }
+    bool is_passed_over = was_guessing(prediction);
     prediction->stats->joining_mismatches += is_passed_over;
     return !is_passed_over;
 }
@@ -358,6 +402,20 @@ static fh_tick head_after_restart(const fh_prediction *prediction, fh_tick from)
     return end - from > delay ? end - delay : from;
 }
 
+/* In place of a rollback. `doors` are the guesses that the replays have disturbed. */
+static void go_on(fh_prediction *prediction, const fh_kept_snapshot *snapshot,
+                  const fh_door_guesses *doors) {
+    const fh_history *history = &prediction->history;
+    const fh_list *predicted = &fh_history_at(history, history->confirmed_tick)->bodies;
+    fh_world_set_door_guesses(history->world, doors);
+    fh_world_settle_door_guesses(history->world, history->confirmed_tick);
+    fh_world_seek(history->world, history->head);
+    if (fh_bodies_take_sleepers(&prediction->sim.bodies, fh_saved_bodies_in(predicted),
+                                fh_saved_bodies_in(&snapshot->bodies))) {
+        save_head(prediction);
+    }
+}
+
 /* The one way into the rollback. `predicted` is the own pawn's state for the snapshot's tick, or
  * NULL after a restart. Putting a guess right is counted as neither rollback nor correction. */
 static void adopt(fh_prediction *prediction, const fh_kept_snapshot *snapshot,
@@ -373,12 +431,14 @@ static void adopt(fh_prediction *prediction, const fh_kept_snapshot *snapshot,
                                 .field = "",
                                 .rollback_ticks = (int)(head - tick),
                                 .position = snapshot->state.core.position};
+    const fh_door_guesses doors = *fh_world_door_guesses(history->world);
     bool is_correction = judge(prediction, snapshot, compared, &correction);
     bool is_counted = is_correction || (history->has_started && !was_guessing(prediction));
     confirm(prediction, snapshot, compared < OWN_DIFFERS);
     if (compared == ALL_MATCH && !is_correction) {
-        fh_world_seek(history->world, head);
+        go_on(prediction, snapshot, &doors);
     } else {
+        fh_world_set_door_guesses(history->world, &doors); /* the view is marked as it was */
         fh_prediction_roll_back(prediction, snapshot, head);
         if (is_counted) {
             count_rollback(prediction->stats, correction.rollback_ticks);
@@ -433,6 +493,7 @@ bool fh_prediction_init(fh_prediction *prediction, fh_world *world, fh_arena *ar
     fh_sim_def def = {.supply = supply,
                       .object_stepped = object_stepped,
                       .stepped = stepped,
+                      .committed = committed,
                       .user = prediction,
                       .hooks = prediction->def->hooks,
                       .is_prediction = true};
@@ -444,6 +505,15 @@ bool fh_prediction_init(fh_prediction *prediction, fh_world *world, fh_arena *ar
     return is_made;
 }
 
+void fh_prediction_free(fh_prediction *prediction) {
+    const fh_history *history = &prediction->history;
+    for (int i = 0; history->ticks && i < history->size; i++) {
+        free(history->ticks[i].bodies.items);
+    }
+    fh_body_set_free(&prediction->spare_bodies);
+    fh_sim_free(&prediction->sim);
+}
+
 void fh_prediction_finish_audit(fh_prediction *prediction) {
     const fh_history *history = &prediction->history;
     if (!prediction->probes->audits) {
@@ -451,9 +521,9 @@ void fh_prediction_finish_audit(fh_prediction *prediction) {
     }
     fh_cause_check check = check_of(prediction);
     fh_correction correction = {.position = history->confirmed.core.position};
-    bool repeats = fh_check_prediction(&check, history->head, &correction);
+    bool holds = repeats(&check, history->head, &correction);
     fh_world_seek(history->world, history->head);
-    if (!repeats) {
+    if (!holds) {
         report(prediction, &correction, NULL);
     }
 }

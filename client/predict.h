@@ -3,6 +3,7 @@
 #define FH_CLIENT_PREDICT_H
 
 #include "client/aims.h"
+#include "client/body_view.h"
 #include "client/neighbours.h"
 #include "client/own_objects.h"
 
@@ -26,16 +27,20 @@ typedef struct fh_prediction {
     const fh_client_probes *probes;
     fh_client_stats *stats;
     fh_own_objects *own_objects;
+    fh_body_view *body_view;
 
     fh_history history;
     fh_sim sim;
     fh_sim_pawn pawns[1 + FH_MAX_PREDICTED_REMOTES]; /* the own one, and then the neighbours */
     fh_neighbours neighbours;
+    fh_body_set spare_bodies; /* for replays */
     bool is_resimulating, is_settled;
 } fh_prediction;
 
-/* Set the pointers beforehand. Free `sim` even if this fails, which is for want of memory. */
+/* Set the pointers beforehand. This fails for want of memory. Free it even so, and before the
+ * arena. */
 bool fh_prediction_init(fh_prediction *prediction, fh_world *world, fh_arena *arena);
+void fh_prediction_free(fh_prediction *prediction);
 /* Compares with the newest snapshot, and rolls back if it must. False while there is none recent
  * enough to predict from. */
 bool fh_prediction_reconcile(fh_prediction *prediction, double seconds);

@@ -49,7 +49,7 @@ static void infer_velocity(const fh_view *view, const fh_span *between, fh_state
     } else if (to->base != 0 && from->base == to->base) {
         fh_moment now = fh_view_local_moment(view);
         fh_pose pose = fh_world_pose(view->history->world, to->base, now.tick, now.fraction);
-        travel = fh_turn(fh_between(from->anchor, to->anchor), pose.yaw);
+        travel = fh_pose_turn(pose, fh_between(from->anchor, to->anchor));
     }
     fh_vec3 velocity = fh_limit(fh_scale(travel, 1 / between->seconds), FH_MAX_SPEED);
     state->core.velocity[0] = (int32_t)(velocity.x * FH_SPEED_UNITS);
@@ -167,14 +167,7 @@ int fh_view_draw(fh_view *view, fh_pawn *pawns, int capacity) {
 }
 
 bool fh_view_solid(const fh_view *view, fh_solid_id solid, fh_solid_info *info) {
-    if (!fh_world_solid(view->history->world, solid, info)) {
-        return false;
-    }
-    fh_moment now = fh_view_local_moment(view);
-    fh_pose pose = fh_world_pose(view->history->world, solid, now.tick, now.fraction);
-    info->position = pose.position;
-    info->yaw = pose.yaw;
-    return true;
+    return fh_world_solid_at(view->history->world, solid, fh_view_local_moment(view), info);
 }
 
 /* ---- Smoothing ---- */

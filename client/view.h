@@ -15,6 +15,15 @@
 /* A jump longer than this is shown as one: gliding that far would look worse. */
 #define FH_LONGEST_FADE 5.0F
 
+/* What is left of the jump of an object or a body after some seconds. It fades as a pawn's does,
+ * but for one that is fast at half its speed at the most, so that it never seems to go backward. */
+static inline fh_vec3 fh_fade_in_flight(fh_vec3 offset, float speed, float seconds) {
+    const float least_fade_speed = 0.1F, flying_speed = 2;
+    float wanted = fh_max(fh_length(offset) / (float)FH_FADE_SECONDS, least_fade_speed);
+    float allowed = speed > flying_speed ? fh_min(wanted, speed / 2) : wanted;
+    return fh_approach(offset, fh_vec(0, 0, 0), allowed * seconds);
+}
+
 typedef struct fh_view {
     const fh_clock *clock;
     const fh_history *history;

@@ -38,7 +38,8 @@ void fh_prefetch_for_steps(void *server, int at, int end) {
         const fh_match_pawn *pawn = fh_match_pawn_at(match, at + 2);
         fetch_pawn(match, pawn);
         fh_prefetch(&pawn->sim.command,
-                    offsetof(fh_sim_pawn, external.orders) - offsetof(fh_sim_pawn, command));
+                    offsetof(fh_sim_pawn, external.bodies.near) - offsetof(fh_sim_pawn, command));
+        fh_prefetch_line(&pawn->sim.external.has_target);
         fh_prefetch_line(&pawn->sim.result.event_count);
     }
     const fh_player *player = at + 1 < end ? fh_match_pawn_at(match, at + 1)->player : NULL;

@@ -37,7 +37,7 @@ static void record_tick(void *user, const fh_world *world, fh_tick tick) {
     (void)tick;
     fh_recording *recording = user;
     if (recording->writer) {
-        fh_replay_write_objects(recording->writer, &recording->match->sim);
+        fh_replay_write_entities(recording->writer, &recording->match->sim);
         fh_replay_write_tick(recording->writer, world);
         if (fh_replay_writer_failure(recording->writer)) {
             finish(recording);

@@ -102,6 +102,7 @@ void fh_server_destroy(fh_server *server) {
         fh_listener_close(&server->listener);
         fh_auth_free(&server->admission.auth);
         fh_match_free(&server->match);
+        fh_body_history_free(&server->snapshots.baselines.bodies);
         fh_thread_pool_destroy(server->pool);
         free(server);
     }
@@ -141,6 +142,7 @@ bool fh_server_change_level(fh_server *server, const fh_level *level, fh_error *
     match->spawns_used = 0;
     fh_event_queue_forget_details(&match->events);
     fh_object_store_leave_level(&server->objects);
+    (void)fh_sim_load_bodies(&match->sim, match->level.world, NULL);
     FH_SERVER_PROBE(match, level_changed, match->level.world);
     for (int i = 0; i < match->sim.pawns.count; i++) {
         fh_match_pawn *pawn = fh_match_pawn_at(match, i);

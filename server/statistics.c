@@ -63,5 +63,9 @@ uint64_t fh_server_hash(const fh_server *server) {
                                fh_words_hash(match->codecs.state.layout, pawn->state.words));
         }
     }
-    return hash;
+    return fh_body_set_hash(&match->sim.bodies, hash);
+}
+
+const fh_body_set *fh_server_bodies(const fh_server *server) {
+    return &server->match.sim.bodies;
 }

@@ -34,12 +34,11 @@ static void supply_input(void *user, const fh_world *world, fh_sim_pawn *sim) {
     player->counts.missed_inputs += pawn->missed_input;
 }
 
-static void revise_push(void *user, const fh_world *world, fh_sim_pawn *sim) {
+static void revise_input(void *user, const fh_world *world, fh_sim_pawn *sim) {
     (void)user;
     fh_player *player = ((fh_match_pawn *)sim)->player;
     if (player) {
-        fh_external_history_revise_push(&player->externals, fh_world_tick(world),
-                                        sim->external.push);
+        fh_external_history_revise(&player->externals, fh_world_tick(world), &sim->external);
     }
 }
 
@@ -70,7 +69,10 @@ static void commit_step(void *user, const fh_world *world, fh_sim_pawn *sim) {
 }
 
 static void commit_tick(void *user, const fh_world *world) {
-    const fh_match *match = &((const fh_server *)user)->match;
+    fh_server *server = user;
+    fh_match *match = &server->match;
+    fh_event_queue_push_bodies(&match->events, world, &match->sim.bodies);
+    fh_body_history_observe(&server->snapshots.baselines.bodies, match);
     FH_SERVER_PROBE(match, after_tick, world, match->tick);
 }
 
@@ -90,7 +92,7 @@ static void parallel_for(void *pool, fh_sim_task *task, void *user, int count) {
 
 bool fh_tick_init(fh_server *server, fh_error *error) {
     fh_sim_def def = {.supply = supply_input,
-                      .push_revised = revise_push,
+                      .revised = revise_input,
                       .object_stepped = commit_object,
                       .admit_object = admit_object,
                       .stepped = commit_step,
@@ -103,7 +105,8 @@ bool fh_tick_init(fh_server *server, fh_error *error) {
                       .parallel_for = parallel_for,
                       .pool = server->pool};
     server->overload = (fh_overload){server->match.def.tick_rate, server->match.def.logger};
-    return fh_sim_init(&server->match.sim, &def, error);
+    return fh_sim_init(&server->match.sim, &def, error) &&
+           fh_sim_load_bodies(&server->match.sim, server->match.level.world, error);
 }
 
 /* ---- The ticks ---- */

@@ -1,9 +1,11 @@
 #include "client/connection/replication.h"
 
+#include "client/connection/kept_bodies.h"
 #include "shared/base/assert.h"
 #include "shared/base/report.h"
 #include "shared/world/timeline.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -37,6 +39,14 @@ bool fh_replication_init(fh_replication *replication) {
         replication->snapshots[i].coarse = coarse + (i + 1) * FH_MAX_REMOTE_UPDATES * words;
     }
     return true;
+}
+
+void fh_replication_free(fh_replication *replication) {
+    for (int i = 0; replication->snapshots && i < replication->ring_snapshots; i++) {
+        free(replication->snapshots[i].bodies.items);
+        free(replication->snapshots[i].body_updates.items);
+    }
+    free(replication->sleepers.items);
 }
 
 /* ---- Commands, going up ---- */
@@ -167,13 +177,13 @@ static fh_kept_snapshot *place_of(const fh_replication *replication, uint64_t se
     return &replication->snapshots[sequence % (uint64_t)replication->ring_snapshots];
 }
 
-static const fh_kept_snapshot *find_snapshot(const fh_replication *replication, uint64_t sequence) {
+const fh_kept_snapshot *fh_replication_find(const fh_replication *replication, uint64_t sequence) {
     const fh_kept_snapshot *kept = place_of(replication, sequence);
     return sequence != 0 && kept->summary.sequence == sequence ? kept : NULL;
 }
 
 static const int32_t *past_exact(void *user, uint64_t sequence, fh_pawn_id pawn) {
-    const fh_kept_snapshot *kept = find_snapshot(user, sequence);
+    const fh_kept_snapshot *kept = fh_replication_find(user, sequence);
     if (pawn == kept->summary.pawn) {
         return kept->state.words;
     }
@@ -184,7 +194,7 @@ static const int32_t *past_exact(void *user, uint64_t sequence, fh_pawn_id pawn)
 /* A slot's words in a snapshot, and the age that they were sent with; or NULL. */
 static const int32_t *past_coarse(const fh_replication *replication, uint64_t sequence, int slot,
                                   uint8_t *age) {
-    const fh_kept_snapshot *kept = find_snapshot(replication, sequence);
+    const fh_kept_snapshot *kept = fh_replication_find(replication, sequence);
     int at = kept ? fh_summary_slot(&kept->summary, slot) : -1;
     if (at < 0) {
         return NULL;
@@ -216,6 +226,10 @@ static bool keep(fh_replication *replication, const fh_snapshot *snapshot) {
         }
         memcpy(kept->predicted_remotes, snapshot->predicted_remotes,
                (size_t)snapshot->predicted_count * sizeof *kept->predicted_remotes);
+    }
+    kept->summary.sequence = 0;
+    if (!fh_keep_bodies(replication, snapshot, kept)) {
+        return false;
     }
     fh_snapshot_summarise(snapshot, &kept->summary);
     kept->state = snapshot->state;
@@ -287,6 +301,9 @@ static void read_server_steps(fh_replication *replication, const fh_snapshot *sn
                                              fed->stack,
                                              .has_target = fed->has_target,
                                              .target = fed->target};
+        if (externals->has_bodies) {
+            step->external.bodies = externals->bodies[i];
+        }
         add_orders(&step->external, tick, externals->orders, externals->order_count);
     }
 }
@@ -375,16 +392,19 @@ bool fh_replication_read_snapshot(fh_replication *replication, fh_stream *stream
         return !stream->failed;
     }
     const fh_kept_snapshot *baseline =
-        snapshot->age ? find_snapshot(replication, sequence - snapshot->age) : NULL;
+        snapshot->age ? fh_replication_find(replication, sequence - snapshot->age) : NULL;
     if (snapshot->age && !baseline) {
         return false;
     }
-    fh_snapshot_past past = {replication->codecs, baseline ? &baseline->summary : NULL, past_exact,
-                             past_predictor, replication};
+    fh_body_ids predicted_bodies;
+    fh_snapshot_past past = {
+        replication->codecs, baseline ? &baseline->summary : NULL,
+        past_exact,          past_predictor,
+        replication,         fh_kept_bodies_past(replication, baseline, &predicted_bodies)};
     fh_code_snapshot_own(stream, &past, snapshot);
     fh_code_snapshot_others(stream, &past, snapshot);
     if (!fh_stream_ended(stream) || !is_consistent(replication, snapshot) ||
-        find_snapshot(replication, snapshot->sequence)) {
+        fh_replication_find(replication, snapshot->sequence)) {
         return false;
     }
     if (keep(replication, snapshot)) {
@@ -398,7 +418,7 @@ const fh_kept_snapshot *fh_replication_snapshot(const fh_replication *replicatio
                                                 const fh_world *world, fh_tick latest) {
     for (int age = 0; age < replication->ring_snapshots; age++) {
         const fh_kept_snapshot *kept =
-            find_snapshot(replication, replication->newest_sequence - (uint64_t)age);
+            fh_replication_find(replication, replication->newest_sequence - (uint64_t)age);
         if (kept && kept->summary.tick <= latest &&
             kept->summary.revision <= fh_world_revision(world)) {
             return kept;

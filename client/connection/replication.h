@@ -31,6 +31,9 @@ typedef struct fh_kept_snapshot {
     bool are_remotes_redacted;
     fh_tick disturbed_until;
     fh_stepped_set objects;
+    fh_list bodies; /* of fh_saved_body: those to predict */
+    uint64_t disturbed_bodies;
+    fh_list body_updates; /* of fh_body_update, by rising id */
 } fh_kept_snapshot;
 
 typedef struct fh_replication {
@@ -66,12 +69,16 @@ typedef struct fh_replication {
     fh_external_tick last_external;
     fh_command last_command;
 
+    fh_list sleepers; /* by id, from 1: each body as it was last sent asleep */
+
     fh_snapshot snapshot; /* scratch, like the next */
     fh_inputs inputs;
 } fh_replication;
 
-/* Set the first five members beforehand. False for want of memory, which all comes from `arena`. */
+/* Set the first five members beforehand. False for want of memory. Free it even so, and before the
+ * arena. */
 bool fh_replication_init(fh_replication *replication);
+void fh_replication_free(fh_replication *replication);
 /* Begins a new generation of commands at `start`, and guesses the server's from `from` on. */
 void fh_replication_restart(fh_replication *replication, fh_tick from, fh_tick start);
 /* Where to put the command for the tick `end`, which became due at `due_at`. */
@@ -89,12 +96,14 @@ void fh_replication_end_update(fh_replication *replication, bool has_predicted);
 /* The newest snapshot of a tick up to `latest` whose changes to the world have arrived, or NULL. */
 const fh_kept_snapshot *fh_replication_snapshot(const fh_replication *replication,
                                                 const fh_world *world, fh_tick latest);
+/* NULL if it has not come, or is no longer kept. */
+const fh_kept_snapshot *fh_replication_find(const fh_replication *replication, uint64_t sequence);
 /* NULL if the server has not told of that step. */
 const fh_server_step *fh_replication_server_step(const fh_replication *replication, fh_tick tick);
 /* The command that the server used or, as far as is known, will use. */
 const fh_command *fh_replication_command(const fh_replication *replication, fh_tick tick);
-/* The same for the external input. Its `push` and `stack` are left alone unless the server has
- * told them. */
+/* The same for the external input. Its `push`, `stack` and `bodies` are left alone unless the
+ * server has told them. */
 void fh_replication_external(const fh_replication *replication, fh_tick tick,
                              fh_external_input *external);
 

@@ -27,16 +27,10 @@ static void save(void *user, const fh_desync *desync) {
     (void)snprintf(saver->path + saver->folder_length, FILE_NAME_BYTES,
                    "/desync-%" PRIu32 "-%" PRIu64 ".replay", desync->pawn,
                    desync->correction->tick);
-    fh_dump dump = {desync->pawn,
-                    desync->first_tick,
-                    desync->tick_count,
-                    desync->confirmed,
-                    desync->commands,
-                    desync->externals,
-                    desync->predicted,
-                    desync->actual,
-                    desync->is_own_replay,
-                    {desync->confirmed_objects, desync->predicted_objects, desync->actual_objects}};
+    fh_dump dump = {desync->pawn,      desync->first_tick, desync->tick_count,
+                    desync->confirmed, desync->commands,   desync->externals,
+                    desync->predicted, desync->actual,     desync->is_own_replay,
+                    desync->objects,   desync->bodies,     desync->doors};
     fh_error error;
     if (fh_dump_save(saver->path, desync->world, &dump, &error)) {
         fh_log(saver->logger, FH_LOG_WARNING, "saved a desync dump: foothold replay verify %s",

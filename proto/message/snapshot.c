@@ -161,6 +161,24 @@ static void code_externals(fh_stream *stream, const fh_codecs *codecs, fh_tick t
     code_orders(stream, codecs, tick - (fh_tick)externals->count, externals);
 }
 
+fh_bodies_context fh_bodies_context_of(const fh_snapshot_past *past, const fh_snapshot *snapshot) {
+    return (fh_bodies_context){&past->bodies, snapshot->sequence, snapshot->age, snapshot->pawn,
+                               snapshot->state.core.position};
+}
+
+static void code_own_bodies(fh_stream *stream, const fh_snapshot_past *past,
+                            fh_snapshot *snapshot) {
+    fh_bodies_context context = fh_bodies_context_of(past, snapshot);
+    fh_external_window *externals = &snapshot->externals;
+    fh_code_predicted_bodies(stream, &context, &snapshot->bodies);
+    externals->has_bodies =
+        snapshot->bodies.are_present && fh_code_flag(stream, externals->has_bodies);
+    for (int i = 0; externals->has_bodies && i < externals->count && !stream->failed; i++) {
+        fh_code_body_input(stream, &context, &snapshot->bodies,
+                           i > 0 ? &externals->bodies[i - 1] : NULL, &externals->bodies[i]);
+    }
+}
+
 static void code_changes(fh_stream *stream, const fh_snapshot_summary *baseline,
                          fh_snapshot *snapshot) {
     fh_repeated_changes *changes = &snapshot->changes;
@@ -233,6 +251,7 @@ void fh_code_snapshot_own(fh_stream *stream, const fh_snapshot_past *past, fh_sn
     if (past->codecs->stepping) {
         code_own_objects(stream, past->codecs->stepping, snapshot);
     }
+    code_own_bodies(stream, past, snapshot);
 }
 
 void fh_code_predicted_remotes(fh_stream *stream, const fh_snapshot_past *past,
@@ -365,6 +384,8 @@ void fh_code_snapshot_others(fh_stream *stream, const fh_snapshot_past *past,
     fh_code_gone(stream, snapshot);
     fh_code_remote_updates(stream, past, snapshot);
     fh_code_remote_events(stream, past->codecs, snapshot);
+    fh_bodies_context context = fh_bodies_context_of(past, snapshot);
+    fh_code_other_bodies(stream, &context, &snapshot->bodies);
 }
 
 void fh_snapshot_summarise(const fh_snapshot *snapshot, fh_snapshot_summary *summary) {

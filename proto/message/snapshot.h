@@ -4,6 +4,7 @@
 #define FH_MESSAGE_SNAPSHOT_H
 
 #include "proto/codec/delta.h"
+#include "proto/message/bodies.h"
 #include "proto/message/protocol.h"
 #include "shared/sim/schedule.h"
 
@@ -35,7 +36,7 @@ typedef struct fh_event_span {
     int first, count;
 } fh_event_span;
 
-/* The external input of one step, but for its orders. */
+/* The external input of one step, but for its bodies and orders. */
 typedef struct fh_external_tick {
     union {
         struct {
@@ -55,6 +56,8 @@ typedef struct fh_external_window {
     int count;
     fh_external_tick ticks[FH_MAX_EXTERNAL_TICKS];
     fh_command commands[FH_MAX_EXTERNAL_TICKS]; /* where substituted */
+    bool has_bodies;                            /* if not, the next is unused */
+    fh_body_input bodies[FH_MAX_EXTERNAL_TICKS];
     int order_count;
     fh_scheduled_order orders[FH_MAX_EXTERNAL_ORDERS];
 } fh_external_window;
@@ -107,6 +110,7 @@ typedef struct fh_snapshot {
     fh_repeated_changes changes;
     fh_stepped_set objects;  /* those that the player predicts */
     fh_tick disturbed_until; /* see shared/sim/object_step.h; it may be read as later than it is */
+    fh_snapshot_bodies bodies;
 
     int predicted_count;
     bool are_remotes_redacted; /* see proto/codec/redaction.h */
@@ -143,6 +147,7 @@ typedef struct fh_snapshot_past {
     /* For a reader: fills in the delta predictor that a slot has in `sequence`, given its age. */
     bool (*predictor)(void *user, uint64_t sequence, int slot, fh_delta_predictor *predictor);
     void *user;
+    fh_bodies_past bodies;
 } fh_snapshot_past;
 
 /* The head names the baseline that the rest needs. Then come the own pawn, and the others. */
@@ -157,6 +162,8 @@ void fh_code_predicted_remotes(fh_stream *stream, const fh_snapshot_past *past,
 void fh_code_gone(fh_stream *stream, fh_snapshot *snapshot);
 void fh_code_remote_updates(fh_stream *stream, const fh_snapshot_past *past, fh_snapshot *snapshot);
 void fh_code_remote_events(fh_stream *stream, const fh_codecs *codecs, fh_snapshot *snapshot);
+/* After those, fh_code_other_bodies. This is what it needs. */
+fh_bodies_context fh_bodies_context_of(const fh_snapshot_past *past, const fh_snapshot *snapshot);
 
 /* All but its `object`, for an event from before the tick `now`. */
 void fh_code_event(fh_stream *stream, const fh_codecs *codecs, fh_tick now, fh_timed_event *timed);

@@ -3,6 +3,17 @@
 #define FH_REPLAY_DUMP_H
 
 #include "proto/replay/reader.h"
+#include "shared/world/doors.h"
+
+/* Beside a desync's three states of the pawn, if it was its objects that came out otherwise, or
+ * bodies. If not, they are zero. */
+typedef struct fh_desync_objects {
+    const fh_stepped_set *confirmed, *predicted, *actual;
+} fh_desync_objects;
+
+typedef struct fh_desync_bodies {
+    fh_saved_bodies confirmed, predicted, actual;
+} fh_desync_bodies;
 
 typedef struct fh_dump {
     fh_pawn_id pawn;
@@ -14,11 +25,9 @@ typedef struct fh_dump {
     const fh_state *predicted, *actual; /* the client's and the server's, after those ticks */
     /* The inputs are those that the client assumed, and `actual` is from its own replay of them. */
     bool is_own_replay;
-    /* Beside those three states, if it was the pawn's objects that came out otherwise; else NULL.
-     */
-    struct {
-        const fh_stepped_set *confirmed, *predicted, *actual;
-    } objects;
+    fh_desync_objects objects;
+    fh_desync_bodies bodies;
+    const fh_door_guesses *doors; /* that its own replay assumed, or NULL */
 } fh_dump;
 
 /* Refuses a path that exists. */

@@ -6,6 +6,7 @@
 #include "shared/base/report.h"
 #include "shared/mover/placement.h"
 #include "shared/schema/table.h"
+#include "shared/sim/impact.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -31,6 +32,8 @@ struct fh_replay_player {
     float share;
     played_pawn *played;
     fh_pawn *pawns;
+    fh_world *world; /* the frame's */
+    fh_body_set bodies;
     fh_arena memory; /* of this frame */
 };
 
@@ -77,6 +80,7 @@ void fh_replay_player_destroy(fh_replay_player *player) {
         return;
     }
     fh_arena_free(&player->memory);
+    fh_body_set_free(&player->bodies);
     fh_replay_objects_free(&player->objects);
     fh_translation_free(&player->translation);
     fh_journal_close(&player->journal);
@@ -128,6 +132,25 @@ static bool take_pawns(fh_replay_player *player, const fh_replay_tick *recorded)
     return true;
 }
 
+static bool take_bodies(fh_replay_player *player, const fh_replay_tick *recorded) {
+    fh_body_set *set = &player->bodies;
+    fh_saved_bodies before = fh_saved_bodies_in(&recorded->bodies_before);
+    if (!fh_body_set_restore(set, fh_saved_bodies_in(&recorded->bodies_after)) ||
+        !fh_saved_bodies_copy(&set->before, before)) {
+        return false;
+    }
+    for (int i = 0; i < set->bodies.count; i++) {
+        fh_physics_body *body = fh_body_set_at(set, i);
+        const fh_saved_body *was = fh_saved_body_find(before, body->id);
+        body->previous = was ? was->state.pose : body->previous;
+        /* Islands are not recorded, so one that was stepped is its own. */
+        body->island =
+            was && fh_body_sleeps(&was->state) && fh_body_sleeps(&body->state) ? 0 : body->id;
+    }
+    fh_body_set_show_only(set, player->world);
+    return true;
+}
+
 static fh_event make_event(fh_replay_player *player, fh_pawn_id pawn, fh_tick tick,
                            const fh_replay_event *recorded) {
     const fh_translated_type *type = &player->translation.events[recorded->step.type];
@@ -146,7 +169,11 @@ static fh_event make_event(fh_replay_player *player, fh_pawn_id pawn, fh_tick ti
 
 static bool take_events(fh_replay_player *player, const fh_replay_tick *recorded) {
     const fh_sim_object *objects = recorded->objects.items;
+    const fh_body_set *bodies = &player->bodies;
     size_t count = 0;
+    for (int i = 0; i < bodies->bodies.count; i++) {
+        count += fh_body_has_struck(bodies, fh_body_set_at(bodies, i));
+    }
     for (int i = 0; i < recorded->objects.count; i++) {
         count += (size_t)objects[i].event_count;
     }
@@ -162,6 +189,13 @@ static bool take_events(fh_replay_player *player, const fh_replay_tick *recorded
                                 &(fh_replay_event){objects[i].events[k], ""});
             event->object = objects[i].id;
             event->detail = "";
+        }
+    }
+    for (int i = 0; events && i < bodies->bodies.count; i++) {
+        const fh_physics_body *body = fh_body_set_at(bodies, i);
+        if (fh_body_has_struck(bodies, body)) {
+            events[player->frame.event_count++] =
+                fh_event_from_impact(recorded->tick, fh_impact_of(body->id, &body->state));
         }
     }
     for (int i = 0; events && i < recorded->count; i++) {
@@ -187,6 +221,7 @@ static bool make_frame(fh_replay_player *player, const fh_replay_tick *recorded,
     fh_world_seek(world, recorded->tick + 1);
     fh_world_forget(world, recorded->tick);
     player->has_sought = false;
+    player->world = world;
     fh_arena_free(&player->memory);
     player->frame = (fh_replay_frame){.tick = recorded->tick + 1,
                                       .world = world,
@@ -196,7 +231,9 @@ static bool make_frame(fh_replay_player *player, const fh_replay_tick *recorded,
                                       .news_count = objects->news.count,
                                       .messages = objects->messages.items,
                                       .message_count = objects->messages.count};
-    return (take_pawns(player, recorded) && take_events(player, recorded)) || fh_fail_memory(error);
+    return (take_pawns(player, recorded) && take_bodies(player, recorded) &&
+            take_events(player, recorded)) ||
+           fh_fail_memory(error);
 }
 
 const fh_replay_frame *fh_replay_player_next(fh_replay_player *player, fh_error *error) {
@@ -237,6 +274,7 @@ const fh_replay_frame *fh_replay_player_blend(fh_replay_player *player, float sh
         return NULL;
     }
     player->share = share < 1 ? fh_max(share, 0) : 1;
+    fh_body_set_draw(&player->bodies, player->world, player->share);
     for (int i = 0; i < player->frame.pawn_count; i++) {
         player->pawns[i] = view_of(player, &player->played[i]);
     }
@@ -247,13 +285,9 @@ const fh_replay_frame *fh_replay_player_blend(fh_replay_player *player, float sh
 bool fh_replay_player_solid(const fh_replay_player *player, fh_solid_id solid,
                             fh_solid_info *info) {
     const fh_world *world = player->frame.world;
-    if (!world || !fh_world_solid(world, solid, info)) {
-        return false;
+    if (!world || player->share == 1) {
+        return world && fh_world_solid(world, solid, info);
     }
-    if (player->share < 1) {
-        fh_pose pose = fh_world_pose(world, solid, player->frame.tick - 1, player->share);
-        info->position = pose.position;
-        info->yaw = pose.yaw;
-    }
-    return true;
+    return fh_world_solid_at(world, solid, (fh_moment){player->frame.tick - 1, player->share},
+                             info);
 }

@@ -3,6 +3,7 @@
 #include "shared/base/assert.h"
 #include "shared/base/hash.h"
 #include "shared/base/report.h"
+#include "shared/schema/body_layout.h"
 #include "shared/schema/registry.h"
 #include "shared/schema/rules.h"
 #include "shared/sim/sim.h"
@@ -14,6 +15,8 @@
 enum {
     FIRST_ORDER_WORD = offsetof(fh_external_input, orders) / sizeof(int32_t),
     ORDER_WORDS = sizeof(fh_packed_order) / sizeof(int32_t),
+    NEAR_BODY_WORDS = sizeof(fh_near_body) / sizeof(int32_t),
+    POSE_WORDS = sizeof(fh_body_pose) / sizeof(int32_t),
     LONGEST_NAME = sizeof(((fh_word *)NULL)->name) - 1,
     MOST_NAMES = 256
 };
@@ -41,6 +44,7 @@ static bool describe_external(fh_schema *schema, const fh_rules *rules) {
                                            "ceiling",
                                            "load",
                                            NULL};
+    static const char *const of_bodies[] = {"body_count", "knock.x", "knock.y", "knock.z", NULL};
     static const char *const of_game[] = {"has_target", "target.x",    "target.y",
                                           "target.z",   "order_count", NULL};
     fh_word *words = fh_arena_take(&schema->memory, FH_EXTERNAL_WORDS, sizeof *words);
@@ -51,9 +55,14 @@ static bool describe_external(fh_schema *schema, const fh_rules *rules) {
         words[i] = (fh_word){.step = 1, .min = INT32_MIN, .max = INT32_MAX, .bits = 32};
     }
     fh_word *word = name_words(words, of_pawns);
-    for (int i = 0; word < words + offsetof(fh_external_input, has_target) / sizeof(int32_t);
-         i++, word++) {
-        (void)snprintf(word->name, sizeof word->name, "bodies.%d", i);
+    word = name_words(word, of_bodies);
+    for (int i = 0; i < FH_MAX_NEAR_BODIES * NEAR_BODY_WORDS; i++, word++) {
+        int place = i % NEAR_BODY_WORDS - 2;
+        (void)snprintf(word->name, sizeof word->name, "near%d.%s%.32s", i / NEAR_BODY_WORDS,
+                       place < POSE_WORDS ? "" : "next_",
+                       place == -2   ? "body"
+                       : place == -1 ? "driver"
+                                     : fh_body_layout().words[place % POSE_WORDS].name);
     }
     word = name_words(word, of_game);
     FH_ASSERT(word == words + FIRST_ORDER_WORD);
@@ -127,6 +136,7 @@ bool fh_schema_describe(fh_schema *schema, const fh_rules *rules, int tick_rate,
     schema->release = FH_VERSION;
     schema->types_hash = hash_types(rules);
     schema->tick_rate = tick_rate;
+    schema->body = fh_body_layout();
     if (!copy_layout(schema, fh_state_layout(rules), &schema->state) ||
         !copy_layout(schema, fh_command_layout(rules), &schema->command) ||
         !describe_external(schema, rules) ||
@@ -222,11 +232,12 @@ void fh_schema_write(const fh_schema *schema, fh_byte_writer *writer) {
     for (int i = 0; i < schema->events.count; i++) {
         fh_layout_write(schema->event_data[i], writer);
     }
-    if (schema->object_count > 0) {
-        fh_put_uint(writer, (uint64_t)schema->object_count);
-    }
+    fh_put_uint(writer, (uint64_t)schema->object_count);
     for (int i = 0; i < schema->object_count; i++) {
         fh_layout_write(schema->objects[i], writer);
+    }
+    if (schema->body.count > 0) {
+        fh_layout_write(schema->body, writer);
     }
 }
 
@@ -251,6 +262,12 @@ bool fh_schema_read(fh_schema *schema, uint32_t version, fh_byte_reader *reader)
     }
     for (int i = 0; i < schema->object_count; i++) {
         schema->objects[i] = fh_layout_read(reader, FH_MAX_RECORD_WORDS, &schema->memory);
+    }
+    if (version >= 2 && reader->left > 0) {
+        /* They are shown as they are read, so it is this build's ranges that must hold. */
+        reader->failed |=
+            fh_layout_read(reader, FH_BODY_WORDS, &schema->memory).count != FH_BODY_WORDS;
+        schema->body = fh_body_layout();
     }
     return !reader->failed && schema->tick_rate >= FH_MIN_TICK_RATE;
 }

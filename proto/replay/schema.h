@@ -24,6 +24,7 @@ typedef struct fh_schema {
      */
     fh_layout *objects;
     int object_count;
+    fh_layout body; /* with no words if its ticks have no list of bodies */
     fh_arena memory;
 } fh_schema;
 

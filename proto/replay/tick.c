@@ -1,5 +1,6 @@
 #include "proto/replay/tick.h"
 
+#include "proto/replay/bodies.h"
 #include "shared/base/report.h"
 
 #include <stdio.h>
@@ -12,6 +13,8 @@ static const int32_t no_data[FH_MAX_RECORD_WORDS];
 void fh_replay_tick_free(fh_replay_tick *present) {
     free(present->steps);
     free(present->objects.items);
+    free(present->bodies_before.items);
+    free(present->bodies_after.items);
 }
 
 fh_replay_step *fh_replay_tick_add(fh_replay_tick *present) {
@@ -224,6 +227,11 @@ void fh_replay_tick_write(const fh_schema *schema, const fh_replay_tick *previou
     if (schema->object_count > 0) {
         write_objects(schema, &previous->objects, &present->objects, writer);
     }
+    if (schema->body.count > 0) {
+        fh_saved_bodies before = fh_saved_bodies_in(&present->bodies_before);
+        fh_put_bodies(writer, fh_saved_bodies_in(&previous->bodies_after), before);
+        fh_put_bodies(writer, before, fh_saved_bodies_in(&present->bodies_after));
+    }
 }
 
 bool fh_replay_tick_read(const fh_schema *schema, const fh_replay_tick *previous,
@@ -250,7 +258,13 @@ bool fh_replay_tick_read(const fh_schema *schema, const fh_replay_tick *previous
         }
         read_step(schema, base, step, reader);
     }
-    return (schema->object_count == 0 ||
-            read_objects(schema, &previous->objects, &present->objects, reader)) &&
-           !reader->failed;
+    if (schema->object_count > 0 &&
+        !read_objects(schema, &previous->objects, &present->objects, reader)) {
+        return false;
+    }
+    if (schema->body.count > 0) {
+        fh_get_bodies(reader, fh_saved_bodies_in(&previous->bodies_after), &present->bodies_before);
+        fh_get_bodies(reader, fh_saved_bodies_in(&present->bodies_before), &present->bodies_after);
+    }
+    return !reader->failed;
 }

@@ -1,4 +1,4 @@
-/* One tick of a replay: the step of every pawn and object, coded against the tick before. */
+/* One tick of a replay: the step of every pawn, object and body, coded against the tick before. */
 #ifndef FH_REPLAY_TICK_H
 #define FH_REPLAY_TICK_H
 
@@ -35,12 +35,14 @@ typedef struct fh_replay_tick {
     fh_replay_step *steps;
     int count, capacity;
     fh_list objects; /* of fh_sim_object: those that stepped, and then those that were spawned */
+    fh_list bodies_before, bodies_after; /* of fh_saved_body */
 } fh_replay_tick;
 
 void fh_replay_tick_free(fh_replay_tick *present);
 
 static inline void fh_replay_tick_clear(fh_replay_tick *present) {
     present->count = present->objects.count = 0;
+    present->bodies_before.count = present->bodies_after.count = 0;
 }
 
 /* Room for one more step, not cleared. NULL if memory runs out. */

@@ -3,9 +3,11 @@
 #include "proto/replay/dump.h"
 #include "shared/base/report.h"
 #include "shared/schema/rules.h"
+#include "shared/world/bodies.h"
 #include "shared/world/timeline.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct verifier {
@@ -14,6 +16,8 @@ typedef struct verifier {
     fh_workspace *workspace;
     fh_logger logger;
     fh_error error;
+    fh_body_set bodies;
+    fh_list saved; /* of fh_saved_body */
 } verifier;
 
 static fh_layout layout_of(const fh_world *world) {
@@ -110,7 +114,8 @@ static bool verify_objects(verifier *self, const fh_world *world, const fh_repla
     fh_arena memory = {0};
     size_t count = (size_t)recorded->count;
     fh_external_input *given = fh_arena_take(&memory, count, sizeof *given);
-    fh_object_targets targets = {fh_arena_take(&memory, count, sizeof *targets.items)};
+    fh_object_targets targets = {fh_arena_take(&memory, count, sizeof *targets.items),
+                                 .bodies = &self->bodies};
     bool holds = (given && targets.items) || fh_fail_memory(&self->error);
     for (int i = 0; holds && i < recorded->count; i++) {
         const fh_replay_step *step = &recorded->steps[i];
@@ -135,6 +140,78 @@ static bool verify_objects(verifier *self, const fh_world *world, const fh_repla
     return holds;
 }
 
+/* A pawn's queries may have added to what the bodies' step listed for it. */
+static bool check_body_input(verifier *self, const fh_body_input *recorded, fh_body_input *given) {
+    for (int i = 0; i < recorded->count && i < FH_MAX_NEAR_BODIES; i++) {
+        const fh_physics_body *body = fh_body_set_find(&self->bodies, recorded->near[i].body);
+        if (body) {
+            (void)fh_body_input_add(given, body);
+        }
+    }
+    return memcmp(recorded, given, sizeof *given) == 0 ||
+           fh_fail(&self->error, FH_ERROR_CHECK, "the bodies that it met differ");
+}
+
+static bool check_bodies(verifier *self, const fh_world *world, fh_saved_bodies recorded) {
+    fh_body_id body = 0;
+    if (!fh_body_set_save(&self->bodies, &self->saved)) {
+        return fh_fail_memory(&self->error);
+    }
+    fh_difference found =
+        fh_saved_bodies_compare(recorded, fh_saved_bodies_in(&self->saved), &body);
+    if (!found.field && recorded.count != self->saved.count) {
+        found = (fh_difference){"bodies.count", recorded.count, self->saved.count};
+    }
+    if (!check_none(self, found, "recorded", "resimulated")) {
+        fh_error_prefix(&self->error, "tick %" PRIu64 ", body %" PRId32, fh_world_tick(world) + 1,
+                        body);
+    }
+    return !found.field;
+}
+
+/* Their step, and what that told the pawns. The objects have given their impulses. */
+static bool verify_bodies(verifier *self, const fh_world *world, const fh_replay_tick *recorded) {
+    fh_arena memory = {0};
+    fh_body_input *given = fh_arena_take(&memory, (size_t)recorded->count, sizeof *given);
+    fh_body_pawn *pawns = fh_arena_take(&memory, (size_t)recorded->count, sizeof *pawns);
+    bool holds = (given && pawns) || fh_fail_memory(&self->error);
+    for (int i = 0; holds && i < recorded->count; i++) {
+        pawns[i] = (fh_body_pawn){recorded->steps[i].pawn, &recorded->steps[i].before, &given[i]};
+    }
+    if (holds) {
+        fh_body_set_step(&self->bodies, world, pawns, recorded->count);
+    }
+    for (int i = 0; holds && i < recorded->count; i++) {
+        const fh_replay_step *step = &recorded->steps[i];
+        fh_body_set_change_base(&self->bodies, step->before.core.base, step->after.core.base);
+    }
+    holds = holds && check_bodies(self, world, fh_saved_bodies_in(&recorded->bodies_after));
+    for (int i = 0; holds && i < recorded->count; i++) {
+        const fh_replay_step *step = &recorded->steps[i];
+        holds = check_body_input(self, &step->external_words.external.bodies, &given[i]);
+        if (!holds) {
+            fh_error_prefix(&self->error, "tick %" PRIu64 ", pawn %" PRIu32,
+                            fh_world_tick(world) + 1, step->pawn);
+        }
+    }
+    fh_arena_free(&memory);
+    return holds;
+}
+
+static bool verify_tick(verifier *self, fh_world *world, const fh_replay_tick *recorded) {
+    for (int i = 0; i < recorded->count; i++) {
+        if (!verify_step(self, world, recorded, &recorded->steps[i])) {
+            return false;
+        }
+    }
+    if (!fh_body_set_restore(&self->bodies, fh_saved_bodies_in(&recorded->bodies_before))) {
+        return fh_fail_memory(&self->error);
+    }
+    fh_body_set_show_only(&self->bodies, world);
+    return (recorded->objects.count == 0 || verify_objects(self, world, recorded)) &&
+           (fh_world_body_slots(world) == 0 || verify_bodies(self, world, recorded));
+}
+
 static bool verify_match(verifier *self) {
     uint64_t ticks = 0, steps = 0;
     if (!fh_replay_world(self->replay, self->rules, &self->error)) {
@@ -142,18 +219,11 @@ static bool verify_match(verifier *self) {
     }
     for (const fh_replay_tick *recorded; (recorded = fh_replay_next(self->replay, &self->error));
          ticks++) {
-        const fh_world *world = fh_replay_world(self->replay, self->rules, &self->error);
-        if (!world) {
+        fh_world *world = fh_replay_world(self->replay, self->rules, &self->error);
+        if (!world || !verify_tick(self, world, recorded)) {
             return false;
         }
-        for (int i = 0; i < recorded->count; i++, steps++) {
-            if (!verify_step(self, world, recorded, &recorded->steps[i])) {
-                return false;
-            }
-        }
-        if (recorded->objects.count > 0 && !verify_objects(self, world, recorded)) {
-            return false;
-        }
+        steps += (uint64_t)recorded->count;
     }
     if (self->error.status != FH_OK) {
         return false;
@@ -232,6 +302,22 @@ static findings resimulate_objects(const verifier *self, fh_world *world, const 
                                    : fh_stepped_set_compare(rules, &objects, dump->objects.actual)};
 }
 
+static findings resimulate_bodies(verifier *self, fh_world *world, const fh_dump *dump) {
+    fh_state state = *dump->confirmed;
+    self->bodies.admits = dump->is_own_replay ? FH_ADMITS_NEAR : FH_ADMITS_NONE;
+    (void)fh_body_set_restore(&self->bodies, dump->bodies.confirmed);
+    for (int i = 0; i < dump->tick_count; i++) {
+        fh_world_seek(world, dump->first_tick + (fh_tick)i);
+        fh_body_set_replay(&self->bodies, world, self->workspace, dump->pawn, &state,
+                           &dump->commands[i], &dump->externals[i]);
+    }
+    (void)fh_body_set_save(&self->bodies, &self->saved);
+    fh_saved_bodies ours = fh_saved_bodies_in(&self->saved);
+    return (findings){fh_saved_bodies_compare(ours, dump->bodies.predicted, NULL),
+                      fh_saved_bodies_compare(dump->bodies.predicted, dump->bodies.actual, NULL),
+                      fh_saved_bodies_compare(ours, dump->bodies.actual, NULL)};
+}
+
 static bool reproduce(verifier *self, const fh_dump *dump) {
     fh_world *world = fh_replay_world(self->replay, self->rules, &self->error);
     const fh_stepped_set *objects = dump->objects.confirmed;
@@ -242,7 +328,10 @@ static bool reproduce(verifier *self, const fh_dump *dump) {
     if (!is_safe) {
         return false;
     }
-    findings found = (objects ? resimulate_objects : resimulate_pawn)(self, world, dump);
+    fh_world_set_door_guesses(world, dump->doors);
+    findings found = dump->bodies.confirmed.count > 0
+                         ? resimulate_bodies(self, world, dump)
+                         : (objects ? resimulate_objects : resimulate_pawn)(self, world, dump);
     fh_log(self->logger, FH_LOG_INFO,
            "a desync dump: stepping %d tick%s from tick %" PRIu64 " here gives %s",
            dump->tick_count, dump->tick_count == 1 ? "" : "s", dump->first_tick,
@@ -272,6 +361,8 @@ bool fh_replay_verify(const char *path, const fh_rules *rules, fh_logger logger,
     bool holds =
         self.workspace && fh_replay_check_sequence(self.replay, &self.error) &&
         (fh_replay_about(self.replay)->is_desync ? verify_dump(&self) : verify_match(&self));
+    fh_body_set_free(&self.bodies);
+    free(self.saved.items);
     fh_workspace_destroy(self.workspace);
     fh_replay_close(self.replay);
     return holds || fh_fail(error, self.error.status, "%s: %s", path, self.error.message);

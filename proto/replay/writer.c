@@ -172,10 +172,16 @@ void fh_replay_write_step(fh_replay_writer *writer, const fh_world *world,
     }
 }
 
-void fh_replay_write_objects(fh_replay_writer *writer, const fh_sim *sim) {
-    if (sim->objects.count > 0 && !fh_replay_writer_failure(writer)) {
-        (void)fh_list_add(&writer->present.objects, sim->objects.items, sim->objects.count,
-                          sizeof(fh_sim_object), &writer->failure);
+void fh_replay_write_entities(fh_replay_writer *writer, const fh_sim *sim) {
+    fh_replay_tick *present = &writer->present;
+    if (fh_replay_writer_failure(writer)) {
+        return;
+    }
+    if ((sim->objects.count > 0 && !fh_list_add(&present->objects, sim->objects.items,
+                                                sim->objects.count, sizeof(fh_sim_object), NULL)) ||
+        !fh_saved_bodies_copy(&present->bodies_before, fh_saved_bodies_in(&sim->bodies.before)) ||
+        !fh_body_set_save(&sim->bodies, &present->bodies_after)) {
+        (void)fh_fail_memory(&writer->failure);
     }
 }
 

@@ -20,8 +20,8 @@ void fh_replay_write_level(fh_replay_writer *writer, const fh_world *world);
 /* Adds a step to the tick that the world is at. */
 void fh_replay_write_step(fh_replay_writer *writer, const fh_world *world,
                           const fh_pawn_step *taken);
-/* Adds the objects of the simulation, whose tick is being committed. */
-void fh_replay_write_objects(fh_replay_writer *writer, const fh_sim *sim);
+/* Adds the objects and bodies of the simulation, whose tick is being committed. */
+void fh_replay_write_entities(fh_replay_writer *writer, const fh_sim *sim);
 /* Ends the tick that the world is at. */
 void fh_replay_write_tick(fh_replay_writer *writer, const fh_world *world);
 

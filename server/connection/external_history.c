@@ -19,6 +19,7 @@ void fh_external_history_free(fh_external_history *history) {
     free(history->ticks);
     free(history->commands);
     free(history->orders);
+    free(history->bodies);
 }
 
 static size_t place_of(const fh_external_history *history, fh_tick tick) {
@@ -37,6 +38,20 @@ static void record_order(fh_external_history *history, fh_tick tick, const fh_pa
     history->orders[history->order_count++] = (fh_scheduled_order){tick, *order};
 }
 
+static void record_bodies(fh_external_history *history, fh_tick tick, const fh_body_input *input) {
+    if ((input->count | input->knock[0] | input->knock[1] | input->knock[2]) != 0) {
+        history->bodies_until = tick + 1;
+        if (!history->bodies) {
+            history->bodies = calloc((size_t)history->size, sizeof *history->bodies);
+        }
+        history->from = history->bodies ? history->from : tick + 1;
+    }
+    /* After that, the ring has been cleared all the way round. */
+    if (history->bodies && tick < history->bodies_until + (fh_tick)history->size) {
+        history->bodies[place_of(history, tick)] = *input;
+    }
+}
+
 void fh_external_history_record(fh_external_history *history, fh_tick tick,
                                 const fh_command *command, bool substituted,
                                 const fh_external_input *external) {
@@ -51,11 +66,13 @@ void fh_external_history_record(fh_external_history *history, fh_tick tick,
     for (int i = 0; i < external->order_count; i++) {
         record_order(history, tick, &external->orders[i]);
     }
+    record_bodies(history, tick, &external->bodies);
 }
 
-void fh_external_history_revise_push(fh_external_history *history, fh_tick tick,
-                                     const int32_t push[2]) {
-    memcpy(history->ticks[place_of(history, tick)].push, push, 2 * sizeof *push);
+void fh_external_history_revise(fh_external_history *history, fh_tick tick,
+                                const fh_external_input *external) {
+    memcpy(history->ticks[place_of(history, tick)].push, external->push, sizeof external->push);
+    record_bodies(history, tick, &external->bodies);
 }
 
 void fh_external_history_disown(fh_external_history *history) {
@@ -69,8 +86,12 @@ void fh_external_history_fill(const fh_external_history *history, fh_tick from, 
     from = from > history->from ? from : history->from;
     window->count = to - from < (fh_tick)history->size ? (int)(to - from) : history->size;
     from = to - (fh_tick)window->count;
+    window->has_bodies = history->bodies && from < history->bodies_until;
     for (int i = 0; i < window->count; i++) {
         size_t at = place_of(history, from + (fh_tick)i);
+        if (window->has_bodies) {
+            window->bodies[i] = history->bodies[at];
+        }
         window->ticks[i] = history->ticks[at];
         if (window->ticks[i].substituted) {
             memcpy(window->commands[i].words, &history->commands[at * (size_t)history->words],

@@ -14,6 +14,8 @@ typedef struct fh_external_history {
     int32_t *commands;
     fh_scheduled_order *orders;
     int order_count;
+    fh_body_input *bodies; /* NULL until the pawn meets one */
+    fh_tick bodies_until;  /* one past the last tick in which it did */
 } fh_external_history;
 
 bool fh_external_history_init(fh_external_history *history, const fh_rules *rules, int tick_rate);
@@ -21,8 +23,9 @@ void fh_external_history_free(fh_external_history *history);
 void fh_external_history_record(fh_external_history *history, fh_tick tick,
                                 const fh_command *command, bool substituted,
                                 const fh_external_input *external);
-void fh_external_history_revise_push(fh_external_history *history, fh_tick tick,
-                                     const int32_t push[2]);
+/* The push or the bodies of the tick that was recorded last have changed. */
+void fh_external_history_revise(fh_external_history *history, fh_tick tick,
+                                const fh_external_input *external);
 /* The client has restarted its timeline, and no longer knows the commands that it sent. */
 void fh_external_history_disown(fh_external_history *history);
 /* The steps from `from`, or the oldest one held, up to `to`, with their orders. */

@@ -87,6 +87,10 @@ void fh_player_counts_add(fh_player_counts *sum, const fh_player_counts *counts)
     sum->snapshots += counts->snapshots;
     sum->remote_updates += counts->remote_updates;
     sum->remote_update_bits += counts->remote_update_bits;
+    sum->exact_bodies += counts->exact_bodies;
+    sum->exact_body_bits += counts->exact_body_bits;
+    sum->coarse_bodies += counts->coarse_bodies;
+    sum->coarse_body_bits += counts->coarse_body_bits;
     sum->bytes_sent += counts->bytes_sent;
     sum->bytes_received += counts->bytes_received;
 }

@@ -132,12 +132,11 @@ static bool pose_at(const fh_lag_compensation *rewind, const fh_match_pawn *pawn
         (fh_capsule){part_way(from->position, to->position, share),
                      ((float)from->radius + (float)(to->radius - from->radius) * share) / FH_GRID,
                      ((float)from->height + (float)(to->height - from->height) * share) / FH_GRID};
-    const fh_world *world = rewind->match->level.world;
-    const fh_solid *base = from->base == to->base ? fh_world_form(world, from->base, NULL) : NULL;
-    if (base) {
-        capsule->position =
-            fh_pose_to_world(fh_world_pose(world, from->base, local.tick, local.fraction),
-                             base->position, part_way(from->anchor, to->anchor, share));
+    /* Where a body was is no function of the tick, so its rider stays where it was recorded. */
+    if (from->base == to->base && !fh_body_of_solid(from->base)) {
+        (void)fh_world_place_rider(rewind->match->level.world, from->base,
+                                   part_way(from->anchor, to->anchor, share), from->radius,
+                                   (fh_moment){local.tick, local.fraction}, &capsule->position);
     }
     return true;
 }

@@ -1,9 +1,9 @@
-/* Every pawn as it was in each recent snapshot. A delta is coded against whichever of these its
- * client has acknowledged, so all players share them and none needs a copy of its own. */
+/* Every pawn and body as it was in each recent snapshot. A delta is coded against whichever of
+ * these its client has acknowledged, so all players share them and none needs a copy of its own. */
 #ifndef FH_REPLICATION_BASELINES_H
 #define FH_REPLICATION_BASELINES_H
 
-#include "server/match/match.h"
+#include "server/replication/body_history.h"
 #include "server/replication/grid.h"
 
 /* A slot in the newest snapshot. Relevancy reads these, which lie together, rather than pawns. */
@@ -19,6 +19,7 @@ typedef struct fh_baselines {
     int32_t *exact, *coarse;
     fh_slot_summary *summaries;
     fh_pawn_grid grid;
+    fh_body_history bodies;
 } fh_baselines;
 
 /* Of a snapshot in any ring that holds the recent ones. */

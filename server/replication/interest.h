@@ -1,5 +1,5 @@
-/* One player's interest in one entity, be it a pawn or an object. The same three rules hold for
- * both:
+/* One player's interest in one entity, be it a pawn, a body or an object. The same three rules hold
+ * for all:
  *
  * - Relevancy: it comes into view at one distance, and leaves a little beyond that.
  * - Priority: while it has news it gains priority with every snapshot, the more the nearer it is.
@@ -7,7 +7,7 @@
  * - Acknowledgement: nothing is resent. Each update is a delta from the newest that the player has
  *   acknowledged, and repeats the events since then.
  *
- * relevancy.c applies them to pawns, which travel in snapshots, and objects.c to objects, which
+ * relevancy.c and bodies.c apply them to what travels in snapshots, and objects.c to objects, which
  * have datagrams of their own. A sequence here counts whichever of those carries the entity. */
 #ifndef FH_REPLICATION_INTEREST_H
 #define FH_REPLICATION_INTEREST_H

@@ -17,6 +17,7 @@ typedef struct fh_snapshot_builder {
     fh_relevant_pawn *due[FH_MAX_PAWNS];
     uint64_t ranks[FH_MAX_PAWNS];
     fh_relevant_pawn *chosen[FH_MAX_REMOTE_UPDATES];
+    fh_body_builder bodies;
 } fh_snapshot_builder;
 
 /* The nearest pawns, with all that it takes to step them: as many as end within `limit` bits of

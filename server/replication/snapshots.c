@@ -9,7 +9,8 @@ enum {
     /* However thin the link, a snapshot has this much room for others. */
     LEAST_OTHER_BITS = 80 * 8,
     MAX_BITS = FH_MAX_PAYLOAD_BYTES * 8,
-    LONGEST_TIMED_GAP = 8, /* of snapshots; a longer one is an outage */
+    AMPLE_EXTERNAL_TICKS = 12, /* they outlast the loss of five snapshots in a row */
+    LONGEST_TIMED_GAP = 8,     /* of snapshots; a longer one is an outage */
 };
 
 bool fh_snapshots_init(fh_snapshots *snapshots, fh_match *match, fh_thread_pool *pool) {
@@ -18,6 +19,7 @@ bool fh_snapshots_init(fh_snapshots *snapshots, fh_match *match, fh_thread_pool 
     size_t slots = (size_t)match->slot_count, states = slots * (size_t)window;
     fh_baselines *baselines = &snapshots->baselines;
     *baselines = (fh_baselines){match, match->def.start_tick, window};
+    baselines->bodies.window = window;
     baselines->exact = fh_arena_take(arena, states, fh_delta_bytes(&match->codecs.state));
     baselines->coarse = fh_arena_take(arena, states, fh_delta_bytes(&match->codecs.coarse));
     baselines->summaries = fh_arena_take(arena, slots, sizeof(fh_slot_summary));
@@ -44,12 +46,14 @@ bool fh_snapshots_restart(fh_snapshots *snapshots, fh_player *player) {
     viewer->acked_tick = baselines->match->tick;
     viewer->interval = 1;
     viewer->relevancy.pawns.count = 0;
+    fh_body_viewer_free(&viewer->bodies);
     return viewer->sent != NULL;
 }
 
 void fh_snapshots_forget(fh_snapshots *snapshots, const fh_match_pawn *pawn) {
     fh_viewer *viewer = fh_viewer_of(snapshots, pawn);
     fh_relevancy_free(&viewer->relevancy);
+    fh_body_viewer_free(&viewer->bodies);
     free(viewer->sent);
     *viewer = (fh_viewer){0};
 }
@@ -108,6 +112,7 @@ static void absorb_acknowledgements(fh_viewer *viewer, const fh_baselines *basel
             fh_viewer_sent(viewer, baselines, ++viewer->absorbed_sequence);
         if (sent && sent->acked) {
             fh_relevancy_acknowledge(&viewer->relevancy, sent);
+            fh_body_viewer_acknowledge(&viewer->bodies, baselines, viewer->absorbed_sequence);
         }
     }
 }
@@ -158,7 +163,7 @@ static void fill_head(fh_snapshot_builder *builder) {
 
 /* How much of the past and the future the own pawn's part holds. */
 typedef struct own_extent {
-    int external_ticks, events, coming_orders, changes;
+    int external_ticks, events, coming_orders, changes, awake_bodies;
 } own_extent;
 
 /* They are sent reliably too, but a lost one would come again only after the safe tick. */
@@ -189,6 +194,7 @@ static void fill_own(fh_snapshot_builder *builder, own_extent wanted) {
     const fh_match_pawn *pawn = viewer->player->pawn;
     fh_snapshot *snapshot = &builder->snapshot;
     fill_changes(builder, wanted.changes);
+    fh_body_builder_choose(&builder->bodies, wanted.awake_bodies);
     snapshot->event_count = 0;
     snapshot->own_events =
         fh_match_recall_events(match, pawn, viewer->acked_tick, wanted.events, true, snapshot);
@@ -212,11 +218,12 @@ static void fill_own(fh_snapshot_builder *builder, own_extent wanted) {
 }
 
 /* The state always fits. Of the rest, what the client needs least gives way first: it loses at
- * worst the notice of a change or an order, then the proof of a cause, then old events. */
+ * worst the notice of a change or an order, then the oldest evidence for a cause, then the
+ * prediction of bodies, then the rest of the evidence, then old events. */
 static fh_stream *write_own(fh_snapshot_builder *builder) {
     fh_snapshot *snapshot = &builder->snapshot;
     own_extent wanted = {FH_MAX_EXTERNAL_TICKS, FH_MAX_PAWN_EVENTS, FH_MAX_SCHEDULED_ORDERS,
-                         FH_MAX_SNAPSHOT_CHANGES};
+                         FH_MAX_SNAPSHOT_CHANGES, FH_MAX_AWAKE_PREDICTED_BODIES};
     for (;;) {
         fill_own(builder, wanted);
         fh_stream *stream = fh_datagram_begin(&builder->viewer->outgoing);
@@ -230,8 +237,11 @@ static fh_stream *write_own(fh_snapshot_builder *builder) {
             wanted.changes = 0;
         } else if (wanted.coming_orders > 0) {
             wanted.coming_orders /= 2;
+        } else if (snapshot->bodies.predicted_update_count > 0 &&
+                   snapshot->externals.count <= AMPLE_EXTERNAL_TICKS) {
+            wanted.awake_bodies /= 2;
         } else if (snapshot->externals.count > 0) {
-            wanted.external_ticks = snapshot->externals.count / 2;
+            wanted.external_ticks = snapshot->externals.count * 3 / 4;
         } else {
             wanted.events /= 2;
         }
@@ -266,6 +276,18 @@ static const int32_t *past_exact(void *user, uint64_t sequence, fh_pawn_id pawn)
     return builder->redacted.words;
 }
 
+/* Far bodies take up to half of the room that is left, and pawns the rest. */
+static void write_others(fh_snapshot_builder *builder, fh_stream *stream, int limit) {
+    fh_snapshot *snapshot = &builder->snapshot;
+    fh_bodies_context context = fh_bodies_context_of(&builder->past, snapshot);
+    fh_write_predicted_remotes(builder, stream, limit - LEAST_OTHER_BITS);
+    int body_bits = fh_body_builder_add_others(&builder->bodies, &context,
+                                               (limit - (int)fh_stream_bits_written(stream)) / 2);
+    fh_write_remote_updates(builder, stream, limit - body_bits, MAX_BITS - body_bits);
+    fh_code_other_bodies(stream, &context, &snapshot->bodies);
+    fh_body_builder_end(&builder->bodies, &context, &builder->viewer->player->counts);
+}
+
 /* Leaves the snapshot sealed in the viewer's `outgoing`, unless its link has no room for one. */
 static void build_snapshot(fh_snapshot_builder *builder, const fh_baselines *baselines,
                            fh_viewer *viewer) {
@@ -281,17 +303,22 @@ static void build_snapshot(fh_snapshot_builder *builder, const fh_baselines *bas
                                        .baseline = baseline ? &baseline->summary : NULL,
                                        .exact = past_exact,
                                        .user = builder};
+    float elapsed = (float)(baselines->sequence - viewer->sent_sequence);
+    absorb_acknowledgements(viewer, baselines);
+    builder->bodies.baselines = baselines;
+    builder->bodies.viewer = &viewer->bodies;
+    builder->bodies.own = player->pawn;
+    builder->bodies.out = &builder->snapshot.bodies;
+    builder->past.bodies =
+        fh_body_builder_begin(&builder->bodies, baseline ? viewer->acked_sequence : 0, elapsed);
     fill_head(builder);
     fh_stream *stream = write_own(builder);
 
     int least = (int)fh_stream_bits_written(stream) + LEAST_OTHER_BITS;
     int limit = credit * 8 > least ? credit * 8 : least;
     limit = limit < MAX_BITS ? limit : MAX_BITS;
-    absorb_acknowledgements(viewer, baselines);
-    fh_relevancy_update(&viewer->relevancy, baselines, player->pawn,
-                        (float)(baselines->sequence - viewer->sent_sequence), &builder->scratch);
-    fh_write_predicted_remotes(builder, stream, limit - LEAST_OTHER_BITS);
-    fh_write_remote_updates(builder, stream, limit, MAX_BITS);
+    fh_relevancy_update(&viewer->relevancy, baselines, player->pawn, elapsed, &builder->scratch);
+    write_others(builder, stream, limit);
     viewer->outgoing_size = fh_session_seal(player->session, &viewer->outgoing);
     remember_sent(builder);
 }
@@ -366,6 +393,8 @@ void fh_snapshots_send(fh_snapshots *snapshots) {
     baselines->sequence++;
     fh_thread_pool_run(snapshots->pool, capture_pawns, baselines, match->sim.pawns.count);
     fh_pawn_grid_sort(&baselines->grid, match->sim.pawns.count);
+    fh_body_history_capture(&baselines->bodies, match, baselines->sequence);
     fh_thread_pool_run(snapshots->pool, build_snapshots, snapshots, match->sim.pawns.count);
+    fh_body_history_reset_groups(&baselines->bodies);
     post_snapshots(snapshots);
 }

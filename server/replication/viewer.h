@@ -3,17 +3,20 @@
 #define FH_REPLICATION_VIEWER_H
 
 #include "server/connection/player.h"
+#include "server/replication/bodies.h"
 #include "server/replication/notice.h"
 #include "server/replication/relevancy.h"
 
 typedef struct fh_viewer {
     fh_player *player; /* NULL until it first plays */
     fh_relevancy relevancy;
+    fh_body_viewer bodies;
     int predicted_wanted; /* how many neighbours its client would like to predict */
 
     fh_sent_snapshot *sent; /* a ring, by sequence */
     uint64_t first_sequence, sent_sequence, acked_sequence;
-    uint64_t absorbed_sequence; /* `relevancy` reflects the acknowledgements up to here */
+    uint64_t
+        absorbed_sequence; /* `relevancy` and `bodies` reflect the acknowledgements up to here */
     fh_tick acked_tick;
     fh_notice notice;
     double interval;      /* sequences between its snapshots, lately */

@@ -1,6 +1,7 @@
 #include "shared/sim/event_queue.h"
 
 #include "shared/base/report.h"
+#include "shared/sim/impact.h"
 
 #include <inttypes.h>
 
@@ -66,4 +67,17 @@ void fh_event_queue_fault(fh_event_queue *queue, fh_pawn_id pawn, fh_tick tick,
 
 void fh_event_queue_object_fault(fh_event_queue *queue, fh_tick tick, const fh_sim_object *object) {
     log_fault(queue, "object", object->id, tick, object->fault, object->fault_subject);
+}
+
+void fh_event_queue_push_bodies(fh_event_queue *queue, const fh_world *world,
+                                const fh_body_set *bodies) {
+    fh_tick tick = fh_world_tick(world);
+    for (int i = 0; i < bodies->bodies.count; i++) {
+        const fh_physics_body *body = fh_body_set_at(bodies, i);
+        if (fh_body_has_struck(bodies, body)) {
+            fh_event_queue_push(queue,
+                                fh_event_from_impact(tick, fh_impact_of(body->id, &body->state)));
+        }
+        log_fault(queue, "body", (uint32_t)body->id, tick, body->fault, NULL);
+    }
 }

@@ -20,6 +20,9 @@ void fh_event_queue_push_step(fh_event_queue *queue, const fh_world *world,
 /* Likewise for an object. */
 void fh_event_queue_push_object(fh_event_queue *queue, const fh_world *world,
                                 const fh_sim_object *object);
+/* Likewise the impacts of the bodies' last step. */
+void fh_event_queue_push_bodies(fh_event_queue *queue, const fh_world *world,
+                                const fh_body_set *bodies);
 bool fh_event_queue_next(fh_event_queue *queue, fh_event *event);
 /* For a second reader, which keeps its own place, from 0, and takes nothing from the first. */
 bool fh_event_queue_peek(const fh_event_queue *queue, uint64_t *place, fh_event *event);

@@ -1,9 +1,11 @@
 #include "shared/sim/object_step.h"
 
 #include "shared/base/assert.h"
+#include "shared/collision/region.h"
 #include "shared/schema/pack_order.h"
 #include "shared/schema/table.h"
 #include "shared/sim/cast.h"
+#include "shared/world/bodies.h"
 #include "shared/world/world.h"
 
 #include <stdlib.h>
@@ -51,7 +53,7 @@ static void fault(step_context *step, const char *text, const char *subject) {
     }
 }
 
-/* The answer to a query has named this pawn. */
+/* The answer to a query has named this pawn, or with 0 a body. */
 static void note_meeting(step_context *step, fh_pawn_id pawn) {
     const fh_sim_object *object = step->object;
     fh_object_target *owner = object->is_predicted && pawn != object->owner
@@ -128,6 +130,52 @@ void fh_object_order(fh_object_step *step, fh_pawn_id pawn, const fh_order *orde
     }
 }
 
+static bool touches(const fh_body_form *form, const fh_body_pose *pose, fh_capsule capsule) {
+    if (!fh_boxes_touch(fh_body_bounds(form, *pose), fh_capsule_bounds(capsule))) {
+        return false;
+    }
+    fh_quat turn = fh_unpack_rotation(pose->rotation);
+    fh_region region = {pose->position,
+                        {fh_rotate(turn, fh_vec(1, 0, 0)), fh_rotate(turn, fh_vec(0, 1, 0)),
+                         fh_rotate(turn, fh_vec(0, 0, 1))},
+                        form->half_size,
+                        form->radius};
+    return fh_region_touches(&region, capsule);
+}
+
+int fh_object_overlap_bodies(fh_object_step *step, fh_capsule capsule, fh_touched_body *bodies,
+                             int capacity) {
+    step_context *context = (step_context *)step;
+    const fh_body_set *set = context->targets.bodies;
+    if (!fh_is_finite(capsule.radius + capsule.height)) {
+        fault(context, "a capsule is not finite", "overlap");
+        return 0;
+    }
+    int count = 0;
+    for (int i = 0; set && i < set->bodies.count && count < capacity; i++) {
+        const fh_physics_body *body = fh_body_set_at(set, i);
+        const fh_body_form *form = fh_world_body_form(step->world, body->id);
+        if (form && touches(form, &body->state.pose, capsule)) {
+            bodies[count++] = (fh_touched_body){body->id, body->state.pose.position, form->mass};
+            note_meeting(context, 0);
+        }
+    }
+    return count;
+}
+
+void fh_object_push_body(fh_object_step *step, fh_body_id body, fh_vec3 impulse,
+                         const fh_point *at) {
+    step_context *context = (step_context *)step;
+    fh_physics_body *pushed =
+        context->targets.bodies ? fh_body_set_find(context->targets.bodies, body) : NULL;
+    if (!fh_is_finite(fh_length(impulse))) {
+        fault(context, "an impulse is not finite", "push");
+    } else if (pushed) {
+        fh_body_push(pushed, fh_limit(impulse, 2.0F * FH_MAX_BODY_KILOGRAMS * FH_MAX_BODY_SPEED),
+                     at);
+    }
+}
+
 void fh_object_emit(fh_object_step *step, const fh_event_type *type, const void *data) {
     step_context *context = (step_context *)step;
     fh_sim_object *object = context->object;
@@ -166,7 +214,11 @@ void fh_step_object(const fh_world *world, fh_object_targets targets, fh_sim_obj
     step_context step = {{world, world->tick_seconds, object->owner}, targets, object};
     fh_record_memory data;
     fh_table_unpack(rules, &type->table, state->words, &data);
+    uint64_t bodies_met = fh_world_bodies_met(world);
     bool stays = type->step(&step.shown, &data);
+    if (fh_world_bodies_met(world) != bodies_met) {
+        note_meeting(&step, 0);
+    }
     const fh_field *refused = fh_table_pack(rules, &type->table, &data, state->words);
     if (refused) {
         fault(&step, "an object's field is not finite, or not registered", refused->name);
@@ -175,12 +227,13 @@ void fh_step_object(const fh_world *world, fh_object_targets targets, fh_sim_obj
         !stays || fh_stepped_position(rules, state->type, state->words).y < world->cooked->kill_y;
 }
 
-fh_difference fh_step_owner(const fh_world *world, fh_workspace *workspace, fh_pawn_id pawn,
+fh_difference fh_step_owner(fh_world *world, fh_workspace *workspace, fh_pawn_id pawn,
                             fh_state *state, fh_stepped_set *objects, const fh_command *command,
                             const fh_external_input *external) {
     fh_external_input given = {0};
     fh_object_target owner = fh_object_target_of(pawn, state, &given);
     int kept = 0;
+    fh_world_hide_bodies(world, true);
     for (int i = 0; i < objects->count; i++) {
         fh_sim_object object = {.owner = pawn, .is_predicted = true, .state = objects->items[i]};
         fh_step_object(world, (fh_object_targets){&owner, 1}, &object);
@@ -188,6 +241,7 @@ fh_difference fh_step_owner(const fh_world *world, fh_workspace *workspace, fh_p
         kept += !object.is_removed;
     }
     objects->count = kept;
+    fh_world_hide_bodies(world, false);
 
     fh_step_result result;
     fh_step_pawn(world, workspace, pawn, state, command, external, &result);

@@ -5,12 +5,13 @@
  * handle yet, and comes before those of the game, which have one.
  *
  * A player predicts its own objects without knowing where the other pawns will be. So whenever one
- * of those objects meets another pawn, or anybody else's object gives an order to the player's
- * pawn, that pawn is "disturbed". Only while it is not must both ends get the same objects. */
+ * of those objects meets another pawn or a body, or anybody else's object gives an order to the
+ * player's pawn, that pawn is "disturbed". Only while it is not must both ends get the same
+ * objects. */
 #ifndef FH_SIM_OBJECT_STEP_H
 #define FH_SIM_OBJECT_STEP_H
 
-#include "shared/mover/step.h"
+#include "shared/sim/bodies.h"
 
 /* A pawn as objects meet it. */
 typedef struct fh_object_target {
@@ -24,6 +25,7 @@ typedef struct fh_object_target {
 typedef struct fh_object_targets {
     fh_object_target *items; /* by rising id */
     int count;
+    fh_body_set *bodies; /* or NULL */
 } fh_object_targets;
 
 fh_object_target fh_object_target_of(fh_pawn_id pawn, const fh_state *state,
@@ -61,7 +63,7 @@ fh_difference fh_object_orders_compare(const fh_rules *rules, const fh_external_
 /* One tick of a pawn that is not disturbed and of its set of objects, for replaying a prediction.
  * The pawn gets `external`. The result says how the objects' orders in that, which are first,
  * differ from those that the objects gave now. */
-fh_difference fh_step_owner(const fh_world *world, fh_workspace *workspace, fh_pawn_id pawn,
+fh_difference fh_step_owner(fh_world *world, fh_workspace *workspace, fh_pawn_id pawn,
                             fh_state *state, fh_stepped_set *objects, const fh_command *command,
                             const fh_external_input *external);
 

@@ -4,8 +4,8 @@
 #include "shared/base/assert.h"
 #include "shared/world/timeline.h"
 
-static fh_object_targets targets_of(const fh_sim *sim) {
-    return (fh_object_targets){sim->targets.items, sim->targets.count};
+static fh_object_targets targets_of(fh_sim *sim) {
+    return (fh_object_targets){sim->targets.items, sim->targets.count, &sim->bodies};
 }
 
 static void forget_removed(fh_sim *sim) {

@@ -1,10 +1,13 @@
 #include "shared/sim/sim.h"
 
 #include "shared/base/assert.h"
+#include "shared/base/report.h"
 #include "shared/schema/rules.h"
 #include "shared/sim/objects.h"
 #include "shared/sim/push.h"
 #include "shared/sim/stack.h"
+#include "shared/world/bodies.h"
+#include "shared/world/doors.h"
 #include "shared/world/timeline.h"
 
 #include <stdlib.h>
@@ -17,7 +20,33 @@ typedef struct tick_work {
     const fh_world *world;
     fh_crowd crowd;   /* empty for a lone pawn, which nobody pushes */
     bool has_objects; /* the rules have a type with a step */
+    bool has_bodies;  /* the world has, or has had */
 } tick_work;
+
+static void step_bodies(const tick_work *work, fh_sim *sim, fh_world *world) {
+    fh_body_pawn *pawns = sim->body_pawns.items;
+    for (int i = 0; i < sim->pawns.count; i++) {
+        fh_sim_pawn *pawn = fh_sim_pawn_at(sim, i);
+        if (!work->has_objects) {
+            fh_external_clear(&pawn->external);
+        }
+        pawn->base_before = pawn->state.core.base;
+        pawns[i] = (fh_body_pawn){pawn->id, &pawn->state, &pawn->external.bodies};
+    }
+    fh_body_set_step(&sim->bodies, world, pawns, sim->pawns.count);
+    fh_body_set_show(&sim->bodies, world);
+}
+
+/* Lists a far body that one of the pawn's queries has asked for. A client may only be drawing it.
+ */
+static bool list_wanted_body(const tick_work *work, fh_sim_pawn *pawn) {
+    fh_body_id id = pawn->result.wanted_body;
+    const fh_physics_body *stepped = fh_body_set_find(&work->sim->bodies, id);
+    const fh_body_state *shown = &fh_world_shown_body(work->world, id)->state;
+    return fh_body_input_add(&pawn->external.bodies,
+                             stepped ? stepped
+                                     : &(fh_physics_body){id, *shown, .previous = shown->pose});
+}
 
 static void take_poses(void *user, int worker, int first, int end) {
     (void)worker;
@@ -42,7 +71,7 @@ static void step_pawn(const tick_work *work, int worker, int index) {
     const fh_world *world = work->world;
     fh_sim_pawn *pawn = fh_sim_pawn_at(sim, index);
     fh_external_input *external = &pawn->external;
-    if (!work->has_objects) {
+    if (!work->has_objects && !work->has_bodies) {
         fh_external_clear(external); /* or else their steps have begun it */
     }
     fh_push push;
@@ -57,21 +86,23 @@ static void step_pawn(const tick_work *work, int worker, int index) {
 
     fh_state scratch;
     fh_state *before = sim->keeps_previous ? &pawn->previous : &scratch;
-    if (sim->keeps_previous || may_revise) {
+    if (sim->keeps_previous || may_revise || work->has_bodies) {
         fh_state_copy(world, before, &pawn->state);
     }
     for (;;) {
         fh_step_pawn(world, sim->workspaces[worker], pawn->id, &pawn->state, &pawn->command,
                      external, &pawn->result);
+        bool has_more_bodies = pawn->result.wanted_body && list_wanted_body(work, pawn);
         /* A warp does not cross what lies between its ends. */
-        if (!may_revise || pawn->state.core.warps != before->core.warps ||
-            !fh_push_revise(&push, pawn->state.core.position,
-                            fh_own_travel(push.pose, &pawn->result), external->push)) {
+        if (!has_more_bodies &&
+            (!may_revise || pawn->state.core.warps != before->core.warps ||
+             !fh_push_revise(&push, pawn->state.core.position,
+                             fh_own_travel(push.pose, &pawn->result), external->push))) {
             return;
         }
         fh_state_copy(world, &pawn->state, before);
-        if (sim->def.push_revised) {
-            sim->def.push_revised(sim->def.user, world, pawn);
+        if (sim->def.revised) {
+            sim->def.revised(sim->def.user, world, pawn);
         }
     }
 }
@@ -107,14 +138,42 @@ static void call_hook(const fh_sim *sim, const fh_world *world, fh_hook *hook,
     }
 }
 
+/* A client guesses only at its own pawn's doors. The authority asks once, however often a tick is
+ * run. */
+static void open_doors(const fh_sim *sim, fh_world *world, const fh_sim_pawn *pawn,
+                       fh_tick_info info) {
+    bool may_ask = sim->def.is_prediction ? pawn->is_local : !info.resimulating;
+    for (int i = 0; may_ask && i < pawn->result.door_count; i++) {
+        fh_world_ask_door(world, pawn->result.doors[i]);
+    }
+}
+
+static void commit_bodies(fh_sim *sim, fh_world *world, fh_tick_info info) {
+    int disturbed = sim->bodies.disturbed.count;
+    for (int i = 0; i < sim->pawns.count; i++) {
+        const fh_sim_pawn *pawn = fh_sim_pawn_at(sim, i);
+        fh_body_set_change_base(&sim->bodies, pawn->base_before, pawn->state.core.base);
+    }
+    if (sim->bodies.disturbed.count > disturbed) {
+        fh_body_set_show(&sim->bodies, world);
+    }
+    if (!sim->def.is_prediction && !info.resimulating) {
+        fh_body_set_remove_fallen(&sim->bodies, world);
+    }
+}
+
 /* A pawn that a callback adds has not stepped, so it is left out. */
-static void commit(fh_sim *sim, fh_world *world, fh_tick_info info, bool has_objects) {
+static void commit(const tick_work *work, fh_sim *sim, fh_world *world, fh_tick_info info) {
     const fh_sim_def *def = &sim->def;
+    const int count = sim->pawns.count;
     sim->callback_depth++;
-    if (has_objects) {
+    if (work->has_bodies) {
+        commit_bodies(sim, world, info);
+    }
+    if (work->has_objects) {
         fh_sim_commit_objects(sim, world);
     }
-    for (int i = 0, count = sim->pawns.count; i < count; i++) {
+    for (int i = 0; i < count; i++) {
         fh_sim_pawn *pawn = fh_sim_pawn_at(sim, i);
         if (def->stepped && !pawn->is_removed) {
             def->stepped(def->user, world, pawn);
@@ -124,6 +183,11 @@ static void commit(fh_sim *sim, fh_world *world, fh_tick_info info, bool has_obj
     if (def->committed) {
         def->committed(def->user, world);
     }
+    sim->bodies.disturbed.count = 0;
+    /* Last, so that the callbacks see the world as the steps did. */
+    for (int i = 0; i < count; i++) {
+        open_doors(sim, world, fh_sim_pawn_at(sim, i), info);
+    }
     sim->callback_depth--;
     fh_world_seek(world, info.tick + 1);
 }
@@ -132,17 +196,27 @@ void fh_sim_tick(fh_sim *sim, fh_world *world, fh_tick_info info) {
     FH_ASSERT(fh_world_tick(world) == info.tick);
     fh_sim_call_hook(sim, world, sim->def.hooks.before_tick, info);
     fh_sim_sweep(sim);
+    if (!sim->bodies.is_loaded && !sim->def.is_prediction) {
+        (void)fh_sim_load_bodies(sim, world, NULL);
+    }
 
-    tick_work work = {sim, world, .has_objects = fh_rules_step_objects(fh_world_rules(world))};
+    tick_work work = {sim, world, .has_objects = fh_rules_step_objects(fh_world_rules(world)),
+                      .has_bodies = fh_world_body_slots(world) > 0};
     if (work.has_objects) {
         fh_sim_step_objects(sim, world);
+    }
+    if (work.has_bodies) {
+        step_bodies(&work, sim, world);
+    }
+    if (!sim->def.is_prediction && !info.resimulating) {
+        fh_world_close_body_actions(world);
     }
     if (sim->pawns.count > 1) {
         for_each_pawn(sim, take_poses, &work);
         work.crowd = index_poses(sim, fh_world_tick_rate(world));
     }
     for_each_pawn(sim, step_pawns, &work);
-    commit(sim, world, info, work.has_objects);
+    commit(&work, sim, world, info);
 }
 
 void fh_local_pawn_supply(void *user, const fh_world *world, fh_sim_pawn *pawn) {
@@ -159,7 +233,10 @@ void fh_local_pawn_supply(void *user, const fh_world *world, fh_sim_pawn *pawn) 
 bool fh_sim_init(fh_sim *sim, const fh_sim_def *def, fh_error *error) {
     FH_ASSERT(def->supply && def->workers <= FH_MAX_THREADS);
     FH_ASSERT(def->workers <= 1 || def->parallel_for);
-    *sim = (fh_sim){.def = *def};
+    *sim = (fh_sim){.def = *def,
+                    .bodies = {def->is_prediction ? FH_ADMITS_NEAR : FH_ADMITS_ALL,
+                               def->workers,
+                               {def->parallel_for, def->pool}}};
     for (int i = 0; i == 0 || i < def->workers; i++) {
         sim->workspaces[i] = fh_workspace_create(def->lanes, error);
         if (!sim->workspaces[i]) {
@@ -169,12 +246,20 @@ bool fh_sim_init(fh_sim *sim, const fh_sim_def *def, fh_error *error) {
     return true;
 }
 
+bool fh_sim_load_bodies(fh_sim *sim, fh_world *world, fh_error *error) {
+    bool is_whole = fh_body_set_load(&sim->bodies, world);
+    fh_body_set_show(&sim->bodies, world);
+    return is_whole || fh_fail_memory(error);
+}
+
 void fh_sim_free(fh_sim *sim) {
     fh_sim_clear(sim);
     free(sim->pawns.items);
     free(sim->poses.items);
     free(sim->targets.items);
     free(sim->objects.items);
+    free(sim->body_pawns.items);
+    fh_body_set_free(&sim->bodies);
     for (int i = 0; i < FH_MAX_THREADS; i++) {
         fh_workspace_destroy(sim->workspaces[i]);
     }
@@ -182,9 +267,10 @@ void fh_sim_free(fh_sim *sim) {
 
 bool fh_sim_add(fh_sim *sim, fh_sim_pawn *pawn, fh_error *error) {
     pawn->is_removed = false;
-    sim->poses.count = sim->targets.count = sim->pawns.count;
+    sim->poses.count = sim->targets.count = sim->body_pawns.count = sim->pawns.count;
     return fh_list_push(&sim->poses, &(fh_pawn_pose){0}, error) &&
            fh_list_push(&sim->targets, &(fh_object_target){0}, error) &&
+           fh_list_push(&sim->body_pawns, &(fh_body_pawn){0}, error) &&
            fh_list_add(&sim->pawns, &pawn, 1, sizeof(fh_sim_pawn *), error);
 }
 
@@ -202,7 +288,10 @@ void fh_sim_sweep(fh_sim *sim) {
     for (int i = 0; i < sim->pawns.count; i++) {
         if (!pawns[i]->is_removed) {
             pawns[kept++] = pawns[i];
-        } else if (sim->def.released) {
+            continue;
+        }
+        fh_body_set_change_base(&sim->bodies, pawns[i]->state.core.base, 0);
+        if (sim->def.released) {
             sim->def.released(sim->def.user, pawns[i]);
         }
     }

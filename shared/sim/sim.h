@@ -1,19 +1,22 @@
 /* The tick. The server, the standalone back end, the client's prediction and the sync test each run
- * this one, on their own set of pawns and of objects that have a step:
+ * this one, on their own set of pawns, rigid bodies and objects that have a step:
  *
- *   1. objects  each a pure function of the world, its state and the pawns as they stand
- *   2. poses    a read-only view of every pawn as the last tick left it
- *   3. pawns    each a pure function of the world, its state, its command and its external input
- *   4. commit   what came of the steps is handed on, in order, the pawns' spawns become objects,
- *               and the world moves to the next tick
+ *   1. objects  each a pure function of the world, its state, and the pawns and bodies as they
+ * stand
+ *   2. bodies   island by island, against the pawns as they stand
+ *   3. poses    a read-only view of every pawn as the last tick left it
+ *   4. pawns    each a pure function of the world, its state, its command and its external input
+ *   5. commit   what came of the steps is handed on, in order, the pawns' spawns become objects,
+ *               doors begin to open, and the world moves to the next tick
  *
- * Whatever reaches a pawn from another pawn or from an object is in its external input, and follows
- * from how the last tick left them. So neither the order of the pawns nor the number of threads can
- * change a result, and states are all that a rollback has to restore. */
+ * Whatever reaches a pawn from another pawn, a body or an object is in its external input, and
+ * follows from how the last tick left them. So neither the order of the pawns nor the number of
+ * threads can change a result, and states are all that a rollback has to restore. */
 #ifndef FH_SIM_SIM_H
 #define FH_SIM_SIM_H
 
 #include "shared/base/arena.h"
+#include "shared/sim/bodies.h"
 #include "shared/sim/crowd.h"
 #include "shared/sim/object_step.h"
 #include "shared/sim/schedule.h"
@@ -29,6 +32,7 @@ typedef struct fh_sim_pawn {
     fh_command command;
     fh_external_input external;
     fh_step_result result;
+    fh_solid_id base_before;
     fh_state previous; /* the state before it, while the simulation `keeps_previous` */
 
     fh_stepped_set objects;  /* a copy of those that its player predicts, made by each tick */
@@ -41,18 +45,18 @@ typedef void fh_sim_task(void *user, int worker, int first, int end);
 /* What differs between back ends. Only `supply` is required. */
 typedef struct fh_sim_def {
     /* Sets the pawn's `command`, and completes its `external`, which holds only its neighbours'
-     * push and the objects' orders. It runs on any worker, so it must write to nothing but what is
-     * that pawn's. If it replaces the push, that one stands. */
+     * push, the near bodies and the objects' orders. It runs on any worker, so it must write to
+     * nothing but what is that pawn's. If it replaces the push, that one stands. */
     void (*supply)(void *user, const fh_world *world, fh_sim_pawn *pawn);
-    /* The push in `external` has changed since `supply` saw it. On the same worker. */
-    void (*push_revised)(void *user, const fh_world *world, fh_sim_pawn *pawn);
+    /* The push or the bodies in `external` have changed since `supply`. On the same worker. */
+    void (*revised)(void *user, const fh_world *world, fh_sim_pawn *pawn);
     /* For each object in order, once all have stepped, with the world still at their tick. */
     void (*object_stepped)(void *user, const fh_world *world, const fh_sim_object *object);
     /* Then for each spawn. Returns its id, or 0 for no room. Without it, ids count from 1. */
     fh_object_id (*admit_object)(void *user, const fh_sim_object *object);
     /* For each pawn in order, once all have stepped, with the world still at their tick. */
     void (*stepped)(void *user, const fh_world *world, fh_sim_pawn *pawn);
-    /* After the last of those, and the game's `after_tick`. */
+    /* After the last of those, and the game's `after_tick`. It may look at `bodies`. */
     void (*committed)(void *user, const fh_world *world);
     /* A removed pawn is out of the set, and may be freed. */
     void (*released)(void *user, fh_sim_pawn *pawn);
@@ -60,7 +64,9 @@ typedef struct fh_sim_def {
     void (*look_ahead)(void *user, int at, int end);
     void *user;
     fh_hooks hooks;
-    bool is_prediction; /* its only objects are those that the local pawn's player predicts */
+    /* Its only objects and bodies are those that the player of the first pawn predicts, and its
+     * world is a replica. */
+    bool is_prediction;
 
     int lanes; /* as for fh_workspace_create */
     /* With more than one, `parallel_for` shares a task among that many workers of `pool`. */
@@ -81,6 +87,10 @@ typedef struct fh_sim {
      * change the list between ticks. */
     fh_list objects;
     fh_object_id last_object;
+    /* The authority's are loaded from the world by the first tick. A back end may change the set
+     * between ticks. */
+    fh_body_set bodies;
+    fh_list body_pawns; /* of fh_body_pawn, one for each pawn */
     fh_workspace *workspaces[FH_MAX_THREADS];
 } fh_sim;
 
@@ -106,6 +116,9 @@ void fh_sim_remove(fh_sim *sim, fh_sim_pawn *pawn);
 void fh_sim_sweep(fh_sim *sim);
 /* Removes and releases them all. */
 void fh_sim_clear(fh_sim *sim);
+
+/* Starts the bodies of a new world, and shows them to it. */
+bool fh_sim_load_bodies(fh_sim *sim, fh_world *world, fh_error *error);
 
 /* Steps every pawn from the world's tick, which is `info.tick`, and leaves the world at the next.
  */

@@ -38,6 +38,11 @@ static void queue_object_events(void *user, const fh_world *world, const fh_sim_
     fh_event_queue_push_object(&((fh_solo *)user)->events, world, object);
 }
 
+static void queue_impacts(void *user, const fh_world *world) {
+    fh_solo *solo = user;
+    fh_event_queue_push_bodies(&solo->events, world, &solo->sim.bodies);
+}
+
 static void free_pawn(void *user, fh_sim_pawn *pawn) {
     (void)user;
     free(pawn);
@@ -56,10 +61,12 @@ fh_solo *fh_solo_create(const fh_solo_def *def, fh_error *error) {
     fh_sim_def sim = {.supply = fh_local_pawn_supply,
                       .object_stepped = queue_object_events,
                       .stepped = queue_events,
+                      .committed = queue_impacts,
                       .released = free_pawn,
                       .user = solo,
                       .hooks = def->hooks};
-    if (!solo->world || !fh_sim_init(&solo->sim, &sim, error)) {
+    if (!solo->world || !fh_sim_init(&solo->sim, &sim, error) ||
+        !fh_sim_load_bodies(&solo->sim, solo->world, error)) {
         fh_solo_destroy(solo);
         return NULL;
     }
@@ -175,6 +182,11 @@ void fh_solo_tick(fh_solo *solo) {
     fh_world_forget(solo->world, tick + 1);
 }
 
+/* How far the view is from the last state but one, to the last. */
+static float view_share(const fh_solo *solo) {
+    return solo->has_time ? fh_clamp((float)solo->ticks_owed, 0, 1) : 1;
+}
+
 void fh_solo_update(fh_solo *solo, double now) {
     if (!isfinite(now)) {
         return;
@@ -188,6 +200,7 @@ void fh_solo_update(fh_solo *solo, double now) {
         solo->ticks_owed--;
         fh_solo_tick(solo);
     }
+    fh_body_set_draw(&solo->sim.bodies, solo->world, view_share(solo));
     fh_sim_call_hook(&solo->sim, solo->world, solo->sim.def.hooks.frame_final,
                      (fh_tick_info){.tick = fh_world_tick(solo->world)});
 }
@@ -196,20 +209,10 @@ bool fh_solo_next_event(fh_solo *solo, fh_event *event) {
     return fh_event_queue_next(&solo->events, event);
 }
 
-/* How far the view is from the last state but one, to the last. */
-static float view_share(const fh_solo *solo) {
-    return solo->has_time ? fh_clamp((float)solo->ticks_owed, 0, 1) : 1;
-}
-
 bool fh_solo_solid(const fh_solo *solo, fh_solid_id solid, fh_solid_info *info) {
-    if (!fh_world_solid(solo->world, solid, info)) {
-        return false;
-    }
     fh_tick tick = fh_world_tick(solo->world);
-    fh_pose pose = fh_world_pose(solo->world, solid, tick - (tick > 0), view_share(solo));
-    info->position = pose.position;
-    info->yaw = pose.yaw;
-    return true;
+    return fh_world_solid_at(solo->world, solid, (fh_moment){tick - (tick > 0), view_share(solo)},
+                             info);
 }
 
 int fh_solo_view(fh_solo *solo, fh_pawn *pawns, int capacity) {

@@ -73,7 +73,7 @@ static fh_cause verdict_of(trial *self) {
     fh_replication replication = {
         .codecs = &codecs, .server_steps = steps, .ring_ticks = RING, .pawn = PAWN};
     fh_client_probes probes = {0};
-    fh_cause_check check = {&history, &replication, self->workspace, &probes};
+    fh_cause_check check = {&history, &replication, self->workspace, .probes = &probes};
     fh_correction correction = {.cause = FH_CAUSE_COUNT};
     cr_assert(fh_check_prediction(&check, history.head, &correction));
     if (!fh_state_equal(self->world, &snapshot.state, &records[TICKS].state)) {

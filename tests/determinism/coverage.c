@@ -3,10 +3,12 @@
 #include "shared/world/timeline.h"
 
 #include <stdio.h>
+#include <string.h>
 
 /* The other kinds are data, or act on every tick. */
-static const fh_kind kinds[] = {FH_KIND_STATE,      FH_KIND_TAG,  FH_KIND_EVENT,    FH_KIND_MODE,
-                                FH_KIND_TRANSITION, FH_KIND_MOVE, FH_KIND_MODIFIER, FH_KIND_EFFECT};
+static const fh_kind kinds[] = {FH_KIND_STATE,    FH_KIND_TAG,        FH_KIND_EVENT,
+                                FH_KIND_MODE,     FH_KIND_TRANSITION, FH_KIND_MOVE,
+                                FH_KIND_MODIFIER, FH_KIND_EFFECT,     FH_KIND_VEHICLE};
 
 static void note_events(coverage *self, const fh_rules *rules, const fh_step_result *result) {
     for (int i = 0; i < result->event_count; i++) {
@@ -68,6 +70,18 @@ void coverage_note(coverage *self, const fh_world *world, fh_pawn_id pawn, const
     note_jump_timing(self, rules, fh_world_settings(world, pawn), state, result);
     if (fh_rules_mode(rules, state->core.mode) == &fh_mode_walking && state->core.velocity[0]) {
         self->walk_styles[fh_world_settings(world, pawn)->walk_style] = true;
+    }
+}
+
+void coverage_note_bodies(coverage *self, const fh_world *world) {
+    const fh_rules *rules = fh_world_rules(world);
+    fh_body_info body;
+    for (fh_body_id id = 1; id <= fh_world_body_slots(world); id++) {
+        bool is_driven = fh_world_body(world, id, &body) && body.driver;
+        for (int i = 0; is_driven && i < rules->kind_count[FH_KIND_VEHICLE]; i++) {
+            self->parts[FH_KIND_VEHICLE][i] |=
+                strcmp(fh_part_at(rules, FH_KIND_VEHICLE, i)->name, body.drive) == 0;
+        }
     }
 }
 

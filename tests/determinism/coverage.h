@@ -16,6 +16,8 @@ typedef struct coverage {
 /* After each step. */
 void coverage_note(coverage *self, const fh_world *world, fh_pawn_id pawn, const fh_state *state,
                    const fh_external_input *external, const fh_step_result *result);
+/* After each tick. */
+void coverage_note_bodies(coverage *self, const fh_world *world);
 /* Names on stderr each part that was never used. */
 bool coverage_is_complete(const coverage *self, const fh_rules *rules);
 

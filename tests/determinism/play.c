@@ -75,6 +75,7 @@ static fh_input random_input(fh_random *random) {
     input.jump = fh_random_below(random, 3) == 0;
     input.dash = fh_random_below(random, 8) == 0;
     input.crouch = fh_random_below(random, 8) == 0;
+    input.use = fh_random_below(random, 6) == 0;
     return input;
 }
 
@@ -126,6 +127,14 @@ static void show_fields(const match *self) {
                          fh_word_value(&layout.words[word], state->words[word]));
         }
     }
+    layout = fh_body_layout();
+    for (int i = 0; i < self->sim.bodies.bodies.count; i++) {
+        fh_saved_body body = {i, {fh_body_set_at(&self->sim.bodies, i)->state}};
+        for (int word = 0; word < layout.count; word++) {
+            (void)printf("body %d %s is %.9g\n", i, layout.words[word].name,
+                         fh_word_value(&layout.words[word], body.words[word]));
+        }
+    }
 }
 
 static void hash_object(void *user, const fh_world *world, const fh_sim_object *object) {
@@ -150,8 +159,10 @@ static void print_tick(void *user, const fh_world *world) {
     match *self = user;
     int rate = fh_world_tick_rate(world);
     fh_tick tick = fh_world_tick(world);
+    coverage_note_bodies(&self->coverage, world);
     if (!self->shown_rate) {
-        (void)printf("%d %" PRIu64 " %016" PRIx64 "\n", rate, tick, self->hash);
+        (void)printf("%d %" PRIu64 " %016" PRIx64 "\n", rate, tick,
+                     fh_body_set_hash(&self->sim.bodies, self->hash));
     } else if (rate == self->shown_rate && tick == (fh_tick)self->shown_tick) {
         show_fields(self);
     }
@@ -164,7 +175,7 @@ static bool play_at(match *self, int rate, fh_error *error) {
         return false;
     }
     self->count = recorded->script_count + recorded->wanderer_count;
-    bool is_sound = true;
+    bool is_sound = fh_sim_load_bodies(&self->sim, self->world, error);
     for (int i = 0; i < self->count; i++) {
         player *pawn = &self->players[i];
         *pawn = (player){.local.sim.id = (fh_pawn_id)i + 1,

@@ -8,6 +8,7 @@
 #include "proto/message/snapshot.h"
 #include "shared/world/timeline.h"
 #include "tests/fuzz/game_traffic.h"
+#include "tests/support/sample_bodies.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -52,7 +53,7 @@ static void code_snapshot(fh_stream *stream) {
     static const fh_snapshot_summary baseline = {100, 5000, 60, 7, 1, 3, 1, {{2}, {3}, {9}}, {2}};
     fh_code_snapshot_head(stream, &snapshot);
     fh_snapshot_past past = {&codecs, snapshot.age ? &baseline : NULL, exact_at_rest,
-                             predictor_at_rest};
+                             predictor_at_rest, .bodies = fh_sample_bodies_past(snapshot.age)};
     fh_code_snapshot_own(stream, &past, &snapshot);
     fh_code_snapshot_others(stream, &past, &snapshot);
 }
@@ -158,6 +159,15 @@ static void seed_changes(fh_seed_sink *sink) {
                     fh_world_switch_solid(world, 5, "lift", false, NULL) &&
                     fh_world_send_solid(world, 6, "lift", fh_point_at(1, 2, 3), 2, NULL) &&
                     fh_world_add_solid(world, 5, &solid, NULL));
+    fh_body_def ball = fh_body_defaults(FH_SHAPE_SPHERE);
+    ball.label.name = "ball";
+    fh_body_id body = fh_world_add_body(world, 5, &ball, NULL);
+    const fh_vec3 up = {0, 1, 0};
+    fh_fuzz_require(
+        fh_world_add_joint(world, 6, &(fh_joint_def){FH_JOINT_BALL, "ball"}, NULL) &&
+        fh_world_push_body(world, 7, body, up, &(fh_point){1}, NULL) &&
+        fh_world_place_body(world, 8, body, (fh_point){1}, (fh_quat){.w = 1}, up, up, NULL) &&
+        fh_world_remove_body(world, 9, body, NULL));
     uint32_t revision = 0;
     size_t size = 0;
     fh_byte_writer all = {0};
@@ -190,6 +200,7 @@ static void fill_messages(uint8_t age) {
     snapshot.predicted_remotes[snapshot.predicted_count++] =
         (fh_predicted_remote){.pawn = 5, .coming_count = 2, .coming = {{{3}}}};
     snapshot.gone[snapshot.gone_count++] = 9;
+    fh_sample_bodies(&snapshot);
     snapshot.updates[snapshot.update_count++] =
         (fh_remote_update){31, true, .name = "ada", .coarse = coarse[0], .events = {0, 1}};
     fh_coarsen(&codecs, 32, &snapshot.state, coarse[0]);

@@ -111,9 +111,9 @@ bool fh_audit_geometry(fh_audit *audit, const fh_world *world, int client, fh_pa
     return true;
 }
 
-/* `client` is -1 for an object's. */
-static void note_fault(fh_audit *audit, int client, fh_tick stepped, const char *fault,
-                       const char *part) {
+/* If it was no pawn's, `client` is -1 and `other` says whose. */
+static void note_fault(fh_audit *audit, int client, const char *other, fh_tick stepped,
+                       const char *fault, const char *part) {
     audit->faults += fault != NULL;
     if (!fault || !audit->fails_on_faults) {
         return;
@@ -125,11 +125,10 @@ static void note_fault(fh_audit *audit, int client, fh_tick stepped, const char 
     fh_occurrence occurrence = {fh_hash_bytes(subject, fault, strlen(fault)), .tick = tick};
     if (!fh_repeats_merge(&audit->listed_faults, occurrence)) {
         char text[440];
-        char who[24] = "an object";
-        if (client >= 0) {
-            (void)snprintf(who, sizeof who, "pawn %d", client);
-        }
-        (void)snprintf(text, sizeof text, "%s, tick %" PRIu64 ": %s: %s", who, tick, part, fault);
+        char who[24];
+        (void)snprintf(who, sizeof who, "pawn %d", client);
+        (void)snprintf(text, sizeof text, "%s, tick %" PRIu64 ": %s: %s", other ? other : who, tick,
+                       part, fault);
         fh_failure_locate(
             fh_repeats_list(&audit->listed_faults, occurrence, audit->report, "step_fault", text),
             client, tick, part);
@@ -137,11 +136,22 @@ static void note_fault(fh_audit *audit, int client, fh_tick stepped, const char 
 }
 
 void fh_audit_fault(fh_audit *audit, int client, const fh_pawn_step *step) {
-    note_fault(audit, client, step->tick, step->result->fault, step->result->fault_subject);
+    note_fault(audit, client, NULL, step->tick, step->result->fault, step->result->fault_subject);
 }
 
 void fh_audit_object_fault(fh_audit *audit, fh_tick tick, const fh_sim_object *object) {
-    note_fault(audit, -1, tick, object->fault, object->fault_subject);
+    note_fault(audit, -1, "an object", tick, object->fault, object->fault_subject);
+}
+
+void fh_audit_bodies(fh_audit *audit, const fh_world *world, const fh_body_set *bodies) {
+    for (int i = 0; i < bodies->bodies.count; i++) {
+        const fh_physics_body *body = fh_body_set_at(bodies, i);
+        note_fault(audit, -1, "a body", fh_world_tick(world), body->fault, NULL);
+        audit->awake_body_ticks += body->island != 0;
+        audit->pushed_body_ticks += body->island && body->pawn && !body->driver;
+        audit->driven_ticks += body->driver != 0;
+        audit->impacts += fh_body_has_struck(bodies, body);
+    }
 }
 
 void fh_audit_count_object(fh_audit *audit, const fh_sim_object *object) {
@@ -157,6 +167,7 @@ void fh_audit_count(fh_audit *audit, const fh_pawn_step *step) {
     }
     audit->mode_ticks[step->after->core.mode]++;
     audit->riding_ticks += step->after->core.base != 0;
+    audit->body_riding_ticks += fh_body_of_solid(step->after->core.base) != 0;
     audit->presses_applied += (uint64_t)result->presses_applied;
     audit->presses_skipped += (uint64_t)result->presses_skipped;
 }
@@ -186,6 +197,11 @@ void fh_audit_report_steps(const fh_audit *audit, const fh_rules *rules) {
         fh_report_large(audit->report, path, audit->mode_ticks[i]);
     }
     fh_report_large(audit->report, "riding_ticks", audit->riding_ticks);
+    fh_report_large(audit->report, "bodies.awake_ticks", audit->awake_body_ticks);
+    fh_report_large(audit->report, "bodies.pushed_ticks", audit->pushed_body_ticks);
+    fh_report_large(audit->report, "bodies.ridden_ticks", audit->body_riding_ticks);
+    fh_report_large(audit->report, "bodies.driven_ticks", audit->driven_ticks);
+    fh_report_large(audit->report, "bodies.impacts", audit->impacts);
     fh_report_large(audit->report, "presses.applied", audit->presses_applied);
     fh_report_number(audit->report, "presses.lost",
                      fh_report_value(audit->report, "presses.sent") -

@@ -33,6 +33,7 @@ typedef struct fh_audit {
     uint64_t events[UINT8_MAX + 1];
     uint64_t mode_ticks[FH_MAX_MODES], riding_ticks;
     uint64_t presses_applied, presses_skipped, faults;
+    uint64_t awake_body_ticks, pushed_body_ticks, driven_ticks, body_riding_ticks, impacts;
 } fh_audit;
 
 bool fh_audit_check_geometry(fh_audit *audit, const fh_level *level, fh_error *error);
@@ -46,6 +47,8 @@ bool fh_audit_geometry(fh_audit *audit, const fh_world *world, int client, fh_pa
 /* Counts the step's fault, if it had one. */
 void fh_audit_fault(fh_audit *audit, int client, const fh_pawn_step *step);
 void fh_audit_object_fault(fh_audit *audit, fh_tick tick, const fh_sim_object *object);
+/* After a tick, with the world still at it: the bodies' faults, and what they did. */
+void fh_audit_bodies(fh_audit *audit, const fh_world *world, const fh_body_set *bodies);
 void fh_audit_count_object(fh_audit *audit, const fh_sim_object *object);
 void fh_audit_count(fh_audit *audit, const fh_pawn_step *step);
 void fh_audit_count_event(fh_audit *audit, const fh_rules *rules, const fh_event_type *type);

@@ -22,6 +22,8 @@ void fh_totals_add_client(fh_totals *totals, const fh_client_stats *earlier,
         (double)(later->joining_mismatches - earlier->joining_mismatches);
     of[FH_TOTAL_VISIBLE_CORRECTIONS] +=
         (double)(later->visible_corrections - earlier->visible_corrections);
+    of[FH_TOTAL_UNCHECKED_ROLLBACKS] +=
+        (double)(later->unchecked_rollbacks - earlier->unchecked_rollbacks);
     of[FH_TOTAL_SNAPSHOTS] += (double)(later->snapshots - earlier->snapshots);
     of[FH_TOTAL_SNAPSHOTS_LOST] += (double)later->snapshots_lost - (double)earlier->snapshots_lost;
     of[FH_TOTAL_BYTES_UP] += (double)(later->bytes_sent - earlier->bytes_sent);
@@ -64,6 +66,10 @@ static fh_totals totals_so_far(const fh_harness *harness) {
         of[FH_TOTAL_BYTES_DOWN] = (double)stats.counts.bytes_sent;
         of[FH_TOTAL_REMOTE_UPDATES] = (double)stats.counts.remote_updates;
         of[FH_TOTAL_REMOTE_UPDATE_BITS] = (double)stats.counts.remote_update_bits;
+        of[FH_TOTAL_EXACT_BODIES] = (double)stats.counts.exact_bodies;
+        of[FH_TOTAL_EXACT_BODY_BITS] = (double)stats.counts.exact_body_bits;
+        of[FH_TOTAL_COARSE_BODIES] = (double)stats.counts.coarse_bodies;
+        of[FH_TOTAL_COARSE_BODY_BITS] = (double)stats.counts.coarse_body_bits;
     } else {
         of[FH_TOTAL_SERVER_TICKS] = round(of[FH_TOTAL_CLIENT_TICKS] / harness->def.client_count);
     }
@@ -126,6 +132,12 @@ static void report_traffic(const fh_harness *harness, const fh_totals *totals) {
         fh_report_number(
             report, "bytes_per_remote_update",
             fh_totals_ratio(totals, FH_TOTAL_REMOTE_UPDATE_BITS, FH_TOTAL_REMOTE_UPDATES) / 8);
+        fh_report_number(report, "bytes_per_body_update.exact",
+                         fh_totals_ratio(totals, FH_TOTAL_EXACT_BODY_BITS, FH_TOTAL_EXACT_BODIES) /
+                             8);
+        fh_report_number(
+            report, "bytes_per_body_update.coarse",
+            fh_totals_ratio(totals, FH_TOTAL_COARSE_BODY_BITS, FH_TOTAL_COARSE_BODIES) / 8);
         fh_histogram_report(&harness->tick_us, report, "server_tick_us");
     }
 }
@@ -148,6 +160,7 @@ void fh_harness_report(const fh_harness *harness) {
     /* Counting begins after the first joins, so this one is from the very start. */
     fh_report_number(report, "joining_mismatches",
                      harness->client_totals.of[FH_TOTAL_JOINING_MISMATCHES]);
+    fh_report_number(report, "unchecked_rollbacks", of[FH_TOTAL_UNCHECKED_ROLLBACKS]);
     fh_report_number(report, "resimulated_ticks", of[FH_TOTAL_RESIMULATED]);
     fh_report_number(report, "max_rollback_ticks", harness->max_rollback_ticks);
     fh_report_number(report, "missed_inputs", of[FH_TOTAL_MISSED_INPUTS]);

@@ -14,6 +14,7 @@
 typedef struct options {
     const char *path;
     uint64_t from, to, pawn;
+    bool bodies;
     int game_words[FH_MAX_STATE_WORDS]; /* where the replay has each word of the game's fields */
     const fh_table *event_tables[UINT8_MAX + 1]; /* the game's, by the replay's type of event */
 } options;
@@ -25,6 +26,7 @@ static bool parse(options *chosen, int argc, char **argv, int *status) {
         {"--from", "TICK", "The first tick to print.", .large = &chosen->from},
         {"--to", "TICK", "The last tick to print.", .large = &chosen->to},
         {"--pawn", "ID", "Print only this pawn.", .large = &chosen->pawn, .max = UINT32_MAX},
+        {"--bodies", NULL, "Also print the rigid bodies, by their ids.", .given = &chosen->bodies},
         fh_game_flag(),
     };
     const fh_usage usage = {
@@ -141,6 +143,10 @@ static bool print_match(const options *chosen, fh_replay *replay, const fh_recor
         }
         for (int i = 0; i < recorded->count; i++) {
             print_step(chosen, map, recorded->tick, &recorded->steps[i]);
+        }
+        fh_saved_bodies bodies = fh_saved_bodies_in(&recorded->bodies_after);
+        for (int i = 0; chosen->bodies && i < bodies.count; i++) {
+            fh_trace_write_body(stdout, recorded->tick + 1, NULL, &bodies.items[i]);
         }
     }
     return error->status == FH_OK;

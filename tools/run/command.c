@@ -12,7 +12,7 @@ typedef struct options {
     const char *scenario, *report, *record;
     fh_link_option link;
     uint64_t seed;
-    bool predict_remotes, synctest;
+    bool predict_remotes, synctest, bodies;
     int input_delay_ticks;
 } options;
 
@@ -39,7 +39,8 @@ static int run(const fh_scenario *scenario, const options *chosen) {
                             .audit = {.report = report, .logger = logger, .excuse_imposed = true},
                             .pawns = calloc((size_t)scenario->pawn_count, sizeof(fh_played_pawn)),
                             .steering = {scenario, report},
-                            .record_path = chosen->record};
+                            .record_path = chosen->record,
+                            .traces_bodies = chosen->bodies};
     if (fh_json_has(fh_json_get(fh_json_root(scenario->file), "level"))) {
         fh_level_warn(scenario->level, logger);
     }
@@ -74,6 +75,8 @@ int fh_run_main(int argc, char **argv) {
          "Roll back and resimulate at every tick, through the wire encoding, and name the first "
          "tick and field that differ.",
          .given = &chosen.synctest},
+        {"--bodies", NULL, "Also print a line for each rigid body at each tick.",
+         .given = &chosen.bodies},
         fh_output_flag("--record", &chosen.record,
                        "Write a replay, to a file that does not exist."),
         fh_report_flag(&chosen.report),

@@ -81,6 +81,10 @@ static void after_tick(void *user, const fh_world *world, fh_tick tick) {
         fh_play_observe(run->play, world, i, &last->state, &last->result);
         run->final_hash = fh_hash_add_state(run->final_hash, world, &last->state);
     }
+    const fh_body_set *bodies = fh_server_bodies(run->harness->server);
+    run->final_hash = fh_body_set_hash(bodies, run->final_hash);
+    fh_audit_bodies(&run->play->audit, world, bodies);
+    fh_play_observe_bodies(run->play, world);
 }
 
 static void produce(void *user, fh_test_client *test_client, fh_tick tick) {

@@ -6,6 +6,10 @@ static void stepped(void *user, const fh_world *world, int index, const fh_pawn_
     fh_play_observe(user, world, index, step->after, step->result);
 }
 
+static void committed(void *user, const fh_world *world) {
+    fh_play_observe_bodies(user, world);
+}
+
 static void play_through(fh_scenario_run *play, fh_offline *offline) {
     const fh_scenario *scenario = play->scenario;
     fh_world *world = offline->world;
@@ -46,7 +50,8 @@ bool fh_play_offline(fh_scenario_run *play, bool synctest, fh_error *error) {
                           .synctest = synctest,
                           .audit = &play->audit,
                           .stepped = stepped,
-                          .user = play};
+                          .user = play,
+                          .committed = committed};
     fh_offline offline;
     bool opened = fh_offline_open(&offline, &def, error);
     if (opened) {

@@ -1,5 +1,6 @@
 #include "tools/run/play.h"
 
+#include "shared/world/bodies.h"
 #include "tools/run/trace.h"
 
 static void fail_at(fh_scenario_run *play, int index, int tick, const char *field,
@@ -120,4 +121,14 @@ void fh_play_observe(fh_scenario_run *play, const fh_world *world, int index, co
         fh_trace_print(stdout, world, tick, index, played->pawn, after, result);
     }
     fh_play_expect(play, world, index, (int)tick, after);
+}
+
+void fh_play_observe_bodies(const fh_scenario_run *play, const fh_world *world) {
+    for (fh_body_id id = 1; play->traces_bodies && id <= fh_world_body_slots(world); id++) {
+        const fh_body_form *form = fh_world_body_form(world, id);
+        if (form) {
+            fh_trace_write_body(stdout, fh_world_tick(world) + 1 - play->start, form->label.name,
+                                &(fh_saved_body){id, {fh_world_shown_body(world, id)->state}});
+        }
+    }
 }

@@ -53,6 +53,7 @@ typedef struct fh_scenario_run {
     int next_world_entry;
     fh_script_steering steering;
     const char *record_path; /* of a replay, which only fh_play_linked writes; or NULL */
+    bool traces_bodies;
 } fh_scenario_run;
 
 /* These are false only if the scenario could not be played. */
@@ -82,5 +83,7 @@ void fh_play_expect(fh_scenario_run *play, const fh_world *world, int index, int
 /* Traces a step and checks its outcome. */
 void fh_play_observe(fh_scenario_run *play, const fh_world *world, int index, const fh_state *after,
                      const fh_step_result *result);
+/* After a tick's steps have been observed. */
+void fh_play_observe_bodies(const fh_scenario_run *play, const fh_world *world);
 
 #endif

@@ -152,3 +152,22 @@ void fh_trace_print(FILE *out, const fh_world *world, fh_tick tick, int index, f
         .state = state};
     fh_trace_write(out, &line);
 }
+
+void fh_trace_write_body(FILE *out, fh_tick tick, const char *name, const fh_saved_body *body) {
+    double values[FH_BODY_WORDS];
+    for (int i = 0; i < FH_BODY_WORDS; i++) {
+        values[i] = fh_word_value(&fh_body_layout().words[i], body->words[i]);
+    }
+    (void)fprintf(out, "{\"tick\":%" PRIu64, tick);
+    if (name && *name) {
+        write_text(out, ",\"body\":", name);
+    } else {
+        (void)fprintf(out, ",\"body\":\"#%" PRId32 "\"", body->id);
+    }
+    (void)fprintf(out, ",\"id\":%" PRId32, body->id);
+    write_numbers(out, ",\"position\":", values, 3);
+    write_numbers(out, ",\"rotation\":", values + 3, 4);
+    write_numbers(out, ",\"velocity\":", values + 7, 3);
+    write_numbers(out, ",\"angular_velocity\":", values + 10, 3);
+    (void)fprintf(out, ",\"asleep\":%s}\n", fh_body_sleeps(&body->state) ? "true" : "false");
+}

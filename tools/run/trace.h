@@ -1,8 +1,9 @@
-/* The trace: one line of JSON for each pawn at each tick. */
+/* The trace: one line of JSON for each pawn at each tick, and on request for each body. */
 #ifndef FH_RUN_TRACE_H
 #define FH_RUN_TRACE_H
 
 #include "shared/mover/step.h"
+#include "shared/schema/body_layout.h"
 #include "tools/run/field_value.h"
 
 #include <stdio.h>
@@ -35,5 +36,7 @@ void fh_trace_write(FILE *out, const fh_trace_line *line);
 /* Writes the state that a step left, as tick `tick` of pawn `index`. */
 void fh_trace_print(FILE *out, const fh_world *world, fh_tick tick, int index, fh_pawn_id pawn,
                     const fh_state *state, const fh_step_result *result);
+/* A body goes by its name, or by its id if that is NULL or empty. */
+void fh_trace_write_body(FILE *out, fh_tick tick, const char *name, const fh_saved_body *body);
 
 #endif

@@ -89,8 +89,8 @@ static fh_point at_remote_moment(const fh_client *client, const fh_pawn *pawn) {
     fh_moment remote = fh_client_remote_moment(client);
     fh_pose now = fh_world_pose(pawn->world, base, local.tick, local.fraction);
     fh_pose then = fh_world_pose(pawn->world, base, remote.tick, remote.fraction);
-    fh_vec3 arm = fh_between(now.position, pawn->position);
-    return fh_point_offset(then.position, fh_turn(arm, then.yaw - now.yaw));
+    const fh_point pivot = {0};
+    return fh_pose_to_world(then, pivot, fh_pose_to_own(now, pivot, pawn->position));
 }
 
 static float distance_from_server(const server_step *step, float fraction, fh_point drawn) {

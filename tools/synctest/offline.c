@@ -34,11 +34,20 @@ static void audit_object(void *user, const fh_world *world, const fh_sim_object 
     fh_audit_count_object(audit, object);
 }
 
+static void audit_bodies(void *user, const fh_world *world) {
+    fh_offline *offline = user;
+    fh_audit_bodies(offline->def.audit, world, &offline->sim.bodies);
+    if (offline->def.committed) {
+        offline->def.committed(offline->def.user, world);
+    }
+}
+
 bool fh_offline_open(fh_offline *offline, const fh_offline_def *def, fh_error *error) {
     *offline = (fh_offline){.def = *def, .world = fh_world_create(&def->world, error)};
     fh_sim_def sim = {.supply = fh_local_pawn_supply,
                       .object_stepped = audit_object,
                       .stepped = audit_step,
+                      .committed = audit_bodies,
                       .user = offline};
     if (!offline->world || !fh_sim_init(&offline->sim, &sim, error)) {
         return false;
@@ -46,7 +55,7 @@ bool fh_offline_open(fh_offline *offline, const fh_offline_def *def, fh_error *e
     offline->sim.keeps_previous = true;
     fh_world_seek(offline->world, def->start_tick);
     offline->pawns = calloc((size_t)def->pawn_count, sizeof *offline->pawns);
-    bool is_open = offline->pawns != NULL;
+    bool is_open = offline->pawns && fh_sim_load_bodies(&offline->sim, offline->world, NULL);
     for (int i = 0; is_open && i < def->pawn_count; i++) {
         offline->pawns[i].sim.id = (fh_pawn_id)i + 1;
         is_open = fh_sim_add(&offline->sim, &offline->pawns[i].sim, NULL);
@@ -94,8 +103,8 @@ fh_test_backend fh_offline_backend(fh_offline *offline) {
 bool fh_offline_tick(fh_offline *offline) {
     fh_tick tick = fh_world_tick(offline->world);
     fh_sim_tick(&offline->sim, offline->world, (fh_tick_info){.tick = tick});
-    bool same = !offline->rollback ||
-                fh_rollback_verify(offline->rollback, offline->world, &offline->sim.objects);
+    bool same =
+        !offline->rollback || fh_rollback_verify(offline->rollback, offline->world, &offline->sim);
     if (tick >= offline->def.start_tick + FH_ROLLBACK_CHECK_TICKS) {
         fh_world_forget(offline->world, tick - FH_ROLLBACK_CHECK_TICKS);
     }
@@ -118,5 +127,5 @@ void fh_offline_report(const fh_offline *offline) {
     if (offline->rollback) {
         fh_report_large(report, "resimulated_ticks", fh_rollback_resimulated(offline->rollback));
     }
-    fh_report_hash(report, "final_hash", hash);
+    fh_report_hash(report, "final_hash", fh_body_set_hash(&offline->sim.bodies, hash));
 }

@@ -18,6 +18,7 @@ typedef struct fh_offline_def {
     /* For each pawn's step, with the world still at its tick. */
     void (*stepped)(void *user, const fh_world *world, int index, const fh_pawn_step *step);
     void *user;
+    void (*committed)(void *user, const fh_world *world); /* after those; it may be NULL */
 } fh_offline_def;
 
 typedef struct fh_offline {

@@ -5,6 +5,7 @@
 #include "shared/world/timeline.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -33,6 +34,9 @@ struct fh_rollback_check {
     bool has_failed;
     fh_list
         objects[FH_ROLLBACK_CHECK_TICKS + 1]; /* a ring, by the tick that they are the state of */
+    /* Likewise, of fh_saved_body: as a tick found them, and as it left them. */
+    fh_list bodies[FH_ROLLBACK_CHECK_TICKS][2];
+    fh_list saved;
     checked_pawn pawns[];
 };
 
@@ -45,15 +49,19 @@ static fh_list *objects_at(fh_rollback_check *check, fh_tick tick) {
 }
 
 /* With a difference in the step from `tick` of a pawn or of one of its objects, if it is the first.
- */
+ * The pawn is -1 for a body. */
 static void fail(fh_rollback_check *check, int pawn, fh_tick tick, fh_difference found) {
     if (!found.field || check->has_failed) {
         return;
     }
+    char subject[32] = "";
+    if (pawn >= 0) {
+        (void)snprintf(subject, sizeof subject, "pawn %d, ", pawn);
+    }
     cJSON *failure = fh_report_failure(
         check->report, "synctest",
-        "pawn %d, tick %" PRIu64 ": %s was %.10g, but is %.10g after a rollback to tick %" PRIu64,
-        pawn, tick + 1, found.field, found.first, found.second, check->restored_tick);
+        "%stick %" PRIu64 ": %s was %.10g, but is %.10g after a rollback to tick %" PRIu64, subject,
+        tick + 1, found.field, found.first, found.second, check->restored_tick);
     fh_failure_locate(failure, pawn, tick + 1, found.field);
     fh_report_number(failure, "predicted", found.second);
     fh_report_number(failure, "actual", found.first);
@@ -107,13 +115,17 @@ static void restore(const fh_delta_code *code, checked_pawn *pawn, fh_tick tick)
     }
 }
 
-static void copy_objects(fh_rollback_check *check, fh_list *to, const fh_list *from) {
-    to->count = 0;
-    if (from->count > 0 &&
-        !fh_list_add(to, from->items, from->count, sizeof(fh_sim_object), NULL)) {
+static void check_memory(fh_rollback_check *check, bool is_enough) {
+    if (!is_enough) {
         (void)fh_report_failure(check->report, "synctest", "out of memory");
         check->has_failed = true;
     }
+}
+
+static void copy_objects(fh_rollback_check *check, fh_list *to, const fh_list *from) {
+    to->count = 0;
+    check_memory(check, from->count == 0 ||
+                            fh_list_add(to, from->items, from->count, sizeof(fh_sim_object), NULL));
 }
 
 static void restore_objects(fh_rollback_check *check, fh_tick tick) {
@@ -129,6 +141,41 @@ static void restore_objects(fh_rollback_check *check, fh_tick tick) {
         fh_code_stepped(&stream, rules, &received);
         fail(check, (int)object->owner - 1, tick,
              fh_stepped_compare(rules, &object->state, &received));
+    }
+}
+
+static fh_saved_bodies bodies_of(const fh_rollback_check *check, fh_tick tick, int edge) {
+    return fh_saved_bodies_in(&check->bodies[tick % FH_ROLLBACK_CHECK_TICKS][edge]);
+}
+
+static void restore_bodies(fh_rollback_check *check, fh_world *world, fh_tick tick) {
+    fh_saved_bodies saved = bodies_of(check, tick, 0);
+    fh_saved_bodies baseline = bodies_of(check, tick + FH_ROLLBACK_CHECK_TICKS - 1, 0);
+    for (int i = 0; i < saved.count; i++) {
+        const fh_saved_body *older = fh_saved_body_find(baseline, saved.items[i].id);
+        const fh_body_state base = older ? older->state : (fh_body_state){0};
+        fh_saved_body sent = saved.items[i], received = {0};
+        uint8_t bytes[WIRE_BYTES];
+        fh_stream stream = fh_stream_writer(bytes, sizeof bytes);
+        fh_code_exact_body(&stream, &base, &sent.state);
+        stream = fh_stream_reader(bytes, fh_stream_finish(&stream));
+        fh_code_exact_body(&stream, &base, &received.state);
+        fail(check, -1, tick,
+             fh_words_compare(fh_body_layout(), saved.items[i].words, received.words));
+    }
+    check_memory(check, fh_body_set_restore(&check->sim.bodies, saved));
+    fh_body_set_show_only(&check->sim.bodies, world);
+}
+
+static void compare_bodies(fh_rollback_check *check, fh_tick tick) {
+    fh_saved_bodies first = bodies_of(check, tick, 1);
+    check_memory(check, fh_body_set_save(&check->sim.bodies, &check->saved));
+    if (first.count != check->saved.count) {
+        fail(check, -1, tick, (fh_difference){"bodies.count", first.count, check->saved.count});
+    }
+    fail(check, -1, tick, fh_saved_bodies_compare(first, fh_saved_bodies_in(&check->saved), NULL));
+    for (int i = 0; i < check->sim.bodies.bodies.count; i++) {
+        check->resimulated += fh_body_set_at(&check->sim.bodies, i)->island != 0;
     }
 }
 
@@ -167,9 +214,10 @@ static void compare_step(void *user, const fh_world *world, fh_sim_pawn *sim_paw
     fail(check, (int)sim_pawn->id - 1, tick, found);
 }
 
-static void compare_objects(void *user, const fh_world *world) {
+static void compare_entities(void *user, const fh_world *world) {
     fh_rollback_check *check = user;
     fh_tick tick = fh_world_tick(world);
+    compare_bodies(check, tick);
     const fh_list *first = objects_at(check, tick + 1);
     int count = check->sim.objects.count;
     if (first->count != count) {
@@ -192,13 +240,18 @@ static void roll_back(fh_rollback_check *check, fh_world *world, fh_tick ticks) 
     }
     restore_objects(check, check->restored_tick);
     fh_world_seek(world, check->restored_tick);
+    restore_bodies(check, world, check->restored_tick);
     for (fh_tick tick = check->restored_tick; tick < now; tick++) {
         fh_sim_tick(&check->sim, world, (fh_tick_info){.tick = tick, .resimulating = true});
     }
 }
 
-bool fh_rollback_verify(fh_rollback_check *check, fh_world *world, const fh_list *objects) {
-    copy_objects(check, objects_at(check, fh_world_tick(world)), objects);
+bool fh_rollback_verify(fh_rollback_check *check, fh_world *world, const fh_sim *first) {
+    fh_list *bodies = check->bodies[(fh_world_tick(world) - 1) % FH_ROLLBACK_CHECK_TICKS];
+    check_memory(check,
+                 fh_saved_bodies_copy(&bodies[0], fh_saved_bodies_in(&first->bodies.before)) &&
+                     fh_body_set_save(&first->bodies, &bodies[1]));
+    copy_objects(check, objects_at(check, fh_world_tick(world)), &first->objects);
     roll_back(check, world, 1);
     if (fh_world_tick(world) >= check->start_tick + FH_ROLLBACK_CHECK_TICKS) {
         roll_back(check, world, FH_ROLLBACK_CHECK_TICKS);
@@ -221,7 +274,7 @@ fh_rollback_check *fh_rollback_create(const fh_world *world, int pawn_count, cJS
     /* Without vectors, so that a result which depends on them, or on the workspace, shows. */
     fh_sim_def def = {.supply = supply_recorded,
                       .stepped = compare_step,
-                      .committed = compare_objects,
+                      .committed = compare_entities,
                       .user = check,
                       .lanes = 1};
     bool is_made = fh_sim_init(&check->sim, &def, NULL);
@@ -242,6 +295,11 @@ void fh_rollback_destroy(fh_rollback_check *check) {
         for (int i = 0; i < FH_COUNT(check->objects); i++) {
             free(check->objects[i].items);
         }
+        for (int i = 0; i < FH_COUNT(check->bodies); i++) {
+            free(check->bodies[i][0].items);
+            free(check->bodies[i][1].items);
+        }
+        free(check->saved.items);
         free(check);
     }
 }

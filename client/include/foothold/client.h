@@ -31,6 +31,7 @@ typedef enum fh_cause {
     FH_CAUSE_UNEXPLAINED, /* a determinism bug */
     FH_CAUSE_UNPROVED, /* the evidence did not fit in the snapshots, so it could be any of these */
     FH_CAUSE_OBJECT_EFFECT, /* an order from an object's step that the client did not foresee */
+    FH_CAUSE_BODY_CONTACT,  /* a rigid body was not where the client had it */
     FH_CAUSE_COUNT
 } fh_cause;
 
@@ -173,6 +174,10 @@ typedef struct fh_client_stats {
      * a predicted neighbour, which are not among the `corrections`. */
     uint64_t visible_corrections;
     double input_delay_ticks; /* at present */
+
+    /* Rollbacks for an object or a body that the client could not replay, since something that it
+     * does not know of had reached it. Any correction of the own pawn has its cause even so. */
+    uint64_t unchecked_rollbacks;
 } fh_client_stats;
 
 FH_API fh_client_stats fh_client_statistics(const fh_client *client);

@@ -47,6 +47,12 @@ static void explode(fh_object_step *step, fh_point centre) {
         fh_impulse push = {fh_add(fh_scale(away, 7), fh_vec(0, 7, 0))};
         fh_object_order(step, caught[i].pawn, &(fh_order){&fh_effect_launch, .data = &push});
     }
+    fh_touched_body bodies[16];
+    for (int i = fh_object_overlap_bodies(step, ball, bodies, FH_COUNT(bodies)); i-- > 0;) {
+        fh_vec3 away = fh_unit(fh_add(fh_between(centre, bodies[i].position), fh_vec(0, 1, 0)));
+        fh_object_push_body(step, bodies[i].body, fh_scale(away, fh_min(8 * bodies[i].mass, 400)),
+                            NULL);
+    }
     fh_object_emit(step, &exploded, &(blast){centre});
 }
 

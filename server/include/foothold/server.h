@@ -169,6 +169,8 @@ typedef struct fh_player_counts {
     uint64_t snapshots;
     uint64_t remote_updates, remote_update_bits; /* with their ids and masks, without events */
     uint64_t bytes_sent, bytes_received;         /* whole datagrams */
+    /* Updates of rigid bodies, without their ids. */
+    uint64_t exact_bodies, exact_body_bits, coarse_bodies, coarse_body_bits;
 } fh_player_counts;
 
 typedef struct fh_player_stats {

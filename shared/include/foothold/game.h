@@ -132,6 +132,32 @@ FH_API void fh_object_order(fh_object_step *step, fh_pawn_id pawn, const fh_orde
 /* With the struct that the type's table describes. NULL means zeros. */
 FH_API void fh_object_emit(fh_object_step *step, const fh_event_type *type, const void *data);
 
+/* ---- Rigid bodies. world.h adds, moves and lists them. ---- */
+
+typedef struct fh_touched_body {
+    fh_body_id body;
+    fh_point position; /* of its centre */
+    float mass;
+} fh_touched_body;
+
+/* As fh_object_overlap. An object's casts meet bodies as they do solids: see fh_body_of_solid. */
+FH_API int fh_object_overlap_bodies(fh_object_step *step, fh_capsule capsule,
+                                    fh_touched_body *bodies, int capacity);
+/* As fh_world_push_body, in this same tick. */
+FH_API void fh_object_push_body(fh_object_step *step, fh_body_id body, fh_vec3 impulse,
+                                const fh_point *at);
+
+typedef struct fh_body_impact {
+    fh_body_id body;
+    fh_solid_id solid; /* that it struck, which may be another body's */
+    fh_point position; /* of its centre */
+    float speed;       /* at which they closed */
+} fh_body_impact;
+
+/* Its data is an fh_body_impact. It has no pawn, and is known by its occurrence and its value,
+ * which is the body. */
+FH_API const fh_event_type fh_event_body_impact;
+
 /* ---- Counting and registering ---- */
 
 /* Counts that only rise. */

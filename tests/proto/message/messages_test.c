@@ -4,6 +4,7 @@
 #include "proto/message/inputs.h"
 #include "proto/message/snapshot.h"
 #include "shared/base/hash.h"
+#include "tests/support/sample_bodies.h"
 
 #include <criterion/criterion.h>
 #include <foothold/mover.h>
@@ -164,7 +165,7 @@ static void code_snapshot(fh_stream *stream) {
     static const fh_snapshot_summary baseline = {100, 5000, 60, 7, 1, 3, 0, {{2}, {3}, {9}}};
     fh_code_snapshot_head(stream, &snapshot);
     fh_snapshot_past past = {&codecs, snapshot.age ? &baseline : NULL, exact_at_rest,
-                             predictor_at_rest};
+                             predictor_at_rest, .bodies = fh_sample_bodies_past(snapshot.age)};
     fh_code_snapshot_own(stream, &past, &snapshot);
     fh_code_snapshot_others(stream, &past, &snapshot);
 }
@@ -198,6 +199,7 @@ static void fill_snapshot(void) {
         .pawn = 4096 + 5, .state = snapshot.state, .coming_count = 2, .coming = {{{0}}, {{-70}}}};
     snapshot.are_remotes_redacted = true;
     snapshot.gone[snapshot.gone_count++] = 9;
+    fh_sample_bodies(&snapshot);
     const fh_remote_update updates[] = {{2, .predictor = {4}},
                                         {9, .predictor = {4}},
                                         {30, .predictor = {6}},
@@ -220,8 +222,10 @@ Test(messages, snapshot) {
     size_t size = fh_stream_finish(&writer);
     assert_wire_bytes(bytes, size,
                       "800640d04b29f798cf4f1600a8008005000659817cbe703c72b22cdc8ea040bf74307810"
-                      "34084d50c8028805002a0060018081c6162501aa0710007300d21e4000cc01485ead1e40"
-                      "00cc01481c5fdccaeec6dedacae416a0025880bd07b459817c06");
+                      "34084d50a869935aa00cf1454c010040333301008085700014e000c8009c0c00d8038002"
+                      "646579f2c31931050080cccc0400001628437c11530000d0cc4c0000103e0b201600a800"
+                      "800500061a5b9404a81e4000cc01487b000130072079b57a0001300720717c712bbb1b7b"
+                      "6b2b935b800a6001f61ed06605f2592f583238d68027009a00381900f0dfac01");
     forget_snapshot();
     torment(decode_snapshot, bytes, size);
 
@@ -239,6 +243,13 @@ Test(messages, snapshot) {
     cr_assert(snapshot.changes.after == 7 && snapshot.changes.count == 2 &&
               snapshot.changes.sizes[1] == 2 && snapshot.changes.bytes[2] == 10);
     cr_assert_eq(snapshot.serial, 62);
+    const fh_snapshot_bodies *bodies = &snapshot.bodies;
+    cr_assert(bodies->disturbed == 2 && fh_body_sleeps(&bodies->predicted[0].state) &&
+              bodies->predicted[1].state.velocity[0] == 900);
+    cr_assert(bodies->updates[1].saved.state.impact_speed == 9 &&
+              bodies->updates[2].saved.id == 700);
+    cr_assert(snapshot.externals.bodies[2].knock[1] == 40 &&
+              snapshot.externals.bodies[3].count == 0);
     cr_assert_str_eq(snapshot.updates[3].name, "newcomer");
     writer = fh_stream_writer(again, sizeof again);
     code_snapshot(&writer);

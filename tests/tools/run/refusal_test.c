@@ -49,6 +49,10 @@ Test(scenario, each_mistake_is_refused_with_its_place_and_cause) {
         {WORLD("{'tick': 1, 'solid': 'door', 'enabled': true}"), "door"},
         {WORLD("{'tick': 1, 'solid': 'door', 'speed': 1}"), "needs \"to\" beside it"},
         {WORLD("{'tick': 1}"), "give one of"},
+        {WORLD("{'tick': 1, 'door': 'gate'}"), "gate"},
+        {WORLD("{'tick': 1, 'body': 'crate', 'remove': true}"), "no body is named \"crate\""},
+        {WORLD("{'tick': 1, 'body': 'crate'}"), "give the body one of"},
+        {WORLD("{'tick': 1, 'body': {'shape': 'box', 'mass': 0}}"), "mass"},
         {WORLD("{'tick': 1, 'settings': {}, 'pawn': 1}"), "world[0].pawn: "}};
     for (int i = 0; i < FH_COUNT(cases); i++) {
         fh_scenario scenario;

@@ -146,3 +146,42 @@ Test(run, a_link_that_carries_nothing_fails_the_run) {
     fh_assert_status(outcome, 1);
     fh_assert_contains(outcome.err, "no server answered");
 }
+
+/* Returns the line of the body at a tick, or NULL. */
+static const cJSON *body_at(const char *trace, int tick) {
+    char start[40];
+    (void)snprintf(start, sizeof start, "{\"tick\":%d,\"body\"", tick);
+    const char *line = strstr(trace, start);
+    return line ? fh_test_json(line) : NULL;
+}
+
+Test(run, bodies_and_doors_change_alike_offline_and_over_a_link_with_no_correction) {
+    const char *path = fh_test_path("report.json");
+    const char *scenario = write_json(
+        "s.json", "{'level': {'version': 2, 'solids': [{'shape': 'box', 'size': [99, 1, 99], "
+                  "'position': [0, -0.5, 0]},"
+                  "{'shape': 'box', 'name': 'gate', 'size': [4, 3, 0.2], 'position': [0, 1.5, -2],"
+                  "'door': {'to': [0, 5, -2], 'speed': 9, 'opens': 'trigger'}}]},"
+                  "'ticks': 150, 'pawns': [{'script': [{'tick': 1, 'direction': 1},"
+                  "{'tick': 25, 'expect': {'near': [0, 0, -1.5]}}, {'tick': 130, 'direction': "
+                  "0}]}], 'world': ["
+                  "{'tick': 10, 'body': {'shape': 'box', 'name': 'crate', 'mass': 10, 'position': "
+                  "[0, 0.5, -4]}},"
+                  "{'tick': 30, 'door': 'gate'},"
+                  "{'tick': 100, 'body': 'crate', 'to': [5, 9, 0], 'velocity': [3, 0, 0]},"
+                  "{'tick': 110, 'body': 'crate', 'impulse': [0, 0, 20]},"
+                  "{'tick': 140, 'body': 'crate', 'remove': true}]}");
+    fh_outcome offline = fh_test_run("foothold", "run", scenario, "--bodies", "--synctest");
+    fh_assert_status(offline, 0);
+    cr_assert(!body_at(offline.out, 9) && !body_at(offline.out, 142));
+    cr_assert_lt(item(body_at(offline.out, 99), "position", 2), -5, "the pawn did not push it");
+    const cJSON *flying = body_at(offline.out, 120);
+    cr_assert(fabs(item(flying, "velocity", 0) - 3) < 0.1 &&
+              fabs(item(flying, "velocity", 2) - 2) < 0.1);
+
+    fh_outcome linked =
+        fh_test_run("foothold", "run", scenario, "--bodies", "--link", "rtt=200", "--report", path);
+    fh_assert_status(linked, 0);
+    cr_assert_eq(strcmp(offline.out, linked.out), 0);
+    fh_assert_field(fh_test_json_file(path), "corrections.total", ==, 0);
+}
