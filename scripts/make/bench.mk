@@ -10,10 +10,12 @@ $(BENCHMARKS): $(BUILD)/bench/%: $(BUILD)/obj/tests/bench/%.o \
 	$(call say,LINK,$@) $(LINK) $^ $(TEST_LIBS) $(LDLIBS) -o $@
 
 ifeq ($(shell $(PKG_CONFIG) --exists bullet && echo found),found)
-$(BUILD)/bench/wander: $(BUILD)/obj/tests/bench/wander/bullet.o
-$(BUILD)/bench/wander: private TEST_LIBS += $(shell $(PKG_CONFIG) --libs bullet) -lstdc++
-$(BUILD)/obj/tests/bench/wander.o: private DEFINES += -DFH_BENCH_BULLET
-$(BUILD)/obj/tests/bench/wander/bullet.o: tests/bench/wander/bullet.cpp $(BUILD)/obj/flags
+BULLET_RIVALS := wander bodies
+$(BULLET_RIVALS:%=$(BUILD)/bench/%): $(BUILD)/bench/%: $(BUILD)/obj/tests/bench/%/bullet.o
+$(BULLET_RIVALS:%=$(BUILD)/bench/%): private TEST_LIBS += \
+    $(shell $(PKG_CONFIG) --libs bullet) -lstdc++
+$(BULLET_RIVALS:%=$(BUILD)/obj/tests/bench/%.o): private DEFINES += -DFH_BENCH_BULLET
+$(BUILD)/obj/tests/bench/%/bullet.o: tests/bench/%/bullet.cpp $(BUILD)/obj/flags
 	@mkdir -p $(@D)
 	$(call say,CXX,$<) $(CXX) -std=c++14 -O2 -Wall -Wextra $(if $(WERROR),-Werror) -I. \
 	    $(PUBLIC_INCLUDES) $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags bullet)) \

@@ -9,7 +9,7 @@ TIDY_SOURCES = $(if $(FILES),$(call sources_in,$(FILES)),$(filter %.c,$(CODE)))
 # Where a step is entered, and what a game's parts may call from one. lint-step checks these and
 # every function that they reach, so it has objects of its own, with a section for each function.
 STEP_ENTRIES := $(filter-out shared/mover/built_in/% shared/mover/trajectory.c shared/mover/state.c, \
-    $(call sources_in,shared/mover shared/math shared/world/queries.c \
+    $(call sources_in,shared/mover shared/math shared/physics shared/world/queries.c \
                       shared/level/properties.c shared/level/listing.c shared/sim/push.c))
 step_objects_of = $(patsubst %.c,$(BUILD)/obj/step/%.o,$1)
 
@@ -42,7 +42,7 @@ lint-headers:
 	    -x c++ tests/shared/schema/members.h
 
 lint-step: $(call step_objects_of,$(SHARED_SOURCES))
-	@scripts/make/check-step $(call step_objects_of,$(STEP_ENTRIES)) -- $^
+	@scripts/make/check-step $(call step_objects_of,$(STEP_ENTRIES)) fh_step_bodies -- $^
 
 $(BUILD)/obj/step/%.o: %.c $(BUILD)/obj/flags
 	@mkdir -p $(@D)
