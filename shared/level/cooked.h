@@ -135,6 +135,8 @@ typedef struct fh_cooked {
     int body_count;
     const fh_joint_form *joints;
     int joint_count;
+    const int *action_volumes; /* the indexes of the volumes that have an action */
+    int action_count;
 } fh_cooked;
 
 const fh_cooked *fh_level_cooked(const fh_level *level);

@@ -18,9 +18,10 @@ static bool has_room(int count, int limit, const char *what, fh_error *error) {
 }
 
 void fh_draft_discard(fh_draft *draft) {
-    fh_list *lists[] = {&draft->settings, &draft->triangles, &draft->solids,     &draft->guides,
-                        &draft->water,    &draft->volumes,   &draft->spawns,     &draft->markers,
-                        &draft->bodies,   &draft->joints,    &draft->joint_names};
+    fh_list *lists[] = {&draft->settings, &draft->triangles,   &draft->solids,
+                        &draft->guides,   &draft->water,       &draft->volumes,
+                        &draft->spawns,   &draft->markers,     &draft->bodies,
+                        &draft->joints,   &draft->joint_names, &draft->action_volumes};
     for (size_t i = 0; i < sizeof lists / sizeof(fh_list *); i++) {
         free(lists[i]->items);
     }
@@ -55,11 +56,6 @@ bool fh_draft_setting(fh_draft *draft, fh_setting setting, fh_error *error) {
     }
     return has_room(draft->settings.count, FH_MAX_SETTINGS, "settings", error) &&
            fh_list_push(&draft->settings, &setting, error);
-}
-
-bool fh_motion_cook(const fh_motion_def *def, fh_solid *solid, fh_error *error) {
-    fh_motion_def plain = {{def->to[0], def->to[1], def->to[2]}, def->speed, def->pause, def->spin};
-    return fh_motion_from_def(&plain, solid->position, NULL, &solid->motion, error);
 }
 
 bool fh_draft_keep_solid(fh_draft *draft, fh_solid solid, fh_error *error) {

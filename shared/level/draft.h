@@ -15,6 +15,7 @@ typedef struct fh_draft {
     int moving_solids;
     bool is_linked;
     fh_list settings, triangles, solids, guides, water, volumes, spawns, markers, bodies, joints;
+    fh_list action_volumes;
     fh_list joint_names; /* the two of each joint that was defined */
 } fh_draft;
 
@@ -27,8 +28,6 @@ bool fh_draft_name(fh_draft *draft, const char *name, fh_error *error);
 bool fh_draft_kill_y(fh_draft *draft, double kill_y, fh_error *error);
 bool fh_draft_setting(fh_draft *draft, fh_setting setting, fh_error *error);
 
-/* Checks a motion, and gives it to a solid that has its position. */
-bool fh_motion_cook(const fh_motion_def *def, fh_solid *solid, fh_error *error);
 bool fh_draft_solid(fh_draft *draft, const fh_solid_def *def, fh_error *error);
 /* A guide without a name gets one. */
 bool fh_draft_guide(fh_draft *draft, const fh_guide_def *def, fh_error *error);

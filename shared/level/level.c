@@ -87,6 +87,8 @@ fh_level *fh_draft_finish(fh_draft *draft, fh_error *error) {
         .body_count = draft->bodies.count,
         .joints = draft->joints.items,
         .joint_count = draft->joints.count,
+        .action_volumes = draft->action_volumes.items,
+        .action_count = draft->action_volumes.count,
     };
     find_bounds(&level->cooked);
     level->cooked.kill_y = draft->has_kill_y ? draft->kill_y : usual_kill_y(&level->cooked);

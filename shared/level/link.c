@@ -184,7 +184,9 @@ bool fh_draft_link(fh_draft *draft, fh_draft_item *faulty, fh_error *error) {
     fh_volume *volumes = draft->volumes.items;
     for (int i = 0; ok && i < draft->volumes.count; i++) {
         *faulty = (fh_draft_item){"volumes", i};
-        ok = link_action(draft, doors.items, &door_names, &volumes[i].action, error);
+        ok = link_action(draft, doors.items, &door_names, &volumes[i].action, error) &&
+             (volumes[i].action.kind == FH_ACTION_NONE ||
+              fh_list_push(&draft->action_volumes, &i, error));
     }
     free(doors.items);
     fh_joint_form *joints = draft->joints.items;

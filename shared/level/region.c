@@ -74,3 +74,9 @@ fh_vec3 fh_region_reach(const fh_region *region, float margin) {
     }
     return fh_vec(reach[0], reach[1], reach[2]);
 }
+
+float fh_region_reach_along(const fh_region *region, fh_vec3 direction) {
+    return region->radius + fabsf(fh_dot(region->axes[0], direction)) * region->half_size.x +
+           fabsf(fh_dot(region->axes[1], direction)) * region->half_size.y +
+           fabsf(fh_dot(region->axes[2], direction)) * region->half_size.z;
+}

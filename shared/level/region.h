@@ -16,6 +16,9 @@ fh_region fh_region_read(fh_byte_reader *reader);
  * with `margin` to spare. */
 fh_vec3 fh_region_reach(const fh_region *region, float margin);
 
+/* How far it reaches from its centre along a direction of unit length. */
+float fh_region_reach_along(const fh_region *region, fh_vec3 direction);
+
 /* warn.c: whether they share more than a boundary. */
 bool fh_regions_overlap(const fh_region *a, const fh_region *b);
 

@@ -29,6 +29,8 @@ const fh_event_type fh_event_mantle_end = {"mantle_end"};
 const fh_event_type fh_event_teleport = {"teleport"};
 const fh_event_type fh_event_respawn = {"respawn"};
 const fh_event_type fh_event_impact = {"impact"};
+const fh_event_type fh_event_use = {"use"};
+const fh_event_type fh_event_action = {"action"};
 /* Other players see what these report in the pawn's view. */
 const fh_event_type fh_event_mode = {"mode", .owner_only = true};
 const fh_event_type fh_event_stance = {"stance", .owner_only = true};
@@ -53,6 +55,7 @@ static const fh_field input_fields[] = {
     {INPUT(move_is_velocity, BOOL)},
     {INPUT(move_on_platform, BOOL)},
     {INPUT(mode, MODE)},
+    {INPUT(use, PRESS)},
 };
 
 const fh_block fh_input_block = {"input", FH_TABLE(fh_input, input_fields)};

@@ -31,6 +31,7 @@ void fh_test_player_play(fh_test_player *player, const fh_test_def *def, const f
     }
     input.jump = input.jump && player->bot.may_press;
     input.dash = input.dash && player->bot.may_press;
+    input.use = input.use && player->bot.may_press;
     fh_test_player_input(player, &fh_input_block, &input);
 }
 

@@ -205,6 +205,7 @@ static void read_input(reader *in) {
     input->crouch = fh_json_bool(fh_json_get(json, "crouch"), input->crouch);
     input->jump = fh_json_bool(fh_json_get(json, "jump"), false) || input->jump;
     input->dash = fh_json_bool(fh_json_get(json, "dash"), false) || input->dash;
+    input->use = fh_json_bool(fh_json_get(json, "use"), false) || input->use;
 }
 
 static fh_game_input read_game_input(const reader *in) {
@@ -280,8 +281,8 @@ fh_scenario_pawn fh_read_script(fh_json pawn, const fh_scenario *scenario) {
         read_timed(fh_json_get(pawn, "script"), FH_MAX_SCRIPT_ENTRIES,
                    FH_JSON_NAMES("tick", "direction", "seconds", "distance", "stick", "velocity",
                                  "on_platform", "view_yaw", "view_pitch", "face_yaw", "crouch",
-                                 "jump", "dash", "teleport", "launch", "mode", "order", "cancel",
-                                 "target", "navigate_to", "eight_way", "input", "expect"),
+                                 "jump", "dash", "use", "teleport", "launch", "mode", "order",
+                                 "cancel", "target", "navigate_to", "eight_way", "input", "expect"),
                    &count);
     fh_script_entry *entries = fh_json_memory(pawn, (size_t)count, sizeof *entries);
     in.script.entries = entries;

@@ -194,6 +194,12 @@ typedef struct fh_mantle {
 
 FH_API const fh_block fh_mantle_block;
 
+/* ---- Using ---- */
+
+/* The door or vehicle that a press of `use` would act on now, for a prompt; or 0. For any pawn that
+ * is seated, it is that pawn's vehicle. */
+FH_API fh_solid_id fh_pawn_usable(const fh_pawn *pawn);
+
 /* ---- Settings. The manual gives each one's default and range. ---- */
 
 typedef enum fh_walk_style { FH_WALK_DIRECT, FH_WALK_SPRING, FH_WALK_SMOOTHED } fh_walk_style;

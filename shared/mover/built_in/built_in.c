@@ -1,6 +1,9 @@
 /* The rules that every game starts from: the built-in parts, in the order that gives them their
  * ids. This stands above the mover and all its parts, none of which includes it. */
 #include "shared/base/arena.h"
+#include "shared/mover/actions/actions.h"
+#include "shared/mover/actions/seat.h"
+#include "shared/mover/actions/volumes.h"
 #include "shared/mover/mantle/mantle.h"
 #include "shared/mover/modes/modes.h"
 #include "shared/mover/presence.h"
@@ -8,6 +11,7 @@
 #include "shared/schema/room.h"
 #include "shared/schema/words.h"
 
+#include <foothold/physics.h>
 #include <stdlib.h>
 
 static const void *const tags[] = {&fh_tag_on_ground,
@@ -81,7 +85,16 @@ static const struct {
     fh_kind kind;
     const void *def;
     const char *spare_name;
-} later_parts[] = {{FH_KIND_NONE}};
+} later_parts[] = {{FH_KIND_EVENT, &fh_event_use, FH_BUILT_IN_PREFIX "use"},
+                   {FH_KIND_EVENT, &fh_event_action, FH_BUILT_IN_PREFIX "action"},
+                   {FH_KIND_MODE, &fh_mode_climbing, FH_BUILT_IN_PREFIX "climbing"},
+                   {FH_KIND_MODE, &fh_mode_seated, FH_BUILT_IN_PREFIX "seated"},
+                   {FH_KIND_STATE, &fh_checkpoint_block, FH_BUILT_IN_PREFIX "checkpoint"},
+                   {FH_KIND_STATE, &fh_seat_block, FH_BUILT_IN_PREFIX "seat"},
+                   {FH_KIND_ADJUSTER, &fh_adjuster_actions, FH_BUILT_IN_PREFIX "actions"},
+                   {FH_KIND_VEHICLE, &fh_vehicle_car, FH_BUILT_IN_PREFIX "car"},
+                   {FH_KIND_VEHICLE, &fh_vehicle_drone, FH_BUILT_IN_PREFIX "drone"},
+                   {FH_KIND_NONE}};
 
 #define FIRST_LATER_SETTING offsetof(fh_settings, min_tread)
 

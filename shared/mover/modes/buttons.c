@@ -19,7 +19,7 @@ const fh_transition fh_transition_jump = {.name = "jump", .test = wants_jump, .t
 static bool wants_dash(fh_step *step, const fh_wish *wish) {
     (void)wish;
     return fh_step_input(step)->dash && fh_step_settings(step)->dash_time > 0 &&
-           !fh_step_has_tag(step, &fh_tag_mantling);
+           !fh_is_holding_on(step);
 }
 
 static void dash(fh_step *step) {

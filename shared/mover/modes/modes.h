@@ -14,7 +14,9 @@ fh_vec3 fh_steer(const fh_step *step, fh_vec3 velocity, fh_vec3 wanted);
 fh_vec3 fh_wanted_along_view(fh_step *step, float top_speed);
 /* The top speed on foot, which is lower while crouching. */
 float fh_foot_speed(const fh_step *step);
-/* Starts falling if the pawn is on the ground or mantling. */
+/* Whether it is mantling, climbing or seated. */
+bool fh_is_holding_on(const fh_step *step);
+/* Starts falling if the pawn is on the ground or holding on. */
 void fh_leave_ground(fh_step *step);
 
 /* Fields that the data of several built-in orders has. */

@@ -22,8 +22,13 @@ float fh_foot_speed(const fh_step *step) {
     return fh_step_has_tag(step, &fh_tag_crouching) ? settings->crouch_speed : settings->max_speed;
 }
 
+bool fh_is_holding_on(const fh_step *step) {
+    return fh_step_has_tag(step, &fh_tag_mantling) || fh_step_mode(step) == &fh_mode_climbing ||
+           fh_step_mode(step) == &fh_mode_seated;
+}
+
 void fh_leave_ground(fh_step *step) {
-    if (fh_step_has_tag(step, &fh_tag_on_ground) || fh_step_has_tag(step, &fh_tag_mantling)) {
+    if (fh_step_has_tag(step, &fh_tag_on_ground) || fh_is_holding_on(step)) {
         fh_step_switch_mode(step, &fh_mode_falling);
     }
 }

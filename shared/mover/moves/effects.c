@@ -13,7 +13,7 @@ static void teleport(fh_step *step, const void *data) {
     if (!fits) {
         return;
     }
-    if (fh_step_has_tag(step, &fh_tag_mantling)) {
+    if (fh_is_holding_on(step)) {
         fh_step_switch_mode(step, &fh_mode_falling);
     }
     fh_step_warp(step, capsule.position);
