@@ -23,15 +23,14 @@ static bool has_room(fh_body_view *bodies, fh_body_id id) {
 }
 
 /* Before any fading. False if nothing is known of it. */
-static bool locate(const fh_body_view *bodies, fh_body_id id, fh_body_pose *pose,
+static bool locate(const fh_body_view *bodies, fh_body_id id, float share, fh_body_pose *pose,
                    fh_vec3 *velocity) {
     const fh_clock *clock = bodies->view->clock;
     const fh_physics_body *predicted = find_predicted(bodies, id);
     const fh_body_buffer *buffer = &fh_viewed_body_of(bodies, id)->buffer;
     *velocity = fh_vec(0, 0, 0);
     if (predicted) {
-        *pose = fh_body_pose_blend(&predicted->previous, &predicted->state.pose,
-                                   fh_view_local_share(bodies->view));
+        *pose = fh_body_pose_blend(&predicted->previous, &predicted->state.pose, share);
         *velocity = fh_unpack_vec(predicted->state.velocity, FH_BODY_SPEED_UNITS);
     } else if (buffer->count > 0) {
         *pose = fh_body_buffer_pose(buffer, clock->remote, longest_guess_seconds * clock->tick_rate,
@@ -43,11 +42,19 @@ static bool locate(const fh_body_view *bodies, fh_body_id id, fh_body_pose *pose
 
 /* ---- Smoothing ---- */
 
+/* A rollback comes before the ticks that are due, while the remote clock has moved on already. */
+static float share_due(const fh_view *view) {
+    const double most_ticks_a_frame = 5;
+    double share = view->clock->local + 1 - fh_clock_reading(view->clock, view->history->head);
+    return (float)fmin(fmax(share, 0), most_ticks_a_frame);
+}
+
 static void mark(fh_body_view *bodies, fh_body_id id) {
     fh_vec3 unused;
     if (id <= bodies->bodies.count) {
         fh_viewed_body *body = fh_viewed_body_of(bodies, id);
-        body->is_marked = body->is_drawn && locate(bodies, id, &body->mark, &unused);
+        body->is_marked =
+            body->is_drawn && locate(bodies, id, share_due(bodies->view), &body->mark, &unused);
     }
 }
 
@@ -55,7 +62,7 @@ static void smooth(fh_body_view *bodies, fh_body_id id) {
     fh_viewed_body *body = fh_viewed_body_of(bodies, id);
     fh_body_pose pose;
     fh_vec3 unused;
-    if (body->is_marked && locate(bodies, id, &pose, &unused) &&
+    if (body->is_marked && locate(bodies, id, share_due(bodies->view), &pose, &unused) &&
         memcmp(&pose, &body->mark, sizeof pose) != 0) {
         fh_quat jump = fh_quat_product(fh_unpack_rotation(body->mark.rotation),
                                        fh_quat_inverse(fh_unpack_rotation(pose.rotation)));
@@ -109,7 +116,7 @@ static fh_shown_body show(fh_body_view *bodies, fh_body_id id, float seconds) {
     fh_body_pose pose;
     fh_vec3 velocity;
     if (!fh_world_body_form(bodies->view->history->world, id) ||
-        !locate(bodies, id, &pose, &velocity)) {
+        !locate(bodies, id, fh_view_local_share(bodies->view), &pose, &velocity)) {
         body->is_drawn = false;
         return (fh_shown_body){0};
     }

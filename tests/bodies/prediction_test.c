@@ -136,7 +136,7 @@ Test(body_prediction, a_ball_that_rolls_by_is_drawn_without_a_jump) {
     const fh_point *at = drawn.items;
     for (int i = 1; i < drawn.count; i++) {
         float step = fh_between(at[i - 1], at[i]).x;
-        cr_assert(step >= 0 && step < 0.35F, "frame %d moves it by %.3f m", i, (double)step);
+        cr_assert(step >= 0 && step < 0.16F, "frame %d moves it by %.3f m", i, (double)step);
     }
     free(drawn.items);
     fh_rig_destroy(rig);
