@@ -62,7 +62,7 @@ static void supply(void *user, const fh_world *world, fh_sim_pawn *pawn) {
     if (pawn->is_local) {
         pawn->command = *fh_replication_command(prediction->replication, tick);
         if (prediction->body_view->bodies.count > 0) {
-            fh_bodies_add_unpredicted(prediction->body_view, prediction->replication, pawn);
+            fh_bodies_add_unpredicted(prediction->body_view, prediction->replication, tick, pawn);
         }
         fh_replication_external(prediction->replication, tick, &pawn->external);
         if (prediction->neighbours.count == 0) {

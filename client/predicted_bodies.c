@@ -47,22 +47,30 @@ bool fh_bodies_were_disturbed(const fh_body_set *set, fh_pawn_id pawn) {
     return were;
 }
 
-static void add_still(const fh_body_view *bodies, fh_sim_pawn *own, fh_body_id id,
-                      const fh_body_pose *pose, fh_pawn_id driver) {
-    if (!fh_body_set_find(&bodies->view->predicted->bodies, id)) {
-        (void)fh_body_input_add(
-            &own->external.bodies,
-            &(fh_physics_body){id, {*pose}, .previous = *pose, .driver = driver});
+/* Since its second pose it has gone on for `ticks`, as it did from its first. Only level motion is
+ * kept, since a fall soon ends. */
+static void add_guess(const fh_body_view *bodies, fh_sim_pawn *own, fh_near_body guess,
+                      float ticks) {
+    if (fh_body_set_find(&bodies->view->predicted->bodies, guess.body)) {
+        return;
     }
+    fh_vec3 travel = fh_flat(fh_between(guess.poses[0].position, guess.poses[1].position));
+    fh_physics_body body = {guess.body,
+                            {guess.poses[1]},
+                            .previous = guess.poses[1],
+                            .driver = (fh_pawn_id)guess.driver};
+    body.previous.position = fh_point_offset(body.previous.position, fh_scale(travel, ticks));
+    body.state.pose.position = fh_point_offset(body.previous.position, travel);
+    (void)fh_body_input_add(&own->external.bodies, &body);
 }
 
 void fh_bodies_add_unpredicted(const fh_body_view *bodies, const fh_replication *replication,
-                               fh_sim_pawn *own) {
+                               fh_tick tick, fh_sim_pawn *own) {
     const fh_server_step *last =
         fh_replication_server_step(replication, replication->newest_tick - 1);
+    float ticks = tick > replication->newest_tick ? (float)(tick - replication->newest_tick) : 0;
     for (int i = 0; last && i < last->external.bodies.count; i++) {
-        const fh_near_body *met = &last->external.bodies.near[i];
-        add_still(bodies, own, met->body, &met->poses[1], (fh_pawn_id)met->driver);
+        add_guess(bodies, own, last->external.bodies.near[i], ticks);
     }
     const fh_core_state *core = &own->state.core;
     float half = (float)core->height / FH_GRID / 2;
@@ -76,7 +84,8 @@ void fh_bodies_add_unpredicted(const fh_body_view *bodies, const fh_replication 
             fh_length(fh_between(middle, buffer->newest.pose.position)) <
                 fh_body_form_reach(form) + half + 2 * across &&
             fh_boxes_touch(fh_body_bounds(form, buffer->newest.pose), around)) {
-            add_still(bodies, own, id, &buffer->newest.pose, 0);
+            add_guess(bodies, own,
+                      (fh_near_body){id, 0, {buffer->newest.pose, buffer->newest.pose}}, 0);
         }
     }
 }

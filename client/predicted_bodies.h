@@ -2,7 +2,7 @@
  *
  * Sleepers come and go all the time as a player walks, far from it. They join and leave the set at
  * the newest tick, with no rollback. Bodies outside the set are still in the pawn's way: it meets
- * them where they were last seen, and cannot move them. */
+ * them as they were last seen to move, and cannot move them. */
 #ifndef FH_CLIENT_PREDICTED_BODIES_H
 #define FH_CLIENT_PREDICTED_BODIES_H
 
@@ -17,6 +17,6 @@ bool fh_bodies_take_sleepers(fh_body_set *set, fh_saved_bodies predicted, fh_sav
 bool fh_bodies_were_disturbed(const fh_body_set *set, fh_pawn_id pawn);
 /* Adds to the own pawn's input the near bodies that are not predicted. */
 void fh_bodies_add_unpredicted(const fh_body_view *bodies, const fh_replication *replication,
-                               fh_sim_pawn *own);
+                               fh_tick tick, fh_sim_pawn *own);
 
 #endif
