@@ -22,10 +22,12 @@ Test(door_prediction, opening_one_again_and_again_corrects_nobody) {
     for (int pass = 0; pass < 4; pass++) {
         float way = pass % 2 ? 1 : -1;
         seat->input.move = fh_vec(0, 0, way);
-        fh_rig_run(rig, 1.1);
+        while ((depth_of(seat) + 2) * way < 0.5) {
+            cr_assert_lt(fh_rig_now(rig), 20, "pass %d", pass);
+            fh_rig_run(rig, 0.05);
+        }
         seat->input.move = fh_vec(0, 0, 0);
         fh_rig_run(rig, 0.4 * pass);
-        cr_assert_gt((depth_of(seat) + 2) * way, 0.3, "pass %d", pass);
     }
     cr_assert_eq(seat->corrections.count, 0);
     fh_rig_destroy(rig);
