@@ -13,6 +13,14 @@ void fh_refuse_alone(fh_json object, const char *key, const char *partner);
 /* It lives as long as the file. NULL only after a fault. */
 void *fh_keep_copy(fh_json value, const void *data, size_t size);
 
+typedef struct fh_timed_entry {
+    int tick, place;
+    fh_json value;
+} fh_timed_entry;
+
+/* A list's entries by tick, then as they were written. */
+const fh_timed_entry *fh_read_timed(fh_json list, int most, const char *const *keys, int *count);
+
 /* An absent value is zero. */
 fh_point fh_read_point(fh_json value);
 fh_vec3 fh_read_vector(fh_json value, double min, double max);

@@ -172,34 +172,3 @@ bool fh_script_game_input(const fh_scenario_pawn *script, const fh_rules *rules,
     }
     return true;
 }
-
-bool fh_world_entry_apply(const fh_world_entry *entry, fh_world *world, fh_tick tick,
-                          fh_pawn_id pawn, fh_error *error) {
-    if (entry->new_guide) {
-        return fh_world_put_guide(world, tick, entry->new_guide, error);
-    }
-    if (entry->guide) {
-        return entry->remove
-                   ? fh_world_remove_guide(world, tick, entry->guide, error)
-                   : fh_world_switch_guide(world, tick, entry->guide, entry->enabled, error);
-    }
-    if (entry->new_solid) {
-        return fh_world_add_solid(world, tick, entry->new_solid, error);
-    }
-    if (entry->solid_change == FH_SOLID_MOVE) {
-        return fh_world_move_solid(world, tick, entry->solid, &entry->motion, error);
-    }
-    if (entry->solid_change == FH_SOLID_SEND) {
-        const double *to = entry->motion.to;
-        return fh_world_send_solid(world, tick, entry->solid, fh_point_at(to[0], to[1], to[2]),
-                                   entry->motion.speed, error);
-    }
-    if (entry->solid) {
-        return fh_world_switch_solid(world, tick, entry->solid, entry->enabled, error);
-    }
-    bool applied = true;
-    for (int i = 0; applied && i < entry->setting_count; i++) {
-        applied = fh_world_set(world, tick, pawn, entry->settings[i], error);
-    }
-    return applied;
-}

@@ -67,15 +67,20 @@ typedef struct fh_world_entry {
     fh_json source;
     int made_at; /* the tick at which the server makes the change, or -1 for before the start */
     int place;   /* in the order of ticks */
-    const char *guide, *solid;
+    const char *guide, *solid, *door, *body;
     const fh_guide_def *new_guide;
     const fh_solid_def *new_solid;
+    const fh_body_def *new_body;
     const fh_setting *settings;
     int setting_count;
     enum { FH_SOLID_SWITCH, FH_SOLID_MOVE, FH_SOLID_SEND } solid_change;
     fh_motion_def motion;
     int pawn_index; /* whose settings, or -1 for everyone's */
     bool enabled, remove;
+    /* A body that stays is pushed by `vector`, or else placed with that velocity. */
+    bool is_pushed, has_point;
+    fh_vec3 vector;
+    fh_point point;
 } fh_world_entry;
 
 typedef struct fh_scenario {

@@ -1,4 +1,4 @@
-/* Reading a scenario's timed lists. */
+/* Reading a pawn's script. */
 #include "tools/run/read.h"
 
 #include "shared/level/read.h"
@@ -16,35 +16,6 @@ typedef struct reader {
     fh_script_order named[FH_MAX_ORDER_NAMES]; /* the latest order of each name */
     int name_count;
 } reader;
-
-typedef struct timed_entry {
-    int tick, place;
-    fh_json value;
-} timed_entry;
-
-static int compare_entries(const void *first, const void *second) {
-    const timed_entry *a = first;
-    const timed_entry *b = second;
-    return a->tick != b->tick ? a->tick - b->tick : a->place - b->place;
-}
-
-/* A list's entries by tick, then as they were written. */
-static const timed_entry *read_timed(fh_json list, int most, const char *const *keys, int *count) {
-    timed_entry *sorted =
-        fh_json_memory(list, (size_t)fh_json_count(fh_json_list(list, 0, most)), sizeof *sorted);
-    *count = 0;
-    if (!sorted) {
-        return NULL;
-    }
-    fh_json_each (json, list) {
-        fh_json_keys(json, keys);
-        int tick = fh_json_int(fh_json_need(json, "tick"), 0, FH_MAX_SCENARIO_TICKS, 0);
-        sorted[*count] = (timed_entry){tick, *count, json};
-        (*count)++;
-    }
-    qsort(sorted, (size_t)*count, sizeof *sorted, compare_entries);
-    return sorted;
-}
 
 /* The index of a name, or `name_count` if no order has had it. */
 static int find_name(const reader *in, const char *name) {
@@ -245,7 +216,7 @@ static const fh_destination *read_destination(reader *in) {
     return fh_keep_copy(goal, &destination, sizeof destination);
 }
 
-static void read_entry(reader *in, timed_entry timed, fh_script_entry *entry) {
+static void read_entry(reader *in, fh_timed_entry timed, fh_script_entry *entry) {
     const fh_scenario *scenario = in->scenario;
     if (!in->entry || in->entry->tick != timed.tick) {
         in->given_count = 0;
@@ -277,136 +248,17 @@ fh_scenario_pawn fh_read_script(fh_json pawn, const fh_scenario *scenario) {
     in.script.settings =
         fh_read_settings(fh_json_get(pawn, "settings"), scenario->rules, &in.script.setting_count);
     int count = 0;
-    const timed_entry *sorted =
-        read_timed(fh_json_get(pawn, "script"), FH_MAX_SCRIPT_ENTRIES,
-                   FH_JSON_NAMES("tick", "direction", "seconds", "distance", "stick", "velocity",
-                                 "on_platform", "view_yaw", "view_pitch", "face_yaw", "crouch",
-                                 "jump", "dash", "use", "teleport", "launch", "mode", "order",
-                                 "cancel", "target", "navigate_to", "eight_way", "input", "expect"),
-                   &count);
+    const fh_timed_entry *sorted = fh_read_timed(
+        fh_json_get(pawn, "script"), FH_MAX_SCRIPT_ENTRIES,
+        FH_JSON_NAMES("tick", "direction", "seconds", "distance", "stick", "velocity",
+                      "on_platform", "view_yaw", "view_pitch", "face_yaw", "crouch", "jump", "dash",
+                      "use", "teleport", "launch", "mode", "order", "cancel", "target",
+                      "navigate_to", "eight_way", "input", "expect"),
+        &count);
     fh_script_entry *entries = fh_json_memory(pawn, (size_t)count, sizeof *entries);
     in.script.entries = entries;
     for (int i = 0; entries && i < count; i++) {
         read_entry(&in, sorted[i], &entries[i]);
     }
     return in.script;
-}
-
-static void read_guide_change(fh_world_entry *entry) {
-    fh_json guide = fh_json_get(entry->source, "guide");
-    if (fh_json_type_of(guide) == FH_JSON_OBJECT) {
-        fh_json_keys(entry->source, FH_JSON_NAMES("tick", "surprise", "guide"));
-        fh_guide_def def = fh_read_guide(guide);
-        entry->new_guide = fh_keep_copy(guide, &def, sizeof def);
-        return;
-    }
-    entry->guide = fh_json_text(guide, FH_MAX_LABEL_BYTES, "");
-    entry->remove = fh_json_bool(fh_json_get(entry->source, "remove"), false);
-    if (entry->remove) {
-        fh_json_keys(entry->source, FH_JSON_NAMES("tick", "surprise", "guide", "remove"));
-    } else {
-        entry->enabled = fh_json_bool(fh_json_need(entry->source, "enabled"), false);
-    }
-}
-
-static void read_solid_change(fh_world_entry *entry) {
-    static const double origin[3];
-    fh_json json = entry->source;
-    fh_json solid = fh_json_get(json, "solid");
-    if (fh_json_type_of(solid) == FH_JSON_OBJECT) {
-        fh_json_keys(json, FH_JSON_NAMES("tick", "surprise", "solid"));
-        fh_solid_def def = fh_read_solid(solid);
-        entry->new_solid = fh_keep_copy(solid, &def, sizeof def);
-        return;
-    }
-    entry->solid = fh_json_text(solid, FH_MAX_LABEL_BYTES, "");
-    if (fh_has_key(json, "motion")) {
-        fh_json_keys(json, FH_JSON_NAMES("tick", "surprise", "solid", "motion"));
-        fh_refuse_alone(fh_json_get(json, "motion"), "speed", "to");
-        entry->solid_change = FH_SOLID_MOVE;
-        entry->motion = fh_read_motion(fh_json_get(json, "motion"), origin);
-    } else if (fh_has_key(json, "to")) {
-        fh_json_keys(json, FH_JSON_NAMES("tick", "surprise", "solid", "to", "speed"));
-        entry->solid_change = FH_SOLID_SEND;
-        fh_json_numbers(fh_json_get(json, "to"), 3, -FH_WORLD_EXTENT, FH_WORLD_EXTENT,
-                        entry->motion.to);
-        entry->motion.speed = fh_json_number(fh_json_get(json, "speed"), 0, FH_MAX_SPEED, 0);
-    } else {
-        entry->enabled = fh_json_bool(fh_json_need(json, "enabled"), false);
-    }
-}
-
-static fh_world_entry read_world_entry(timed_entry timed, const fh_scenario *scenario) {
-    fh_json json = timed.value;
-    fh_world_entry entry = {.tick = timed.tick, .source = json};
-    entry.made_at = fh_json_bool(fh_json_get(json, "surprise"), false) ? entry.tick : -1;
-    entry.pawn_index = fh_json_int(fh_json_get(json, "pawn"), 0, scenario->pawn_count - 1, -1);
-    fh_refuse_alone(json, "pawn", "settings");
-    fh_refuse_alone(json, "remove", "guide");
-    fh_refuse_alone(json, "motion", "solid");
-    fh_refuse_alone(json, "to", "solid");
-    fh_refuse_alone(json, "speed", "to");
-    if (fh_has_key(json, "guide") + fh_has_key(json, "solid") + fh_has_key(json, "settings") != 1) {
-        fh_json_fail(json, "give one of \"guide\", \"solid\" and \"settings\"");
-    } else if (fh_has_key(json, "guide")) {
-        read_guide_change(&entry);
-    } else if (fh_has_key(json, "solid")) {
-        read_solid_change(&entry);
-    } else {
-        fh_json_keys(json, FH_JSON_NAMES("tick", "surprise", "settings", "pawn"));
-        entry.settings =
-            fh_read_settings(fh_json_get(json, "settings"), scenario->rules, &entry.setting_count);
-    }
-    return entry;
-}
-
-/* The name of the guide or solid that it changes, or "". */
-static const char *subject_of(const fh_world_entry *entry) {
-    const char *names[] = {entry->guide, entry->solid,
-                           entry->new_guide ? entry->new_guide->name : NULL,
-                           entry->new_solid ? entry->new_solid->label.name : NULL};
-    for (int i = 0; i < FH_COUNT(names); i++) {
-        if (names[i]) {
-            return names[i];
-        }
-    }
-    return "";
-}
-
-static int compare_world_entries(const void *first, const void *second) {
-    const fh_world_entry *a = first;
-    const fh_world_entry *b = second;
-    return a->made_at != b->made_at ? a->made_at - b->made_at : a->place - b->place;
-}
-
-/* A change waits for any earlier surprise to the same guide or solid, which it may build on. */
-static void put_in_order_made(fh_world_entry *entries, int count) {
-    for (int i = 0; i < count; i++) {
-        const char *subject = subject_of(&entries[i]);
-        entries[i].place = i;
-        for (int k = 0; *subject && k < i; k++) {
-            if (entries[k].made_at > entries[i].made_at &&
-                strcmp(subject_of(&entries[k]), subject) == 0) {
-                entries[i].made_at = entries[k].made_at;
-            }
-        }
-    }
-    if (count > 0) {
-        qsort(entries, (size_t)count, sizeof *entries, compare_world_entries);
-    }
-}
-
-const fh_world_entry *fh_read_world_entries(fh_json list, const fh_scenario *scenario, int *count) {
-    const timed_entry *sorted =
-        read_timed(list, FH_MAX_WORLD_ENTRIES,
-                   FH_JSON_NAMES("tick", "guide", "solid", "settings", "enabled", "remove",
-                                 "motion", "to", "speed", "pawn", "surprise"),
-                   count);
-    fh_world_entry *entries = fh_json_memory(list, (size_t)*count, sizeof *entries);
-    *count = entries ? *count : 0;
-    for (int i = 0; i < *count; i++) {
-        entries[i] = read_world_entry(sorted[i], scenario);
-    }
-    put_in_order_made(entries, *count);
-    return entries;
 }

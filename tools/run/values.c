@@ -3,6 +3,7 @@
 
 #include "shared/schema/table.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #define MOST_UNBOUNDED 1e9
@@ -101,4 +102,27 @@ fh_named_field fh_read_field_key(fh_json member, const fh_rules *rules, fh_kind 
         fh_json_blame(member, &error);
     }
     return found;
+}
+
+static int compare_entries(const void *first, const void *second) {
+    const fh_timed_entry *a = first;
+    const fh_timed_entry *b = second;
+    return a->tick != b->tick ? a->tick - b->tick : a->place - b->place;
+}
+
+const fh_timed_entry *fh_read_timed(fh_json list, int most, const char *const *keys, int *count) {
+    fh_timed_entry *sorted =
+        fh_json_memory(list, (size_t)fh_json_count(fh_json_list(list, 0, most)), sizeof *sorted);
+    *count = 0;
+    if (!sorted) {
+        return NULL;
+    }
+    fh_json_each (json, list) {
+        fh_json_keys(json, keys);
+        int tick = fh_json_int(fh_json_need(json, "tick"), 0, FH_MAX_SCENARIO_TICKS, 0);
+        sorted[*count] = (fh_timed_entry){tick, *count, json};
+        (*count)++;
+    }
+    qsort(sorted, (size_t)*count, sizeof *sorted, compare_entries);
+    return sorted;
 }
