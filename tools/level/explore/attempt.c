@@ -10,7 +10,7 @@
 #define BLOCKED_SECONDS 0.1F
 #define WEDGED_SECONDS 0.5F
 #define SLIDING_SECONDS 1.0F
-#define HOLD_SECONDS 5.0F /* and as long as the distance takes at half speed */
+#define HOLD_SECONDS 8.0F /* and as long as the distance takes at half speed */
 #define SETTLE_SECONDS 20.0F
 
 typedef struct play {
@@ -126,6 +126,14 @@ static float distance_gone(const play *now, fh_point from) {
     return fh_length(way) + speed * speed / (2 * fh_max(braking, 4));
 }
 
+static bool is_at_opening_door(const fh_runner *runner) {
+    float reach = runner->settings->height;
+    return fh_doors_open_near(
+        &runner->doors, runner->world,
+        fh_box_around(fh_point_offset(runner->state.core.position, fh_vec(0, reach / 2, 0)),
+                      fh_vec(reach, reach, reach)));
+}
+
 static void hold(play *now) {
     const fh_attempt *attempt = now->attempt;
     const fh_runner *runner = now->runner;
@@ -140,6 +148,7 @@ static void hold(play *now) {
             float dash = runner->settings->dash_speed * runner->settings->dash_time;
             controls.dash = distance_gone(now, from) + dash / 2 < attempt->distance;
         }
+        controls.use = runner->doors.count > 0 && now->still_ticks == blocked / 2;
         step(now, controls, attempt->jump_at == FH_JUMP_AT_EDGE && !now->has_jumped);
         if (tick <= attempt->jump_at || tick <= attempt->button_at) {
             continue;
@@ -148,7 +157,8 @@ static void hold(play *now) {
         bool is_blocked = tick > 2 * blocked &&
                           now->still_ticks >=
                               (now->air_ticks ? fh_runner_ticks(runner, WEDGED_SECONDS) : blocked);
-        if (has_landed || is_blocked || distance_gone(now, from) >= attempt->distance) {
+        if (has_landed || (is_blocked && !is_at_opening_door(runner)) ||
+            distance_gone(now, from) >= attempt->distance) {
             return;
         }
     }
@@ -158,10 +168,12 @@ static void settle(play *now) {
     fh_runner *runner = now->runner;
     fh_runner_controls controls = {.yaw = now->attempt->yaw};
     int supported_ticks = 0;
+    controls.use = now->attempt->uses;
     now->still_ticks = 0;
     for (int left = fh_runner_ticks(runner, SETTLE_SECONDS); left > 0 && !now->is_over; left--) {
         controls.stick = now->attempt->brakes && now->air_ticks > 0 ? BRAKING_STICK : 0;
         step(now, controls, false);
+        controls.use = false;
         supported_ticks = now->air_ticks > 0 ? 0 : supported_ticks + 1;
         /* On ice, or in a current, it never stops. */
         bool rests = now->air_ticks > 0

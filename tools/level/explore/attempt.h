@@ -1,6 +1,7 @@
 /* An attempt is one edge of the search: a few seconds of play, from rest to rest. The pawn waits,
- * holds the stick until it has gone far enough, has landed or is blocked, and lets go. The same
- * attempt from the same saved runner always plays out alike, so a route is a list of them. */
+ * holds the stick until it has gone far enough, has landed or is blocked, and lets go. A door that
+ * is opening does not count as blocking it. The same attempt from the same saved runner always
+ * plays out alike, so a route is a list of them. */
 #ifndef FH_EXPLORE_ATTEMPT_H
 #define FH_EXPLORE_ATTEMPT_H
 
@@ -20,6 +21,7 @@ typedef struct fh_attempt {
     int16_t button_at;
     uint8_t button; /* as in fh_runner_controls */
     bool crouch;
+    bool uses;   /* as it lets go; on a level with doors it does so anyway when it is blocked */
     bool brakes; /* in the air once it has let go, and by leaving out a dash that would overshoot */
 } fh_attempt;
 

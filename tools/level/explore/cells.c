@@ -15,6 +15,9 @@ bool fh_cell_grid_init(fh_cell_grid *grid, fh_runner *runner, fh_error *error) {
         }
     }
     fh_solid_range *ranges = grid->ranges.items;
+    for (int i = 0; i < runner->doors.count; i++) {
+        fh_doors_ask(&runner->doors, runner->world, runner->doors.items[i].solid);
+    }
     for (int sample = 0; sample < FH_MOTION_SECONDS * RANGE_SAMPLES_A_SECOND; sample++) {
         fh_world_seek(runner->world,
                       (fh_tick)sample * FH_DEFAULT_TICK_RATE / RANGE_SAMPLES_A_SECOND);

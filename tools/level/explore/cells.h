@@ -33,7 +33,7 @@ typedef struct fh_cell {
 /* How far ahead the motion of solids is looked at. */
 enum { FH_MOTION_SECONDS = 60 };
 
-/* It leaves the runner's world at another tick. */
+/* The runner must be new, and is to be spawned afterwards. */
 bool fh_cell_grid_init(fh_cell_grid *grid, fh_runner *runner, fh_error *error);
 /* The one that the runner is in. With `is_fine`, the usual cell is split in four. */
 fh_cell fh_cell_of(fh_cell_grid *grid, const fh_runner *runner, bool is_fine);

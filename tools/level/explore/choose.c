@@ -176,10 +176,28 @@ bool fh_choose_boarding(fh_level_search *search, const fh_graph_node *node, fh_a
             attempt->wait = wait;
         }
     }
+    attempt->uses = fh_world_form(runner->world, range->solid, NULL)->door != NULL;
     if (chance(search, 0.6F)) {
         attempt->jump_at = chance(search, 0.5F) ? FH_JUMP_AT_EDGE : draw_ticks(search, 0.3F);
     }
     return true;
+}
+
+fh_attempt fh_choose_run(fh_level_search *search, const fh_graph_node *node, bool is_for_door) {
+    const fh_runner *runner = &search->runner;
+    fh_vec3 way = fh_turn(fh_vec(0, 0, -runner->settings->max_speed), draw(search, -180, 180));
+    for (int i = 0, seen = 0; is_for_door && i < runner->doors.count; i++) {
+        if (node->doors >> i % 64 & 1 && fh_random_below(&search->random, ++seen) == 0) {
+            way = fh_flat(fh_between(node->position, runner->doors.items[i].drive.from.position));
+            way = fh_add_scaled(way, fh_unit(way), search->grid.width);
+        }
+    }
+    fh_attempt attempt = aimed(way);
+    if (runner->settings->dash_time > 0) {
+        attempt.dash_at = 1;
+        attempt.dashes = INT16_MAX;
+    }
+    return attempt;
 }
 
 fh_attempt fh_choose_random(fh_level_search *search, const fh_graph_node *node) {

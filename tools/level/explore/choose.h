@@ -14,6 +14,8 @@ fh_attempt fh_choose_leap(fh_level_search *search, const fh_graph_node *node, in
 /* Waits for a moving solid to come near, and goes for it. False if none ever does. */
 bool fh_choose_boarding(fh_level_search *search, const fh_graph_node *node, fh_attempt *attempt);
 fh_attempt fh_choose_toward(fh_level_search *search, const fh_graph_node *node, fh_point target);
+/* As fast as it can go: for one of the node's open doors, or else anywhere. */
+fh_attempt fh_choose_run(fh_level_search *search, const fh_graph_node *node, bool is_for_door);
 fh_attempt fh_choose_random(fh_level_search *search, const fh_graph_node *node);
 
 #endif

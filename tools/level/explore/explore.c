@@ -7,6 +7,7 @@
 
 /* The most steps that each stage may add, at an effort of 1. */
 #define FIRST_ROUNDS_STEPS 12e6
+#define COPIES_STEPS 3e6 /* among those of the other stages */
 #define RANDOM_ROUNDS_STEPS 2.5e6
 #define MARKERS_STEPS 1.5e6
 #define AREAS_STEPS 3e6
@@ -28,6 +29,7 @@ static void begin_stage(fh_exploration *self, const char *stage, double steps) {
 static bool run(fh_exploration *self, fh_error *error) {
     fh_level_search *search = &self->search;
     search->effort = (float)self->def.effort;
+    search->copy_steps = (int64_t)(COPIES_STEPS * self->def.effort);
     search->progress = (fh_search_progress){report_progress, &self->def};
     begin_stage(self, "1/4 walking and jumping", FIRST_ROUNDS_STEPS);
     (void)fh_search_run(search, FH_ROUND_RANDOM);

@@ -32,15 +32,28 @@ static bool is_covered(const fh_graph *graph, fh_cell cell, const fh_runner *run
 }
 
 int fh_graph_find(const fh_graph *graph, const fh_cell_grid *grid, fh_cell cell,
-                  const fh_runner *runner) {
+                  const fh_runner *runner, int twins[2]) {
     const size_t mask = graph->slot_count - 1;
+    const uint64_t doors = fh_doors_triggered(&runner->doors, runner->world);
     int seen = 0;
+    twins[0] = twins[1] = FH_NO_NODE;
     for (size_t slot = cell.key & mask; graph->slots && graph->slots[slot];
          slot = (slot + 1) & mask) {
-        const fh_graph_node *node = fh_node_at(graph, graph->slots[slot] - 1);
-        if (node->cell.key == cell.key && height_apart(node, runner) <= cell.rise &&
-            (++seen == MOST_NODES_A_CELL || fh_cell_joins(grid, cell, runner, node->position))) {
-            return graph->slots[slot] - 1;
+        const int index = graph->slots[slot] - 1;
+        const fh_graph_node *node = fh_node_at(graph, index);
+        if (node->cell.key != cell.key || height_apart(node, runner) > cell.rise) {
+            continue;
+        }
+        if (node->doors == doors) {
+            if (++seen == MOST_NODES_A_CELL || fh_cell_joins(grid, cell, runner, node->position)) {
+                return index;
+            }
+            continue;
+        }
+        const uint64_t common = node->doors & doors;
+        int *twin = common == node->doors ? &twins[0] : (common == doors ? &twins[1] : NULL);
+        if (twin && *twin == FH_NO_NODE && fh_cell_joins(grid, cell, runner, node->position)) {
+            *twin = index;
         }
     }
     return FH_NO_NODE;
@@ -80,7 +93,13 @@ int fh_graph_add(fh_graph *graph, fh_cell cell, const fh_runner *runner, fh_node
     unsigned char *saved = used < FH_MAX_EXPLORE_BYTES && make_room(graph)
                                ? fh_arena_take(&graph->saved, 1, size)
                                : NULL;
-    fh_graph_node node = {runner->state.core.position, cell, origin, saved, -1};
+    fh_graph_node node = {runner->state.core.position,
+                          cell,
+                          origin,
+                          saved,
+                          fh_doors_triggered(&runner->doors, runner->world),
+                          -1,
+                          .next_copy = FH_NO_NODE};
     if (!saved || !fh_list_push(&graph->nodes, &node, NULL)) {
         graph->is_full = true;
         return FH_NO_NODE;

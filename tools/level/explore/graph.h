@@ -1,5 +1,6 @@
 /* The places that the search has reached, and the attempts that lead from one to another. A node is
- * the first state that came to rest in its cell, and stands for the later ones. */
+ * the first state that came to rest in its cell, and stands for the later ones. Where a button
+ * has opened a door, the same cell has another node for as long as that door is open. */
 #ifndef FH_EXPLORE_GRAPH_H
 #define FH_EXPLORE_GRAPH_H
 
@@ -22,10 +23,13 @@ typedef struct fh_graph_node {
     fh_cell cell;
     fh_node_origin origin;
     const unsigned char *saved;
+    uint64_t doors; /* as from fh_doors_triggered */
     int first_edge; /* or -1 */
     /* What the search has learned of it. The masks are of the eight directions. */
     uint8_t blocked, drops;
     bool is_walked, is_confirmed;
+    bool is_copy;   /* of a node in its cell that has fewer doors open */
+    int next_copy;  /* with the same doors, or FH_NO_NODE */
     float area;     /* of the ground that it alone stands for, in square metres */
     float farthest; /* that any attempt took it */
 } fh_graph_node;
@@ -60,9 +64,10 @@ static inline const fh_edge *fh_edge_at(const fh_graph *graph, int index) {
     for (const fh_edge *(edge) = fh_edge_at(graph, fh_node_at(graph, node)->first_edge); (edge);   \
          (edge) = fh_edge_at(graph, (edge)->next))
 
-/* The node that stands for the runner's state in that cell, or FH_NO_NODE. */
+/* The node in that cell that stands for the runner's state, or FH_NO_NODE. In that case `twins` are
+ * one that would but has fewer doors open, and one that has more; or FH_NO_NODE. */
 int fh_graph_find(const fh_graph *graph, const fh_cell_grid *grid, fh_cell cell,
-                  const fh_runner *runner);
+                  const fh_runner *runner, int twins[2]);
 /* Saves the runner as a new node. FH_NO_NODE if the graph is full. */
 int fh_graph_add(fh_graph *graph, fh_cell cell, const fh_runner *runner, fh_node_origin origin);
 /* Keeps the first attempt of each kind, waiting or moving. Returns whether this one is new. */

@@ -12,7 +12,7 @@ static void report_coverage(const fh_exploration *exploration, cJSON *report) {
     for (int i = 0; i < exploration->areas.count; i++) {
         area += exploration->areas.items[i].size;
     }
-    int markers = fh_level_cooked(exploration->def.level)->marker_count;
+    const fh_cooked *level = fh_level_cooked(exploration->def.level);
     const struct {
         const char *path;
         double value;
@@ -24,7 +24,8 @@ static void report_coverage(const fh_exploration *exploration, cJSON *report) {
                    {"coverage.steps", (double)search->runner.steps},
                    {"coverage.markers", search->goals.count},
                    {"coverage.markers_reached", search->goals.reached},
-                   {"coverage.markers_skipped", markers - search->goals.count},
+                   {"coverage.markers_skipped", level->marker_count - search->goals.count},
+                   {"coverage.bodies_skipped", level->body_count},
                    {"coverage.unconfirmed", exploration->findings.unconfirmed},
                    {"coverage.omitted", exploration->findings.omitted}};
     for (int i = 0; i < FH_COUNT(numbers); i++) {
@@ -79,7 +80,8 @@ bool fh_exploration_write_scenarios(const fh_exploration *exploration, const cha
 }
 
 bool fh_coverage_line_of(const cJSON *report, int index, fh_coverage_line *line) {
-    static const char *const titles[] = {"explored", "searched", "reached", "leaks", "findings"};
+    static const char *const titles[] = {"explored", "searched", "reached",
+                                         "leaks",    "findings", "bodies"};
     const cJSON *all = fh_report_find(report, "coverage");
     char *text = line->text;
     const size_t room = sizeof line->text;
@@ -115,6 +117,15 @@ bool fh_coverage_line_of(const cJSON *report, int index, fh_coverage_line *line)
         (void)snprintf(text, room, "%d (and %.0f unconfirmed, %.0f omitted)",
                        cJSON_GetArraySize(fh_report_find(report, "findings")),
                        fh_report_value(all, "unconfirmed"), fh_report_value(all, "omitted"));
+        break;
+    case 5:
+        if (fh_report_value(all, "bodies_skipped") == 0) {
+            return false;
+        }
+        (void)snprintf(text, room,
+                       "%.0f left out of the search; a player may get further by climbing on one, "
+                       "or by driving it",
+                       fh_report_value(all, "bodies_skipped"));
         break;
     default:
         return false;

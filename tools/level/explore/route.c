@@ -55,7 +55,10 @@ static void add_changes(cJSON *entry, const fh_runner *runner, fh_runner_control
         const char *key;
         int value, was;
     } angles[] = {{"view_yaw", now.yaw, was.yaw}, {"view_pitch", now.pitch, was.pitch}},
-      switches[] = {{"crouch", now.crouch, was.crouch}, {"jump", now.jump}, {"dash", now.dash}};
+      switches[] = {{"crouch", now.crouch, was.crouch},
+                    {"jump", now.jump},
+                    {"dash", now.dash},
+                    {"use", now.use}};
     for (int i = 0; i < FH_COUNT(angles); i++) {
         if (angles[i].value != angles[i].was) {
             (void)cJSON_AddNumberToObject(entry, angles[i].key, angles[i].value);

@@ -2,6 +2,8 @@
 
 #include "shared/schema/table.h"
 
+#include <stdlib.h>
+
 enum { PAWN = 1 };
 
 static void list_buttons(fh_runner *runner) {
@@ -26,7 +28,8 @@ static void pack_controls(fh_runner *runner, fh_runner_controls controls, fh_blo
                                .view_pitch = (float)controls.pitch,
                                .crouch = controls.crouch,
                                .jump = controls.jump,
-                               .dash = controls.dash};
+                               .dash = controls.dash,
+                               .use = controls.use};
     if (controls.button) {
         const fh_game_button *button = &runner->buttons[controls.button - 1];
         inputs->bytes[(size_t)button->block->offset + button->field->offset] = true;
@@ -49,15 +52,17 @@ bool fh_runner_open(fh_runner *runner, const fh_level *level, const fh_rules *ru
     runner->rules = fh_world_rules(runner->world);
     runner->settings = fh_world_settings(runner->world, 0);
     list_buttons(runner);
-    return true;
+    return fh_doors_init(&runner->doors, runner->world, error);
 }
 
 void fh_runner_close(fh_runner *runner) {
     fh_workspace_destroy(runner->workspace);
     fh_world_destroy(runner->world);
+    free(runner->doors.items);
 }
 
 void fh_runner_spawn(fh_runner *runner, int spawn) {
+    fh_doors_shut(&runner->doors);
     fh_world_seek(runner->world, 0);
     fh_place place = fh_world_spawn(runner->world, (uint32_t)spawn);
     fh_state_spawn(runner->world, PAWN, place.position, place.yaw, 0, &runner->state);
@@ -78,6 +83,9 @@ void fh_runner_step(fh_runner *runner, fh_runner_controls controls) {
     runner->controls = controls;
     fh_step_pawn(runner->world, runner->workspace, PAWN, &runner->state, &runner->command, NULL,
                  &runner->result);
+    for (int i = 0; i < runner->result.door_count; i++) {
+        fh_doors_ask(&runner->doors, runner->world, runner->result.doors[i]);
+    }
     fh_world_seek(runner->world, fh_world_tick(runner->world) + 1);
     runner->steps++;
 }
@@ -87,19 +95,21 @@ static size_t state_size(const fh_runner *runner) {
 }
 
 size_t fh_runner_saved_size(const fh_runner *runner) {
-    return sizeof(fh_tick) + state_size(runner);
+    return sizeof(fh_tick) + state_size(runner) + (size_t)runner->doors.count * FH_SAVED_DOOR_BYTES;
 }
 
 void fh_runner_save(const fh_runner *runner, unsigned char *saved) {
     fh_tick tick = fh_world_tick(runner->world);
     memcpy(saved, &tick, sizeof tick);
     memcpy(saved + sizeof tick, runner->state.words, state_size(runner));
+    fh_doors_save(&runner->doors, saved + sizeof tick + state_size(runner));
 }
 
 void fh_runner_restore(fh_runner *runner, const unsigned char *saved) {
     fh_tick tick = 0;
     memcpy(&tick, saved, sizeof tick);
     memcpy(runner->state.words, saved + sizeof tick, state_size(runner));
+    fh_doors_restore(&runner->doors, saved + sizeof tick + state_size(runner));
     fh_world_seek(runner->world, tick);
 }
 

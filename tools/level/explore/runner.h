@@ -1,16 +1,18 @@
-/* One pawn, stepped by the real mover, that can be saved and put back at any tick. */
+/* One pawn and the level's doors, stepped by the real mover, that can be saved and put back at any
+ * tick. */
 #ifndef FH_EXPLORE_RUNNER_H
 #define FH_EXPLORE_RUNNER_H
 
 #include "shared/mover/step.h"
 #include "shared/schema/registry.h"
+#include "tools/level/explore/doors.h"
 
 /* What a player does in one tick. Each value is one that a script can give exactly. */
 typedef struct fh_runner_controls {
     float stick; /* up the screen, from 0 to 1 */
     int yaw, pitch;
     int button; /* one more than the index of the game's button that is down, or 0 */
-    bool crouch, jump, dash;
+    bool crouch, jump, dash, use;
 } fh_runner_controls;
 
 /* A press or a switch among a game's own inputs. */
@@ -37,6 +39,7 @@ struct fh_runner {
     fh_runner_observer observer;
 
     fh_state state;
+    fh_runner_doors doors;
     fh_runner_controls controls; /* of the last step */
     fh_command command;
     fh_step_result result;
@@ -54,7 +57,10 @@ void fh_runner_spawn(fh_runner *runner, int spawn);
 void fh_runner_step(fh_runner *runner, fh_runner_controls controls);
 
 /* All that the next step depends on. */
-enum { FH_MOST_SAVED_BYTES = sizeof(fh_tick) + sizeof(fh_state) };
+enum {
+    FH_MOST_SAVED_BYTES =
+        sizeof(fh_tick) + sizeof(fh_state) + (size_t)FH_MAX_MOVING_SOLIDS * FH_SAVED_DOOR_BYTES
+};
 size_t fh_runner_saved_size(const fh_runner *runner);
 void fh_runner_save(const fh_runner *runner, unsigned char *saved);
 void fh_runner_restore(fh_runner *runner, const unsigned char *saved);

@@ -5,7 +5,12 @@
 
 #include <stdlib.h>
 
-enum { DIRECTIONS = 8, RANDOM_ATTEMPTS_A_ROUND = 2, ATTEMPTS_A_PROGRESS_REPORT = 256 };
+enum {
+    DIRECTIONS = 8,
+    RUNS_A_COPY = 3,
+    RANDOM_ATTEMPTS_A_ROUND = 2,
+    ATTEMPTS_A_PROGRESS_REPORT = 256
+};
 
 /* A rider is looked at this often. */
 #define RIDE_SECONDS 0.1F
@@ -17,27 +22,61 @@ static void touch_goals(void *user, const fh_runner *runner) {
     }
 }
 
+static void queue_copy(fh_level_search *search, int node) {
+    fh_graph_node *copy = fh_node_at(&search->graph, node);
+    copy->is_copy = true;
+    int at = 0;
+    while (at < search->copy_queue_count && search->copies[at].doors != copy->doors) {
+        at++;
+    }
+    if (at == FH_MOST_COPY_QUEUES) {
+        return;
+    }
+    fh_copy_queue *queue = &search->copies[at];
+    if (at == search->copy_queue_count || queue->first == FH_NO_NODE) {
+        search->copy_queue_count += at == search->copy_queue_count;
+        *queue = (fh_copy_queue){copy->doors, node};
+    } else {
+        fh_node_at(&search->graph, queue->last)->next_copy = node;
+    }
+    queue->last = node;
+}
+
+/* An open door is taken to do no harm, so a node leads wherever its twin with fewer does. */
+static int find_or_add(fh_level_search *search, bool is_fine, fh_node_origin origin) {
+    fh_graph *graph = &search->graph;
+    fh_cell cell = fh_cell_of(&search->grid, &search->runner, is_fine);
+    int twins[2];
+    int node = fh_graph_find(graph, &search->grid, cell, &search->runner, twins);
+    if (node != FH_NO_NODE ||
+        (node = fh_graph_add(graph, cell, &search->runner, origin)) == FH_NO_NODE) {
+        return node;
+    }
+    if (twins[0] != FH_NO_NODE) {
+        (void)fh_graph_link(graph, node, twins[0], &(fh_attempt){0});
+        queue_copy(search, node);
+    }
+    if (twins[1] != FH_NO_NODE) {
+        (void)fh_graph_link(graph, twins[1], node, &(fh_attempt){0});
+    }
+    return node;
+}
+
 /* The node for where an attempt has left the runner. */
 static int arrive(fh_level_search *search, fh_attempt_end end, fh_node_origin origin) {
     if (end != FH_ENDED_AT_REST) {
         return end == FH_ENDED_FALLEN ? FH_NODE_FALLEN
                                       : (end == FH_ENDED_KILLED ? FH_NODE_KILLED : FH_NO_NODE);
     }
-    fh_graph *graph = &search->graph;
-    const fh_runner *runner = &search->runner;
-    fh_cell cell = fh_cell_of(&search->grid, runner, false);
-    int node = fh_graph_find(graph, &search->grid, cell, runner);
-    if (node == FH_NO_NODE) {
-        return fh_graph_add(graph, cell, runner, origin);
-    }
-    if (!search->splits_cells) {
+    int count = search->graph.nodes.count;
+    int node = find_or_add(search, false, origin);
+    if (!search->splits_cells || node == FH_NO_NODE || node >= count) {
         return node;
     }
-    cell = fh_cell_of(&search->grid, runner, true);
-    int fine = fh_graph_find(graph, &search->grid, cell, runner);
-    if (fine == FH_NO_NODE && (fine = fh_graph_add(graph, cell, runner, origin)) != FH_NO_NODE) {
-        fh_node_at(graph, fine)->area = 0;
-        (void)fh_graph_link(graph, fine, node, &(fh_attempt){0});
+    int fine = find_or_add(search, true, origin);
+    if (fine >= count) {
+        fh_node_at(&search->graph, fine)->area = 0;
+        (void)fh_graph_link(&search->graph, fine, node, &(fh_attempt){0});
     }
     return fine;
 }
@@ -82,6 +121,12 @@ static void ride(fh_level_search *search, int node) {
             return;
         }
         last = next;
+        /* A lift stays up for as long as it is stood on. */
+        const fh_platform *base = fh_moving_platform(runner->world, runner->state.core.base);
+        if (base && fh_platform_rests(base) &&
+            fh_world_form(runner->world, base->solid, NULL)->door) {
+            return;
+        }
     }
 }
 
@@ -114,6 +159,17 @@ static void walk(fh_level_search *search, int node) {
     }
 }
 
+/* A door that has let the pawn in may not let it out. */
+static void wait_for_doors(fh_level_search *search, int node) {
+    fh_runner *runner = &search->runner;
+    fh_runner_restore(runner, fh_node_at(&search->graph, node)->saved);
+    int ticks = fh_doors_ticks_to_shut(&runner->doors, runner->world,
+                                       fh_runner_ticks(runner, FH_MOTION_SECONDS));
+    if (ticks > 0) {
+        (void)fh_search_try(search, node, (fh_attempt){.wait = (int16_t)ticks});
+    }
+}
+
 /* Without the diagonals beside a direction that is in the mask: they meet the same obstacle. */
 static unsigned thinned(uint8_t mask) {
     unsigned straight = mask & 0x55U;
@@ -129,6 +185,9 @@ static void pass_obstacles(fh_level_search *search, int node) {
         } else if (thinned(start.drops) >> direction & 1) {
             (void)fh_search_try(search, node, fh_choose_leap(search, &start, direction));
         }
+    }
+    if (start.doors && !start.is_copy) {
+        wait_for_doors(search, node);
     }
     fh_attempt boarding;
     for (int i = 0; i < 2 && fh_choose_boarding(search, &start, &boarding); i++) {
@@ -153,10 +212,37 @@ void fh_search_expand(fh_level_search *search, int node, int round) {
     }
 }
 
+/* The queues take turns. False if they are all empty, or out of steps. */
+static bool expand_copy(fh_level_search *search) {
+    for (int i = 0; i < search->copy_queue_count && search->copy_steps > 0; i++) {
+        search->next_copy_queue = (search->next_copy_queue + 1) % search->copy_queue_count;
+        fh_copy_queue *queue = &search->copies[search->next_copy_queue];
+        const int node = queue->first;
+        if (node == FH_NO_NODE) {
+            continue;
+        }
+        const uint64_t steps = search->runner.steps;
+        queue->first = fh_node_at(&search->graph, node)->next_copy;
+        for (int run = 0; run < RUNS_A_COPY; run++) {
+            (void)fh_search_try(search, node,
+                                fh_choose_run(search, fh_node_at(&search->graph, node), run == 0));
+        }
+        fh_search_expand(search, node, FH_ROUND_WALK);
+        fh_search_expand(search, node, FH_ROUND_OBSTACLES);
+        search->copy_steps -= (int64_t)(search->runner.steps - steps);
+        return true;
+    }
+    return false;
+}
+
 bool fh_search_run(fh_level_search *search, int end_round) {
     for (int round = 0; round < end_round;) {
         if (search->next[round] == search->graph.nodes.count) {
-            round++;
+            bool has_copied =
+                round == FH_ROUND_OBSTACLES && fh_search_may_go_on(search) && expand_copy(search);
+            round = has_copied ? 0 : round + 1;
+        } else if (fh_node_at(&search->graph, search->next[round])->is_copy) {
+            search->next[round]++;
         } else if (fh_search_may_go_on(search)) {
             fh_search_expand(search, search->next[round]++, round);
             round = 0;

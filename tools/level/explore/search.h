@@ -1,6 +1,9 @@
 /* The search. Every node first walks in eight directions. Then it jumps and crouches where those
  * walks were blocked or dropped, and then it makes random attempts, a few in each round. A new node
- * always catches up before the older ones go on, so stopping early loses only the rarest routes. */
+ * always catches up before the older ones go on, so stopping early loses only the rarest routes.
+ *
+ * Once a button has opened a door, all that was reached is reached again, as copies. Those matter
+ * only as a way to that door, so they hurry, and they share a limit of steps. */
 #ifndef FH_EXPLORE_SEARCH_H
 #define FH_EXPLORE_SEARCH_H
 
@@ -9,6 +12,14 @@
 #include "tools/level/explore/graph.h"
 
 enum { FH_ROUND_WALK, FH_ROUND_OBSTACLES, FH_ROUND_RANDOM, FH_ROUNDS = FH_ROUND_RANDOM + 6 };
+
+/* The copies that have one set of doors open, and have yet to be tried from. */
+typedef struct fh_copy_queue {
+    uint64_t doors;
+    int first, last;
+} fh_copy_queue;
+
+enum { FH_MOST_COPY_QUEUES = 256 };
 
 typedef struct fh_search_progress {
     void (*report)(void *user, const char *stage, double share_of_steps);
@@ -31,7 +42,10 @@ typedef struct fh_level_search {
     uint64_t attempts;
     int next[FH_ROUNDS]; /* the first node that has yet to have each round */
     int from;            /* the node whose attempt is being played */
-    bool splits_cells;   /* new nodes get fine cells */
+    fh_copy_queue copies[FH_MOST_COPY_QUEUES];
+    int copy_queue_count, next_copy_queue;
+    int64_t copy_steps; /* that are left for them */
+    bool splits_cells;  /* new nodes get fine cells */
 } fh_level_search;
 
 /* Start from zero. It makes the spawns' nodes. Close it even if this fails. It must not move. */
