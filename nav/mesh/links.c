@@ -1,9 +1,6 @@
 /* Finding the ledges that join the mesh's edges. Each is tried by a real pawn, so a link exists
  * exactly where the mover can do it, whatever the settings and the game's own rules are. */
-#include "nav/mesh/mesh.h"
-
-#include "shared/mover/step.h"
-#include "shared/world/world.h"
+#include "nav/mesh/trial.h"
 
 #define SPACING 2.0F /* along an edge */
 #define CLOSEST 1.0F /* to a link of the same kind */
@@ -14,63 +11,21 @@
 
 enum { RECENT_LINKS = 64 };
 
-typedef struct trial {
-    fh_navmesh *mesh;
-    const fh_world *world;
-    float max_drop;
-    fh_state state;
-    fh_accumulator input;
-    fh_tick tick;
-    fh_pawn pawn;
-} trial;
-
-static void step(trial *t, fh_input input) {
-    const fh_world *world = t->world;
-    fh_command command;
-    fh_step_result result;
-    (void)fh_accumulator_add(&t->input, &world->rules, &fh_input_block, &input, NULL);
-    fh_accumulator_take(&t->input, &world->rules, world->tick_rate, t->tick++, &command);
-    fh_step_pawn(world, world->workspace, 0, &t->state, &command, NULL, &result);
-    t->pawn = fh_state_view(world, 0, &t->state);
-}
-
-static float seconds_of(const trial *t) {
-    return (float)t->tick * t->world->tick_seconds;
-}
-
-/* The mesh only roughly follows the ground, so the pawn is lowered onto that. */
-static bool stand(trial *t, const fh_nav_link *link) {
-    const fh_settings *settings = fh_world_settings(t->world, 0);
-    float lift = settings->step_height + 0.1F;
-    fh_capsule ball = {fh_navmesh_point(t->mesh, fh_add(link->from, fh_vec(0, lift, 0))),
-                       settings->radius};
-    fh_hit ground;
-    if (!fh_world_sweep(t->world, ball, fh_vec(0, -2 * lift, 0), (uint32_t)settings->layers,
-                        &ground)) {
-        return false;
+static bool mantles(fh_link_trial *t, fh_vec3 heading) {
+    while (fh_is_surfacing(&t->pawn, fh_trial_seconds(t)) &&
+           fh_trial_seconds(t) < LONGEST_SECONDS) {
+        fh_trial_step(t, (fh_input){{0, 1, 0}});
     }
-    fh_point feet = fh_point_offset(ball.position, fh_vec(0, -2 * lift * ground.fraction, 0));
-    fh_state_spawn(t->world, 0, feet, fh_yaw_of(link->heading), 0, &t->state);
-    t->input = (fh_accumulator){0};
-    t->tick = 0;
-    step(t, (fh_input){0});
-    return !fh_pawn_has_tag(&t->pawn, &fh_tag_falling);
-}
-
-static bool mantles(trial *t, fh_vec3 heading) {
-    while (fh_is_surfacing(&t->pawn, seconds_of(t)) && seconds_of(t) < LONGEST_SECONDS) {
-        step(t, (fh_input){{0, 1, 0}});
-    }
-    step(t, (fh_input){heading, .gamepad = true, .jump = true});
+    fh_trial_step(t, (fh_input){heading, .gamepad = true, .jump = true});
     return fh_pawn_has_tag(&t->pawn, &fh_tag_mantling);
 }
 
-static bool drops(trial *t, const fh_nav_link *link) {
+static bool drops(fh_link_trial *t, const fh_nav_link *link) {
     while (!fh_pawn_has_tag(&t->pawn, &fh_tag_falling)) {
-        step(t, (fh_input){link->heading, .gamepad = true});
+        fh_trial_step(t, (fh_input){link->heading, .gamepad = true});
         fh_vec3 gone = fh_flat(fh_sub(fh_navmesh_local(t->mesh, t->pawn.position), link->from));
         bool is_turned_aside = fabsf(fh_cross(gone, link->heading).y) > t->mesh->radius / 2;
-        if (seconds_of(t) > RUN_UP_SECONDS || is_turned_aside ||
+        if (fh_trial_seconds(t) > RUN_UP_SECONDS || is_turned_aside ||
             fh_length(gone) > 4 * t->mesh->radius) {
             return false;
         }
@@ -78,14 +33,15 @@ static bool drops(trial *t, const fh_nav_link *link) {
     return true;
 }
 
-static bool lands(trial *t, fh_nav_link *link) {
+static bool lands(fh_link_trial *t, fh_nav_link *link) {
     while (fh_is_aloft(&t->pawn)) {
         fh_vec3 move =
             fh_scale(link->heading, fh_should_pull_back(&t->pawn, link->heading) ? -1 : 0);
-        step(t,
-             (fh_input){move, .gamepad = true, .face = true, .face_yaw = fh_yaw_of(link->heading)});
+        fh_trial_step(t, (fh_input){move, .gamepad = true, .face = true,
+                                    .face_yaw = fh_yaw_of(link->heading)});
         float fallen = link->from.y - fh_navmesh_local(t->mesh, t->pawn.position).y;
-        if (seconds_of(t) > LONGEST_SECONDS || fallen > t->max_drop || t->state.core.warps != 0) {
+        if (fh_trial_seconds(t) > LONGEST_SECONDS || fallen > t->max_drop ||
+            t->state.core.warps != 0 || t->has_met_action) {
             return false;
         }
     }
@@ -96,13 +52,13 @@ static bool lands(trial *t, fh_nav_link *link) {
            (link->passage == FH_NAV_MANTLE ? rise : -rise) > t->mesh->step_height * 0.9F;
 }
 
-static bool works(trial *t, fh_nav_link *link) {
-    return stand(t, link) &&
+static bool works(fh_link_trial *t, fh_nav_link *link) {
+    return fh_trial_stand(t, link) &&
            (link->passage == FH_NAV_DROP ? drops(t, link) : mantles(t, link->heading)) &&
            lands(t, link);
 }
 
-static bool is_reliable(trial *t, uint32_t polygon, const fh_nav_link *link) {
+static bool is_reliable(fh_link_trial *t, uint32_t polygon, const fh_nav_link *link) {
     fh_vec3 right = fh_vec(-link->heading.z, 0, link->heading.x);
     for (int side = -1; side <= 1; side += 2) {
         fh_nav_link beside = *link;
@@ -128,7 +84,8 @@ static bool is_crowded(const fh_navmesh *mesh, const fh_nav_link *link) {
 }
 
 /* Along one of the eight directions, so that a link serves both ways of steering. */
-static bool try_edge(trial *t, uint32_t polygon, fh_vec3 from, fh_vec3 to, fh_error *error) {
+static bool try_edge(fh_link_trial *t, uint32_t polygon, fh_vec3 from, fh_vec3 to,
+                     fh_error *error) {
     fh_vec3 along = fh_flat(fh_sub(to, from));
     fh_vec3 out = fh_unit(fh_vec(-along.z, 0, along.x));
     int count = fh_length(along) < INSET ? 0 : (int)ceilf(fh_length(along) / SPACING);
@@ -148,10 +105,8 @@ static bool try_edge(trial *t, uint32_t polygon, fh_vec3 from, fh_vec3 to, fh_er
 }
 
 bool fh_find_links(fh_navmesh *mesh, const fh_world *world, float max_drop, fh_error *error) {
-    /* Before a scripted run starts, its world holds every pawn still. Steps only read a world. */
-    fh_world started = *world;
-    started.start_tick = 0;
-    trial t = {mesh, &started, max_drop};
+    fh_world started = fh_trial_world(world);
+    fh_link_trial t = {mesh, &started, max_drop};
     for (int i = 0; i < fh_graph_node_count(mesh->graph); i++) {
         fh_node node = fh_graph_node(mesh->graph, i);
         fh_vec3 ends[2 * FH_MOST_WALLS];

@@ -32,7 +32,19 @@ static bool join_tiles(fh_navmesh *mesh, const fh_world *world, fh_graph_def lay
     return true;
 }
 
-/* Links are found on a graph without any, which is then made again with them. */
+/* Links are found on a graph without them, which is then made again with them. */
+static bool add_links(fh_navmesh *mesh, const fh_world *world, float max_drop, fh_graph_def layout,
+                      fh_error *error) {
+    if (!fh_find_links(mesh, world, max_drop, error) || !fh_find_action_links(mesh, world, error) ||
+        !fh_find_door_links(mesh, world, error) ||
+        (mesh->links.count > 0 && !join_tiles(mesh, world, layout, error))) {
+        return false;
+    }
+    int count = mesh->links.count;
+    return fh_find_button_links(mesh, world, error) &&
+           (mesh->links.count == count || join_tiles(mesh, world, layout, error));
+}
+
 bool fh_navmesh_bake(fh_navmesh *mesh, const fh_world *world, const fh_nav_def *def,
                      fh_error *error) {
     const fh_settings *pawn = fh_world_settings(world, 0);
@@ -48,8 +60,7 @@ bool fh_navmesh_bake(fh_navmesh *mesh, const fh_world *world, const fh_nav_def *
     fh_graph_def layout;
     bool ok = fh_bake_tiles(world, mesh->origin, def->cell_size, &tiles, &layout, error) &&
               join_tiles(mesh, world, layout, error) &&
-              (!def->links || fh_find_links(mesh, world, def->max_drop, error)) &&
-              (mesh->links.count == 0 || join_tiles(mesh, world, layout, error)) &&
+              (!def->links || add_links(mesh, world, def->max_drop, layout, error)) &&
               fh_find_islands(mesh, error);
     for (int i = 0; i < tiles.count; i++) {
         fh_tile_free((fh_tile *)tiles.items + i);

@@ -61,6 +61,8 @@ fh_vec3 fh_navmesh_footing(const fh_navmesh *mesh, const fh_pawn *pawn);
  */
 bool fh_gather_ground(const fh_world *world, fh_box box, int most, fh_list *faces, fh_error *error);
 fh_box fh_ground_bounds(const fh_world *world);
+/* Whether it is a door that the mesh has shut, wherever it is now. */
+bool fh_is_baked_shut(const fh_world *world, fh_solid_id solid);
 bool fh_is_still(const fh_world *world, fh_solid_id solid);
 /* Differs if those solids do, or the settings that shape a mesh. */
 uint64_t fh_ground_stamp(const fh_world *world);
@@ -72,6 +74,12 @@ bool fh_bake_tiles(const fh_world *world, fh_point origin, float cell_size, fh_l
 /* links.c. Fills `links`, from a graph that has none yet. */
 bool fh_find_links(fh_navmesh *mesh, const fh_world *world, float max_drop, fh_error *error);
 
+/* action_links.c and door_links.c. Each adds to `links`. Those of buttons need a graph that has all
+ * the others, to tell which side of its door a button is on. */
+bool fh_find_action_links(fh_navmesh *mesh, const fh_world *world, fh_error *error);
+bool fh_find_door_links(fh_navmesh *mesh, const fh_world *world, fh_error *error);
+bool fh_find_button_links(fh_navmesh *mesh, const fh_world *world, fh_error *error);
+
 /* islands.c */
 bool fh_find_islands(fh_navmesh *mesh, fh_error *error);
 /* In the home island of `from`. */
@@ -80,8 +88,11 @@ fh_nav_point fh_navmesh_random_spot(const fh_navmesh *mesh, fh_nav_point from, f
 /* How a pawn gets through a link. The trials that find links and the walkers that use them both
  * go by these, so that a walker does what was tried. */
 
+enum { FH_LONGEST_LINK_SECONDS = 30 }; /* a long ladder, or a slow lift */
+
 static inline bool fh_is_aloft(const fh_pawn *pawn) {
-    return fh_pawn_has_tag(pawn, &fh_tag_falling) || fh_pawn_has_tag(pawn, &fh_tag_mantling);
+    return fh_pawn_has_tag(pawn, &fh_tag_falling) || fh_pawn_has_tag(pawn, &fh_tag_mantling) ||
+           pawn->mode == &fh_mode_climbing;
 }
 
 /* A swimmer mantles from the surface. Held for a moment, the input to rise shows if it is there. */

@@ -2,6 +2,7 @@
 #include "nav/mesh/mesh.h"
 
 #include "shared/base/report.h"
+#include "shared/level/region.h"
 #include "shared/math/round.h"
 #include "shared/world/world.h"
 
@@ -18,6 +19,9 @@ enum {
     MOST_LAYERS = 8000 /* of cells in a tile's height; Recast counts them in 13 bits */
 };
 
+/* Walkers cut corners a little. */
+#define KEEP_OUT_MARGIN 0.2F
+
 typedef struct tiler {
     const fh_world *world;
     const fh_settings *pawn;
@@ -27,7 +31,7 @@ typedef struct tiler {
     int radius, side;
     int columns, rows;
     fh_list faces; /* of fh_face, around one tile */
-    fh_list corners, is_ground;
+    fh_list corners, is_ground, keep_outs;
     fh_error *error;
 } tiler;
 
@@ -159,6 +163,49 @@ static bool take_faces(tiler *t, fh_tile_def *def) {
     return true;
 }
 
+/* A walker enters a pad or a teleporter only by a link, and a deadly volume never. */
+static bool take_keep_outs(tiler *t, fh_box box, fh_tile_def *def) {
+    t->keep_outs.count = 0;
+    for (int i = 0; i < t->world->cooked->volume_count; i++) {
+        const fh_volume *volume = &t->world->cooked->volumes[i];
+        fh_action_kind kind = volume->action.kind;
+        if ((kind != FH_ACTION_LAUNCH && kind != FH_ACTION_TELEPORT && kind != FH_ACTION_RESPAWN) ||
+            !fh_boxes_touch(t->world->volume_bounds[i], box)) {
+            continue;
+        }
+        const fh_region *region = &volume->region;
+        fh_vec3 centre = fh_between(t->origin, region->centre);
+        fh_vec3 east = fh_is_zero(fh_flat(region->axes[0])) ? fh_vec(1, 0, 0)
+                                                            : fh_unit(fh_flat(region->axes[0]));
+        fh_vec3 south = fh_vec(-east.z, 0, east.x);
+        float height = fh_region_reach_along(region, fh_vec(0, 1, 0));
+        fh_keep_out prism = {.low = centre.y - height - t->pawn->height, .high = centre.y + height};
+        east = fh_scale(east, fh_region_reach_along(region, east) + KEEP_OUT_MARGIN);
+        south = fh_scale(south, fh_region_reach_along(region, south) + KEEP_OUT_MARGIN);
+        for (int k = 0; k < 4; k++) {
+            prism.corners[k] =
+                fh_add_scaled(fh_add_scaled(centre, east, k < 2 ? 1 : -1), south, k % 3 ? -1 : 1);
+        }
+        if (!fh_list_push(&t->keep_outs, &prism, t->error)) {
+            return false;
+        }
+    }
+    def->keep_outs = t->keep_outs.items;
+    def->keep_out_count = t->keep_outs.count;
+    return true;
+}
+
+/* Whether a prism reaches the heights of the tile's ground, as one under the whole level does not.
+ */
+static bool is_kept_from(const fh_tile_def *def) {
+    for (int i = 0; i < def->keep_out_count; i++) {
+        if (def->keep_outs[i].high >= def->low.y) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool add_tile(tiler *t, int x, int z, fh_list *tiles) {
     /* With less than this, the cells of a walkable slope would not join. */
     float slope_rise = t->cell * fh_min(fh_sin(t->pawn->max_slope) / fh_cos(t->pawn->max_slope), 2);
@@ -172,13 +219,13 @@ static bool add_tile(tiler *t, int x, int z, fh_list *tiles) {
                        .pawn_height = t->pawn->height,
                        .step_height = fh_max(t->pawn->step_height, slope_rise + 0.02F)};
     fh_box box = box_of(t, x, z);
-    if (!gather(t, box, INT32_MAX) || !take_faces(t, &def)) {
+    if (!gather(t, box, INT32_MAX) || !take_faces(t, &def) || !take_keep_outs(t, box, &def)) {
         return false;
     }
     if (def.triangle_count == 0) {
         return true;
     }
-    if (is_plain(&t->faces, box)) {
+    if (is_plain(&t->faces, box) && !is_kept_from(&def)) {
         def.cell = t->width / PLAIN_SIDE;
         def.side = PLAIN_SIDE;
         def.border = 1;
@@ -213,5 +260,6 @@ bool fh_bake_tiles(const fh_world *world, fh_point origin, float cell_size, fh_l
     free(t.faces.items);
     free(t.corners.items);
     free(t.is_ground.items);
+    free(t.keep_outs.items);
     return ok;
 }

@@ -31,6 +31,7 @@ namespace {
 /* A link's cost is its length times this: a mantle is slow, and a drop cannot be taken back. */
 constexpr float MANTLE_COST = 4;
 constexpr float DROP_COST = 2;
+constexpr float WAITING_COST = 3; /* of a ladder, a door or a lift */
 constexpr int MOST_SEARCH_NODES = 65535;
 constexpr int MOST_RAY_POLYGONS = 256;
 constexpr int MOST_SLIDE_POLYGONS = 32;
@@ -113,6 +114,27 @@ const dtPoly *polygon_of(const fh_graph *graph, dtPolyRef reference, const dtMes
     return polygon;
 }
 
+/* Detour joins a link to its far end only in the same tile or the next. A teleporter goes further.
+ * The tile has room, since it keeps a slot for every edge and its walls use none. */
+void join_far_end(fh_graph *graph, dtPolyRef reference, const dtOffMeshConnection &link, float climb) {
+    const dtMeshTile *found = nullptr;
+    auto *polygon = const_cast<dtPoly *>(polygon_of(graph, reference, &found));
+    auto *tile = const_cast<dtMeshTile *>(found);
+    for (unsigned i = polygon->firstLink; i != DT_NULL_LINK; i = tile->links[i].next) {
+        if (tile->links[i].edge == 1) {
+            return;
+        }
+    }
+    const fh_nav_point end =
+        fh_graph_nearest(graph, fh_vec_of(&link.pos[3]), fh_vec(link.rad, climb, link.rad));
+    const unsigned slot = tile->linksFreeList;
+    if (end.polygon != 0 && slot != DT_NULL_LINK) {
+        tile->linksFreeList = tile->links[slot].next;
+        tile->links[slot] = {end.polygon, polygon->firstLink, 1, UINT8_MAX, 0, 0};
+        polygon->firstLink = slot;
+    }
+}
+
 } // namespace
 
 fh_graph *fh_graph_create(const fh_graph_def *def) try {
@@ -126,13 +148,23 @@ fh_graph *fh_graph_create(const fh_graph_def *def) try {
     std::unique_ptr<fh_graph> graph(new fh_graph);
     graph->filter.setAreaCost(FH_NAV_MANTLE, MANTLE_COST);
     graph->filter.setAreaCost(FH_NAV_DROP, DROP_COST);
+    for (const int passage : {FH_NAV_LADDER, FH_NAV_DOOR, FH_NAV_LIFT}) {
+        graph->filter.setAreaCost(passage, WAITING_COST);
+    }
     if (dtStatusFailed(graph->mesh.init(&params)) || !add_tiles(graph.get(), def)) {
         return nullptr;
     }
     /* A search has a node for each side of a tile by which it enters a polygon. */
     const size_t nodes = std::min<size_t>(4 * graph->nodes.size() + 64, MOST_SEARCH_NODES);
-    const dtStatus status = graph->query.init(&graph->mesh, static_cast<int>(nodes));
-    return dtStatusFailed(status) ? nullptr : graph.release();
+    if (dtStatusFailed(graph->query.init(&graph->mesh, static_cast<int>(nodes)))) {
+        return nullptr;
+    }
+    for (const dtPolyRef node : graph->nodes) {
+        if (const dtOffMeshConnection *link = graph->mesh.getOffMeshConnectionByRef(node)) {
+            join_far_end(graph.get(), node, *link, def->step_height);
+        }
+    }
+    return graph.release();
 } catch (const std::bad_alloc &) {
     return nullptr;
 }

@@ -49,6 +49,11 @@ bool fh_tile_bake(const fh_tile_def *def, fh_tile *tile) {
     if (ground.spanCount == 0) {
         return true;
     }
+    for (int i = 0; i < def->keep_out_count; i++) {
+        const fh_keep_out &prism = def->keep_outs[i];
+        rcMarkConvexPolyArea(&context, &prism.corners->x, 4, prism.low, prism.high, RC_NULL_AREA,
+                             ground);
+    }
     if (!rcErodeWalkableArea(&context, def->radius, ground) ||
         !rcBuildDistanceField(&context, ground) ||
         !rcBuildRegions(&context, ground, def->border,

@@ -8,6 +8,12 @@ FH_BEGIN_C
 
 /* ---- Recast: from triangles to one tile of walkable polygons ---- */
 
+/* No ground is found in this upright prism. */
+typedef struct fh_keep_out {
+    fh_vec3 corners[4];
+    float low, high;
+} fh_keep_out;
+
 typedef struct fh_tile_def {
     int x, z;
     fh_vec3 low; /* its corner, at the height of the lowest triangle */
@@ -18,6 +24,8 @@ typedef struct fh_tile_def {
     const fh_vec3 *corners;   /* three for each triangle */
     const uint8_t *is_ground; /* 1 or 0 for each */
     int triangle_count;
+    const fh_keep_out *keep_outs;
+    int keep_out_count;
 } fh_tile_def;
 
 typedef struct fh_tile {
@@ -46,6 +54,12 @@ typedef struct fh_nav_link {
     fh_vec3 from, to;
     fh_vec3 heading; /* the way to push at `from` */
     fh_nav_passage passage;
+    bool keeps_pushing; /* on a ladder, or after a pad has acted */
+    fh_solid_id door;   /* or lift */
+    bool has_button;    /* at `from`; the door itself is then passed from `via` */
+    fh_vec3 via;
+    bool swings_out; /* at the walker, who waits at `standby` meanwhile */
+    fh_vec3 standby;
 } fh_nav_link;
 
 typedef struct fh_graph_def {

@@ -1,6 +1,8 @@
 /* Taking one walker from its search to its goal. */
 #include "nav/walk/walker.h"
 
+#include "shared/schema/state.h"
+
 #define ON_GOAL 0.1F
 #define NEAR_GOAL 0.3F
 #define ARRIVED 0.45F
@@ -13,7 +15,7 @@
 #define CHECK_SECONDS 0.75F
 #define LEAST_GAIN 0.05F /* of what full speed would cover between two checks */
 
-enum { MOST_IDLE_CHECKS = 6, MOST_SETBACKS = 6 };
+enum { MOST_IDLE_CHECKS = 6, MOST_SETBACKS = 6, MOST_PRESSES = 3 };
 
 /* Of a radius. Walkers that aim at the very corner scrape it. */
 #define CLEARANCE 0.45F
@@ -81,6 +83,8 @@ void fh_walker_restart(fh_walker *walker) {
     enter(walker, FH_PHASE_SEARCH);
     walker->progress = (fh_progress){CHECK_SECONDS, INFINITY, INFINITY};
     walker->has_place = false;
+    walker->door_link = (fh_nav_link){0};
+    walker->presses = 0;
     walker->steering.status = FH_NAV_WALKING;
 }
 
@@ -112,7 +116,7 @@ static void set_back(const fh_steerer *s) {
 }
 
 /* Free steering counts as a gamepad, so that guides leave it alone. */
-static void push(const fh_steerer *s, fh_vec3 move) {
+void fh_walker_push(const fh_steerer *s, fh_vec3 move) {
     fh_walker *walker = s->walker;
     if (walker->goal.eight_way) {
         fh_press_key(s, fh_nearest_key(walker, move));
@@ -126,6 +130,8 @@ static void push(const fh_steerer *s, fh_vec3 move) {
 static void search(const fh_steerer *s) {
     fh_nav *nav = s->nav;
     fh_walker *walker = s->walker;
+    /* It has strayed onto a ladder. */
+    walker->steering.input.jump = s->pawn->mode == &fh_mode_climbing;
     if (fh_is_aloft(s->pawn) || nav->searches_left == 0) {
         return;
     }
@@ -136,7 +142,8 @@ static void search(const fh_steerer *s) {
         walker->goal.position = fh_navmesh_point(&nav->mesh, place.at);
         walker->has_place = true;
     }
-    fh_vec3 goal = fh_navmesh_local(&nav->mesh, walker->goal.position);
+    fh_vec3 goal = walker->door_link.door ? walker->door_link.via
+                                          : fh_navmesh_local(&nav->mesh, walker->goal.position);
     fh_nav_point to = fh_navmesh_spot_at(&nav->mesh, goal);
     bool is_on_mesh = to.polygon != 0;
     if (!is_on_mesh && walker->goal.approach) {
@@ -189,7 +196,7 @@ static void steer_freely(const fh_steerer *s, const fh_path_ahead *way) {
     fh_vec3 off = fh_flat(fh_sub(next->at, is_last ? resting_place(s) : s->at));
     fh_vec3 direction = fh_unit(off);
     (void)fh_dodge(s, direction, is_last ? fh_length(off) : INFINITY);
-    push(s, fh_scale(fh_turn(direction, walker->dodge_turn), 1 - walker->dodge_slowing));
+    fh_walker_push(s, fh_scale(fh_turn(direction, walker->dodge_turn), 1 - walker->dodge_slowing));
 }
 
 static void steer_by_keys(const fh_steerer *s, const fh_path_ahead *way) {
@@ -280,7 +287,7 @@ static void back_off(const fh_steerer *s, fh_vec3 bearing) {
         fh_flat(fh_sub(fh_graph_slide(s->nav->mesh.graph, s->spot, ahead).at, resting_place(s)));
     s->walker->leg.key = 0;
     if (fh_length(move) > s->pawn->radius / 2) {
-        push(s, fh_unit(move));
+        fh_walker_push(s, fh_unit(move));
     }
 }
 
@@ -295,9 +302,15 @@ static void follow(fh_steerer *s) {
     const fh_corner *last = &way->corners[way->count - 1];
     walker->nears_link = last->link >= 0 && fh_flat_distance(last->at, s->at) < s->speed / 2;
     if (has_reached(s, way)) {
-        enter(walker, last->link < 0 ? FH_PHASE_BRAKE : FH_PHASE_ENTER_LINK);
+        enter(walker,
+              last->link < 0 && !walker->door_link.door ? FH_PHASE_BRAKE : FH_PHASE_ENTER_LINK);
+        walker->warps = s->pawn->state->core.warps;
         if (last->link >= 0) {
             walker->link = *fh_navmesh_link(&s->nav->mesh, last->link);
+        } else if (walker->door_link.door) {
+            walker->link = walker->door_link;
+            walker->door_link = (fh_nav_link){0};
+            walker->progress.best_left = INFINITY;
         }
         return;
     }
@@ -307,7 +320,7 @@ static void follow(fh_steerer *s) {
         return;
     }
     if (fh_flat_distance(s->at, s->spot.at) > 1.5F * s->pawn->radius) {
-        push(s, fh_unit(fh_flat(fh_sub(s->spot.at, s->at))));
+        fh_walker_push(s, fh_unit(fh_flat(fh_sub(s->spot.at, s->at))));
     } else if (walker->goal.eight_way) {
         steer_by_keys(s, way);
     } else {
@@ -322,13 +335,37 @@ static void face_along_link(const fh_steerer *s) {
     s->walker->steering.input.face_yaw = fh_yaw_of(s->walker->link.heading);
 }
 
+/* A door that shuts before the walker gets there is given up after a few tries. */
+static void pass_door(const fh_steerer *s) {
+    fh_walker *walker = s->walker;
+    fh_door_progress progress = fh_pass_door(s);
+    if (progress == FH_DOOR_PENDING) {
+        return;
+    }
+    walker->progress.check_in = 0;
+    set_back(s);
+    if (progress == FH_DOOR_PRESSED && walker->phase == FH_PHASE_SEARCH) {
+        walker->presses = walker->pressed_door == walker->link.door ? walker->presses + 1 : 1;
+        walker->pressed_door = walker->link.door;
+        walker->door_link = walker->link;
+        walker->door_link.has_button = false;
+        if (walker->presses > MOST_PRESSES) {
+            finish(s, FH_NAV_STUCK);
+        }
+    }
+}
+
 /* The link was tried from rest at its start, so speed across it is shed first. */
 static void enter_link(const fh_steerer *s) {
     fh_walker *walker = s->walker;
     const fh_nav_link *link = &walker->link;
     fh_input *input = &walker->steering.input;
     bool is_swimming = s->pawn->mode == &fh_mode_swimming;
-    if (fh_is_aloft(s->pawn)) {
+    if (link->door) {
+        pass_door(s);
+        return;
+    }
+    if (fh_is_aloft(s->pawn) || s->pawn->state->core.warps != walker->warps) {
         enter(walker, FH_PHASE_RIDE_LINK);
         return;
     }
@@ -342,8 +379,8 @@ static void enter_link(const fh_steerer *s) {
     if (fabsf(fh_cross(s->velocity, link->heading).y) > MOST_CROSS_SPEED) {
         return;
     }
-    if (link->passage == FH_NAV_DROP || is_short) {
-        push(s, link->heading);
+    if (link->passage != FH_NAV_MANTLE || is_short) {
+        fh_walker_push(s, link->heading);
     }
     if (link->passage == FH_NAV_MANTLE) {
         input->move.y = is_swimming ? 1 : 0;
@@ -355,16 +392,17 @@ static void enter_link(const fh_steerer *s) {
 /* Wherever it lands, it searches afresh. One that keeps landing no nearer gives up. */
 static void ride_link(const fh_steerer *s) {
     const fh_nav_link *link = &s->walker->link;
-    if (!fh_is_aloft(s->pawn)) {
+    if (!fh_is_aloft(s->pawn) || s->walker->phase_seconds > FH_LONGEST_LINK_SECONDS) {
         s->walker->progress.check_in = 0;
         set_back(s);
         return;
     }
     face_along_link(s);
-    if (link->passage == FH_NAV_MANTLE && fh_pawn_has_tag(s->pawn, &fh_tag_falling)) {
-        push(s, link->heading);
-    } else if (fh_should_pull_back(s->pawn, link->heading)) {
-        push(s, fh_scale(link->heading, -1));
+    if (link->keeps_pushing ||
+        (link->passage == FH_NAV_MANTLE && fh_pawn_has_tag(s->pawn, &fh_tag_falling))) {
+        fh_walker_push(s, link->heading);
+    } else if (link->passage <= FH_NAV_DROP && fh_should_pull_back(s->pawn, link->heading)) {
+        fh_walker_push(s, fh_scale(link->heading, -1));
     }
 }
 
@@ -395,7 +433,7 @@ static void step_aside(const fh_steerer *s) {
     if (walker->phase_seconds > WRIGGLE_SECONDS || !is_safe) {
         enter(walker, FH_PHASE_SEARCH);
     } else {
-        push(s, walker->wriggle);
+        fh_walker_push(s, walker->wriggle);
     }
 }
 

@@ -52,6 +52,11 @@ typedef struct fh_walker {
     float leeway;     /* how far from its route it may be */
     float ground_y;   /* where it last stood */
     fh_nav_link link; /* that it is passing */
+    int32_t warps;    /* of its pawn, as it entered that */
+    /* A door whose button it has pressed, and that it makes for in place of its goal; or zero. */
+    fh_nav_link door_link;
+    fh_solid_id pressed_door; /* the last, and how often in a row */
+    int presses;
     fh_vec3 wriggle;
     fh_progress progress;
 
@@ -122,6 +127,16 @@ static inline float fh_walker_pace(const fh_walker *walker) {
 /* follow.c */
 void fh_walker_restart(fh_walker *walker);
 void fh_walker_steer(fh_steerer *s);
+void fh_walker_push(const fh_steerer *s, fh_vec3 move);
+
+/* doors.c: one update of a walker in the link of a door or a lift. */
+typedef enum fh_door_progress {
+    FH_DOOR_PENDING,
+    FH_DOOR_PRESSED, /* its button has opened it */
+    FH_DOOR_OVER     /* passed, or given up */
+} fh_door_progress;
+
+fh_door_progress fh_pass_door(const fh_steerer *s);
 
 /* eight_way.c */
 /* The way that a key leads, before guides. */

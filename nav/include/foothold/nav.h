@@ -14,7 +14,7 @@ typedef struct fh_nav fh_nav;
 
 typedef struct fh_nav_def {
     float cell_size; /* how finely the level is sampled; 0 picks one from its size */
-    bool links;      /* ledges that a pawn can mantle or drop from */
+    bool links; /* ledges to mantle or drop from, ladders, pads, teleporters, doors and lifts */
     float max_drop;
     bool avoidance;
     int searches_an_update; /* walkers beyond these wait for the next update */
@@ -37,7 +37,16 @@ FH_API bool fh_nav_rebake(fh_nav *nav, const fh_world *world, fh_error *error);
 /* ---- Places and paths ---- */
 
 /* How a waypoint is reached from the one before it. */
-typedef enum fh_nav_passage { FH_NAV_WALK, FH_NAV_MANTLE, FH_NAV_DROP } fh_nav_passage;
+typedef enum fh_nav_passage {
+    FH_NAV_WALK,
+    FH_NAV_MANTLE,
+    FH_NAV_DROP,
+    FH_NAV_LADDER,
+    FH_NAV_LAUNCH,
+    FH_NAV_TELEPORT,
+    FH_NAV_DOOR, /* from beside it, or from the button that opens it */
+    FH_NAV_LIFT
+} fh_nav_passage;
 
 typedef struct fh_nav_waypoint {
     fh_point position;
