@@ -43,7 +43,7 @@ void fh_print_level(const fh_level *level) {
     int unseen = 0;
     for (int i = 0; i < cooked->solid_count; i++) {
         const fh_solid *solid = &cooked->solids[i];
-        moving += solid->motion.speed > 0 || solid->motion.spin != 0;
+        moving += fh_solid_moves(solid);
         visual += solid->layers == 0;
         unseen += !solid->visible;
     }
@@ -55,12 +55,16 @@ void fh_print_level(const fh_level *level) {
     (void)printf("guides     %d\nwater      %d\nvolumes    %d\nmarkers    %d\n",
                  cooked->guide_count, cooked->water_count, cooked->volume_count,
                  cooked->marker_count);
+    if (cooked->body_count > 0) {
+        (void)printf("bodies     %d\njoints     %d\n", cooked->body_count, cooked->joint_count);
+    }
 }
 
 int fh_level_main(int argc, char **argv) {
     static const fh_subcommand subcommands[] = {
         {"check", "Sum up a level, and report what looks wrong in it.", fh_level_check_main},
-        {"import", "Turn an OBJ, glTF, GLB or Quake .map file into a level.", fh_level_import_main},
+        {"import", "Turn an OBJ, glTF, GLB, FBX or Quake .map file into a level.",
+         fh_level_import_main},
         {"guides", "Suggest guides for stairs, ramps and narrow bridges.", fh_level_guides_main},
     };
     static const fh_usage usage = {
