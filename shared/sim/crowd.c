@@ -58,6 +58,7 @@ void fh_pawn_pose_take(fh_pawn_pose *pose, const fh_world *world, fh_pawn_id paw
             fh_anchor_to_world(&base->poses[FH_TICK_END], base->pivot, core->anchor, core->radius);
         carried = fh_between(core->position, to);
     }
+    pose->lift = carried.y;
     fh_pawn_pose_carry(pose, carried);
 }
 

@@ -23,6 +23,11 @@ typedef struct fh_pawn_pose {
     const struct fh_pawn_pose *carrier;
     float load;      /* its height, and that of the stack that it carries */
     bool is_pressed; /* it, or one that it carries, can be lifted no further */
+    /* How far it will rise, at the least, by what is under it. Of a fall it counts only a base's,
+     * as anything may catch a rider on its way down. */
+    float lift;
+    bool may_be_lifted;           /* by a head, and stack.h has yet to work that out */
+    struct fh_pawn_pose *waiting; /* the pawn above whose lift is worked out next */
 } fh_pawn_pose;
 
 void fh_pawn_pose_take(fh_pawn_pose *pose, const fh_world *world, fh_pawn_id pawn,

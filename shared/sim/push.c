@@ -133,9 +133,18 @@ static void add_soft_push(fh_push *push, fh_vec3 away, float size) {
     push->soft[1] += fh_nearest(away.z * size * FH_GRID, MOST_SOFT_PUSH);
 }
 
+/* Whether a step has taken the pawn down or up beside one that it was expected to miss. */
+static bool has_come_level(const fh_push *push, const fh_pawn_pose *other) {
+    float feet = fh_between(other->position, push->pose->position).y;
+    return push->has_strayed_in_height &&
+           feet + push->rises[0] < other->height + fh_max(other->stride.y, 0) - FH_SOLID_SLACK &&
+           feet + push->rises[1] > fh_min(other->stride.y, 0) - push->pose->height + FH_SOLID_SLACK;
+}
+
 static void meet_solidly(fh_push *push, const fh_pawn_pose *other) {
     const fh_pawn_pose *pose = push->pose;
-    if (fh_contact_between(pose, other) != FH_SIDE_BY_SIDE) {
+    const fh_contact_kind kind = fh_contact_between(pose, other);
+    if (kind == FH_STACKED || (kind == FH_APART && !has_come_level(push, other))) {
         return;
     }
     fh_vec3 offset = fh_flat(fh_between(other->position, pose->position));
@@ -318,7 +327,8 @@ bool fh_push_begin(fh_push *push, const fh_crowd *crowd, int index, int32_t word
     push->crowd = crowd;
     push->pose = pose;
     push->revisions = 0;
-    push->is_held = false;
+    push->is_held = push->has_strayed_in_height = false;
+    push->rises[0] = push->rises[1] = pose->stride.y;
     push->aimed = fh_vec(0, 0, 0);
     find_neighbours(push, 0);
     if (push->limit_count > 0 || push->soft[0] != 0 || push->soft[1] != 0) {
@@ -338,6 +348,17 @@ static float margin_for(const fh_push *push, fh_vec3 moved) {
     float spare = push->crowd->has_solid ? 0 : (1 - FIRM_SHARE) * pose->radius;
     return strayed + (pose->base || pose->carrier ? 2 * fh_length(fh_flat(pose->carried)) : 0) -
            spare;
+}
+
+/* True if the pawn has risen or sunk further than was allowed for. */
+static bool note_rise(fh_push *push, float rise) {
+    if (rise > push->rises[0] - FH_SOLID_SLACK && rise < push->rises[1] + FH_SOLID_SLACK) {
+        return false;
+    }
+    push->rises[0] = fh_min(push->rises[0], rise);
+    push->rises[1] = fh_max(push->rises[1], rise);
+    push->has_strayed_in_height = true;
+    return true;
 }
 
 /* The revisions, in the order that they are tried. */
@@ -365,8 +386,10 @@ bool fh_push_revise(fh_push *push, fh_point reached, fh_vec3 travel, int32_t wor
     }
     fh_vec3 moved = fh_flat(fh_between(pose->position, reached));
     float margin = margin_for(push, moved);
-    if (margin > push->margin) {
-        find_neighbours(push, margin);
+    bool has_strayed =
+        push->crowd->has_solid && note_rise(push, fh_between(pose->position, reached).y);
+    if (margin > push->margin || has_strayed) {
+        find_neighbours(push, fh_max(margin, push->margin));
     }
     if (push->limit_count == 0) {
         return false;

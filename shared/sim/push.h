@@ -37,6 +37,9 @@ typedef struct fh_push {
     fh_vec3 aimed;    /* the move that the latest push was to give */
     bool is_held;     /* the first push took back some of the guessed move */
     bool is_squeezed; /* a neighbour is closer than moves alone can bring it */
+    /* The least and the most that its steps have risen, once one has strayed from its stride. */
+    bool has_strayed_in_height;
+    float rises[2];
     int revisions;
     bool has_overflowed;
     int limit_count;

@@ -69,12 +69,12 @@ static void try_carrier(void *user, const fh_pawn_pose *other) {
 
 /* How far a pawn's head is taken to rise. */
 static float rise_of(const fh_pawn_pose *pose) {
-    return pose->carried.y + fh_max(pose->travel.y, 0);
+    return pose->lift + fh_max(pose->travel.y, 0);
 }
 
 /* A carrier rises no further by itself once its rider cannot. */
 static float rise_under(const fh_pawn_pose *rider) {
-    return rider->is_pressed ? rider->carrier->carried.y : rise_of(rider->carrier);
+    return rider->is_pressed ? rider->carrier->lift : rise_of(rider->carrier);
 }
 
 /* From a rider's feet to the middle of its carrier's head, as the tick ends. */
@@ -96,7 +96,7 @@ static void bear_down(fh_pawn_pose *poses, const fh_pawn_pose *rider) {
     }
 }
 
-bool fh_stack_link(const fh_crowd *crowd, fh_pawn_pose *poses) {
+static bool link_riders(const fh_crowd *crowd, fh_pawn_pose *poses) {
     bool has_rider = false;
     for (fh_pawn_pose *pose = poses; pose < poses + crowd->count; pose++) {
         if (pose->carrier_key && pose->radius > 0 && !pose->ignores_push) {
@@ -116,6 +116,7 @@ bool fh_stack_link(const fh_crowd *crowd, fh_pawn_pose *poses) {
                 rider = poses + (rider->carrier - poses);
             }
             fh_pawn_pose_carry(rider, fh_add(way_to_head(rider), seat_of(rider)));
+            rider->lift = fh_max(rider->carried.y, fh_stack_bottom(rider)->carried.y);
             rider->carrier_key = 0;
         }
     }
@@ -153,9 +154,63 @@ static division divide(const fh_pawn_pose *lower, const fh_pawn_pose *upper) {
     }
     /* They meet. The floor is a little lower, so that a bump takes nobody off a ledge. */
     float share = gap > 0 ? gap / (rise - upper->stride.y) : 0;
-    float own_rise = (rise - lower->carried.y) * share;
-    return (division){lower->carried.y + fh_max(own_rise - FH_SOLID_SLACK, 0),
-                      lower->carried.y + own_rise, true};
+    float own_rise = (rise - lower->lift) * fh_clamp(share, 0, 1);
+    return (division){lower->lift + fh_max(own_rise - FH_SOLID_SLACK, 0), lower->lift + own_rise,
+                      true};
+}
+
+typedef struct lifting {
+    const fh_pawn_pose *pose;
+    const fh_pawn_pose *unknown; /* one below whose own lift is needed first */
+    float lift;
+} lifting;
+
+static void try_lifter(void *user, const fh_pawn_pose *other) {
+    lifting *found = user;
+    const fh_pawn_pose *pose = found->pose;
+    if (!is_below(other, pose) || !fh_meet_solidly(pose, other) ||
+        fh_contact_between(pose, other) != FH_STACKED) {
+        return;
+    }
+    division between = divide(other, pose);
+    if (other->may_be_lifted) {
+        found->unknown = other;
+    } else if (between.has_floor) {
+        found->lift = fh_max(found->lift, between.floor - gap_between(other, pose));
+    }
+}
+
+/* A head lifts a pawn whatever is above that one, so the floor that it makes in turn must rise too.
+ * This goes down to a pawn whose lift is known, and then back up. */
+static void find_lift(const fh_crowd *crowd, fh_pawn_pose *poses, fh_pawn_pose *pose) {
+    pose->waiting = NULL;
+    while (pose) {
+        lifting found = {pose, .lift = pose->lift};
+        fh_crowd_visit(crowd, pose, pose->carrier ? LONGEST_SURPRISE : 0, try_lifter, &found);
+        if (found.unknown) {
+            poses[found.unknown - poses].waiting = pose;
+            pose = &poses[found.unknown - poses];
+        } else {
+            pose->lift = found.lift;
+            pose->may_be_lifted = false;
+            pose = pose->waiting;
+        }
+    }
+}
+
+bool fh_stack_link(const fh_crowd *crowd, fh_pawn_pose *poses) {
+    const bool has_rider = link_riders(crowd, poses);
+    fh_crowd linked = *crowd;
+    for (fh_pawn_pose *pose = poses; pose < poses + crowd->count; pose++) {
+        linked.longest_reach = fh_max(linked.longest_reach, pose->reach);
+        pose->may_be_lifted = pose->radius > 0 && !pose->ignores_push;
+    }
+    for (int i = 0; i < crowd->count; i++) {
+        if (poses[i].may_be_lifted) {
+            find_lift(&linked, poses, &poses[i]);
+        }
+    }
+    return has_rider;
 }
 
 static int32_t above_head(const fh_pawn_pose *pose, float height) {

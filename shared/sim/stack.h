@@ -24,8 +24,8 @@ static inline bool fh_meet_solidly(const fh_pawn_pose *pose, const fh_pawn_pose 
 /* For two that meet solidly. It is the same either way round. */
 fh_contact_kind fh_contact_between(const fh_pawn_pose *pose, const fh_pawn_pose *other);
 
-/* Finds each rider's carrier, and how far that will take it. True if there was any, and the crowd
- * must then be indexed again. */
+/* Finds each rider's carrier, and how far that will take it, and how far heads will lift those over
+ * them. True if there was any rider, and the crowd must then be indexed again. */
 bool fh_stack_link(const fh_crowd *crowd, fh_pawn_pose *poses);
 /* The pawn that holds up the stack, which may be this one. */
 const fh_pawn_pose *fh_stack_bottom(const fh_pawn_pose *pose);

@@ -377,3 +377,12 @@ Test(solid, a_brawl_keeps_them_apart_and_is_the_same_in_any_order) {
         cr_assert_eq(brawl(seeds[i], false), brawl(seeds[i], true), "seed %d", seeds[i]);
     }
 }
+
+Test(solid, a_brawl_keeps_apart_those_that_are_caught_lifted_or_step_down) {
+    /* A head catches the middle of a falling stack; one lifts a falling pawn, and one on a rim,
+     * toward the pawn above; a dasher steps down beside a head. */
+    const int seeds[] = {260, 792, 154, 1848, 1106};
+    for (int i = 0; i < FH_COUNT(seeds) + fh_test_seeds(0); i++) {
+        (void)brawl(i < FH_COUNT(seeds) ? seeds[i] : i - FH_COUNT(seeds), false);
+    }
+}
