@@ -2,6 +2,7 @@
 
 #include "shared/level/cooked.h"
 #include "shared/schema/rules.h"
+#include "shared/world/bodies.h"
 #include "shared/world/timeline.h"
 
 #include <inttypes.h>
@@ -58,18 +59,82 @@ static void add_point(cJSON *failure, const char *key, fh_point point) {
     }
 }
 
-static void describe(char *text, size_t size, const fh_world *world, fh_geometry_finding finding,
-                     const fh_core_state *pawn) {
-    char what[48] = "passed through";
-    if (!finding.passed_through) {
-        (void)snprintf(what, sizeof what, "ended %.1f cm inside", finding.depth * 100);
+/* ---- Geometry ---- */
+
+/* A step of a pawn or of a body, and what the check made of it. */
+typedef struct judged_step {
+    fh_geometry_finding finding;
+    int client;      /* -1 for a body */
+    fh_body_id body; /* 0 for a pawn */
+    const char *doing;
+    fh_point from, to;
+} judged_step;
+
+/* As `solids[3] "wall"`, or `body 2 "crate"`. */
+static void name_solid(char *text, size_t size, const fh_world *world, fh_solid_id solid) {
+    const fh_body_id body = fh_body_of_solid(solid);
+    const char *name = body ? fh_world_body_form(world, body)->label.name
+                            : fh_world_form(world, solid, NULL)->label.name;
+    int length = body ? snprintf(text, size, "body %d", body)
+                      : snprintf(text, size, "solids[%d]", solid - 1);
+    if (*name) {
+        (void)snprintf(text + length, size - (size_t)length, " \"%s\"", name);
     }
-    const char *name = fh_world_form(world, finding.solid, NULL)->label.name;
-    const fh_mode *mode = fh_rules_mode(fh_world_rules(world), pawn->mode);
-    (void)snprintf(text, size, "%s solids[%d]%s%s%s, %s at [%.3f, %.3f, %.3f]", what,
-                   finding.solid - 1, *name ? " \"" : "", name, *name ? "\"" : "", mode->name,
-                   fh_metres(pawn->position.x), fh_metres(pawn->position.y),
-                   fh_metres(pawn->position.z));
+}
+
+static void describe(char *text, size_t size, const fh_world *world, const judged_step *step,
+                     fh_tick tick) {
+    char who[160], what[48] = "passed through", solid[160];
+    if (step->body) {
+        name_solid(who, sizeof who, world, fh_solid_of_body(step->body));
+    } else {
+        (void)snprintf(who, sizeof who, "pawn %d", step->client);
+    }
+    if (!step->finding.passed_through) {
+        (void)snprintf(what, sizeof what, "ended %.1f cm inside", step->finding.depth * 100);
+    }
+    name_solid(solid, sizeof solid, world, step->finding.solid);
+    (void)snprintf(text, size, "%s, tick %" PRIu64 ": %s %s, %s at [%.3f, %.3f, %.3f]", who, tick,
+                   what, solid, step->doing, fh_metres(step->to.x), fh_metres(step->to.y),
+                   fh_metres(step->to.z));
+}
+
+static bool note_finding(fh_audit *audit, const fh_world *world, const judged_step *step) {
+    bool excused = step->finding.imposed && audit->excuse_imposed;
+    if (!step->finding.violation || (excused && audit->warned_of_overlap)) {
+        return false;
+    }
+    fh_tick tick = fh_world_tick(world) + 1 - audit->first_tick;
+    char text[600];
+    describe(text, sizeof text, world, step, tick);
+    if (excused) {
+        audit->warned_of_overlap = true;
+        fh_log(audit->logger, FH_LOG_WARNING, "%s", text);
+        return false;
+    }
+    audit->violations++;
+    /* Whatever the solid: a pawn that is wedged between two is deeper in each by turns. */
+    uint64_t subject =
+        fh_hash_add(fh_scramble(audit->current.key), (uint64_t)(step->client - step->body));
+    fh_occurrence occurrence = {subject, step->to, tick};
+    if (fh_repeats_merge(&audit->listed_violations, occurrence)) {
+        return false;
+    }
+    cJSON *failure =
+        fh_repeats_list(&audit->listed_violations, occurrence, audit->report, "geometry", text);
+    fh_failure_locate(failure, step->client, tick, step->body ? "body.position" : "position");
+    add_point(failure, "from", step->from);
+    add_point(failure, "to", step->to);
+    fh_report_number(failure, "depth", step->finding.depth);
+    return true;
+}
+
+static bool note_pawn(fh_audit *audit, const fh_world *world, int client, const fh_state *before,
+                      const fh_state *after, fh_geometry_finding finding) {
+    const char *mode = fh_rules_mode(fh_world_rules(world), after->core.mode)->name;
+    return note_finding(
+        audit, world,
+        &(judged_step){finding, client, 0, mode, before->core.position, after->core.position});
 }
 
 bool fh_audit_geometry(fh_audit *audit, const fh_world *world, int client, fh_pawn_id pawn,
@@ -82,34 +147,27 @@ bool fh_audit_geometry(fh_audit *audit, const fh_world *world, int client, fh_pa
     if (!finding.clearing) {
         audit->deepest = fmax(audit->deepest, finding.depth);
     }
-    bool excused = finding.imposed && audit->excuse_imposed;
-    if (!finding.violation || (excused && audit->warned_of_overlap)) {
-        return false;
-    }
-    fh_tick tick = fh_world_tick(world) + 1 - audit->first_tick;
-    char text[440];
-    int length = snprintf(text, sizeof text, "pawn %d, tick %" PRIu64 ": ", client, tick);
-    describe(text + length, sizeof text - (size_t)length, world, finding, &after->core);
-    if (excused) {
-        audit->warned_of_overlap = true;
-        fh_log(audit->logger, FH_LOG_WARNING, "%s", text);
-        return false;
-    }
-    audit->violations++;
-    /* Whatever the solid: a pawn that is wedged between two is deeper in each by turns. */
-    uint64_t subject = fh_hash_add(fh_scramble(audit->current.key), (uint64_t)client);
-    fh_occurrence occurrence = {subject, after->core.position, tick};
-    if (fh_repeats_merge(&audit->listed_violations, occurrence)) {
-        return false;
-    }
-    cJSON *failure =
-        fh_repeats_list(&audit->listed_violations, occurrence, audit->report, "geometry", text);
-    fh_failure_locate(failure, client, tick, "position");
-    add_point(failure, "from", before->core.position);
-    add_point(failure, "to", after->core.position);
-    fh_report_number(failure, "depth", finding.depth);
-    return true;
+    return note_pawn(audit, world, client, before, after, finding);
 }
+
+bool fh_audit_among_bodies(fh_audit *audit, const fh_world *world, int client,
+                           const fh_pawn_step *step) {
+    fh_geometry *geometry = audit->current.geometry;
+    return geometry &&
+           note_pawn(audit, world, client, step->before, step->after,
+                     fh_geometry_check_among_bodies(geometry, world, step->pawn, step->before,
+                                                    step->after, &step->external->bodies));
+}
+
+static void check_body(fh_audit *audit, const fh_world *world, const fh_physics_body *body) {
+    fh_geometry_finding finding = fh_geometry_check_body(audit->current.geometry, world, body->id,
+                                                         &body->previous, &body->state.pose);
+    (void)note_finding(audit, world,
+                       &(judged_step){finding, -1, body->id, body->driver ? "driven" : "awake",
+                                      body->previous.position, body->state.pose.position});
+}
+
+/* ---- Faults and counts ---- */
 
 /* If it was no pawn's, `client` is -1 and `other` says whose. */
 static void note_fault(fh_audit *audit, int client, const char *other, fh_tick stepped,
@@ -147,6 +205,9 @@ void fh_audit_bodies(fh_audit *audit, const fh_world *world, const fh_body_set *
     for (int i = 0; i < bodies->bodies.count; i++) {
         const fh_physics_body *body = fh_body_set_at(bodies, i);
         note_fault(audit, -1, "a body", fh_world_tick(world), body->fault, NULL);
+        if (body->island && audit->current.geometry) {
+            check_body(audit, world, body);
+        }
         audit->awake_body_ticks += body->island != 0;
         audit->pushed_body_ticks += body->island && body->pawn && !body->driver;
         audit->driven_ticks += body->driver != 0;

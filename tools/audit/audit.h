@@ -44,10 +44,13 @@ void fh_audit_free(fh_audit *audit);
 /* Returns whether the step was a violation, and not a repeat of one that is listed. */
 bool fh_audit_geometry(fh_audit *audit, const fh_world *world, int client, fh_pawn_id pawn,
                        const fh_state *before, const fh_state *after);
+/* Likewise against the bodies, which only the authority knows all of. */
+bool fh_audit_among_bodies(fh_audit *audit, const fh_world *world, int client,
+                           const fh_pawn_step *step);
 /* Counts the step's fault, if it had one. */
 void fh_audit_fault(fh_audit *audit, int client, const fh_pawn_step *step);
 void fh_audit_object_fault(fh_audit *audit, fh_tick tick, const fh_sim_object *object);
-/* After a tick, with the world still at it: the bodies' faults, and what they did. */
+/* After a tick, with the world still at it: the bodies' faults and geometry, and what they did. */
 void fh_audit_bodies(fh_audit *audit, const fh_world *world, const fh_body_set *bodies);
 void fh_audit_count_object(fh_audit *audit, const fh_sim_object *object);
 void fh_audit_count(fh_audit *audit, const fh_pawn_step *step);

@@ -3,7 +3,7 @@
 #include "shared/base/hash.h"
 #include "shared/mover/step.h"
 #include "shared/schema/registry.h"
-#include "shared/world/timeline.h"
+#include "shared/world/world.h"
 #include "tests/support/course.h"
 #include "tests/support/scratch.h"
 
@@ -279,6 +279,62 @@ Test(property, solids_that_tilt_and_doors_put_a_player_through_nothing) {
         fh_course_close(course);
     }
     cr_assert_gt(ridden, 0);
+}
+
+/* In a doorway 2 m wide and 3 m high, across Z: it slides up, down or aside, or turns. */
+static void add_doorway(fh_course *course, int kind) {
+    const double thickness = between(0.02, 1);
+    fh_solid_def *solid =
+        fh_course_solid(course, FH_SHAPE_BOX, XYZ(0, 1.5, 0), XYZ(2, 3, thickness));
+    const fh_triple places[] = {{0, 4.5, 0}, {0, -1.5, 0}, {2, 1.5, 0}};
+    solid->label.name = "door";
+    solid->door = (fh_door_def){FH_OPENS_TRIGGER, .wait = between(0, 0.5)};
+    solid->door.speed = between(1, one_in(3) ? 40 : 6) * (kind == 3 ? 30 : 1);
+    if (kind == 3) {
+        solid->door.angle = 90;
+        solid->door.has_pivot = true;
+        store(solid->door.pivot, XYZ(-1, 0, 0));
+    } else {
+        store(solid->door.to, places[kind]);
+    }
+    fh_course_box(course, XYZ(-1, 3, -0.6), XYZ(1, 9, 0.6));
+    for (int side = -1; side <= 1; side += 2) {
+        fh_course_solid(course, FH_SHAPE_BOX, XYZ(2.5 * side, 4, 0), XYZ(3, 9, 0.4));
+        fh_course_solid(course, FH_SHAPE_BOX, XYZ(4 * side, 4, 0), XYZ(1, 9, 9));
+        fh_course_solid(course, FH_SHAPE_BOX, XYZ(0, 4, 4 * side), XYZ(9, 9, 1));
+    }
+    fh_course_floor(course);
+}
+
+Test(property, a_door_never_shuts_on_a_player) {
+    int turned_back = 0;
+    for (int seed = 0; seed < fh_test_seeds(16); seed++) {
+        chance = fh_random_from((uint64_t)seed, 5);
+        fh_course *course = fh_course_open();
+        course->tick_rate = one_in(2) ? 60 : 20 + fh_random_below(&chance, 109);
+        course->seed = seed;
+        add_doorway(course, seed % 4);
+        fh_course_start(course, XYZ(0, 0.002, 2), 0);
+        for (int tick = 0; tick < 600; tick++) {
+            if (one_in(100)) {
+                cr_assert(fh_world_open_door(course->world, 0, "door", NULL));
+            }
+            press_keys(course);
+            if (one_in(30)) {
+                fh_course_head(course, fh_yaw_of(fh_scale(course->at, -1)));
+            }
+            const uint32_t revision = fh_world_revision(course->world);
+            const int32_t warps = course->state.core.warps;
+            const bool is_shutting = course->world->shutting_count > 0;
+            fh_course_run(course, 1);
+            turned_back += fh_world_revision(course->world) != revision;
+            if (course->state.core.warps != warps && (is_shutting || seed % 4 != 3)) {
+                cr_assert_fail("seed %d was crushed at tick %d", seed, tick);
+            }
+        }
+        fh_course_close(course);
+    }
+    cr_assert_gt(turned_back, 0);
 }
 
 /* These bodies never give way, which is the worst that a solver could do. */
