@@ -59,30 +59,104 @@ static void fill_sines(float *sines, int steps) {
     }
 }
 
+/* The gathered box, as a box in the body's frame that holds it. */
+typedef struct own_box {
+    fh_vec3 middle, half;
+} own_box;
+
+static own_box own_box_of(const placed *body) {
+    const float *low = body->nearby->low, *high = body->nearby->high;
+    const fh_vec3 half =
+        fh_scale(fh_vec(high[0] - low[0], high[1] - low[1], high[2] - low[2]), 0.5F);
+    const fh_vec3 middle = fh_sub(fh_add(fh_vec(low[0], low[1], low[2]), half), body->centre);
+    float at[3], reach[3];
+    for (int i = 0; i < 3; i++) {
+        const fh_vec3 axis = body->axes[i];
+        at[i] = fh_dot(middle, axis);
+        reach[i] = fh_dot(half, fh_vec(fabsf(axis.x), fabsf(axis.y), fabsf(axis.z))) + FH_TOUCH;
+    }
+    return (own_box){{at[0], at[1], at[2]}, {reach[0], reach[1], reach[2]}};
+}
+
+/* The strip between two meridians, where the box reaches into it. */
+typedef struct gore {
+    int first;               /* of the two */
+    float nearest, farthest; /* of the box, outward along that meridian */
+} gore;
+
+static int find_gores(own_box box, const float *sines, int steps, gore *gores) {
+    int count = 0;
+    bool is_past_last = false;
+    for (int i = 0; i <= 4 * steps; i++) {
+        const float x = sines[i], z = sines[i + steps];
+        const float side = box.middle.x * z - box.middle.z * x;
+        const float across = box.half.x * fabsf(z) + box.half.z * fabsf(x);
+        if (is_past_last && side <= across) {
+            const float last_x = sines[i - 1], last_z = sines[i - 1 + steps];
+            float out = box.middle.x * last_x + box.middle.z * last_z;
+            float deep = box.half.x * fabsf(last_x) + box.half.z * fabsf(last_z);
+            gores[count++] = (gore){i - 1, out - deep, out + deep};
+        }
+        is_past_last = side >= -across;
+    }
+    return count;
+}
+
+typedef struct parallel {
+    float width, y;
+} parallel;
+
 /* From the lower pole to the upper. The equator comes twice, for the two ends of a capsule's side.
- * A triangle that has no area, at a pole or between a sphere's two equators, is left out. */
+ */
+static parallel parallel_at(int index, const float *sines, int steps, float radius,
+                            float half_length) {
+    const bool is_upper = index > steps;
+    const int from_pole = index - is_upper;
+    return (parallel){radius * sines[from_pole],
+                      (is_upper ? half_length : -half_length) - radius * sines[from_pole + steps]};
+}
+
+/* Only the patch that the box reaches is made. A triangle that has no area, at a pole or between a
+ * sphere's two equators, is left out. */
 static void add_rounded(const placed *body, const fh_primitive *shape) {
     const int steps =
         fh_clamp_int(1 + (int)(10.2F * sqrtf(shape->radius)), FEWEST_STEPS, MOST_STEPS);
     const float angle = 90 * FH_RADIANS_A_DEGREE / (float)steps;
     /* The corners stand out as far as the middles of the faces sink in. */
     const float radius = shape->radius * (1 + angle * angle / 8);
+    const own_box box = own_box_of(body);
+    const fh_vec3 gap = {fh_max(fabsf(box.middle.x) - box.half.x, 0),
+                         fh_max(fabsf(box.middle.y) - box.half.y - shape->half_size.y, 0),
+                         fh_max(fabsf(box.middle.z) - box.half.z, 0)};
+    if (fh_dot(gap, gap) > radius * radius) {
+        return;
+    }
     float sines[5 * MOST_STEPS + 1];
     fill_sines(sines, steps);
-    corner rings[2][4 * MOST_STEPS + 1];
-    for (int ring = 0; ring <= 2 * steps + 1; ring++) {
-        bool is_upper = ring > steps;
-        int from_pole = ring - is_upper;
-        float width = radius * sines[from_pole];
-        float y =
-            (is_upper ? 1.0F : -1.0F) * shape->half_size.y - radius * sines[from_pole + steps];
-        corner *upper = rings[ring % 2], *lower = rings[1 - ring % 2];
-        for (int i = 0; i <= 4 * steps; i++) {
-            upper[i] = corner_at(body, width * sines[i], y, width * sines[i + steps]);
-            if (ring > 0 && i > 0) {
-                add_triangle(body, &lower[i - 1], &lower[i], &upper[i]);
-                add_triangle(body, &lower[i - 1], &upper[i], &upper[i - 1]);
+    gore gores[4 * MOST_STEPS];
+    const int gore_count = find_gores(box, sines, steps, gores);
+    for (int band = 0; band <= 2 * steps; band++) {
+        const parallel lower = parallel_at(band, sines, steps, radius, shape->half_size.y);
+        const parallel upper = parallel_at(band + 1, sines, steps, radius, shape->half_size.y);
+        if (lower.y > box.middle.y + box.half.y || upper.y < box.middle.y - box.half.y) {
+            continue;
+        }
+        const float least = fh_min(lower.width, upper.width) * sines[1 + steps];
+        const float most = fh_max(lower.width, upper.width);
+        corner below[2], above[2]; /* by the meridian's parity */
+        int made = -1;
+        for (const gore *part = gores; part < gores + gore_count; part++) {
+            if (part->nearest > most || part->farthest < least) {
+                continue;
             }
+            for (int i = part->first + (made == part->first); i <= part->first + 1; i++) {
+                const float x = sines[i], z = sines[i + steps];
+                below[i % 2] = corner_at(body, lower.width * x, lower.y, lower.width * z);
+                above[i % 2] = corner_at(body, upper.width * x, upper.y, upper.width * z);
+            }
+            made = part->first + 1;
+            add_triangle(body, &below[1 - made % 2], &below[made % 2], &above[made % 2]);
+            add_triangle(body, &below[1 - made % 2], &above[made % 2], &above[1 - made % 2]);
         }
     }
 }

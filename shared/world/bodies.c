@@ -1,6 +1,7 @@
 #include "shared/world/bodies.h"
 
 #include "shared/base/report.h"
+#include "shared/world/body_index.h"
 #include "shared/world/change.h"
 
 fh_solid_id fh_solid_of_body(fh_body_id body) {
@@ -19,14 +20,12 @@ bool fh_bodies_ensure(fh_world *world, fh_error *error) {
         return true;
     }
     fh_arena *arena = &world->arena;
-    table->bounds = fh_arena_take(arena, FH_MAX_BODIES + 1, sizeof *table->bounds);
+    table->index = fh_arena_take(arena, 1, sizeof *table->index);
     table->joints = fh_arena_take(arena, FH_MAX_JOINTS + 1, sizeof *table->joints);
     table->valid_joints = fh_arena_take(arena, FH_MAX_JOINTS, sizeof *table->valid_joints);
-    if (table->bounds && table->joints && table->valid_joints) {
+    if (table->index && table->joints && table->valid_joints) {
+        fh_body_index_init(table->index);
         table->slots = fh_arena_take(arena, FH_MAX_BODIES + 1, sizeof *table->slots);
-    }
-    for (int id = 0; table->slots && id <= FH_MAX_BODIES; id++) {
-        table->bounds[id] = fh_box_empty();
     }
     return table->slots || fh_fail_memory(error);
 }
@@ -184,12 +183,12 @@ void fh_world_close_body_actions(fh_world *world) {
 void fh_body_refresh(fh_world *world, fh_body_id body) {
     const fh_body_slot *slot = &world->bodies.slots[body];
     const fh_body_form *form = slot->life.form;
-    fh_box *bounds = &world->bodies.bounds[body];
-    *bounds = fh_box_empty();
+    fh_box bounds = fh_box_empty();
     if (form && slot->shown.is_known) {
         float reach = fh_length(form->half_size) + form->radius + 0.01F;
-        *bounds = fh_box_around(slot->shown.state.pose.position, fh_vec(reach, reach, reach));
+        bounds = fh_box_around(slot->shown.state.pose.position, fh_vec(reach, reach, reach));
     }
+    fh_body_index_put(world->bodies.index, body, bounds);
 }
 
 void fh_world_show_body(fh_world *world, fh_body_id body, const fh_shown_body *shown) {

@@ -1,6 +1,7 @@
 /* Looking at a world from outside a step. */
 #include "shared/collision/region.h"
 #include "shared/collision/slide.h"
+#include "shared/world/body_index.h"
 #include "shared/world/world.h"
 
 #include <string.h>
@@ -17,16 +18,22 @@ static fh_probe probe_of(const fh_world *world, fh_capsule capsule, uint32_t lay
 
 /* ---- Bodies ---- */
 
-/* Finds the next shown body after `*body` that may reach into a box. */
-static const fh_body_form *next_body(const fh_world *world, const fh_scene *known, fh_box box,
-                                     uint32_t layers, fh_body_id *body) {
-    const fh_body_table *table = &world->bodies;
-    for (fh_body_id id = *body + 1; !table->are_hidden && id <= table->count; id++) {
-        if (fh_boxes_touch(table->bounds[id], box) &&
-            (table->slots[id].life.form->layers & layers) &&
-            !fh_scene_body(known, fh_solid_of_body(id))) {
-            *body = id;
-            return table->slots[id].life.form;
+/* False if no body can be met. */
+static bool begin_search(fh_body_search *search, const fh_world *world, fh_capsule capsule,
+                         fh_vec3 travel) {
+    if (world->bodies.count == 0 || world->bodies.are_hidden) {
+        return false;
+    }
+    fh_body_search_begin(search, world->bodies.index, fh_capsule_bounds(capsule), travel);
+    return true;
+}
+
+static const fh_body_form *next_body(fh_body_search *search, const fh_world *world,
+                                     const fh_scene *known, uint32_t layers, fh_body_id *body) {
+    while ((*body = fh_body_search_next(search))) {
+        const fh_body_form *form = world->bodies.slots[*body].life.form;
+        if ((form->layers & layers) && !fh_scene_body(known, fh_solid_of_body(*body))) {
+            return form;
         }
     }
     return NULL;
@@ -36,7 +43,7 @@ static fh_pose shown_pose(const fh_world *world, fh_body_id body) {
     return fh_pose_of_body(&world->bodies.slots[body].shown.state.pose);
 }
 
-/* Spares a long, slanting cast most of the bodies that are in its box. */
+/* Spares a cast the bodies that it only comes near. */
 static bool passes_near(fh_vec3 from, fh_vec3 travel, float reach) {
     float along = fh_clamp(-fh_dot(from, travel) / fh_max(fh_dot(travel, travel), 1e-12F), 0, 1);
     return fh_length(fh_add_scaled(from, travel, along)) < reach + 1e-5F * fh_length(from);
@@ -44,14 +51,17 @@ static bool passes_near(fh_vec3 from, fh_vec3 travel, float reach) {
 
 bool fh_cast_at_bodies(const fh_world *world, const fh_scene *known, fh_capsule capsule,
                        fh_vec3 travel, uint32_t layers, fh_hit *hit) {
-    fh_capsule end = {fh_point_offset(capsule.position, travel), capsule.radius, capsule.height};
-    fh_box box = fh_box_union(fh_capsule_bounds(capsule), fh_capsule_bounds(end));
+    fh_body_search search;
+    if (!begin_search(&search, world, capsule, travel)) {
+        return false;
+    }
     bool has_hit = false;
     fh_body_id body = 0;
-    for (const fh_body_form *form; (form = next_body(world, known, box, layers, &body));) {
+    for (const fh_body_form *form; (form = next_body(&search, world, known, layers, &body));) {
         fh_point centre = world->bodies.slots[body].shown.state.pose.position;
         float reach = fh_length(form->half_size) + form->radius + capsule.height + 0.01F;
-        if (!passes_near(fh_between(centre, capsule.position), travel, reach)) {
+        if (!passes_near(fh_between(centre, capsule.position), fh_scale(travel, hit->fraction),
+                         reach)) {
             continue;
         }
         fh_pose pose = shown_pose(world, body);
@@ -66,9 +76,12 @@ bool fh_cast_at_bodies(const fh_world *world, const fh_scene *known, fh_capsule 
 
 fh_body_id fh_body_overlapping(const fh_world *world, const fh_scene *known, fh_capsule capsule,
                                uint32_t layers) {
-    fh_box box = fh_capsule_bounds(capsule);
+    fh_body_search search;
+    if (!begin_search(&search, world, capsule, fh_vec(0, 0, 0))) {
+        return 0;
+    }
     fh_body_id body = 0;
-    for (const fh_body_form *form; (form = next_body(world, known, box, layers, &body));) {
+    for (const fh_body_form *form; (form = next_body(&search, world, known, layers, &body));) {
         fh_pose pose = shown_pose(world, body);
         if (fh_primitive_gap(&(fh_primitive){form->half_size, form->radius}, &pose, capsule) <
             -FH_TOUCH) {
@@ -83,8 +96,7 @@ fh_body_id fh_body_overlapping(const fh_world *world, const fh_scene *known, fh_
 static bool finish_cast(const fh_world *world, fh_capsule capsule, fh_vec3 travel, uint32_t layers,
                         bool has_hit, fh_hit nearest, fh_hit *hit) {
     nearest.fraction = has_hit ? nearest.fraction : 1;
-    if (world->bodies.count > 0 &&
-        fh_cast_at_bodies(world, &world->scene, capsule, travel, layers, &nearest)) {
+    if (fh_cast_at_bodies(world, &world->scene, capsule, travel, layers, &nearest)) {
         world->workspace->bodies_met++;
         has_hit = true;
     }
@@ -123,8 +135,7 @@ bool fh_world_overlaps(const fh_world *world, fh_capsule capsule, uint32_t layer
     if (fh_probe_overlaps(&probe)) {
         return true;
     }
-    bool is_in_body = world->bodies.count > 0 &&
-                      fh_body_overlapping(world, &world->scene, fh_clamp_capsule(capsule), layers);
+    bool is_in_body = fh_body_overlapping(world, &world->scene, fh_clamp_capsule(capsule), layers);
     world->workspace->bodies_met += is_in_body;
     return is_in_body;
 }

@@ -93,7 +93,7 @@ typedef struct fh_joint_slot {
 /* The arrays are NULL until there is a body. All but the last go by id. */
 typedef struct fh_body_table {
     fh_body_slot *slots;
-    fh_box *bounds; /* as shown; apart from the slots, since a query reads them all */
+    struct fh_body_index *index; /* of those that are shown */
     fh_joint_slot *joints;
     fh_joint_form *valid_joints;
     int count, joint_count, valid_joint_count;

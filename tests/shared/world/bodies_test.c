@@ -1,6 +1,7 @@
 /* Bodies and joints as changes, and bodies as queries meet them. */
 #include "shared/base/hash.h"
 #include "shared/world/bodies.h"
+#include "shared/world/body_index.h"
 #include "shared/world/timeline.h"
 #include "tests/support/course.h"
 #include "tests/support/rig.h"
@@ -278,4 +279,41 @@ Test(bodies, a_box_answers_as_the_same_box_does_as_a_solid) {
     }
     cr_assert(hits > 500 && disputes == 0, "%d hits, %d disputes", hits, disputes);
     fh_world_destroy(world);
+}
+
+Test(bodies, the_index_finds_all_that_a_moving_box_touches_as_they_come_and_go) {
+    fh_body_index *index = fh_test_keep(calloc(1, sizeof *index));
+    fh_body_index_init(index);
+    fh_random random = fh_random_from(4, 0);
+    int touched = 0, given = 0;
+    for (int i = 0; i < 3000; i++) {
+        const double spread = i % 3 ? 30 : 400;
+        const fh_box box =
+            fh_box_around(fh_point_offset((fh_point){0}, fh_flat(vec_within(&random, spread))),
+                          fh_scale(fh_vec(1, 1, 1), i % 50 ? 1 : 20));
+        if (i < 2000 || i % 10) {
+            fh_body_index_put(index, 1 + fh_random_below(&random, FH_MAX_BODIES),
+                              i % 7 ? box : fh_box_empty());
+            continue;
+        }
+        const fh_vec3 travel = fh_flat(vec_within(&random, 2 * spread));
+        bool is_given[FH_MAX_BODIES + 1] = {false};
+        fh_body_search search;
+        fh_body_search_begin(&search, index, box, travel);
+        for (fh_body_id id; (id = fh_body_search_next(&search)); given++) {
+            is_given[id] = true;
+        }
+        for (int part = 0; part <= 40; part++) {
+            const fh_vec3 way = fh_scale(travel, (float)part / 40);
+            const fh_box there = {fh_point_offset(box.low, way), fh_point_offset(box.high, way)};
+            for (fh_body_id id = 1; id <= FH_MAX_BODIES; id++) {
+                bool touches = fh_boxes_touch(index->bounds[id], there);
+                touched += touches;
+                if (touches && !is_given[id]) {
+                    cr_assert_fail("search %d missed body %d", i, id);
+                }
+            }
+        }
+    }
+    cr_assert(touched > 1000 && given < 100 * FH_MAX_BODIES / 3, "%d and %d", touched, given);
 }
