@@ -54,8 +54,8 @@ fh_pawn fh_state_view(const fh_world *world, fh_pawn_id pawn, const fh_state *st
 }
 
 bool fh_state_is_seated(const fh_world *world, const fh_state *state) {
-    const fh_mode *mode = fh_rules_mode(&world->rules, state->core.mode);
-    return fh_is_body(state->core.base) && mode && mode->ignores_push && mode != &fh_mode_mantling;
+    return fh_is_body(state->core.base) &&
+           fh_rules_mode(&world->rules, state->core.mode) == &fh_mode_seated;
 }
 
 void fh_state_blend(const fh_world *world, const fh_state *from, const fh_state *to, float share,
@@ -99,8 +99,12 @@ static const char *detail_of(const fh_world *world, const fh_event_type *type, i
         return fh_part_at(&world->rules, kind, value)->name;
     }
     fh_solid_info solid;
-    if (type == &fh_event_base && fh_world_solid(world, value, &solid)) {
+    if ((type == &fh_event_base || type == &fh_event_use) && fh_world_solid(world, value, &solid)) {
         return solid.label->name;
+    }
+    if (type == &fh_event_action) {
+        const fh_volume *volume = fh_level_volume(fh_world_level(world), value);
+        return volume ? volume->label.name : NULL;
     }
     bool is_kind = type == &fh_event_mantle_start && value >= 0 && value <= FH_MANTLE_FALLING_CATCH;
     return is_kind ? fh_mantle_block.table.fields[0].choices[value] : NULL;

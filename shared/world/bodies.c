@@ -1,6 +1,7 @@
 #include "shared/world/bodies.h"
 
 #include "shared/base/report.h"
+#include "shared/schema/vehicles.h"
 #include "shared/world/body_index.h"
 #include "shared/world/change.h"
 
@@ -30,6 +31,10 @@ bool fh_bodies_ensure(fh_world *world, fh_error *error) {
     return table->slots || fh_fail_memory(error);
 }
 
+bool fh_body_check_drive(const fh_world *world, const fh_body_form *form, fh_error *error) {
+    return world->is_foreign || fh_check_vehicle(&world->rules, form->drive, error);
+}
+
 bool fh_bodies_create(fh_world *world, fh_error *error) {
     const fh_cooked *cooked = world->cooked;
     fh_body_table *table = &world->bodies;
@@ -42,6 +47,10 @@ bool fh_bodies_create(fh_world *world, fh_error *error) {
         return fh_fail_memory(error);
     }
     for (int i = 0; i < cooked->body_count; i++) {
+        if (!fh_body_check_drive(world, &cooked->bodies[i], error)) {
+            fh_error_prefix(error, "bodies[%d]", i);
+            return false;
+        }
         table->slots[i + 1] = (fh_body_slot){{&cooked->bodies[i]}, .is_taken = true};
     }
     for (int i = 0; i < cooked->joint_count; i++) {

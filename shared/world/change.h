@@ -89,6 +89,8 @@ fh_solid_id fh_next_solid_named(const fh_world *world, const char *name, fh_soli
 bool fh_require_solid(const fh_world *world, const char *name, fh_error *error);
 
 /* change_bodies.c and doors.c: what fh_change_read does for those kinds. */
+/* bodies.c: refuses a vehicle that the rules lack, unless they are another game's. */
+bool fh_body_check_drive(const fh_world *world, const fh_body_form *form, fh_error *error);
 bool fh_read_body_form(fh_world *world, fh_byte_reader *reader, fh_change *change, fh_error *error);
 bool fh_read_body_action(fh_world *world, fh_byte_reader *reader, fh_change *change,
                          fh_error *error);

@@ -116,7 +116,8 @@ bool fh_read_body_form(fh_world *world, fh_byte_reader *reader, fh_change *chang
         if (!form) {
             return fh_fail_memory(error);
         }
-        if (!fh_body_form_read(reader, &change->arena, form, error)) {
+        if (!fh_body_form_read(reader, &change->arena, form, error) ||
+            !fh_body_check_drive(world, form, error)) {
             return false;
         }
         change->value.life = (fh_body_life){form, change->revision};
@@ -145,6 +146,12 @@ static bool check_vector(const char *what, fh_vec3 v, float limit, fh_error *err
                    what, -limit, limit);
 }
 
+static bool check_place(const char *what, fh_point point, fh_error *error) {
+    return fh_same_point(point, fh_point_offset(point, fh_vec(0, 0, 0))) ||
+           fh_fail(error, FH_ERROR_INVALID, "%s must be within %d m of the origin along each axis",
+                   what, (int)FH_WORLD_EXTENT);
+}
+
 /* Enough to turn the heaviest body round at the highest speed. */
 static const float most_impulse = 2.0F * FH_MAX_BODY_KILOGRAMS * FH_MAX_BODY_SPEED;
 
@@ -153,6 +160,7 @@ bool fh_world_place_body(fh_world *world, fh_tick tick, fh_body_id body, fh_poin
                          fh_error *error) {
     tick = first_open_tick(world, tick);
     if (!require_body(world, body, tick, error) ||
+        !check_place("a body's position", position, error) ||
         !check_vector("velocity", velocity, FH_MAX_BODY_SPEED, error) ||
         !check_vector("angular velocity", angular_velocity, FH_MAX_BODY_SPIN, error)) {
         return false;
@@ -164,7 +172,7 @@ bool fh_world_place_body(fh_world *world, fh_tick tick, fh_body_id body, fh_poin
     fh_pack_rotation(fh_quat_unit(rotation), words);
     fh_byte_writer writer = fh_change_begin(world, tick, FH_CHANGE_BODY_ACTION, (uint32_t)body);
     fh_put_uint(&writer, FH_BODY_PLACED);
-    fh_put_point(&writer, fh_point_offset(position, fh_vec(0, 0, 0)));
+    fh_put_point(&writer, position);
     for (int i = 0; i < 4; i++) {
         fh_put_int(&writer, words[i]);
     }
@@ -177,7 +185,8 @@ bool fh_world_push_body(fh_world *world, fh_tick tick, fh_body_id body, fh_vec3 
                         const fh_point *at, fh_error *error) {
     tick = first_open_tick(world, tick);
     if (!require_body(world, body, tick, error) ||
-        !check_vector("impulse", impulse, most_impulse, error)) {
+        !check_vector("impulse", impulse, most_impulse, error) ||
+        (at && !check_place("the point of an impulse", *at, error))) {
         return false;
     }
     fh_byte_writer writer = fh_change_begin(world, tick, FH_CHANGE_BODY_ACTION, (uint32_t)body);
@@ -185,7 +194,7 @@ bool fh_world_push_body(fh_world *world, fh_tick tick, fh_body_id body, fh_vec3 
     fh_put_vec3(&writer, impulse);
     fh_put_uint(&writer, at != NULL);
     if (at) {
-        fh_put_point(&writer, fh_point_offset(*at, fh_vec(0, 0, 0)));
+        fh_put_point(&writer, *at);
     }
     return fh_change_commit(world, &writer, error);
 }

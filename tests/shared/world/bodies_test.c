@@ -143,6 +143,13 @@ Test(bodies, bad_calls_are_refused_with_the_cause) {
     fh_assert_contains(error.message, "did you mean \"plank\"");
     cr_assert_not(fh_world_add_joint(world, 0, &(fh_joint_def){.body = "plank", "plank"}, &error));
     fh_assert_contains(error.message, "to itself");
+    const fh_point far_off = {INT32_MAX, 0, 0};
+    cr_assert_not(fh_world_place_body(world, 0, 1, far_off, unturned, zero, zero, &error));
+    fh_assert_contains(error.message, "position must be within");
+    cr_assert_not(fh_world_push_body(world, 0, 1, zero, &far_off, &error));
+    fh_assert_contains(error.message, "impulse must be within");
+    cr_assert_not(fh_world_open_door(world, 0, "plank", &error));
+    fh_assert_contains(error.message, "plank");
     while (fh_world_body_slots(world) < FH_MAX_BODIES) {
         add(world, 5, "");
     }
@@ -150,6 +157,30 @@ Test(bodies, bad_calls_are_refused_with_the_cause) {
     cr_assert_not(fh_world_add_body(world, 5, &def, &error));
     cr_assert_eq(error.status, FH_ERROR_LIMIT);
     fh_world_destroy(world);
+}
+
+Test(bodies, a_drive_must_name_a_vehicle_unless_the_game_is_unknown) {
+    fh_body_def kart = def_of(FH_SHAPE_BOX, "kart", 0, 5);
+    kart.drive = "drones";
+    fh_world *world = create();
+    fh_error error;
+    cr_assert_not(fh_world_add_body(world, 0, &kart, &error));
+    fh_assert_contains(error.message, "did you mean \"drone\"");
+    cr_assert_eq(fh_world_body_slots(world), 1);
+    fh_world_destroy(world);
+
+    fh_course *course = fh_course_open();
+    fh_course_floor(course);
+    fh_course_add_body(course, FH_SHAPE_BOX, XYZ(0, 5, 0), XYZ(1, 1, 1))->drive = kart.drive;
+    fh_level *level = fh_level_create(&course->def, &error);
+    cr_assert_not_null(level, "%s", error.message);
+    cr_assert_null(fh_world_create(&(fh_world_def){level, .tick_rate = 60}, &error));
+    fh_assert_contains(error.message, "bodies[0]: drive: there is no vehicle");
+    world = fh_world_create(&(fh_world_def){level, .tick_rate = 60, .foreign = true}, &error);
+    cr_assert_not_null(world, "%s", error.message);
+    fh_world_destroy(world);
+    fh_level_destroy(level);
+    free(course);
 }
 
 Test(bodies, a_change_that_is_cut_short_or_altered_is_refused_or_harmless) {
