@@ -3,6 +3,7 @@
 #include "shared/base/arena.h"
 #include "shared/base/assert.h"
 #include "shared/collision/region.h"
+#include "shared/mover/actions/seat.h"
 #include "shared/physics/island.h"
 #include "shared/world/bodies.h"
 #include "shared/world/world.h"
@@ -119,7 +120,12 @@ static void add_pawn(fh_roster *roster, const fh_body_pawn *pawn) {
     if (core->watching) {
         return;
     }
-    if (core->radius > 0 && !has_tag(roster->world, core, &fh_tag_mantling)) {
+    fh_driver driver;
+    const fh_body_id vehicle = fh_state_driving(roster->world, pawn->state, &driver.controls);
+    if (vehicle) {
+        driver.view = fh_state_view(roster->world, pawn->id, pawn->state);
+        fh_roster_add_driver(roster, vehicle, &driver);
+    } else if (core->radius > 0 && !has_tag(roster->world, core, &fh_tag_mantling)) {
         add_proxy(roster, pawn);
     }
 }

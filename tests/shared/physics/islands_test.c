@@ -30,11 +30,10 @@ static void open_yard(uint64_t seed) {
     scene_box(&own, BODIES, fh_vec(4, 0.2F, 1), fh_vec(0, 0.5F, -6), ",'name':'plank'");
     scene_ball(&own, 0.3F, fh_vec(0, 2, 6), ",'name':'a'");
     scene_ball(&own, 0.3F, fh_vec(2, 2, 6), ",'name':'b'");
-    const double *o = own.origin;
-    scene_add(&own, JOINTS, "{'type':'hinge','body':'plank','position':[%g,%g,%g],'axis':[0,0,1]}",
-              o[0], o[1] + 0.5, o[2] - 6);
-    scene_add(&own, JOINTS, "{'type':'ball','body':'a','to':'b','position':[%g,%g,%g]}", o[0] + 1,
-              o[1] + 2, o[2] + 6);
+    scene_box(&own, BODIES, fh_vec(1, 0.4F, 2), fh_vec(-4, 0.4F, 1.6F), ",'drive':'car','mass':99");
+    scene_box(&own, BODIES, fh_vec(1, 0.3F, 1), fh_vec(5, 0.2F, 1), ",'drive':'drone'");
+    scene_add(&own, JOINTS, "{'type':'hinge','body':'plank','position':[0,0.5,-6],'axis':[0,0,1]}");
+    scene_add(&own, JOINTS, "{'type':'ball','body':'a','to':'b','position':[1,2,6]}");
     for (int i = 0; i < 30; i++) {
         fh_vec3 at = scene_random_vec(&random, 8);
         at.y = 2 + at.y / 8;
@@ -52,7 +51,7 @@ static void open_yard(uint64_t seed) {
     }
     scene_open(&own);
     for (int i = 0; i < 4; i++) {
-        scene_spawn(&own, fh_vec(3 * (float)i - 4, 0, 0));
+        scene_spawn(&own, fh_vec(3 * (float)i - 4, 0, 0))->input.use = true;
     }
 }
 
@@ -112,7 +111,7 @@ static void compare(const trial *part, const trial *whole) {
 }
 
 typedef struct coverage {
-    int alone, with_pawn, asleep, shared;
+    int alone, with_pawn, asleep, shared, driven;
 } coverage;
 
 /* As a client would: one pawn, and any of the islands that name no other. */
@@ -133,6 +132,7 @@ static void take_some(trial *to, const trial *whole, fh_pawn_id pawn, fh_random 
             to->bodies[to->count++] = own.bodies[i];
             seen->alone += after->island && !after->pawn;
             seen->with_pawn += after->pawn != 0;
+            seen->driven += after->driver != 0;
             seen->asleep += !after->island;
             seen->shared += first != after->id;
         }
@@ -162,8 +162,11 @@ Test(islands, stepping_some_gives_the_same_bits_as_stepping_all) {
         scene_close(&own);
     }
     fh_body_stepper_destroy(stepper);
-    cr_expect(seen.alone > 100 && seen.with_pawn > 100 && seen.asleep > 100 && seen.shared > 100,
-              "%d %d %d %d", seen.alone, seen.with_pawn, seen.asleep, seen.shared);
+    cr_expect_gt(seen.alone, 100);
+    cr_expect_gt(seen.with_pawn, 100);
+    cr_expect_gt(seen.asleep, 100);
+    cr_expect_gt(seen.shared, 100);
+    cr_expect_gt(seen.driven, 20);
 }
 
 typedef struct worker {

@@ -1,5 +1,6 @@
 /* Friction, rebounds, seams, speed, and solids that move. */
 #include "tests/shared/physics/scene.h"
+#include "tests/support/course.h"
 
 static scene own;
 static const fh_vec3 cube = {1, 1, 1};
@@ -157,10 +158,10 @@ static bool is_in_room(int index) {
 }
 
 Test(moving, none_of_a_thousand_shots_passes_a_thin_wall) {
-    static const int rates[] = {60, 20, 128, 60};
+    static const int rates[] = {60, 20, 128};
     fh_random random = fh_random_from(1, 0);
-    for (int room = 0; room < 4; room++) {
-        own.tick_rate = rates[room];
+    for (int room = 0; room < fh_test_seeds(4); room++) {
+        own.tick_rate = rates[room % FH_COUNT(rates)];
         thin_room(room % 2);
         scene_ball(&own, 0.025F, fh_vec(0, 0, 0), ",'restitution':0.9");
         scene_box(&own, BODIES, fh_vec(0.05F, 0.05F, 0.05F), fh_vec(0, 0, 0), "");
@@ -180,8 +181,9 @@ Test(moving, none_of_a_thousand_shots_passes_a_thin_wall) {
             fh_pack_vec(scene_random_vec(&random, 20), FH_BODY_SPEED_UNITS, INT32_MAX,
                         state->angular_velocity);
             scene_run(&own, 0.25);
-            cr_assert(is_in_room(0), "shot %d in room %d", shot, room);
-            cr_assert_gt(state->impacts, 0, "shot %d in room %d", shot, room);
+            if (!is_in_room(0) || state->impacts == 0) {
+                cr_assert_fail("shot %d in room %d, after %d impacts", shot, room, state->impacts);
+            }
         }
         scene_close(&own);
     }

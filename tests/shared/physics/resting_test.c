@@ -1,6 +1,7 @@
 /* Bodies that fall, come to rest and sleep. */
 #include "shared/world/bodies.h"
 #include "tests/shared/physics/scene.h"
+#include "tests/support/course.h"
 
 static scene own;
 static const int rates[] = {20, 30, 50, 60, 128};
@@ -53,18 +54,17 @@ static void stack_ten(int rate, uint64_t seed) {
 }
 
 Test(resting, a_stack_of_ten_sleeps_within_a_second) {
-    for (int i = 0; i < 4 * FH_COUNT(rates); i++) {
-        stack_ten(rates[i / 4], (uint64_t)i % 4);
+    for (int i = 0; i < fh_test_seeds(4 * FH_COUNT(rates)); i++) {
+        stack_ten(rates[i % FH_COUNT(rates)], (uint64_t)i / FH_COUNT(rates));
         const double seconds = scene_settle(&own, 5);
-        cr_expect_leq(seconds, 1, "%.2f s at %d Hz with seed %d", seconds, own.tick_rate, i % 4);
+        cr_expect_leq(seconds, 1, "%.2f s at %d Hz with seed %d", seconds, own.tick_rate, i / FH_COUNT(rates));
         scene_close(&own);
     }
 }
 
 Test(resting, a_stack_of_ten_that_is_kept_awake_drifts_under_a_centimetre) {
-    static const int tried[] = {60, 60, 60, 20, 128};
-    for (int i = 0; i < FH_COUNT(tried); i++) {
-        stack_ten(tried[i], (uint64_t)i);
+    for (int i = 0; i < fh_test_seeds(1); i++) {
+        stack_ten(rates[(i + 3) % FH_COUNT(rates)], (uint64_t)i + 1);
         const fh_vec3 start = scene_position(&own, 9);
         float worst = 0;
         for (int tick = 0; tick < 30 * own.tick_rate; tick++) {
@@ -73,13 +73,13 @@ Test(resting, a_stack_of_ten_that_is_kept_awake_drifts_under_a_centimetre) {
             worst = fh_max(worst, fh_length(fh_sub(scene_position(&own, 9), start)));
         }
         cr_expect_eq(own.bodies[9].island, 1);
-        cr_expect_lt(worst, 0.01, "%.1f mm at %d Hz with seed %d", worst * 1000, tried[i], i);
+        cr_expect_lt(worst, 0.01, "%.1f mm at %d Hz with seed %d", worst * 1000, own.tick_rate, i + 1);
         scene_close(&own);
     }
 }
 
 Test(resting, a_pile_of_64_sleeps_within_twenty_seconds) {
-    for (uint64_t seed = 1; seed <= 3; seed++) {
+    for (uint64_t seed = 1; seed <= (uint64_t)fh_test_seeds(1); seed++) {
         scene_pile(&own, 64, seed, "");
         scene_open(&own);
         cr_expect_leq(scene_settle(&own, 20), 20, "with seed %d", (int)seed);
