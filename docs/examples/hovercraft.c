@@ -69,10 +69,12 @@ int main(void) {
     fh_solo_def def = fh_solo_defaults();
     def.rules = rules;
     def.level = field;
-    fh_solo *solo = rules && field && add_types(rules, &error) ? fh_solo_create(&def, &error) : NULL;
+    fh_solo *solo =
+        rules && field && add_types(rules, &error) ? fh_solo_create(&def, &error) : NULL;
     fh_body_info craft = {0};
     if (solo && drive(solo, &craft, &error)) {
-        printf("It has gone %.1f m, and hovers at %.2f m\n", -fh_metres(craft.position.z), fh_metres(craft.position.y));
+        printf("It has gone %.1f m, and hovers at %.2f m\n", -fh_metres(craft.position.z),
+               fh_metres(craft.position.y));
     } else {
         (void)fprintf(stderr, "%s\n", error.message);
     }

@@ -38,14 +38,24 @@ FH_LANES_INLINE fh_lanes mass_of_pair(const fh_row rows[2], fh_lanes linear) {
     return mass_of(linear + second + half + fh_roots(half * half + across * across));
 }
 
+/* A box on its face cannot roll, and is spared those rows. */
+static bool lies_flat(const fh_manifold *manifold) {
+    const fh_lanes *points = manifold->points;
+    return manifold->count > 2 && fh_is_box(&manifold->a->shape) &&
+           fh_is_box(&manifold->b->shape) &&
+           fh_length(fh_cross(fh_vec_of(points[1] - points[0]), fh_vec_of(points[2] - points[0]))) >
+               1e-4F;
+}
+
 static void set_materials(fh_bundle *bundle) {
     fh_lanes product = {0};
     bundle->rolls = false;
     for (int i = 0; i < FH_LANES; i++) {
         const fh_rigid *a = bundle->a[i], *b = bundle->b[i];
         product[i] = a->friction * (b->kind == FH_RIGID_SOLID ? a->friction : b->friction);
-        bundle->rolling_friction[i] =
-            product[i] > 0 ? fh_max(a->rolling_friction, b->rolling_friction) : 0;
+        bundle->rolling_friction[i] = product[i] > 0 && !lies_flat(bundle->manifolds[i])
+                                          ? fh_max(a->rolling_friction, b->rolling_friction)
+                                          : 0;
         bundle->restitution[i] = fh_max(a->restitution, b->restitution);
         bundle->inverse_mass_a[i] = bundle->manifolds[i]->inverse_masses[0];
         bundle->inverse_mass_b[i] = bundle->manifolds[i]->inverse_masses[1];

@@ -2,6 +2,10 @@
 
 #include <string.h>
 
+/* As a share of a box's reach: the radius that its edges have for rolling friction. With none, a
+ * plank that is propped on two corners would rock for ever. */
+#define EDGE_RADIUS 0.05F
+
 /* Of a kilogram, evenly spread. */
 static fh_vec3 inertia_of(const fh_collider *shape) {
     const fh_vec3 half = shape->half;
@@ -34,12 +38,13 @@ void fh_rigid_init(fh_rigid *rigid, const fh_body_form *form, fh_point position,
     rigid->mass = form->mass;
     rigid->inverse_mass = 1 / form->mass;
     rigid->friction = form->friction;
-    rigid->rolling_friction = form->rolling_friction * form->radius;
     rigid->restitution = form->restitution;
     rigid->shape.half = form->half_size;
     rigid->shape.radius = form->radius;
     rigid->inertia = fh_scale(inertia_of(&rigid->shape), form->mass);
     rigid->core_reach = fh_length(form->half_size);
+    rigid->rolling_friction = form->rolling_friction *
+                              (form->radius > 0 ? form->radius : EDGE_RADIUS * rigid->core_reach);
     rigid->origin = position;
     rigid->rotation = rotation;
     orient(rigid);

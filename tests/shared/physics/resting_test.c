@@ -57,7 +57,8 @@ Test(resting, a_stack_of_ten_sleeps_within_a_second) {
     for (int i = 0; i < fh_test_seeds(4 * FH_COUNT(rates)); i++) {
         stack_ten(rates[i % FH_COUNT(rates)], (uint64_t)i / FH_COUNT(rates));
         const double seconds = scene_settle(&own, 5);
-        cr_expect_leq(seconds, 1, "%.2f s at %d Hz with seed %d", seconds, own.tick_rate, i / FH_COUNT(rates));
+        cr_expect_leq(seconds, 1, "%.2f s at %d Hz with seed %d", seconds, own.tick_rate,
+                      i / FH_COUNT(rates));
         scene_close(&own);
     }
 }
@@ -73,7 +74,8 @@ Test(resting, a_stack_of_ten_that_is_kept_awake_drifts_under_a_centimetre) {
             worst = fh_max(worst, fh_length(fh_sub(scene_position(&own, 9), start)));
         }
         cr_expect_eq(own.bodies[9].island, 1);
-        cr_expect_lt(worst, 0.01, "%.1f mm at %d Hz with seed %d", worst * 1000, own.tick_rate, i + 1);
+        cr_expect_lt(worst, 0.01, "%.1f mm at %d Hz with seed %d", worst * 1000, own.tick_rate,
+                     i + 1);
         scene_close(&own);
     }
 }
@@ -98,6 +100,17 @@ Test(resting, a_light_crate_bears_one_that_is_fifty_times_as_heavy) {
     scene_open(&own);
     cr_expect_leq(scene_settle(&own, 3), 3);
     cr_expect_float_eq(scene_position(&own, 1).y, 1.5, 0.02, "%f", scene_position(&own, 1).y);
+}
+
+Test(resting, a_plank_that_spins_on_a_point_comes_to_rest) {
+    scene_add(&own, SOLIDS,
+              "{'shape':'mesh','vertices':[0,0,0, 1,-2,0, -1,-2,1, -1,-2,-1],'triangles':[0,2,1, "
+              "0,3,2, 0,1,3]}");
+    scene_box(&own, BODIES, fh_vec(2, 0.1F, 2), fh_vec(0, 0.05F, 0), "");
+    scene_open(&own);
+    own.bodies[0].state.angular_velocity[1] = FH_BODY_SPEED_UNITS / 4;
+    cr_expect_leq(scene_settle(&own, 8), 8);
+    expect_near(scene_position(&own, 0).y, 0.05, 0.002);
 }
 
 Test(resting, a_sleeper_keeps_its_bits_until_its_pile_is_touched) {

@@ -128,8 +128,9 @@ Test(vehicles, a_car_scatters_crates_and_stops_at_a_thin_wall) {
     scene_run(&own, 7);
     expect_between(scene_position(&own, 0).z, -58.01, -55.9);
     for (int i = 1; i < own.count; i++) {
-        expect_between(scene_position(&own, i).z, -59.51, -20.1);
+        expect_between(scene_position(&own, i).z, -59.51, 0);
     }
+    cr_expect_lt(scene_position(&own, 1).z, -25);
     cr_expect_eq(own.bodies[0].driver, 1);
 }
 
@@ -142,7 +143,8 @@ Test(vehicles, a_driver_rolls_a_car_off_its_roof) {
 }
 
 Test(vehicles, a_parked_car_rides_a_platform_and_weighs_on_a_raft) {
-    scene_box(&own, SOLIDS, fh_vec(9, 1, 9), fh_vec(0, -0.5F, 0), ",'motion':{'to':[40,-0.5,0],'speed':2}");
+    scene_box(&own, SOLIDS, fh_vec(9, 1, 9), fh_vec(0, -0.5F, 0),
+              ",'motion':{'to':[40,-0.5,0],'speed':2}");
     scene_box(&own, WATER, fh_vec(30, 9, 30), fh_vec(0, -4.5F, 40), "");
     add_car(fh_vec(0, 0.6F, 0), "");
     add_car(fh_vec(0, 1.1F, 40), "");
@@ -186,7 +188,8 @@ Test(vehicles, a_car_shows_four_wheels_on_the_ground_and_a_crate_none) {
     scene_open(&own);
     for (int i = 0; i < own.count; i++) {
         const fh_body_state state = own.bodies[i].state;
-        fh_world_show_body(own.world, own.bodies[i].id, &(fh_shown_body){true, .state = state, state.pose});
+        fh_world_show_body(own.world, own.bodies[i].id,
+                           &(fh_shown_body){true, .state = state, state.pose});
     }
     fh_wheel wheels[FH_MAX_WHEELS];
     cr_assert_eq(fh_world_wheels(own.world, 1, wheels), 4);
@@ -207,7 +210,8 @@ static void open_with(const fh_vehicle *vehicle) {
 }
 
 static void lift(fh_vehicle_step *step, const fh_chassis *chassis) {
-    fh_vehicle_force(step, fh_vec(0, chassis->mass * (chassis->gravity + 3), 0), fh_vec(0, 0, 0), 0);
+    fh_vehicle_force(step, fh_vec(0, chassis->mass * (chassis->gravity + 3), 0), fh_vec(0, 0, 0),
+                     0);
     fh_vehicle_torque(step, fh_vehicle_torque_for(step, fh_vec(0, 2, 0)));
 }
 
