@@ -146,9 +146,15 @@ static void find_forces(fh_body_island *island, float seconds) {
 
 /* ---- Packing ---- */
 
-/* Bodies that are being parted move without any velocity. */
-static bool is_calm(const fh_rigid *rigid, float tick_seconds) {
-    return surface_speed(rigid) < CALM_SPEED && fh_length(rigid->shift) < CALM_SPEED * tick_seconds;
+/* It goes by how far the body has gone. One that is being parted moves with no velocity, and one
+ * that is wedged in a pile has more velocity than it ever uses. */
+static bool is_calm(const fh_rigid *rigid, const fh_body_pose *before, float tick_seconds) {
+    const fh_quat turn =
+        fh_quat_product(rigid->rotation, fh_quat_inverse(fh_unpack_rotation(before->rotation)));
+    const float radians = 2 * fh_length(fh_vec(turn.x, turn.y, turn.z));
+    const float gone =
+        fh_length(rigid->shift) + radians * (rigid->core_reach + rigid->shape.radius);
+    return gone < CALM_SPEED * tick_seconds && surface_speed(rigid) < 3 * CALM_SPEED;
 }
 
 static void store_body(const fh_body_island *island, int place) {
@@ -161,8 +167,9 @@ static void store_body(const fh_body_island *island, int place) {
                 FH_MAX_BODY_SPEED * FH_BODY_SPEED_UNITS, state->velocity);
     fh_pack_vec(fh_vec_of(rigid->velocity.angular), FH_BODY_SPEED_UNITS,
                 FH_MAX_BODY_SPIN * FH_BODY_SPEED_UNITS, state->angular_velocity);
-    bool stays_calm = !fh_body_sleeps(state) && !island->roster->entries[index].is_stirred &&
-                      is_calm(rigid, island->world->tick_seconds);
+    bool stays_calm =
+        !fh_body_sleeps(state) && !island->roster->entries[index].is_stirred &&
+        is_calm(rigid, &island->roster->bodies[index].previous, island->world->tick_seconds);
     const int32_t enough = island->world->tick_rate / CALMS_A_SECOND;
     state->calm_ticks = stays_calm ? fh_clamp_int((int64_t)state->calm_ticks + 1, 0, enough) : 0;
     if (rigid->impact_speed > 0) {

@@ -105,12 +105,15 @@ static void solve_contacts(fh_body_island *island, bool (*run_round)(fh_bundle *
 }
 
 /* False if it was taken back. */
-static bool run_substep(fh_body_island *island, bool may_take_back) {
+static bool run_substep(fh_body_island *island, int extra_rounds, bool may_take_back) {
     const float seconds = island->substep_seconds;
     fh_pawns_steer(island);
     accelerate(island);
     for (int i = 0; i < island->joint_count; i++) {
         fh_joint_solve(&island->joints[i], seconds, true);
+    }
+    for (int round = 0; round < extra_rounds; round++) {
+        fh_bundles_push(island->bundles, island->bundle_count, seconds);
     }
     solve_contacts(island, fh_bundles_push);
     if (may_take_back && strays(island)) {
@@ -204,8 +207,11 @@ void fh_run_passes(fh_body_island *island, int end) {
         for (int i = 0; i < island->joint_count; i++) {
             fh_joint_measure(&island->joints[i]);
         }
+        /* Friction starts a pass from nothing, and until it has built up a pile creeps. */
+        const int first_rounds = (length - 1) / 2;
         int done = 0;
-        while (done < length && run_substep(island, done > 0 || !is_second_try)) {
+        while (done < length &&
+               run_substep(island, done > 0 ? 0 : first_rounds, done > 0 || !is_second_try)) {
             done++;
         }
         is_second_try = done < length;

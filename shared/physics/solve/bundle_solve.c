@@ -5,7 +5,7 @@
  * speed, or a stack would creep by a little in every tick and topple. */
 #include "shared/physics/solve/bundle.h"
 
-#define HERTZ 60.0F
+#define HERTZ 90.0F
 #define DAMPING_RATIO 10.0F
 #define FASTEST_PARTING 2.0F /* of bodies that overlap */
 #define LONGEST_SLIP 3e-4F   /* that friction takes back */
