@@ -1,5 +1,6 @@
 #include "client/body_view.h"
 
+#include "shared/mover/actions/seat.h"
 #include "shared/sim/impact.h"
 #include "shared/world/bodies.h"
 
@@ -136,11 +137,30 @@ static fh_shown_body show(fh_body_view *bodies, fh_body_id id, float seconds) {
     return shown;
 }
 
+/* A snapshot names no drivers, but the pawns that are drawn show where they sit. */
+static void show_drivers(const fh_view *view) {
+    fh_world *world = view->history->world;
+    for (int i = 1; i < view->interpolation.buffers.count; i++) {
+        const fh_interpolation_buffer *buffer = fh_interpolation_at(&view->interpolation, i);
+        fh_vehicle_controls unused;
+        fh_body_id id =
+            buffer->smoothing.has_been_drawn ? fh_state_driving(world, &buffer->drawn, &unused) : 0;
+        fh_shown_body shown = *fh_world_shown_body(world, id);
+        if (shown.is_known && !shown.driver) {
+            shown.driver = buffer->pawn;
+            fh_world_show_body(world, id, &shown);
+        }
+    }
+}
+
 void fh_body_view_advance(fh_body_view *bodies, double seconds) {
     fh_world *world = bodies->view->history->world;
     for (fh_body_id id = 1; id <= fh_world_body_slots(world) && has_room(bodies, id); id++) {
         fh_shown_body shown = show(bodies, id, (float)seconds);
         fh_world_show_body(world, id, &shown);
+    }
+    if (bodies->bodies.count > 0) {
+        show_drivers(bodies->view);
     }
 }
 

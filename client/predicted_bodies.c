@@ -64,6 +64,15 @@ static void add_guess(const fh_body_view *bodies, fh_sim_pawn *own, fh_near_body
     (void)fh_body_input_add(&own->external.bodies, &body);
 }
 
+/* A predicted vehicle lacks a driver who is not predicted, and its seat would seem free. */
+static void keep_other_driver(fh_body_input *input, const fh_near_body *met) {
+    for (int i = 0; met->driver == FH_OTHER_DRIVER && i < input->count; i++) {
+        if (input->near[i].body == met->body && !input->near[i].driver) {
+            input->near[i].driver = FH_OTHER_DRIVER;
+        }
+    }
+}
+
 void fh_bodies_add_unpredicted(const fh_body_view *bodies, const fh_replication *replication,
                                fh_tick tick, fh_sim_pawn *own) {
     const fh_server_step *last =
@@ -71,6 +80,7 @@ void fh_bodies_add_unpredicted(const fh_body_view *bodies, const fh_replication 
     float ticks = tick > replication->newest_tick ? (float)(tick - replication->newest_tick) : 0;
     for (int i = 0; last && i < last->external.bodies.count; i++) {
         add_guess(bodies, own, last->external.bodies.near[i], ticks);
+        keep_other_driver(&own->external.bodies, &last->external.bodies.near[i]);
     }
     const fh_core_state *core = &own->state.core;
     float half = (float)core->height / FH_GRID / 2;

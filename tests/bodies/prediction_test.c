@@ -280,3 +280,20 @@ Test(body_prediction, another_player_s_push_is_counted_as_unchecked) {
                  0);
     fh_rig_destroy(rig);
 }
+
+Test(body_prediction, a_seat_that_is_taken_is_seen_to_be) {
+    fh_rig *rig = fh_rig_hosting(FH_YARD(
+        "{\"shape\": \"box\", \"size\": [8, 0.6, 4], \"position\": [5, 0.8, -1], \"mass\": 1000,"
+        "\"drive\": \"car\"}",
+        ""));
+    fh_seat *driver = fh_rig_join(rig, "rtt=200"), *late = join_at_rest(rig, "rtt=200");
+    driver->input.use = true;
+    fh_rig_run(rig, 1);
+    cr_assert(fh_seat_sees(late, fh_seat_pawn(driver), &(fh_pawn){0}));
+    late->input.use = true;
+    fh_rig_run(rig, 1);
+    cr_assert_eq(fh_body_on_server(rig, 1).driver, fh_seat_pawn(driver));
+    cr_assert_eq(fh_body_on_client(late, 1).driver, fh_seat_pawn(driver));
+    cr_assert_eq(driver->corrections.count + late->corrections.count, 0);
+    fh_rig_destroy(rig);
+}
