@@ -16,7 +16,7 @@
 enum { MOST_TRIANGLES_PLAYED = 2000, TICKS_PLAYED = 4 };
 
 const char fh_fuzz_sample_level_text[] =
-    "{\"version\": 1, \"name\": \"caf\\u00e9\", \"kill_y\": -50, // a comment\n"
+    "{\"version\": 2, \"name\": \"caf\\u00e9\", \"kill_y\": -50, // a comment\n"
     "\"settings\": {\"max_speed\": 5, \"mantle\": true},\n"
     "\"spawns\": [{\"position\": [0, 0, 0], \"yaw\": 10}, {\"position\": [0.5, 0, 0]}],\n"
     "\"solids\": [{\"shape\": \"box\", \"size\": [40, 1, 40], \"position\": [0, -0.5, 0],\n"
@@ -26,13 +26,30 @@ const char fh_fuzz_sample_level_text[] =
     " {\"shape\": \"ramp\", \"size\": [2, 3, 6], \"position\": [-5, 1.5, 0]},\n"
     " {\"shape\": \"mesh\", \"vertices\": [0, 0, 9, 1, 0, 9, 0, 2, 9], \"triangles\": [0, 1, 2]},\n"
     " {\"shape\": \"box\", \"name\": \"lift\", \"size\": [3, 0.4, 3], \"position\": [3, 0, 0],\n"
-    "  \"motion\": {\"to\": [3, 4, 0], \"speed\": 2, \"pause\": 1, \"spin\": 30}},],\n"
+    "  \"motion\": {\"to\": [3, 4, 0], \"speed\": 2, \"pause\": 1, \"spin\": 30}},\n"
+    " {\"shape\": \"box\", \"name\": \"gate\", \"size\": [2, 2, 0.2], \"position\": [0, 1, 2],\n"
+    "  \"door\": {\"to\": [0, 3, 2], \"speed\": 8, \"wait\": 0.5, \"opens\": \"touch\"}},\n"
+    " {\"shape\": \"box\", \"size\": [1, 0.2, 1], \"position\": [6, 0, 4],\n"
+    "  \"motion\": {\"path\": [[6, 2, 4], [8, 2, 4]], \"speed\": 2, \"loop\": true}},\n"
+    " {\"shape\": \"box\", \"size\": [0.4, 3, 0.4], \"position\": [-3, 2, 5], \"motion\":\n"
+    "  {\"pivot\": [-3, 4, 5], \"axis\": [0, 0, 1], \"swing\": 60, \"period\": 3}},],\n"
+    "\"bodies\": [{\"shape\": \"box\", \"name\": \"crate\", \"size\": [0.6, 0.6, 0.6],\n"
+    "  \"position\": [-1.2, 0.4, 0.8], \"mass\": 10},\n"
+    " {\"shape\": \"sphere\", \"radius\": 0.3, \"position\": [1.1, 1, 1], \"restitution\": 0.5},\n"
+    " {\"shape\": \"box\", \"size\": [1.2, 0.4, 2], \"position\": [-2.4, 0.6, -1.2],\n"
+    "  \"mass\": 300, \"drive\": \"car\"}],\n"
+    "\"joints\": [{\"type\": \"hinge\", \"body\": \"crate\", \"position\": [-1.2, 0.4, 1.1],\n"
+    "  \"axis\": [0, 1, 0], \"limits\": [-45, 45]}],\n"
     "\"guides\": [{\"name\": \"up\", \"snap_angle\": 30, \"arrow\": [0, 0, -1],\n"
     "  \"shapes\": [{\"shape\": \"box\", \"size\": [2, 6, 8]}]},\n"
     " {\"name\": \"bend\", \"spline\": [[0, 0, 0], [1, 0, -4], [3, 0, -8]], \"shapes\": [\n"
     "  {\"shape\": \"sphere\", \"radius\": 3}, {\"shape\": \"capsule\", \"height\": 8}]}],\n"
     "\"water\": [{\"shape\": \"box\", \"size\": [8, 3, 8], \"position\": [-12, -1.5, 12]}],\n"
-    "\"volumes\": [{\"name\": \"exit\", \"shape\": \"box\", \"properties\": {\"speed\": 2}}],\n"
+    "\"volumes\": [{\"name\": \"exit\", \"shape\": \"box\", \"properties\": {\"speed\": 2}},\n"
+    " {\"shape\": \"box\", \"size\": [1, 3, 2], \"position\": [-3.6, 1.5, -2],\n"
+    "  \"action\": {\"type\": \"ladder\"}},\n"
+    " {\"shape\": \"sphere\", \"position\": [2, 1, -2.5], \"action\": {\"type\": \"teleport\", "
+    "\"to\": \"kit\"}}],\n"
     "\"markers\": [{\"name\": \"kit\", \"position\": [3, 0, 3], \"tags\": [\"pickup\"]}]}";
 
 /* The text is the files "a" and, after a form feed, "b", so that includes are reached. */

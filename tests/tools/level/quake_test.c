@@ -1,4 +1,5 @@
 /* The classes of the Quake games that move or act. */
+#include "tests/support/program.h"
 #include "tests/tools/level/editor.h"
 
 /* From [0, 0, -1] to [2, 3, 0]. */
@@ -157,4 +158,20 @@ Test(quake, teleporters_ladders_and_deadly_triggers_act) {
         cr_assert_eq(volumes[i].action.kind, kinds[i]);
     }
     fh_assert_contains(map->said, "there is no health");
+}
+
+Test(quake, a_pawn_presses_a_button_passes_its_door_is_teleported_and_rides_a_lift) {
+    IMPORT(
+        entity("func_button", "'target' 'a'\n'angle' '-2'", BRUSH("a", -24, -168, 0, 24, -144, 8)),
+        entity("func_door", "'targetname' 'a'\n'angle' '-1'", BRUSH("a", -240, 0, 0, 240, 8, 96)),
+        entity("trigger_teleport", "'target' 'b'", BRUSH("trigger", -48, 96, 0, 48, 144, 96)),
+        entity("info_teleport_destination", "'targetname' 'b'\n'origin' '192 -192 8'", ""),
+        entity("func_plat", "'height' '96'", BRUSH("a", 96, -240, 96, 240, -96, 104)));
+    const char *scenario = fh_test_write(
+        "a.json",
+        fh_quoted("{'level':'a.map','ticks':200,'pawns':[{'position':[0,0,4.5],'script':["
+                  "{'tick':0,'direction':1},{'tick':84,'direction':0},"
+                  "{'tick':200,'expect':{'near':[4,2.17,4],'events':{'teleport':1}}}]}]}"));
+    fh_outcome outcome = fh_test_run("foothold", "run", scenario);
+    fh_assert_status(outcome, 0);
 }
