@@ -39,7 +39,7 @@ static void run_frame(void *user, fh_test_client *test_client) {
         seat->input = fh_bot_play(&seat->bot, &pawn, (float)seat->frame_seconds);
     }
     fh_client_input(seat->client, &seat->input);
-    seat->input.jump = seat->input.dash = false;
+    seat->input.jump = seat->input.dash = seat->input.use = false;
     seat->clock += (now - seat->last_frame) * seat->clock_speed;
     seat->last_frame = now;
     fh_client_update(seat->client, seat->clock);
