@@ -1,12 +1,12 @@
-/* Choosing what a bot does next. */
-#include "client/bot/bot.h"
+#include "client/bot/goal.h"
 
-#include "shared/level/cooked.h"
-#include "shared/world/timeline.h"
+#include "shared/level/region.h"
+#include "shared/world/world.h"
 
 enum { LEDGE_LOOKS = 12, CANDIDATES = 3, PLATFORM_LOOKS = 256 };
 
 #define LEDGE_SIGHT 14.0F
+#define SIGHT 25.0F /* of doors and bodies */
 
 static float between(fh_random *random, float low, float high) {
     return (float)fh_random_between(random, low, high);
@@ -52,13 +52,6 @@ static bool find_ledge(const fh_pawn *pawn, fh_random *random, fh_bot_goal *goal
     return false;
 }
 
-/* How far a region reaches from its centre along a direction. */
-static float reach_along(const fh_region *region, fh_vec3 direction) {
-    return region->radius + fabsf(fh_dot(region->axes[0], direction)) * region->half_size.x +
-           fabsf(fh_dot(region->axes[1], direction)) * region->half_size.y +
-           fabsf(fh_dot(region->axes[2], direction)) * region->half_size.z;
-}
-
 /* To the nearer end of a guide, to follow it from there. */
 static bool find_guide(const fh_pawn *pawn, fh_random *random, fh_bot_goal *goal) {
     const fh_cooked *cooked = fh_level_cooked(fh_world_level(pawn->world));
@@ -79,7 +72,7 @@ static bool find_guide(const fh_pawn *pawn, fh_random *random, fh_bot_goal *goal
         const fh_region *region = &guide->regions[fh_random_below(random, guide->region_count)];
         inward[0] = guide->arrow;
         inward[1] = fh_scale(guide->arrow, -1);
-        float reach = reach_along(region, guide->arrow);
+        float reach = fh_region_reach_along(region, guide->arrow);
         ends[0] = fh_point_offset(region->centre, fh_scale(inward[1], reach));
         ends[1] = fh_point_offset(region->centre, fh_scale(inward[0], reach));
     }
@@ -97,6 +90,7 @@ static bool find_platform(const fh_pawn *pawn, fh_random *random, fh_bot_goal *g
         fh_solid_id solid = (first + look) % count + 1;
         fh_solid_info info;
         if (fh_world_solid(pawn->world, solid, &info) && info.moves && info.enabled &&
+            (info.opens == FH_OPENS_NEVER || info.opens == FH_OPENS_STAND) &&
             fh_random_below(random, ++seen) == 0) {
             *goal = journey(pawn, FH_GOAL_PLATFORM, info.position);
             goal->solid = solid;
@@ -116,14 +110,31 @@ static bool find_water(const fh_pawn *pawn, fh_random *random, fh_bot_goal *goal
     return true;
 }
 
-/* Whatever a game has put there, such as a ladder, gets tried. */
+/* To the nearer of its two wide sides, and then square at it. */
+static fh_bot_goal approach_ladder(const fh_pawn *pawn, const fh_region *ladder) {
+    fh_vec3 inward =
+        fh_unit(fh_flat(ladder->axes[ladder->half_size.x < ladder->half_size.z ? 0 : 2]));
+    if (fh_dot(inward, fh_between(pawn->position, ladder->centre)) < 0) {
+        inward = fh_scale(inward, -1);
+    }
+    float back = fh_region_reach_along(ladder, inward) + pawn->radius;
+    fh_bot_goal goal =
+        journey(pawn, FH_GOAL_GUIDE, fh_point_offset(ladder->centre, fh_scale(inward, -back)));
+    goal.direction = inward;
+    return goal;
+}
+
+/* Whatever is there gets tried: a pad, a teleporter, or something of the game's own. */
 static bool find_volume(const fh_pawn *pawn, fh_random *random, fh_bot_goal *goal) {
     const fh_cooked *cooked = fh_level_cooked(fh_world_level(pawn->world));
     if (cooked->volume_count == 0) {
         return false;
     }
     const fh_volume *volume = &cooked->volumes[fh_random_below(random, cooked->volume_count)];
-    *goal = journey(pawn, FH_GOAL_VOLUME, volume->region.centre);
+    *goal = volume->action.kind == FH_ACTION_LADDER
+                ? approach_ladder(pawn, &volume->region)
+                : journey(pawn, FH_GOAL_VOLUME, volume->region.centre);
+    goal->solid = volume->action.kind == FH_ACTION_OPEN ? volume->action.door : 0;
     return true;
 }
 
@@ -139,14 +150,88 @@ static bool find_marker(const fh_pawn *pawn, fh_random *random, fh_bot_goal *goa
     return true;
 }
 
+static bool is_in_sight(const fh_pawn *pawn, fh_bot_area area, fh_point point) {
+    return distance_to(pawn, point) < SIGHT && fh_bot_area_holds(area, point);
+}
+
+/* The middle of it, as it stands shut. */
+static fh_point middle_of(const fh_world *world, fh_solid_id door) {
+    const fh_triangle *triangles = NULL;
+    const fh_solid *form = fh_world_form(world, door, &triangles);
+    fh_box box = fh_box_empty();
+    for (int i = 0; i < 3 * form->triangle_count; i++) {
+        const fh_point corner = triangles[i / 3].corners[i % 3];
+        box = fh_box_union(box, (fh_box){corner, corner});
+    }
+    return form->triangle_count > 0
+               ? fh_point_offset(box.low, fh_scale(fh_between(box.low, box.high), 0.5F))
+               : form->position;
+}
+
+static bool find_door(const fh_pawn *pawn, fh_bot_area area, fh_random *random, fh_bot_goal *goal) {
+    const fh_scene *scene = &pawn->world->scene;
+    int seen = 0;
+    for (int i = 0; i < scene->platform_count; i++) {
+        const fh_solid_id solid = scene->platforms[i]->solid;
+        const fh_door *door = fh_world_form(pawn->world, solid, NULL)->door;
+        if (door && (door->opens == FH_OPENS_TOUCH || door->opens == FH_OPENS_USE) &&
+            is_in_sight(pawn, area, scene->platforms[i]->bounds[FH_TICK_START].low) &&
+            fh_random_below(random, ++seen) == 0) {
+            *goal = journey(pawn, FH_GOAL_USE, middle_of(pawn->world, solid));
+            goal->solid = solid;
+        }
+    }
+    return seen > 0;
+}
+
+fh_bot_goal fh_goal_through_door(const fh_pawn *pawn, fh_solid_id opened) {
+    const fh_solid *form = fh_world_form(pawn->world, opened, NULL);
+    if (!form || !form->door) {
+        return (fh_bot_goal){FH_GOAL_REST};
+    }
+    fh_solid_id target =
+        *form->door->target ? fh_world_find_solid(pawn->world, form->door->target) : 0;
+    return journey(pawn, FH_GOAL_VOLUME, middle_of(pawn->world, target ? target : opened));
+}
+
+/* Wide enough to stand on. */
+static bool is_rideable(const fh_pawn *pawn, const fh_body_info *body) {
+    return fh_min(body->half_size.x, body->half_size.z) + body->radius > pawn->radius;
+}
+
+/* One body to drive, to ride or to push, whichever suits it. */
+static bool find_body(const fh_pawn *pawn, fh_bot_area area, fh_random *random, fh_bot_goal *goal) {
+    int total = 0;
+    for (fh_body_id id = 1; id <= fh_world_body_slots(pawn->world); id++) {
+        fh_body_info body;
+        if (!fh_world_body(pawn->world, id, &body) || !is_in_sight(pawn, area, body.position)) {
+            continue;
+        }
+        /* Vehicles are few among crates. */
+        const bool can_drive = *body.drive && !body.driver;
+        const int weight = can_drive ? 4 : 1;
+        total += weight;
+        if (fh_random_below(random, total) < weight) {
+            fh_goal_kind kind = is_rideable(pawn, &body) && fh_random_below(random, 2)
+                                    ? FH_GOAL_PLATFORM
+                                    : FH_GOAL_PUSH;
+            *goal = journey(pawn, can_drive ? FH_GOAL_USE : kind, body.position);
+            goal->solid = fh_solid_of_body(id);
+            goal->seconds_left += between(random, 1, 3);
+        }
+    }
+    return total > 0;
+}
+
 typedef bool finder(const fh_pawn *pawn, fh_random *random, fh_bot_goal *goal);
 
 /* The nearest of a few, so that a bot in a large level sometimes arrives. */
-static bool find_near(finder *find, const fh_pawn *pawn, fh_random *random, fh_bot_goal *goal) {
+static bool find_near(finder *find, const fh_pawn *pawn, fh_bot_area area, fh_random *random,
+                      fh_bot_goal *goal) {
     bool found = false;
     for (int tries = 1 + fh_random_below(random, CANDIDATES); tries > 0; tries--) {
         fh_bot_goal other;
-        if (find(pawn, random, &other) &&
+        if (find(pawn, random, &other) && fh_bot_area_holds(area, other.target) &&
             (!found || distance_to(pawn, other.target) < distance_to(pawn, goal->target))) {
             *goal = other;
             found = true;
@@ -155,13 +240,22 @@ static bool find_near(finder *find, const fh_pawn *pawn, fh_random *random, fh_b
     return found;
 }
 
-fh_bot_goal fh_goal_choose(const fh_pawn *pawn, fh_random *random) {
+fh_bot_goal fh_goal_choose(const fh_pawn *pawn, fh_bot_area area, fh_random *random) {
     static finder *const finders[] = {find_ledge, find_ledge,  find_ledge,    find_ledge,
                                       find_guide, find_guide,  find_platform, find_guide,
                                       find_water, find_volume, find_marker,   find_marker};
+    if (!fh_bot_area_holds(area, pawn->position)) {
+        fh_vec3 inward = fh_unit(fh_flat(fh_between(pawn->position, area.centre)));
+        return (fh_bot_goal){FH_GOAL_ROAM, .direction = inward, .seconds_left = 1.5F};
+    }
+    fh_bot_goal goal;
+    if ((find_body(pawn, area, random, &goal) && fh_random_below(random, 3) > 0) ||
+        (find_door(pawn, area, random, &goal) && fh_random_below(random, 6) == 0)) {
+        return goal;
+    }
     int choice = fh_random_below(random, FH_COUNT(finders) + 3);
-    fh_bot_goal goal = {.kind = FH_GOAL_REST};
-    if (choice < FH_COUNT(finders) && find_near(finders[choice], pawn, random, &goal)) {
+    goal = (fh_bot_goal){.kind = FH_GOAL_REST};
+    if (choice < FH_COUNT(finders) && find_near(finders[choice], pawn, area, random, &goal)) {
         return goal;
     }
     if (choice != FH_COUNT(finders)) {

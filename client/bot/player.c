@@ -20,6 +20,7 @@ fh_input fh_test_player_choose(fh_test_player *player, const fh_pawn *pawn, floa
                   player, pawn, &input);
         input.jump = input.jump && player->bot.may_press;
         input.dash = input.dash && player->bot.may_press;
+        input.use = input.use && player->bot.may_press;
     }
     return input;
 }

@@ -5,6 +5,7 @@
 #include "shared/level/cooked.h"
 #include "shared/schema/command.h"
 #include "shared/schema/rules.h"
+#include "tools/players/area.h"
 
 #include <foothold/server.h>
 #include <stdlib.h>
@@ -61,7 +62,12 @@ bool fh_test_check(const fh_test_def *def, fh_error *error) {
 }
 
 fh_level *fh_test_def_level(const fh_test_def *def, fh_error *error) {
-    return def->level ? fh_level_retain(def->level) : fh_level_showcase(error);
+    fh_level *level = def->level ? fh_level_retain(def->level) : fh_level_showcase(error);
+    if (level && !fh_test_area_check(def, level, error)) {
+        fh_level_destroy(level);
+        return NULL;
+    }
+    return level;
 }
 
 fh_tick fh_test_ticks(const fh_test_def *def) {

@@ -15,7 +15,7 @@ void fh_test_player_play(fh_test_player *player, const fh_test_def *def, const f
 /* ---- What the sync test and the soak do alike, before and after they run ---- */
 
 bool fh_test_check(const fh_test_def *def, fh_error *error);
-/* A reference, for fh_level_destroy. */
+/* A reference, for fh_level_destroy. It fails if the level lacks the def's area. */
 fh_level *fh_test_def_level(const fh_test_def *def, fh_error *error);
 /* At least one. */
 fh_tick fh_test_ticks(const fh_test_def *def);

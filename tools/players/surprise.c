@@ -2,6 +2,7 @@
 
 #include "shared/schema/rules.h"
 #include "shared/world/timeline.h"
+#include "tools/players/area.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -22,6 +23,7 @@ typedef struct player_state {
 struct fh_surprises {
     const fh_test_def *def;
     fh_fault_injector injector;
+    fh_test_area area;
     fh_random random;
     fh_test_player *players;
     uint64_t count;
@@ -37,6 +39,7 @@ fh_surprises *fh_surprises_create(const fh_test_def *def, fh_test_player *player
         surprises->random = fh_random_from(def->seed, SURPRISE_STREAM);
         surprises->players = players;
         surprises->def = def;
+        fh_test_area_init(&surprises->area, def, players);
         surprises->injector =
             (fh_fault_injector){fh_random_from(def->seed, INJECTOR_STREAM), players, def->players};
     }
@@ -193,6 +196,9 @@ static void switch_guide(fh_surprises *surprises, fh_world *world, fh_tick safe_
 
 void fh_surprises_update(fh_surprises *surprises, fh_world *world, fh_tick safe_tick) {
     const fh_test_def *def = surprises->def;
+    if (def->area) {
+        fh_test_area_update(&surprises->area, world, safe_tick);
+    }
     if (def->chaos & FH_CHAOS_PARTS) {
         fh_fault_injector_update(&surprises->injector, world, safe_tick);
     }

@@ -6,6 +6,7 @@
 #include "proto/keyfile/credentials.h"
 #include "shared/base/suggest.h"
 #include "tools/commands.h"
+#include "tools/players/area.h"
 #include "tools/soak/soak.h"
 
 #include <ctype.h>
@@ -97,6 +98,10 @@ static bool parse(options *chosen, int argc, char **argv, int *status) {
          .given = &chosen->start_tick_given, .large = &test->start_tick, .max = MOST_START_TICK},
         fh_predict_remotes_flag(&test->predict_remotes),
         fh_input_delay_flag(&test->input_delay_ticks),
+        {"--area", "MARKER", "Keep the bots, and the bodies that start there, near this marker.",
+         .text = &test->area},
+        {"--area-radius", "METRES", "How near (default 20).", .number = &test->area_radius,
+         .min = FH_LEAST_AREA_RADIUS, .max = FH_MOST_AREA_RADIUS},
         {"--no-surprises", NULL, "The server launches, teleports and changes nothing.",
          .given = &chosen->no_surprises},
         {"--chaos", "KINDS",
@@ -121,6 +126,7 @@ static bool parse(options *chosen, int argc, char **argv, int *status) {
         "foothold soak --clients 16 --duration 600 --link rtt=150,jitter=20,loss=5\n"
         "foothold soak --level castle.json --link mobile --chaos all --html soak.html\n"
         "foothold soak --link wifi --require 'missed_input_percent<0.1'\n"
+        "foothold soak --clients 16 --link wifi --area yard\n"
         "foothold soak --connect 127.0.0.1:7777 --clients 32 --duration 10"};
     return fh_parse_flags(&usage, argc, argv, status);
 }
@@ -135,6 +141,7 @@ static const char *servers_flag(const options *chosen) {
                  {"--tick-rate", chosen->tick_rate_given},
                  {"--snapshot-rate", chosen->snapshot_rate_given},
                  {"--start-tick", chosen->start_tick_given},
+                 {"--area", chosen->plan.test.area != NULL},
                  {"--threads", chosen->plan.threads > 0},
                  {"--chaos parts", chosen->plan.test.chaos == FH_CHAOS_PARTS},
                  {"--net virtual", chosen->net_given && chosen->net == NET_VIRTUAL}};
@@ -258,6 +265,9 @@ int fh_soak_main(int argc, char **argv) {
     if (!chosen.plan.connect && (chosen.password_file || chosen.server_identity)) {
         return fh_usage_error(PROGRAM, "%s goes with --connect",
                               chosen.password_file ? "--password-file" : "--server-identity");
+    }
+    if (chosen.plan.test.area_radius > 0 && !chosen.plan.test.area) {
+        return fh_usage_error(PROGRAM, "--area-radius goes with --area");
     }
     char *command =
         fh_command_line(program_invocation_name, argc, argv, chosen.seed_given ? "" : " --seed 1");

@@ -72,10 +72,22 @@ static void stepped(void *user, const fh_world *world, const fh_test_client *bot
     soak_session *session = user;
     fh_feel_record(session->feel, bot, step);
     check_geometry(session, world, bot, step->pawn, step->before, step->after);
+    if (fh_audit_among_bodies(&session->audit, world, bot->index, step)) {
+        fh_timeline_mark(session->timeline, FH_MARK_VIOLATION, bot, fh_world_tick(world) + 1,
+                         step->after->core.position);
+    }
     fh_audit_fault(&session->audit, bot->index, step);
     if (session->playing) {
         fh_audit_count(&session->audit, step);
         fh_surprises_observe(session->surprises, world, bot->index, step);
+    }
+}
+
+static void after_tick(void *user, const fh_world *world, fh_tick tick) {
+    (void)tick;
+    soak_session *session = user;
+    if (session->playing) {
+        fh_audit_bodies(&session->audit, world, fh_server_bodies(session->harness->server));
     }
 }
 
@@ -204,6 +216,7 @@ static fh_harness_def harness_def(soak_session *session, const fh_link_spec *lin
     }
     def.observer = (fh_harness_observer){.before_tick = before_tick,
                                          .stepped = stepped,
+                                         .after_tick = after_tick,
                                          .object_stepped = object_stepped,
                                          .joining = joining,
                                          .produce = produce,

@@ -75,6 +75,11 @@ typedef struct fh_test_def {
     bool check_step_faults;
 
     int input_delay_ticks; /* for the soak's clients, as in fh_client_def */
+
+    /* The name of a marker, or NULL. The bots stay within `area_radius` of it, and the server
+     * brings back any player that strays, and any body that began there. */
+    const char *area;
+    double area_radius; /* 0 means 20 m */
 } fh_test_def;
 
 /* Four players for a minute on "wifi", with surprises and both checks. */
