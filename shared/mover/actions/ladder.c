@@ -245,7 +245,9 @@ static bool climb_up(fh_step *step, fh_wish wish, const fh_region *ladder) {
     }
     wish.drift = fh_add_scaled(wish.drift, facing, lean);
     fh_step_slide(step, &wish, FH_SLIDE_FREE);
-    if (!has_landing || !fh_step_floor(step, pawn.radius + FH_LADDER_REACH / 2, NULL)) {
+    /* It does not let go where it would only take hold again. */
+    if (!has_landing || !fh_step_floor(step, pawn.radius + FH_LADDER_REACH / 2, NULL) ||
+        meets_front(step, ladder, facing)) {
         return false;
     }
     fh_step_set_velocity(step, fh_scale(facing, lean));

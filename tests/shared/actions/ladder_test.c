@@ -274,6 +274,7 @@ Test(ladder, any_ladder_is_climbed_up_and_down_at_any_tick_rate) {
         fh_course_head(course, yaw);
         run_for(course, 0.4);
         cr_assert_float_eq(course->at.y, height, 0.01, "seed %d is at %.3f", seed, course->at.y);
+        cr_assert_eq(fh_course_count(course, &fh_event_mode), 2, "seed %d lost hold", seed);
         fh_course_head(course, yaw + 180);
         fh_course_await(course, &fh_mode_climbing, course->tick_rate);
         fh_course_await(course, &fh_mode_walking, 3 * course->tick_rate);
