@@ -3,6 +3,8 @@
 #include "shared/level/draft.h"
 #include "shared/level/path.h"
 #include "shared/level/read.h"
+#include "shared/schema/rules.h"
+#include "shared/schema/vehicles.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -80,6 +82,21 @@ static void read_lists(parser *p, fh_json object) {
             }
         }
     }
+}
+
+static void check_drives(const parser *p, fh_json bodies) {
+    fh_rules *rules = NULL;
+    fh_json_each (body, fh_json_list(bodies, 0, FH_MAX_BODIES)) {
+        const char *drive = fh_json_text(fh_json_get(body, "drive"), FH_MAX_NAME_BYTES, "");
+        fh_error error;
+        if (*drive && !rules) {
+            rules = fh_rules_copy(p->source ? p->source->rules : NULL, &error);
+        }
+        if (*drive && !(rules && fh_check_vehicle(rules, drive, &error))) {
+            fh_json_blame(body, &error);
+        }
+    }
+    fh_rules_destroy(rules);
 }
 
 static bool read_cooked(parser *p, const char *path, const char *bytes, size_t size,
@@ -260,6 +277,7 @@ static void read_level(parser *p, fh_json object) {
     read_includes(p, includes);
     read_overrides(p, object);
     read_lists(p, object);
+    check_drives(p, fh_json_get(object, "bodies"));
 }
 
 static bool link_names(parser *p, fh_error *error) {
