@@ -100,7 +100,7 @@ Test(garbage, a_damaged_join_ends_with_a_reason) {
     int closed = 0;
     for (int i = 0; i < 60; i++) {
         vandal.percent_up = i % 2 ? 40 : 0;
-        vandal.percent_down = i % 2 ? 0 : 20;
+        vandal.percent_down = i % 2 ? 0 : 40;
         fh_rig_connect(seat);
         fh_rig_run(rig, 0.5);
         fh_client_status status = fh_client_state(seat->client);
