@@ -157,8 +157,14 @@ static bool has_left_top(const fh_step *step, const fh_region *ladder, fh_vec3 f
            fh_between(ladder->centre, pawn.position).y > 0 && is_at_landing(step, ladder, facing);
 }
 
+/* Ladders stay with a game that has taken the mode's name, since it does its own climbing. */
+static bool is_left_to_game(const fh_step *step) {
+    const fh_part *mode = fh_part_of(step->rules, &fh_mode_climbing);
+    return mode->name == mode->spare_name;
+}
+
 static bool may_take_hold(const fh_step *step) {
-    return fh_step_settings(step)->climb_speed > 0 &&
+    return fh_step_settings(step)->climb_speed > 0 && !is_left_to_game(step) &&
            (fh_step_has_tag(step, &fh_tag_on_ground) || fh_step_has_tag(step, &fh_tag_falling) ||
             fh_step_has_tag(step, &fh_tag_swimming)) &&
            !fh_step_find_order(step, &fh_move_dash) && !fh_step_has_tag(step, &fh_tag_root_motion);

@@ -153,22 +153,31 @@ Test(ladder, walking_along_the_wall_passes_it) {
     fh_course_close(course);
 }
 
+static void assert_is_not_climbed(fh_course *course) {
+    fh_course_head(start_on_flat(course), NORTH);
+    fh_course_run(course, 60);
+    assert_vec(course->at, 0, 0, -1.7, 0.01);
+    fh_course_close(course);
+}
+
 Test(ladder, a_tag_alone_or_no_climb_speed_climbs_nothing) {
-    for (int is_tag = 0; is_tag < 2; is_tag++) {
-        fh_course *course = open_tower(6);
-        if (is_tag) {
-            course->volumes[0].action.kind = FH_ACTION_NONE;
-            course->volumes[0].label = (fh_label){"", (const char *const[]){"ladder"}, 1};
-            start_on_flat(course);
-        } else {
-            fh_course_set(course, "climb_speed", "0");
-            start_on_flat(course);
-        }
-        fh_course_head(course, NORTH);
-        fh_course_run(course, 60);
-        assert_vec(course->at, 0, 0, -1.7, 0.01);
-        fh_course_close(course);
-    }
+    fh_course *course = open_tower(6);
+    course->volumes[0].action.kind = FH_ACTION_NONE;
+    course->volumes[0].label = (fh_label){"", (const char *const[]){"ladder"}, 1};
+    assert_is_not_climbed(course);
+    course = open_tower(6);
+    fh_course_set(course, "climb_speed", "0");
+    assert_is_not_climbed(course);
+}
+
+Test(ladder, it_is_left_to_a_game_that_has_a_climbing_mode_of_its_own) {
+    static const fh_mode own = {.name = "climbing"};
+    fh_rules *rules = fh_rules_create(NULL);
+    cr_assert(rules && fh_rules_add_mode(rules, &own, NULL));
+    fh_course *course = open_tower(6);
+    course->rules = rules;
+    assert_is_not_climbed(course);
+    fh_rules_destroy(rules);
 }
 
 Test(ladder, one_that_leads_nowhere_holds_the_pawn_at_its_end) {
