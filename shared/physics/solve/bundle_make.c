@@ -1,6 +1,10 @@
 /* Sorting manifolds into bundles, and working out their rows. */
 #include "shared/physics/solve/bundle.h"
 
+#define FASTEST_PARTING 2.0F
+#define SLOWEST_PARTING 0.2F
+#define DEEP_OVERLAP 0.05F
+
 enum { OPEN_BUNDLES = 8 };
 
 /* ---- Rows ---- */
@@ -210,11 +214,22 @@ static bool place_all(fh_manifold *manifolds, int count, bool with_solids, fh_bu
     return has_room;
 }
 
+/* Along a row of bodies that overlap, the speeds add up, and those at its ends would be flung. */
+static float parting_of_bodies(const fh_manifold *manifolds, int count) {
+    int deep = 0;
+    for (const fh_manifold *manifold = manifolds; manifold < manifolds + count; manifold++) {
+        deep += manifold->points[0][3] < -DEEP_OVERLAP && manifold->a->kind == FH_RIGID_BODY &&
+                manifold->b->kind == FH_RIGID_BODY;
+    }
+    return deep > 2 ? fh_max(2 * FASTEST_PARTING / (float)deep, SLOWEST_PARTING) : FASTEST_PARTING;
+}
+
 int fh_bundles_make(fh_manifold *manifolds, int count, fh_rigid *still, fh_bundle *bundles,
                     bool *is_short) {
     int made = 0;
     *is_short = !place_all(manifolds, count, true, bundles, &made);
     *is_short |= !place_all(manifolds, count, false, bundles, &made);
+    const float parting = parting_of_bodies(manifolds, count);
     fh_manifold nothing = {0};
     for (int i = 0; i < made; i++) {
         fh_bundle *bundle = &bundles[i];
@@ -222,6 +237,7 @@ int fh_bundles_make(fh_manifold *manifolds, int count, fh_rigid *still, fh_bundl
             bundle->a[lane] = bundle->b[lane] = still;
             bundle->manifolds[lane] = &nothing;
         }
+        bundle->parting = bundle->b[0]->kind == FH_RIGID_SOLID ? FASTEST_PARTING : parting;
         set_materials(bundle);
         set_rows(bundle);
         for (int lane = bundle->count; lane < FH_LANES; lane++) {

@@ -7,9 +7,8 @@
 
 #define HERTZ 90.0F
 #define DAMPING_RATIO 10.0F
-#define FASTEST_PARTING 2.0F /* of bodies that overlap */
-#define LONGEST_SLIP 3e-4F   /* that friction takes back */
-#define SETTLED_SPEED 0.1F   /* a round that changes no speed by more is the last */
+#define LONGEST_SLIP 3e-4F /* that friction takes back */
+#define SETTLED_SPEED 0.1F /* a round that changes no speed by more is the last */
 #define IMPACT_GAP 0.005F
 
 enum { IMPACT_ROUNDS = 4 };
@@ -84,7 +83,7 @@ FH_LANES_INLINE fh_lanes solve_points_once(fh_bundle *bundle, motion *now, const
         if (soft) {
             const fh_lane_mask overlaps = point->gap <= 0;
             bias = fh_pick(overlaps,
-                           fh_greater(point->gap * soft->rate, fh_splat(-FASTEST_PARTING)), bias);
+                           fh_greater(point->gap * soft->rate, fh_splat(-bundle->parting)), bias);
             mass = fh_pick(overlaps, mass * soft->share, mass);
             kept -= fh_only(overlaps, kept * soft->leak);
         } else {

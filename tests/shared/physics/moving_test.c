@@ -1,4 +1,5 @@
 /* Friction, rebounds, seams, speed, and solids that move. */
+#include "shared/world/bodies.h"
 #include "tests/shared/physics/scene.h"
 #include "tests/support/course.h"
 
@@ -235,5 +236,71 @@ Test(moving, solids_that_move_carry_lift_turn_and_shove) {
         const fh_vec3 at = scene_position(&own, i);
         cr_expect_lt(fh_length(fh_sub(at, expected[i])), 0.03, "%d is at %f %f %f", i, at.x, at.y,
                      at.z);
+    }
+}
+
+static void add_victim(int kind, fh_vec3 at) {
+    if (kind == 0) {
+        scene_box(&own, BODIES, cube, at, "");
+    } else if (kind == 1) {
+        scene_ball(&own, 0.5F, at, "");
+    } else {
+        scene_capsule(&own, 0.5F, 2, at, ",'rotation':[90,0,0]");
+    }
+}
+
+Test(moving, a_solid_that_crushes_a_body_drives_it_through_neither_floor_nor_wall) {
+    for (int i = 0; i < 12; i++) {
+        const int speed = i / 3 % 2 ? 12 : 2;
+        char keys[96];
+        thin_room(i / 6);
+        (void)snprintf(keys, sizeof keys, ",'motion':{'to':[0,-2.5,0],'speed':%d,'pause':0.2}",
+                       speed);
+        scene_box(&own, SOLIDS, fh_vec(2, 1, 3), fh_vec(0, -1, 0), keys);
+        add_victim(i % 3, fh_vec(0, -2.5F, 0));
+        (void)snprintf(keys, sizeof keys, ",'motion':{'to':[2.8,-2,0],'speed':%d,'pause':0.2}",
+                       speed);
+        scene_box(&own, SOLIDS, fh_vec(0.4F, 2, 3), fh_vec(1.4F, -2, 0), keys);
+        add_victim(i % 3, fh_vec(2.4F, -2.5F, 0));
+        scene_open(&own);
+        float fastest = 0;
+        for (int tick = 0; tick < 120; tick++) {
+            scene_tick(&own);
+            fastest = fh_max(fastest, fh_max(fh_length(scene_velocity(&own, 0)),
+                                             fh_length(scene_velocity(&own, 1))));
+            if (!is_in_room(0) || !is_in_room(1)) {
+                cr_assert_fail("case %d, tick %d: %d %d", i, tick, is_in_room(0), is_in_room(1));
+            }
+        }
+        cr_expect_lt(fastest, 3 * speed, "case %d: %f m/s", i, fastest);
+        scene_close(&own);
+    }
+}
+
+Test(moving, nothing_catches_on_a_wall_or_a_slope_of_separate_pieces) {
+    const fh_quat slope = fh_quat_about(fh_vec(0, 0, 1), -20);
+    for (int i = 0; i < 60; i++) {
+        const float x = 0.5F * (float)i;
+        scene_box(&own, SOLIDS, fh_vec(0.5F, 1, 30), fh_rotate(slope, fh_vec(x, -0.5F, 10)),
+                  ",'rotation':[0,0,-20]");
+        for (int lane = 0; lane < 3; lane++) {
+            scene_box(&own, SOLIDS, fh_vec(0.5F, 2, 1),
+                      fh_rotate(slope, fh_vec(x, 1, 5 * (float)lane - 1)), ",'rotation':[0,0,-20]");
+        }
+    }
+    static const char *const keys = ",'friction':0,'rotation':[0,0,-20]";
+    scene_box(&own, BODIES, cube, fh_rotate(slope, fh_vec(1, 0.5F, 0)), keys);
+    scene_ball(&own, 0.5F, fh_rotate(slope, fh_vec(1, 0.5F, 5)), keys);
+    scene_capsule(&own, 0.5F, 2, fh_rotate(slope, fh_vec(1, 0.5F, 10)),
+                  ",'friction':0,'rotation':[0,0,70]");
+    scene_open(&own);
+    for (int tick = 0; tick < 180; tick++) {
+        for (int i = 0; i < own.count; i++) {
+            own.bodies[i].impulse.z = -0.1F * fh_world_body_form(own.world, i + 1)->mass;
+        }
+        scene_tick(&own);
+    }
+    for (int i = 0; i < own.count; i++) {
+        expect_near(fh_length(scene_velocity(&own, i)), 3 * 9.8 * fh_sin(20), 0.05);
     }
 }

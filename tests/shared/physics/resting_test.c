@@ -201,3 +201,46 @@ Test(resting, the_overlay_is_shown_the_forces_that_hold_a_crate_up) {
         cr_expect_float_eq(contacts[i].force, 20 * 9.8 / 4, 1);
     }
 }
+
+Test(resting, the_smallest_and_the_largest_bodies_rest_on_each_other) {
+    scene_floor(&own);
+    scene_box(&own, BODIES, fh_vec(32, 32, 32), fh_vec(0, 17, 0),
+              ",'mass':100000,'rotation':[0,20,1]");
+    for (int i = 0; i < 3; i++) {
+        scene_box(&own, BODIES, fh_vec(0.05F, 0.05F, 0.05F),
+                  fh_vec(40, 0.03F + 0.06F * (float)i, 0), ",'mass':0.1");
+    }
+    scene_box(&own, BODIES, fh_vec(0.05F, 0.05F, 0.05F), fh_vec(3, 33.5F, 2), ",'mass':0.1");
+    scene_box(&own, BODIES, fh_vec(32, 0.05F, 0.05F), fh_vec(0, 1, 40),
+              ",'mass':0.1,'rotation':[10,0,2]");
+    scene_open(&own);
+    cr_expect_leq(scene_settle(&own, 10), 10);
+    expect_near(scene_position(&own, 0).y, 16, 0.002);
+    expect_near(scene_position(&own, 3).y, 0.125, 0.002);
+    expect_near(scene_position(&own, 4).y, 32.025, 0.002);
+    expect_near(scene_position(&own, 5).y, 0.025, 0.002);
+}
+
+Test(resting, a_heap_of_bodies_that_start_in_one_place_spreads_gently) {
+    scene_floor(&own);
+    for (int i = 0; i < 12; i++) {
+        scene_box(&own, BODIES, cube, fh_vec(0, 0.5F, 0), "");
+    }
+    scene_open(&own);
+    float fastest = 0, nearest = 1;
+    for (int tick = 0; tick < 600 && !fh_body_sleeps(&own.bodies[0].state); tick++) {
+        scene_tick(&own);
+        for (int i = 0; i < own.count; i++) {
+            fastest = fh_max(fastest, fh_length(scene_velocity(&own, i)));
+        }
+    }
+    for (int i = 0; i < own.count; i++) {
+        for (int j = 0; j < i; j++) {
+            nearest = fh_min(nearest,
+                             fh_length(fh_sub(scene_position(&own, i), scene_position(&own, j))));
+        }
+    }
+    expect_between(fastest, 0, 3);
+    expect_near(nearest, 1, 0.01);
+    cr_expect(fh_body_sleeps(&own.bodies[0].state));
+}
