@@ -84,6 +84,21 @@ static fh_point carry(fh_step *step, fh_point from, float share) {
     return to;
 }
 
+/* A quick test, with a box that holds the one of fastest_closing. */
+static bool is_near_platform(const fh_step *step) {
+    const fh_capsule pawn = fh_own_capsule(step);
+    const int32_t reach = (int32_t)((2 * pawn.radius + pawn.height) * FH_GRID) + FH_GRID / 8;
+    const fh_point at = pawn.position;
+    const fh_box around = {{at.x - reach, at.y - reach, at.z - reach},
+                           {at.x + reach, at.y + reach, at.z + reach}};
+    for (int i = 0; i < step->scene->platform_count; i++) {
+        if (fh_boxes_touch(step->scene->platforms[i]->bounds[FH_TICK_WITHIN], around)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static fh_point advance_solids(fh_step *step, fh_point carried, float share) {
     carried = carry(step, carried, share);
     if (step->scene->body_count > 0) {
@@ -93,7 +108,7 @@ static fh_point advance_solids(fh_step *step, fh_point carried, float share) {
 }
 
 void fh_move_with_solids(fh_step *step) {
-    if (step->scene->platform_count == 0) {
+    if (step->scene->platform_count == 0 || (!step->core->base && !is_near_platform(step))) {
         return;
     }
     fh_point carried = step->core->position;

@@ -232,6 +232,10 @@ static void end_step(fh_step *step) {
     }
 }
 
+static bool has_met_base(const fh_step *step, fh_solid_id first_base) {
+    return (first_base | step->left_base | step->core->base | step->core->last_base) != 0;
+}
+
 static bool is_in_range(const fh_world *world, const fh_state *state) {
     return fh_words_in_range(fh_state_layout(&world->rules), state->words);
 }
@@ -267,13 +271,17 @@ void fh_step_pawn(const fh_world *world, fh_workspace *workspace, fh_pawn_id paw
     if (has_spawned) {
         fh_step_emit(&step, &fh_event_respawn, 0);
     }
-    fh_load_orders(&step);
+    if (state->core.orders[0].part || step.external->order_count > 0) {
+        fh_load_orders(&step);
+    }
     fh_run_modifiers_before(&step);
     run_adjusters_before(&step);
     fh_compute_intent(&step);
 
     /* Be moved by solids, and take up any mode that was asked for. */
-    fh_turn_with_base(&step);
+    if (state->core.base) {
+        fh_turn_with_base(&step);
+    }
     fh_move_with_solids(&step);
     const bool is_stacked = step.external->stack.below && !has_spawned;
     if (is_stacked) {
@@ -296,7 +304,11 @@ void fh_step_pawn(const fh_world *world, fh_workspace *workspace, fh_pawn_id paw
     if (fh_has_jump_timing(&step)) {
         fh_count_down_jump_timing(&step);
     }
-    fh_update_base(&step, first_base);
+    if (has_met_base(&step, first_base)) {
+        fh_update_base(&step, first_base);
+    } else {
+        state->core.anchor = (fh_point){0, 0, 0};
+    }
     if (is_stacked) {
         fh_update_carrier(&step);
     }

@@ -88,12 +88,27 @@ static bool shuts_in(const fh_drive *drive, int tick_rate, fh_tick tick) {
            fh_door_opening(drive, tick_rate, tick + 1) < fh_door_opening(drive, tick_rate, tick);
 }
 
+/* Most doors stand still on most ticks, and their platforms are already in place. */
+static void place_platform(fh_world *world, const fh_drive *drive, fh_platform *platform) {
+    int64_t resting_at = drive->door != NULL;
+    if (drive->is_asked) {
+        int32_t opening = fh_door_opening(drive, world->tick_rate, world->tick);
+        bool rests = opening == fh_door_opening(drive, world->tick_rate, world->tick + 1);
+        resting_at = rests ? (int64_t)opening + 1 : 0;
+    }
+    fh_solid_slot *slot = &world->solids[platform->solid];
+    if (resting_at == 0 || resting_at != slot->resting_at) {
+        fh_drive_place(drive, world->tick_rate, world->tick, platform);
+    }
+    slot->resting_at = resting_at;
+}
+
 void fh_solids_place(fh_world *world) {
     world->shutting_count = 0;
     for (int i = 0; i < world->scene.platform_count; i++) {
         fh_platform *platform = world->scene.platforms[i];
         fh_drive drive = fh_solid_drive_before(world, platform->solid, world->tick + 1);
-        fh_drive_place(&drive, world->tick_rate, world->tick, platform);
+        place_platform(world, &drive, platform);
         if (shuts_in(&drive, world->tick_rate, world->tick + 1)) {
             fh_platform *next = &world->shutting_doors[world->shutting_count++];
             *next = *platform;

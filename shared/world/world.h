@@ -62,6 +62,8 @@ typedef struct fh_solid_slot {
     fh_drive *drives;
     fh_level *source; /* of one that was added */
     fh_box bounds;    /* where the level has it */
+    /* If the platform was last placed as a door at rest, one more than its opening then; or 0. */
+    int64_t resting_at;
 } fh_solid_slot;
 
 /* One of the bodies that have had an id. */

@@ -1,7 +1,7 @@
 /* Where doors are, on the authority and on an end that guesses. */
 #include "shared/base/hash.h"
 #include "shared/world/doors.h"
-#include "shared/world/timeline.h"
+#include "shared/world/world.h"
 #include "tests/support/rig.h"
 #include "tests/support/scratch.h"
 
@@ -66,6 +66,26 @@ Test(doors, open_wait_and_shut_with_those_that_they_are_linked_to) {
     cr_assert_eq(height_at(world, VAULT, 1000000), 3);
     fh_world_seek(world, 50);
     cr_assert_eq(fh_world_version(world), version);
+    fh_world_destroy(world);
+}
+
+Test(doors, those_at_rest_are_in_place_whatever_tick_came_before) {
+    fh_world *world = create(false);
+    cr_assert(fh_world_open_door(world, 10, "button", NULL) &&
+              fh_world_open_door(world, 10, "vault", NULL) &&
+              fh_world_send_solid(world, 150, "vault", fh_point_at(9, 9, 9), 0, NULL));
+    const fh_tick ticks[] = {0, 9, 10, 0, 50, 0, 39, 40, 99, 100, 60, 129, 130, 160, 140, 5};
+    for (int i = 0; i < FH_COUNT(ticks); i++) {
+        fh_world_seek(world, ticks[i]);
+        for (int edge = 0; edge < 2; edge++) {
+            for (fh_solid_id door = SLIDING; door <= VAULT; door++) {
+                fh_pose placed = fh_moving_platform(world, door)->poses[edge];
+                fh_pose due = fh_world_pose(world, door, ticks[i] + (fh_tick)edge, 0);
+                cr_assert(fh_same_point(placed.position, due.position) && placed.yaw == due.yaw,
+                          "door %d at tick %d", door, (int)ticks[i]);
+            }
+        }
+    }
     fh_world_destroy(world);
 }
 
