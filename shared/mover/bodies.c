@@ -93,10 +93,24 @@ void fh_part_from_bodies(fh_step *step) {
     }
 }
 
+/* The speeds are means over the tick. A body that the pawn reached late in it has made all of its
+ * way since then. One that it reached at the very end has made too little to tell by, so the masses
+ * say what they share. */
+static float pace_after_meeting(const fh_step *step, fh_solid_id solid, float body, float achieved,
+                                float wished) {
+    const float together = wished > 0 && body >= 0 ? fh_min(1 - (achieved - body) / wished, 1) : 1;
+    const float own = fh_step_settings(step)->pawn_mass,
+                other = fh_world_body_form(step->world, fh_body_of_solid(solid))->mass;
+    return fh_min(together > 0.1F ? body / together : fh_max(body, wished * own / (own + other)),
+                  wished);
+}
+
 fh_vec3 fh_keep_pace_with_bodies(const fh_step *step, const fh_probe *probe, fh_vec3 wished,
                                  fh_vec3 left, bool is_level) {
     fh_nearby *nearby = probe->nearby;
     fh_nearby_touch(nearby, probe->extent, probe->at);
+    const fh_vec3 achieved = fh_scale(fh_between(step->core->position, fh_probe_position(probe)),
+                                      1 / fh_max(step->seconds, 1e-6F));
     for (int i = 0; i < nearby->contact_count; i++) {
         const fh_contact *contact = &nearby->contacts[i];
         fh_solid_id solid = nearby->solids[contact->triangle];
@@ -110,7 +124,8 @@ fh_vec3 fh_keep_pace_with_bodies(const fh_step *step, const fh_probe *probe, fh_
         float share = fh_length(normal);
         if (share > 0.1F) {
             fh_vec3 inward = fh_scale(normal, -1 / share);
-            float pace = fh_min(-fh_dot(surface, contact->normal) / share, fh_dot(wished, inward));
+            float pace = pace_after_meeting(step, solid, -fh_dot(surface, contact->normal) / share,
+                                            fh_dot(achieved, inward), fh_dot(wished, inward));
             left = fh_add_scaled(left, inward, fh_max(pace - fh_dot(left, inward), 0));
         }
     }
