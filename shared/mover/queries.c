@@ -43,10 +43,15 @@ bool fh_step_ray(fh_step *step, fh_point from, fh_vec3 travel, uint32_t layers, 
 
 bool fh_step_sweep(fh_step *step, fh_capsule capsule, fh_vec3 travel, uint32_t layers,
                    fh_hit *hit) {
+    if (!fh_step_accepts(step, travel, "sweep")) {
+        return false;
+    }
     fh_probe probe = probe_of(step, capsule, layers);
+    if (!may_want_body(step)) {
+        return fh_probe_sweep(&probe, travel, hit);
+    }
     fh_hit found;
-    return fh_step_accepts(step, travel, "sweep") &&
-           finish_cast(step, fh_clamp_capsule(capsule), travel, layers,
+    return finish_cast(step, fh_clamp_capsule(capsule), travel, layers,
                        fh_probe_sweep(&probe, travel, &found) ? &found : NULL, hit);
 }
 
