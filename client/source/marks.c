@@ -1,5 +1,6 @@
 #include "client/source/marks.h"
 
+#include "client/source/player_list.h"
 #include "shared/base/limits.h"
 #include "shared/base/report.h"
 
@@ -12,16 +13,6 @@ typedef struct human {
     const char *name;
     fh_tick seen_at;
 } human;
-
-static bool is_numbered(const char *name, const char *prefix) {
-    size_t length = strlen(prefix);
-    return strncmp(name, prefix, length) == 0 && name[length] &&
-           name[length + strspn(name + length, "0123456789")] == '\0';
-}
-
-bool fh_is_human(const fh_pawn *pawn) {
-    return *pawn->name && !is_numbered(pawn->name, "bot ") && !is_numbered(pawn->name, "walker ");
-}
 
 static void add(fh_replay_marks *marks, fh_replay_mark mark, const char *detail) {
     if (*detail) {
@@ -43,17 +34,10 @@ static bool is_among(const fh_event_type *type, const fh_event_type *const *type
 
 static void mark_event(fh_replay_marks *marks, fh_tick tick, const fh_event *event) {
     /* These come with nearly every move, and would hide the rest. */
-    static const fh_event_type *const routine[] = {&fh_event_land,
-                                                   &fh_event_guide_enter,
-                                                   &fh_event_guide_exit,
-                                                   &fh_event_mantle_end,
-                                                   &fh_event_impact,
-                                                   &fh_event_mode,
-                                                   &fh_event_stance,
-                                                   &fh_event_base,
-                                                   &fh_event_tags,
-                                                   &fh_event_transition,
-                                                   NULL};
+    static const fh_event_type *const routine[] = {
+        &fh_event_land,   &fh_event_guide_enter, &fh_event_guide_exit,  &fh_event_mantle_end,
+        &fh_event_impact, &fh_event_mode,        &fh_event_stance,      &fh_event_base,
+        &fh_event_tags,   &fh_event_transition,  &fh_event_body_impact, NULL};
     static const fh_event_type *const moves[] = {&fh_event_jump, &fh_event_dash, &fh_event_launch,
                                                  &fh_event_mantle_start, NULL};
     const fh_event_type *type = event->type;

@@ -42,8 +42,4 @@ static inline bool fh_mark_concerns(const fh_replay_mark *mark, fh_pawn_id pawn)
     return mark->kind == FH_MARK_MATCH || mark->pawn == pawn;
 }
 
-/* A bot is a client like any other, so only the name tells: the programs call theirs "bot 1" and
- * "walker 1", and a pawn that a game spawns may have none. */
-bool fh_is_human(const fh_pawn *pawn);
-
 #endif

@@ -12,8 +12,9 @@
 enum { LEAST_PIXELS = 160, MOST_PIXELS = 8192 };
 
 static const char *const cameras[] = {"top", "orbit", "first", "free", NULL};
-static const char *const overlays[FH_OVERLAY_COUNT] = {
-    "net", "ghost", "mover", "guides", "mantle", "nav", "volumes", "players", "settings", "help"};
+static const char *const overlays[FH_OVERLAY_COUNT] = {"net",     "ghost",    "mover",   "guides",
+                                                       "mantle",  "nav",      "volumes", "bodies",
+                                                       "players", "settings", "help"};
 
 static bool parse_name(void *custom, const char *text, fh_error *error) {
     *(const char **)custom = text;
@@ -170,7 +171,7 @@ bool fh_client_options_parse(fh_client_options *options, int argc, char **argv, 
          .choices = cameras},
         {"--show", "LIST",
          "Overlays to start with: net, ghost, mover, guides, mantle, nav, volumes, "
-         "players, settings, help.",
+         "bodies, players, settings, help.",
          .custom = window->shown, .parse = parse_overlays, .repeats = true},
         {"--size", "WxH", "The window's size (default 1280x720).", .custom = window->size,
          .parse = parse_size},

@@ -17,6 +17,7 @@ typedef enum fh_overlay {
     FH_OVERLAY_MANTLE,
     FH_OVERLAY_NAV,
     FH_OVERLAY_VOLUMES,
+    FH_OVERLAY_BODIES,
     /* Those above have a panel of facts. */
     FH_OVERLAY_PLAYERS,
     FH_OVERLAY_SETTINGS,

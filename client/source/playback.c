@@ -1,5 +1,6 @@
 #include "client/source/playback.h"
 
+#include "client/source/player_list.h"
 #include "client/source/scenario.h"
 #include "platform/cli/game.h"
 

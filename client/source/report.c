@@ -70,6 +70,7 @@ void fh_client_report_network(fh_client_report *report, const fh_client_stats *s
     fh_report_number(json, "visible_corrections_per_client_minute",
                      60 * (double)stats->visible_corrections * per_second);
     fh_report_large(json, "joining_mismatches", stats->joining_mismatches);
+    fh_report_large(json, "unchecked_rollbacks", stats->unchecked_rollbacks);
     fh_report_number(json, "resimulated_ticks", (double)stats->resimulated_ticks);
     fh_report_number(json, "max_rollback_ticks", stats->max_rollback_ticks);
     fh_report_number(json, "missed_inputs", (double)stats->missed_inputs);

@@ -2,7 +2,7 @@
 
 #include "shared/debug/draw.h"
 
-enum { MOST_RUNGS = 200, CHEVRONS = 3, RING_SEGMENTS = 12, RINGS = 2 };
+enum { MOST_RUNGS = 200, CHEVRONS = 3, RING_SEGMENTS = 12, RINGS = 2, MOST_BODIES_PASSED = 8 };
 
 #define LADDER_COLOR 0xC9893BFFU
 #define TELEPORT_COLOR 0xA77BF3FFU
@@ -45,13 +45,29 @@ static float phase(const fh_frame *frame, double period, int index, int count) {
     return (float)fmod(frame->seconds / period + (double)index / count, 1);
 }
 
+/* The share of a ray's way that it goes before it meets the level, or INFINITY. A crate that is
+ * pushed into a volume must not move what is drawn there. */
+static float cast_past_bodies(const fh_frame *frame, fh_point from, fh_vec3 travel) {
+    float gone = 0;
+    fh_hit hit;
+    for (int i = 0; i < MOST_BODIES_PASSED && gone < 1 &&
+                    fh_world_ray(frame->world, fh_point_offset(from, fh_scale(travel, gone)),
+                                 fh_scale(travel, 1 - gone), FH_ALL_LAYERS, &hit);
+         i++) {
+        gone += (1 - gone) * hit.fraction;
+        if (!fh_body_of_solid(hit.solid)) {
+            return gone;
+        }
+        gone += 0.01F / fh_length(travel);
+    }
+    return INFINITY;
+}
+
 /* Where a volume that stands in the floor comes out of it. */
 static fh_point ground_in(const fh_frame *frame, const upright *box) {
     fh_point top = fh_point_offset(box->bottom, fh_scale(box->rise, 0.75F));
-    fh_hit hit;
-    return fh_world_ray(frame->world, top, fh_scale(box->rise, -0.75F), FH_ALL_LAYERS, &hit)
-               ? hit.point
-               : box->bottom;
+    fh_vec3 down = fh_scale(box->rise, -0.75F);
+    return fh_point_offset(top, fh_scale(down, fh_min(cast_past_bodies(frame, top, down), 1)));
 }
 
 /* ---- Each kind ---- */
@@ -66,10 +82,9 @@ static void place_ladder(const fh_frame *frame, upright *box) {
         fh_vec3 way = fh_unit(arm);
         float back = 0.9F * fh_length(arm), reach = back + fh_length(arm) + 0.5F;
         fh_point from = fh_point_offset(middle, fh_scale(way, -back));
-        fh_hit hit;
-        if (fh_world_ray(frame->world, from, fh_scale(way, reach), FH_ALL_LAYERS, &hit) &&
-            hit.fraction > 0 && hit.fraction * reach - back < nearest) {
-            nearest = hit.fraction * reach - back;
+        float share = cast_past_bodies(frame, from, fh_scale(way, reach));
+        if (share > 0 && share * reach - back < nearest) {
+            nearest = share * reach - back;
             box->bottom = fh_point_offset(whole.bottom, fh_scale(way, nearest - 0.06F));
             box->wide = side < 2 ? whole.wide : whole.thin;
         }

@@ -2,6 +2,7 @@
 #ifndef FH_WINDOW_APP_H
 #define FH_WINDOW_APP_H
 
+#include "client/window/body_shapes.h"
 #include "client/window/controls.h"
 #include "client/window/form.h"
 #include "client/window/panel.h"
@@ -29,6 +30,7 @@ typedef struct fh_app {
     fh_game_drawing drawing;
     fh_panel game_panel;  /* the facts and plots that the game drew */
     double game_drawn_at; /* NAN before a session's first frame */
+    fh_wheel_angles wheel_angles;
     fh_object objects[FH_MAX_OBJECTS];
 
     fh_session_source *source; /* NULL while the form is up */
@@ -86,6 +88,8 @@ void fh_game_frame_draw(fh_app *app, double seconds);
 void fh_help_draw(fh_app *app);
 /* A line of the keys that matter most. */
 void fh_hints_draw(fh_app *app);
+/* What `use` would do now, with its key. */
+void fh_prompt_draw(fh_app *app);
 
 /* labels.c: what floats over the world. */
 void fh_label_draw(fh_app *app, fh_point at, fh_text_style style, const char *text);

@@ -1,5 +1,7 @@
 #include "client/window/camera.h"
 
+#include "client/source/vehicles.h"
+
 enum { MOST_UNSEEN_SURFACES = 16, ROOF_RAYS = 8 };
 
 static const float top_pitch = -56, top_distance = 24, top_field_of_view = 38;
@@ -7,6 +9,7 @@ static const float orbit_distance = 6, orbit_field_of_view = 58;
 static const float first_field_of_view = 68, steepest_look = 89, highest_eye = 0.9F;
 /* Wider than the near plane, so that no wall is ever clipped by it. */
 static const float eye_radius = 0.2F;
+static const float chase_pause_seconds = 1.5F, chase_rate = 4;
 static const float free_speed = 10, free_distance = 10;
 /* A pawn that is further than this from the focus has been teleported. */
 static const float longest_glide = 8;
@@ -23,7 +26,7 @@ fh_camera fh_camera_from(fh_camera_kind kind) {
 
 static void become(fh_camera *camera, fh_camera_kind kind) {
     camera->kind = kind;
-    camera->is_free = false;
+    camera->is_free = camera->returns_to_top = false;
     camera->yaw = camera->kind == FH_CAMERA_FIRST ? camera->yaw : camera->top_yaw;
     camera->pitch = resting_pitch(camera->kind);
     camera->zoom = 1;
@@ -38,6 +41,7 @@ void fh_camera_switch(fh_camera *camera) {
 void fh_camera_orbit(fh_camera *camera, float yaw, float pitch) {
     bool is_first = camera->kind == FH_CAMERA_FIRST || camera->is_free;
     if (camera->kind != FH_CAMERA_TOP) {
+        camera->turned_seconds_ago = yaw != 0 ? 0 : camera->turned_seconds_ago;
         camera->yaw = fh_wrap_degrees(camera->yaw + yaw);
         camera->pitch = fh_clamp(camera->pitch + pitch, is_first ? -steepest_look : -85,
                                  is_first ? steepest_look : 70);
@@ -93,9 +97,10 @@ bool fh_camera_shows(const fh_camera *camera, const fh_pawn *pawn) {
     return !is_close && !fh_camera_cuts_away(camera, pawn->position);
 }
 
+/* Bodies come and go too quickly for the view to give way to them. */
 static bool is_drawn(const fh_world *world, fh_solid_id solid) {
     fh_solid_info info;
-    return fh_world_solid(world, solid, &info) && info.visible;
+    return !fh_body_of_solid(solid) && fh_world_solid(world, solid, &info) && info.visible;
 }
 
 /* The metres that a ball, or with no radius a ray, travels before it meets something drawn. With a
@@ -157,7 +162,7 @@ static void follow_in_orbit(fh_camera *camera, const fh_world *world, const fh_p
     camera->focus = fh_point_offset(pawn->position, fh_vec(0, head + lag, 0));
     face(camera, camera->pitch, orbit_field_of_view);
 
-    float wanted = orbit_distance * camera->zoom;
+    float wanted = (orbit_distance + 0.8F * camera->vehicle_length) * camera->zoom;
     float room = clearance(world, NULL, camera->focus, fh_scale(camera->forward, -wanted),
                            fh_min(eye_radius, pawn->radius * 0.8F));
     camera->distance += (wanted - camera->distance) * easing(5, seconds);
@@ -223,8 +228,38 @@ static void follow_from_top(fh_camera *camera, const fh_pawn *pawn, float second
     back_off(camera);
 }
 
+/* A car's keys are its throttle and steering, which make sense only from behind it. */
+static void chase(fh_camera *camera, const fh_pawn *pawn, float seconds) {
+    fh_body_info vehicle;
+    if (!fh_find_vehicle_of(pawn, &vehicle)) {
+        camera->vehicle_length = 0;
+        if (camera->returns_to_top) {
+            become(camera, FH_CAMERA_TOP);
+        }
+        return;
+    }
+    if (camera->vehicle_length == 0) {
+        camera->turned_seconds_ago = chase_pause_seconds;
+        if (camera->kind == FH_CAMERA_TOP) {
+            camera->kind = FH_CAMERA_ORBIT;
+            camera->returns_to_top = true;
+        }
+    }
+    camera->vehicle_length =
+        2 * (fh_max(vehicle.half_size.x, vehicle.half_size.z) + vehicle.radius);
+    camera->turned_seconds_ago += seconds;
+    fh_vec3 front = fh_rotate(vehicle.drawn_rotation, fh_vec(0, 0, -1));
+    /* A drone turns to the view by itself, and what points up or down has no heading. */
+    if (camera->turned_seconds_ago >= chase_pause_seconds && !fh_is_drone(&vehicle) &&
+        fabsf(front.y) < 0.8F) {
+        float gap = fh_wrap_degrees(fh_yaw_of(front) - camera->yaw);
+        camera->yaw = fh_wrap_degrees(camera->yaw + gap * easing(chase_rate, seconds));
+    }
+}
+
 void fh_camera_follow(fh_camera *camera, const fh_world *world, const fh_pawn *pawn,
                       float seconds) {
+    chase(camera, pawn, seconds);
     if (!camera->has_focus ||
         fh_length(fh_between(camera->focus, pawn->position)) > longest_glide) {
         camera->yaw = camera->has_followed ? camera->yaw : pawn->yaw;

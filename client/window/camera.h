@@ -17,6 +17,11 @@ typedef struct fh_camera {
     /* A free camera follows nobody. Its `kind` is the orbit, which it is turned and drawn like. */
     bool is_free;
     fh_camera_kind kind_before;
+    /* While the pawn drives, the view swings in behind its vehicle unless it was turned of late.
+     * The top-down camera gives way to the orbit for that time. */
+    float vehicle_length; /* 0 on foot */
+    float turned_seconds_ago;
+    bool returns_to_top;
     fh_point focus;
     float distance;
 

@@ -22,15 +22,25 @@ static bool is_opaque(uint32_t color) {
     return (color & 0xFF) == 0xFF;
 }
 
-void fh_game_drawing_add_shape(fh_game_drawing *drawing, const fh_debug_shape *shape,
-                               uint32_t color) {
+static void add(fh_game_drawing *drawing, const fh_debug_shape *shape, uint32_t color,
+                bool is_cylinder) {
     fh_vec3 half = shape->half_size;
-    fh_colored_shape added = {*shape, color,
-                              fh_length(fh_between(drawing->frame->eye, shape->centre))};
+    fh_colored_shape added = {
+        *shape, color, fh_length(fh_between(drawing->frame->eye, shape->centre)), is_cylinder};
     bool is_sound = half.x >= 0 && half.y >= 0 && half.z >= 0 && shape->radius >= 0;
     if (is_sound && color & 0xFF && fh_list_push(&drawing->shapes, &added, NULL)) {
         drawing->opaque_count += is_opaque(color);
     }
+}
+
+void fh_game_drawing_add_shape(fh_game_drawing *drawing, const fh_debug_shape *shape,
+                               uint32_t color) {
+    add(drawing, shape, color, false);
+}
+
+void fh_game_drawing_add_cylinder(fh_game_drawing *drawing, const fh_debug_shape *shape,
+                                  uint32_t color) {
+    add(drawing, shape, color, true);
 }
 
 void fh_game_drawing_color_pawn(fh_game_drawing *drawing, fh_pawn_id pawn, uint32_t color) {

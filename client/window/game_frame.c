@@ -96,6 +96,7 @@ void fh_game_frame_draw(fh_app *app, double seconds) {
     }
     fh_game_drawing_begin(&app->drawing, &frame);
     fh_draw_actions(&frame);
+    fh_draw_bodies(&app->drawing, &app->camera, &app->wheel_angles);
     if (source->game && source->game->draw) {
         source->game->draw(source->game_state, &frame);
     }

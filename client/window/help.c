@@ -1,9 +1,12 @@
 #include "client/source/online.h"
+#include "client/source/vehicles.h"
 #include "client/window/app.h"
 
 /* Offline play of a game has a client too. */
 enum { ONLINE = 1, OFFLINE = 2, REPLAY = 4, CLIENT = 8 };
 enum { PLAY = ONLINE | OFFLINE, ALWAYS = PLAY | REPLAY };
+/* A row that has any of these is only for a player who is in that seat. */
+enum { ON_FOOT = 16, IN_CAR = 32, IN_DRONE = 64, ANY_SEAT = ON_FOOT | IN_CAR | IN_DRONE };
 enum { MOST_GAME_HINTS = 4, MOST_LINES_A_COLUMN = 33 };
 
 /* A row with no keys is a heading. Keys are positions, and are shown as `fixed` if there is that.
@@ -22,13 +25,22 @@ typedef struct row {
 
 static const row left_rows[] = {
     {PLAY, "Moving"},
-    {PLAY, "move", {KEY(W), KEY(A), KEY(S), KEY(D)}, .is_hint = true, .is_input = true},
-    {PLAY, "jump or mantle", {KEY(SPACE)}, .is_hint = true, .is_input = true},
-    {PLAY, "dash", {KEY(LSHIFT)}, "Shift", .is_hint = true, .is_input = true},
-    {PLAY, "crouch, or dive", {KEY(C)}, .is_input = true},
+    {PLAY | ON_FOOT | IN_DRONE,
+     "move",
+     {KEY(W), KEY(A), KEY(S), KEY(D)},
+     .is_hint = true,
+     .is_input = true},
+    {PLAY | IN_CAR, "throttle and brake", {KEY(W), KEY(S)}, .is_hint = true, .is_input = true},
+    {PLAY | IN_CAR, "steer", {KEY(A), KEY(D)}, .is_hint = true, .is_input = true},
+    {PLAY | IN_CAR, "handbrake", {KEY(C)}, .is_hint = true, .is_input = true},
+    {PLAY | IN_DRONE, "rise", {KEY(SPACE)}, .is_hint = true, .is_input = true},
+    {PLAY | IN_DRONE, "sink", {KEY(C)}, .is_hint = true, .is_input = true},
+    {PLAY | ON_FOOT, "jump or mantle", {KEY(SPACE)}, .is_hint = true, .is_input = true},
+    {PLAY | ON_FOOT | IN_DRONE, "dash", {KEY(LSHIFT)}, "Shift", .is_hint = true, .is_input = true},
+    {PLAY | ON_FOOT, "crouch, or dive", {KEY(C)}, .is_input = true},
     {PLAY, "use a door or a vehicle", {KEY(R), KEY(X)}, .is_input = true},
-    {PLAY, "walk there", {FH_KEY_MOUSE}, "Click", .is_input = true},
-    {OFFLINE, "fly", {KEY(F)}, .is_hint = true},
+    {PLAY | ON_FOOT, "walk there", {FH_KEY_MOUSE}, "Click", .is_input = true},
+    {OFFLINE | ON_FOOT, "fly", {KEY(F)}, .is_hint = true},
     {OFFLINE, "next marker", {KEY(T)}, .is_hint = true},
     {REPLAY, "Replay"},
     {REPLAY, "pause", {KEY(SPACE)}, .is_hint = true},
@@ -57,7 +69,8 @@ static const row right_rows[] = {
     {ALWAYS, "mantle check", {KEY(5)}, "5"},
     {ALWAYS, "navigation mesh", {KEY(6)}, "6"},
     {ALWAYS, "volumes, hidden solids, markers", {KEY(7)}, "7"},
-    {ALWAYS, "players", {KEY(8)}, "8"},
+    {ALWAYS, "rigid bodies", {KEY(8)}, "8"},
+    {ALWAYS, "players", {KEY(9)}, "9"},
     {OFFLINE, "settings", {KEY(0)}, "0", .is_hint = true},
     {ONLINE | REPLAY, "settings", {KEY(0)}, "0"},
     {PLAY, "Feel the difference"},
@@ -137,12 +150,24 @@ static bool name_keys(const row *entry, const fh_game_keys *game, line *to) {
     return *to->keys || !entry->keys[0];
 }
 
+static int seat_of_player(const fh_app *app) {
+    fh_body_info vehicle;
+    if (app->source->pawn_count == 0 || !fh_find_vehicle_of(app->source->pawns, &vehicle)) {
+        return ON_FOOT;
+    }
+    return fh_is_drone(&vehicle) ? IN_DRONE : IN_CAR;
+}
+
 static void add_rows(page *to, fh_app *app, const row *rows, int count) {
     const fh_game_keys *game = &app->controls.game;
     int source = app->options.offline ? OFFLINE : ONLINE;
     source = app->options.replay ? REPLAY : source;
     source |= fh_source_online(app->source) ? CLIENT : 0;
+    int seat = seat_of_player(app);
     for (const row *entry = rows; entry < rows + count; entry++) {
+        if (entry->sources & ANY_SEAT && !(entry->sources & seat)) {
+            continue;
+        }
         /* With a game, the hints are of playing it. */
         bool is_hint = entry->is_hint && (game->count == 0 || entry->is_input || entry->spare);
         line *added = &to->lines[to->count];
@@ -221,8 +246,7 @@ void fh_help_draw(fh_app *app) {
             ? "Gamepad: the sticks move and look. Where the game has no use for them, A jumps, X "
               "dashes, B crouches, RT uses, Y changes camera."
             : "Gamepad: the sticks move and look, A jumps, X dashes, B crouches, RT uses, Y "
-              "changes "
-              "camera.");
+              "changes camera.");
 }
 
 /* Returns the width. */
@@ -248,4 +272,40 @@ void fh_hints_draw(fh_app *app) {
     float x = fh_min((canvas->width - width) / 2, canvas->width - width - FH_MARGIN);
     fh_canvas_box(canvas, (fh_area){x - 12, y - 13, width + 24, 26}, 8, FH_PANEL_COLOR);
     (void)lay_out_hints(canvas, &all, x, y, true);
+}
+
+/* ---- The prompt ---- */
+
+/* The game's own key for it if there is one, or else the first that the game has left. */
+static const char *name_use_key(const fh_controls *controls) {
+    const fh_game_keys *game = &controls->game;
+    for (const fh_game_key *key = game->keys; key < game->keys + game->count; key++) {
+        if (strcmp(key->binding->field, "use") == 0 &&
+            (key->bound.key >= FH_KEY_TRIGGERS) == controls->uses_gamepad) {
+            return key->bound.key < FH_KEY_MOUSE ? name_of(key->bound.key) : key->binding->key;
+        }
+    }
+    if (controls->uses_gamepad) {
+        return fh_game_keys_has(game, FH_KEY_TRIGGERS + 1) ? "Right stick" : "RT";
+    }
+    int key = fh_game_keys_has(game, KEY(R)) ? KEY(X) : KEY(R);
+    return fh_game_keys_has(game, key) ? NULL : name_of(key);
+}
+
+void fh_prompt_draw(fh_app *app) {
+    const fh_session_source *source = app->source;
+    const char *key = name_use_key(&app->controls);
+    char text[96];
+    if (app->options.replay || app->options.bot || !key ||
+        !fh_describe_use(source->pawns, source->pawn_count, text, sizeof text)) {
+        return;
+    }
+    fh_canvas *canvas = &app->canvas;
+    const float size = 17, y = canvas->height - 64;
+    float width =
+        fh_canvas_text_width(canvas, size, key) + 10 + fh_canvas_text_width(canvas, size, text);
+    float x = (canvas->width - width) / 2;
+    fh_canvas_box(canvas, (fh_area){x - 14, y - 17, width + 28, 34}, 10, FH_PANEL_COLOR);
+    x += 10 + fh_canvas_text(canvas, x, y, (fh_text_style){size, FH_ACCENT_COLOR}, key);
+    (void)fh_canvas_text(canvas, x, y, (fh_text_style){size, FH_WHITE}, text);
 }

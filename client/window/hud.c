@@ -161,6 +161,7 @@ void fh_hud_draw(fh_app *app) {
     } else if (app->source->level) {
         draw_crosshair(app);
         draw_status(app);
+        fh_prompt_draw(app);
         (app->options.window.shown[FH_OVERLAY_HELP] ? fh_help_draw : fh_hints_draw)(app);
     }
     draw_notices(app);

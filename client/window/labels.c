@@ -95,7 +95,7 @@ void fh_labels_draw(fh_app *app) {
         if (opacity == 0 || color == 0 || !fh_camera_shows(&app->camera, pawn)) {
             continue;
         }
-        if (app->camera.kind == FH_CAMERA_TOP) {
+        if (app->camera.kind == FH_CAMERA_TOP && pawn->mode != &fh_mode_seated) {
             mark_ground(app, pawn, color, pawn == followed);
         }
         if (pawn == followed || is_in_sight(app, fh_above(pawn->position, 0.9F * pawn->height))) {

@@ -57,6 +57,26 @@ void fh_gpu_mesh_add_rounded_box(fh_gpu_mesh *mesh) {
     fh_gpu_mesh_add_quad(mesh, bottom);
 }
 
+static fh_vertex rim_vertex(int step, float y, bool is_side) {
+    fh_vec3 out = fh_turn(fh_vec(0, 0, 1), 90.0F * (float)step / QUARTER_STEPS);
+    return fh_vertex_at(fh_vec(out.x, y, out.z), is_side ? out : fh_vec(0, y, 0), UINT32_MAX);
+}
+
+void fh_gpu_mesh_add_cylinder(fh_gpu_mesh *mesh) {
+    for (int i = 0; i < 4 * QUARTER_STEPS; i++) {
+        fh_gpu_mesh_add_quad(mesh, (fh_vertex[]){rim_vertex(i, 1, true), rim_vertex(i, -1, true),
+                                                 rim_vertex(i + 1, -1, true),
+                                                 rim_vertex(i + 1, 1, true)});
+        for (int end = 0; end < 2; end++) {
+            fh_vec3 middle = fh_vec(0, end ? -1 : 1, 0);
+            const fh_vertex slice[] = {fh_vertex_at(middle, middle, UINT32_MAX),
+                                       rim_vertex(i + end, middle.y, false),
+                                       rim_vertex(i + 1 - end, middle.y, false)};
+            fh_gpu_mesh_add(mesh, slice, FH_COUNT(slice));
+        }
+    }
+}
+
 static void describe(GLuint index, GLint count, GLenum type, size_t offset) {
     gl.EnableVertexAttribArray(index);
     /* OpenGL takes an offset as a pointer. */

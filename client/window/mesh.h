@@ -28,6 +28,8 @@ void fh_gpu_mesh_add_quad(fh_gpu_mesh *mesh, const fh_vertex corners[4]);
 /* A box of half size 1 whose normals go round its edges. The shader rounds it by any radius, into
  * a capsule or a sphere if the box is a line or a point. */
 void fh_gpu_mesh_add_rounded_box(fh_gpu_mesh *mesh);
+/* About the Y axis, filling that same box. */
+void fh_gpu_mesh_add_cylinder(fh_gpu_mesh *mesh);
 
 /* Replaces what was uploaded by what was added since. `usage` is such as GL_STATIC_DRAW. */
 void fh_gpu_mesh_upload(fh_gpu_mesh *mesh, GLenum usage);

@@ -51,9 +51,9 @@ static void draw_navigation(fh_app *app, const fh_debug_draw *draw) {
     fh_debug_fact(draw, "orange", FH_ORANGE, "a ledge to drop from");
 }
 
-static void draw_volumes(const fh_app *app, const fh_debug_draw *draw) {
-    fh_point feet = fh_source_followed(app->source)->position;
-    fh_debug_volumes(app->source->world, app->camera.is_free ? app->camera.focus : feet, draw);
+/* What the overlays of the world look around. */
+static fh_point centre_of(const fh_app *app) {
+    return app->camera.is_free ? app->camera.focus : fh_source_followed(app->source)->position;
 }
 
 static void draw_overlay(fh_app *app, fh_overlay overlay, const fh_debug_draw *draw) {
@@ -63,7 +63,9 @@ static void draw_overlay(fh_app *app, fh_overlay overlay, const fh_debug_draw *d
     if (overlay <= FH_OVERLAY_GHOST && !online) {
         fh_debug_fact(draw, "nothing", FH_GREY, "there is no server");
     } else if (overlay == FH_OVERLAY_VOLUMES) {
-        draw_volumes(app, draw);
+        fh_debug_volumes(source->world, centre_of(app), draw);
+    } else if (overlay == FH_OVERLAY_BODIES) {
+        fh_debug_bodies(source->world, centre_of(app), draw);
     } else if (playback && playback->is_foreign) {
         fh_debug_fact(draw, "nothing", FH_GREY, "another game or release");
     } else if (overlay == FH_OVERLAY_NET) {
@@ -82,9 +84,14 @@ static void draw_overlay(fh_app *app, fh_overlay overlay, const fh_debug_draw *d
 }
 
 void fh_overlays_draw(fh_app *app) {
-    static const char *const titles[FH_OVERLAY_PLAYERS] = {
-        "Network",    "Server's ghost",           "Mover", "Guides", "Mantle check",
-        "Navigation", "Volumes and hidden solids"};
+    static const char *const titles[FH_OVERLAY_PLAYERS] = {"Network",
+                                                           "Server's ghost",
+                                                           "Mover",
+                                                           "Guides",
+                                                           "Mantle check",
+                                                           "Navigation",
+                                                           "Volumes and hidden solids",
+                                                           "Rigid bodies"};
     const bool *shown = app->options.window.shown;
     fh_panel panels[FH_OVERLAY_PLAYERS];
     /* The world first, so that its labels lie under the panels. */

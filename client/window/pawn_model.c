@@ -39,15 +39,18 @@ static fh_vec3 hand_place(const fh_pawn *pawn, float side, float swing) {
     return fh_vec(side * 1.3F * radius, pawn->height * 0.45F, side * swing * 1.1F * radius);
 }
 
+static void add_visor(fh_pawn_model *model, float height, float radius) {
+    add(model, fh_vec(0, height, -0.66F * radius),
+        fh_vec(0.4F * radius, 0.03F * radius, 0.15F * radius), 0.33F * radius, VISOR_COLOR);
+}
+
 fh_pawn_model fh_pawn_model_of(const fh_pawn *pawn, uint32_t color, double seconds) {
     float radius = pawn->radius, line = fh_max(pawn->height / 2 - radius, 0);
     float pace = fh_min(fh_length(fh_flat(pawn->velocity)) / 6, 1);
     float swing = pace * fh_sin((float)fmod(seconds * strides_a_second + pawn->id * 0.37, 1) * 360);
-    float eyes = radius + 2 * line;
     fh_pawn_model model = {.lean = fh_pawn_mantle(pawn).kind == FH_MANTLE_NONE ? 7 * pace : 0};
     add(&model, fh_vec(0, radius + line, 0), fh_vec(0, line, 0), radius, color);
-    add(&model, fh_vec(0, eyes, -0.66F * radius),
-        fh_vec(0.4F * radius, 0.03F * radius, 0.15F * radius), 0.33F * radius, VISOR_COLOR);
+    add_visor(&model, radius + 2 * line, radius);
     if (line > 0) {
         add(&model, fh_vec(0, radius + 1.25F * line, 0.95F * radius),
             fh_vec(0.4F * radius, 0.36F * line, 0.12F * radius), 0.24F * radius, GLOVE_COLOR);
@@ -55,6 +58,20 @@ fh_pawn_model fh_pawn_model_of(const fh_pawn *pawn, uint32_t color, double secon
             add(&model, hand_place(pawn, (float)side, swing), fh_vec(0, 0, 0), 0.3F * radius,
                 GLOVE_COLOR);
         }
+    }
+    return model;
+}
+
+/* It reaches down only to the vehicle's centre, so nothing of it shows underneath. */
+fh_pawn_model fh_driver_model_of(const fh_pawn *pawn, uint32_t color, float roof) {
+    float radius = pawn->radius, top = roof + 0.45F * pawn->height;
+    float line = fh_max(top / 2 - radius, 0);
+    fh_pawn_model model = {0};
+    add(&model, fh_vec(0, radius + line, 0), fh_vec(0, line, 0), radius, color);
+    add_visor(&model, radius + 2 * line, radius);
+    for (int side = -1; side <= 1; side += 2) {
+        add(&model, fh_vec((float)side * 0.8F * radius, roof + 0.7F * radius, -1.4F * radius),
+            fh_vec(0, 0, 0), 0.3F * radius, GLOVE_COLOR);
     }
     return model;
 }

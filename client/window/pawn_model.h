@@ -21,5 +21,7 @@ uint32_t fh_pawn_color(const fh_pawn *pawn);
 /* Its kind is FH_MANTLE_NONE if the pawn is not mantling, or its state is not known. */
 fh_mantle fh_pawn_mantle(const fh_pawn *pawn);
 fh_pawn_model fh_pawn_model_of(const fh_pawn *pawn, uint32_t color, double seconds);
+/* In its vehicle's frame: head and shoulders above a `roof` that is that far over the centre. */
+fh_pawn_model fh_driver_model_of(const fh_pawn *pawn, uint32_t color, float roof);
 
 #endif

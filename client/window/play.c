@@ -3,6 +3,7 @@
  * thread then takes over. One lock covers the whole app, and the loop holds it except around the
  * calls that may block. */
 #include "client/source/online.h"
+#include "client/source/vehicles.h"
 #include "client/window/app.h"
 
 /* A little longer than the loop's own pause, so that a loop that is running does all the work. */
@@ -11,14 +12,19 @@ static const double takeover_seconds = 1.5 * FH_WINDOW_PAUSE_SECONDS;
 static const double stale_input_seconds = FH_LATE_INPUT_MS / 1000.0;
 static const float stick_degrees_a_second = 200;
 
+static bool floats(const fh_pawn *pawn) {
+    fh_body_info vehicle;
+    return pawn->mode == &fh_mode_flying || pawn->mode == &fh_mode_swimming ||
+           (fh_find_vehicle_of(pawn, &vehicle) && fh_is_drone(&vehicle));
+}
+
 static fh_input read_controls(fh_app *app) {
     const fh_session_source *source = app->source;
-    const fh_mode *mode = source->pawn_count > 0 ? source->pawns->mode : NULL;
     fh_vec3 look =
         fh_scale(fh_controls_look(&app->controls), stick_degrees_a_second * (float)source->elapsed);
     fh_camera_orbit(&app->camera, -look.x, -0.6F * look.z);
     fh_camera_fly(&app->camera, fh_controls_flight(&app->controls), (float)source->elapsed);
-    return fh_controls_take(&app->controls, mode == &fh_mode_flying || mode == &fh_mode_swimming);
+    return fh_controls_take(&app->controls, source->pawn_count > 0 && floats(source->pawns));
 }
 
 /* With no key down, but with what stays of a game's keys. */
@@ -43,6 +49,10 @@ static void play(fh_app *app, fh_input input) {
 void fh_app_play(fh_app *app) {
     if (app->wants_mouse && app->source->pawn_count > 0) {
         fh_app_hold_mouse(app, true);
+    }
+    /* The camera goes back to the top by itself when the pawn leaves a vehicle. */
+    if (app->camera.kind == FH_CAMERA_TOP && SDL_GetRelativeMouseMode()) {
+        fh_app_hold_mouse(app, false);
     }
     app->polled_at = app->now;
     play(app, read_controls(app));

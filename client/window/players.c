@@ -1,25 +1,9 @@
 /* The list of players: everybody that the view holds, with humans first. */
-#include "client/source/marks.h"
+#include "client/source/player_list.h"
 #include "client/window/app.h"
 #include "client/window/pawn_model.h"
 
-#include <stdlib.h>
-
 static const float padding = 10, title_height = 22, row_height = 18;
-
-typedef struct entry {
-    const fh_pawn *pawn;
-    bool is_human;
-} entry;
-
-/* By id among equals, which is the order of joining, so that rows hold still. */
-static int compare(const void *a, const void *b) {
-    const entry *first = a, *second = b;
-    if (first->is_human != second->is_human) {
-        return second->is_human - first->is_human;
-    }
-    return (first->pawn->id > second->pawn->id) - (first->pawn->id < second->pawn->id);
-}
 
 static void draw_row(fh_app *app, const fh_pawn *pawn, float x, float y) {
     fh_canvas *canvas = &app->canvas;
@@ -48,12 +32,9 @@ static void draw_row(fh_app *app, const fh_pawn *pawn, float x, float y) {
 void fh_players_draw(fh_app *app, float x, float y) {
     const fh_session_source *source = app->source;
     fh_canvas *canvas = &app->canvas;
-    entry entries[FH_MAX_PAWNS];
+    const fh_pawn *listed[FH_MAX_PAWNS];
     int count = source->pawn_count;
-    for (int i = 0; i < count; i++) {
-        entries[i] = (entry){&source->pawns[i], fh_is_human(&source->pawns[i])};
-    }
-    qsort(entries, (size_t)count, sizeof *entries, compare);
+    fh_list_players(source->pawns, count, listed);
     float room = canvas->height - FH_PANELS_TOP - y - 2 * padding - title_height;
     int rows = SDL_min(count, SDL_max((int)(room / row_height), 2));
     int shown = rows < count ? rows - 1 : rows;
@@ -67,7 +48,7 @@ void fh_players_draw(fh_app *app, float x, float y) {
     (void)fh_canvas_text(canvas, x + padding, y + padding + 6, (fh_text_style){14, FH_WHITE}, text);
     y += padding + title_height + row_height / 2 - 3;
     for (int i = 0; i < shown; i++) {
-        draw_row(app, entries[i].pawn, x + padding, y + (float)i * row_height);
+        draw_row(app, listed[i], x + padding, y + (float)i * row_height);
     }
     if (shown < count) {
         (void)snprintf(text, sizeof text, "and %d more", count - shown);

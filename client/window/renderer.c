@@ -1,5 +1,6 @@
 #include "client/window/renderer.h"
 
+#include "client/source/vehicles.h"
 #include "client/window/pawn_model.h"
 
 #include <cglm/cglm.h>
@@ -48,6 +49,8 @@ bool fh_renderer_prepare(fh_renderer *renderer, fh_error *error) {
     }
     fh_gpu_mesh_add_rounded_box(&renderer->rounded_box);
     fh_gpu_mesh_upload(&renderer->rounded_box, GL_STATIC_DRAW);
+    fh_gpu_mesh_add_cylinder(&renderer->cylinder);
+    fh_gpu_mesh_upload(&renderer->cylinder, GL_STATIC_DRAW);
     gl.GenBuffers(1, &renderer->frame_uniforms);
     gl.GenTextures(1, &renderer->shadow_map);
     gl.GenFramebuffers(1, &renderer->shadow_target);
@@ -59,6 +62,7 @@ bool fh_renderer_prepare(fh_renderer *renderer, fh_error *error) {
 void fh_renderer_free(fh_renderer *renderer) {
     fh_level_model_free(&renderer->level);
     fh_gpu_mesh_free(&renderer->rounded_box);
+    fh_gpu_mesh_free(&renderer->cylinder);
 }
 
 /* ---- What a frame's shaders share ---- */
@@ -166,6 +170,26 @@ static void place(const fh_renderer *renderer, fh_point point, mat4 model) {
     glm_translate_make(model, (vec3){at.x, at.y, at.z});
 }
 
+/* Stores the frame that the model's pieces are in. */
+static fh_pawn_model pose_pawn(const fh_renderer *renderer, const fh_pawn *pawn, uint32_t color,
+                               double seconds, mat4 frame) {
+    fh_body_info vehicle;
+    if (fh_find_vehicle_of(pawn, &vehicle)) {
+        fh_quat turn = vehicle.drawn_rotation;
+        place(renderer, vehicle.drawn_position, frame);
+        glm_quat_rotate(frame, (versor){turn.x, turn.y, turn.z, turn.w}, frame);
+        return fh_driver_model_of(pawn, color, vehicle.half_size.y + vehicle.radius);
+    }
+    fh_pawn_model look = fh_pawn_model_of(pawn, color, seconds);
+    place(renderer, pawn->position, frame);
+    glm_rotate_y(frame, glm_rad(pawn->yaw), frame);
+    glm_translate_y(frame, pawn->height / 2);
+    glm_rotate_x(frame, glm_rad(pawn->pitch - look.lean), frame);
+    glm_rotate_z(frame, glm_rad(pawn->roll), frame);
+    glm_translate_y(frame, -pawn->height / 2);
+    return look;
+}
+
 /* With an opacity below 255 only the body is drawn. */
 static void draw_pawn(const fh_renderer *renderer, const fh_picture *picture,
                       const fh_shader *shader, int index, uint8_t most_opacity) {
@@ -175,15 +199,9 @@ static void draw_pawn(const fh_renderer *renderer, const fh_picture *picture,
     if (opacity == 0) {
         return;
     }
-    fh_pawn_model look = fh_pawn_model_of(pawn, color, picture->seconds);
     bool is_far = fh_length(fh_between(picture->camera->eye, pawn->position)) > detail_distance;
     mat4 body;
-    place(renderer, pawn->position, body);
-    glm_rotate_y(body, glm_rad(pawn->yaw), body);
-    glm_translate_y(body, pawn->height / 2);
-    glm_rotate_x(body, glm_rad(pawn->pitch - look.lean), body);
-    glm_rotate_z(body, glm_rad(pawn->roll), body);
-    glm_translate_y(body, -pawn->height / 2);
+    fh_pawn_model look = pose_pawn(renderer, pawn, color, picture->seconds, body);
     for (int i = 0; i < (is_far || opacity < 255 ? 1 : look.count); i++) {
         const fh_piece_of_pawn *piece = &look.pieces[i];
         mat4 model;
@@ -224,16 +242,18 @@ static void draw_silhouette(const fh_renderer *renderer, const fh_picture *pictu
 }
 
 static void draw_shape(const fh_renderer *renderer, const fh_shader *shader,
-                       const fh_debug_shape *shape, uint32_t color) {
+                       const fh_colored_shape *drawn) {
+    const fh_debug_shape *shape = &drawn->shape;
     mat4 model;
     place(renderer, shape->centre, model);
     for (int axis = 0; axis < 3; axis++) {
         store(model[axis], shape->axes[axis], 0);
     }
-    draw_mesh(shader, &renderer->rounded_box, model, shape->half_size, shape->radius, color);
+    draw_mesh(shader, drawn->is_cylinder ? &renderer->cylinder : &renderer->rounded_box, model,
+              shape->half_size, shape->radius, drawn->color);
 }
 
-/* A game's: either those that are opaque, or the others. */
+/* Of bodies, actions and the game: either those that are opaque, or the others. */
 static void draw_shapes(const fh_renderer *renderer, const fh_game_drawing *drawing,
                         fh_shader_kind kind, bool opaque) {
     if (!drawing) {
@@ -244,7 +264,7 @@ static void draw_shapes(const fh_renderer *renderer, const fh_game_drawing *draw
     int end = opaque ? drawing->opaque_count : drawing->shapes.count;
     gl.Enable(GL_CULL_FACE);
     for (int i = opaque ? 0 : drawing->opaque_count; i < end; i++) {
-        draw_shape(renderer, shader, &shapes[i].shape, shapes[i].color);
+        draw_shape(renderer, shader, &shapes[i]);
     }
     gl.Disable(GL_CULL_FACE);
 }
@@ -257,7 +277,7 @@ static void draw_water(const fh_renderer *renderer) {
                                 {water->axes[0], water->axes[1], water->axes[2]},
                                 water->half_size,
                                 water->radius};
-        draw_shape(renderer, shader, &shape, WATER_COLOR);
+        draw_shape(renderer, shader, &(fh_colored_shape){shape, WATER_COLOR});
     }
 }
 

@@ -11,7 +11,7 @@
 typedef struct fh_renderer {
     fh_shader shaders[FH_SHADER_COUNT];
     fh_level_model level;
-    fh_gpu_mesh rounded_box;
+    fh_gpu_mesh rounded_box, cylinder;
     GLuint frame_uniforms, shadow_map, shadow_target;
     int shadow_texels;
 } fh_renderer;

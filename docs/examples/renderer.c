@@ -1,6 +1,7 @@
 /* A renderer of a game's own, which here draws by counting. It loads the level that it is given, or
  * else the showcase, and follows the world while a crate is added to it. */
 #include <foothold/import.h>
+#include <foothold/physics.h>
 #include <foothold/solo.h>
 #include <stdio.h>
 
@@ -22,6 +23,19 @@ static void add_solid(int *mesh, const fh_solid_info *solid) {
             corners[k] = fh_solid_corner(solid, solid->triangles[i].corners[k]);
         }
         add_triangle(mesh, corners, solid->color);
+    }
+}
+
+static void list_bodies(const fh_world *world) {
+    for (fh_body_id id = 1; id <= fh_world_body_slots(world); id++) {
+        fh_body_info body;
+        if (!fh_world_body(world, id, &body)) {
+            continue; /* it is removed, or this client has not been told where it is */
+        }
+        fh_wheel wheels[FH_MAX_WHEELS];
+        int wheel_count = fh_world_wheels(world, id, wheels);
+        (void)printf("body \"%s\" at a height of %.1f m, with %d wheels\n", body.label->name,
+                     fh_metres(body.drawn_position.y), wheel_count);
     }
 }
 
@@ -92,6 +106,7 @@ int main(int argc, char **argv) {
         fh_solo_destroy(solo);
         return 1;
     }
+    list_bodies(fh_solo_world(solo));
     list_the_rest(fh_solo_world(solo));
     renderer self = {0};
     draw(&self, solo);

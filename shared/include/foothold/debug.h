@@ -67,6 +67,9 @@ FH_API void fh_debug_mantle(const fh_debugger *debugger, const fh_debug_draw *dr
 /* What is there but not drawn, within 40 m of a point: volumes, spawns and markers with their
  * names, and the solids that are hidden or switched off. */
 FH_API void fh_debug_volumes(const fh_world *world, fh_point centre, const fh_debug_draw *draw);
+/* The rigid bodies within 40 m: each island in a colour and those asleep in grey, their velocities,
+ * contacts and joints, and a ring on each one that a client predicts. */
+FH_API void fh_debug_bodies(const fh_world *world, fh_point centre, const fh_debug_draw *draw);
 
 /* ---- Settings, for a panel that tunes them ---- */
 

@@ -1,5 +1,6 @@
 #include "client/bot/bot.h"
 #include "client/window/camera.h"
+#include "shared/world/bodies.h"
 #include "tests/support/course.h"
 
 #include <foothold/solo.h>
@@ -9,7 +10,7 @@ static const float frame = 1.0F / 60;
 Test(camera, the_orbit_stays_out_of_walls_wherever_a_bot_goes) {
     fh_solo_def def = fh_solo_defaults();
     fh_solo *solo = fh_solo_create(&def, NULL);
-    const fh_world *world = fh_solo_world(solo);
+    fh_world *world = fh_solo_world(solo);
     fh_pawn_id id = fh_solo_spawn(solo, fh_world_spawn(world, 0).position, 0, NULL);
     fh_bot bot = fh_bot_from(4, 0);
     fh_camera camera = fh_camera_from(FH_CAMERA_ORBIT);
@@ -19,14 +20,19 @@ Test(camera, the_orbit_stays_out_of_walls_wherever_a_bot_goes) {
         cr_assert(fh_solo_pawn(solo, id, &pawn));
         fh_camera_orbit(&camera, 2.3F, 1.5F * fh_sin((float)tick));
         fh_camera_follow(&camera, world, &pawn, frame);
-        /* The showcase's outer walls go on upward unseen, and a camera may pass through those. */
-        if (fabs(fh_metres(camera.eye.x)) < 29.8 && fabs(fh_metres(camera.eye.z)) < 29.8) {
+        /* The walls of the court and the yard go on upward unseen. A camera may pass through those,
+         * and through bodies. */
+        double x = fh_metres(camera.eye.x);
+        fh_world_hide_bodies(world, true);
+        if (fabs(fh_metres(camera.eye.z)) < 29.8 &&
+            (fh_metres(camera.focus.x) < 30 ? fabs(x) < 29.8 : x > 31.2 && x < 74.8)) {
             fh_capsule lens = {fh_point_offset(camera.eye, fh_vec(0, -0.15F, 0)), 0.15F};
             cr_assert_not(fh_world_overlaps(world, lens, FH_ALL_LAYERS), "tick %d", tick);
             cr_assert_not(fh_world_ray(world, camera.focus, fh_between(camera.focus, camera.eye),
                                        FH_ALL_LAYERS, NULL),
                           "tick %d", tick);
         }
+        fh_world_hide_bodies(world, false);
         squeezed += camera.distance < 3;
         fh_input input = fh_bot_play(&bot, &pawn, frame);
         cr_assert(fh_solo_input(solo, id, &input, NULL));

@@ -212,6 +212,50 @@ Test(tuning, saves_a_games_settings_and_then_plays_what_it_saved) {
     fh_playing_finish(&play);
 }
 
+static const char *another_value(const fh_world *world, int index, const fh_setting_info *setting) {
+    const char *first = fh_debug_setting_option(world, index, 0);
+    if (first) {
+        const char *second = fh_debug_setting_option(world, index, 1);
+        return second && strcmp(first, setting->value) == 0 ? second : first;
+    }
+    double value = strtod(setting->value, NULL);
+    if (setting->field->type == FH_FIELD_INT) {
+        return fh_test_format("%.0f", value > setting->field->min ? value - 1 : value + 1);
+    }
+    return fh_test_format("%g", value > setting->field->min
+                                    ? value - (value - setting->field->min) / 4
+                                    : value + 0.25);
+}
+
+Test(tuning, every_setting_can_be_changed_and_saved) {
+    const fh_client_options options = {.level = write_level("", "", "")};
+    fh_playing play;
+    fh_playing_start(&play, options);
+    static fh_setting_info before[FH_MAX_SETTINGS], after[FH_MAX_SETTINGS];
+    int count = 0;
+    for (; fh_debug_setting(play.source->world, count, &before[count]); count++) {
+        tune(&play, before[count].name, another_value(play.source->world, count, &before[count]));
+    }
+    cr_assert_eq(count, fh_settings_block.table.field_count);
+    fh_playing_run(&play, (fh_input){0}, 1, 0.1);
+    for (int i = 0; i < count; i++) {
+        cr_assert(fh_debug_setting(play.source->world, i, &after[i]));
+        /* With no game, there is no curve to choose. */
+        cr_assert(strcmp(after[i].value, before[i].value) != 0 ||
+                      after[i].field->type == FH_FIELD_CURVE,
+                  "%s did not change", after[i].name);
+    }
+    fh_error error;
+    cr_assert(fh_offline_save_settings(play.source, &error), "%s", error.message);
+    fh_playing_finish(&play);
+
+    fh_playing_start(&play, options);
+    for (int i = 0; i < count; i++) {
+        assert_setting(&play, after[i].name, after[i].value);
+    }
+    fh_playing_finish(&play);
+}
+
 Test(tuning, the_built_in_level_has_no_file) {
     fh_playing play;
     fh_playing_start(&play, (fh_client_options){0});

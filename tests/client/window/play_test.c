@@ -1,4 +1,5 @@
 /* The real window, driven by real key events. */
+#include "tests/client/app/garage.h"
 #include "tests/client/window/desktop.h"
 #include "tests/support/program.h"
 #include "tests/support/report.h"
@@ -233,4 +234,59 @@ Test(window, a_scenario_plays_to_its_end_even_if_an_expectation_fails) {
     fh_assert_status(outcome, 0);
     fh_assert_contains(outcome.err, "flying");
     cr_assert_float_eq(fh_test_number(report(), "pawn.x"), 3, 0.01);
+}
+
+Test(window, keys_board_a_car_drive_it_and_leave_it_with_no_correction) {
+    match game = {fh_test_start("foothold-server", "--port", "0", "--level",
+                                fh_test_write("level.json", FH_GARAGE))};
+    game.client = CLIENT(fh_test_await(game.server, "listening on "), "--link", "rtt=200", "--show",
+                         "bodies");
+    (void)fh_desktop_focus(game.client);
+    (void)fh_test_await(game.client, "playing on");
+    (void)fh_desktop_do("sleep", "0.5", "key", "r");
+    (void)fh_test_await(game.client, "mode seated");
+    (void)fh_desktop_do("keydown", "w", "sleep", "1", "keyup", "w", "key", "r");
+    (void)fh_test_await(game.client, "mode falling");
+    (void)finish(game);
+    fh_assert_field(report(), "pawn.x", <, -1);
+    fh_assert_field(report(), "corrections.body_contact", ==, 0);
+    fh_assert_field(report(), "unchecked_rollbacks", ==, 0);
+}
+
+typedef struct screenshot {
+    size_t size;
+    const char *bytes;
+} screenshot;
+
+/* Nothing moves in this level, so it looks the same in every run. */
+static screenshot shoot_floor(const char *rest, const char *flag) {
+    const char *path = fh_test_path("shot.png");
+    const char *level =
+        fh_test_write("level.json", fh_test_format("{\"solids\": [{\"shape\": \"box\", \"size\": "
+                                                   "[50, 1, 50], \"position\": [0, -0.5, 0]}%s}",
+                                                   rest));
+    (void)remove(path);
+    fh_outcome outcome =
+        fh_test_run("foothold-client", "--size", "200x200", "--offline", "--level", level, "--at",
+                    "0,0,0", "--duration", "0.1", "--screenshot", path, flag);
+    fh_assert_status(outcome, 0);
+    screenshot shot = {0};
+    shot.bytes = fh_test_read(path, &shot.size);
+    return shot;
+}
+
+static bool look_alike(screenshot a, screenshot b) {
+    return a.size == b.size && memcmp(a.bytes, b.bytes, a.size) == 0;
+}
+
+Test(window, a_levels_helpers_show_only_in_their_overlay) {
+    const char *helpers = ", {\"shape\": \"box\", \"name\": \"fence\", \"size\": [1, 1, 1], "
+                          "\"position\": [2, 0.5, 2], \"visible\": "
+                          "false}],"
+                          "\"markers\": [{\"name\": \"light\", \"position\": [2, 0, 0]}],"
+                          "\"volumes\": [{\"shape\": \"box\", \"name\": \"goal\", \"size\": [1, 1, "
+                          "1], \"position\": [-2, 0.5, 0]}]";
+    screenshot bare = shoot_floor("]", "--verbose");
+    cr_assert(look_alike(bare, shoot_floor(helpers, "--verbose")));
+    cr_assert_not(look_alike(bare, shoot_floor(helpers, "--show=volumes")));
 }
