@@ -3,7 +3,6 @@
 #include "shared/physics/solve/rigid.h"
 #include "shared/world/bodies.h"
 #include "shared/world/timeline.h"
-#include "tests/support/rig.h"
 
 #include <stdlib.h>
 
@@ -74,6 +73,12 @@ void scene_pile(scene *own, int count, uint64_t seed, const char *more) {
     }
 }
 
+static char *hand_over(void *text, const char *path, size_t *size, fh_error *error) {
+    (void)path, (void)error;
+    *size = strlen(text);
+    return text;
+}
+
 static fh_level *scene_level(const scene *own) {
     const char *lists[SCENE_LISTS];
     for (int i = 0; i < SCENE_LISTS; i++) {
@@ -86,8 +91,10 @@ static fh_level *scene_level(const scene *own) {
                  "%s],\"bodies\":[%s],\"joints\":[%s],\"water\":[%s],\"settings\":{%s}}",
                  lists[SOLIDS], lists[BODIES], lists[JOINTS], lists[WATER], lists[SETTINGS]),
         0);
-    fh_level *level = fh_test_level(text);
-    free(text);
+    fh_error error;
+    fh_level *level =
+        fh_level_parse("scene.json", &(fh_level_source){hand_over, text, own->rules}, &error);
+    cr_assert_not_null(level, "%s", error.message);
     return level;
 }
 
