@@ -2,7 +2,6 @@
 
 #include "shared/collision/region.h"
 #include "shared/level/region.h"
-#include "shared/mover/actions/volumes.h"
 #include "shared/mover/context.h"
 
 /* The cosine of the widest angle at which a move counts as toward a ladder, or away from it. */
@@ -17,6 +16,8 @@
 /* Of a jump off, as shares of `jump_speed`. */
 #define JUMP_OUT 0.8F
 #define JUMP_UP 0.7F
+
+enum { MOST_LOOKS_BACK = 16 };
 
 static const fh_vec3 up = {0, 1, 0};
 
@@ -69,12 +70,10 @@ static float height_left(const fh_region *ladder, fh_capsule pawn) {
     return fh_between(pawn.position, ladder->centre).y + fh_region_reach_along(ladder, up);
 }
 
-/* The next ladder within reach, from `*cursor` on; or NULL. */
-static const fh_region *next_ladder(const fh_step *step, int *cursor) {
+/* The next ladder within the pawn's reach, from `*cursor` on; or NULL. */
+static const fh_region *next_ladder(const fh_step *step, fh_capsule pawn, int *cursor) {
     const fh_cooked *level = step->world->cooked;
-    fh_capsule reach = fh_own_capsule(step);
-    reach.position = fh_point_offset(reach.position, fh_vec(0, -FH_LADDER_REACH, 0));
-    reach.height += FH_LADDER_REACH;
+    const fh_capsule reach = fh_ladder_reach(pawn);
     const fh_box bounds = fh_capsule_bounds(reach);
     while (*cursor < level->action_count) {
         const int index = level->action_volumes[(*cursor)++];
@@ -94,10 +93,13 @@ static bool ray(const fh_step *step, fh_point from, fh_vec3 travel, fh_hit *hit)
     return fh_cast_ray(&level, from, travel, hit);
 }
 
+static fh_probe own_probe(fh_step *step) {
+    const fh_filter filter = fh_own_filter(step, fh_own_layers(step));
+    return fh_probe_begin(step->nearby, &filter, fh_own_capsule(step));
+}
+
 static bool is_at_wall(fh_step *step, fh_vec3 facing) {
-    fh_probe probe =
-        fh_probe_begin(step->nearby, (fh_filter[]){fh_own_filter(step, fh_own_layers(step))},
-                       fh_own_capsule(step));
+    fh_probe probe = own_probe(step);
     fh_hit hit;
     return fh_probe_sweep(&probe, fh_scale(facing, GRIP), &hit) && !fh_is_body(hit.solid) &&
            !fh_step_walkable(step, hit.normal);
@@ -149,14 +151,6 @@ static bool meets_front(fh_step *step, const fh_region *ladder, fh_vec3 facing) 
             height_left(ladder, pawn) > 2 * FH_LADDER_REACH && !has_wall(step, ladder, facing));
 }
 
-static bool has_left_top(const fh_step *step, const fh_region *ladder, fh_vec3 facing) {
-    const fh_capsule pawn = fh_own_capsule(step);
-    const float ticks = fh_max(CATCH_SECONDS / step->world->tick_seconds, 1);
-    return fh_step_has_tag(step, &fh_tag_falling) && step->velocity.y <= 0 &&
-           (float)step->core->unsupported_ticks <= ticks &&
-           fh_between(ladder->centre, pawn.position).y > 0 && is_at_landing(step, ladder, facing);
-}
-
 /* Ladders stay with a game that has taken the mode's name, since it does its own climbing. */
 static bool is_left_to_game(const fh_step *step) {
     const fh_part *mode = fh_part_of(step->rules, &fh_mode_climbing);
@@ -170,28 +164,67 @@ static bool may_take_hold(const fh_step *step) {
            !fh_step_find_order(step, &fh_move_dash) && !fh_step_has_tag(step, &fh_tag_root_motion);
 }
 
+static bool take_hold(fh_step *step, fh_vec3 facing) {
+    if (!fh_step_switch_mode(step, &fh_mode_climbing)) {
+        return false;
+    }
+    fh_step_drop_base(step);
+    fh_step_set_velocity(step, fh_vec(0, 0, 0));
+    fh_step_set_orientation(step, fh_vec(0, fh_yaw_of(facing), 0));
+    return true;
+}
+
+static bool has_just_walked_off(const fh_step *step) {
+    const float ticks = fh_max(CATCH_SECONDS / step->world->tick_seconds, 1);
+    return fh_step_has_tag(step, &fh_tag_falling) && step->velocity.y <= 0 &&
+           (float)step->core->unsupported_ticks <= ticks;
+}
+
+/* Takes hold of a ladder whose top the pawn would reach from `back` behind it, and moves there. */
+static bool catch_top_from(fh_step *step, fh_vec3 move, fh_vec3 back) {
+    fh_capsule pawn = fh_own_capsule(step);
+    pawn.position = fh_point_offset(pawn.position, back);
+    int cursor = 0;
+    for (const fh_region *ladder; (ladder = next_ladder(step, pawn, &cursor));) {
+        const fh_vec3 facing = fh_scale(direction_along(ladder, move), -1);
+        if (!fh_is_zero(facing) && fh_between(ladder->centre, pawn.position).y > 0 &&
+            is_at_landing(step, ladder, facing) && take_hold(step, facing)) {
+            fh_probe probe = own_probe(step);
+            fh_probe_slide(&probe, &(fh_slide){FH_SLIDE_FREE, back});
+            fh_step_set_position(step, fh_probe_position(&probe));
+            return true;
+        }
+    }
+    return false;
+}
+
+/* It looks back along the tick's travel, which may have taken it right past a thin ladder. */
+static bool catch_top(fh_step *step, fh_vec3 move) {
+    const fh_vec3 back = step->core->warps == step->began_warps
+                             ? fh_flat(fh_between(step->core->position, step->began_at))
+                             : fh_vec(0, 0, 0);
+    const int looks =
+        1 + (int)fh_min(2 * fh_length(back) / fh_own_capsule(step).radius, MOST_LOOKS_BACK);
+    for (int i = 0; i < looks; i++) {
+        if (catch_top_from(step, move, fh_scale(back, (float)i / (float)looks))) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void fh_take_ladder(fh_step *step) {
     const fh_vec3 move = fh_flat(step->intent);
-    if (fh_is_zero(move) || !may_take_hold(step)) {
+    if (fh_is_zero(move) || !may_take_hold(step) ||
+        (has_just_walked_off(step) && catch_top(step, move))) {
         return;
     }
     int cursor = 0;
-    for (const fh_region *ladder; (ladder = next_ladder(step, &cursor));) {
-        fh_vec3 facing = direction_along(ladder, move);
-        if (fh_is_zero(facing)) {
-            continue;
+    for (const fh_region *ladder; (ladder = next_ladder(step, fh_own_capsule(step), &cursor));) {
+        const fh_vec3 facing = direction_along(ladder, move);
+        if (!fh_is_zero(facing) && meets_front(step, ladder, facing) && take_hold(step, facing)) {
+            return;
         }
-        if (has_left_top(step, ladder, fh_scale(facing, -1))) {
-            facing = fh_scale(facing, -1);
-        } else if (!meets_front(step, ladder, facing)) {
-            continue;
-        }
-        if (fh_step_switch_mode(step, &fh_mode_climbing)) {
-            fh_step_drop_base(step);
-            fh_step_set_velocity(step, fh_vec(0, 0, 0));
-            fh_step_set_orientation(step, fh_vec(0, fh_yaw_of(facing), 0));
-        }
-        return;
     }
 }
 
@@ -206,7 +239,7 @@ static const fh_region *held_ladder(const fh_step *step) {
     const fh_capsule pawn = fh_own_capsule(step);
     const fh_region *held = NULL;
     int cursor = 0;
-    for (const fh_region *ladder; (ladder = next_ladder(step, &cursor));) {
+    for (const fh_region *ladder; (ladder = next_ladder(step, pawn, &cursor));) {
         held = !held || height_left(ladder, pawn) > height_left(held, pawn) ? ladder : held;
     }
     return held;

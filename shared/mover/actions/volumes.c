@@ -1,6 +1,7 @@
 #include "shared/mover/actions/volumes.h"
 
 #include "shared/collision/region.h"
+#include "shared/mover/actions/ladder.h"
 #include "shared/mover/context.h"
 
 /* In radii: how far the pawn advances between two looks at a volume. */
@@ -76,11 +77,10 @@ static void add_entry(entry entries[MOST_ENTRIES + 1], int *count, entry added) 
 }
 
 static fh_box bounds_of(const passage *passed) {
-    fh_capsule start = passed->after, lowered = passed->after;
+    const fh_capsule end = fh_ladder_reach(passed->after);
+    fh_capsule start = end;
     start.position = fh_point_offset(start.position, fh_scale(passed->way, -1));
-    lowered.position = fh_point_offset(lowered.position, fh_vec(0, -FH_LADDER_REACH, 0));
-    lowered.height += FH_LADDER_REACH;
-    return fh_box_union(fh_capsule_bounds(start), fh_capsule_bounds(lowered));
+    return fh_box_union(fh_capsule_bounds(start), fh_capsule_bounds(end));
 }
 
 /* A pawn that stays in a volume that opens a door holds the door open. */

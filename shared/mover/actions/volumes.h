@@ -7,9 +7,6 @@
 
 #include <foothold/mover.h>
 
-/* How far below its feet a pawn still reaches a ladder, which lets one end level with its floor. */
-#define FH_LADDER_REACH 0.6F
-
 extern const fh_block fh_checkpoint_block;
 
 /* Returns whether a ladder may be within reach. */

@@ -74,6 +74,24 @@ Test(ladder, walking_off_the_top_takes_hold_and_the_same_key_leads_down) {
     }
 }
 
+Test(ladder, a_fast_pawn_does_not_walk_right_past_the_top_of_a_thin_one) {
+    for (int i = 0; i < 6; i++) {
+        fh_course *course = fh_course_open();
+        course->tick_rate = 20;
+        fh_course_set(course, "max_speed", "12");
+        fh_course_box(course, XYZ(-4, 0, -30), XYZ(4, 6, -2));
+        add_action(course, FH_ACTION_LADDER, XYZ(-0.5, 0, -2), XYZ(0.5, 6, -1.95));
+        fh_course_floor(course);
+        fh_course_start(course, XYZ(0, 6.002, -6 - 0.1 * i), SOUTH);
+        fh_course_head(course, SOUTH);
+        fh_course_await(course, &fh_mode_climbing, 20);
+        fh_course_await(course, &fh_mode_walking, 50);
+        fh_assert_near(course->at.y, 0, 0.01);
+        cr_assert_eq(fh_course_count(course, &fh_event_land), 0);
+        fh_course_close(course);
+    }
+}
+
 Test(ladder, a_jump_from_the_top_passes_over_it) {
     fh_course *course = open_tower(6.4);
     fh_course_floor(course);
