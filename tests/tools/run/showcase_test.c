@@ -7,11 +7,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+static const char showcase[] = FH_TEST_CHECKOUT "/shared/level/showcase.json";
 static const char tour[] = FH_TEST_CHECKOUT "/docs/examples/actions.json";
 
 Test(showcase, it_passes_a_strict_check) {
-    fh_outcome outcome = fh_test_run("foothold", "level", "check",
-                                     FH_TEST_CHECKOUT "/shared/level/showcase.json", "--strict");
+    fh_outcome outcome = fh_test_run("foothold", "level", "check", showcase, "--strict");
     fh_assert_status(outcome, 0);
 }
 
