@@ -216,7 +216,11 @@ static size_t bit_for(fh_point at, trace_mark mark) {
     fh_dvec cell = fh_dscale(fh_dvec_at(at), 1 / CELL);
     const int32_t key[] = {(int32_t)floor(cell.x), (int32_t)floor(cell.y), (int32_t)floor(cell.z),
                            (int32_t)mark};
-    return fh_scramble(fh_hash_bytes(FH_HASH_START, key, sizeof key)) % (8 * sizeof(fh_traced));
+    uint64_t hash = FH_HASH_START;
+    for (int i = 0; i < FH_COUNT(key); i++) {
+        hash = fh_hash_add(hash, (uint32_t)key[i]);
+    }
+    return fh_scramble(hash) % (8 * sizeof(fh_traced));
 }
 
 /* Now and then another place shares the bit, which costs little: a walkway has many to start from.

@@ -88,7 +88,8 @@ static int count_up_to(const fh_list *index, const char *name, int number) {
 static fh_targets search(const fh_list *index, const fh_level_entity *group, const char *name) {
     int first = count_up_to(index, name, group ? group->number : 0);
     int end = count_up_to(index, name, group ? group->number + group->descendants : INT_MAX);
-    return (fh_targets){end > first ? (const fh_target *)index->items + first : NULL, end - first};
+    return end > first ? (fh_targets){(const fh_target *)index->items + first, end - first}
+                       : (fh_targets){0};
 }
 
 fh_targets fh_targets_named(const fh_import *import, const fh_level_entity *from,
