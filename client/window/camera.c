@@ -10,6 +10,8 @@ static const float first_field_of_view = 68, steepest_look = 89, highest_eye = 0
 /* Wider than the near plane, so that no wall is ever clipped by it. */
 static const float eye_radius = 0.2F;
 static const float chase_pause_seconds = 1.5F, chase_rate = 4;
+/* Above a vehicle's roof, as a share of the pawn's height. */
+static const float seated_eye = 0.35F;
 static const float free_speed = 10, free_distance = 10;
 /* A pawn that is further than this from the focus has been teleported. */
 static const float longest_glide = 8;
@@ -174,7 +176,12 @@ static void follow_in_orbit(fh_camera *camera, const fh_world *world, const fh_p
 /* Nothing is eased, so that the middle of the view is exactly where a game's shot goes. */
 static void follow_in_first_person(fh_camera *camera, const fh_pawn *pawn) {
     float height = highest_eye * pawn->height;
-    height = camera->eye_height > 0 ? fh_min(camera->eye_height, height) : height;
+    fh_body_info vehicle;
+    if (camera->eye_height > 0) {
+        height = fh_min(camera->eye_height, height);
+    } else if (fh_find_vehicle_of(pawn, &vehicle)) {
+        height = fh_min(vehicle.half_size.y + vehicle.radius + seated_eye * pawn->height, height);
+    }
     camera->eye = camera->focus = fh_point_offset(pawn->position, fh_vec(0, height, 0));
     camera->distance = camera->cut_radius = 0;
     face(camera, camera->pitch, first_field_of_view);

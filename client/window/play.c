@@ -11,11 +11,16 @@ static const double takeover_seconds = 1.5 * FH_WINDOW_PAUSE_SECONDS;
 /* A window that is blocked cannot tell when a key is released. */
 static const double stale_input_seconds = FH_LATE_INPUT_MS / 1000.0;
 static const float stick_degrees_a_second = 200;
+/* Of its top speed, at which no height could be chosen with a key. */
+static const float drone_climb_share = 0.4F;
 
-static bool floats(const fh_pawn *pawn) {
+static fh_input take_input(fh_controls *controls, const fh_pawn *pawn) {
     fh_body_info vehicle;
-    return pawn->mode == &fh_mode_flying || pawn->mode == &fh_mode_swimming ||
-           (fh_find_vehicle_of(pawn, &vehicle) && fh_is_drone(&vehicle));
+    bool is_in_drone = pawn && fh_find_vehicle_of(pawn, &vehicle) && fh_is_drone(&vehicle);
+    bool floats = pawn && (pawn->mode == &fh_mode_flying || pawn->mode == &fh_mode_swimming);
+    fh_input input = fh_controls_take(controls, floats || is_in_drone);
+    input.move.y *= is_in_drone ? drone_climb_share : 1;
+    return input;
 }
 
 static fh_input read_controls(fh_app *app) {
@@ -24,7 +29,7 @@ static fh_input read_controls(fh_app *app) {
         fh_scale(fh_controls_look(&app->controls), stick_degrees_a_second * (float)source->elapsed);
     fh_camera_orbit(&app->camera, -look.x, -0.6F * look.z);
     fh_camera_fly(&app->camera, fh_controls_flight(&app->controls), (float)source->elapsed);
-    return fh_controls_take(&app->controls, source->pawn_count > 0 && floats(source->pawns));
+    return take_input(&app->controls, source->pawn_count > 0 ? source->pawns : NULL);
 }
 
 /* With no key down, but with what stays of a game's keys. */

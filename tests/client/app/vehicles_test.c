@@ -79,6 +79,18 @@ Test(vehicles, the_camera_swings_in_behind_a_car_and_is_given_back) {
     fh_playing_finish(&play);
 }
 
+Test(vehicles, in_first_person_a_driver_sits_low_enough_to_see_the_bonnet) {
+    fh_playing play;
+    fh_camera camera = fh_camera_from(FH_CAMERA_FIRST);
+    start(&play, NULL);
+    use(&play);
+    follow(&play, &camera, (fh_input){0}, 1);
+    float x = 0, y = 0;
+    cr_assert(fh_camera_project(&camera, fh_point_at(-1.5, 0.9, 0), 1.5F, &x, &y));
+    cr_assert(fabsf(x) < 0.1F && y < 0 && y > -1, "at %g, %g", x, y);
+    fh_playing_finish(&play);
+}
+
 Test(vehicles, a_drone_turns_to_the_camera_which_holds_still) {
     fh_playing play;
     fh_camera camera = fh_camera_from(FH_CAMERA_ORBIT);
