@@ -30,7 +30,7 @@ static void update(fh_session_source *source, double now) {
     source->pawn_count = fh_solo_view(offline->solo, source->pawns, 1);
     source->pawns->name = source->options->name;
     for (fh_event event; fh_solo_next_event(offline->solo, &event);) {
-        fh_client_report_event(source->report, &event, source->pawns);
+        fh_source_take_event(source, &event);
     }
 }
 

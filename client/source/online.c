@@ -32,7 +32,7 @@ void fh_online_read_view(fh_online *online, double now) {
     }
     for (fh_event event; fh_client_next_event(client, &event);) {
         if (event.pawn == status.pawn && source->pawn_count > 0) {
-            fh_client_report_event(source->report, &event, source->pawns);
+            fh_source_take_event(source, &event);
         }
     }
 }

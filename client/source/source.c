@@ -7,6 +7,7 @@
 #include "client/source/reload.h"
 #include "platform/cli/game.h"
 
+#include <foothold/parts.h>
 #include <stdlib.h>
 
 static void watch(void *user, const fh_pawn *pawn, fh_tick_info info) {
@@ -88,10 +89,23 @@ void fh_source_input_block(fh_session_source *source, const fh_block *block, con
     }
 }
 
+void fh_source_take_event(fh_session_source *source, const fh_event *event) {
+    fh_client_report_event(source->report, event, source->pawns);
+    bool is_news = event->certainty == FH_EVENT_FINAL || event->certainty == FH_EVENT_PREDICTED;
+    const fh_volume *volume = is_news && event->type == &fh_event_action && source->level
+                                  ? fh_level_volume(source->level, event->value)
+                                  : NULL;
+    if (volume && volume->action.kind == FH_ACTION_TELEPORT) {
+        source->has_arrived = true;
+        source->arrival_yaw = volume->action.yaw;
+    }
+}
+
 void fh_source_update(fh_session_source *source, const fh_input *input, double now) {
     source->elapsed = fmax(now - source->now, 0);
     source->now = now;
     source->input = *input;
+    source->has_arrived = false;
     if (source->options->bot && source->pawn_count > 0) {
         source->bot.bot.may_press = fh_source_bots_may_press(source);
         source->input =

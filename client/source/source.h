@@ -58,6 +58,8 @@ struct fh_session_source {
     /* The view, which lasts until the next update. */
     const fh_level *level; /* NULL until there is one */
     const fh_world *world; /* also NULL for a replay whose level this build cannot play */
+    bool has_arrived; /* by a teleporter in this update, which turned the player to `arrival_yaw` */
+    float arrival_yaw;
     int pawn_count, pawn_capacity;
     fh_pawn pawns[FH_MAX_PAWNS]; /* the player's first; a replay's may have no state */
 };
@@ -70,6 +72,9 @@ void fh_source_close(fh_session_source *source);
 void fh_source_input_block(fh_session_source *source, const fh_block *block, const void *data);
 /* With --bot, the bot's input replaces the one given. */
 void fh_source_update(fh_session_source *source, const fh_input *input, double now);
+
+/* For a kind to call with each event of the player's own pawn. */
+void fh_source_take_event(fh_session_source *source, const fh_event *event);
 
 /* The first pawn, or the one that it spectates. `source` and the result may be NULL. */
 const fh_pawn *fh_source_followed(const fh_session_source *source);

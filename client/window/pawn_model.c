@@ -33,6 +33,11 @@ static fh_vec3 hand_place(const fh_pawn *pawn, float side, float swing) {
         float height = pawn->height * (1.05F - 0.8F * fh_min(mantle.progress * 1.4F, 1));
         return fh_vec(side * radius, height, -1.35F * radius);
     }
+    if (pawn->mode == &fh_mode_climbing) {
+        /* Hand over hand, once in each metre. */
+        float reach = side * fh_sin(360 * (float)fmod(fh_metres(pawn->position.y), 1));
+        return fh_vec(side * 1.2F * radius, pawn->height * (0.8F + 0.12F * reach), -radius);
+    }
     if (pawn->state && pawn->mode == &fh_mode_falling) {
         return fh_vec(side * 1.55F * radius, pawn->height * 0.72F, 0);
     }

@@ -49,6 +49,9 @@ static void play(fh_app *app, fh_input input) {
     /* Guides leave a gamepad alone, so this switches them off without the server's help. */
     input.gamepad |= app->ignores_guides;
     fh_source_update(app->source, &input, app->now);
+    if (app->source->has_arrived) {
+        fh_camera_orbit(&app->camera, app->source->arrival_yaw - app->camera.yaw, 0);
+    }
 }
 
 void fh_app_play(fh_app *app) {

@@ -290,3 +290,17 @@ Test(window, a_levels_helpers_show_only_in_their_overlay) {
     cr_assert(look_alike(bare, shoot_floor(helpers, "--verbose")));
     cr_assert_not(look_alike(bare, shoot_floor(helpers, "--show=volumes")));
 }
+
+Test(window, a_teleporter_turns_the_view_so_that_a_held_key_leads_on_from_its_marker) {
+    match game = {
+        fh_test_start("foothold-server", "--port", "0", "--level", showcase_from("teleporter"))};
+    game.client = CLIENT(fh_test_await(game.server, "listening on "), "--link", "rtt=150",
+                         "--camera", "first");
+    (void)fh_desktop_focus(game.client);
+    (void)fh_test_await(game.client, "playing on");
+    (void)fh_desktop_do("sleep", "1", "keydown", "w");
+    (void)fh_test_await(game.client, ": teleport");
+    (void)fh_desktop_do("sleep", "0.4", "keyup", "w");
+    (void)finish(game);
+    fh_assert_field(report(), "pawn.z", <, -1);
+}
