@@ -65,10 +65,11 @@ objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$1)
 
 SHARED_SOURCES := $(call sources_in,shared)
 CLI_SOURCES := $(call sources_in,platform/cli proto/keyfile client/cli)
-SERVER_APP_SOURCES := $(call sources_in,server/host server/app)
+SERVER_APP_SOURCES := $(call sources_in,server/web server/host server/app)
 CLIENT_APP_SOURCES := $(call sources_in,client/source client/window client/app)
+WEB_CLIENT_SOURCES := $(call sources_in,client/web)
 LIBRARY_SOURCES := $(SHARED_SOURCES) \
-    $(filter-out $(CLI_SOURCES) $(SERVER_APP_SOURCES) $(CLIENT_APP_SOURCES), \
+    $(filter-out $(CLI_SOURCES) $(SERVER_APP_SOURCES) $(CLIENT_APP_SOURCES) $(WEB_CLIENT_SOURCES), \
                  $(call sources_in,platform proto server client))
 # The rest of tools/ is libfoothold-test.
 COMMAND_FOLDERS := tools/admin tools/lag tools/level tools/new tools/replay tools/run

@@ -111,11 +111,18 @@ static bool is_place_taken(fh_feel *feel, const fh_client *client, const server_
            fh_geometry_depth(feel->geometry, &pawn, fh_client_local_moment(client)) > CLOSE_ENOUGH;
 }
 
+/* It is then drawn at the local moment, and where that body was at the remote one is not kept. */
+static bool rides_predicted_body(const fh_pawn *pawn) {
+    fh_body_info body;
+    return fh_world_body(pawn->world, fh_body_of_solid(pawn->state->core.base), &body) &&
+           body.predicted;
+}
+
 /* Returns whether the pawn froze. */
 static bool measure(fh_feel *feel, const fh_test_client *bot, int viewer, const fh_pawn *pawn) {
     const fh_server_def *server = &feel->harness->def.server;
     const fh_test_client *other = fh_harness_client_of(feel->harness, pawn->id);
-    if (!other || fh_client_predicts(bot->client, pawn->id)) {
+    if (!other || fh_client_predicts(bot->client, pawn->id) || rides_predicted_body(pawn)) {
         return false;
     }
     fh_moment moment = fh_client_remote_moment(bot->client);
