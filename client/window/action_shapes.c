@@ -72,12 +72,13 @@ static fh_point ground_in(const fh_frame *frame, const upright *box) {
 
 /* ---- Each kind ---- */
 
-/* Against the nearest wall beside or in the volume, or else in its middle. */
+/* Against the nearest wall beside or in the volume, or else in its middle. A wall along a broad
+ * side comes first, or the edge of a modelled ladder would be taken for one. */
 static void place_ladder(const fh_frame *frame, upright *box) {
     fh_point middle = fh_point_offset(box->bottom, fh_scale(box->rise, 0.5F));
     const upright whole = *box;
     float nearest = INFINITY;
-    for (int side = 0; side < 4; side++) {
+    for (int side = 0; side < 4 && !(side == 2 && isfinite(nearest)); side++) {
         fh_vec3 arm = fh_scale(side < 2 ? whole.thin : whole.wide, side % 2 ? -1 : 1);
         fh_vec3 way = fh_unit(arm);
         float back = 0.9F * fh_length(arm), reach = back + fh_length(arm) + 0.5F;

@@ -68,7 +68,7 @@ static const row right_rows[] = {
     {ALWAYS, "guides", {KEY(4)}, "4"},
     {ALWAYS, "mantle check", {KEY(5)}, "5"},
     {ALWAYS, "navigation mesh", {KEY(6)}, "6"},
-    {ALWAYS, "volumes, hidden solids, markers", {KEY(7)}, "7"},
+    {ALWAYS, "volumes and hidden solids", {KEY(7)}, "7"},
     {ALWAYS, "rigid bodies", {KEY(8)}, "8"},
     {ALWAYS, "players", {KEY(9)}, "9"},
     {OFFLINE, "settings", {KEY(0)}, "0", .is_hint = true},
@@ -241,12 +241,12 @@ void fh_help_draw(fh_app *app) {
         (void)lay_out_column(canvas, &all, column, area, pitch);
     }
     (void)fh_canvas_text(
-        canvas, panel.x + 26, panel.y + height - 26, (fh_text_style){13, FH_GREY},
+        canvas, panel.x + 26, panel.y + height - 26,
+        (fh_text_style){13, FH_GREY, .most_width = width - 40},
         game_takes_the_gamepad(&app->controls.game)
-            ? "Gamepad: the sticks move and look. Where the game has no use for them, A jumps, X "
-              "dashes, B crouches, RT uses, Y changes camera."
-            : "Gamepad: the sticks move and look, A jumps, X dashes, B crouches, RT uses, Y "
-              "changes camera.");
+            ? "Gamepad, unless the game has the button: A jumps, X dashes, B crouches, RT uses, Y "
+              "changes camera."
+            : "Gamepad: A jumps, X dashes, B crouches, RT uses, Y changes camera.");
 }
 
 /* Returns the width. */
