@@ -79,3 +79,10 @@ Test(actions, a_lift_that_is_stood_on_leads_out_of_a_pit) {
                           "'name':'lift'")),
         "");
 }
+
+Test(actions, bodies_are_left_out_and_the_report_says_so) {
+    const cJSON *report = fh_explored(LEVEL(
+        PIT_CORRIDOR, "'bodies':[" BOX_WITH("0.2,0.2,0.2", "-0.85,0.1,0.45", "'mass':5") "]"));
+    fh_assert_findings(report, "trap");
+    fh_assert_field(report, "coverage.bodies_skipped", ==, 1);
+}

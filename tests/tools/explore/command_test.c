@@ -24,6 +24,7 @@ Test(explore_command, findings_fail_a_strict_check_and_reach_the_page_and_the_fo
     fh_assert_contains(html, "class=\"cells reachable\" d=\"M");
     fh_assert_contains(html, "<g class=\"trap\">");
     fh_assert_contains(html, "<g class=\"unreachable\">");
+    fh_assert_contains(html, "--scenario FOLDER/trap-1.json");
     fh_assert_contains(html, "&#60;b&#62;&#38;");
     cr_assert_null(strstr(html, "<b>"));
 }

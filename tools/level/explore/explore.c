@@ -10,7 +10,7 @@
 #define COPIES_STEPS 3e6 /* among those of the other stages */
 #define RANDOM_ROUNDS_STEPS 2.5e6
 #define MARKERS_STEPS 1.5e6
-#define AREAS_STEPS 3e6
+#define AREAS_STEPS 8e6
 
 static void report_progress(void *user, const char *stage, double share) {
     const fh_explore_def *def = user;

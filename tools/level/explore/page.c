@@ -124,10 +124,16 @@ static void write_findings(FILE *out, const page *whole) {
     cJSON_ArrayForEach (json, fh_report_find(whole->report, "findings")) {
         fh_html_row(out, fh_report_string(json, "kind"), fh_report_string(json, "message"));
     }
-    (void)fputs("</table><p class=\"note\">To see how a pawn gets to one, explore with "
-                "<code>--scenarios FOLDER</code>, and then:</p>"
-                "<pre>foothold-client --scenario FOLDER/trap-1.json</pre></div>\n",
-                out);
+    (void)fputs("</table>", out);
+    /* Those with scenarios come first. */
+    if (whole->findings->scenario) {
+        (void)fprintf(out,
+                      "<p class=\"note\">To see how a pawn gets to one, explore with "
+                      "<code>--scenarios FOLDER</code>, and then:</p>"
+                      "<pre>foothold-client --scenario FOLDER/%s-1.json</pre>",
+                      fh_finding_kind_name(whole->findings->kind));
+    }
+    (void)fputs("</div>\n", out);
 }
 
 static void write_page(FILE *out, const void *user) {
