@@ -115,6 +115,14 @@ static void tell_play(writer out) {
             at(out, "mode_ticks.swimming") / at(out, "tick_rate"),
             at(out, "riding_ticks") / at(out, "tick_rate"));
     }
+    if (at(out, "bodies.awake_ticks") > 0) {
+        const double rate = at(out, "tick_rate");
+        begin(out, "Bodies");
+        say(out, "%.0f s awake, %.0f s pushed, %.0f s ridden, %.0f s driven, ",
+            at(out, "bodies.awake_ticks") / rate, at(out, "bodies.pushed_ticks") / rate,
+            at(out, "bodies.ridden_ticks") / rate, at(out, "bodies.driven_ticks") / rate);
+        say_count(out, "bodies.impacts", "impact", "impacts");
+    }
     if (at(out, "chaos.leaves") + at(out, "chaos.stalls") + at(out, "chaos.outages") > 0) {
         begin(out, "Chaos");
         say(out, "%.0f left and joined, %.0f stalled, %.0f cut off", at(out, "chaos.leaves"),

@@ -11,7 +11,7 @@ typedef struct fh_summary_line {
 
 typedef struct fh_summary {
     char verdict[200];
-    fh_summary_line lines[12];
+    fh_summary_line lines[16];
     int line_count;
 } fh_summary;
 
