@@ -7,6 +7,7 @@
 #define RUN_UP_SECONDS 1.0F
 #define LONGEST_FLIGHT_SECONDS 8
 #define SAME_LANDING 2.0F
+#define STRAY 0.25F
 
 static fh_nav_passage passage_of(fh_action_kind kind) {
     switch (kind) {
@@ -33,7 +34,8 @@ static bool works(fh_link_trial *t, fh_nav_link *link) {
         }
         fh_trial_step(t, input);
     }
-    input.move = link->keeps_pushing ? link->heading : fh_vec(0, 0, 0);
+    input.move = link->onward;
+    input.face_yaw = fh_yaw_of(fh_link_facing(link));
     float most = link->passage == FH_NAV_LADDER ? FH_LONGEST_LINK_SECONDS : LONGEST_FLIGHT_SECONDS;
     do {
         fh_trial_step(t, input);
@@ -42,6 +44,22 @@ static bool works(fh_link_trial *t, fh_nav_link *link) {
     link->to = end.at;
     return end.polygon && !fh_is_aloft(&t->pawn) && !t->has_respawned &&
            fh_length(fh_sub(link->to, link->from)) > 1;
+}
+
+/* A walker does not start exactly at `from`, and a flight may only just reach a ledge. */
+static bool is_reliable(fh_link_trial *t, fh_nav_link *link) {
+    if (!works(t, link)) {
+        return false;
+    }
+    const fh_vec3 right = fh_vec(-link->heading.z, 0, link->heading.x);
+    for (int side = -1; side <= 1; side += 2) {
+        fh_nav_link beside = *link;
+        beside.from = fh_add_scaled(link->from, right, (float)side * STRAY);
+        if (!works(t, &beside) || fh_length(fh_sub(beside.to, link->to)) > SAME_LANDING) {
+            return false;
+        }
+    }
+    return true;
 }
 
 /* A pad that throws straight up leads somewhere only if the pawn keeps pushing. */
@@ -54,9 +72,10 @@ static bool try_side(fh_link_trial *t, const fh_volume *volume, fh_vec3 heading,
     fh_nav_point from = fh_graph_nearest(t->mesh->graph, start, fh_vec(RUN_UP, height + 1, RUN_UP));
     fh_nav_link link = {from.at, .heading = heading, .passage = passage_of(volume->action.kind)};
     fh_nav_link pushed = link;
-    pushed.keeps_pushing = true;
-    bool coasts = from.polygon && link.passage != FH_NAV_LADDER && works(t, &link);
-    bool pushes = from.polygon && link.passage != FH_NAV_TELEPORT && works(t, &pushed) &&
+    const fh_vec3 thrown = fh_flat(volume->action.velocity);
+    pushed.onward = fh_length(thrown) > 1 ? fh_unit(thrown) : heading;
+    bool coasts = from.polygon && link.passage != FH_NAV_LADDER && is_reliable(t, &link);
+    bool pushes = from.polygon && link.passage != FH_NAV_TELEPORT && is_reliable(t, &pushed) &&
                   !(coasts && fh_length(fh_sub(pushed.to, link.to)) < SAME_LANDING);
     return (!coasts || fh_list_push(&t->mesh->links, &link, error)) &&
            (!pushes || fh_list_push(&t->mesh->links, &pushed, error));

@@ -95,6 +95,10 @@ static inline bool fh_is_aloft(const fh_pawn *pawn) {
            pawn->mode == &fh_mode_climbing;
 }
 
+static inline fh_vec3 fh_link_facing(const fh_nav_link *link) {
+    return fh_is_zero(link->onward) ? link->heading : link->onward;
+}
+
 /* A swimmer mantles from the surface. Held for a moment, the input to rise shows if it is there. */
 static inline bool fh_is_surfacing(const fh_pawn *pawn, float seconds_held) {
     return pawn->mode == &fh_mode_swimming && (seconds_held < 0.1F || pawn->velocity.y > 0.01F);

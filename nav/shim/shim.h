@@ -54,9 +54,9 @@ typedef struct fh_nav_link {
     fh_vec3 from, to;
     fh_vec3 heading; /* the way to push at `from` */
     fh_nav_passage passage;
-    bool keeps_pushing; /* on a ladder, or after a pad has acted */
-    fh_solid_id door;   /* or lift */
-    bool has_button;    /* at `from`; the door itself is then passed from `via` */
+    fh_vec3 onward;   /* the way to keep pushing on a ladder, or after a pad has acted; or zero */
+    fh_solid_id door; /* or lift */
+    bool has_button;  /* at `from`; the door itself is then passed from `via` */
     fh_vec3 via;
     bool swings_out; /* at the walker, who waits at `standby` meanwhile */
     fh_vec3 standby;

@@ -330,9 +330,9 @@ static void follow(fh_steerer *s) {
     check_progress(s, way);
 }
 
-static void face_along_link(const fh_steerer *s) {
+static void face(const fh_steerer *s, fh_vec3 direction) {
     s->walker->steering.input.face = true;
-    s->walker->steering.input.face_yaw = fh_yaw_of(s->walker->link.heading);
+    s->walker->steering.input.face_yaw = fh_yaw_of(direction);
 }
 
 /* A door that shuts before the walker gets there is given up after a few tries. */
@@ -374,7 +374,7 @@ static void enter_link(const fh_steerer *s) {
         set_back(s);
         return;
     }
-    face_along_link(s);
+    face(s, link->heading);
     bool is_short = fh_dot(fh_sub(link->from, s->at), link->heading) > ON_GOAL / 2;
     if (fabsf(fh_cross(s->velocity, link->heading).y) > MOST_CROSS_SPEED) {
         return;
@@ -397,9 +397,10 @@ static void ride_link(const fh_steerer *s) {
         set_back(s);
         return;
     }
-    face_along_link(s);
-    if (link->keeps_pushing ||
-        (link->passage == FH_NAV_MANTLE && fh_pawn_has_tag(s->pawn, &fh_tag_falling))) {
+    face(s, fh_link_facing(link));
+    if (!fh_is_zero(link->onward)) {
+        fh_walker_push(s, link->onward);
+    } else if (link->passage == FH_NAV_MANTLE && fh_pawn_has_tag(s->pawn, &fh_tag_falling)) {
         fh_walker_push(s, link->heading);
     } else if (link->passage <= FH_NAV_DROP && fh_should_pull_back(s->pawn, link->heading)) {
         fh_walker_push(s, fh_scale(link->heading, -1));
