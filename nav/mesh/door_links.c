@@ -2,6 +2,7 @@
  * when one opens. Baking cannot move a door, so these are found by rays, and not by a pawn. */
 #include "nav/mesh/mesh.h"
 
+#include "shared/collision/region.h"
 #include "shared/level/region.h"
 #include "shared/world/world.h"
 
@@ -85,29 +86,42 @@ static fh_nav_link way_through(const shut_door *shut, fh_nav_point from, fh_vec3
     return link;
 }
 
-/* Stores the links from before it to behind it, in both directions. Returns how many. */
-static int find_ways(const shut_door *shut, fh_nav_link ways[2 * MOST_WAYS]) {
+/* Stores a link in each direction, that far along the door from its middle. Returns how many. */
+static int find_ways_at(const shut_door *shut, float aside, fh_nav_link ways[2]) {
     const fh_navmesh *mesh = shut->mesh;
-    if (2 * shut->half_size.z > THICKEST ||
-        (fh_length(shut->travel) < 2 * mesh->radius && fabsf(shut->door->angle) < LEAST_ANGLE)) {
-        return 0;
-    }
-    const int places = (int)fh_clamp(2 * shut->half_size.x / SPACING, 1, MOST_WAYS);
     const float back = shut->half_size.z + mesh->radius + GAP;
     const fh_vec3 reach = fh_vec(SNAP, shut->half_size.y + mesh->step_height, SNAP);
+    const fh_vec3 middle = fh_add_scaled(shut->foot, shut->along, aside);
+    fh_nav_point a =
+        fh_graph_nearest(mesh->graph, fh_add_scaled(middle, shut->normal, -back), reach);
+    fh_nav_point b =
+        fh_graph_nearest(mesh->graph, fh_add_scaled(middle, shut->normal, back), reach);
+    if (!a.polygon || !b.polygon || fabsf(a.at.y - b.at.y) >= 2 * mesh->step_height ||
+        !is_clear(shut, a.at, b.at)) {
+        return 0;
+    }
+    ways[0] = way_through(shut, a, b.at);
+    ways[1] = way_through(shut, b, a.at);
+    return 2;
+}
+
+static int find_ways(const shut_door *shut, fh_nav_link ways[2 * MOST_WAYS]) {
+    const float half = shut->half_size.x;
+    /* Each leaf of a double door need only make room for half a pawn. */
+    const float least_travel =
+        (shut->door->linked_count > 1 && !*shut->door->target ? 1.0F : 2.0F) * shut->mesh->radius;
+    if (2 * shut->half_size.z > THICKEST ||
+        (fh_length(shut->travel) < least_travel && fabsf(shut->door->angle) < LEAST_ANGLE)) {
+        return 0;
+    }
+    const int places = (int)fh_clamp(2 * half / SPACING, 1, MOST_WAYS);
     int count = 0;
     for (int i = 0; i < places; i++) {
-        float aside = ((2 * (float)i + 1) / (float)places - 1) * shut->half_size.x;
-        fh_vec3 middle = fh_add_scaled(shut->foot, shut->along, aside);
-        fh_nav_point a =
-            fh_graph_nearest(mesh->graph, fh_add_scaled(middle, shut->normal, -back), reach);
-        fh_nav_point b =
-            fh_graph_nearest(mesh->graph, fh_add_scaled(middle, shut->normal, back), reach);
-        if (a.polygon && b.polygon && fabsf(a.at.y - b.at.y) < 2 * mesh->step_height &&
-            is_clear(shut, a.at, b.at)) {
-            ways[count++] = way_through(shut, a, b.at);
-            ways[count++] = way_through(shut, b, a.at);
-        }
+        count += find_ways_at(shut, ((2 * (float)i + 1) / (float)places - 1) * half, ways + count);
+    }
+    /* A narrow leaf is passed where it meets the other. */
+    for (int side = -1; side <= 1 && count == 0 && shut->door->linked_count > 1; side += 2) {
+        count = find_ways_at(shut, (float)side * half, ways);
     }
     return count;
 }
@@ -166,7 +180,8 @@ static bool opens_with(const fh_world *world, fh_solid_id asked, fh_solid_id sol
 
 /* From the ground at something that opens the door, through each way that can be reached from it.
  */
-static bool add_opener(const shut_door *shut, fh_vec3 foot, fh_vec3 reach, fh_error *error) {
+static bool add_opener(const shut_door *shut, fh_vec3 foot, fh_vec3 reach, const fh_region *volume,
+                       fh_error *error) {
     fh_navmesh *mesh = shut->mesh;
     fh_nav_point from = fh_graph_nearest(mesh->graph, foot, reach);
     fh_nav_link ways[2 * MOST_WAYS];
@@ -175,6 +190,14 @@ static bool add_opener(const shut_door *shut, fh_vec3 foot, fh_vec3 reach, fh_er
     bool ok = true;
     for (int i = 0; ok && i < count; i++) {
         fh_nav_link link = ways[i];
+        /* A volume around the door opens it as a touch would, and on both sides. */
+        const fh_capsule at_door = {
+            fh_navmesh_point(mesh, fh_add_scaled(link.from, link.heading, GAP)), mesh->radius,
+            fh_world_settings(shut->world, 0)->height};
+        if (volume && fh_region_touches(volume, at_door)) {
+            ok = fh_list_push(&mesh->links, &link, error);
+            continue;
+        }
         link.from = from.at;
         link.heading = fh_unit(fh_flat(fh_sub(foot, from.at)));
         link.has_button = true;
@@ -196,7 +219,7 @@ static bool add_openers(const shut_door *shut, fh_error *error) {
         if (opens_with(world, solid, shut->solid) && measure(&button, shut->mesh, world, solid) &&
             button.door->opens != FH_OPENS_TRIGGER) {
             ok = add_opener(shut, button.foot, fh_vec(BUTTON_REACH, height + 0.5F, BUTTON_REACH),
-                            error);
+                            NULL, error);
         }
     }
     for (int i = 0; ok && i < world->cooked->volume_count; i++) {
@@ -206,7 +229,8 @@ static bool add_openers(const shut_door *shut, fh_error *error) {
             fh_vec3 reach = fh_region_reach(&volume->region, 0);
             fh_vec3 foot =
                 fh_sub(fh_navmesh_local(shut->mesh, volume->region.centre), fh_vec(0, reach.y, 0));
-            ok = add_opener(shut, foot, fh_add(reach, fh_vec(0, height, 0)), error);
+            ok =
+                add_opener(shut, foot, fh_add(reach, fh_vec(0, height, 0)), &volume->region, error);
         }
     }
     return ok;

@@ -12,6 +12,7 @@
 #define MOST_CROSS_SPEED 1.0F
 #define SQUARE_TO_LEDGE 12 /* degrees */
 #define WRIGGLE_SECONDS 0.25F
+#define HELD_UP 0.2F /* of its speed */
 #define CHECK_SECONDS 0.75F
 #define LEAST_GAIN 0.05F /* of what full speed would cover between two checks */
 
@@ -291,6 +292,21 @@ static void back_off(const fh_steerer *s, fh_vec3 bearing) {
     }
 }
 
+/* The mesh has no bodies. A light one is pushed aside, and one that holds the walker up is climbed.
+ */
+static bool is_held_by_body(const fh_steerer *s, fh_vec3 target) {
+    const fh_pawn *pawn = s->pawn;
+    const fh_vec3 way = fh_unit(fh_flat(fh_sub(target, s->at)));
+    fh_hit hit;
+    return fh_world_body_slots(pawn->world) > 0 && fh_dot(s->velocity, way) < HELD_UP * s->speed &&
+           fh_pawn_has_tag(pawn, &fh_tag_on_ground) &&
+           fh_world_sweep(pawn->world,
+                          (fh_capsule){fh_point_offset(pawn->position, fh_vec(0, UNDERFOOT, 0)),
+                                       0.9F * pawn->radius, pawn->height},
+                          fh_scale(way, pawn->radius), (uint32_t)s->settings->layers, &hit) &&
+           fh_body_of_solid(hit.solid) && hit.normal.y < fh_cos(s->settings->max_slope);
+}
+
 static void follow(fh_steerer *s) {
     fh_walker *walker = s->walker;
     s->spot = fh_route_follow(walker->route, s->nav->mesh.graph, s->at);
@@ -327,6 +343,7 @@ static void follow(fh_steerer *s) {
         steer_freely(s, way);
     }
     (void)dive_toward(s, way->corners[0].at);
+    walker->steering.input.jump = is_held_by_body(s, way->corners[0].at);
     check_progress(s, way);
 }
 

@@ -132,3 +132,31 @@ Test(actions, a_lift_is_ridden) {
     arrive_by(&yard, AT(-6, 0, 5), AT(-3, 6, -8), FH_NAV_LIFT);
     fh_yard_close(&yard);
 }
+
+Test(actions, a_volume_around_a_door_opens_it_from_both_sides) {
+    fh_yard yard = fh_yard_open(WALL(SLIDES "'opens':'trigger'"),
+                                VOLUME("3,3,4", "3,1.5,0", "'type':'open','solid':'door'"));
+    arrive_by(&yard, AT(-6, 0, 5), AT(-3, 0, -8), FH_NAV_DOOR);
+    arrive_by(&yard, AT(8, 0, -5), AT(3, 0, 8), FH_NAV_DOOR);
+    fh_yard_close(&yard);
+}
+
+#define LEAF(x, to) BOX("0.5,3,0.2", x ",1.5,0", ",'name':'door','door':{'to':[" to ",1.5,0]}")
+
+Test(actions, a_narrow_double_door_is_passed_in_the_middle) {
+    fh_yard yard =
+        fh_yard_open(FLOOR BOX("11.5,8,0.4", "-6.25,4,0", "") BOX("11.5,8,0.4", "6.25,4,0", "")
+                         BOX("1,5,0.4", "0,5.5,0", "") LEAF("-0.25", "-0.75") LEAF("0.25", "0.75"),
+                     "'version':2");
+    arrive_by(&yard, AT(-6, 0, 5), AT(-3, 0, -8), FH_NAV_DOOR);
+    fh_yard_close(&yard);
+}
+
+Test(actions, a_heavy_body_is_climbed_over) {
+    fh_yard yard = fh_yard_open(
+        FLOOR, "'version':2,'bodies':[" BOX("20,1,1.5", "0,0.5,0", ",'mass':5000") "]");
+    for (int keys = 0; keys < 2; keys++) {
+        fh_yard_arrive(&yard, AT(0, 0, 5), (fh_nav_goal){AT(1, 0, -5), .eight_way = keys});
+    }
+    fh_yard_close(&yard);
+}
