@@ -138,24 +138,27 @@ static void patch_over_triangle(const fh_surface_triangle *triangle, float margi
 }
 
 /* The box's own corners can never catch on a rim, so they may meet a hidden triangle. One that is
- * on its way to the foot of a ramp meets that ramp. */
-static void patch_of_corners(const fh_surface *surface, const fh_surface_triangle *triangle,
-                             fh_vec3 half, fh_patch *patch) {
+ * on its way to the foot of a ramp meets that ramp. `side` is 1 for those on the centre's side of
+ * the plane, and -1 for those beyond it. */
+static void meet_corners(fh_surface *surface, const fh_surface_triangle *triangle, fh_vec3 half,
+                         float side, float least_gap) {
+    fh_patch patch;
+    patch.normal = fh_scale(triangle->normal, side);
+    patch.count = 0;
     fh_polygon face;
-    fh_face_toward(half, fh_negated(triangle->normal), &face);
-    const bool is_closing = fh_dot(surface->travel, triangle->normal) < 0;
-    patch->normal = triangle->normal;
-    patch->count = 0;
+    fh_face_toward(half, fh_negated(patch.normal), &face);
+    const bool is_closing = fh_dot(surface->travel, patch.normal) < 0;
     for (int i = 0; i < face.count; i++) {
         fh_vec3 corner = face.corners[i];
-        float gap = height_over(triangle, corner);
-        if (gap < surface->margin && gap > -DEEPEST_CORNER &&
+        float gap = side * height_over(triangle, corner);
+        if (gap < surface->margin && gap > least_gap &&
             (fh_is_over_triangle(triangle, corner) ||
              (is_closing && gap > 0 &&
               fh_is_over_triangle(triangle, fh_add(corner, surface->travel))))) {
-            patch->points[patch->count++] = (fh_touch){corner, gap};
+            patch.points[patch.count++] = (fh_touch){corner, gap};
         }
     }
+    add_patch(surface, triangle, &patch);
 }
 
 /* False if some axis parts them by more than the margin. */
@@ -200,9 +203,15 @@ static void meet_triangle(fh_surface *surface, const planes *shown,
     }
     if (patch.count > 0 && !are_hidden(shown, touched, patch.count, patch.normal, FH_SAME_NORMAL)) {
         add_patch(surface, triangle, &patch);
-    } else if (!are_hidden(shown, triangle->corners, 3, triangle->normal, 0.5F)) {
-        patch_of_corners(surface, triangle, half, &patch);
-        add_patch(surface, triangle, &patch);
+    }
+    if (are_hidden(shown, triangle->corners, 3, triangle->normal, 0.5F)) {
+        return;
+    }
+    /* A box that tips over a rim swings its corners at the face, from either side. */
+    const bool is_clear = patch.count == 0 || fh_patch_gap(&patch) > -FH_SEAM_HEIGHT;
+    meet_corners(surface, triangle, half, 1, is_clear ? -FH_SEAM_HEIGHT : -DEEPEST_CORNER);
+    if (is_clear && plane_gap(triangle, half) < 0) {
+        meet_corners(surface, triangle, half, -1, FH_SEAM_HEIGHT);
     }
 }
 
@@ -221,7 +230,11 @@ static bool measure(fh_surface_triangle *triangle, fh_vec3 half, float margin) {
     for (int i = 0; i < triangle->over.count; i++) {
         least = fh_min(least, height_over(triangle, triangle->over.corners[i]));
     }
-    triangle->is_faced = fh_max(least, face_gap) < gap + SLACK;
+    /* A thin box that lies over a ridge reaches through the plane of the far side, and only its
+     * edges show that it is clear of that side. */
+    triangle->is_faced =
+        fh_max(least, face_gap) < gap + SLACK &&
+        (gap > -FH_SEAM_HEIGHT || widest_edges(triangle, half).gap < gap + FH_FACE_PREFERENCE);
     return true;
 }
 

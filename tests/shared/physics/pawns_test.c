@@ -50,6 +50,25 @@ Test(pawns, a_light_crate_is_pushed_at_a_steady_walk_at_every_rate) {
     }
 }
 
+Test(pawns, a_pawn_that_runs_into_a_crate_shares_its_speed_wherever_in_a_tick_they_meet) {
+    for (int i = 0; i < 25; i++) {
+        scene_floor(&own);
+        add_crate(cube, fh_vec(0, 0.5F, -3 - 0.004F * (float)i), 20);
+        scene_open(&own);
+        scene_pawn *pawn = scene_spawn(&own, fh_vec(0, 0, 0));
+        pawn->input.move = ahead;
+        scene_run(&own, 0.3);
+        float slowest = 6;
+        for (int tick = 0; tick < 30; tick++) {
+            scene_tick(&own);
+            slowest = fh_min(slowest, -scene_view(&own, pawn).velocity.z);
+        }
+        /* By momentum alone it would be 4.8. */
+        expect_between(slowest, 4.3, 6);
+        scene_close(&own);
+    }
+}
+
 Test(pawns, a_heavy_crate_gathers_speed_as_the_force_of_the_push_says) {
     walk_into_crate(100);
     scene_run(&own, 1);
