@@ -16,6 +16,12 @@ enum { MOST_CONTACT_ROUNDS = 12, BUNDLES_A_BLOW = 64 };
 
 /* ---- Planning ---- */
 
+/* The rim of a thin body may not sweep further than it is thick. */
+static float widest_turn(const fh_rigid *rigid) {
+    return fh_clamp(2 * fh_inner_radius(&rigid->shape) / rigid->core_reach, WIDEST_TURN / 4,
+                    WIDEST_TURN);
+}
+
 /* Returns how many of the `left` substeps the pass is to have. */
 static int plan(fh_body_island *island, int left) {
     const float substep = island->substep_seconds;
@@ -23,8 +29,9 @@ static int plan(fh_body_island *island, int left) {
     for (fh_rigid *rigid = island->rigids; rigid < island->rigids + island->rigid_count; rigid++) {
         rigid->top_speed = fh_max(sqrtf(fh_lanes_square(rigid->velocity.linear)), rigid->top_speed);
         rigid->top_spin = fh_max(sqrtf(fh_lanes_square(rigid->velocity.angular)), rigid->top_spin);
-        pace = fh_max(pace, fh_max(rigid->top_speed / LONGEST_TRAVEL,
-                                   rigid->core_reach > 0 ? rigid->top_spin / WIDEST_TURN : 0));
+        pace =
+            fh_max(pace, fh_max(rigid->top_speed / LONGEST_TRAVEL,
+                                rigid->core_reach > 0 ? rigid->top_spin / widest_turn(rigid) : 0));
     }
     const int passes = 1 + fh_round_within(floorf(pace * substep * (float)left), 0, left - 1);
     const int length = (left + passes - 1) / passes;
