@@ -15,9 +15,6 @@
 #include "shared/physics/solve/bundle.h"
 #include "shared/physics/solve/joint.h"
 
-/* Shapes that are this near have a contact, however slow they are. */
-#define FH_CONTACT_MARGIN 0.02F
-
 enum { FH_MAX_ISLAND_RIGIDS = FH_MAX_BODIES + 2 * FH_MAX_ISLAND_PAWNS };
 
 typedef struct fh_island_pawn {

@@ -142,7 +142,7 @@ static fh_rigid *rigid_of_platform(fh_body_island *island, fh_solid_id solid) {
 static void add_manifolds(fh_body_island *island, fh_rigid *rigid) {
     for (int i = 0; i < island->surface.patch_count; i++) {
         fh_surface_patch *found = &island->surface.patches[i];
-        fh_patch_reduce(&found->patch);
+        fh_patch_reduce(&found->patch, island->surface.margin);
         fh_patch_out_of_frame(&found->patch, &rigid->shape);
         rigid->solid_gap = fh_min(rigid->solid_gap, fh_patch_gap(&found->patch));
         fh_rigid *solid = found->moves ? rigid_of_platform(island, found->solid) : &island->still;

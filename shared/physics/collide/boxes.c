@@ -59,7 +59,7 @@ static void meet_at_face(const fh_collider *box, int axis, const seen_box *other
         face.corners[i] = fh_add(other->centre, fh_out_of_frame(&other->shape, face.corners[i]));
     }
     fh_patch_on_face(box->half, axis, sign, &face, margin, patch);
-    fh_patch_reduce(patch);
+    fh_patch_reduce(patch, margin);
     fh_patch_out_of_frame(patch, box);
 }
 

@@ -8,6 +8,9 @@
 
 #include <foothold/math.h>
 
+/* Shapes that are this near have a contact, however slow they are. */
+#define FH_CONTACT_MARGIN 0.02F
+
 typedef struct fh_collider {
     fh_vec3 axes[3];
     fh_vec3 half; /* of the core. A sphere has none, and a capsule only Y. */

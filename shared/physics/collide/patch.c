@@ -85,9 +85,10 @@ void fh_patch_on_face(fh_vec3 half, int axis, float sign, fh_polygon *polygon, f
 }
 
 /* Were the widest four chosen from all, a body could rest on points that are left out, sink onto
- * others, and never be still. */
-static void drop_idle_points(fh_patch *patch) {
-    const float idle = fh_max(fh_patch_gap(patch), 0) + IDLE_GAP;
+ * others, and never be still. But no point is idle that the body is fast enough to reach. */
+static void drop_idle_points(fh_patch *patch, float margin) {
+    const float idle =
+        fh_max(fh_patch_gap(patch), 0) + fh_max(IDLE_GAP, margin - FH_CONTACT_MARGIN - IDLE_GAP);
     while (patch->count > FH_PATCH_POINTS) {
         int furthest = 0;
         for (int i = 1; i < patch->count; i++) {
@@ -106,9 +107,9 @@ static float depth_score(const fh_touch *point) {
 }
 
 /* The deepest, the furthest from that, and the furthest to each side of the line between them. */
-void fh_patch_reduce(fh_patch *patch) {
+void fh_patch_reduce(fh_patch *patch, float margin) {
     if (patch->count > FH_PATCH_POINTS) {
-        drop_idle_points(patch);
+        drop_idle_points(patch, margin);
     }
     if (patch->count <= FH_PATCH_POINTS) {
         return;

@@ -43,7 +43,7 @@ void fh_patch_on_face(fh_vec3 half, int axis, float sign, fh_polygon *polygon, f
 /* Keeps what is no further along `normal` than `limit`. */
 void fh_polygon_clip(fh_polygon *polygon, fh_vec3 normal, float limit);
 
-void fh_patch_reduce(fh_patch *patch);
+void fh_patch_reduce(fh_patch *patch, float margin);
 void fh_patch_out_of_frame(fh_patch *patch, const fh_collider *shape);
 /* Makes the other shape, which is at `offset`, the first. */
 void fh_patch_reverse(fh_patch *patch, fh_vec3 offset);

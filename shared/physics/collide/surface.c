@@ -19,7 +19,7 @@ fh_patch *fh_surface_patch_for(fh_surface *surface, const fh_surface_triangle *t
         bool moves_alike = known->solid == triangle->solid || (!known->moves && !triangle->moves);
         if (moves_alike && fh_dot(known->patch.normal, normal) > FH_SAME_NORMAL) {
             if (known->patch.count > FH_PATCH_ROOM - FH_POLYGON_ROOM) {
-                fh_patch_reduce(&known->patch);
+                fh_patch_reduce(&known->patch, surface->margin);
             }
             return &known->patch;
         }

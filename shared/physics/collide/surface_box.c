@@ -161,54 +161,85 @@ static void meet_corners(fh_surface *surface, const fh_surface_triangle *triangl
     add_patch(surface, triangle, &patch);
 }
 
-/* False if some axis parts them by more than the margin. */
-static bool patch_by_axes(const fh_surface_triangle *triangle, fh_vec3 half, float margin,
-                          fh_patch *patch) {
+static void add_unless_hidden(fh_surface *surface, const planes *shown,
+                              const fh_surface_triangle *triangle, const fh_patch *patch) {
+    fh_vec3 touched[FH_POLYGON_ROOM];
+    for (int i = 0; i < patch->count; i++) {
+        touched[i] = fh_add_scaled(patch->points[i].at, patch->normal, -patch->points[i].gap);
+    }
+    if (patch->count > 0 &&
+        !are_hidden(shown, touched, patch->count, patch->normal, FH_SAME_NORMAL)) {
+        add_patch(surface, triangle, patch);
+    }
+}
+
+/* Two edges cross at one point, about which the box can turn. So where the triangle's side goes on
+ * over either face beside the box's edge, it meets that face too. */
+static void meet_edges(fh_surface *surface, const planes *shown,
+                       const fh_surface_triangle *triangle, fh_vec3 half, const parting *edges) {
+    const fh_line own = fh_edge_toward(half, edges->axis, edges->toward),
+                  side = fh_side_line(triangle, edges->side);
+    const fh_vec3 crossing = fh_line_at(&own, fh_lines_nearest(&own, &side));
+    fh_patch patch;
+    patch.normal = fh_negated(edges->toward);
+    patch.points[0] = (fh_touch){crossing, edges->gap};
+    patch.count = 1;
+    add_unless_hidden(surface, shown, triangle, &patch);
+    for (int i = 1; i <= 2; i++) {
+        const int axis = (edges->axis + i) % 3;
+        fh_polygon rim = {2, {side.from, fh_line_at(&side, 1)}};
+        fh_patch_on_face(half, axis, fh_component(edges->toward, axis) > 0 ? 1.0F : -1.0F, &rim,
+                         surface->margin, &patch);
+        int kept = 0;
+        for (int j = 0; j < patch.count; j++) {
+            patch.points[kept] = patch.points[j];
+            kept += patch.points[j].gap > 0 &&
+                    fh_length(fh_sub(patch.points[j].at, crossing)) > surface->margin;
+        }
+        patch.count = kept;
+        add_unless_hidden(surface, shown, triangle, &patch);
+    }
+}
+
+/* Returns the gap along the axis that parts them most widely. */
+static float meet_by_axes(fh_surface *surface, const planes *shown,
+                          const fh_surface_triangle *triangle, fh_vec3 half) {
     const parting face = widest_face(triangle, half), edges = widest_edges(triangle, half);
-    const float gap = plane_gap(triangle, half);
+    const float gap = plane_gap(triangle, half), margin = surface->margin;
+    fh_patch patch;
     if (edges.gap > margin) {
-        return false;
+        return edges.gap;
     }
     if (edges.gap > fh_max(gap, face.gap) + FH_FACE_PREFERENCE) {
-        fh_line own = fh_edge_toward(half, edges.axis, edges.toward);
-        fh_line side = fh_side_line(triangle, edges.side);
-        patch->normal = fh_negated(edges.toward);
-        patch->points[0] = (fh_touch){fh_line_at(&own, fh_lines_nearest(&own, &side)), edges.gap};
-        patch->count = 1;
-    } else if (face.gap > gap + SLACK) {
+        meet_edges(surface, shown, triangle, half, &edges);
+        return edges.gap;
+    }
+    if (face.gap > gap + SLACK) {
         fh_polygon polygon = {3,
                               {triangle->corners[0], triangle->corners[1], triangle->corners[2]}};
         fh_patch_on_face(half, face.axis, fh_component(face.toward, face.axis), &polygon, margin,
-                         patch);
+                         &patch);
     } else {
-        patch_over_triangle(triangle, margin, patch);
+        patch_over_triangle(triangle, margin, &patch);
     }
-    return true;
+    add_unless_hidden(surface, shown, triangle, &patch);
+    return fh_max(gap, face.gap);
 }
 
 static void meet_triangle(fh_surface *surface, const planes *shown,
                           const fh_surface_triangle *triangle, fh_vec3 half) {
-    fh_patch patch;
     if (holds_plane(shown, triangle)) {
+        fh_patch patch;
         patch_over_triangle(triangle, surface->margin, &patch);
         add_patch(surface, triangle, &patch);
         return;
     }
-    if (!patch_by_axes(triangle, half, surface->margin, &patch)) {
-        return;
-    }
-    fh_vec3 touched[FH_POLYGON_ROOM];
-    for (int i = 0; i < patch.count; i++) {
-        touched[i] = fh_add_scaled(patch.points[i].at, patch.normal, -patch.points[i].gap);
-    }
-    if (patch.count > 0 && !are_hidden(shown, touched, patch.count, patch.normal, FH_SAME_NORMAL)) {
-        add_patch(surface, triangle, &patch);
-    }
-    if (are_hidden(shown, triangle->corners, 3, triangle->normal, 0.5F)) {
+    const float gap = meet_by_axes(surface, shown, triangle, half);
+    if (gap > surface->margin || are_hidden(shown, triangle->corners, 3, triangle->normal, 0.5F)) {
         return;
     }
     /* A box that tips over a rim swings its corners at the face, from either side. */
-    const bool is_clear = patch.count == 0 || fh_patch_gap(&patch) > -FH_SEAM_HEIGHT;
+    const bool is_clear = gap > -FH_SEAM_HEIGHT;
     meet_corners(surface, triangle, half, 1, is_clear ? -FH_SEAM_HEIGHT : -DEEPEST_CORNER);
     if (is_clear && plane_gap(triangle, half) < 0) {
         meet_corners(surface, triangle, half, -1, FH_SEAM_HEIGHT);

@@ -34,6 +34,7 @@ typedef struct fh_bundle {
     fh_manifold *manifolds[FH_LANES];
     int count, point_count;
     float parting; /* the most speed at which overlap is undone */
+    float give;    /* the overlap past which a point is no spring, but rigid */
     bool rolls;
     bool may_strike; /* some point closes fast enough for an impact */
     fh_lanes inverse_mass_a, inverse_mass_b;

@@ -4,6 +4,8 @@
 #define FASTEST_PARTING 2.0F
 #define SLOWEST_PARTING 0.2F
 #define DEEP_OVERLAP 0.05F
+/* A spring is as stiff as the lighter body needs, so a car could press a crate far into a wall. */
+#define SOLID_GIVE 0.01F
 
 enum { OPEN_BUNDLES = 8 };
 
@@ -237,7 +239,9 @@ int fh_bundles_make(fh_manifold *manifolds, int count, fh_rigid *still, fh_bundl
             bundle->a[lane] = bundle->b[lane] = still;
             bundle->manifolds[lane] = &nothing;
         }
-        bundle->parting = bundle->b[0]->kind == FH_RIGID_SOLID ? FASTEST_PARTING : parting;
+        const bool is_with_solids = bundle->b[0]->kind == FH_RIGID_SOLID;
+        bundle->parting = is_with_solids ? FASTEST_PARTING : parting;
+        bundle->give = is_with_solids ? SOLID_GIVE : FH_MAX_BODY_METRES;
         set_materials(bundle);
         set_rows(bundle);
         for (int lane = bundle->count; lane < FH_LANES; lane++) {

@@ -84,8 +84,9 @@ FH_LANES_INLINE fh_lanes solve_points_once(fh_bundle *bundle, motion *now, const
             const fh_lane_mask overlaps = point->gap <= 0;
             bias = fh_pick(overlaps,
                            fh_greater(point->gap * soft->rate, fh_splat(-bundle->parting)), bias);
-            mass = fh_pick(overlaps, mass * soft->share, mass);
-            kept -= fh_only(overlaps, kept * soft->leak);
+            const fh_lane_mask gives = overlaps & (point->gap > -bundle->give);
+            mass = fh_pick(gives, mass * soft->share, mass);
+            kept -= fh_only(gives, kept * soft->leak);
         } else {
             /* One that has yet to arrive keeps its speed, which its rebound is a share of. */
             const fh_lane_mask bears = kept > 0;

@@ -304,3 +304,53 @@ Test(moving, nothing_catches_on_a_wall_or_a_slope_of_separate_pieces) {
         expect_near(fh_length(scene_velocity(&own, i)), 3 * 9.8 * fh_sin(20), 0.05);
     }
 }
+
+/* Of a box, by how much it is beyond a plane through the origin. */
+static float depth_past(int index, fh_vec3 inward) {
+    const fh_vec3 half = fh_world_body_form(own.world, index + 1)->half_size;
+    const fh_vec3 seen = fh_rotate(fh_quat_inverse(scene_rotation(&own, index)), inward);
+    return fh_dot(scene_position(&own, index), inward) + fabsf(seen.x) * half.x +
+           fabsf(seen.y) * half.y + fabsf(seen.z) * half.z;
+}
+
+Test(moving, a_box_that_lands_on_the_seam_of_a_floor_does_not_sink_in) {
+    fh_random random = fh_random_from(1, 0);
+    scene_floor(&own);
+    scene_box(&own, BODIES, fh_vec(1.4F, 0.3F, 1.4F), fh_vec(0, 0, 0), "");
+    scene_open(&own);
+    float deepest = 0;
+    for (int drop = 0; drop < 50 * fh_test_seeds(4); drop++) {
+        fh_body_state *state = &own.bodies[0].state;
+        *state = (fh_body_state){
+            {fh_point_offset(fh_point_at(0, 1.2, 0), scene_random_vec(&random, 0.6F))},
+            {0, -(3 + drop % 8) * FH_BODY_SPEED_UNITS, 0}};
+        const fh_vec3 axis = fh_unit(fh_add(fh_vec(0, 1, 0), scene_random_vec(&random, 0.05F)));
+        fh_pack_rotation(fh_quat_about(axis, (float)drop * 37), state->pose.rotation);
+        for (int tick = 0; tick < 25; tick++) {
+            scene_tick(&own);
+            deepest = fh_max(deepest, depth_past(0, fh_vec(0, -1, 0)));
+        }
+    }
+    expect_near(deepest, 0, 0.015);
+}
+
+Test(moving, a_heavy_body_does_not_press_a_crate_into_a_wall) {
+    float deepest = 0;
+    for (int i = 0; i < 5 * fh_test_seeds(4); i++) {
+        char keys[64];
+        scene_floor(&own);
+        scene_box(&own, SOLIDS, fh_vec(1, 9, 40), fh_vec(0.5F, 4.5F, 0), "");
+        (void)snprintf(keys, sizeof keys, ",'mass':20,'rotation':[0,%d,0]", 17 * i);
+        scene_box(&own, BODIES, fh_vec(0.8F, 0.8F, 0.8F),
+                  fh_vec(-0.6F - 0.3F * (float)(i % 4), 0.4F, 0), keys);
+        (void)snprintf(keys, sizeof keys, ",'mass':1000,'velocity':[%d,0,%d]", 10 + i % 11, i % 3);
+        scene_box(&own, BODIES, fh_vec(4, 0.6F, 1.8F), fh_vec(-5, 0.6F, 0), keys);
+        scene_open(&own);
+        for (int tick = 0; tick < 45; tick++) {
+            scene_tick(&own);
+            deepest = fh_max(deepest, depth_past(0, fh_vec(1, 0, 0)));
+        }
+        scene_close(&own);
+    }
+    expect_near(deepest, 0, 0.03);
+}
