@@ -91,13 +91,14 @@ void fh_game_frame_draw(fh_app *app, double seconds) {
                       .draw = &draw};
     app->game_drawn_at = seconds;
     app->game_panel = (fh_panel){source->game ? source->game->name : ""};
-    if (source->kind->objects) {
+    if (frame.followed && source->kind->objects) {
         frame.object_count = source->kind->objects(source, app->objects, FH_MAX_OBJECTS);
     }
     fh_game_drawing_begin(&app->drawing, &frame);
     fh_draw_actions(&frame);
     fh_draw_bodies(&app->drawing, &app->camera, &app->wheel_angles);
-    if (source->game && source->game->draw) {
+    /* A game may count on there being a pawn to follow. */
+    if (frame.followed && source->game && source->game->draw) {
         source->game->draw(source->game_state, &frame);
     }
     fh_game_drawing_finish(&app->drawing);

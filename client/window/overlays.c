@@ -53,7 +53,8 @@ static void draw_navigation(fh_app *app, const fh_debug_draw *draw) {
 
 /* What the overlays of the world look around. */
 static fh_point centre_of(const fh_app *app) {
-    return app->camera.is_free ? app->camera.focus : fh_source_followed(app->source)->position;
+    const fh_pawn *followed = fh_source_followed(app->source);
+    return followed && !app->camera.is_free ? followed->position : app->camera.focus;
 }
 
 static void draw_overlay(fh_app *app, fh_overlay overlay, const fh_debug_draw *draw) {
@@ -66,6 +67,8 @@ static void draw_overlay(fh_app *app, fh_overlay overlay, const fh_debug_draw *d
         fh_debug_volumes(source->world, centre_of(app), draw);
     } else if (overlay == FH_OVERLAY_BODIES) {
         fh_debug_bodies(source->world, centre_of(app), draw);
+    } else if (source->pawn_count == 0) {
+        fh_debug_fact(draw, "nothing", FH_GREY, "there is no pawn");
     } else if (playback && playback->is_foreign) {
         fh_debug_fact(draw, "nothing", FH_GREY, "another game or release");
     } else if (overlay == FH_OVERLAY_NET) {

@@ -231,7 +231,8 @@ static void draw_pawns(const fh_renderer *renderer, const fh_picture *picture,
 }
 
 static void draw_silhouette(const fh_renderer *renderer, const fh_picture *picture) {
-    if (picture->drawing && picture->camera->kind == FH_CAMERA_TOP) {
+    if (picture->drawing && picture->source->pawn_count > 0 &&
+        picture->camera->kind == FH_CAMERA_TOP) {
         int followed = (int)(fh_source_followed(picture->source) - picture->source->pawns);
         gl.Enable(GL_CULL_FACE);
         gl.DepthFunc(GL_GREATER);

@@ -84,6 +84,7 @@ const char *fh_route_steer(fh_route *route, const fh_session_source *source, fh_
         steering.input.jump |= input->jump;
         steering.input.dash |= input->dash;
         steering.input.crouch |= input->crouch;
+        steering.input.use |= input->use;
         *input = steering.input;
         return NULL;
     }

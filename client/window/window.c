@@ -91,7 +91,7 @@ static bool draw(fh_app *app, fh_error *error) {
                           .world = source ? source->world : backdrop,
                           .source = source,
                           .sketch = &app->sketch,
-                          .drawing = pawn ? &app->drawing : NULL,
+                          .drawing = source ? &app->drawing : NULL,
                           .seconds = playback ? playback->position / playback->tick_rate
                                               : app->now - app->entered_at};
     if (app->camera.is_free) {
@@ -104,7 +104,7 @@ static bool draw(fh_app *app, fh_error *error) {
     fh_sketch_begin(&app->sketch, &app->camera);
     fh_canvas_begin(&app->labels, &app->display);
     fh_canvas_begin(&app->canvas, &app->display);
-    if (pawn) {
+    if (source) {
         fh_game_frame_draw(app, picture.seconds);
         fh_labels_draw(app);
         fh_route_draw_path(&app->route, &app->sketch);

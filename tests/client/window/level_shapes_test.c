@@ -23,12 +23,12 @@ static char *read_text(void *user, const char *path, size_t *size, fh_error *err
 }
 
 /* On a floor, beside a wall whose face is at x = 5. */
-static void open_level(const char *rest) {
-    const char *text =
-        fh_test_format("{\"version\": 2, \"solids\": [{\"shape\": \"box\", \"size\": [50, 1, 50], "
-                       "\"position\": [0, -0.5, 0]},"
-                       "{\"shape\": \"box\", \"size\": [2, 8, 9], \"position\": [6, 4, 0]}], %s}",
-                       rest);
+static void open_solids_and(const char *solids, const char *rest) {
+    const char *text = fh_test_format(
+        "{\"version\": 2, \"solids\": [{\"shape\": \"box\", \"size\": [50, 1, 50], "
+        "\"position\": [0, -0.5, 0]},"
+        "{\"shape\": \"box\", \"size\": [2, 8, 9], \"position\": [6, 4, 0]}, %s], %s}",
+        solids, rest);
     fh_error error;
     fh_level *level = fh_level_parse("level", &(fh_level_source){read_text, (char *)text}, &error);
     cr_assert_not_null(level, "%s", error.message);
@@ -39,6 +39,10 @@ static void open_level(const char *rest) {
     fh_solo_tick(solo);
     frame.world = fh_solo_world(solo);
     fh_game_drawing_begin(&drawing, &frame);
+}
+
+static void open_level(const char *rest) {
+    open_solids_and("", rest);
 }
 
 static void close_level(void) {
@@ -73,6 +77,16 @@ Test(level_shapes, only_a_volume_that_acts_and_is_visible_is_shown) {
     fh_draw_actions(&frame);
     cr_assert(drawing.shapes.count == 1 && drawing.opaque_count == 0);
     cr_assert_eq(fh_metres(shape_at(0)->shape.centre.z), 3);
+}
+
+Test(level_shapes, a_ladder_lies_on_the_face_of_one_that_is_modelled) {
+    open_solids_and("{\"shape\": \"box\", \"size\": [0.06, 3, 0.8], \"position\": [4.97, 1.5, 0]}",
+                    "\"volumes\": [{\"shape\": \"box\", \"size\": [0.66, 3.2, 1.4], \"position\": "
+                    "[4.97, 1.5, 0], \"action\": {\"type\": \"ladder\"}}]");
+    fh_draw_actions(&frame);
+    for (int rail = 0; rail < 2; rail++) {
+        cr_assert_float_eq(fh_metres(shape_at(rail)->shape.centre.x), 4.88, 0.01);
+    }
 }
 
 Test(level_shapes, a_crate_does_not_move_a_ladder) {

@@ -304,3 +304,25 @@ Test(window, a_teleporter_turns_the_view_so_that_a_held_key_leads_on_from_its_ma
     (void)finish(game);
     fh_assert_field(report(), "pawn.z", <, -1);
 }
+
+Test(window, a_replay_shows_its_bodies_while_nobody_is_playing) {
+    const char *replay = fh_test_path("empty.replay"), *path = fh_test_path("shot.png");
+    const char *level = fh_test_write(
+        "level.json", "{\"version\": 2, \"solids\": [{\"shape\": \"box\", \"size\": [9, 1, 9], "
+                      "\"position\": [0, -0.5, 0]}], \"spawns\": [{\"position\": [4, 0, 4]}],"
+                      "\"bodies\": [{\"shape\": \"box\", \"size\": [2, 2, 2], \"position\": [0, 1, "
+                      "0], \"color\": \"#ff0000\"}]}");
+    fh_assert_status(fh_test_run("foothold-server", "--port", "0", "--level", level, "--record",
+                                 replay, "--duration", "0.2"),
+                     0);
+    fh_outcome outcome = fh_test_run("foothold-client", "--size", "200x200", "--replay", replay,
+                                     "--duration", "0.1", "--screenshot", path);
+    fh_assert_status(outcome, 0);
+    png_image image = {.version = PNG_IMAGE_VERSION};
+    cr_assert(png_image_begin_read_from_file(&image, path) && image.width * image.height == 40000);
+    static uint8_t pixels[200][200][3];
+    image.format = PNG_FORMAT_RGB;
+    cr_assert(png_image_finish_read(&image, NULL, pixels, 0, NULL));
+    const uint8_t *crate = pixels[65][100];
+    cr_assert(crate[0] > 2 * crate[1], "%d, %d, %d is not red", crate[0], crate[1], crate[2]);
+}
