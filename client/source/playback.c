@@ -275,8 +275,8 @@ const fh_replay_mark *fh_playback_seek_mark(fh_playback *playback, int step) {
     const fh_replay_mark *marks = playback->marks.list.items;
     int count = playback->marks.list.count;
     /* While it plays, going back passes over the mark that it has only just left. */
-    double now =
-        playback->position - (step < 0 && !playback->is_paused) * playback->tick_rate / 2.0;
+    bool is_playing = !playback->is_paused && playback->position < playback->length;
+    double now = playback->position - (step < 0 && is_playing) * playback->tick_rate / 2.0;
     for (int i = step > 0 ? 0 : count - 1; i >= 0 && i < count; i += step) {
         double position = (double)(marks[i].tick - playback->first_tick);
         if ((position - now) * step > 0 && fh_mark_concerns(&marks[i], playback->followed)) {

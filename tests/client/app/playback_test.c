@@ -268,8 +268,10 @@ Test(playback, starts_on_the_first_human_and_goes_from_mark_to_mark) {
     cr_assert_str_eq(seen.source->pawns->name, "ada");
     cr_assert_str_eq(go_to_mark(&seen, 1), "jump");
     cr_assert_eq(seen.source->pawns->mode, &fh_mode_falling);
+    fh_playback_toggle_pause(seen.playback);
     fh_playback_seek(seen.playback, 1e9);
-    cr_assert_str_eq(go_to_mark(&seen, -1), "dash");
+    cr_assert_str_eq(go_to_mark(&seen, -1), "dash", "at the end it is not playing");
+    fh_playback_toggle_pause(seen.playback);
 
     fh_playback_cycle_pawn(seen.playback, 1);
     (void)watch(&seen, 0);

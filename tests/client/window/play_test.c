@@ -258,7 +258,7 @@ typedef struct screenshot {
     const char *bytes;
 } screenshot;
 
-/* Nothing moves in this level, so it looks the same in every run. */
+/* Nothing moves in this level, and first person eases nothing, so every run looks the same. */
 static screenshot shoot_floor(const char *rest, const char *flag) {
     const char *path = fh_test_path("shot.png");
     const char *level =
@@ -268,7 +268,7 @@ static screenshot shoot_floor(const char *rest, const char *flag) {
     (void)remove(path);
     fh_outcome outcome =
         fh_test_run("foothold-client", "--size", "200x200", "--offline", "--level", level, "--at",
-                    "0,0,0", "--duration", "0.1", "--screenshot", path, flag);
+                    "0,0,8", "--camera", "first", "--duration", "0.1", "--screenshot", path, flag);
     fh_assert_status(outcome, 0);
     screenshot shot = {0};
     shot.bytes = fh_test_read(path, &shot.size);
