@@ -84,7 +84,7 @@ fh_input fh_steering_input(const fh_script_steering *steering, int index, int ti
     steered.crouch = input.crouch;
     steered.jump = steered.jump || input.jump;
     steered.dash = input.dash;
-    steered.use = input.use;
+    steered.use = steered.use || input.use;
     steered.face_yaw = steered.face ? steered.face_yaw : input.face_yaw;
     steered.face = steered.face || input.face;
     return steered;
