@@ -17,16 +17,28 @@ typedef struct placed {
     fh_vec3 centre, axes[3];
 } placed;
 
-static corner corner_at(const placed *body, float x, float y, float z) {
-    fh_vec3 offset = fh_add_scaled(fh_scale(body->axes[0], x), body->axes[1], y);
-    fh_vec3 at = fh_add(body->centre, fh_add_scaled(offset, body->axes[2], z));
-    const float *low = body->nearby->low, *high = body->nearby->high;
-    return (corner){at, (at.x < low[0] ? 1U : 0) | (at.x > high[0] ? 2U : 0) |
-                            (at.y < low[1] ? 4U : 0) | (at.y > high[1] ? 8U : 0) |
-                            (at.z < low[2] ? 16U : 0) | (at.z > high[2] ? 32U : 0)};
+static inline unsigned beyond_along(const fh_nearby *nearby, int axis, float value) {
+    return ((unsigned)(value < nearby->low[axis]) | (unsigned)(value > nearby->high[axis]) << 1)
+           << 2 * axis;
 }
 
-static void add_triangle(const placed *body, const corner *a, const corner *b, const corner *c) {
+static inline void set_corner(corner *made, const fh_nearby *nearby, fh_vec3 at) {
+    made->at = at;
+    made->beyond = beyond_along(nearby, 0, at.x) | beyond_along(nearby, 1, at.y) |
+                   beyond_along(nearby, 2, at.z);
+}
+
+/* The way from the body's own Y axis to its X and Z. */
+static inline fh_vec3 outward(const placed *body, float x, float z) {
+    return fh_add_scaled(fh_scale(body->axes[0], x), body->axes[2], z);
+}
+
+static inline fh_vec3 on_axis(const placed *body, float y) {
+    return fh_add_scaled(body->centre, body->axes[1], y);
+}
+
+static inline void add_triangle(const placed *body, const corner *a, const corner *b,
+                                const corner *c) {
     if ((a->beyond & b->beyond & c->beyond) == 0) {
         fh_vec3 normal = fh_unit(fh_cross(fh_sub(b->at, a->at), fh_sub(c->at, a->at)));
         if (!fh_is_zero(normal)) {
@@ -40,8 +52,8 @@ static void add_box(const placed *body, fh_vec3 half) {
                                         {2, 6, 7, 3}, {0, 2, 3, 1}, {4, 5, 7, 6}};
     corner corners[8];
     for (unsigned i = 0; i < 8; i++) {
-        corners[i] = corner_at(body, i & 1 ? half.x : -half.x, i & 2 ? half.y : -half.y,
-                               i & 4 ? half.z : -half.z);
+        fh_vec3 out = outward(body, i & 1 ? half.x : -half.x, i & 4 ? half.z : -half.z);
+        set_corner(&corners[i], body->nearby, fh_add(on_axis(body, i & 2 ? half.y : -half.y), out));
     }
     for (int i = 0; i < 6; i++) {
         const uint8_t *face = faces[i];
@@ -138,11 +150,13 @@ static void add_rounded(const placed *body, const fh_primitive *shape) {
     for (int band = 0; band <= 2 * steps; band++) {
         const parallel lower = parallel_at(band, sines, steps, radius, shape->half_size.y);
         const parallel upper = parallel_at(band + 1, sines, steps, radius, shape->half_size.y);
-        if (lower.y > box.middle.y + box.half.y || upper.y < box.middle.y - box.half.y) {
+        if (lower.y == upper.y || lower.y > box.middle.y + box.half.y ||
+            upper.y < box.middle.y - box.half.y) {
             continue;
         }
         const float least = fh_min(lower.width, upper.width) * sines[1 + steps];
         const float most = fh_max(lower.width, upper.width);
+        const fh_vec3 lower_middle = on_axis(body, lower.y), upper_middle = on_axis(body, upper.y);
         corner below[2], above[2]; /* by the meridian's parity */
         int made = -1;
         for (const gore *part = gores; part < gores + gore_count; part++) {
@@ -150,9 +164,11 @@ static void add_rounded(const placed *body, const fh_primitive *shape) {
                 continue;
             }
             for (int i = part->first + (made == part->first); i <= part->first + 1; i++) {
-                const float x = sines[i], z = sines[i + steps];
-                below[i % 2] = corner_at(body, lower.width * x, lower.y, lower.width * z);
-                above[i % 2] = corner_at(body, upper.width * x, upper.y, upper.width * z);
+                const fh_vec3 out = outward(body, sines[i], sines[i + steps]);
+                set_corner(&below[i % 2], body->nearby,
+                           fh_add_scaled(lower_middle, out, lower.width));
+                set_corner(&above[i % 2], body->nearby,
+                           fh_add_scaled(upper_middle, out, upper.width));
             }
             made = part->first + 1;
             add_triangle(body, &below[1 - made % 2], &below[made % 2], &above[made % 2]);
