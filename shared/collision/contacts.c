@@ -28,15 +28,6 @@ static inline bool is_behind(const fh_nearby *nearby, int triangle, const fh_pla
            fh_dot(plane->normal, fh_nearby_corner(nearby, triangle, 2)) <= plane->limit;
 }
 
-static bool is_contact(const fh_nearby *nearby, int triangle) {
-    for (int i = 0; i < nearby->contact_count; i++) {
-        if (nearby->contacts[i].triangle == triangle) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static fh_contact contact_with(const fh_nearby *nearby, int triangle) {
     const fh_batch *batch = fh_nearby_batch(nearby, triangle);
     unsigned lane = (unsigned)triangle % FH_BATCH;
@@ -61,6 +52,38 @@ static float rank_of(const fh_nearby *nearby, int triangle) {
            (fh_nearby_is_on_face(nearby, triangle) ? 0 : EDGE_HANDICAP);
 }
 
+/* A body may be left to overlap the capsule. It is convex, so its plane still hides the rest of it.
+ * But a wall between that plane and the capsule's surface must go on stopping the capsule. Returns
+ * how many of the `open` triangles are left. */
+static int set_aside_body(fh_nearby *nearby, const fh_contact *contact, fh_plane *plane, int open) {
+    plane->limit += contact->gap;
+    uint16_t *touching = nearby->touching;
+    for (int i = open - 1; i >= 0; i--) {
+        uint16_t triangle = touching[i];
+        if (nearby->solids[triangle] == nearby->solids[contact->triangle]) {
+            touching[i] = touching[--open];
+            touching[open] = triangle;
+        }
+    }
+    return open;
+}
+
+static bool is_in_body(const fh_nearby *nearby, const fh_contact *contact) {
+    return contact->gap < -FH_TOUCH && fh_is_body(nearby->solids[contact->triangle]);
+}
+
+static bool is_set_aside(const fh_nearby *nearby, int triangle) {
+    for (int i = 0; i < nearby->contact_count; i++) {
+        const fh_contact *contact = &nearby->contacts[i];
+        if (contact->triangle == triangle ||
+            (is_in_body(nearby, contact) &&
+             nearby->solids[contact->triangle] == nearby->solids[triangle])) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* Takes the nearest of the first `open` touching triangles as a contact. Those that it hides are
  * moved behind the rest, whose number is returned. */
 static int take_contact(fh_nearby *nearby, int open) {
@@ -72,6 +95,9 @@ static int take_contact(fh_nearby *nearby, int open) {
     }
     fh_contact contact = contact_with(nearby, best);
     fh_plane plane = {contact.normal, fh_dot(contact.normal, contact.point) + FLUSH};
+    if (is_in_body(nearby, &contact)) {
+        open = set_aside_body(nearby, &contact, &plane, open);
+    }
     nearby->planes[nearby->contact_count] = plane;
     nearby->contacts[nearby->contact_count++] = contact;
     for (int i = open - 1; i >= 0; i--) {
@@ -105,7 +131,7 @@ float fh_nearby_advance(fh_nearby *nearby, const fh_vec3 *travel) {
     for (int i = 0; i < count; i++) {
         int triangle = nearby->ahead[i];
         float closing = -fh_dot(fh_nearby_away(nearby, triangle), *travel);
-        if (!is_contact(nearby, triangle)) {
+        if (!is_set_aside(nearby, triangle)) {
             share = fh_min(share, fh_max(fh_nearby_gap(nearby, triangle), 0) / closing);
         }
     }

@@ -40,8 +40,7 @@ static void pass_through(fh_step *step, int place) {
     step->nearby->is_gathered = false;
 }
 
-void fh_pass_through_bodies(fh_step *step, float share) {
-    const fh_capsule pawn = fh_own_capsule(step);
+void fh_pass_through_bodies(fh_step *step, fh_capsule pawn, float share) {
     const int first = step->world->scene.platform_count;
     for (int i = step->obstacles->platform_count - 1; i >= first; i--) {
         if (is_around(step->obstacles->platforms[i], share, pawn)) {
@@ -68,7 +67,11 @@ void fh_meet_bodies(fh_step *step) {
         own->obstacles.platform_count -= all->body_count;
         step->obstacles = &own->obstacles;
     } else {
-        fh_pass_through_bodies(step, 0);
+        /* The settings do not hold its size yet, if it is crouched. */
+        const fh_core_state *core = step->core;
+        const fh_capsule pawn = {core->position, (float)core->radius / FH_GRID,
+                                 (float)core->height / FH_GRID};
+        fh_pass_through_bodies(step, fh_clamp_capsule(pawn), 0);
         fh_vec3 knock = fh_unpack_vec(step->external->bodies.knock, FH_SPEED_UNITS);
         step->velocity = fh_limit(fh_add(step->velocity, knock), FH_MAX_SPEED);
     }

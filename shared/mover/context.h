@@ -166,7 +166,7 @@ bool fh_escape(fh_step *step, fh_probe *probe);
 /* Adds those of the external input to the step's scenes, and takes their knock. */
 void fh_meet_bodies(fh_step *step);
 /* For the rest of the tick, the pawn passes through any that has reached its axis at that share. */
-void fh_pass_through_bodies(fh_step *step, float share);
+void fh_pass_through_bodies(fh_step *step, fh_capsule pawn, float share);
 /* Eases the pawn out of those that it passes through. */
 void fh_part_from_bodies(fh_step *step);
 /* After a slide that has `left` of the velocity `wished`: gives back as much as the bodies that

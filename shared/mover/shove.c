@@ -102,7 +102,7 @@ static bool is_near_platform(const fh_step *step) {
 static fh_point advance_solids(fh_step *step, fh_point carried, float share) {
     carried = carry(step, carried, share);
     if (step->scene->body_count > 0) {
-        fh_pass_through_bodies(step, share);
+        fh_pass_through_bodies(step, fh_own_capsule(step), share);
     }
     return carried;
 }

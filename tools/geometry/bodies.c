@@ -137,7 +137,7 @@ static bool lodges_too_long(fh_geometry *geometry, const fh_world *world, fh_paw
 }
 
 static bool has_excuse(const pawn_among_bodies *among, fh_body_id id, const placed_body *body,
-                       const fh_core_state *before, const fh_core_state *after, double depth) {
+                       const fh_core_state *before, const fh_core_state *after) {
     const fh_near_body *given = listed(among->input, id);
     if (before->warps != after->warps || before->age == FH_AGE_NEW) {
         return true;
@@ -149,9 +149,20 @@ static bool has_excuse(const pawn_among_bodies *among, fh_body_id id, const plac
     placed_body start = placed(body->form, &given->poses[0]);
     fh_tilted_capsule began = capsule_of(after);
     began.bottom = fh_dvec_at(before->position);
-    return depth_in(&start, began) > FH_GEOMETRY_TOLERANCE ||
-           is_pinned(among, id, body, capsule_of(after), depth) ||
-           is_overrun(among, id, &start, body, capsule_of(after));
+    if (depth_in(&start, began) > FH_GEOMETRY_TOLERANCE) {
+        return true;
+    }
+    /* The body closes on the pawn first, and then the pawn moves. It may lack room at either end.
+     */
+    const fh_tilted_capsule ends[] = {began, capsule_of(after)};
+    for (int i = 0; i < 2; i++) {
+        double depth = depth_in(body, ends[i]);
+        if (depth > 0 && (is_pinned(among, id, body, ends[i], depth) ||
+                          is_overrun(among, id, &start, body, ends[i]))) {
+            return true;
+        }
+    }
+    return false;
 }
 
 fh_geometry_finding fh_geometry_check_among_bodies(fh_geometry *geometry, const fh_world *world,
@@ -172,8 +183,7 @@ fh_geometry_finding fh_geometry_check_among_bodies(fh_geometry *geometry, const 
         double depth = body.form ? depth_in(&body, capsule) : 0;
         /* A pawn meets a curved body as triangles, which are coarser on a large one. */
         bool is_inside = body.form && depth > FH_GEOMETRY_TOLERANCE + 0.0012 * body.form->radius;
-        bool is_excused =
-            is_inside && has_excuse(&among, id, &body, &before->core, &after->core, depth);
+        bool is_excused = is_inside && has_excuse(&among, id, &body, &before->core, &after->core);
         if (depth > worst.depth || (is_inside && !is_excused)) {
             worst = (fh_geometry_finding){.depth = depth,
                                           .clearing = is_excused,

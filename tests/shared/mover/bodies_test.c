@@ -106,6 +106,20 @@ Test(bodies, a_pawn_that_starts_inside_one_is_eased_out) {
     fh_course_close(course);
 }
 
+Test(bodies, a_crouched_pawn_stays_under_a_low_one) {
+    fh_course *course = on_flat_with(FH_SHAPE_BOX, XYZ(0, 1.75, -3), XYZ(4, 1, 4));
+    course->input.crouch = true;
+    fh_course_head(course, 0);
+    fh_course_run(course, 40);
+    course->input = (fh_input){0};
+    fh_course_run(course, 10);
+    const fh_vec3 at = course->at;
+    fh_course_run(course, 60);
+    assert_vec(course->at, 0, 0.002, at.z, 0.001);
+    fh_assert_near(course->pawn.height, 1.2, 0.001);
+    fh_course_close(course);
+}
+
 Test(bodies, a_pawn_mantles_one_at_rest_and_not_one_that_moves) {
     for (int moves = 0; moves < 2; moves++) {
         fh_course *course = fh_course_open();

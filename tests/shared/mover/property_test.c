@@ -300,7 +300,7 @@ static void add_doorway(fh_course *course, int kind) {
     fh_course_box(course, XYZ(-1, 3, -0.6), XYZ(1, 9, 0.6));
     for (int side = -1; side <= 1; side += 2) {
         fh_course_solid(course, FH_SHAPE_BOX, XYZ(2.5 * side, 4, 0), XYZ(3, 9, 0.4));
-        fh_course_solid(course, FH_SHAPE_BOX, XYZ(4 * side, 4, 0), XYZ(1, 9, 9));
+        fh_course_solid(course, FH_SHAPE_BOX, XYZ(4.5 * side, 4, 0), XYZ(1, 9, 9));
         fh_course_solid(course, FH_SHAPE_BOX, XYZ(0, 4, 4 * side), XYZ(9, 9, 1));
     }
     fh_course_floor(course);
@@ -339,8 +339,11 @@ Test(property, a_door_never_shuts_on_a_player) {
 
 /* These bodies never give way, which is the worst that a solver could do. */
 Test(property, bodies_never_warp_a_player_or_press_it_into_a_solid) {
+    /* In these a wall lies behind the face of a body that is deep in the pawn. */
+    const int pinned[] = {82, 185, 483};
     int ridden = 0;
-    for (int seed = 0; seed < fh_test_seeds(8); seed++) {
+    for (int i = 0; i < FH_COUNT(pinned) + fh_test_seeds(6); i++) {
+        const int seed = i < FH_COUNT(pinned) ? pinned[i] : i - FH_COUNT(pinned);
         chance = fh_random_from((uint64_t)seed, 4);
         fh_course *course = open_clutter(NULL, 0);
         add_bodies(course);
