@@ -84,9 +84,12 @@ static void place_ladder(const fh_frame *frame, upright *box) {
         float back = 0.9F * fh_length(arm), reach = back + fh_length(arm) + 0.5F;
         fh_point from = fh_point_offset(middle, fh_scale(way, -back));
         float share = cast_past_bodies(frame, from, fh_scale(way, reach));
-        if (share > 0 && share * reach - back < nearest) {
-            nearest = share * reach - back;
-            box->bottom = fh_point_offset(whole.bottom, fh_scale(way, nearest - 0.06F));
+        /* Seen from inside the wall, a modelled ladder has a face too. That one comes last. */
+        bool is_buried = fh_world_overlaps(frame->world, (fh_capsule){from, 0.01F}, FH_ALL_LAYERS);
+        float distance = share * reach - back, rank = distance + (is_buried ? 2 * reach : 0);
+        if (share > 0 && rank < nearest) {
+            nearest = rank;
+            box->bottom = fh_point_offset(whole.bottom, fh_scale(way, distance - 0.06F));
             box->wide = side < 2 ? whole.wide : whole.thin;
         }
     }

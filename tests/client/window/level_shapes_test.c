@@ -79,10 +79,10 @@ Test(level_shapes, only_a_volume_that_acts_and_is_visible_is_shown) {
     cr_assert_eq(fh_metres(shape_at(0)->shape.centre.z), 3);
 }
 
-Test(level_shapes, a_ladder_lies_on_the_face_of_one_that_is_modelled) {
+Test(level_shapes, a_ladder_lies_on_the_open_face_of_one_that_is_modelled) {
     open_solids_and("{\"shape\": \"box\", \"size\": [0.06, 3, 0.8], \"position\": [4.97, 1.5, 0]}",
                     "\"volumes\": [{\"shape\": \"box\", \"size\": [0.66, 3.2, 1.4], \"position\": "
-                    "[4.97, 1.5, 0], \"action\": {\"type\": \"ladder\"}}]");
+                    "[4.98, 1.5, 0], \"action\": {\"type\": \"ladder\"}}]");
     fh_draw_actions(&frame);
     for (int rail = 0; rail < 2; rail++) {
         cr_assert_float_eq(fh_metres(shape_at(rail)->shape.centre.x), 4.88, 0.01);
