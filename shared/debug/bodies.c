@@ -4,15 +4,13 @@
 #include "shared/math/quat.h"
 #include "shared/sim/body_contacts.h"
 
-enum { MOST_LABELS = 24 };
-
 static const float sight = 40, label_sight = 6;
 
 typedef struct survey {
     const fh_world *world;
     fh_point centre;
     const fh_debug_draw *draw;
-    int awake, asleep, predicted, islands, labels;
+    int awake, asleep, predicted, islands;
     bool has_island[FH_MAX_BODIES + 1];
 } survey;
 
@@ -30,7 +28,7 @@ static uint32_t color_of(const fh_body_info *body) {
 }
 
 /* The outline is a little larger, so that it does not flicker on the faces. */
-static void draw_body(survey *self, const fh_body_info *body) {
+static void draw_body(const survey *self, const fh_body_info *body) {
     const fh_quat turn = body->drawn_rotation;
     const float margin = 0.01F, box_margin = body->radius > 0 ? 0 : margin;
     const fh_region region = {body->drawn_position,
@@ -47,15 +45,12 @@ static void draw_body(survey *self, const fh_body_info *body) {
                           fabsf(region.axes[2].y) * region.half_size.z + region.radius;
         fh_debug_ring(self->draw, fh_above(region.centre, top + margin), 0.2F, FH_GREEN);
     }
-    if (*body->label->name && self->labels < MOST_LABELS &&
-        is_within(self, region.centre, label_sight)) {
-        fh_debug_label(self->draw, region.centre, color, "%s, %g kg", body->label->name,
-                       (double)body->mass);
-        self->labels++;
-    }
 }
 
+/* Only the nearest that has a name is labelled, since the labels of a stack would hide it. */
 static void draw_bodies(survey *self) {
+    fh_body_info named = {0};
+    float nearest = label_sight;
     for (fh_body_id id = 1; id <= fh_world_body_slots(self->world); id++) {
         fh_body_info body;
         if (!fh_world_body(self->world, id, &body) || !is_within(self, body.position, sight)) {
@@ -68,6 +63,14 @@ static void draw_bodies(survey *self) {
             self->has_island[body.island] = true;
             self->islands++;
         }
+        if (*body.label->name && is_within(self, body.position, nearest)) {
+            nearest = fh_length(fh_between(self->centre, body.position));
+            named = body;
+        }
+    }
+    if (named.label) {
+        fh_debug_label(self->draw, named.drawn_position, color_of(&named), "%s, %g kg",
+                       named.label->name, (double)named.mass);
     }
 }
 
