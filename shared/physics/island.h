@@ -1,7 +1,7 @@
 /* One tick of one island: a pure function of the world, its bodies' states, and its pawns.
  *
  * 1. The states are unpacked.
- * 2. About every 60th of a second, gravity, water and vehicles give their forces.
+ * 2. At least 60 times a second, gravity, water and vehicles give their forces.
  * 3. Those hold for one pass, or for more if something is fast. A pass finds the contacts, guesses
  *    their impulses, and runs substeps, of which there are 480 in a second.
  * 4. The states are packed, and the island sleeps if all of it has been calm for long enough.

@@ -9,7 +9,7 @@
 
 enum { PILES = 3, TICKS = 6 * PILE_RATE, TURN = PILE_RATE / 2, LONGEST_SETTLING = 60 * PILE_RATE };
 
-/* The first is the baseline. Rebuilt, Bullet needs four substeps for a stack of ten to stand. */
+/* The first is the baseline. With no caches, it is substeps that keep a stack standing. */
 static const struct {
     const char *name;
     int substeps;

@@ -30,8 +30,7 @@ typedef struct fh_chassis {
     fh_quat rotation;
     fh_vec3 velocity, angular_velocity;
     float gravity; /* which acts on it already */
-    /* For which the forces will hold: a tick, or an equal part of one that is longer than 1/48 s.
-     */
+    /* For which the forces will hold: a tick, or at under 60 Hz a part of one. */
     float seconds;
     const fh_pawn *driver; /* or NULL */
     /* Zero with no driver. A press is in only one call, so to give an impulse, divide it by

@@ -4,6 +4,7 @@
 
 /* A point with this much more gap than the nearest bears no load yet. */
 #define IDLE_GAP 0.002F
+#define SAME_PLACE 0.0005F
 
 float fh_lines_nearest(const fh_line *a, const fh_line *b) {
     fh_vec3 apart = fh_sub(a->from, b->from);
@@ -84,6 +85,22 @@ void fh_patch_on_face(fh_vec3 half, int axis, float sign, fh_polygon *polygon, f
     }
 }
 
+/* Two triangles give the same points along the side that they share. */
+static void drop_repeated_points(fh_patch *patch) {
+    int kept = 1;
+    for (int i = 1; i < patch->count; i++) {
+        bool is_new = true;
+        for (int j = 0; j < kept; j++) {
+            const fh_vec3 way = fh_sub(patch->points[i].at, patch->points[j].at);
+            is_new &= fh_dot(way, way) > SAME_PLACE * SAME_PLACE ||
+                      patch->points[i].gap < patch->points[j].gap - SAME_PLACE;
+        }
+        patch->points[kept] = patch->points[i];
+        kept += is_new;
+    }
+    patch->count = kept;
+}
+
 /* Were the widest four chosen from all, a body could rest on points that are left out, sink onto
  * others, and never be still. But no point is idle that the body is fast enough to reach. */
 static void drop_idle_points(fh_patch *patch, float margin) {
@@ -109,6 +126,7 @@ static float depth_score(const fh_touch *point) {
 /* The deepest, the furthest from that, and the furthest to each side of the line between them. */
 void fh_patch_reduce(fh_patch *patch, float margin) {
     if (patch->count > FH_PATCH_POINTS) {
+        drop_repeated_points(patch);
         drop_idle_points(patch, margin);
     }
     if (patch->count <= FH_PATCH_POINTS) {

@@ -193,7 +193,7 @@ static void meet_edges(fh_surface *surface, const planes *shown,
         int kept = 0;
         for (int j = 0; j < patch.count; j++) {
             patch.points[kept] = patch.points[j];
-            kept += patch.points[j].gap > 0 &&
+            kept += patch.points[j].gap > fh_min(edges->gap, 0) - FH_SEAM_HEIGHT &&
                     fh_length(fh_sub(patch.points[j].at, crossing)) > surface->margin;
         }
         patch.count = kept;

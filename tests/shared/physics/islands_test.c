@@ -2,7 +2,6 @@
  * that it names. */
 #include "shared/world/bodies.h"
 #include "tests/shared/physics/scene.h"
-#include "tests/support/course.h"
 #include <pthread.h>
 
 static scene own;
@@ -143,7 +142,7 @@ Test(islands, stepping_some_gives_the_same_bits_as_stepping_all) {
     static const int rates[] = {60, 20, 128};
     fh_body_stepper *stepper = fh_body_stepper_create(1, NULL);
     coverage seen = {0};
-    for (int seed = 0; seed < fh_test_seeds(2); seed++) {
+    for (int seed = 0; seed < scene_seeds(2); seed++) {
         own.tick_rate = rates[seed % FH_COUNT(rates)];
         open_yard((uint64_t)seed);
         fh_random random = fh_random_from((uint64_t)seed, 1);
@@ -247,7 +246,7 @@ Test(islands, a_pile_falls_the_same_way_far_from_the_origin) {
 Test(islands, any_state_that_is_in_range_is_safe_to_step) {
     open_yard(3);
     fh_random random = fh_random_from(3, 1);
-    for (int round = 0; round < fh_test_seeds(12); round++) {
+    for (int round = 0; round < scene_seeds(12); round++) {
         for (int i = 0; i < own.count; i++) {
             fh_body_state *state = &own.bodies[i].state;
             static const float spreads[] = {0, 1, 9, 4000};

@@ -1,7 +1,7 @@
 /* Friction, rebounds, seams, speed, and solids that move. */
 #include "shared/world/bodies.h"
 #include "tests/shared/physics/scene.h"
-#include "tests/support/course.h"
+#include "tools/geometry/check.h"
 
 static scene own;
 static const fh_vec3 cube = {1, 1, 1};
@@ -161,7 +161,7 @@ static bool is_in_room(int index) {
 Test(moving, none_of_a_thousand_shots_passes_a_thin_wall) {
     static const int rates[] = {60, 20, 128};
     fh_random random = fh_random_from(1, 0);
-    for (int room = 0; room < fh_test_seeds(4); room++) {
+    for (int room = 0; room < scene_seeds(4); room++) {
         own.tick_rate = rates[room % FH_COUNT(rates)];
         thin_room(room % 2);
         scene_ball(&own, 0.025F, fh_vec(0, 0, 0), ",'restitution':0.9");
@@ -319,7 +319,7 @@ Test(moving, a_box_that_lands_on_the_seam_of_a_floor_does_not_sink_in) {
     scene_box(&own, BODIES, fh_vec(1.4F, 0.3F, 1.4F), fh_vec(0, 0, 0), "");
     scene_open(&own);
     float deepest = 0;
-    for (int drop = 0; drop < 50 * fh_test_seeds(4); drop++) {
+    for (int drop = 0; drop < 50 * scene_seeds(4); drop++) {
         fh_body_state *state = &own.bodies[0].state;
         *state = (fh_body_state){
             {fh_point_offset(fh_point_at(0, 1.2, 0), scene_random_vec(&random, 0.6F))},
@@ -336,7 +336,7 @@ Test(moving, a_box_that_lands_on_the_seam_of_a_floor_does_not_sink_in) {
 
 Test(moving, a_heavy_body_does_not_press_a_crate_into_a_wall) {
     float deepest = 0;
-    for (int i = 0; i < 5 * fh_test_seeds(4); i++) {
+    for (int i = 0; i < 5 * scene_seeds(4); i++) {
         char keys[64];
         scene_floor(&own);
         scene_box(&own, SOLIDS, fh_vec(1, 9, 40), fh_vec(0.5F, 4.5F, 0), "");
@@ -352,5 +352,5 @@ Test(moving, a_heavy_body_does_not_press_a_crate_into_a_wall) {
         }
         scene_close(&own);
     }
-    expect_near(deepest, 0, 0.03);
+    expect_near(deepest, 0, FH_BODY_TOLERANCE);
 }

@@ -1,7 +1,6 @@
 /* Bodies that fall, come to rest and sleep. */
 #include "shared/world/bodies.h"
 #include "tests/shared/physics/scene.h"
-#include "tests/support/course.h"
 
 static scene own;
 static const int rates[] = {20, 30, 50, 60, 128};
@@ -54,7 +53,7 @@ static void stack_ten(int rate, uint64_t seed) {
 }
 
 Test(resting, a_stack_of_ten_sleeps_within_a_second) {
-    for (int i = 0; i < fh_test_seeds(4 * FH_COUNT(rates)); i++) {
+    for (int i = 0; i < scene_seeds(4 * FH_COUNT(rates)); i++) {
         stack_ten(rates[i % FH_COUNT(rates)], (uint64_t)i / FH_COUNT(rates));
         const double seconds = scene_settle(&own, 5);
         cr_expect_leq(seconds, 1, "%.2f s at %d Hz with seed %d", seconds, own.tick_rate,
@@ -64,7 +63,7 @@ Test(resting, a_stack_of_ten_sleeps_within_a_second) {
 }
 
 Test(resting, a_stack_of_ten_that_is_kept_awake_drifts_under_a_centimetre) {
-    for (int i = 0; i < fh_test_seeds(1); i++) {
+    for (int i = 0; i < scene_seeds(1); i++) {
         stack_ten(rates[(i + 3) % FH_COUNT(rates)], (uint64_t)i + 1);
         const fh_vec3 start = scene_position(&own, 9);
         float worst = 0;
@@ -81,7 +80,7 @@ Test(resting, a_stack_of_ten_that_is_kept_awake_drifts_under_a_centimetre) {
 }
 
 Test(resting, a_pile_of_64_sleeps_within_twenty_seconds) {
-    for (uint64_t seed = 1; seed <= (uint64_t)fh_test_seeds(1); seed++) {
+    for (uint64_t seed = 1; seed <= (uint64_t)scene_seeds(1); seed++) {
         scene_pile(&own, 64, seed, "");
         scene_open(&own);
         cr_expect_leq(scene_settle(&own, 20), 20, "with seed %d", (int)seed);
@@ -243,4 +242,28 @@ Test(resting, a_heap_of_bodies_that_start_in_one_place_spreads_gently) {
     expect_between(fastest, 0, 3);
     expect_near(nearest, 1, 0.01);
     cr_expect(fh_body_sleeps(&own.bodies[0].state));
+}
+
+Test(resting, thin_plates_that_are_thrown_onto_ridges_come_to_rest_on_top) {
+    for (int i = -10; i < 10; i++) {
+        scene_add(
+            &own, SOLIDS,
+            "{'shape':'mesh','position':[%d,0,0],'vertices':[-1,-0.1,-30, -1,-0.1,30, 0,0,-30, "
+            "0,0,30, 1,-0.1,-30, 1,-0.1,30],'triangles':[0,1,2, 1,3,2, 2,3,4, 3,5,4]}",
+            2 * i);
+    }
+    scene_box(&own, BODIES, fh_vec(1.6F, 0.06F, 1.1F), fh_vec(0, 0, 0), "");
+    scene_open(&own);
+    fh_random random = fh_random_from(1, 0);
+    for (int i = 0; i < 40; i++) {
+        fh_body_state *state = &own.bodies[0].state;
+        *state = (fh_body_state){{fh_point_at(0, 1.5, 0)}};
+        fh_pack_rotation(fh_quat_about(fh_unit(scene_random_vec(&random, 1)), (float)i * 37),
+                         state->pose.rotation);
+        fh_pack_vec(scene_random_vec(&random, 5), FH_BODY_SPEED_UNITS, INT32_MAX, state->velocity);
+        cr_expect_leq(scene_settle(&own, 8), 8, "throw %d", i);
+        const fh_vec3 at = scene_position(&own, 0);
+        const float ground = -0.1F * fabsf(at.x - 2 * roundf(at.x / 2));
+        cr_expect_gt(at.y - ground, 0.025, "throw %d ends %f over the ground", i, at.y - ground);
+    }
 }

@@ -250,3 +250,8 @@ fh_vec3 scene_random_vec(fh_random *random, float size) {
     const float y = (float)fh_random_between(random, -size, size);
     return fh_vec(x, y, (float)fh_random_between(random, -size, size));
 }
+
+int scene_seeds(int usual) {
+    const char *text = getenv("FH_BODY_SEEDS");
+    return text ? (int)strtol(text, NULL, 10) : usual;
+}

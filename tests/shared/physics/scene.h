@@ -69,6 +69,8 @@ fh_pawn scene_view(const scene *own, const scene_pawn *pawn);
 /* Kinetic and potential, of every body. */
 double scene_energy(const scene *own);
 
+/* How many random scenes a test plays: `usual`, unless FH_BODY_SEEDS gives a number. */
+int scene_seeds(int usual);
 /* Each part is between `-size` and `size`. */
 fh_vec3 scene_random_vec(fh_random *random, float size);
 
