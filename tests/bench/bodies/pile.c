@@ -51,7 +51,7 @@ static void put(fh_shape_def *shape, fh_point floor, double x, double y, double 
 
 static void add_wall(pile *own, int index) {
     static const char *const names[PILE_WALLS] = {"pen_west", "pen_east", "pen_north", "pen_south"};
-    const double away = (index % 2 ? 1 : -1) * (WIDTH + WALL) / 2.0;
+    const double away = (index % 2 ? 0.5 : -0.5) * (WIDTH + WALL);
     fh_solid_def wall = fh_solid_defaults(FH_SHAPE_BOX);
     wall.label.name = names[index];
     put(&wall.shape, own->floor, index < 2 ? away : 0, 1, index < 2 ? 0 : away);

@@ -272,7 +272,7 @@ Test(moving, a_solid_that_crushes_a_body_drives_it_through_neither_floor_nor_wal
                 cr_assert_fail("case %d, tick %d: %d %d", i, tick, is_in_room(0), is_in_room(1));
             }
         }
-        cr_expect_lt(fastest, 3 * speed, "case %d: %f m/s", i, fastest);
+        cr_expect_lt(fastest, 3 * (float)speed, "case %d: %f m/s", i, fastest);
         scene_close(&own);
     }
 }
