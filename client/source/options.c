@@ -66,6 +66,20 @@ static bool parse_overlays(void *custom, const char *text, fh_error *error) {
 static const char one_source[] =
     "choose one of a server's address, --offline, --replay and --scenario";
 
+static const char *find_window_clash(const fh_client_options *options) {
+    if (options->window.has_free_camera && !options->replay) {
+        return "--camera free needs --replay or --scenario; offline, F flies";
+    }
+    if (options->headless && options->replay) {
+        return options->is_scenario
+                   ? "--scenario needs a window; without one, use \"foothold run\""
+                   : "--replay needs a window; without one, use \"foothold replay trace\"";
+    }
+    return options->headless && options->window.screenshot
+               ? "--screenshot needs a window; without a display, run under xvfb-run"
+               : NULL;
+}
+
 static const char *find_clash(const fh_client_options *options) {
     if ((options->address != NULL) + options->offline + (options->replay != NULL) > 1) {
         return one_source;
@@ -90,17 +104,7 @@ static const char *find_clash(const fh_client_options *options) {
         return options->replay ? "a bot cannot play in a replay"
                                : "--seek needs --replay or --scenario";
     }
-    if (options->window.has_free_camera && !options->replay) {
-        return "--camera free needs --replay or --scenario; offline, F flies";
-    }
-    if (options->headless && options->replay) {
-        return options->is_scenario
-                   ? "--scenario needs a window; without one, use \"foothold run\""
-                   : "--replay needs a window; without one, use \"foothold replay trace\"";
-    }
-    return options->headless && options->window.screenshot
-               ? "--screenshot needs a window; without a display, run under xvfb-run"
-               : NULL;
+    return find_window_clash(options);
 }
 
 /* What follows from the flags that were given, or from their absence. */

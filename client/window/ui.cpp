@@ -142,7 +142,8 @@ fh_ui_atlas fh_ui_scale(const char *font_path, float scale) {
     config.PixelSnapH = true;
     config.SizePixels = SDL_floorf(text_size * scale + 0.5F);
     fonts->Clear();
-    if (!fonts->AddFontFromFileTTF(font_path, config.SizePixels, &config) || !fonts->Build()) {
+    if (fonts->AddFontFromFileTTF(font_path, config.SizePixels, &config) == nullptr ||
+        !fonts->Build()) {
         fonts->Clear();
         fonts->AddFontDefault(&config);
     }
