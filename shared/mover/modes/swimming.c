@@ -1,3 +1,4 @@
+#include "shared/mover/context.h"
 #include "shared/mover/modes/modes.h"
 
 static bool is_wet(const fh_step *step, float rise) {
@@ -27,7 +28,7 @@ const fh_mode fh_mode_swimming = {
 
 static bool enters(fh_step *step, const fh_wish *wish) {
     (void)wish;
-    return is_wet(step, 0) &&
+    return step->world->cooked->water_count > 0 && is_wet(step, 0) &&
            (fh_step_has_tag(step, &fh_tag_on_ground) || fh_step_has_tag(step, &fh_tag_falling));
 }
 
