@@ -15,6 +15,6 @@ void fh_passage_destroy(fh_passage *passage);
 /* 0 if there is a way that strays no further than one of `length` could; else a solid in the way.
  */
 fh_solid_id fh_passage_obstacle(fh_passage *passage, const fh_blockers *blockers,
-                                fh_tilted_capsule from, fh_tilted_capsule to, double length);
+                                fh_tilted_capsule from, fh_tilted_capsule end, double length);
 
 #endif

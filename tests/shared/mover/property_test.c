@@ -72,7 +72,7 @@ static void make_lively(fh_solid_def *solid) {
         solid->label.name = "door";
         solid->door = (fh_door_def){FH_OPENS_TRIGGER, .has_pivot = true, .wait = between(0, 1)};
         solid->door.angle = one_in(2) ? between(20, 120) : 0;
-        solid->door.speed = between(1, 6) * (solid->door.angle != 0 ? 30 : 1);
+        solid->door.speed = between(1, 6) * (solid->door.angle != 0 ? 30.0 : 1.0);
         store(solid->door.to, near);
         store(solid->door.pivot, near);
         store(solid->door.axis, one_in(2) ? axis : XYZ(0, 1, 0));
@@ -289,7 +289,7 @@ static void add_doorway(fh_course *course, int kind) {
     const fh_triple places[] = {{0, 4.5, 0}, {0, -1.5, 0}, {2, 1.5, 0}};
     solid->label.name = "door";
     solid->door = (fh_door_def){FH_OPENS_TRIGGER, .wait = between(0, 0.5)};
-    solid->door.speed = between(1, one_in(3) ? 40 : 6) * (kind == 3 ? 30 : 1);
+    solid->door.speed = between(1, one_in(3) ? 40 : 6) * (kind == 3 ? 30.0 : 1.0);
     if (kind == 3) {
         solid->door.angle = 90;
         solid->door.has_pivot = true;

@@ -296,8 +296,8 @@ Test(bodies, a_box_answers_as_the_same_box_does_as_a_solid) {
         }
         for (uint32_t k = 0; k < 2; k++) {
             fh_hit *hit = k ? &other : &one;
-            is_hit[k] = is_ray ? fh_world_ray(world, capsule.position, travel, 2 << k, hit)
-                               : fh_world_sweep(world, capsule, travel, 2 << k, hit);
+            is_hit[k] = is_ray ? fh_world_ray(world, capsule.position, travel, 2U << k, hit)
+                               : fh_world_sweep(world, capsule, travel, 2U << k, hit);
         }
         hits += is_hit[0];
         disputes += is_hit[0] != is_hit[1];
