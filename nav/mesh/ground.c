@@ -100,7 +100,7 @@ uint64_t fh_ground_stamp(const fh_world *world) {
                            pawn->mantle ? pawn->mantle_max_height : 0,
                            pawn->mantle_min_height,
                            pawn->mantle_reach,
-                           pawn->climb_speed > 0};
+                           pawn->climb_speed};
     uint32_t layers = layers_of(world);
     uint64_t stamp = FH_HASH_START;
     for (int i = 0; i < FH_COUNT(shape); i++) {

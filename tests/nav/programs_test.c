@@ -40,6 +40,18 @@ Test(navigate_to, an_unreachable_goal_fails_the_run_unless_a_door_opened_first) 
     fh_assert_status(opened, 0);
 }
 
+Test(navigate_to, a_walker_presses_use_at_a_door) {
+    const char *path =
+        write_json("door.json",
+                   "{'level':{'version':2,'solids':[" GROUND
+                   ",{'shape':'box','size':[16,5,0.4],'position':[0,2.5,0],"
+                   "'door':{'to':[0,7.5,0],'opens':'use'}}]},'ticks':360,'pawns':[{'position':[0,0,"
+                   "5],'script':["
+                   "{'tick':0,'navigate_to':[0,0,-5]},{'tick':360,'expect':{'near':[0,0,-5]}}]}]}");
+    fh_outcome outcome = fh_test_run("foothold", "run", path);
+    fh_assert_status(outcome, 0);
+}
+
 Test(navigate_to, a_direction_takes_the_pawn_back_and_mistakes_are_named) {
     fh_outcome outcome =
         fh_test_run("foothold", "run",

@@ -15,7 +15,8 @@ Test(findings, a_ledge_that_can_only_be_fallen_from_is_a_trap) {
     const cJSON *report = fh_explored("{" SPAWN ",'settings':{'dash_time':0},'solids':[" DECK
                                       "," BOX("1.5,1,1.5", "4,-5.5,0") "],'kill_y':-7}");
     fh_assert_findings(report, "trap");
-    fh_assert_contains(fh_test_keep(cJSON_Print(report)), "no way out but to fall out");
+    const char *text = fh_test_keep(cJSON_Print(report));
+    fh_assert_contains(text, "no way out but to fall out");
 }
 
 #define BALCONY "'solids':[" CLIFF_CORRIDOR "],'spawns':[{'position':[6,5,0]}]"

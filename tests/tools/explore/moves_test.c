@@ -53,5 +53,6 @@ Test(moves, a_games_own_button_is_pressed) {
     /* The leap clears the wall, but works only on the near side. */
     const cJSON *report = fh_explored_with(level, "--game", FH_TEST_GAME("leap"));
     fh_assert_findings(report, "trap");
-    fh_assert_contains(fh_test_keep(cJSON_Print(report)), "buttons.leap");
+    const char *text = fh_test_keep(cJSON_Print(report));
+    fh_assert_contains(text, "buttons.leap");
 }

@@ -162,10 +162,10 @@ bool fh_areas_find(fh_areas *areas, const fh_level_search *search, fh_error *err
     const fh_graph *graph = &search->graph;
     size_t room = (size_t)graph->nodes.count + 1;
     fh_areas_free(areas);
-    *areas = (fh_areas){.main = -1,
-                        .of_node = calloc(room, sizeof(int)),
-                        .nodes = calloc(room, sizeof(int)),
-                        .node_count = graph->nodes.count};
+    areas->main = -1;
+    areas->of_node = calloc(room, sizeof(int));
+    areas->nodes = calloc(room, sizeof(int));
+    areas->node_count = graph->nodes.count;
     if (!areas->of_node || !areas->nodes || !number_nodes(areas, graph) ||
         !(areas->items = calloc((size_t)areas->count + 1, sizeof *areas->items))) {
         return fh_fail_memory(error);

@@ -108,7 +108,8 @@ fh_attempt fh_choose_leap(fh_level_search *search, const fh_graph_node *node, in
 /* Any jumps, dashes, crouching and buttons. */
 static void add_presses(fh_level_search *search, fh_attempt *attempt) {
     if (chance(search, 0.75F)) {
-        attempt->jump_at = chance(search, 0.4F) ? FH_JUMP_AT_EDGE : draw_ticks(search, 0.5F);
+        attempt->jump_at =
+            (int16_t)(chance(search, 0.4F) ? FH_JUMP_AT_EDGE : draw_ticks(search, 0.5F));
     }
     if (chance(search, 0.4F)) {
         add_dashes(search, attempt);
@@ -117,7 +118,7 @@ static void add_presses(fh_level_search *search, fh_attempt *attempt) {
     if (search->runner.button_count > 0 && chance(search, 0.5F)) {
         attempt->button =
             (uint8_t)(1 + fh_random_below(&search->random, search->runner.button_count));
-        attempt->button_at = chance(search, 0.5F) ? 1 : draw_ticks(search, 0.7F);
+        attempt->button_at = (int16_t)(chance(search, 0.5F) ? 1 : draw_ticks(search, 0.7F));
     }
 }
 
@@ -178,7 +179,8 @@ bool fh_choose_boarding(fh_level_search *search, const fh_graph_node *node, fh_a
     }
     attempt->uses = fh_world_form(runner->world, range->solid, NULL)->door != NULL;
     if (chance(search, 0.6F)) {
-        attempt->jump_at = chance(search, 0.5F) ? FH_JUMP_AT_EDGE : draw_ticks(search, 0.3F);
+        attempt->jump_at =
+            (int16_t)(chance(search, 0.5F) ? FH_JUMP_AT_EDGE : draw_ticks(search, 0.3F));
     }
     return true;
 }

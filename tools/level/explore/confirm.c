@@ -44,7 +44,8 @@ static void aim_for(fh_level_search *search, const fh_marker_goal *goal) {
     int count = find_nearest(&search->graph, goal->position, nearest);
     search->runner.steps += (uint64_t)search->graph.nodes.count / NODES_A_STEP;
     const int attempts = (int)ceilf((float)count * ATTEMPTS_AT_A_MARKER * search->effort);
-    for (int i = 0; i < attempts && !goal->is_reached && fh_search_may_go_on(search); i++) {
+    for (int i = 0; count > 0 && i < attempts && !goal->is_reached && fh_search_may_go_on(search);
+         i++) {
         int node = nearest[i % count].node;
         (void)fh_search_try(
             search, node,
