@@ -4,6 +4,7 @@
 #include "proto/replay/objects.h"
 #include "proto/replay/reader.h"
 #include "shared/base/report.h"
+#include "shared/mover/actions/seat.h"
 #include "shared/mover/placement.h"
 #include "shared/schema/table.h"
 #include "shared/sim/impact.h"
@@ -146,6 +147,15 @@ static bool take_bodies(fh_replay_player *player, const fh_replay_tick *recorded
         /* Islands are not recorded, so one that was stepped is its own. */
         body->island =
             was && fh_body_sleeps(&was->state) && fh_body_sleeps(&body->state) ? 0 : body->id;
+    }
+    for (int i = 0; i < player->frame.pawn_count; i++) {
+        const played_pawn *pawn = &player->played[i];
+        fh_vehicle_controls unused;
+        fh_physics_body *driven =
+            fh_body_set_find(set, fh_state_driving(player->world, &pawn->after, &unused));
+        if (driven) {
+            driven->driver = pawn->id;
+        }
     }
     fh_body_set_show_only(set, player->world);
     return true;

@@ -120,3 +120,25 @@ Test(body_checks, a_replay_of_a_faulty_step_names_the_body) {
     cr_assert_not(fh_replay_verify(record(true, &last), NULL, (fh_logger){0}, &error));
     fh_assert_contains(error.message, "tick 151, body 1: body.position.x differs");
 }
+
+Test(body_checks, a_replay_shows_who_drives) {
+    const char *path = fh_test_path("match.replay");
+    fh_rig *rig = fh_rig_hosting(
+        FH_YARD("{\"shape\": \"box\", \"position\": [0, 0.5, -2], \"drive\": \"drone\"}", ""));
+    fh_recording *recording = fh_recording_create(rig->server, path, (fh_logger){0}, NULL);
+    fh_seat *seat = fh_rig_join(rig, "lan");
+    fh_pawn_id pawn = fh_seat_pawn(seat);
+    seat->input.use = true;
+    fh_rig_run(rig, 0.5);
+    fh_rig_destroy(rig);
+    fh_recording_destroy(recording);
+
+    fh_replay_player *player = fh_replay_player_create(path, NULL, NULL);
+    cr_assert(player);
+    fh_body_info drone = {0};
+    for (const fh_replay_frame *frame; (frame = fh_replay_player_next(player, NULL));) {
+        cr_assert(fh_world_body(frame->world, 1, &drone));
+    }
+    cr_assert_eq(drone.driver, pawn);
+    fh_replay_player_destroy(player);
+}
