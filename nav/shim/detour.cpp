@@ -116,7 +116,8 @@ const dtPoly *polygon_of(const fh_graph *graph, dtPolyRef reference, const dtMes
 
 /* Detour joins a link to its far end only in the same tile or the next. A teleporter goes further.
  * The tile has room, since it keeps a slot for every edge and its walls use none. */
-void join_far_end(fh_graph *graph, dtPolyRef reference, const dtOffMeshConnection &link, float climb) {
+void join_far_end(fh_graph *graph, dtPolyRef reference, const dtOffMeshConnection &link,
+                  float climb) {
     const dtMeshTile *found = nullptr;
     auto *polygon = const_cast<dtPoly *>(polygon_of(graph, reference, &found));
     auto *tile = const_cast<dtMeshTile *>(found);
