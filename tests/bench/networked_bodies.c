@@ -17,8 +17,8 @@ static fh_level *create_level(void) {
     floor.shape.position[1] = -floor.shape.size[1] / 2;
     fh_body_def crates[NEAR + FAR];
     for (int i = 0; i < NEAR + FAR; i++) {
-        fh_vec3 at =
-            fh_turn(fh_vec(0, 0, i < NEAR ? 4 : 25), (float)i * 360 / (i < NEAR ? NEAR : FAR));
+        fh_vec3 at = fh_turn(fh_vec(0, 0, i < NEAR ? 4 : 25),
+                             (float)i * 360 / (float)(i < NEAR ? NEAR : FAR));
         crates[i] = fh_body_defaults(FH_SHAPE_BOX);
         crates[i].shape = (fh_shape_def){FH_SHAPE_BOX, {at.x, 0.3, at.z}, .size = {0.6, 0.6, 0.6}};
         crates[i].mass = 10;
