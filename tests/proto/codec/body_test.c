@@ -70,7 +70,8 @@ Test(body_codec, garbage_is_refused_or_in_range) {
     for (int round = 0; round < 5 * ROUNDS; round++) {
         uint8_t bytes[ROOM];
         for (int i = 0; i < ROOM; i++) {
-            bytes[i] = (uint8_t)(fh_random_next(&random) & fh_random_next(&random));
+            bytes[i] = (uint8_t)fh_random_next(&random);
+            bytes[i] &= (uint8_t)fh_random_next(&random); /* mostly zeros, so that more is valid */
         }
         fh_saved_body base = any_body(&random), read = {1};
         fh_coarse_body coarse_base = fh_coarsen_body(&base.state), coarse;
