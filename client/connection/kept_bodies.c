@@ -69,7 +69,7 @@ static const fh_body_state *past_sleeper(void *user, uint64_t sequence, fh_body_
 fh_bodies_past fh_kept_bodies_past(fh_replication *replication, const fh_kept_snapshot *baseline,
                                    fh_body_ids *predicted) {
     *predicted = (fh_body_ids){baseline ? baseline->bodies.count : 0};
-    for (int i = 0; i < predicted->count; i++) {
+    for (int i = 0; baseline && i < predicted->count; i++) {
         predicted->ids[i] = (uint16_t)fh_saved_bodies_in(&baseline->bodies).items[i].id;
     }
     return (fh_bodies_past){baseline ? predicted : NULL, past_update, past_sleeper, replication};

@@ -11,6 +11,9 @@ enum { COUNT_BITS = 13 };
 static const float hysteresis = 2;
 /* The reach of prediction grows by how far the pawn and the body may close in this time. */
 static const float lookahead_seconds = 0.5F, longest_lookahead = 32;
+/* Another's vehicle is guessed at badly, and jumps far between the clocks. So it is predicted only
+ * if it is about to come this near. */
+static const float driven_reach = 1;
 /* A moving body is not extrapolated far, so it needs more updates than a far pawn does. */
 static const float least_moving_weight = 0.5F;
 
@@ -65,8 +68,17 @@ static bool is_known(const body_entry *entry, const fh_body_record *record) {
            (entry->is_acked_exactly || !fh_body_sleeps(&record->state));
 }
 
-static float speed_of(const fh_body_record *record) {
-    return fh_length(fh_unpack_vec(record->state.velocity, FH_BODY_SPEED_UNITS));
+static fh_vec3 velocity_of(const fh_body_record *record) {
+    return fh_unpack_vec(record->state.velocity, FH_BODY_SPEED_UNITS);
+}
+
+/* The least gap between a body and a point within the lookahead, if both keep their courses. */
+static float nearest_approach(const fh_body_record *record, fh_point point, fh_vec3 velocity) {
+    fh_vec3 apart = fh_between(point, record->state.pose.position);
+    fh_vec3 closing = fh_sub(velocity, velocity_of(record));
+    float seconds = fh_dot(apart, closing) / fh_max(fh_dot(closing, closing), 1e-6F);
+    return fh_length(fh_add_scaled(apart, closing, -fh_clamp(seconds, 0, lookahead_seconds))) -
+           record->reach;
 }
 
 static void follow(fh_body_builder *builder, fh_body_id body, float distance, float elapsed) {
@@ -103,8 +115,9 @@ static void rank(fh_body_builder *builder, float elapsed) {
     fh_point eye = fh_match_viewpoint(baselines->match, builder->own);
     fh_body_id base = fh_body_of_solid(core->base);
     base = base <= viewer->entries.count ? base : 0;
-    float speed = fh_length(fh_unpack_vec(core->velocity, FH_SPEED_UNITS)) +
-                  (base ? speed_of(record_of(builder, base)) : 0);
+    fh_vec3 velocity = fh_unpack_vec(core->velocity, FH_SPEED_UNITS);
+    velocity = base ? fh_add(velocity, velocity_of(record_of(builder, base))) : velocity;
+    const float speed = fh_length(velocity), own_reach = base ? record_of(builder, base)->reach : 0;
     for (fh_body_id id = 1; id <= viewer->entries.count; id++) {
         const fh_body_record *record = record_of(builder, id);
         float distance =
@@ -114,9 +127,14 @@ static void rank(fh_body_builder *builder, float elapsed) {
             distance > FH_BODY_PREDICTION_REACH + hysteresis + longest_lookahead) {
             continue;
         }
-        float lookahead = fh_min((speed + speed_of(record)) * lookahead_seconds, longest_lookahead);
-        distance += last && fh_body_ids_hold(&last->predicted, id) ? 0 : hysteresis;
-        if (distance <= FH_BODY_PREDICTION_REACH + hysteresis + lookahead) {
+        float lookahead =
+            fh_min((speed + fh_length(velocity_of(record))) * lookahead_seconds, longest_lookahead);
+        float handicap = last && fh_body_ids_hold(&last->predicted, id) ? 0 : hysteresis;
+        bool passes_by = record->driver && id != base &&
+                         nearest_approach(record, eye, velocity) + handicap >
+                             own_reach + driven_reach + hysteresis;
+        distance += handicap;
+        if (!passes_by && distance <= FH_BODY_PREDICTION_REACH + hysteresis + lookahead) {
             builder->near[builder->near_count++] = fh_rank_of(id == base ? 0 : 1 + distance, id);
         }
     }

@@ -113,6 +113,7 @@ void fh_body_history_capture(fh_body_history *history, const fh_match *match, ui
             change(history, record, sequence, &body->state);
         }
         record->exists = body != NULL;
+        record->driver = body ? body->driver : 0;
         record->reach = form ? fh_body_form_reach(form) : record->reach;
     }
     list_groups(history);

@@ -9,6 +9,7 @@
 typedef struct fh_body_record {
     bool exists;
     float reach;
+    fh_pawn_id driver;
     uint64_t changed; /* the first snapshot in which it was as it is */
     fh_body_state state;
     fh_body_state *earlier; /* a ring, by sequence; NULL until it has changed */

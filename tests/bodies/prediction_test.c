@@ -297,3 +297,26 @@ Test(body_prediction, a_seat_that_is_taken_is_seen_to_be) {
     cr_assert_eq(driver->corrections.count + late->corrections.count, 0);
     fh_rig_destroy(rig);
 }
+
+static bool is_predicted_as_it_drives_past(double aside) {
+    fh_rig *rig = fh_rig_hosting(FH_YARD(
+        "{\"shape\": \"box\", \"size\": [1.8, 0.6, 4], \"position\": [2, 0.8, 0], \"mass\": 1000,"
+        "\"drive\": \"car\"}",
+        ""));
+    fh_seat *driver = fh_rig_join(rig, "rtt=100"), *watcher = fh_rig_join(rig, "rtt=100");
+    fh_rig_teleport(rig, fh_seat_pawn(watcher), 2 + aside, 0, -20);
+    driver->input = (fh_input){.move = forward.move, .use = true};
+    bool was_predicted = false;
+    while (fh_metres(fh_body_on_server(rig, 1).position.z) > -20) {
+        cr_assert_lt(fh_rig_now(rig), 20);
+        fh_rig_run(rig, 0.1);
+        was_predicted = fh_body_on_client(watcher, 1).predicted;
+    }
+    fh_rig_destroy(rig);
+    return was_predicted;
+}
+
+Test(body_prediction, another_s_car_is_predicted_only_if_it_comes_at_the_player) {
+    cr_assert(is_predicted_as_it_drives_past(1.5));
+    cr_assert_not(is_predicted_as_it_drives_past(6));
+}
