@@ -484,6 +484,18 @@ bool fh_prediction_reconcile(fh_prediction *prediction, double seconds) {
 
 /* ---- Around all that ---- */
 
+/* Play in a level with bodies then takes no more memory as it goes. */
+static bool make_room_for_bodies(fh_prediction *prediction, int count) {
+    const fh_history *history = &prediction->history;
+    bool has_room = fh_body_set_prepare(&prediction->sim.bodies) &&
+                    fh_replication_make_room_for_bodies(prediction->replication, count);
+    count = count < FH_MAX_PREDICTED_BODIES ? count : FH_MAX_PREDICTED_BODIES;
+    for (int i = 0; has_room && i < history->size; i++) {
+        has_room = fh_list_reserve(&history->ticks[i].bodies, count, sizeof(fh_saved_body));
+    }
+    return has_room;
+}
+
 bool fh_prediction_init(fh_prediction *prediction, fh_world *world, fh_arena *arena) {
     int size = prediction->replication->ring_ticks;
     prediction->history =
@@ -502,7 +514,9 @@ bool fh_prediction_init(fh_prediction *prediction, fh_world *world, fh_arena *ar
         is_made = fh_sim_add(&prediction->sim, &prediction->pawns[i], NULL);
     }
     fh_sim_clear(&prediction->sim);
-    return is_made;
+    prediction->spare_bodies.lender = &prediction->sim.bodies;
+    int bodies = fh_world_body_slots(world);
+    return is_made && (bodies == 0 || make_room_for_bodies(prediction, bodies));
 }
 
 void fh_prediction_free(fh_prediction *prediction) {

@@ -41,6 +41,19 @@ bool fh_replication_init(fh_replication *replication) {
     return true;
 }
 
+bool fh_replication_make_room_for_bodies(fh_replication *replication, int count) {
+    const int most_updates = FH_MAX_PREDICTED_BODIES + FH_MAX_BODY_UPDATES;
+    int predicted = count < FH_MAX_PREDICTED_BODIES ? count : FH_MAX_PREDICTED_BODIES;
+    bool has_room = true;
+    for (int i = 0; has_room && i < replication->ring_snapshots; i++) {
+        fh_kept_snapshot *kept = &replication->snapshots[i];
+        has_room = fh_list_reserve(&kept->bodies, predicted, sizeof(fh_saved_body)) &&
+                   fh_list_reserve(&kept->body_updates, count < most_updates ? count : most_updates,
+                                   sizeof(fh_body_update));
+    }
+    return has_room;
+}
+
 void fh_replication_free(fh_replication *replication) {
     for (int i = 0; replication->snapshots && i < replication->ring_snapshots; i++) {
         free(replication->snapshots[i].bodies.items);

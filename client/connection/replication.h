@@ -78,6 +78,8 @@ typedef struct fh_replication {
 /* Set the first five members beforehand. False for want of memory. Free it even so, and before the
  * arena. */
 bool fh_replication_init(fh_replication *replication);
+/* For a world with that many. False for want of memory. */
+bool fh_replication_make_room_for_bodies(fh_replication *replication, int count);
 void fh_replication_free(fh_replication *replication);
 /* Begins a new generation of commands at `start`, and guesses the server's from `from` on. */
 void fh_replication_restart(fh_replication *replication, fh_tick from, fh_tick start);

@@ -38,13 +38,17 @@ static void record_order(fh_external_history *history, fh_tick tick, const fh_pa
     history->orders[history->order_count++] = (fh_scheduled_order){tick, *order};
 }
 
+bool fh_external_history_expect_bodies(fh_external_history *history) {
+    if (!history->bodies) {
+        history->bodies = calloc((size_t)history->size, sizeof *history->bodies);
+    }
+    return history->bodies != NULL;
+}
+
 static void record_bodies(fh_external_history *history, fh_tick tick, const fh_body_input *input) {
     if ((input->count | input->knock[0] | input->knock[1] | input->knock[2]) != 0) {
         history->bodies_until = tick + 1;
-        if (!history->bodies) {
-            history->bodies = calloc((size_t)history->size, sizeof *history->bodies);
-        }
-        history->from = history->bodies ? history->from : tick + 1;
+        history->from = fh_external_history_expect_bodies(history) ? history->from : tick + 1;
     }
     /* After that, the ring has been cleared all the way round. */
     if (history->bodies && tick < history->bodies_until + (fh_tick)history->size) {

@@ -14,7 +14,7 @@ typedef struct fh_external_history {
     int32_t *commands;
     fh_scheduled_order *orders;
     int order_count;
-    fh_body_input *bodies; /* NULL until the pawn meets one */
+    fh_body_input *bodies; /* NULL until one is expected or met */
     fh_tick bodies_until;  /* one past the last tick in which it did */
 } fh_external_history;
 
@@ -23,6 +23,8 @@ void fh_external_history_free(fh_external_history *history);
 void fh_external_history_record(fh_external_history *history, fh_tick tick,
                                 const fh_command *command, bool substituted,
                                 const fh_external_input *external);
+/* Makes the room that meeting a body otherwise would. False for want of memory. */
+bool fh_external_history_expect_bodies(fh_external_history *history);
 /* The push or the bodies of the tick that was recorded last have changed. */
 void fh_external_history_revise(fh_external_history *history, fh_tick tick,
                                 const fh_external_input *external);

@@ -10,6 +10,8 @@ fh_player *fh_player_create(fh_match *match, const char *name) {
     fh_player *player = calloc(1, sizeof *player);
     if (player && fh_input_buffer_init(&player->inputs, match) &&
         fh_external_history_init(&player->externals, match->rules, match->def.tick_rate) &&
+        (fh_world_body_slots(match->level.world) == 0 ||
+         fh_external_history_expect_bodies(&player->externals)) &&
         (player->pawn = fh_match_add(match, name, player, fh_match_next_spawn(match), NULL))) {
         return player;
     }

@@ -51,6 +51,19 @@ void fh_arena_free(fh_arena *arena) {
     }
 }
 
+bool fh_list_reserve(fh_list *list, int capacity, size_t size) {
+    if (list->items && capacity <= list->capacity) {
+        return true;
+    }
+    bool fits = capacity > 0 && (size_t)capacity <= SIZE_MAX / size;
+    void *grown = fits ? realloc(list->items, (size_t)capacity * size) : NULL;
+    if (grown) {
+        list->items = grown;
+        list->capacity = capacity;
+    }
+    return grown != NULL;
+}
+
 bool fh_list_add(fh_list *list, const void *items, int count, size_t size, fh_error *error) {
     if (count == 0) {
         return true;
@@ -59,15 +72,9 @@ bool fh_list_add(fh_list *list, const void *items, int count, size_t size, fh_er
         return fh_fail_memory(error);
     }
     int needed = list->count + count;
-    if (needed > list->capacity || !list->items) {
-        int capacity = needed + needed / 2 + 8;
-        bool fits = (size_t)capacity <= SIZE_MAX / size;
-        void *grown = fits ? realloc(list->items, (size_t)capacity * size) : NULL;
-        if (!grown) {
-            return fh_fail_memory(error);
-        }
-        list->items = grown;
-        list->capacity = capacity;
+    if ((needed > list->capacity || !list->items) &&
+        !fh_list_reserve(list, needed + needed / 2 + 8, size)) {
+        return fh_fail_memory(error);
     }
     memcpy((char *)list->items + (size_t)list->count * size, items, (size_t)count * size);
     list->count = needed;

@@ -18,6 +18,13 @@ void fh_body_set_free(fh_body_set *set) {
     fh_body_stepper_destroy(set->stepper);
 }
 
+bool fh_body_set_prepare(fh_body_set *set) {
+    if (!set->stepper) {
+        set->stepper = fh_body_stepper_create(set->workers > 1 ? set->workers : 1, NULL);
+    }
+    return set->stepper != NULL;
+}
+
 /* Where it is, or would go. */
 static int place_of(const fh_body_set *set, fh_body_id id) {
     int low = 0;
@@ -217,14 +224,12 @@ void fh_body_set_step(fh_body_set *set, const fh_world *world, const fh_body_paw
     if (set->bodies.count == 0 || fh_world_tick(world) < fh_world_start_tick(world)) {
         return;
     }
-    if (!set->stepper) {
-        set->stepper = fh_body_stepper_create(set->workers > 1 ? set->workers : 1, NULL);
-    }
-    if (!set->stepper) {
+    fh_body_set *holder = set->lender ? set->lender : set;
+    if (!fh_body_set_prepare(holder)) {
         fh_body_set_at(set, 0)->fault = "there is no memory to step the bodies in";
         return;
     }
-    fh_step_bodies(set->stepper, world, set->bodies.items, set->bodies.count, pawns, pawn_count,
+    fh_step_bodies(holder->stepper, world, set->bodies.items, set->bodies.count, pawns, pawn_count,
                    set->workers > 1 ? &set->parallel : NULL);
     catch_fallen(set, world);
 }

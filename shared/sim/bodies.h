@@ -27,9 +27,12 @@ typedef struct fh_body_set {
     fh_list before;    /* of fh_saved_body: all of them, as the last step found them */
     fh_list disturbed; /* of fh_body_id, since whoever reads it last emptied it */
     fh_body_stepper *stepper;
+    struct fh_body_set *lender; /* if set, its stepper is used, and this set has none */
 } fh_body_set;
 
 void fh_body_set_free(fh_body_set *set);
+/* Makes the stepper, as the first step otherwise does. False for want of memory. */
+bool fh_body_set_prepare(fh_body_set *set);
 
 static inline fh_physics_body *fh_body_set_at(const fh_body_set *set, int index) {
     return (fh_physics_body *)set->bodies.items + index;

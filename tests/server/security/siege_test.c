@@ -45,8 +45,7 @@ static void gather(void) {
     chance = fh_random_from(8, 0);
     rig->def.access.password = "correct horse";
     rig->def.max_players = PLAYERS + 2;
-    /* A client takes more memory, once, when it first meets a rigid body. Here there is none. */
-    fh_rig_start(rig, FH_FLOOR);
+    fh_rig_start(rig, NULL);
     for (int i = 0; i < PLAYERS; i++) {
         fh_seat *seat = seat_player(i % 2 ? "broadband" : "wifi");
         captures[i].secrets = secrets;
