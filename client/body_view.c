@@ -46,8 +46,7 @@ static bool locate(const fh_body_view *bodies, fh_body_id id, float share, fh_bo
 /* A rollback comes before the ticks that are due, while the remote clock has moved on already. */
 static float share_due(const fh_view *view) {
     const double most_ticks_a_frame = 5;
-    double share = view->clock->local + 1 - fh_clock_reading(view->clock, view->history->head);
-    return (float)fmin(fmax(share, 0), most_ticks_a_frame);
+    return fh_view_local_share_up_to(view, most_ticks_a_frame);
 }
 
 static void mark(fh_body_view *bodies, fh_body_id id) {

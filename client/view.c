@@ -14,9 +14,13 @@ static fh_moment moment_at(const fh_view *view, double reading) {
     return view->history->has_started ? moment : (fh_moment){0};
 }
 
-float fh_view_local_share(const fh_view *view) {
+float fh_view_local_share_up_to(const fh_view *view, double most) {
     double share = view->clock->local + 1 - fh_clock_reading(view->clock, view->history->head);
-    return (float)fmin(fmax(share, 0), 1);
+    return (float)fmin(fmax(share, 0), most);
+}
+
+float fh_view_local_share(const fh_view *view) {
+    return fh_view_local_share_up_to(view, 1);
 }
 
 fh_moment fh_view_remote_moment(const fh_view *view) {

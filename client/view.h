@@ -49,6 +49,8 @@ void fh_view_smooth(const fh_view *view, const fh_view_mark *mark);
 
 /* How far the view is from the last predicted state but one, to the last. */
 float fh_view_local_share(const fh_view *view);
+/* The same, but above 1 while ticks are due that have not been predicted. */
+float fh_view_local_share_up_to(const fh_view *view, double most);
 fh_moment fh_view_local_moment(const fh_view *view);
 fh_moment fh_view_remote_moment(const fh_view *view);
 /* NULL unless the pawn is drawn as predicted. */
