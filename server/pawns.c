@@ -105,7 +105,7 @@ fh_tick fh_server_safe_tick(const fh_server *server, fh_pawn_id pawn) {
     for (int i = 0; i < match->sim.pawns.count; i++) {
         const fh_match_pawn *each = fh_match_pawn_at(match, i);
         if (each->player && (pawn == 0 || pawn == each->sim.id)) {
-            int ticks = fh_snapshots_notice_ticks(&server->snapshots, each->player);
+            int ticks = fh_viewer_notice_ticks(fh_viewer_of(&server->snapshots, each));
             longest = ticks > longest ? ticks : longest;
         }
     }

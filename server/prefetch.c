@@ -49,21 +49,37 @@ void fh_prefetch_for_steps(void *server, int at, int end) {
     }
 }
 
-static void fetch_rings(const fh_snapshots *snapshots, int slot) {
-    const fh_baselines *baselines = &snapshots->baselines;
-    const fh_viewer *viewer = &snapshots->viewers[slot];
-    size_t bytes = fh_delta_bytes(&baselines->match->codecs.state);
-    fh_prefetch(fh_baseline_exact(baselines, baselines->sequence, slot), bytes);
-    if (!fh_viewer_is_due(snapshots, viewer)) {
-        return;
+void fh_prefetch_for_capture(const fh_snapshots *snapshots, int at, int end) {
+    const fh_match *match = snapshots->match;
+    if (at + 4 < end) {
+        const fh_match_pawn *pawn = fh_match_pawn_at(match, at + 4);
+        fh_prefetch(&pawn->sim, offsetof(fh_sim_pawn, state) + sizeof(fh_core_state));
+        fh_prefetch_line(&pawn->shared_events_until);
     }
+    if (at + 2 < end) {
+        const fh_match_pawn *pawn = fh_match_pawn_at(match, at + 2);
+        int slot = fh_slot_of(pawn->sim.id);
+        if (snapshots->is_due[slot] || snapshots->has_predicted_remotes) {
+            fh_prefetch(&pawn->sim.state, fh_delta_bytes(&match->codecs.state));
+            fh_state_history_prefetch(&snapshots->states, slot, 0);
+        }
+    }
+}
+
+static void fetch_rings(const fh_snapshots *snapshots, int slot) {
+    const fh_baselines *baselines = snapshots->baselines;
+    const fh_viewer *viewer = &snapshots->viewers[slot];
     const fh_list *relevant = &viewer->relevancy.pawns;
-    size_t usual = (size_t)fmin(relevant->count, USUAL_RELEVANT_PAWNS);
+    size_t usual = (size_t)(relevant->count < USUAL_RELEVANT_PAWNS ? relevant->count
+                                                                   : USUAL_RELEVANT_PAWNS);
     size_t sent_bytes =
         offsetof(fh_sent_snapshot, summary.updated) + usual * sizeof(struct fh_updated_slot);
-    fh_prefetch(fh_baseline_exact(baselines, viewer->acked_sequence, slot), bytes);
-    fh_prefetch(&viewer->sent[fh_baseline_place(baselines, viewer->acked_sequence)], sent_bytes);
-    fh_prefetch(&viewer->sent[fh_baseline_place(baselines, baselines->sequence)], sent_bytes);
+    const uint64_t sequences[] = {viewer->acked_sequence, baselines->sequence};
+    for (int i = 0; i < FH_COUNT(sequences); i++) {
+        fh_state_history_prefetch(&snapshots->states, slot,
+                                  fh_baseline_exact(baselines, sequences[i], slot));
+        fh_prefetch(&viewer->sent[fh_baseline_place(baselines, sequences[i])], sent_bytes);
+    }
     fh_prefetch(relevant->items, usual * sizeof(fh_relevant_pawn));
     fh_prefetch(viewer->player->session, sizeof(fh_session));
     fh_prefetch(viewer->outgoing.bytes, sent_bytes);
@@ -71,17 +87,18 @@ static void fetch_rings(const fh_snapshots *snapshots, int slot) {
 }
 
 void fh_prefetch_for_snapshots(const fh_snapshots *snapshots, int at, int end) {
-    const fh_match *match = snapshots->baselines.match;
-    const fh_grid_entry *next = snapshots->baselines.grid.sorted + at;
+    const int *next = snapshots->due_slots + at;
     if (at + 3 < end) {
-        fh_prefetch_line(&match->slots[next[3].slot]->player);
+        fh_prefetch(&snapshots->viewers[next[3]], offsetof(fh_viewer, outgoing));
     }
     if (at + 2 < end) {
-        fetch_pawn(match, match->slots[next[2].slot]);
-        fh_prefetch(&snapshots->viewers[next[2].slot], offsetof(fh_viewer, outgoing));
+        const fh_match_pawn *pawn = snapshots->match->slots[next[2]];
+        fh_prefetch(&pawn->sim, offsetof(fh_sim_pawn, state) + sizeof(fh_core_state));
+        fh_prefetch_line(&pawn->schedule.count);
+        fetch_player(snapshots->viewers[next[2]].player);
     }
     if (at + 1 < end) {
-        fetch_rings(snapshots, next[1].slot);
+        fetch_rings(snapshots, next[1]);
     }
 }
 
@@ -94,6 +111,6 @@ void fh_prefetch_for_inputs(const fh_server *server, const fh_player *player) {
     fetch_player(player);
     fetch_inputs(buffer, buffer->run_to, buffer->run_to + 1);
     fetch_inputs(buffer, buffer->baseline, buffer->baseline + 3);
-    size_t next = fh_baseline_place(&server->snapshots.baselines, viewer->acked_sequence + 1);
+    size_t next = fh_baseline_place(viewer->baselines, viewer->acked_sequence + 1);
     fh_prefetch(&viewer->sent[next], offsetof(fh_sent_snapshot, summary.updated));
 }

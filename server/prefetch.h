@@ -6,8 +6,9 @@
 
 #include "server/server.h"
 
-/* The `look_ahead` of the simulation, and that of the snapshots. */
+/* The `look_ahead` of the simulation, and those of the snapshots. */
 void fh_prefetch_for_steps(void *server, int at, int end);
+void fh_prefetch_for_capture(const fh_snapshots *snapshots, int at, int end);
 void fh_prefetch_for_snapshots(const fh_snapshots *snapshots, int at, int end);
 /* While a datagram from the player, which may be NULL, is being decrypted. */
 void fh_prefetch_for_inputs(const fh_server *server, const fh_player *player);

@@ -39,7 +39,7 @@ static bool read_inputs(fh_server *server, fh_player *player, fh_stream *stream,
         fh_external_history_disown(&player->externals);
     }
     if (outcome >= FH_INPUTS_STORED) {
-        fh_snapshots_acknowledge(&server->snapshots, player, inputs, is_newest);
+        fh_viewer_acknowledge(fh_viewer_of(&server->snapshots, player->pawn), inputs, is_newest);
     }
     return outcome != FH_INPUTS_MALFORMED;
 }

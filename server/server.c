@@ -74,7 +74,8 @@ static bool open_admission(fh_server *server, const fh_server_def *def, fh_error
 static bool open_modules(fh_server *server, const fh_server_def *def, fh_error *error) {
     fh_match *match = &server->match;
     match->server = server;
-    server->snapshots.look_ahead = fh_prefetch_for_snapshots;
+    server->snapshots.capture_ahead = fh_prefetch_for_capture;
+    server->snapshots.build_ahead = fh_prefetch_for_snapshots;
     server->pool = fh_thread_pool_create(def->threads, error);
     if (!server->pool || !fh_match_init(match, def, error) || !fh_tick_init(server, error) ||
         !open_admission(server, def, error)) {
@@ -102,7 +103,7 @@ void fh_server_destroy(fh_server *server) {
         fh_listener_close(&server->listener);
         fh_auth_free(&server->admission.auth);
         fh_match_free(&server->match);
-        fh_body_history_free(&server->snapshots.baselines.bodies);
+        fh_snapshots_free(&server->snapshots);
         fh_thread_pool_destroy(server->pool);
         free(server);
     }

@@ -25,8 +25,6 @@ struct fh_server {
     uint64_t game_events_seen;
     double origin;       /* the caller's time when the match's clock read zero */
     double hitch_ticks;  /* given up after hitches */
-    double snapshot_at;  /* the last, in the match's seconds */
-    int snapshot_credit; /* a snapshot is due for each `tick_rate` of it */
 
     fh_inputs inputs; /* room to read a message in, like the next */
     uint8_t opened[FH_MAX_RELIABLE_BYTES];

@@ -72,7 +72,7 @@ static void commit_tick(void *user, const fh_world *world) {
     fh_server *server = user;
     fh_match *match = &server->match;
     fh_event_queue_push_bodies(&match->events, world, &match->sim.bodies);
-    fh_body_history_observe(&server->snapshots.baselines.bodies, match);
+    fh_snapshots_observe(&server->snapshots);
     FH_SERVER_PROBE(match, after_tick, world, match->tick);
 }
 
@@ -164,25 +164,13 @@ static double time_of_work(const fh_match *match) {
     return match->def.clock ? match->def.clock(match->def.user) : 0;
 }
 
-/* However slow the match is, clients must not take the server for silent. */
-static bool is_snapshot_due(fh_server *server) {
-    const fh_match *match = &server->match;
-    double now = fh_match_seconds(match);
-    server->snapshot_credit += match->def.snapshot_rate;
-    bool is_due = server->snapshot_credit >= match->def.tick_rate ||
-                  (match->dilation > 0 && now - server->snapshot_at >= 1.0 / FH_MIN_SNAPSHOT_RATE);
-    server->snapshot_credit %= match->def.tick_rate;
-    server->snapshot_at = is_due ? now : server->snapshot_at;
-    return is_due;
-}
-
 /* Starts none after the deadline, but for the first. Returns whether a snapshot has fallen due. */
 static bool run_due_ticks(fh_server *server, double deadline) {
     fh_match *match = &server->match;
     bool snapshot_due = false;
     while (fh_match_overdue(match) >= -due_slack) {
         run_tick(server);
-        snapshot_due |= is_snapshot_due(server);
+        snapshot_due |= fh_snapshots_count_tick(&server->snapshots);
         if (time_of_work(match) >= deadline) {
             break;
         }
@@ -240,9 +228,7 @@ static void send_results(fh_server *server, bool snapshot_due) {
     fh_match *match = &server->match;
     serve_connections(&server->listener);
     fh_sim_sweep(&match->sim);
-    if (snapshot_due) {
-        fh_snapshots_send(&server->snapshots);
-    }
+    fh_snapshots_send(&server->snapshots);
     if (match->catalog.messages.count + match->catalog.objects.count > 0) {
         send_game_traffic(server, snapshot_due);
     }

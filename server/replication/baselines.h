@@ -1,10 +1,11 @@
 /* Every pawn and body as it was in each recent snapshot. A delta is coded against whichever of
- * these its client has acknowledged, so all players share them and none needs a copy of its own. */
+ * these its client has acknowledged, so all the players of a phase share them. */
 #ifndef FH_REPLICATION_BASELINES_H
 #define FH_REPLICATION_BASELINES_H
 
 #include "server/replication/body_history.h"
 #include "server/replication/grid.h"
+#include "server/replication/state_history.h"
 
 /* A slot in the newest snapshot. Relevancy reads these, which lie together, rather than pawns. */
 typedef struct fh_slot_summary {
@@ -16,7 +17,9 @@ typedef struct fh_baselines {
     const fh_match *match;
     uint64_t sequence; /* of the newest */
     int window;        /* how many are kept: a power of two */
-    int32_t *exact, *coarse;
+    const fh_state_history *states;
+    fh_state_mark *exact;
+    int32_t *coarse;
     fh_slot_summary *summaries;
     fh_pawn_grid grid;
     fh_body_history bodies;
@@ -27,19 +30,33 @@ static inline size_t fh_baseline_place(const fh_baselines *baselines, uint64_t s
     return (size_t)(sequence & (uint64_t)(baselines->window - 1));
 }
 
-/* One pawn's exact states lie together, since one snapshot reads two of them... */
-static inline int32_t *fh_baseline_exact(const fh_baselines *baselines, uint64_t sequence,
-                                         int slot) {
-    size_t at = (size_t)slot * (size_t)baselines->window + fh_baseline_place(baselines, sequence);
-    return baselines->exact + at * (size_t)baselines->match->codecs.state.layout.count;
+/* One snapshot's pawns lie together, since it reads many of them. */
+static inline size_t fh_baseline_index(const fh_baselines *baselines, uint64_t sequence, int slot) {
+    return fh_baseline_place(baselines, sequence) * (size_t)baselines->match->slot_count +
+           (size_t)slot;
 }
 
-/* ...and one snapshot's coarse states do, since it reads many pawns'. */
+static inline fh_state_mark fh_baseline_exact(const fh_baselines *baselines, uint64_t sequence,
+                                              int slot) {
+    return baselines->exact[fh_baseline_index(baselines, sequence, slot)];
+}
+
+/* False if nobody could have been sent it, or if the ring that it was in has overflowed. */
+static inline bool fh_baseline_has_exact(const fh_baselines *baselines, uint64_t sequence,
+                                         int slot) {
+    return fh_state_history_holds(baselines->states, slot,
+                                  fh_baseline_exact(baselines, sequence, slot));
+}
+
 static inline int32_t *fh_baseline_coarse(const fh_baselines *baselines, uint64_t sequence,
                                           int slot) {
-    const fh_match *match = baselines->match;
-    size_t at = fh_baseline_place(baselines, sequence) * (size_t)match->slot_count + (size_t)slot;
-    return baselines->coarse + at * (size_t)match->codecs.coarse.layout.count;
+    return baselines->coarse + fh_baseline_index(baselines, sequence, slot) *
+                                   (size_t)baselines->match->codecs.coarse.layout.count;
 }
+
+/* Its memory is the match's, but for that of the bodies. False if that runs out. */
+bool fh_baselines_init(fh_baselines *baselines, fh_match *match, const fh_state_history *states);
+/* Keeps the pawn at that index of the match for the newest snapshot. Threads may share this. */
+void fh_baselines_capture(const fh_baselines *baselines, int index, bool is_exact);
 
 #endif

@@ -16,8 +16,7 @@ static int bits_in(const fh_stream *stream) {
 /* Ranks the pawns that are near enough by their distance, and returns how many there are. */
 static int rank_candidates(fh_snapshot_builder *builder) {
     const fh_viewer *viewer = builder->viewer;
-    const fh_sent_snapshot *last =
-        fh_viewer_sent(viewer, builder->baselines, viewer->sent_sequence);
+    const fh_sent_snapshot *last = fh_viewer_sent(viewer, viewer->sent_sequence);
     const fh_relevant_pawn *relevant = viewer->relevancy.pawns.items;
     int count = 0;
     for (int i = 0; viewer->predicted_wanted > 0 && i < viewer->relevancy.pawns.count; i++) {
@@ -60,7 +59,9 @@ void fh_write_predicted_remotes(fh_snapshot_builder *builder, fh_stream *stream,
         uint64_t nearest = fh_select_rank(builder->ranks + i, candidates - i, 0);
         fh_predicted_remote *remote = &snapshot->predicted_remotes[i];
         describe_predicted(match, match->slots[fh_index_of_rank(nearest)], remote);
-        remote->in_baseline = baseline && fh_summary_predicted_remote(baseline, remote->pawn) >= 0;
+        remote->in_baseline = 
+            baseline && fh_summary_predicted_remote(baseline, remote->pawn) >= 0 &&
+            fh_baseline_has_exact(builder->baselines, baseline->sequence, fh_slot_of(remote->pawn));
     }
     snapshot->are_remotes_redacted = !match->def.reveal_state;
     for (fh_stream start = *stream;; snapshot->predicted_count--, *stream = start) {

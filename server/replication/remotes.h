@@ -11,7 +11,7 @@ typedef struct fh_snapshot_builder {
     fh_viewer *viewer;
     fh_snapshot_past past;
     fh_snapshot snapshot;
-    fh_state redacted; /* the baseline of the predicted remote that is being written */
+    fh_state earlier; /* the baseline of the exact state that is being written */
 
     fh_relevancy_scratch scratch;
     fh_relevant_pawn *due[FH_MAX_PAWNS];
