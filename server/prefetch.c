@@ -102,15 +102,31 @@ void fh_prefetch_for_snapshots(const fh_snapshots *snapshots, int at, int end) {
     }
 }
 
-void fh_prefetch_for_inputs(const fh_server *server, const fh_player *player) {
-    if (!player || !player->session) {
-        return;
-    }
+static void fetch_input_rings(const fh_server *server, const fh_player *player) {
     const fh_input_buffer *buffer = &player->inputs;
     const fh_viewer *viewer = fh_viewer_of(&server->snapshots, player->pawn);
-    fetch_player(player);
     fetch_inputs(buffer, buffer->run_to, buffer->run_to + 1);
     fetch_inputs(buffer, buffer->baseline, buffer->baseline + 3);
     size_t next = fh_baseline_place(viewer->baselines, viewer->acked_sequence + 1);
     fh_prefetch(&viewer->sent[next], offsetof(fh_sent_snapshot, summary.updated));
+}
+
+static const fh_player *sender_of(const fh_server *server, const fh_net_event *datagram) {
+    return server->listener.connections[datagram->peer].player;
+}
+
+void fh_prefetch_for_datagrams(const fh_server *server, int at) {
+    const fh_net_event *next = server->batch.datagrams + at;
+    int left = server->batch.count - at;
+    const fh_player *player = left > 4 ? sender_of(server, &next[4]) : NULL;
+    fetch_player(player);
+    if (left > 3 && (player = sender_of(server, &next[3]))) {
+        fh_prefetch_line(&player->pawn->sim.id);
+    }
+    if (left > 2 && (player = sender_of(server, &next[2]))) {
+        fh_prefetch(fh_viewer_of(&server->snapshots, player->pawn), offsetof(fh_viewer, outgoing));
+    }
+    if (left > 1 && (player = sender_of(server, &next[1])) && player->session) {
+        fetch_input_rings(server, player);
+    }
 }

@@ -10,7 +10,7 @@
 void fh_prefetch_for_steps(void *server, int at, int end);
 void fh_prefetch_for_capture(const fh_snapshots *snapshots, int at, int end);
 void fh_prefetch_for_snapshots(const fh_snapshots *snapshots, int at, int end);
-/* While a datagram from the player, which may be NULL, is being decrypted. */
-void fh_prefetch_for_inputs(const fh_server *server, const fh_player *player);
+/* The datagrams after `at` in the server's batch are read next. */
+void fh_prefetch_for_datagrams(const fh_server *server, int at);
 
 #endif

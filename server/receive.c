@@ -4,6 +4,9 @@
 
 #include "server/connection/messages.h"
 #include "server/prefetch.h"
+#include "shared/base/prefetch.h"
+
+#include <string.h>
 
 /* The readers are false for a message that is malformed, or has no place at its sender's stage. */
 
@@ -120,7 +123,6 @@ static void read_message(fh_server *server, fh_connection *connection, const fh_
     fh_server_stats *stats = &server->match.stats;
     double now = fh_match_seconds(&server->match);
     bool is_reliable = event->delivery == FH_RELIABLE;
-    fh_prefetch_for_inputs(server, connection->player);
     fh_payload payload = {0};
     fh_opening opening = fh_session_open(&connection->session, event, server->opened, &payload);
     fh_reason fault = FH_REASON_NONE;
@@ -147,20 +149,54 @@ static void read_message(fh_server *server, fh_connection *connection, const fh_
     }
 }
 
+static void read_event(fh_server *server, const fh_net_event *event) {
+    fh_connection *connection = &server->listener.connections[event->peer];
+    if (event->kind == FH_NET_CONNECTED) {
+        fh_admission_accept(&server->admission, event->peer);
+    } else if (connection->stage == FH_CONNECTION_VACANT) {
+        return;
+    } else if (event->kind == FH_NET_MESSAGE) {
+        read_message(server, connection, event);
+    } else {
+        fh_connection_lost(&server->listener, connection, event);
+    }
+}
+
+static void read_batch(fh_server *server) {
+    fh_datagram_batch *batch = &server->batch;
+    for (int i = 0; i < batch->count; i++) {
+        fh_prefetch_for_datagrams(server, i);
+        read_event(server, &batch->datagrams[i]);
+    }
+    batch->count = 0;
+    batch->size = 0;
+}
+
+/* False if it is no datagram, or there is no room. */
+static bool add_to_batch(fh_server *server, const fh_net_event *event) {
+    fh_datagram_batch *batch = &server->batch;
+    if (event->kind != FH_NET_MESSAGE || event->delivery != FH_UNSEQUENCED || event->size == 0 ||
+        batch->count == FH_COUNT(batch->datagrams) ||
+        event->size > sizeof batch->bytes - batch->size) {
+        return false;
+    }
+    fh_prefetch(&server->listener.connections[event->peer], sizeof(fh_connection));
+    fh_net_event *copy = &batch->datagrams[batch->count++];
+    *copy = *event;
+    copy->bytes = memcpy(batch->bytes + batch->size, event->bytes, event->size);
+    batch->size += event->size;
+    return true;
+}
+
 void fh_server_receive(fh_server *server, double now) {
     fh_listener *listener = &server->listener;
     for (fh_net_event event; listener->transport.poll(listener->host, now, &event);) {
-        fh_connection *connection = &listener->connections[event.peer];
-        if (event.kind == FH_NET_CONNECTED) {
-            fh_admission_accept(&server->admission, event.peer);
-        } else if (connection->stage == FH_CONNECTION_VACANT) {
-            continue;
-        } else if (event.kind == FH_NET_MESSAGE) {
-            read_message(server, connection, &event);
-        } else {
-            fh_connection_lost(listener, connection, &event);
+        if (!add_to_batch(server, &event)) {
+            read_batch(server);
+            read_event(server, &event);
         }
     }
+    read_batch(server);
     fh_admission_challenge(&server->admission);
     fh_listener_expire_players(listener);
     fh_sim_sweep(&server->match.sim);

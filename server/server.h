@@ -9,6 +9,14 @@
 #include "server/replication/objects.h"
 #include "server/replication/snapshots.h"
 
+/* Datagrams are read a batch at a time, so that the senders of the next ones are known. */
+typedef struct fh_datagram_batch {
+    int count;
+    size_t size;
+    fh_net_event datagrams[128];
+    uint8_t bytes[8 * FH_MAX_UNSEQUENCED_BYTES];
+} fh_datagram_batch;
+
 struct fh_server {
     fh_thread_pool *pool;
     fh_match match;
@@ -26,6 +34,7 @@ struct fh_server {
     double origin;       /* the caller's time when the match's clock read zero */
     double hitch_ticks;  /* given up after hitches */
 
+    fh_datagram_batch batch;
     fh_inputs inputs; /* room to read a message in, like the next */
     uint8_t opened[FH_MAX_RELIABLE_BYTES];
 };

@@ -70,11 +70,16 @@ static inline size_t fh_delta_bytes(const fh_delta_code *code) {
 /* A coarse state, coded as its difference from where the pawn would be had it kept going. Most of
  * a snapshot is these, so position and yaw have a code of their own. */
 
+enum { FH_MOVING_WORDS = 4 }; /* those, which come first */
+
 /* Two earlier states that the reader is known to have: the baseline, and the baseline's own. */
 typedef struct fh_delta_predictor {
     uint8_t age; /* snapshots since the baseline; with 0, the rest is unused */
     uint8_t gap; /* snapshots from the older one to the baseline; with 0 they are the same */
     const int32_t *baseline, *older;
+    /* A writer may know that since the older one only position and yaw have changed. It then reads
+     * no more of the states than those. */
+    bool has_only_moved;
 } fh_delta_predictor;
 
 /* The older state is left out once it has left the `kept` snapshots that the server remembers. */

@@ -3,7 +3,7 @@
 #include <string.h>
 
 /* The first words of a coarse state. */
-enum { X, Y, Z, YAW, REST };
+enum { X, Y, Z, YAW, REST = FH_MOVING_WORDS };
 
 /* The sizes in bits that a zigzag-coded difference may take, the commonest first, and which of them
  * holds a difference of so many bits. Any wider one takes the last. */
@@ -27,7 +27,7 @@ static inline int code_size(fh_stream *stream, const sizes *among, uint32_t zigz
 static bool predict_position(const fh_codecs *codecs, const fh_delta_predictor *predictor,
                              int32_t position[3]) {
     const int32_t *from = predictor->older, *to = predictor->baseline;
-    bool steady = predictor->gap > 0 && from[codecs->coarse_warps] == to[codecs->coarse_warps];
+    bool steady = predictor->gap > 0 && (predictor->has_only_moved || from[codecs->coarse_warps] == to[codecs->coarse_warps]);
     int64_t ratio = steady ? predictor->age * 256U / predictor->gap : 0;
     bool moving = false;
     for (int i = X; i <= Z; i++) {
@@ -71,9 +71,12 @@ void fh_code_coarse(fh_stream *stream, const fh_codecs *codecs, const fh_delta_p
     if (stream->reading) {
         memcpy(words, baseline, fh_delta_bytes(code));
     }
+    size_t compared = predictor->has_only_moved ? REST * sizeof *words : fh_delta_bytes(code);
+    FH_ASSERT(memcmp((char *)words + compared, (const char *)baseline + compared,
+                     fh_delta_bytes(code) - compared) == 0);
     int32_t predicted[3];
     if (!predict_position(codecs, predictor, predicted) &&
-        !fh_code_flag(stream, memcmp(words, baseline, fh_delta_bytes(code)) != 0)) {
+        !fh_code_flag(stream, memcmp(words, baseline, compared) != 0)) {
         return;
     }
     uint32_t off[3] = {fh_zigzag(words[X] - predicted[X]), fh_zigzag(words[Y] - predicted[Y]),
@@ -84,7 +87,11 @@ void fh_code_coarse(fh_stream *stream, const fh_codecs *codecs, const fh_delta_p
     if (fh_code_flag(stream, words[YAW] != yaw)) {
         yaw = (int32_t)fh_code_bits(stream, (uint32_t)words[YAW], code->layout.words[YAW].bits);
     }
-    fh_code_changes(stream, code, REST, baseline, words);
+    if (predictor->has_only_moved) {
+        fh_code_flag(stream, false);
+    } else {
+        fh_code_changes(stream, code, REST, baseline, words);
+    }
     if (stream->reading) {
         for (int i = X; i <= Z; i++) {
             words[i] = predicted[i] + fh_unzigzag(off[i]);

@@ -28,7 +28,12 @@ void fh_baselines_capture(const fh_baselines *baselines, int index, bool is_exac
     }
     baselines->exact[fh_baseline_index(baselines, baselines->sequence, slot)] =
         is_exact ? fh_state_history_add(baselines->states, slot, state) : 0;
-    baselines->summaries[slot] =
-        (fh_slot_summary){state->core.watching ? 0 : pawn->sim.id, pawn->shared_events_until};
+    const int32_t *last = fh_baseline_coarse(baselines, baselines->sequence - 1, slot);
+    bool has_only_moved =
+        memcmp(coarse + FH_MOVING_WORDS, last + FH_MOVING_WORDS,
+               fh_delta_bytes(&match->codecs.coarse) - FH_MOVING_WORDS * sizeof *coarse) == 0;
+    fh_slot_summary *summary = &baselines->summaries[slot];
+    *summary = (fh_slot_summary){state->core.watching ? 0 : pawn->sim.id, pawn->shared_events_until,
+                                 has_only_moved ? summary->only_moved_since : baselines->sequence};
     baselines->grid.added[index] = (fh_grid_entry){state->core.position, slot};
 }

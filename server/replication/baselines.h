@@ -11,6 +11,7 @@
 typedef struct fh_slot_summary {
     fh_pawn_id pawn; /* 0 if it is out of play */
     fh_tick events_until;
+    uint64_t only_moved_since; /* the last sequence that changed more than its position and yaw */
 } fh_slot_summary;
 
 typedef struct fh_baselines {

@@ -112,16 +112,15 @@ static void describe(fh_snapshot_builder *builder, const fh_relevant_pawn *entry
     uint64_t age = baselines->sequence - entry->interest.acked;
     update->slot = entry->slot;
     update->coarse = fh_baseline_coarse(baselines, baselines->sequence, slot);
-    size_t bytes = fh_delta_bytes(&match->codecs.coarse);
-    fh_prefetch(update->coarse, bytes);
+    fh_prefetch_line(update->coarse);
     update->predictor = (fh_delta_predictor){0};
     if (entry->interest.acked && age < (uint64_t)baselines->window) {
         uint8_t gap = fh_usable_gap((int)age, entry->acked_age, baselines->window);
         update->predictor = (fh_delta_predictor){
             (uint8_t)age, gap, fh_baseline_coarse(baselines, entry->interest.acked, slot),
-            fh_baseline_coarse(baselines, entry->interest.acked - gap, slot)};
-        fh_prefetch(update->predictor.baseline, bytes);
-        fh_prefetch(update->predictor.older, bytes);
+            fh_baseline_coarse(baselines, entry->interest.acked - gap, slot), baselines->summaries[slot].only_moved_since <= entry->interest.acked - gap};
+        fh_prefetch_line(update->predictor.baseline);
+        fh_prefetch_line(update->predictor.older);
     }
     update->named = !entry->interest.acked;
     if (update->named) {
