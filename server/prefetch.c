@@ -70,8 +70,8 @@ static void fetch_rings(const fh_snapshots *snapshots, int slot) {
     const fh_baselines *baselines = snapshots->baselines;
     const fh_viewer *viewer = &snapshots->viewers[slot];
     const fh_list *relevant = &viewer->relevancy.pawns;
-    size_t usual = (size_t)(relevant->count < USUAL_RELEVANT_PAWNS ? relevant->count
-                                                                   : USUAL_RELEVANT_PAWNS);
+    size_t usual =
+        (size_t)(relevant->count < USUAL_RELEVANT_PAWNS ? relevant->count : USUAL_RELEVANT_PAWNS);
     size_t sent_bytes =
         offsetof(fh_sent_snapshot, summary.updated) + usual * sizeof(struct fh_updated_slot);
     const uint64_t sequences[] = {viewer->acked_sequence, baselines->sequence};

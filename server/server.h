@@ -31,8 +31,8 @@ struct fh_server {
     bool is_updating, has_time;
     bool game_knows_level;
     uint64_t game_events_seen;
-    double origin;       /* the caller's time when the match's clock read zero */
-    double hitch_ticks;  /* given up after hitches */
+    double origin;      /* the caller's time when the match's clock read zero */
+    double hitch_ticks; /* given up after hitches */
 
     fh_datagram_batch batch;
     fh_inputs inputs; /* room to read a message in, like the next */

@@ -27,7 +27,8 @@ static inline int code_size(fh_stream *stream, const sizes *among, uint32_t zigz
 static bool predict_position(const fh_codecs *codecs, const fh_delta_predictor *predictor,
                              int32_t position[3]) {
     const int32_t *from = predictor->older, *to = predictor->baseline;
-    bool steady = predictor->gap > 0 && (predictor->has_only_moved || from[codecs->coarse_warps] == to[codecs->coarse_warps]);
+    bool steady = predictor->gap > 0 && (predictor->has_only_moved ||
+                                         from[codecs->coarse_warps] == to[codecs->coarse_warps]);
     int64_t ratio = steady ? predictor->age * 256U / predictor->gap : 0;
     bool moving = false;
     for (int i = X; i <= Z; i++) {

@@ -59,7 +59,7 @@ void fh_write_predicted_remotes(fh_snapshot_builder *builder, fh_stream *stream,
         uint64_t nearest = fh_select_rank(builder->ranks + i, candidates - i, 0);
         fh_predicted_remote *remote = &snapshot->predicted_remotes[i];
         describe_predicted(match, match->slots[fh_index_of_rank(nearest)], remote);
-        remote->in_baseline = 
+        remote->in_baseline =
             baseline && fh_summary_predicted_remote(baseline, remote->pawn) >= 0 &&
             fh_baseline_has_exact(builder->baselines, baseline->sequence, fh_slot_of(remote->pawn));
     }
@@ -118,7 +118,8 @@ static void describe(fh_snapshot_builder *builder, const fh_relevant_pawn *entry
         uint8_t gap = fh_usable_gap((int)age, entry->acked_age, baselines->window);
         update->predictor = (fh_delta_predictor){
             (uint8_t)age, gap, fh_baseline_coarse(baselines, entry->interest.acked, slot),
-            fh_baseline_coarse(baselines, entry->interest.acked - gap, slot), baselines->summaries[slot].only_moved_since <= entry->interest.acked - gap};
+            fh_baseline_coarse(baselines, entry->interest.acked - gap, slot),
+            baselines->summaries[slot].only_moved_since <= entry->interest.acked - gap};
         fh_prefetch_line(update->predictor.baseline);
         fh_prefetch_line(update->predictor.older);
     }

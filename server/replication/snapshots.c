@@ -22,8 +22,7 @@ bool fh_snapshots_init(fh_snapshots *snapshots, fh_match *match, fh_thread_pool 
     snapshots->is_due = fh_arena_take(arena, slots, sizeof(bool));
     snapshots->due_slots = fh_arena_take(arena, slots, sizeof(int));
     snapshots->builders = fh_arena_take(arena, (size_t)def->threads, sizeof(fh_snapshot_builder));
-    return snapshots->viewers && snapshots->is_due && snapshots->due_slots &&
-           snapshots->builders &&
+    return snapshots->viewers && snapshots->is_due && snapshots->due_slots && snapshots->builders &&
            fh_state_history_init(&snapshots->states, arena, match->slot_count,
                                  match->codecs.state.layout.count,
                                  fh_baseline_window(def->snapshot_rate));

@@ -8,7 +8,8 @@
 
 #include <sys/resource.h>
 
-enum { MANY = 1024, FEW = 100, CROWD = 512, TURN_TICKS = 30, TURNS = 8, OPEN_FILES = 4096 };
+enum { MOST = 2000, MANY = 1024, FEW = 100, CROWD = 512 };
+enum { TURN_TICKS = 30, TURNS = 8, OPEN_FILES = 4096 };
 
 static const double wide_spacing = 11.9, tight_spacing = 1;
 
@@ -99,6 +100,21 @@ static void compare_threads(fh_results *results, load *single) {
     load_destroy(loads[1]);
 }
 
+/* The sockets stay on one thread, so the whole tick is given beside the part that threads share. */
+static void measure_most(fh_results *results) {
+    load *most = spread_out(MOST, 2);
+    load_run(most, TURNS * TURN_TICKS);
+    load_totals totals = load_so_far(most);
+    fh_results_heading(results, "%d players, on two threads", MOST);
+    fh_results_figure(results, "stepping and encoding a tick",
+                      totals.working_seconds * 1000 / totals.ticks, "ms");
+    fh_results_at_least(results, "ticks in which those are on time",
+                        100 - 100.0 * totals.long_working_ticks / totals.ticks, "%", 99);
+    fh_results_figure(results, "ticks on time with the sockets too",
+                      100 - 100.0 * totals.late_ticks / totals.ticks, "%");
+    load_destroy(most);
+}
+
 static void measure_crowd(fh_results *results) {
     load *crowd = load_create((load_def){CROWD, 1, tight_spacing, .witnessed = true});
     load_run(crowd, TURNS * TURN_TICKS);
@@ -124,6 +140,7 @@ int main(int argc, char **argv) {
     compare_threads(results, many);
     size_t many_bytes = load_destroy(many);
     compare_memory(results, many_bytes, load_destroy(few));
+    measure_most(results);
     measure_crowd(results);
     return fh_results_close(results);
 }

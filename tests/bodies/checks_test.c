@@ -1,8 +1,8 @@
 /* A fault in a body's step must not pass for a contact. Replays and desync dumps show it again. */
 #include "client/client.h"
 #include "server/server.h"
-#include "tests/bodies/yard.h"
 #include "tests/support/scratch.h"
+#include "tests/support/yard.h"
 
 #include <criterion/criterion.h>
 #include <foothold/recording.h>

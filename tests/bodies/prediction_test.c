@@ -1,6 +1,6 @@
 /* Rigid bodies between a server and its clients. */
-#include "tests/bodies/yard.h"
 #include "tests/support/rocket.h"
+#include "tests/support/yard.h"
 
 #include <criterion/criterion.h>
 

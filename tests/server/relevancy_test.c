@@ -82,7 +82,8 @@ Test(relevancy, a_crowd_too_large_for_a_snapshot_fits_datagrams_and_nobody_starv
 static void overload(void *user, const fh_world *world, fh_tick tick) {
     (void)world;
     (void)tick;
-    ((fh_server *)user)->snapshots.phases[0].relevant_pairs = FH_MAX_RELEVANT_PAIRS_A_SECOND / 30 + 1;
+    ((fh_server *)user)->snapshots.phases[0].relevant_pairs =
+        FH_MAX_RELEVANT_PAIRS_A_SECOND / 30 + 1;
 }
 
 Test(relevancy, past_the_servers_budget_only_those_in_a_crowd_get_fewer_snapshots) {

@@ -43,7 +43,9 @@ static bool counted_poll(void *host, double now, fh_net_event *event) {
 
 static void stop_working(void) {
     if (in_turn->working_since > 0) {
-        in_turn->totals.working_seconds += fh_clock_now() - in_turn->working_since;
+        double seconds = fh_clock_now() - in_turn->working_since;
+        in_turn->totals.working_seconds += seconds;
+        in_turn->totals.long_working_ticks += seconds > tick_seconds;
         in_turn->working_since = 0;
     }
 }

@@ -19,6 +19,7 @@ typedef struct load_def {
 typedef struct load_totals {
     int ticks, late_ticks;
     int heavy_ticks;        /* late by their CPU time alone */
+    int long_working_ticks; /* late by their share of `working_seconds` alone */
     double cpu_seconds;     /* of the thread that updates the server */
     double working_seconds; /* on the clock, from the last input read to the first snapshot sent */
     double longest_seconds;

@@ -160,7 +160,9 @@ static size_t round_trip_coarse(const fh_delta_predictor *predictor, int32_t *wo
     fh_code_coarse(&writer, &codecs, predictor, words);
     size_t bits = fh_stream_bits_written(&writer);
     fh_stream reader = fh_stream_reader(bytes, fh_stream_finish(&writer));
-    fh_code_coarse(&reader, &codecs, predictor, read);
+    fh_delta_predictor known = *predictor;
+    known.has_only_moved = false;
+    fh_code_coarse(&reader, &codecs, &known, read);
     cr_assert(fh_stream_ended(&reader) && fh_words_differ(codecs.coarse.layout, words, read) < 0);
     return bits;
 }
@@ -177,6 +179,23 @@ Test(delta, a_coarse_state_survives_any_predictor) {
         fh_delta_predictor predictor = {(uint8_t)fh_random_below(&random, round % 2 ? 6 : 256), gap,
                                         states[1], states[gap == 0]};
         round_trip_coarse(&predictor, states[2]);
+    }
+}
+
+Test(delta, knowing_that_a_pawn_has_only_moved_changes_no_bit) {
+    fh_random random = fh_random_from(6, 0);
+    for (int round = 0; round < 500; round++) {
+        int32_t states[3][FH_MAX_COARSE_WORDS] = {{0}};
+        disturb(codecs.coarse.layout, &random, 1, states[0]);
+        for (int i = 1; i < 3; i++) {
+            memcpy(states[i], states[i - 1], sizeof states[i]);
+            disturb((fh_layout){codecs.coarse_words, FH_MOVING_WORDS}, &random, 1 + round % 7,
+                    states[i]);
+        }
+        fh_delta_predictor predictor = {3, 2, states[1], states[0]};
+        size_t bits = round_trip_coarse(&predictor, states[2]);
+        predictor.has_only_moved = true;
+        cr_assert_eq(round_trip_coarse(&predictor, states[2]), bits);
     }
 }
 

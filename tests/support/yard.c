@@ -1,4 +1,4 @@
-#include "tests/bodies/yard.h"
+#include "tests/support/yard.h"
 
 #include <criterion/criterion.h>
 
