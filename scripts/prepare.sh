@@ -5,7 +5,7 @@
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 
 build_packages=(gcc libc6-dev make pkg-config libenet-dev libcglm-dev libcjson-dev libsodium-dev
-    zlib1g-dev libassimp-dev g++ librecast-dev libmicrohttpd-dev)
+    zlib1g-dev libassimp-dev g++ librecast-dev libmicrohttpd-dev libssl-dev libwslay-dev)
 window_packages=(libsdl2-dev libfontconfig-dev libfreetype-dev libpng-dev libimgui-dev
     libgl1-mesa-dri fonts-dejavu-core)
 test_packages=(libcriterion-dev "${window_packages[@]}" xvfb xdotool)
@@ -26,12 +26,12 @@ is_installed() {
 
 # Elsewhere packages have other names, so ask for the libraries themselves.
 check_without_apt() {
-    local libraries=(libenet cglm libcjson libsodium zlib assimp libmicrohttpd)
+    local libraries=(libenet cglm libcjson libsodium zlib assimp libmicrohttpd openssl)
     [[ " $* " == *" libcriterion-dev "* ]] && libraries+=(criterion)
     [[ " $* " == *" libsdl2-dev "* ]] && libraries+=(sdl2 fontconfig freetype2 libpng)
     if ! { command -v make && command -v "${CC:-cc}" && pkg-config --exists "${libraries[@]}"; } \
         >/dev/null 2>&1; then
-        say "Install a C compiler, make, pkg-config and the development files of: ${libraries[*]}."
+        say "Install a C compiler, make, pkg-config and the development files of: ${libraries[*]} wslay."
         say "On Debian those are: $*"
         exit 1
     fi

@@ -65,6 +65,7 @@ static void consider(const fh_host *host, ENetPeer *peer, lingerer *oldest) {
 static bool make_room(fh_host *host, uint32_t connect_id) {
     ENetHost *enet = host->enet;
     lingerer of_all = {0}, of_address = {0};
+    uint32_t origin = fh_host_origin(host, enet->receivedAddress).host;
     size_t from_address = 0;
     bool has_room = false;
     for (ENetPeer *peer = enet->peers; peer < enet->peers + enet->peerCount; peer++) {
@@ -78,12 +79,12 @@ static bool make_room(fh_host *host, uint32_t connect_id) {
             return false;
         }
         consider(host, peer, &of_all);
-        if (peer->address.host == enet->receivedAddress.host) {
+        if (fh_host_origin(host, peer->address).host == origin) {
             from_address++;
             consider(host, peer, &of_address);
         }
     }
-    bool is_capped = from_address >= enet->duplicatePeers;
+    bool is_capped = from_address >= host->max_peers_per_address;
     if (has_room && !is_capped) {
         return true;
     }

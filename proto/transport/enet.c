@@ -39,9 +39,9 @@ static void *open_listening(void *user, const fh_host_def *def, fh_error *error)
         host->is_listening = true;
         fh_host_sockets_answer_as_dialled(&host->sockets, host->enet);
         host->enet->maximumWaitingData = FH_MAX_WAITING_BYTES_FROM_A_CLIENT;
-        if (def->max_peers_per_address > 0) {
-            host->enet->duplicatePeers = (size_t)def->max_peers_per_address;
-        }
+        /* ENet's own limit would take all tunnels for one address. */
+        host->max_peers_per_address =
+            def->max_peers_per_address > 0 ? (size_t)def->max_peers_per_address : SIZE_MAX;
         check_receive_buffer(host, def->logger);
     }
     return host;
@@ -58,7 +58,7 @@ static void *open_connecting(void *user, const fh_host_def *def, fh_error *error
         return NULL;
     }
     host->enet->maximumWaitingData = FH_MAX_WAITING_BYTES_FROM_A_SERVER;
-    host->enet->duplicatePeers = 0; /* nobody may connect to a client */
+    host->max_peers_per_address = 0; /* nobody may connect to a client */
     if (def->small_datagrams) {
         host->enet->mtu = host->enet->peers[0].mtu = FH_SMALL_DATAGRAM_BYTES;
     }
@@ -119,6 +119,10 @@ static bool translate(fh_host *host, ENetEvent from, fh_net_event *event) {
 /* Reads more from the sockets. False when this poll has had all that it gets. */
 static bool drain(fh_host *host) {
     if (host->passes == 0) {
+        const fh_host_gateway *gateway = fh_host_gateway_of(host);
+        if (gateway) {
+            gateway->receive(gateway->user);
+        }
         fh_host_sockets_begin_poll(&host->sockets);
         host->drain_limit = host->datagrams_received + DATAGRAMS_A_POLL +
                             (uint64_t)host->max_peers * DATAGRAMS_A_POLL_FOR_A_PEER;
@@ -214,7 +218,7 @@ static void describe_peer(void *host, int number, fh_peer_info *info) {
     if (peer) {
         const fh_slot *slot = fh_host_slot(host, peer);
         memcpy(info->host, slot->address, sizeof slot->address);
-        info->port = peer->address.port;
+        info->port = slot->port;
         info->bytes_sent = slot->bytes_sent;
         info->bytes_received = slot->bytes_received;
         info->reliable_backlog_bytes = reliable_bytes_in(&peer->outgoingCommands) +
@@ -237,7 +241,8 @@ static void describe_host(void *self, fh_host_info *info) {
 
 static void wait_for_traffic(void *self, double seconds) {
     fh_host *host = self;
-    fh_host_sockets_wait(&host->sockets, seconds);
+    const fh_host_gateway *gateway = fh_host_gateway_of(host);
+    fh_host_sockets_wait(&host->sockets, gateway ? &gateway->waitable : NULL, seconds);
 }
 
 const fh_transport *fh_enet_transport(void) {

@@ -49,6 +49,7 @@ static size_t before_datagram(void *context, const ENetBuffer *buffers, size_t c
     meter_sent_bytes(host);
     find_addressee(host);
     fh_host_sockets_aim(&host->sockets, host->addressee);
+    fh_tunnels_note_datagram(host, host->addressee);
     return 0;
 }
 
@@ -79,7 +80,7 @@ static int filter_datagram(ENetHost *enet, ENetEvent *event) {
     fh_host_sockets_note_datagram(&host->sockets, enet);
     ENetPeer *peer = NULL;
     bool hangs_up = false;
-    if (!fh_connect_filter_accepts(host, &peer, &hangs_up)) {
+    if (!fh_tunnels_screen(host) || !fh_connect_filter_accepts(host, &peer, &hangs_up)) {
         return 1;
     }
     if (peer) {
@@ -171,6 +172,7 @@ static void disconnect_all(fh_host *host) {
 void fh_host_destroy(fh_host *host) {
     if (host->enet) {
         disconnect_all(host);
+        fh_tunnels_free(host);
         for (size_t i = 0; i < host->enet->peerCount; i++) {
             fh_halves_free(&host->slots[i]);
         }
@@ -220,6 +222,7 @@ void fh_host_flush(fh_host *host) {
     enet_host_flush(host->enet);
     fh_enet_leave();
     meter_sent_bytes(host);
+    fh_tunnels_flush(host);
 }
 
 /* ENet doubles its wait with each loss, which on a lossy link stalls a stream for many seconds. */
@@ -276,7 +279,10 @@ int fh_host_admit(fh_host *host, ENetPeer *peer) {
         if (!host->peers[number]) {
             host->peers[number] = peer;
             *slot = (fh_slot){.peer = number};
-            (void)enet_address_get_host_ip(&peer->address, slot->address, sizeof slot->address);
+            ENetAddress origin = fh_host_origin(host, peer->address);
+            (void)enet_address_get_host_ip(&origin, slot->address, sizeof slot->address);
+            slot->port = origin.port;
+            fh_tunnels_note_peer(host, peer);
         }
     }
     return slot->peer;

@@ -3,6 +3,7 @@
 #define FH_TRANSPORT_HOST_H
 
 #include "proto/transport/sockets.h"
+#include "proto/transport/tunnel.h"
 
 enum { FH_NO_PEER = -1, FH_ENET_CHANNELS = 2 /* one for each fh_delivery */ };
 /* No other unsequenced message uses the reliable ones' channel. */
@@ -18,16 +19,21 @@ typedef struct fh_slot {
     bool is_confined;
     uint64_t bytes_sent, bytes_received;
     char address[16]; /* as text, which is too slow to make for every snapshot */
+    uint16_t port;    /* like the address, the real one of a peer in a tunnel */
     uint16_t messages_halved;
     ENetPacket *halves[FH_WAITING_HALVES]; /* each waits for its other half */
 } fh_slot;
 
-typedef struct fh_host {
+typedef struct fh_tunnels fh_tunnels;
+
+struct fh_host {
     ENetHost *enet;
     fh_host_sockets sockets;
     fh_slot *slots;
     ENetPeer **peers; /* by the caller's number; NULL if that is free */
     int max_peers;
+    size_t max_peers_per_address;
+    fh_tunnels *tunnels; /* NULL without a gateway */
     bool is_listening;
     uint64_t datagrams_received, datagrams_dropped, half_open, turned_away;
 
@@ -45,7 +51,7 @@ typedef struct fh_host {
     int passes;
     uint64_t drain_limit;
     bool is_drained;
-} fh_host;
+};
 
 fh_host *fh_host_create(ENetAddress address, int max_peers, int spare_slots, fh_error *error);
 /* Tells the peers. */
@@ -97,6 +103,18 @@ int fh_datagram_slot(const uint8_t *bytes, size_t size);
 /* False if it is malformed, or uses a feature of ENet that we never send and cannot afford. */
 bool fh_datagram_inspect(const uint8_t *bytes, size_t size, uint16_t last_delivered,
                          fh_datagram_summary *summary);
+
+/* tunnel.c */
+/* Whom a datagram from `address` is really from. */
+ENetAddress fh_host_origin(const fh_host *host, ENetAddress address);
+const fh_host_gateway *fh_host_gateway_of(const fh_host *host);
+/* Shows the gateway the datagram that ENet has just read. False if that leaves nothing for ENet. */
+bool fh_tunnels_screen(fh_host *host);
+/* When a peer gets its number, and before each datagram that ENet sends. */
+void fh_tunnels_note_peer(fh_host *host, ENetPeer *peer);
+void fh_tunnels_note_datagram(fh_host *host, const ENetPeer *addressee);
+void fh_tunnels_flush(fh_host *host);
+void fh_tunnels_free(fh_host *host);
 
 /* connect_filter.c */
 /* For the datagram that ENet has just read: false if ENet must skip it. `peer` is whom it is from,

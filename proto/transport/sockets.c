@@ -1,5 +1,7 @@
 #include "proto/transport/sockets.h"
 
+#include <string.h>
+
 bool fh_host_sockets_open(fh_host_sockets *sockets, ENetHost *enet, ENetAddress address,
                           fh_error *error) {
     enet_socket_destroy(enet->socket);
@@ -21,8 +23,35 @@ void fh_host_sockets_answer_as_dialled(fh_host_sockets *sockets, const ENetHost 
         enet->address.host == ENET_HOST_ANY && fh_socket_report_ends(sockets->handles[0]);
 }
 
-void fh_host_sockets_wait(fh_host_sockets *sockets, double seconds) {
-    fh_sockets_wait(sockets->handles, sockets->count, seconds, sockets->is_readable);
+void fh_host_sockets_wait(fh_host_sockets *sockets, const fh_socket *other, double seconds) {
+    fh_socket handles[FH_MAX_HOST_SOCKETS + 1];
+    memcpy(handles, sockets->handles, sizeof sockets->handles);
+    handles[sockets->count] = other ? *other : 0;
+    fh_sockets_wait(handles, sockets->count + (other != NULL), seconds, sockets->is_readable);
+}
+
+/* The socket that is bound to just that address, or else 0. */
+static int place_of(const fh_host_sockets *sockets, uint32_t local_host) {
+    int place = sockets->count - 1;
+    while (place > 0 && sockets->local_hosts[place] != local_host) {
+        place--;
+    }
+    return place;
+}
+
+void fh_host_sockets_expect(fh_host_sockets *sockets, uint32_t local_host) {
+    sockets->is_readable[place_of(sockets, local_host)] = true;
+}
+
+void fh_host_sockets_send(const fh_host_sockets *sockets, fh_datagram_ends ends,
+                          const uint8_t *bytes, size_t size) {
+    if (ends.local_host) {
+        fh_socket_send_between(sockets->handles[0], ends, bytes, size);
+    } else {
+        ENetBuffer buffer = {.data = (void *)bytes, .dataLength = size};
+        (void)enet_socket_send((ENetSocket)sockets->handles[0],
+                               &(ENetAddress){ends.remote_host, ends.remote_port}, &buffer, 1);
+    }
 }
 
 /* They take turns, so that a flood at one address does not starve the others. */
@@ -38,7 +67,7 @@ static bool turn_to_readable(fh_host_sockets *sockets) {
 
 void fh_host_sockets_begin_poll(fh_host_sockets *sockets) {
     if (sockets->count > 1) {
-        fh_host_sockets_wait(sockets, 0);
+        fh_host_sockets_wait(sockets, NULL, 0);
         (void)turn_to_readable(sockets);
     }
 }
@@ -69,6 +98,28 @@ void fh_host_sockets_note_datagram(fh_host_sockets *sockets, const ENetHost *ene
     }
 }
 
+static int place_of_socket(const fh_host_sockets *sockets, ENetSocket socket) {
+    int place = 0;
+    while ((ENetSocket)sockets->handles[place] != socket) {
+        place++;
+    }
+    return place;
+}
+
+/* A datagram may have come after the peek, or behind one that ENet threw away. */
+static bool was_peeked(const fh_host_sockets *sockets, const ENetHost *enet) {
+    return fh_address_equal((ENetAddress){sockets->last.remote_host, sockets->last.remote_port},
+                            enet->receivedAddress);
+}
+
+fh_datagram_ends fh_host_sockets_ends(const fh_host_sockets *sockets, const ENetHost *enet) {
+    if (has_read_wildcard(sockets, enet) && was_peeked(sockets, enet)) {
+        return sockets->last;
+    }
+    return (fh_datagram_ends){sockets->local_hosts[place_of_socket(sockets, enet->socket)],
+                              enet->receivedAddress.host, enet->receivedAddress.port};
+}
+
 /* A new place, or else that of a socket with no peers, or else 0. */
 static int spare_place(const fh_host_sockets *sockets, const ENetHost *enet) {
     if (sockets->count < FH_MAX_HOST_SOCKETS) {
@@ -89,12 +140,11 @@ static int spare_place(const fh_host_sockets *sockets, const ENetHost *enet) {
 
 /* Failing a socket of its own, the address gets the wildcard, which may well do. */
 static int place_of_address(fh_host_sockets *sockets, const ENetHost *enet, uint32_t local_host) {
-    for (int i = 1; i < sockets->count; i++) {
-        if (sockets->local_hosts[i] == local_host) {
-            return i;
-        }
+    int place = place_of(sockets, local_host);
+    if (place > 0) {
+        return place;
     }
-    int place = spare_place(sockets, enet);
+    place = spare_place(sockets, enet);
     ENetAddress address = {local_host, enet->address.port};
     ENetSocket socket = place > 0 ? fh_socket_open_beside((ENetSocket)sockets->handles[0], address)
                                   : ENET_SOCKET_NULL;
@@ -115,18 +165,12 @@ bool fh_host_sockets_take_request(fh_host_sockets *sockets, ENetHost *enet) {
     if (!sockets->is_wildcard) {
         return true;
     }
-    int place = 0;
-    if (has_read_wildcard(sockets, enet)) {
-        /* It may have come after the peek, or behind one that ENet threw away. */
-        ENetAddress peeked = {sockets->last.remote_host, sockets->last.remote_port};
-        if (!fh_address_equal(peeked, enet->receivedAddress)) {
+    int place = place_of_socket(sockets, enet->socket);
+    if (place == 0) {
+        if (!was_peeked(sockets, enet)) {
             return false;
         }
         place = place_of_address(sockets, enet, sockets->last.local_host);
-    } else {
-        while ((ENetSocket)sockets->handles[place] != enet->socket) {
-            place++;
-        }
     }
     /* ENet is about to take one of these. */
     for (ENetPeer *peer = enet->peers; peer < enet->peers + enet->peerCount; peer++) {

@@ -17,6 +17,18 @@ bool fh_host_is_public(const char *host) {
            !(first == 192 && second == 168) && !(first == 169 && second == 254);
 }
 
+int fh_places_for_address(const char *host, int max_players, int max_players_per_address) {
+    int limit = max_players_per_address;
+    if (limit < 0) {
+        limit = fh_host_is_public(host) ? FH_PLAYERS_A_PUBLIC_ADDRESS : 0;
+    }
+    return limit > 0 && limit < max_players ? limit : max_players;
+}
+
+fh_rate fh_connection_rate(int places) {
+    return (fh_rate){FH_CONNECTIONS_A_SECOND, FH_SPARE_CONNECTIONS + 2 * places};
+}
+
 uint64_t fh_address_hash(const char *host) {
     return fh_hash_bytes(FH_HASH_START, (const uint8_t *)host, strlen(host));
 }

@@ -13,17 +13,8 @@
 static const fh_rate guess_rate = {FH_GUESSES_A_MINUTE / 60.0, FH_GUESSES_A_MINUTE};
 
 static int places_for(const fh_match *match, const fh_connection *connection) {
-    int limit = match->def.max_players_per_address;
-    if (limit < 0) {
-        limit = fh_host_is_public(connection->origin.host) ? FH_PLAYERS_A_PUBLIC_ADDRESS : 0;
-    }
-    return limit > 0 && limit < match->def.max_players ? limit : match->def.max_players;
-}
-
-/* All the players that an address may have can come at once, and come back once. */
-static fh_rate connection_rate(const fh_match *match, const fh_connection *connection) {
-    return (fh_rate){FH_CONNECTIONS_A_SECOND,
-                     FH_SPARE_CONNECTIONS + 2 * places_for(match, connection)};
+    return fh_places_for_address(connection->origin.host, match->def.max_players,
+                                 match->def.max_players_per_address);
 }
 
 static bool is_pending(const fh_connection *connection) {
@@ -72,7 +63,8 @@ void fh_admission_accept(fh_admission *admission, int peer) {
     connection->origin.port = info.port;
     connection->address = fh_address_hash(info.host);
     fh_address_limits *limits = fh_address_limits_of(&admission->addresses, connection->address);
-    if (fh_bucket_take(&limits->connections, connection_rate(match, connection), now)) {
+    if (fh_bucket_take(&limits->connections, fh_connection_rate(places_for(match, connection)),
+                       now)) {
         keep_a_connection_free(admission->listener, connection);
     } else {
         fh_connection_close(admission->listener, connection, FH_REASON_RATE_LIMITED);

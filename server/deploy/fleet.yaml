@@ -12,7 +12,7 @@ spec:
       ports:
         - name: default
           portPolicy: Dynamic
-          protocol: UDP
+          protocol: UDP # TCPUDP for browsers
           containerPort: 7777
       health:
         initialDelaySeconds: 30 # to load the level
@@ -43,6 +43,9 @@ spec:
                 - {name: FOOTHOLD_DRAIN, value: "60"}
                 - {name: FOOTHOLD_LOG_FORMAT, value: json}
                 - {name: FOOTHOLD_METRICS, value: "0.0.0.0:9777"}
+                # For browsers, with the folder of `make web` copied to /web in your image:
+                # - {name: FOOTHOLD_WEB, value: "0.0.0.0:7777"}
+                # - {name: FOOTHOLD_WEB_ROOT, value: /web}
               ports:
                 - {name: metrics, containerPort: 9777}
               resources:

@@ -20,6 +20,7 @@ typedef struct fh_config {
     const char *name, *game, *level, *bind, *record, *report;
     const char *password, *password_file, *key_file, *token_issuer, *ban_file;
     const char *admin_socket, *metrics;
+    const char *web, *web_root, *web_proxy, *web_public_udp;
     int port, max_players, max_players_per_address, tick_rate, snapshot_rate;
     int max_bytes_a_second, npcs, threads;
     int log_format, log_level;

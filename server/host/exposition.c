@@ -104,6 +104,31 @@ static void write_by_reason(FILE *out, const char *name, const char *help, const
     }
 }
 
+static void write_by_transport(FILE *out, const char *name, const char *type, const char *help,
+                               const uint64_t *counts) {
+    write_head(out, name, type, help);
+    (void)fprintf(out,
+                  "%s{transport=\"webrtc\"} %" PRIu64 "\n%s{transport=\"websocket\"} %" PRIu64 "\n",
+                  name, counts[FH_WEBRTC], name, counts[FH_WEBSOCKET]);
+}
+
+static void write_web(FILE *out, const fh_web_stats *web) {
+    const metric requests =
+        COUNTER("web_requests", "HTTP requests to the page's port.", web->requests);
+    write_plain(out, "counter", &requests, 1);
+    write_by_transport(out, "foothold_web_connections", "gauge", "Browsers that are connected.",
+                       web->connections);
+    write_by_transport(out, "foothold_web_opened_connections_total", "counter",
+                       "Connections from browsers.", web->opened);
+    write_by_transport(out, "foothold_web_refused_connections_total", "counter",
+                       "Connections that a limit kept out or ended.", web->refused);
+    write_by_transport(out, "foothold_web_malformed_messages_total", "counter",
+                       "Checks, packets and frames that made no sense.", web->malformed);
+    write_by_transport(out, "foothold_web_dropped_datagrams_total", "counter",
+                       "Datagrams dropped as too many from a browser, or for its socket.",
+                       web->dropped);
+}
+
 static void write_tick_times(FILE *out, const fh_tick_times *times) {
     static const char name[] = "foothold_tick_duration_seconds";
     write_head(out, name, "histogram", "How long a tick took, with its networking.");
@@ -171,6 +196,9 @@ void fh_metrics_endpoint_write(FILE *out, const fh_metrics *metrics, double star
     write_by_reason(out, "foothold_departures_total", "Players that have left for good.",
                     metrics->departures);
     write_tick_times(out, &metrics->tick_times);
+    if (metrics->has_web) {
+        write_web(out, &metrics->web);
+    }
     write_game(out, metrics);
     write_process(out, started_at);
 }

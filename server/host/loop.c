@@ -96,6 +96,10 @@ static void take_metrics(fh_service *service) {
     metrics->stats = fh_server_statistics(service->server);
     fh_game_metrics_take(service->server, metrics->of_game);
     metrics->bans = fh_bans_count(&service->setup->bans, time(NULL));
+    metrics->has_web = service->gateway != NULL;
+    if (service->gateway) {
+        metrics->web = fh_gateway_statistics(service->gateway);
+    }
     metrics->is_recording = service->recording && fh_recording_is_running(service->recording);
     (void)snprintf(metrics->level, sizeof metrics->level, "%s",
                    fh_level_name(fh_world_level(fh_server_world(service->server))));

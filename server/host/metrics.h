@@ -2,6 +2,7 @@
 #ifndef FH_HOST_METRICS_H
 #define FH_HOST_METRICS_H
 
+#include "server/web/stats.h"
 #include "shared/base/limits.h"
 
 #include <foothold/server.h>
@@ -31,6 +32,8 @@ typedef struct fh_metrics {
     uint64_t departures[FH_REASON_LIMIT];
     char level[FH_MAX_LABEL_BYTES + 1];
     double of_game[FH_MAX_GAME_LIST];
+    bool has_web;
+    fh_web_stats web;
 } fh_metrics;
 
 /* Whether a tick has run within the last second. */

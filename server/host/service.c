@@ -51,7 +51,28 @@ static fh_server_def def_of(fh_service *service) {
     def.clock = read_clock;
     def.user = service;
     def.logger = service->logger;
+    def.transport = service->gateway ? fh_gateway_transport(service->gateway) : NULL;
     return def;
+}
+
+static bool make_gateway(fh_service *service, fh_error *error) {
+    const fh_config *config = &service->setup->config;
+    if (!config->web) {
+        if (config->web_root || config->web_proxy || config->web_public_udp) {
+            fh_log(service->logger, FH_LOG_WARNING,
+                   "web_root, web_proxy and web_public_udp do nothing without web");
+        }
+        return true;
+    }
+    fh_gateway_def def = {.address = config->web,
+                          .root = config->web_root,
+                          .proxies = config->web_proxy,
+                          .public_udp = config->web_public_udp,
+                          .max_players = config->max_players,
+                          .max_players_per_address = config->max_players_per_address,
+                          .logger = service->logger};
+    service->gateway = fh_gateway_create(&def, error);
+    return service->gateway != NULL;
 }
 
 static bool start_server(fh_service *service, fh_error *error) {
@@ -143,6 +164,28 @@ static bool start_recording(fh_service *service, fh_error *error) {
     return service->recording != NULL;
 }
 
+static bool is_loopback(const char *address) {
+    return strncmp(address, "127.", 4) == 0;
+}
+
+static void announce_reach(const fh_service *service) {
+    const char *web = service->gateway ? fh_gateway_address(service->gateway) : NULL;
+    if (web) {
+        bool is_wildcard = strncmp(web, "0.0.0.0:", 8) == 0;
+        fh_log(service->logger, FH_LOG_INFO, "browsers can play at http://%s%s/%s",
+               is_wildcard ? "127.0.0.1" : "", is_wildcard ? strchr(web, ':') : web,
+               is_wildcard ? " and at this machine's other addresses" : "");
+    }
+    if (is_loopback(fh_server_address(service->server))) {
+        bool is_page_public = web && (!is_loopback(web) || service->setup->config.web_proxy);
+        fh_log(service->logger, FH_LOG_INFO, "%s, use --bind 0.0.0.0 and open UDP port %d",
+               is_page_public ? "other machines can join only by WebSocket; for WebRTC and for "
+                                "native clients"
+                              : "only this machine can join; to let others in",
+               fh_server_port(service->server));
+    }
+}
+
 static void announce(const fh_service *service) {
     fh_logger logger = service->logger;
     const fh_config *config = &service->setup->config;
@@ -169,15 +212,9 @@ static void announce(const fh_service *service) {
     if (config->watch && !config->level) {
         fh_log(logger, FH_LOG_WARNING, "the built-in level has no file to watch; give a --level");
     }
-    const char *address = fh_server_address(service->server);
-    if (strncmp(address, "127.", 4) == 0) {
-        fh_log(logger, FH_LOG_INFO,
-               "only this machine can join; to let others in, use --bind 0.0.0.0 and open UDP port "
-               "%d",
-               fh_server_port(service->server));
-    }
+    announce_reach(service);
     /* Scripts wait for this line, so it must be there whatever the level of the log. */
-    fh_host_log_always(service->log, "listening on %s", address);
+    fh_host_log_always(service->log, "listening on %s", fh_server_address(service->server));
 }
 
 /* The recording comes after all that is likely to fail, so that a failed start leaves no file. */
@@ -190,8 +227,9 @@ bool fh_service_start(fh_service *service, fh_error *error) {
     int agones_port = 0;
     if (!fh_agones_port(&agones_port, error) ||
         (config->report && !fh_check_writable(config->report, error)) ||
-        !check_npcs(config, error) || !start_server(service, error) ||
-        !start_npcs(service, error) || !start_admin(service, error)) {
+        !check_npcs(config, error) || !make_gateway(service, error) ||
+        !start_server(service, error) || !start_npcs(service, error) ||
+        !start_admin(service, error)) {
         return false;
     }
     if (config->metrics) {
@@ -216,6 +254,7 @@ bool fh_service_start(fh_service *service, fh_error *error) {
 void fh_service_stop(fh_service *service) {
     fh_npcs_destroy(service->npcs);
     fh_server_destroy(service->server);
+    fh_gateway_destroy(service->gateway);
     fh_recording_destroy(service->recording);
     fh_job_destroy(service->job);
     fh_admin_close(service->admin);
@@ -252,6 +291,13 @@ static bool check_admin(const char *path, fh_error *error) {
     return fh_admin_address(path, 0, &address, error) && fh_check_writable(path, error);
 }
 
+static bool check_gateway(fh_service *service, fh_error *error) {
+    bool is_made = make_gateway(service, error);
+    fh_gateway_destroy(service->gateway);
+    service->gateway = NULL;
+    return is_made;
+}
+
 bool fh_service_check(fh_service *service, fh_error *error) {
     const fh_config *config = &service->setup->config;
     fh_level *level =
@@ -263,7 +309,7 @@ bool fh_service_check(fh_service *service, fh_error *error) {
     int agones_port = 0;
     return has_level && check_npcs(config, error) &&
            fh_address_parse(config->bind, config->port, &address, error) &&
-           fh_agones_port(&agones_port, error) &&
+           fh_agones_port(&agones_port, error) && check_gateway(service, error) &&
            (!config->key_file || check_key(config->key_file, service->logger, error)) &&
            (!config->record || check_record(config->record, error)) &&
            (!config->report || fh_check_writable(config->report, error)) &&

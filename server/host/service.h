@@ -8,6 +8,7 @@
 #include "server/host/metrics_endpoint.h"
 #include "server/host/npcs.h"
 #include "server/host/systemd.h"
+#include "server/web/gateway.h"
 
 #include <foothold/recording.h>
 
@@ -18,6 +19,7 @@ typedef struct fh_service {
     fh_setup *first_setup; /* for what takes a restart */
     fh_setup *setup;       /* the latest; it may be the first */
 
+    fh_gateway *gateway;
     fh_server *server;
     fh_level_files level_files;
     fh_setting_table settings; /* in force: the configuration's, and then the admin's */

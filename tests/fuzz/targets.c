@@ -7,10 +7,23 @@
 #include <string.h>
 #include <unistd.h>
 
-const fh_fuzz_target *const fh_fuzz_targets[] = {
-    &fh_fuzz_level_json, &fh_fuzz_level_cooked, &fh_fuzz_map,   &fh_fuzz_obj,
-    &fh_fuzz_replay,     &fh_fuzz_config,       &fh_fuzz_token, &fh_fuzz_to_server,
-    &fh_fuzz_to_client,  &fh_fuzz_decoders,     &fh_fuzz_wire,  NULL};
+const fh_fuzz_target *const fh_fuzz_targets[] = {&fh_fuzz_level_json,
+                                                 &fh_fuzz_level_cooked,
+                                                 &fh_fuzz_map,
+                                                 &fh_fuzz_obj,
+                                                 &fh_fuzz_replay,
+                                                 &fh_fuzz_config,
+                                                 &fh_fuzz_token,
+                                                 &fh_fuzz_to_server,
+                                                 &fh_fuzz_to_client,
+                                                 &fh_fuzz_decoders,
+                                                 &fh_fuzz_wire,
+                                                 &fh_fuzz_stun,
+                                                 &fh_fuzz_dtls,
+                                                 &fh_fuzz_sctp,
+                                                 &fh_fuzz_websocket,
+                                                 &fh_fuzz_http,
+                                                 NULL};
 
 void fh_fuzz_check(bool holds, const char *condition, const char *file, int line) {
     if (!holds) {

@@ -18,7 +18,8 @@ typedef struct fh_fuzz_target {
 
 extern const fh_fuzz_target fh_fuzz_level_json, fh_fuzz_level_cooked, fh_fuzz_map, fh_fuzz_obj,
     fh_fuzz_replay, fh_fuzz_config, fh_fuzz_token, fh_fuzz_to_server, fh_fuzz_to_client,
-    fh_fuzz_decoders, fh_fuzz_wire;
+    fh_fuzz_decoders, fh_fuzz_wire, fh_fuzz_stun, fh_fuzz_dtls, fh_fuzz_sctp, fh_fuzz_websocket,
+    fh_fuzz_http;
 
 /* It ends with NULL. */
 extern const fh_fuzz_target *const fh_fuzz_targets[];

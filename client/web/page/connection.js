@@ -42,7 +42,7 @@ export async function hasServer(base) {
 
 /**
  * @param {string | URL} base The page's folder.
- * @param {{transport?: Transport}} [options] With no transport, WebRTC and then a WebSocket.
+ * @param {{transport?: Transport}} options With no transport, WebRTC and then a WebSocket.
  * @returns {Promise<Connection>}
  */
 export async function connect(base, { transport } = {}) {
@@ -60,11 +60,12 @@ export async function connect(base, { transport } = {}) {
  * @returns {Promise<Terms>}
  */
 async function fetchTerms(base) {
-    const options = { signal: AbortSignal.timeout(ANSWER_MS) };
-    const terms = await fetch(new URL("join/webrtc", base), options)
+    const limit = new AbortController();
+    setTimeout(() => limit.abort(), ANSWER_MS);
+    const terms = await fetch(new URL("join/webrtc", base), { signal: limit.signal })
         .then((response) => response.json())
         .catch(() => undefined);
-    if (typeof terms?.fingerprint !== "string") {
+    if (!terms || typeof terms.fingerprint !== "string") {
         throw new Error("The server does not answer.");
     }
     return terms;
@@ -88,7 +89,7 @@ function answerFor(terms, page, offer) {
     const candidates = [...hosts]
         .flatMap((host) => [...ports].map((port) => `${host} ${port}`))
         .map((end, i) => `a=candidate:${i + 1} 1 UDP ${2130706431 - 256 * i} ${end} typ host`);
-    const mid = /^a=mid:(\S+)/m.exec(offer)?.[1] ?? "0";
+    const mid = (/^a=mid:(\S+)/m.exec(offer) || ["", "0"])[1];
     return [
         "v=0",
         "o=- 1 1 IN IP4 0.0.0.0",
@@ -138,7 +139,7 @@ async function openWebRtc(base) {
     try {
         const offer = await peer.createOffer();
         await peer.setLocalDescription(offer);
-        const sdp = answerFor(terms, new URL(base), offer.sdp ?? "");
+        const sdp = answerFor(terms, new URL(base), offer.sdp || "");
         await peer.setRemoteDescription({ type: "answer", sdp });
         if (!(await Promise.race([opened, failed]))) {
             throw new Error("WebRTC did not reach the server. UDP may be blocked.");
