@@ -9,7 +9,9 @@
 #include <sodium.h>
 #include <stdlib.h>
 
-enum { BUCKETS = 4096, RECORDS_A_CHECK = 8 /* as a measure of work */ };
+enum { BUCKETS = 4096 };
+/* Work is counted in small records. */
+enum { RECORDS_A_CHECK = 8, BYTES_A_RECORD = 256 };
 
 static const fh_rate handshake_rate = {FH_DTLS_HANDSHAKES_A_SECOND, FH_DTLS_HANDSHAKES_AT_ONCE};
 
@@ -187,7 +189,8 @@ static bool take_dtls(fh_webrtc *webrtc, fh_datagram_ends from, const uint8_t *b
     if (is_checked && (!sender || is_hello)) {
         sender = find(webrtc, BY_SESSION, checked->session);
     }
-    if (sender && can_afford(webrtc, sender, fh_dtls_count_records(bytes, size))) {
+    int records = fh_dtls_count_records(bytes, size) + (int)size / BYTES_A_RECORD;
+    if (sender && can_afford(webrtc, sender, records)) {
         take_records(sender, bytes, size);
     } else if (!sender && is_checked && is_hello && can_afford(webrtc, NULL, 1)) {
         take_hello(webrtc, from, checked->session, bytes, size);
