@@ -40,7 +40,12 @@ static int place_of(const fh_host_sockets *sockets, uint32_t local_host) {
 }
 
 void fh_host_sockets_expect(fh_host_sockets *sockets, uint32_t local_host) {
-    sockets->is_readable[place_of(sockets, local_host)] = true;
+    int place = place_of(sockets, local_host);
+    sockets->is_readable[place] = true;
+    /* The last peek may have found the socket empty. */
+    if (sockets->is_wildcard && place == 0 && sockets->next.remote_port == 0) {
+        sockets->next = fh_socket_peek(sockets->handles[0]);
+    }
 }
 
 void fh_host_sockets_send(const fh_host_sockets *sockets, fh_datagram_ends ends,

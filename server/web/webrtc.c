@@ -34,6 +34,7 @@ typedef struct peer {
 /* A check that had the session's password. Its address may be forged. */
 typedef struct check {
     uint64_t address, session;
+    uint32_t local_host;
 } check;
 
 struct fh_webrtc {
@@ -193,6 +194,8 @@ static bool take_dtls(fh_webrtc *webrtc, fh_datagram_ends from, const uint8_t *b
     if (sender && can_afford(webrtc, sender, records)) {
         take_records(sender, bytes, size);
     } else if (!sender && is_checked && is_hello && can_afford(webrtc, NULL, 1)) {
+        /* Now and then the host cannot tell which of its addresses a datagram came to. */
+        from.local_host = from.local_host ? from.local_host : checked->local_host;
         take_hello(webrtc, from, checked->session, bytes, size);
     }
     return sender || is_checked;
@@ -209,7 +212,8 @@ static bool take_stun(fh_webrtc *webrtc, fh_datagram_ends from, const uint8_t *b
                         size, &session, answer)) {
         return false;
     }
-    webrtc->checks[bucket_of(webrtc, key_of(from))] = (check){key_of(from), session};
+    webrtc->checks[bucket_of(webrtc, key_of(from))] =
+        (check){key_of(from), session, from.local_host};
     send_datagram(webrtc, from, answer, sizeof answer);
     return true;
 }

@@ -5,12 +5,13 @@
 static void play_beside_a_native_client(fh_web_transport transport, const char *bind) {
     fh_served server = fh_served_start("--bind", bind, "--level", fh_hosted_floor());
     server.hosted.address = fh_test_format("127.0.0.1:%s", server.hosted.port);
-    (void)fh_hosted_player(server.hosted, "native");
     fh_mock_browser_def def = {transport, .from = "127.0.0.9"};
     /* The mock's socket is connected, so it hears only the address that it dialled. */
     def.udp = *bind == '0' ? fh_test_format("127.0.0.5:%s", server.hosted.port) : NULL;
     fh_client *client = fh_served_join(server, def, (fh_credentials){0});
     cr_assert_eq(fh_client_state(client).phase, FH_CLIENT_PLAYING);
+    /* The native one comes second, so that the wildcard socket gets the tunnel's first request. */
+    (void)fh_hosted_player(server.hosted, "native");
     fh_pawn pawns[3];
     fh_client_game_until(fh_client_statistics(client).snapshots >= 10 &&
                          fh_client_view(client, pawns, FH_COUNT(pawns)) == 2);
