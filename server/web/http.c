@@ -13,9 +13,9 @@
 enum { MAX_WAITING_UPGRADES = 256 };
 
 /* It holds the page to its own files and its own server. */
-#define POLICY                                                                                     \
-    "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; img-src 'self' data: blob:; "       \
-    "base-uri 'none'; form-action 'none'"
+static const char policy[] =
+    "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; img-src 'self' data: blob:; "
+    "base-uri 'none'; form-action 'none'";
 
 /* A connection that is still speaking HTTP. */
 typedef struct visitor {
@@ -128,7 +128,7 @@ static enum MHD_Result serve_file(struct MHD_Connection *connection, const fh_si
                    MHD_create_response_from_buffer(body.size, body.bytes, MHD_RESPMEM_PERSISTENT),
                    (const char *[]){"Content-Type", file->type, "ETag", file->tag, "Cache-Control",
                                     "no-cache", "Vary", "Accept-Encoding",
-                                    "Content-Security-Policy", POLICY, "Referrer-Policy",
+                                    "Content-Security-Policy", policy, "Referrer-Policy",
                                     "no-referrer", is_packed ? "Content-Encoding" : NULL, "gzip",
                                     NULL});
 }

@@ -22,7 +22,9 @@ static void require_not_enet(const uint8_t *bytes, size_t size) {
 /* In memory of just its size, so that reading past it shows. Give it to free(). */
 static uint8_t *copy_of(const uint8_t *bytes, size_t size) {
     uint8_t *copy = malloc(size ? size : 1);
-    fh_fuzz_require(copy != NULL);
+    if (!copy) {
+        abort();
+    }
     return size ? memcpy(copy, bytes, size) : copy;
 }
 
