@@ -42,6 +42,8 @@ typedef struct fh_app {
     fh_settings_panel settings;
     SDL_Point mouse;
     int reloads_told; /* of the level */
+    bool is_in_page;  /* of a browser */
+    bool uses_touch;  /* so the page's own stick and buttons are the gamepad */
     bool ignores_guides;
     bool wants_mouse; /* to capture it, once there is a pawn */
     bool wants_screenshot, wants_to_quit;
@@ -53,6 +55,12 @@ typedef struct fh_app {
     double notice_ends;
     char warning[512]; /* the last that was logged before play began, or by a reload */
 } fh_app;
+
+/* frame.c */
+fh_app *fh_app_open(const fh_client_options *options, fh_client_report *report, fh_error *error);
+void fh_app_handle(fh_app *app, const SDL_Event *event);
+bool fh_app_draw(fh_app *app, fh_error *error);
+void fh_app_close(fh_app *app);
 
 /* session.c */
 /* Opens the session source that the options name, or else the form. It needs no window yet. */

@@ -9,8 +9,10 @@ static const char ellipsis[] = "…";
 
 void fh_canvas_begin(fh_canvas *canvas, const fh_display *display) {
     float fit = fh_min((float)display->width / 1280, (float)display->height / 720);
+    /* Text stays legible on a small, dense screen. */
+    float least = 0.75F * fh_clamp(display->pixels_a_point, 1, 4);
     /* In steps, so that resizing does not ask for glyphs of every size. */
-    canvas->pixels_a_unit = fh_clamp(floorf(fit * 8) / 8, 0.75F, 4);
+    canvas->pixels_a_unit = fh_clamp(floorf(fit * 8) / 8, least, 4);
     canvas->points_a_unit = canvas->pixels_a_unit / display->pixels_a_point;
     canvas->width = (float)display->width / canvas->pixels_a_unit;
     canvas->height = (float)display->height / canvas->pixels_a_unit;

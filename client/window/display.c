@@ -75,8 +75,6 @@ bool fh_display_open(fh_display *display, const fh_window_options *options, fh_e
         renderer && (strstr(renderer, "llvmpipe") || strstr(renderer, "softpipe"));
     (void)SDL_GL_SetSwapInterval(1);
     display->is_low_quality = display->is_software;
-    gl.GenFramebuffers(FH_COUNT(display->targets), display->targets);
-    gl.GenRenderbuffers(FH_COUNT(display->buffers), display->buffers);
     fh_display_measure(display);
     return true;
 }
@@ -91,14 +89,6 @@ void fh_display_close(fh_display *display) {
     SDL_Quit();
 }
 
-static void attach(const fh_display *display, GLuint buffer, int samples, GLenum format,
-                   GLenum role) {
-    gl.BindRenderbuffer(GL_RENDERBUFFER, buffer);
-    gl.RenderbufferStorageMultisample(GL_RENDERBUFFER, samples, format, display->width,
-                                      display->height);
-    gl.FramebufferRenderbuffer(GL_FRAMEBUFFER, role, GL_RENDERBUFFER, buffer);
-}
-
 void fh_display_measure(fh_display *display) {
     int points = 0, width = 0, height = 0;
     SDL_GetWindowSize(display->window, &points, NULL);
@@ -106,31 +96,7 @@ void fh_display_measure(fh_display *display) {
     width = SDL_max(width, 1);
     height = SDL_max(height, 1);
     display->pixels_a_point = (float)width / (float)SDL_max(points, 1);
-    int samples = display->is_low_quality ? 0 : 4;
-    if (width == display->width && height == display->height && samples == display->samples) {
-        return;
-    }
-    display->width = width;
-    display->height = height;
-    display->samples = samples;
-    gl.BindFramebuffer(GL_FRAMEBUFFER, display->targets[FH_TARGET_DRAWN]);
-    attach(display, display->buffers[0], samples, GL_RGBA8, GL_COLOR_ATTACHMENT0);
-    attach(display, display->buffers[1], samples, GL_DEPTH_COMPONENT24, GL_DEPTH_ATTACHMENT);
-    gl.BindFramebuffer(GL_FRAMEBUFFER, display->targets[FH_TARGET_RESOLVED]);
-    attach(display, display->buffers[2], 0, GL_RGBA8, GL_COLOR_ATTACHMENT0);
-}
-
-static void copy(const fh_display *display, GLuint from, GLuint to) {
-    gl.BindFramebuffer(GL_READ_FRAMEBUFFER, from);
-    gl.BindFramebuffer(GL_DRAW_FRAMEBUFFER, to);
-    gl.BlitFramebuffer(0, 0, display->width, display->height, 0, 0, display->width, display->height,
-                       GL_COLOR_BUFFER_BIT, GL_NEAREST);
-}
-
-/* Samples can only be resolved into the same format, and a window may have any. */
-static void resolve(const fh_display *display) {
-    copy(display, display->targets[FH_TARGET_DRAWN], display->targets[FH_TARGET_RESOLVED]);
-    gl.BindFramebuffer(GL_FRAMEBUFFER, display->targets[FH_TARGET_RESOLVED]);
+    fh_display_size_targets(display, width, height);
 }
 
 double fh_display_frame_seconds(const fh_display *display) {
@@ -157,8 +123,7 @@ bool fh_display_present(fh_display *display) {
         gl.DeleteSync(display->fence);
         display->fence = NULL;
     }
-    resolve(display);
-    copy(display, display->targets[FH_TARGET_RESOLVED], 0);
+    fh_display_copy_to_window(display);
     SDL_GL_SwapWindow(display->window);
     return true;
 }
@@ -174,7 +139,7 @@ bool fh_display_save(const fh_display *display, const char *path, fh_error *erro
     if (!pixels) {
         return fh_fail_memory(error);
     }
-    resolve(display);
+    fh_display_resolve(display);
     gl.PixelStorei(GL_PACK_ALIGNMENT, 1);
     gl.ReadPixels(0, 0, display->width, display->height, GL_RGB, GL_UNSIGNED_BYTE, pixels);
     uint8_t *file = pixels + pixel_bytes;

@@ -34,4 +34,10 @@ bool fh_display_present(fh_display *display);
 /* Writes what was drawn as a PNG. */
 bool fh_display_save(const fh_display *display, const char *path, fh_error *error);
 
+/* targets.c, for each kind of display. */
+void fh_display_size_targets(fh_display *display, int width, int height);
+/* Leaves what was drawn bound for reading. */
+void fh_display_resolve(const fh_display *display);
+void fh_display_copy_to_window(const fh_display *display);
+
 #endif

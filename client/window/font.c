@@ -64,6 +64,11 @@ static void find_files(fh_font *font) {
         add_file(font, path);
     }
 }
+#elif defined(__EMSCRIPTEN__)
+/* scripts/web/link puts it there. */
+static void find_files(fh_font *font) {
+    add_file(font, "/DejaVuSans.ttf");
+}
 #elif defined(__APPLE__)
 static void find_files(fh_font *font) {
     add_file(font, "/System/Library/Fonts/Helvetica.ttc");

@@ -19,6 +19,7 @@ typedef struct row {
     bool is_hint;
     bool is_input; /* of the pawn, or of the mouse: the game's own line replaces it */
     int spare;
+    bool is_native; /* a browser's page lacks it */
 } row;
 
 #define KEY(name) SDL_SCANCODE_##name
@@ -39,7 +40,7 @@ static const row left_rows[] = {
     {PLAY | ON_FOOT | IN_DRONE, "dash", {KEY(LSHIFT)}, "Shift", .is_hint = true, .is_input = true},
     {PLAY | ON_FOOT, "crouch, or dive", {KEY(C)}, .is_input = true},
     {PLAY, "use a door or a vehicle", {KEY(R), KEY(X)}, .is_input = true},
-    {PLAY | ON_FOOT, "walk there", {FH_KEY_MOUSE}, "Click", .is_input = true},
+    {PLAY | ON_FOOT, "walk there", {FH_KEY_MOUSE}, "Click", .is_input = true, .is_native = true},
     {OFFLINE | ON_FOOT, "fly", {KEY(F)}, .is_hint = true},
     {OFFLINE, "next marker", {KEY(T)}, .is_hint = true},
     {REPLAY, "Replay"},
@@ -56,7 +57,7 @@ static const row left_rows[] = {
     {ALWAYS, "turn the view", {KEY(Q), KEY(E)}},
     {ALWAYS, "look and zoom", .fixed = "Mouse"},
     {ALWAYS, "full screen", {KEY(F11)}},
-    {ALWAYS, "screenshot", {KEY(F12)}},
+    {ALWAYS, "screenshot", {KEY(F12)}, .is_native = true},
     {ALWAYS, "free the mouse, or leave", .fixed = "Esc"},
 };
 
@@ -67,12 +68,12 @@ static const row right_rows[] = {
     {ALWAYS, "mover, trail and trajectory", {KEY(3)}, "3"},
     {ALWAYS, "guides", {KEY(4)}, "4"},
     {ALWAYS, "mantle check", {KEY(5)}, "5"},
-    {ALWAYS, "navigation mesh", {KEY(6)}, "6"},
+    {ALWAYS, "navigation mesh", {KEY(6)}, "6", .is_native = true},
     {ALWAYS, "volumes and hidden solids", {KEY(7)}, "7"},
     {ALWAYS, "rigid bodies", {KEY(8)}, "8"},
     {ALWAYS, "players", {KEY(9)}, "9"},
-    {OFFLINE, "settings", {KEY(0)}, "0", .is_hint = true},
-    {ONLINE | REPLAY, "settings", {KEY(0)}, "0"},
+    {OFFLINE, "settings", {KEY(0)}, "0", .is_hint = true, .is_native = true},
+    {ONLINE | REPLAY, "settings", {KEY(0)}, "0", .is_native = true},
     {PLAY, "Feel the difference"},
     {CLIENT, "worse link", {KEY(L)}, .is_hint = true},
     {CLIENT, "better link", {KEY(K)}},
@@ -165,7 +166,8 @@ static void add_rows(page *to, fh_app *app, const row *rows, int count) {
     source |= fh_source_online(app->source) ? CLIENT : 0;
     int seat = seat_of_player(app);
     for (const row *entry = rows; entry < rows + count; entry++) {
-        if (entry->sources & ANY_SEAT && !(entry->sources & seat)) {
+        if ((entry->sources & ANY_SEAT && !(entry->sources & seat)) ||
+            (entry->is_native && app->is_in_page)) {
             continue;
         }
         /* With a game, the hints are of playing it. */
@@ -264,6 +266,9 @@ static float lay_out_hints(fh_canvas *canvas, const page *all, float left, float
 }
 
 void fh_hints_draw(fh_app *app) {
+    if (app->uses_touch) {
+        return;
+    }
     fh_canvas *canvas = &app->canvas;
     page all;
     fill_page(&all, app, true);
@@ -294,14 +299,14 @@ static const char *name_use_key(const fh_controls *controls) {
 
 void fh_prompt_draw(fh_app *app) {
     const fh_session_source *source = app->source;
-    const char *key = name_use_key(&app->controls);
+    const char *key = app->uses_touch ? "Use" : name_use_key(&app->controls);
     char text[96];
     if (app->options.replay || app->options.bot || !key ||
         !fh_describe_use(source->pawns, source->pawn_count, text, sizeof text)) {
         return;
     }
     fh_canvas *canvas = &app->canvas;
-    const float size = 17, y = canvas->height - 64;
+    const float size = 17, y = app->uses_touch ? 0.6F * canvas->height : canvas->height - 64;
     float width =
         fh_canvas_text_width(canvas, size, key) + 10 + fh_canvas_text_width(canvas, size, text);
     float x = (canvas->width - width) / 2;

@@ -73,7 +73,7 @@ static void draw_status(fh_app *app) {
     if (app->route.has_goal && app->route.bake) {
         add_status(app, &x, FH_CYAN, "baking the navigation mesh");
     }
-    if (app->ignores_guides || app->controls.uses_gamepad) {
+    if (app->ignores_guides || (app->controls.uses_gamepad && !app->uses_touch)) {
         add_status(app, &x, FH_YELLOW, "%sguides off",
                    app->controls.uses_gamepad ? "gamepad: " : "");
     }
@@ -103,7 +103,8 @@ static void draw_waiting(fh_app *app, const fh_client_status *status) {
         fh_canvas_box(canvas, bar, 3, FH_ACCENT_COLOR);
     }
     (void)fh_canvas_text(canvas, middle, panel.y + 116,
-                         (fh_text_style){12, FH_GREY, FH_ALIGN_CENTRE}, "Esc gives up");
+                         (fh_text_style){12, FH_GREY, FH_ALIGN_CENTRE},
+                         app->uses_touch ? "" : "Esc gives up");
 }
 
 /* In the middle, from `y` down. Returns the height that it took. */

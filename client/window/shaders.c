@@ -28,11 +28,19 @@ static const struct {
     {"", canvas_source},
 };
 
+#ifdef __EMSCRIPTEN__
+static const char version[] = "#version 300 es\n"
+                              "precision highp float;\n"
+                              "precision highp int;\n"
+                              "precision highp sampler2DShadow;\n";
+#else
+static const char version[] = "#version 330 core\n";
+#endif
+
 enum { LOG_BYTES = 300 };
 
 static void attach(GLuint program, fh_shader_kind kind, GLenum stage, char log[LOG_BYTES]) {
-    const char *parts[] = {"#version 330 core\n",
-                           stage == GL_VERTEX_SHADER ? "#define VERTEX\n" : "",
+    const char *parts[] = {version, stage == GL_VERTEX_SHADER ? "#define VERTEX\n" : "",
                            variants[kind].definition, frame_source, variants[kind].source};
     GLuint shader = gl.CreateShader(stage);
     gl.ShaderSource(shader, FH_COUNT(parts), parts, NULL);
