@@ -9,9 +9,11 @@ build_packages=(gcc libc6-dev make pkg-config libenet-dev libcglm-dev libcjson-d
 window_packages=(libsdl2-dev libfontconfig-dev libfreetype-dev libpng-dev libimgui-dev
     libgl1-mesa-dri fonts-dejavu-core)
 test_packages=(libcriterion-dev "${window_packages[@]}" xvfb xdotool)
-lint_packages=(clang clang-format clang-tidy shellcheck doxygen cmake)
+lint_packages=(clang clang-format clang-tidy shellcheck doxygen cmake eslint node-typescript)
 cross_packages=(qemu-user gcc-{aarch64,i686,s390x}-linux-gnu libc6-dev-{arm64,i386,s390x}-cross)
 windows_packages=(gcc-mingw-w64-x86-64-win32 libz-mingw-w64-dev dpkg-dev cmake zip wine wine64)
+web_packages=(emscripten nodejs dpkg-dev fonts-dejavu-core)
+web_test_packages=(chromium)
 install_check_packages=(git cmake dpkg-dev man-db)
 
 cores=$(getconf _NPROCESSORS_ONLN)

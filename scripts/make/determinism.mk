@@ -1,5 +1,5 @@
 # make determinism        plays tests/determinism on every compiler, vector width and platform;
-#                         PLATFORMS picks from native, aarch64, i686, s390x and windows
+#                         PLATFORMS picks from native, aarch64, i686, s390x, windows and web
 # make determinism-quick  the same, for this machine's compilers alone
 # make crossplay          clients built for other platforms play on this machine's server
 

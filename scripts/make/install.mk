@@ -49,4 +49,4 @@ install-client: $(BUILD)/bin/foothold-client$(EXE)
 install-libraries: $$(INSTALLED_LIBRARIES)
 	@$(INSTALLER) install runtime development $(ADD_ONS)
 uninstall:
-	@$(INSTALLER) uninstall reference server tools client runtime development add-ons
+	@$(INSTALLER) uninstall reference web server tools client runtime development add-ons
