@@ -1,8 +1,8 @@
 #include "server/web/browsers.h"
 
-#include "server/web/limits.h"
 #include "shared/base/arena.h"
 #include "shared/base/hash.h"
+#include "shared/base/limits.h"
 #include "shared/base/report.h"
 
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #define FH_WEB_FRAMES_H
 
 #include "proto/transport/tunnel.h"
-#include "server/web/limits.h"
+#include "shared/base/limits.h"
 
 typedef enum fh_frames_state { FH_FRAMES_OPEN, FH_FRAMES_CLOSED, FH_FRAMES_BROKEN } fh_frames_state;
 

@@ -3,7 +3,7 @@
 #define FH_WEB_REQUEST_H
 
 #include "proto/transport/address.h"
-#include "server/web/limits.h"
+#include "shared/base/limits.h"
 
 /* The reverse proxies that the host has named. Networks are in host byte order. */
 typedef struct fh_proxies {

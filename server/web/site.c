@@ -1,8 +1,8 @@
 #include "server/web/site.h"
 
 #include "platform/cli/files.h"
-#include "server/web/limits.h"
 #include "shared/base/hash.h"
+#include "shared/base/limits.h"
 #include "shared/base/report.h"
 
 #include <dirent.h>

@@ -1,10 +1,10 @@
 #include "server/web/webrtc.h"
 
 #include "server/web/dtls.h"
-#include "server/web/limits.h"
 #include "server/web/sctp.h"
 #include "shared/base/arena.h"
 #include "shared/base/hash.h"
+#include "shared/base/limits.h"
 
 #include <sodium.h>
 #include <stdlib.h>

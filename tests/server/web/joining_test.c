@@ -1,5 +1,5 @@
 /* Mock browsers, with real clients behind them, against a real server. */
-#include "server/web/limits.h"
+#include "shared/base/limits.h"
 #include "tests/server/web/served.h"
 
 static void play_beside_a_native_client(fh_web_transport transport, const char *bind) {
