@@ -99,16 +99,6 @@ static bool make_room(fh_host *host, uint32_t connect_id) {
     return true;
 }
 
-static ENetPeer *peer_at(const ENetHost *enet, int slot) {
-    if (slot < 0 || (size_t)slot >= enet->peerCount) {
-        return NULL;
-    }
-    ENetPeer *peer = &enet->peers[slot];
-    bool is_theirs = peer->state != ENET_PEER_STATE_DISCONNECTED &&
-                     fh_address_equal(peer->address, enet->receivedAddress);
-    return is_theirs ? peer : NULL;
-}
-
 /* ENet keeps every reliable message that comes early, and a fragment's whole claimed size. */
 static bool is_affordable(const fh_host *host, const ENetPeer *peer,
                           const fh_datagram_summary *summary) {
@@ -132,7 +122,7 @@ static void open_window(ENetPeer *peer, uint16_t group) {
 bool fh_connect_filter_accepts(fh_host *host, ENetPeer **peer, bool *hangs_up) {
     const ENetHost *enet = host->enet;
     int slot = fh_datagram_slot(enet->receivedData, enet->receivedDataLength);
-    ENetPeer *from = peer_at(enet, slot);
+    ENetPeer *from = fh_host_sender(host, slot);
     uint16_t delivered =
         from && from->channels ? from->channels->incomingReliableSequenceNumber : 0;
     fh_datagram_summary summary;

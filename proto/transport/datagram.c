@@ -85,3 +85,22 @@ bool fh_datagram_inspect(const uint8_t *bytes, size_t size, uint16_t last_delive
     }
     return at == size && !(header & ENET_PROTOCOL_HEADER_FLAG_COMPRESSED);
 }
+
+bool fh_datagram_is_lone_message(const uint8_t *bytes, size_t size, fh_lone_message *message) {
+    const size_t header_size = offsetof(ENetProtocolHeader, sentTime);
+    ENetProtocolSendUnsequenced command;
+    if (size <= header_size + sizeof command) {
+        return false;
+    }
+    int header = bytes[0] << 8 | bytes[1];
+    memcpy(&command, bytes + header_size, sizeof command);
+    *message = (fh_lone_message){
+        fh_datagram_slot(bytes, size),
+        (header & ENET_PROTOCOL_HEADER_SESSION_MASK) >> ENET_PROTOCOL_HEADER_SESSION_SHIFT,
+        bytes + header_size + sizeof command, size - header_size - sizeof command};
+    return !(header & ENET_PROTOCOL_HEADER_FLAG_MASK) &&
+           command.header.command ==
+               (ENET_PROTOCOL_COMMAND_SEND_UNSEQUENCED | ENET_PROTOCOL_COMMAND_FLAG_UNSEQUENCED) &&
+           command.header.channelID == FH_UNSEQUENCED &&
+           ENET_NET_TO_HOST_16(command.dataLength) == message->size;
+}

@@ -2,6 +2,7 @@
 #include "proto/transport/host.h"
 #include "shared/base/report.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -37,6 +38,7 @@ static void *open_listening(void *user, const fh_host_def *def, fh_error *error)
                                    FH_HALF_OPEN_CONNECTIONS + def->max_peers / 4, error);
     if (host) {
         host->is_listening = true;
+        host->fast_path = calloc(1, sizeof *host->fast_path); /* it can do without */
         fh_host_sockets_answer_as_dialled(&host->sockets, host->enet);
         host->enet->maximumWaitingData = FH_MAX_WAITING_BYTES_FROM_A_CLIENT;
         /* ENet's own limit would take all tunnels for one address. */
@@ -143,6 +145,9 @@ static bool poll_host(void *self, double now, fh_net_event *event) {
     enet_packet_destroy(host->lent);
     host->lent = NULL;
     for (;;) {
+        if (fh_fast_path_next(host, event)) {
+            return true;
+        }
         if (host->rescued) {
             ENetPacket *packet = host->rescued;
             host->rescued = packet->userData;

@@ -72,6 +72,17 @@ static void rescue_messages(fh_host *host, ENetPeer *peer) {
     }
 }
 
+ENetPeer *fh_host_sender(const fh_host *host, int slot) {
+    const ENetHost *enet = host->enet;
+    if (slot < 0 || (size_t)slot >= enet->peerCount) {
+        return NULL;
+    }
+    ENetPeer *peer = &enet->peers[slot];
+    bool is_theirs = peer->state != ENET_PEER_STATE_DISCONNECTED &&
+                     fh_address_equal(peer->address, enet->receivedAddress);
+    return is_theirs ? peer : NULL;
+}
+
 /* A datagram for ENet to skip makes this return 1. */
 static int filter_datagram(ENetHost *enet, ENetEvent *event) {
     (void)event;
@@ -80,7 +91,8 @@ static int filter_datagram(ENetHost *enet, ENetEvent *event) {
     fh_host_sockets_note_datagram(&host->sockets, enet);
     ENetPeer *peer = NULL;
     bool hangs_up = false;
-    if (!fh_tunnels_screen(host) || !fh_connect_filter_accepts(host, &peer, &hangs_up)) {
+    if (!fh_tunnels_screen(host) || fh_fast_path_take(host) ||
+        !fh_connect_filter_accepts(host, &peer, &hangs_up)) {
         return 1;
     }
     if (peer) {
@@ -186,6 +198,7 @@ void fh_host_destroy(fh_host *host) {
     }
     enet_packet_destroy(host->pending.packet);
     enet_packet_destroy(host->lent);
+    free(host->fast_path);
     free(host->slots);
     free(host->peers);
     free(host);

@@ -24,6 +24,12 @@ typedef struct fh_slot {
     ENetPacket *halves[FH_WAITING_HALVES]; /* each waits for its other half */
 } fh_slot;
 
+/* The messages that one pass has taken past ENet. */
+typedef struct fh_fast_path {
+    size_t at, end;
+    uint8_t bytes[32 * 1024];
+} fh_fast_path;
+
 typedef struct fh_tunnels fh_tunnels;
 
 struct fh_host {
@@ -46,6 +52,7 @@ struct fh_host {
     int rescued_peer;
 
     /* The poll in progress. */
+    fh_fast_path *fast_path; /* NULL unless it listens */
     ENetEvent pending;
     ENetPacket *lent;
     int passes;
@@ -60,6 +67,9 @@ void fh_host_destroy(fh_host *host);
 static inline fh_slot *fh_host_slot(const fh_host *host, const ENetPeer *peer) {
     return &host->slots[peer->incomingPeerID];
 }
+
+/* The peer in that slot, if the datagram that ENet has just read came from its address. */
+ENetPeer *fh_host_sender(const fh_host *host, int slot);
 
 /* One pass of ENet, which leaves any event in `pending`. False once the sockets are empty. */
 bool fh_host_service(fh_host *host);
@@ -103,6 +113,21 @@ int fh_datagram_slot(const uint8_t *bytes, size_t size);
 /* False if it is malformed, or uses a feature of ENet that we never send and cannot afford. */
 bool fh_datagram_inspect(const uint8_t *bytes, size_t size, uint16_t last_delivered,
                          fh_datagram_summary *summary);
+
+typedef struct fh_lone_message {
+    int slot, session;
+    const uint8_t *bytes;
+    size_t size;
+} fh_lone_message;
+
+/* Whether it holds one whole unsequenced message, and nothing else. */
+bool fh_datagram_is_lone_message(const uint8_t *bytes, size_t size, fh_lone_message *message);
+
+/* fast_path.c */
+/* For the datagram that ENet has just read: true if it is kept, and ENet must skip it. */
+bool fh_fast_path_take(fh_host *host);
+/* The oldest of those. They all came before whatever ENet has from the same peers. */
+bool fh_fast_path_next(fh_host *host, fh_net_event *event);
 
 /* tunnel.c */
 /* Whom a datagram from `address` is really from. */

@@ -237,6 +237,40 @@ Test(enet, one_poll_drains_past_the_256_datagrams_of_one_pass) {
     cr_assert_eq(host_info(&server).datagrams_dropped, 0);
 }
 
+static void put_alone(end *from, fh_delivery delivery, int number) {
+    cr_assert(put(from, 0, delivery, number, 20));
+    enet->flush(from->host);
+}
+
+Test(enet, a_message_on_the_fast_path_keeps_its_place_among_its_peers) {
+    end *client = join("rtt=0");
+    run(1);
+    const fh_delivery deliveries[] = {FH_UNSEQUENCED, FH_RELIABLE, FH_UNSEQUENCED};
+    for (int i = 0; i < FH_COUNT(deliveries); i++) {
+        put_alone(client, deliveries[i], i);
+    }
+    fh_virtual_advance_to(network, fh_virtual_now(network) + 0.01);
+    const fh_host *host = server.host;
+    fh_net_event event;
+    for (int i = 0; i < FH_COUNT(deliveries); i++) {
+        cr_assert(enet->poll(server.host, 0, &event));
+        cr_assert(event.delivery == deliveries[i] && event.size == 20 && event.bytes[0] == i);
+        cr_assert_eq(host->lent == NULL, i == 0);
+    }
+}
+
+Test(enet, nothing_more_comes_from_a_peer_that_is_hung_up_on) {
+    end *client = join("rtt=0");
+    run(1);
+    put_alone(client, FH_UNSEQUENCED, 0);
+    put_alone(client, FH_UNSEQUENCED, 1);
+    fh_virtual_advance_to(network, fh_virtual_now(network) + 0.01);
+    fh_net_event event;
+    cr_assert(enet->poll(server.host, 0, &event));
+    enet->disconnect(server.host, event.peer, 1);
+    cr_assert_not(enet->poll(server.host, 0, &event));
+}
+
 Test(enet, a_poll_ends_however_much_is_waiting) {
     join("rtt=0");
     for (int i = 0; i < 10000; i++) {
