@@ -88,9 +88,12 @@ Test(wildcard, the_port_stays_in_use_to_others) {
 Test(wildcard, addresses_without_players_make_way_for_others) {
     void *clients[2] = {dial(2)};
     for (int i = 0; i < FH_MAX_DIALLED_ADDRESSES + 5; i++) {
-        clients[1] = dial(3 + i);
-        await_echoes(clients, 2, 1);
+        /* Or it might get the last one's port, and with it that one's last echo. */
+        void *next = dial(3 + i);
         enet->close(clients[1]);
+        clients[1] = next;
+        await_echoes(clients, 2, 1);
     }
+    enet->close(clients[1]);
     enet->close(clients[0]);
 }
