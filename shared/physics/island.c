@@ -1,5 +1,6 @@
 #include "shared/physics/island.h"
 
+#include "shared/physics/crush.h"
 #include "shared/physics/pass.h"
 #include "shared/physics/pawns.h"
 #include "shared/physics/vehicles/vehicle.h"
@@ -221,6 +222,7 @@ void fh_island_step(fh_body_island *island, fh_roster *roster, int index) {
         find_forces(island, (float)(end - island->substeps_done) * island->substep_seconds);
         fh_run_passes(island, end);
     }
+    fh_let_out_crushed(island);
     fh_pawns_store(island);
     store(island);
 }

@@ -4,7 +4,8 @@
  * 2. At least 60 times a second, gravity, water and vehicles give their forces.
  * 3. Those hold for one pass, or for more if something is fast. A pass finds the contacts, guesses
  *    their impulses, and runs substeps, of which there are 480 in a second.
- * 4. The states are packed, and the island sleeps if all of it has been calm for long enough.
+ * 4. A body that is being crushed is let out.
+ * 5. The states are packed, and the island sleeps if all of it has been calm for long enough.
  *
  * The struct is one worker's scratch memory. */
 #ifndef FH_PHYSICS_ISLAND_H

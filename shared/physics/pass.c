@@ -1,6 +1,7 @@
 #include "shared/physics/pass.h"
 
 #include "shared/physics/contacts.h"
+#include "shared/physics/crush.h"
 #include "shared/physics/pawns.h"
 #include "shared/physics/solids.h"
 
@@ -205,6 +206,7 @@ void fh_run_passes(fh_body_island *island, int end) {
     while (island->substeps_done < end) {
         const int length = plan(island, end - island->substeps_done);
         fh_find_contacts(island);
+        fh_note_squeezed(island);
         fh_seed_weights(island->rigids, island->rigid_count, island->manifolds,
                         island->manifold_count, island->keys);
         bool is_short = false;

@@ -206,3 +206,20 @@ void fh_roster_divide(fh_roster *roster) {
         roster->island_starts[++roster->island_count] = total;
     }
 }
+
+void fh_roster_follow_jumps(fh_roster *roster) {
+    bool has_changed = false;
+    for (int i = 0; i < roster->island_starts[roster->island_count]; i++) {
+        const int index = roster->members[i];
+        const fh_roster_entry *entry = &roster->entries[index];
+        if (entry->has_jumped) {
+            fh_box *box = &roster->body_bounds.boxes[index];
+            *box =
+                fh_box_union(*box, fh_body_bounds(entry->form, roster->bodies[index].state.pose));
+            has_changed = true;
+        }
+    }
+    if (has_changed) {
+        fh_box_index_build(&roster->body_bounds);
+    }
+}

@@ -36,6 +36,7 @@ typedef struct fh_roster_entry {
     const fh_body_form *form; /* NULL leaves the body out */
     bool is_awake;
     bool is_stirred; /* by something that is no body, so it is not calm */
+    bool has_jumped; /* out of its bounds, since it was being crushed */
     int first_joint; /* an end of a joint: twice the joint's index, plus 0 or 1; or -1 */
     int place;       /* among the members of its island, or -1 */
 } fh_roster_entry;
@@ -75,6 +76,8 @@ void fh_roster_add_proxy(fh_roster *roster, const fh_pawn_proxy *proxy);
 /* Of two that claim one vehicle, the lower id drives. */
 void fh_roster_add_driver(fh_roster *roster, fh_body_id body, const fh_driver *driver);
 void fh_roster_divide(fh_roster *roster);
+/* After the islands have stepped: widens the bounds of the bodies that have jumped. */
+void fh_roster_follow_jumps(fh_roster *roster);
 
 /* The index of a body that takes part, or -1. */
 static inline int fh_roster_find(const fh_roster *roster, fh_body_id id) {

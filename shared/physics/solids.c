@@ -153,12 +153,13 @@ static void add_manifolds(fh_body_island *island, fh_rigid *rigid) {
     }
 }
 
-void fh_meet_solids(fh_body_island *island, fh_rigid *rigid, const fh_box *bounds) {
+/* Leaves them in the island's surface. False if the centre is so nearly on a face that rounding
+ * decides whether it is inside. */
+static bool find_patches(fh_body_island *island, const fh_rigid *rigid, const fh_box *bounds) {
     const fh_scene *scene = &island->world->scene;
     fh_surface *surface = &island->surface;
     surface->margin = FH_CONTACT_MARGIN + rigid->reach;
     surface->triangle_count = surface->patch_count = 0;
-    rigid->solid_gap = 0;
     gathering work;
     work.island = island;
     work.rigid = rigid;
@@ -180,7 +181,35 @@ void fh_meet_solids(fh_body_island *island, fh_rigid *rigid, const fh_box *bound
     if (work.has_way_out) {
         add_way_out(&work);
     }
+    return !work.has_way_out || work.way_out.height < -FH_SEAM_HEIGHT;
+}
+
+void fh_meet_solids(fh_body_island *island, fh_rigid *rigid, const fh_box *bounds) {
+    rigid->solid_gap = 0;
+    (void)find_patches(island, rigid, bounds);
     add_manifolds(island, rigid);
+}
+
+float fh_depth_in_solids(fh_body_island *island, const fh_rigid *rigid, fh_vec3 *out) {
+    const fh_point centre = fh_rigid_position(rigid);
+    const fh_filter filter = filter_of(island, rigid);
+    const fh_box bounds =
+        fh_box_around(centre, fh_collider_reach(&rigid->shape, FH_CONTACT_MARGIN));
+    *out = fh_vec(0, 0, 0);
+    if (fh_inside_solid(&filter, centre) || !find_patches(island, rigid, &bounds)) {
+        return FH_MAX_BODY_METRES;
+    }
+    float depth = 0;
+    for (int i = 0; i < island->surface.patch_count; i++) {
+        const fh_patch *patch = &island->surface.patches[i].patch;
+        if (-fh_patch_gap(patch) > depth) {
+            depth = -fh_patch_gap(patch);
+            *out = fh_out_of_frame(&rigid->shape, patch->normal);
+        }
+    }
+    return fh_is_box(&rigid->shape)
+               ? fh_max(depth, fh_surface_depth_of_box(&island->surface, &rigid->shape))
+               : depth;
 }
 
 /* ---- The last resort ---- */

@@ -263,6 +263,7 @@ void fh_step_bodies(fh_body_stepper *stepper, const fh_world *world, fh_physics_
     } else {
         step_islands(stepper, 0, 0, roster->island_count);
     }
+    fh_roster_follow_jumps(roster);
     stepper->pawns = pawns;
     if (parallel && pawn_count >= PAWNS_WORTH_SHARING) {
         parallel->run(parallel->pool, fill_inputs, stepper, pawn_count);

@@ -73,5 +73,9 @@ fh_patch *fh_surface_patch_for(fh_surface *surface, const fh_surface_triangle *t
 /* Each adds to the patches, which may be left with more than FH_PATCH_POINTS. */
 void fh_surface_meet_box(fh_surface *surface, const fh_collider *box);
 void fh_surface_meet_round(fh_surface *surface, const fh_collider *round);
+/* In the triangle that it overlaps most, or 0. The patches miss one whose shortest way out is
+ * hidden.
+ */
+float fh_surface_depth_of_box(const fh_surface *surface, const fh_collider *box);
 
 #endif

@@ -296,3 +296,15 @@ void fh_surface_meet_box(fh_surface *surface, const fh_collider *box) {
         meet_triangle(surface, &shown, &triangles[i], box->half);
     }
 }
+
+float fh_surface_depth_of_box(const fh_surface *surface, const fh_collider *box) {
+    float depth = 0;
+    for (int i = 0; i < surface->triangle_count; i++) {
+        const fh_surface_triangle *triangle = &surface->triangles[i];
+        const float gap =
+            fh_max(plane_gap(triangle, box->half), fh_max(widest_face(triangle, box->half).gap,
+                                                          widest_edges(triangle, box->half).gap));
+        depth = fh_max(depth, -gap);
+    }
+    return depth;
+}

@@ -60,7 +60,8 @@ typedef struct fh_rigid {
     fh_solid_id solid;
     uint32_t layers;
     bool is_jointed;
-    bool is_hung; /* joined to the world, directly or through others */
+    bool is_hung;     /* joined to the world, directly or through others */
+    bool is_squeezed; /* see crush.h */
     float mass, friction, rolling_friction, restitution;
     fh_vec3 inertia;  /* about its own axes; zero if it does not turn */
     float core_reach; /* how far turning by a radian can move its surface */

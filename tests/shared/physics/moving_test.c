@@ -277,6 +277,72 @@ Test(moving, a_solid_that_crushes_a_body_drives_it_through_neither_floor_nor_wal
     }
 }
 
+/* By the soak's own check. Returns how far the first body has gone. */
+static float run_clear_of_solids(int ticks, int trial) {
+    scene_open(&own);
+    fh_geometry *geometry = fh_geometry_create(fh_world_level(own.world), NULL);
+    const fh_vec3 start = scene_position(&own, 0);
+    for (int tick = 0; tick < ticks; tick++) {
+        scene_tick(&own);
+        fh_world_seek(own.world, fh_world_tick(own.world) - 1);
+        fh_geometry_finding found = fh_geometry_check_body(
+            geometry, own.world, 1, &own.bodies[0].previous, &own.bodies[0].state.pose);
+        fh_world_seek(own.world, fh_world_tick(own.world) + 1);
+        if (found.violation) {
+            cr_expect_fail("trial %d, tick %d: %.3f m in solid %d, through it: %d", trial, tick,
+                           found.depth, found.solid, found.passed_through);
+            break;
+        }
+    }
+    const float gone = fh_length(fh_sub(scene_position(&own, 0), start));
+    fh_geometry_destroy(geometry);
+    scene_close(&own);
+    return gone;
+}
+
+static void add_crushed(int shape, fh_vec3 at, fh_random *random) {
+    char keys[48];
+    (void)snprintf(keys, sizeof keys, ",'rotation':[0,%d,0]",
+                   (int)(90 * scene_random_vec(random, 1).x));
+    if (shape == 0) {
+        scene_ball(&own, 0.4F, at, "");
+    } else if (shape == 1) {
+        scene_capsule(&own, 0.25F, 0.8F, at, "");
+    } else {
+        scene_box(&own, BODIES, fh_vec(0.8F, shape == 2 ? 0.8F : 0.3F, 0.8F), at, keys);
+    }
+}
+
+Test(moving, a_body_that_a_lift_or_a_door_crushes_is_let_out_beside_it) {
+    fh_random random = fh_random_from(2, 0);
+    for (int i = 0; i < 24 * scene_seeds(1); i++) {
+        const bool is_lift = i / 4 % 2;
+        const int speed = (const int[]){1, 3, 8}[i / 8 % 3];
+        char keys[96];
+        own.tick_rate = i % 5 ? 60 : 20;
+        scene_floor(&own);
+        scene_box(&own, SOLIDS, fh_vec(0.1F, 9, 40), fh_vec(is_lift ? 1.6F : 0.8F, 4.5F, 0), "");
+        (void)snprintf(keys, sizeof keys, ",'motion':{'to':[%s],'speed':%d,'pause':9}",
+                       is_lift ? "0,0.1,0" : "0.65,1.5,0", speed);
+        scene_box(&own, SOLIDS, is_lift ? fh_vec(3, 0.2F, 3) : fh_vec(0.2F, 3, 2),
+                  is_lift ? fh_vec(0, 1.2F, 0) : fh_vec(-1, 1.5F, 0), keys);
+        add_crushed(i % 4, fh_add(fh_vec(0, 0.4F, 0), fh_flat(scene_random_vec(&random, 0.15F))),
+                    &random);
+        cr_expect_gt(run_clear_of_solids(2 * own.tick_rate / speed + 10, i), 1, "trial %d", i);
+    }
+}
+
+Test(moving, a_turning_solid_that_is_put_on_a_crate_does_not_press_it_into_the_floor) {
+    fh_random random = fh_random_from(3, 0);
+    for (int i = 0; i < 8 * scene_seeds(1); i++) {
+        scene_floor(&own);
+        scene_box(&own, SOLIDS, fh_vec(3, 0.1F, 3), fh_vec(0, 0.802F, 0), ",'motion':{'spin':80}");
+        add_crushed(2, fh_add(fh_vec(0, 0.4F, 0), fh_flat(scene_random_vec(&random, 1.4F))),
+                    &random);
+        run_clear_of_solids(120, i);
+    }
+}
+
 Test(moving, nothing_catches_on_a_wall_or_a_slope_of_separate_pieces) {
     const fh_quat slope = fh_quat_about(fh_vec(0, 0, 1), -20);
     for (int i = 0; i < 60; i++) {
