@@ -4,6 +4,7 @@
 #include "shared/base/limits.h"
 #include "shared/base/report.h"
 
+#include <foothold/game.h>
 #include <foothold/parts.h>
 #include <stdlib.h>
 #include <string.h>

@@ -33,10 +33,10 @@ static upright upright_of(const fh_region *region) {
 
 /* A little larger, so that its faces do not flicker where they lie on a floor or a wall. */
 static void tint(const fh_frame *frame, const fh_region *region, uint32_t color, float opacity) {
-    fh_debug_shape shape = {region->centre,
-                            {region->axes[0], region->axes[1], region->axes[2]},
-                            region->half_size,
-                            region->radius + 0.01F};
+    fh_region shape = {region->centre,
+                       {region->axes[0], region->axes[1], region->axes[2]},
+                       region->half_size,
+                       region->radius + 0.01F};
     frame->draw->shape(frame->draw->user, &shape, fh_faded(color, opacity));
 }
 

@@ -17,18 +17,18 @@ typedef struct model {
     fh_body_info body;
 } model;
 
-static fh_debug_shape part_at(const model *self, fh_vec3 centre, fh_vec3 half_size, float radius) {
+static fh_region part_at(const model *self, fh_vec3 centre, fh_vec3 half_size, float radius) {
     fh_quat turn = self->body.drawn_rotation;
-    return (fh_debug_shape){fh_point_offset(self->body.drawn_position, fh_rotate(turn, centre)),
-                            {fh_rotate(turn, fh_vec(1, 0, 0)), fh_rotate(turn, fh_vec(0, 1, 0)),
-                             fh_rotate(turn, fh_vec(0, 0, 1))},
-                            half_size,
-                            radius};
+    return (fh_region){fh_point_offset(self->body.drawn_position, fh_rotate(turn, centre)),
+                       {fh_rotate(turn, fh_vec(1, 0, 0)), fh_rotate(turn, fh_vec(0, 1, 0)),
+                        fh_rotate(turn, fh_vec(0, 0, 1))},
+                       half_size,
+                       radius};
 }
 
 static void add(const model *self, fh_vec3 centre, fh_vec3 half_size, float radius,
                 uint32_t color) {
-    fh_debug_shape shape = part_at(self, centre, half_size, radius);
+    fh_region shape = part_at(self, centre, half_size, radius);
     fh_game_drawing_add_shape(self->drawing, &shape, color);
 }
 
@@ -84,7 +84,7 @@ static void draw_wheel(const model *self, const fh_wheel *wheel, float angle) {
     fh_vec3 first = fh_unit(fh_cross(wheel->axle, is_rotor ? fh_vec(0, 0, 1) : fh_vec(0, 1, 0)));
     fh_vec3 spoke =
         fh_add_scaled(fh_scale(first, fh_cos(angle)), fh_cross(wheel->axle, first), fh_sin(angle));
-    fh_debug_shape disc =
+    fh_region disc =
         part_at(self, wheel->centre, fh_vec(wheel->radius, wheel->width / 2, wheel->radius), 0);
     disc.axes[0] = fh_rotate(self->body.drawn_rotation, spoke);
     disc.axes[1] = fh_rotate(self->body.drawn_rotation, wheel->axle);

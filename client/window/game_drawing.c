@@ -22,7 +22,7 @@ static bool is_opaque(uint32_t color) {
     return (color & 0xFF) == 0xFF;
 }
 
-static void add(fh_game_drawing *drawing, const fh_debug_shape *shape, uint32_t color,
+static void add(fh_game_drawing *drawing, const fh_region *shape, uint32_t color,
                 bool is_cylinder) {
     fh_vec3 half = shape->half_size;
     fh_colored_shape added = {
@@ -33,12 +33,11 @@ static void add(fh_game_drawing *drawing, const fh_debug_shape *shape, uint32_t 
     }
 }
 
-void fh_game_drawing_add_shape(fh_game_drawing *drawing, const fh_debug_shape *shape,
-                               uint32_t color) {
+void fh_game_drawing_add_shape(fh_game_drawing *drawing, const fh_region *shape, uint32_t color) {
     add(drawing, shape, color, false);
 }
 
-void fh_game_drawing_add_cylinder(fh_game_drawing *drawing, const fh_debug_shape *shape,
+void fh_game_drawing_add_cylinder(fh_game_drawing *drawing, const fh_region *shape,
                                   uint32_t color) {
     add(drawing, shape, color, true);
 }

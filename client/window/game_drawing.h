@@ -8,7 +8,7 @@
 #include <foothold/window.h>
 
 typedef struct fh_colored_shape {
-    fh_debug_shape shape;
+    fh_region shape;
     uint32_t color;
     float distance; /* from the eye */
     bool is_cylinder;
@@ -25,11 +25,9 @@ typedef struct fh_game_drawing {
 } fh_game_drawing;
 
 void fh_game_drawing_begin(fh_game_drawing *drawing, const fh_frame *frame);
-void fh_game_drawing_add_shape(fh_game_drawing *drawing, const fh_debug_shape *shape,
-                               uint32_t color);
+void fh_game_drawing_add_shape(fh_game_drawing *drawing, const fh_region *shape, uint32_t color);
 /* It fills the shape's box, about its Y axis. The shape has no radius. */
-void fh_game_drawing_add_cylinder(fh_game_drawing *drawing, const fh_debug_shape *shape,
-                                  uint32_t color);
+void fh_game_drawing_add_cylinder(fh_game_drawing *drawing, const fh_region *shape, uint32_t color);
 void fh_game_drawing_color_pawn(fh_game_drawing *drawing, fh_pawn_id pawn, uint32_t color);
 void fh_game_drawing_take_object(fh_game_drawing *drawing, fh_object_id object);
 /* Draws, through the frame, a labelled shape for each object that the game has not taken. */

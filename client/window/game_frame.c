@@ -28,7 +28,7 @@ static void plot(void *user, const fh_debug_plot *plotted) {
     fh_panel_add_plot(&((fh_app *)user)->game_panel, plotted);
 }
 
-static void shape(void *user, const fh_debug_shape *drawn, uint32_t color) {
+static void shape(void *user, const fh_region *drawn, uint32_t color) {
     fh_app *app = user;
     if (!fh_camera_cuts_away(&app->camera, drawn->centre)) {
         fh_game_drawing_add_shape(&app->drawing, drawn, color);

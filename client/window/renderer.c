@@ -244,7 +244,7 @@ static void draw_silhouette(const fh_renderer *renderer, const fh_picture *pictu
 
 static void draw_shape(const fh_renderer *renderer, const fh_shader *shader,
                        const fh_colored_shape *drawn) {
-    const fh_debug_shape *shape = &drawn->shape;
+    const fh_region *shape = &drawn->shape;
     mat4 model;
     place(renderer, shape->centre, model);
     for (int axis = 0; axis < 3; axis++) {
@@ -274,10 +274,10 @@ static void draw_water(const fh_renderer *renderer) {
     const fh_shader *shader = use(renderer, FH_SHADER_WATER);
     const fh_region *water = NULL;
     for (int i = 0; (water = fh_level_water(renderer->level.level, i)); i++) {
-        fh_debug_shape shape = {water->centre,
-                                {water->axes[0], water->axes[1], water->axes[2]},
-                                water->half_size,
-                                water->radius};
+        fh_region shape = {water->centre,
+                           {water->axes[0], water->axes[1], water->axes[2]},
+                           water->half_size,
+                           water->radius};
         draw_shape(renderer, shader, &(fh_colored_shape){shape, WATER_COLOR});
     }
 }

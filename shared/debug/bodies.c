@@ -19,16 +19,16 @@ static bool is_within(const survey *self, fh_point point, float range) {
 }
 
 /* A client knows no island of a body that it only interpolates. */
-static uint32_t color_of(const fh_body_info *body) {
+static uint32_t color_of(const fh_body_info *body, fh_body_id island) {
     static const uint32_t colors[] = {FH_YELLOW, FH_CYAN, FH_PINK, FH_ORANGE, FH_BLUE};
     if (body->asleep) {
         return FH_GREY;
     }
-    return body->island ? colors[body->island % FH_COUNT(colors)] : FH_WHITE;
+    return island ? colors[island % FH_COUNT(colors)] : FH_WHITE;
 }
 
 /* The outline is a little larger, so that it does not flicker on the faces. */
-static void draw_body(const survey *self, const fh_body_info *body) {
+static void draw_body(const survey *self, const fh_body_info *body, uint32_t color) {
     const fh_quat turn = body->drawn_rotation;
     const float margin = 0.01F, box_margin = body->radius > 0 ? 0 : margin;
     const fh_region region = {body->drawn_position,
@@ -36,7 +36,6 @@ static void draw_body(const survey *self, const fh_body_info *body) {
                                fh_rotate(turn, fh_vec(0, 0, 1))},
                               fh_add(body->half_size, fh_vec(box_margin, box_margin, box_margin)),
                               body->radius + margin - box_margin};
-    const uint32_t color = color_of(body);
     fh_debug_region(self->draw, &region, color);
     fh_debug_arrow(self->draw, region.centre, fh_scale(body->velocity, 0.25F), color);
     if (body->predicted) {
@@ -50,26 +49,30 @@ static void draw_body(const survey *self, const fh_body_info *body) {
 /* Only the nearest that has a name is labelled, since the labels of a stack would hide it. */
 static void draw_bodies(survey *self) {
     fh_body_info named = {0};
+    uint32_t named_color = 0;
     float nearest = label_sight;
     for (fh_body_id id = 1; id <= fh_world_body_slots(self->world); id++) {
         fh_body_info body;
         if (!fh_world_body(self->world, id, &body) || !is_within(self, body.position, sight)) {
             continue;
         }
-        draw_body(self, &body);
+        const fh_body_id island = fh_world_shown_body(self->world, id)->island;
+        const uint32_t color = color_of(&body, island);
+        draw_body(self, &body, color);
         *(body.asleep ? &self->asleep : &self->awake) += 1;
         self->predicted += body.predicted;
-        if (!body.asleep && body.island && !self->has_island[body.island]) {
-            self->has_island[body.island] = true;
+        if (!body.asleep && island && !self->has_island[island]) {
+            self->has_island[island] = true;
             self->islands++;
         }
         if (*body.label->name && is_within(self, body.position, nearest)) {
             nearest = fh_length(fh_between(self->centre, body.position));
             named = body;
+            named_color = color;
         }
     }
     if (named.label) {
-        fh_debug_label(self->draw, named.drawn_position, color_of(&named), "%s, %g kg",
+        fh_debug_label(self->draw, named.drawn_position, named_color, "%s, %g kg",
                        named.label->name, (double)named.mass);
     }
 }

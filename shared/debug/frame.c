@@ -16,16 +16,16 @@ static printable printable_from(const char *text) {
     return copy;
 }
 
-static void draw_shape(const fh_frame *frame, fh_debug_shape shape, uint32_t color) {
+static void draw_shape(const fh_frame *frame, fh_region shape, uint32_t color) {
     if (frame->draw->shape) {
         frame->draw->shape(frame->draw->user, &shape, color);
     }
 }
 
 void fh_draw_box(const fh_frame *frame, fh_point centre, fh_vec3 size, float yaw, uint32_t color) {
-    fh_debug_shape box = {centre,
-                          {fh_turn(fh_vec(1, 0, 0), yaw), {0, 1, 0}, fh_turn(fh_vec(0, 0, 1), yaw)},
-                          fh_scale(size, 0.5F)};
+    fh_region box = {centre,
+                     {fh_turn(fh_vec(1, 0, 0), yaw), {0, 1, 0}, fh_turn(fh_vec(0, 0, 1), yaw)},
+                     fh_scale(size, 0.5F)};
     draw_shape(frame, box, color);
 }
 
@@ -38,10 +38,10 @@ void fh_draw_capsule(const fh_frame *frame, fh_point from, fh_point to, float ra
     fh_vec3 half = fh_scale(fh_between(from, to), 0.5F);
     fh_vec3 along = fh_is_zero(half) ? fh_vec(0, 1, 0) : fh_unit(half);
     fh_vec3 side = fh_turn(fh_vec(1, 0, 0), fh_yaw_of(along));
-    fh_debug_shape capsule = {fh_point_offset(from, half),
-                              {side, along, fh_cross(side, along)},
-                              {0, fh_length(half), 0},
-                              radius};
+    fh_region capsule = {fh_point_offset(from, half),
+                         {side, along, fh_cross(side, along)},
+                         {0, fh_length(half), 0},
+                         radius};
     draw_shape(frame, capsule, color);
 }
 

@@ -19,19 +19,8 @@ static const char *after(const char *text) {
     return text + strlen(text) + 1;
 }
 
-const char *fh_label_key(const fh_label *label, int index) {
-    if (!label->parsed || index < 0 || index >= label->parsed->count) {
-        return NULL;
-    }
-    const char *key = label->parsed->pairs;
-    for (int i = 0; i < index; i++) {
-        key = after(after(key));
-    }
-    return key;
-}
-
 const char *fh_label_text(const fh_label *label, const char *key, const char *fallback) {
-    const char *known = fh_label_key(label, 0);
+    const char *known = label->parsed ? label->parsed->pairs : NULL;
     for (int i = 0; known && i < label->parsed->count; i++, known = after(after(known))) {
         if (strcmp(known, key) == 0) {
             return after(known);

@@ -46,7 +46,7 @@ static const char *flaw_of(const fh_field *field, const fh_table *table, fh_kind
     if ((unsigned)field->type > FH_FIELD_PRESS) {
         return "has an unknown type";
     }
-    if (field->offset == FH_UNSUITED_MEMBER) {
+    if (field->offset == FH_IMPL_UNSUITED_MEMBER) {
         return member_needed(field->type);
     }
     size_t alignment = fh_field_word_count(field) == 3 ? sizeof(int32_t) : size_of(field);

@@ -264,7 +264,6 @@ bool fh_world_body(const fh_world *world, fh_body_id body, fh_body_info *info) {
                            .drawn_position = shown->drawn.position,
                            .drawn_rotation = fh_unpack_rotation(shown->drawn.rotation),
                            .predicted = shown->is_predicted,
-                           .island = shown->island,
                            .driver = shown->driver};
     return true;
 }

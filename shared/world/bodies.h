@@ -13,6 +13,9 @@
 
 enum { FH_LAST_SOLID_ID = FH_MAX_SOLIDS + FH_MAX_BODIES };
 
+/* The inverse of fh_body_of_solid; 0 for an id that no body can have. */
+fh_solid_id fh_solid_of_body(fh_body_id body);
+
 /* At the world's tick; NULL if there is none. It lasts until the next fh_world_forget. */
 const fh_body_form *fh_world_body_form(const fh_world *world, fh_body_id body);
 /* Those whose bodies exist, in an order that every end agrees on. They last until the next seek. */

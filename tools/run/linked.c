@@ -1,4 +1,5 @@
 /* Playing a scenario on the harness, with each pawn a predicting client. */
+#include "server/inspect.h"
 #include "shared/world/timeline.h"
 #include "tools/harness/harness.h"
 #include "tools/run/play.h"

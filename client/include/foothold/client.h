@@ -77,7 +77,7 @@ typedef struct fh_client_def {
     fh_logger logger;
     const fh_transport *transport; /* NULL means ENet */
 
-    /* An input is sent at once but takes effect this many ticks later, up to 16, and rollbacks are
+    /* An input is sent at once but predicted this many ticks later, up to 16, and rollbacks are
      * that much shorter. FH_INPUT_DELAY_AUTO keeps it at half the round trip, up to 100 ms. */
     int input_delay_ticks;
 } fh_client_def;

@@ -8,7 +8,7 @@
 #ifndef FOOTHOLD_REPLAY_H
 #define FOOTHOLD_REPLAY_H
 
-#include <foothold/game.h>
+#include <foothold/game_types.h>
 
 FH_BEGIN_C
 

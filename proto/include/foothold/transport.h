@@ -84,8 +84,7 @@ typedef struct fh_transport {
 
     void (*peer_info)(void *host, int peer, fh_peer_info *info);
     void (*host_info)(void *host, fh_host_info *info);
-    /* Blocks until traffic arrives or `seconds` pass. Only a program's loop calls it. May be NULL.
-     */
+    /* Blocks until traffic arrives or `seconds` pass. Only a game's loop calls it. May be NULL. */
     void (*wait)(void *host, double seconds);
     void *user;
     /* While confined, a peer has not shown who it is, and may send only a few reliable messages,

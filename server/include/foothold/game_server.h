@@ -1,6 +1,6 @@
-/* A game's rules on the server. All of this may be called between updates, from the
- * server functions of an fh_game, and from the callbacks of the server's def. A player is known by
- * its pawn's id, even while that pawn is out of play. */
+/* A game's rules on the server. All of this may be called between updates, from the server
+ * functions of an fh_game, and from the callbacks of the server's def. A player is known by its
+ * pawn's id, even while that pawn is out of play. */
 #ifndef FOOTHOLD_GAME_SERVER_H
 #define FOOTHOLD_GAME_SERVER_H
 
@@ -19,8 +19,7 @@ FH_API bool fh_server_respawn(fh_server *server, fh_pawn_id pawn, fh_tick tick, 
  * or touches it. Its player is told of what is around `follow`, or with 0 around where it stood. */
 FH_API bool fh_server_spectate(fh_server *server, fh_pawn_id pawn, fh_tick tick, fh_pawn_id follow,
                                fh_error *error);
-/* While a pawn is hidden from a player, neither its state nor its events are sent to that player.
- */
+/* A player is sent neither the state nor the events of a pawn that is hidden from it. */
 FH_API bool fh_server_hide(fh_server *server, fh_pawn_id pawn, fh_pawn_id from, bool hidden,
                            fh_error *error);
 

@@ -12,9 +12,7 @@ typedef struct fh_recording fh_recording;
  * logged and the recording ends, but the match goes on. Not to be called from a callback. */
 FH_API fh_recording *fh_recording_create(fh_server *server, const char *path, fh_logger logger,
                                          fh_error *error);
-/* Finishes the file now, and the match goes on unrecorded. Not to be called from a callback. */
-FH_API void fh_recording_stop(fh_recording *recording);
-/* False once it is stopped, or a write has failed. */
+/* False once a write has failed. */
 FH_API bool fh_recording_is_running(const fh_recording *recording);
 /* Finishes the file. Call it after fh_server_destroy. */
 FH_API void fh_recording_destroy(fh_recording *recording);

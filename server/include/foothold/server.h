@@ -36,8 +36,7 @@ typedef struct fh_applicant {
     fh_origin origin;
     const char *name;
     bool resumes; /* it has a pawn to come back to */
-    /* Room for FH_MAX_REASON_DETAIL_BYTES of text and a zero, which it is shown if it is refused.
-     */
+    /* To be shown if it is refused: room for FH_MAX_REASON_DETAIL_BYTES of text and a zero. */
     char *detail;
 } fh_applicant;
 
@@ -64,9 +63,9 @@ typedef struct fh_server_def {
     int snapshot_rate; /* one above the tick rate means every tick */
     fh_tick start_tick;
     uint64_t seed; /* of the pawns' random generators */
-    /* That step pawns and write snapshots, the caller's included: 1 to 64. Results do not depend on
-     * it. A game's parts of the mover run on all of them, and its other callbacks on the caller's.
-     */
+    /* How many threads step pawns and write snapshots, the caller's included: 1 to 64. Results do
+     * not depend on it. A game's parts of the mover run on all of them, and its other callbacks on
+     * the caller's. */
     int threads;
 
     float view_distance;    /* a player is told of the pawns within it */

@@ -8,7 +8,8 @@
  * - `_create` pairs with `_destroy`, which accepts NULL. Arguments are copied unless stated.
  * - Start a `_def` from its `_defaults` function and any other struct from zero, so that your code
  *   keeps working when the struct gains members.
- * - An object belongs to one thread at a time. The library never prints, sleeps or exits. */
+ * - An object belongs to one thread at a time. The library never prints, sleeps or exits.
+ * - Every name here stays in later releases, but for those that start with FH_IMPL_ or fh_impl_. */
 #ifndef FOOTHOLD_BASE_H
 #define FOOTHOLD_BASE_H
 

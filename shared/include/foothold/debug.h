@@ -3,6 +3,7 @@
 #ifndef FOOTHOLD_DEBUG_H
 #define FOOTHOLD_DEBUG_H
 
+#include <foothold/level.h>
 #include <foothold/pawn.h>
 
 FH_BEGIN_C
@@ -15,14 +16,6 @@ typedef struct fh_debug_plot {
     float top; /* no sample is above it, or below 0 */
     uint32_t color;
 } fh_debug_plot;
-
-/* A box, grown all round by a radius. So it is also a capsule or a sphere. */
-typedef struct fh_debug_shape {
-    fh_point centre;
-    fh_vec3 axes[3];
-    fh_vec3 half_size;
-    float radius;
-} fh_debug_shape;
 
 typedef enum fh_align { FH_ALIGN_LEFT, FH_ALIGN_CENTRE, FH_ALIGN_RIGHT } fh_align;
 
@@ -40,7 +33,7 @@ typedef struct fh_debug_draw {
     void *user;
 
     /* Only a game's own drawing uses the rest: see the calls in window.h. */
-    void (*shape)(void *user, const fh_debug_shape *shape, uint32_t color);
+    void (*shape)(void *user, const fh_region *shape, uint32_t color);
     void (*rectangle)(void *user, float x, float y, float width, float height, uint32_t color);
     void (*text)(void *user, float x, float y, float size, fh_align align, const char *text,
                  uint32_t color);

@@ -18,9 +18,8 @@ typedef enum fh_field_type {
     FH_FIELD_MODE, /* these three point to something registered, or are NULL */
     FH_FIELD_CURVE,
     FH_FIELD_PRESET,
-    /* A bool, in inputs only. Each time it is handed in as true counts as one press, and each press
-     * reads as true in exactly one tick. One that reaches the server over 250 ms late is skipped.
-     */
+    /* A bool, in inputs only. Each time that it is handed in as true is one press, which reads as
+     * true in exactly one tick. A press that reaches the server over 250 ms late is skipped. */
     FH_FIELD_PRESS
 } fh_field_type;
 
@@ -42,8 +41,8 @@ typedef struct fh_field {
     const char *name;
     fh_field_type type;
     size_t offset;
-    /* Numbers are clamped to this range, and a narrow one saves bytes. Both 0 means any value, but
-     * one left out is 0. A default outside it is refused. */
+    /* Numbers are clamped to this range, and a narrow one saves bytes. Both 0 means any value.
+     * With only one given, the other is 0. A default outside the range is refused. */
     float min, max;
     float step; /* what a float or vector is rounded to; 0 keeps every bit */
     unsigned flags;
@@ -55,8 +54,8 @@ typedef struct fh_field {
  * If the member is not of that type, registering the table fails and names it. */
 #define FH_FIELD(owner, member, field_type)                                                        \
     .name = #member, .type = (field_type),                                                         \
-    .offset =                                                                                      \
-        FH_MEMBER_SUITS(owner, member, field_type) ? offsetof(owner, member) : FH_UNSUITED_MEMBER
+    .offset = FH_IMPL_MEMBER_SUITS(owner, member, field_type) ? offsetof(owner, member)            \
+                                                              : FH_IMPL_UNSUITED_MEMBER
 
 typedef struct fh_table {
     size_t size;
@@ -85,79 +84,82 @@ struct fh_curve;
 struct fh_preset;
 
 /* Stands for the offset of a member that is of another type. */
-#define FH_UNSUITED_MEMBER SIZE_MAX
+#define FH_IMPL_UNSUITED_MEMBER SIZE_MAX
 
 /* Sets of field types, a bit for each. A type of the game's own may be a vector, a point or a
  * pointer, so its size decides. */
-#define FH_AS(type) (1U << FH_FIELD_##type)
-#define FH_AS_FLAG (FH_AS(BOOL) | FH_AS(PRESS))
-#define FH_AS_WHOLE (FH_AS(INT) | FH_AS(CHOICE))
-#define FH_AS_REAL (FH_AS(FLOAT) | FH_AS(ANGLE))
-#define FH_AS_TRIPLE (FH_AS(VEC3) | FH_AS(POINT))
-#define FH_AS_PART (FH_AS(MODE) | FH_AS(CURVE) | FH_AS(PRESET))
-#define FH_AS_OTHER (FH_AS_TRIPLE | FH_AS_PART)
+#define FH_IMPL_AS(type) (1U << FH_FIELD_##type)
+#define FH_IMPL_AS_FLAG (FH_IMPL_AS(BOOL) | FH_IMPL_AS(PRESS))
+#define FH_IMPL_AS_WHOLE (FH_IMPL_AS(INT) | FH_IMPL_AS(CHOICE))
+#define FH_IMPL_AS_REAL (FH_IMPL_AS(FLOAT) | FH_IMPL_AS(ANGLE))
+#define FH_IMPL_AS_TRIPLE (FH_IMPL_AS(VEC3) | FH_IMPL_AS(POINT))
+#define FH_IMPL_AS_PART (FH_IMPL_AS(MODE) | FH_IMPL_AS(CURVE) | FH_IMPL_AS(PRESET))
+#define FH_IMPL_AS_OTHER (FH_IMPL_AS_TRIPLE | FH_IMPL_AS_PART)
 
 /* The types that are known, each with the field types that it could be if its size is right. An
  * array counts as a pointer to its first item. */
-#define FH_MEMBER_TYPES(X)                                                                         \
-    X(bool, FH_AS_FLAG)                                                                            \
-    X(int, FH_AS_WHOLE)                                                                            \
-    X(unsigned, FH_AS_WHOLE)                                                                       \
-    X(long, FH_AS_WHOLE)                                                                           \
-    X(unsigned long, FH_AS_WHOLE)                                                                  \
+#define FH_IMPL_MEMBER_TYPES(X)                                                                    \
+    X(bool, FH_IMPL_AS_FLAG)                                                                       \
+    X(int, FH_IMPL_AS_WHOLE)                                                                       \
+    X(unsigned, FH_IMPL_AS_WHOLE)                                                                  \
+    X(long, FH_IMPL_AS_WHOLE)                                                                      \
+    X(unsigned long, FH_IMPL_AS_WHOLE)                                                             \
     X(long long, 0U)                                                                               \
     X(unsigned long long, 0U)                                                                      \
-    X(float, FH_AS_REAL)                                                                           \
+    X(float, FH_IMPL_AS_REAL)                                                                      \
     X(double, 0U)                                                                                  \
     X(long double, 0U)                                                                             \
-    X(fh_vec3, FH_AS(VEC3))                                                                        \
-    X(fh_point, FH_AS(POINT))                                                                      \
-    FH_POINTER_TYPES(X, float, FH_AS(VEC3))                                                        \
-    FH_POINTER_TYPES(X, int32_t, FH_AS(POINT))                                                     \
-    FH_POINTER_TYPES(X, char, 0U)                                                                  \
-    FH_POINTER_TYPES(X, uint8_t, 0U)                                                               \
-    FH_POINTER_TYPES(X, int16_t, 0U)                                                               \
-    FH_POINTER_TYPES(X, uint16_t, 0U)                                                              \
-    FH_POINTER_TYPES(X, struct fh_mode, FH_AS(MODE))                                               \
-    FH_POINTER_TYPES(X, struct fh_curve, FH_AS(CURVE))                                             \
-    FH_POINTER_TYPES(X, struct fh_preset, FH_AS(PRESET))
+    X(fh_vec3, FH_IMPL_AS(VEC3))                                                                   \
+    X(fh_point, FH_IMPL_AS(POINT))                                                                 \
+    FH_IMPL_POINTER_TYPES(X, float, FH_IMPL_AS(VEC3))                                              \
+    FH_IMPL_POINTER_TYPES(X, int32_t, FH_IMPL_AS(POINT))                                           \
+    FH_IMPL_POINTER_TYPES(X, char, 0U)                                                             \
+    FH_IMPL_POINTER_TYPES(X, uint8_t, 0U)                                                          \
+    FH_IMPL_POINTER_TYPES(X, int16_t, 0U)                                                          \
+    FH_IMPL_POINTER_TYPES(X, uint16_t, 0U)                                                         \
+    FH_IMPL_POINTER_TYPES(X, struct fh_mode, FH_IMPL_AS(MODE))                                     \
+    FH_IMPL_POINTER_TYPES(X, struct fh_curve, FH_IMPL_AS(CURVE))                                   \
+    FH_IMPL_POINTER_TYPES(X, struct fh_preset, FH_IMPL_AS(PRESET))
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): these arguments are types. */
-#define FH_POINTER_TYPES(X, item, types) X(item *, types) X(const item *, types)
+#define FH_IMPL_POINTER_TYPES(X, item, types) X(item *, types) X(const item *, types)
 
 #if defined(__cplusplus) && __cplusplus >= 201103L
 extern "C++" {
 #include <type_traits>
 #include <utility>
 
-#define FH_IF_SAME(known, types) std::is_same<T, known>::value ? (types):
-template <typename T> constexpr unsigned fh_types_for() {
-    return FH_MEMBER_TYPES(FH_IF_SAME)(
-        std::is_enum<T>::value || std::is_integral<T>::value ? FH_AS_WHOLE : FH_AS_OTHER);
+#define FH_IMPL_IF_SAME(known, types) std::is_same<T, known>::value ? (types):
+template <typename T> constexpr unsigned fh_impl_types_for() {
+    return FH_IMPL_MEMBER_TYPES(FH_IMPL_IF_SAME)(
+        std::is_enum<T>::value || std::is_integral<T>::value ? FH_IMPL_AS_WHOLE : FH_IMPL_AS_OTHER);
 }
 }
-#define FH_MEMBER(owner, member) std::declval<owner &>().member
-#define FH_TYPES_FOR(value) fh_types_for<typename std::decay<decltype(value)>::type>()
+#define FH_IMPL_MEMBER(owner, member) std::declval<owner &>().member
+#define FH_IMPL_TYPES_FOR(value) fh_impl_types_for<typename std::decay<decltype(value)>::type>()
 #elif defined(__STDC_VERSION__) && __STDC_VERSION__ >= 201112L
-#define FH_IF_SAME(known, types)                                                                   \
+#define FH_IMPL_IF_SAME(known, types)                                                              \
     known:                                                                                         \
     (types),
-#define FH_MEMBER(owner, member) ((owner *)0)->member
-#define FH_TYPES_FOR(value) _Generic(value, FH_MEMBER_TYPES(FH_IF_SAME) default : FH_AS_OTHER)
+#define FH_IMPL_MEMBER(owner, member) ((owner *)0)->member
+#define FH_IMPL_TYPES_FOR(value)                                                                   \
+    _Generic(value, FH_IMPL_MEMBER_TYPES(FH_IMPL_IF_SAME) default : FH_IMPL_AS_OTHER)
 #else
-#define FH_MEMBER(owner, member) ((owner *)0)->member
-#define FH_TYPES_FOR(value) (~0U)
+#define FH_IMPL_MEMBER(owner, member) ((owner *)0)->member
+#define FH_IMPL_TYPES_FOR(value) (~0U)
 #endif
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 /* The field types whose member has that size. */
-#define FH_TYPES_OF_SIZE(size)                                                                     \
-    (((size) == sizeof(bool)) * FH_AS_FLAG |                                                       \
-     ((size) == sizeof(int32_t)) * (FH_AS_WHOLE | FH_AS_REAL) |                                    \
-     ((size) == sizeof(fh_point)) * FH_AS_TRIPLE | ((size) == sizeof(void *)) * FH_AS_PART)
-#define FH_MEMBER_SUITS(owner, member, type)                                                       \
-    ((FH_TYPES_FOR(FH_MEMBER(owner, member)) &                                                     \
-      FH_TYPES_OF_SIZE(sizeof(FH_MEMBER(owner, member))) /* NOLINT(bugprone-sizeof-expression) */  \
+#define FH_IMPL_TYPES_OF_SIZE(size)                                                                \
+    (((size) == sizeof(bool)) * FH_IMPL_AS_FLAG |                                                  \
+     ((size) == sizeof(int32_t)) * (FH_IMPL_AS_WHOLE | FH_IMPL_AS_REAL) |                          \
+     ((size) == sizeof(fh_point)) * FH_IMPL_AS_TRIPLE |                                            \
+     ((size) == sizeof(void *)) * FH_IMPL_AS_PART)
+#define FH_IMPL_MEMBER_SUITS(owner, member, type)                                                  \
+    ((FH_IMPL_TYPES_FOR(FH_IMPL_MEMBER(owner, member)) &                                           \
+      FH_IMPL_TYPES_OF_SIZE(                                                                       \
+          sizeof(FH_IMPL_MEMBER(owner, member))) /* NOLINT(bugprone-sizeof-expression) */          \
       & 1U << (type) % 32) != 0)
 
 #endif

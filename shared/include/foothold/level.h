@@ -253,7 +253,7 @@ typedef struct fh_solid_info {
     bool moves; /* or may: it has been added, or given a motion */
     fh_point position;
     float yaw; /* how far it has spun */
-    /* The rest never changes. */
+    /* All but `rotation` of the rest never changes. */
     const fh_triangle *triangles; /* as they are with `position` at `origin`, and not turned */
     int triangle_count;
     fh_point origin;
@@ -262,13 +262,12 @@ typedef struct fh_solid_info {
     bool visible;
     bool filled; /* closed and wound outward, so that its back faces need not be drawn */
     fh_door_opens opens;
-    /* This changes: how it has turned about `position`. If that is about Y alone, `yaw` says the
-     * same. */
+    /* How it has turned about `position`. If that is about Y alone, `yaw` says the same. */
     fh_quat rotation;
 } fh_solid_info;
 
-/* The shape of water, of a volume or of a part of a guide: every point within `radius` of a box. A
- * box has no radius, a sphere no `half_size`, and a capsule only `half_size.y`. */
+/* A shape, as of water, a volume or a part of a guide: every point within `radius` of a box. A box
+ * has no radius, a sphere no `half_size`, and a capsule only `half_size.y`. */
 typedef struct fh_region {
     fh_point centre;
     fh_vec3 axes[3]; /* its own X, Y and Z; orthonormal */
@@ -339,8 +338,6 @@ FH_API bool fh_label_bool(const fh_label *label, const char *key, bool fallback)
 FH_API fh_vec3 fh_label_vec3(const fh_label *label, const char *key, fh_vec3 fallback);
 /* A value that is not text comes as its JSON. */
 FH_API const char *fh_label_text(const fh_label *label, const char *key, const char *fallback);
-/* The keys, in the order written; NULL past the last one. */
-FH_API const char *fh_label_key(const fh_label *label, int index);
 
 FH_END_C
 #endif

@@ -12,7 +12,7 @@
  *         effects
  *         wish = adjust(mix(layered moves, mode))
  *         a transition fires ? switch mode : the mode carries out the wish
- *     modifiers, after; then adjusters, after
+ *     modifiers, after; then the level's actions; then adjusters, after
  *
  * A mistake inside a step, such as a full queue, a stale handle or a NaN, is refused, leaves the
  * pawn valid, and is reported to the back end's logger. */

@@ -14,7 +14,7 @@
 #ifndef FOOTHOLD_PHYSICS_H
 #define FOOTHOLD_PHYSICS_H
 
-#include <foothold/world.h>
+#include <foothold/mover.h>
 
 FH_BEGIN_C
 
@@ -64,6 +64,7 @@ typedef struct fh_vehicle {
     int (*wheels)(fh_vehicle_step *step, const fh_chassis *chassis, fh_wheel *wheels);
 } fh_vehicle;
 
+/* A vehicle of your own may call their functions, as for a car that needs fuel. */
 FH_API const fh_vehicle fh_vehicle_car, fh_vehicle_drone;
 
 /* A game's own "car" or "drone" takes the place of the built-in one. */

@@ -93,8 +93,7 @@ typedef struct fh_game {
      * Plays for a client, whose `state` it gets, in a soak and under `foothold-client --bot`.
      * `input` arrives holding the built-in bot's choice. */
     void (*bot)(void *state, struct fh_test_player *player, const fh_pawn *pawn, fh_input *input);
-    /* May fail a soak as it ends, as the `judge` of an fh_test_def does. `state` is the server's.
-     */
+    /* May fail a soak as it ends, like the `judge` of an fh_test_def. `state` is the server's. */
     bool (*judge)(void *state, struct fh_server *server, struct fh_client *const *clients,
                   int count, fh_error *error);
 

@@ -2,7 +2,7 @@
 #ifndef FOOTHOLD_SOLO_H
 #define FOOTHOLD_SOLO_H
 
-#include <foothold/game.h>
+#include <foothold/game_types.h>
 #include <foothold/world.h>
 
 FH_BEGIN_C

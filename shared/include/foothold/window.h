@@ -37,9 +37,8 @@ typedef struct fh_binding {
      *   PadUp, PadDown, PadLeft, PadRight, PadBack, PadStart */
     const char *key;
     /* A field of a registered input, as "fire" or with its block as "weapons.fire"; or else "jump",
-     * "dash", "crouch" or "use". A press happens as the key goes down, and a bool holds while it is
-     * down.
-     */
+     * "dash", "crouch" or "use". A press happens as the key goes down, and a bool holds for as long
+     * as it is down. */
     const char *field;
     /* Its line on the help screen. With NULL, the key joins the line of the binding before it. */
     const char *help;

@@ -99,7 +99,7 @@ FH_API bool fh_world_send_solid(fh_world *world, fh_tick tick, const char *name,
 FH_API fh_solid_id fh_world_add_solid(fh_world *world, fh_tick tick, const fh_solid_def *solid,
                                       fh_error *error);
 
-/* Opens the doors of that name, whatever they are set to open to. */
+/* Opens the doors of that name, whatever their `opens` is. */
 FH_API bool fh_world_open_door(fh_world *world, fh_tick tick, const char *name, fh_error *error);
 
 /* ---- Rigid bodies ---- */
@@ -120,15 +120,13 @@ typedef struct fh_body_info {
     bool asleep;
     fh_point drawn_position; /* between ticks, and with corrections smoothed */
     fh_quat drawn_rotation;
-    bool predicted;
-    fh_body_id island; /* the lowest id of those that it was last stepped with, or 0 */
+    bool predicted;    /* by this client; otherwise it is drawn at the same moment as other pawns */
     fh_pawn_id driver; /* or 0 */
 } fh_body_info;
 
-/* In a hit, and as a pawn's base, a body has a solid's id. Each gives 0 for any other id. */
-FH_API fh_solid_id fh_solid_of_body(fh_body_id body);
+/* In a hit, and as a pawn's base, a body has a solid's id. This gives 0 for a true solid's. */
 FH_API fh_body_id fh_body_of_solid(fh_solid_id solid);
-/* The highest id that a body has had. */
+/* The highest id that a body has had. To list the bodies, ask for each id from 1 to this. */
 FH_API int fh_world_body_slots(const fh_world *world);
 /* False if there is none, or if this end does not know yet where it is. The pointers last until the
  * world next ticks. */

@@ -1,6 +1,7 @@
 /* A bot uses whatever a level has, with nobody to tell it how. */
 #include "client/bot/bot.h"
 #include "shared/schema/state.h"
+#include "shared/world/bodies.h"
 #include "tests/support/rig.h"
 #include "tests/support/scratch.h"
 

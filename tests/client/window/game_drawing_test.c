@@ -16,7 +16,7 @@ static const fh_object_type score = {"score", {sizeof(thing), fields, 1}};
 static fh_game_drawing drawing;
 static char labels[200];
 
-static void shape(void *user, const fh_debug_shape *drawn, uint32_t color) {
+static void shape(void *user, const fh_region *drawn, uint32_t color) {
     fh_game_drawing_add_shape(user, drawn, color);
 }
 
@@ -85,7 +85,7 @@ Test(game_drawing, a_capsule_reaches_both_its_ends_whichever_way_it_points) {
     fh_game_drawing_begin(&drawing, &frame);
     for (int i = 0; i < FH_COUNT(ways); i++) {
         fh_draw_capsule(&frame, from, fh_point_offset(from, ways[i]), 0.2F, UINT32_MAX);
-        const fh_debug_shape *drawn = &shape_at(i)->shape;
+        const fh_region *drawn = &shape_at(i)->shape;
         fh_vec3 half = fh_scale(drawn->axes[1], drawn->half_size.y);
         fh_vec3 end = fh_between(from, fh_point_offset(drawn->centre, half));
         cr_assert_lt(fh_length(fh_sub(end, ways[i])), 0.001F);

@@ -9,7 +9,7 @@
 static fh_game_drawing drawing;
 static fh_solo *solo;
 
-static void shape(void *user, const fh_debug_shape *drawn, uint32_t color) {
+static void shape(void *user, const fh_region *drawn, uint32_t color) {
     fh_game_drawing_add_shape(user, drawn, color);
 }
 
@@ -63,7 +63,7 @@ Test(level_shapes, a_ladder_stands_against_its_wall_however_its_volume_is_turned
     fh_draw_actions(&frame);
     cr_assert_gt(drawing.shapes.count, 10);
     for (int i = 0; i < drawing.shapes.count; i++) {
-        const fh_debug_shape *bar = &shape_at(i)->shape;
+        const fh_region *bar = &shape_at(i)->shape;
         cr_assert_float_eq(fh_metres(bar->centre.x), 4.95, 0.04);
         cr_assert_gt(fabsf(i < 2 ? bar->axes[1].y : bar->axes[1].z), 0.99F, "rails, then rungs");
     }
@@ -115,7 +115,7 @@ Test(level_shapes, the_spots_of_a_ball_turn_as_it_rolls) {
     }
     draw_bodies();
     cr_assert_eq(drawing.shapes.count, 7, "the ball and its spots, but not the box");
-    const fh_debug_shape *ball = &shape_at(0)->shape, *spot = &shape_at(1)->shape;
+    const fh_region *ball = &shape_at(0)->shape, *spot = &shape_at(1)->shape;
     cr_assert(shape_at(0)->color == 0x102030FF && ball->radius == 0.5F);
     fh_vec3 way = fh_between(ball->centre, spot->centre);
     cr_assert_gt(fh_length(way) + spot->radius, ball->radius, "it shows");
@@ -128,7 +128,7 @@ Test(level_shapes, a_car_stands_on_four_wheels) {
     draw_bodies();
     int wheels = 0;
     for (int i = 0; i < drawing.shapes.count; i++) {
-        const fh_debug_shape *wheel = &shape_at(i)->shape;
+        const fh_region *wheel = &shape_at(i)->shape;
         if (shape_at(i)->is_cylinder) {
             cr_assert_float_eq(fh_metres(wheel->centre.y), wheel->half_size.x, 0.01);
             cr_assert_gt(fabsf(wheel->axes[1].x), 0.99F);

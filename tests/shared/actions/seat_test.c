@@ -1,4 +1,5 @@
 #include "shared/mover/actions/seat.h"
+#include "shared/world/bodies.h"
 #include "tests/shared/actions/scene.h"
 
 /* Its left side is 0.8 m from the pawn. */

@@ -74,9 +74,7 @@ Test(listing, properties_are_read_by_key_and_type) {
     cr_assert(fh_is_zero(fh_sub(fh_label_vec3(label, "map_to", none), fh_vec(1, 2, 3))));
     cr_assert_str_eq(fh_label_text(label, "say", NULL), "a \"b\" \xC3\xA9");
     cr_assert_str_eq(fh_label_text(label, "inner", NULL), "{\"deep\":1}");
-    cr_assert_str_eq(fh_label_key(label, 1), "count");
-    cr_assert_str_eq(fh_label_key(label, 12), "");
-    cr_assert_null(fh_label_key(label, 13));
+    cr_assert_str_eq(fh_label_text(label, "", "absent"), "");
 
     const char *const not_numbers[] = {"on", "to", "say", "map_to", "deep", "huge", "", "absent"};
     for (int i = 0; i < FH_COUNT(not_numbers); i++) {

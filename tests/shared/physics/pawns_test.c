@@ -1,4 +1,5 @@
 /* Pawns that push bodies, are knocked by them, and ride them. */
+#include "shared/world/bodies.h"
 #include "tests/shared/physics/scene.h"
 #include <foothold/parts.h>
 

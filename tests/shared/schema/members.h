@@ -36,7 +36,8 @@ typedef struct members {
     const void *anything;
 } members;
 
-#define IF_SUITS(member, type) (FH_MEMBER_SUITS(members, member, FH_FIELD_##type) * FH_AS(type))
+#define IF_SUITS(member, type)                                                                     \
+    (FH_IMPL_MEMBER_SUITS(members, member, FH_FIELD_##type) * FH_IMPL_AS(type))
 #define TAKEN_AS(member, types)                                                                    \
     static_assert((IF_SUITS(member, BOOL) | IF_SUITS(member, INT) | IF_SUITS(member, CHOICE) |     \
                    IF_SUITS(member, FLOAT) | IF_SUITS(member, ANGLE) | IF_SUITS(member, VEC3) |    \
@@ -44,28 +45,28 @@ typedef struct members {
                    IF_SUITS(member, PRESET) | IF_SUITS(member, PRESS)) == (types),                 \
                   #member)
 
-TAKEN_AS(flag, FH_AS(BOOL) | FH_AS(PRESS));
+TAKEN_AS(flag, FH_IMPL_AS(BOOL) | FH_IMPL_AS(PRESS));
 TAKEN_AS(byte, 0);
 TAKEN_AS(narrow, 0);
-TAKEN_AS(whole, FH_AS(INT) | FH_AS(CHOICE));
-TAKEN_AS(id, FH_AS(INT) | FH_AS(CHOICE));
-TAKEN_AS(choice, FH_AS(INT) | FH_AS(CHOICE));
+TAKEN_AS(whole, FH_IMPL_AS(INT) | FH_IMPL_AS(CHOICE));
+TAKEN_AS(id, FH_IMPL_AS(INT) | FH_IMPL_AS(CHOICE));
+TAKEN_AS(choice, FH_IMPL_AS(INT) | FH_IMPL_AS(CHOICE));
 TAKEN_AS(wide, 0);
-TAKEN_AS(real, FH_AS(FLOAT) | FH_AS(ANGLE));
+TAKEN_AS(real, FH_IMPL_AS(FLOAT) | FH_IMPL_AS(ANGLE));
 TAKEN_AS(precise, 0);
-TAKEN_AS(vector, FH_AS(VEC3));
-TAKEN_AS(vector.y, FH_AS(FLOAT) | FH_AS(ANGLE));
-TAKEN_AS(point, FH_AS(POINT));
-TAKEN_AS(reals, FH_AS(VEC3));
-TAKEN_AS(reals[1], FH_AS(FLOAT) | FH_AS(ANGLE));
-TAKEN_AS(wholes, FH_AS(POINT));
-TAKEN_AS(own, FH_AS(VEC3) | FH_AS(POINT));
+TAKEN_AS(vector, FH_IMPL_AS(VEC3));
+TAKEN_AS(vector.y, FH_IMPL_AS(FLOAT) | FH_IMPL_AS(ANGLE));
+TAKEN_AS(point, FH_IMPL_AS(POINT));
+TAKEN_AS(reals, FH_IMPL_AS(VEC3));
+TAKEN_AS(reals[1], FH_IMPL_AS(FLOAT) | FH_IMPL_AS(ANGLE));
+TAKEN_AS(wholes, FH_IMPL_AS(POINT));
+TAKEN_AS(own, FH_IMPL_AS(VEC3) | FH_IMPL_AS(POINT));
 TAKEN_AS(pair, 0);
 TAKEN_AS(bytes, 0);
 TAKEN_AS(text, 0);
-TAKEN_AS(mode, FH_AS(MODE));
-TAKEN_AS(curve, FH_AS(CURVE));
-TAKEN_AS(preset, FH_AS(PRESET));
-TAKEN_AS(anything, FH_AS(MODE) | FH_AS(CURVE) | FH_AS(PRESET));
+TAKEN_AS(mode, FH_IMPL_AS(MODE));
+TAKEN_AS(curve, FH_IMPL_AS(CURVE));
+TAKEN_AS(preset, FH_IMPL_AS(PRESET));
+TAKEN_AS(anything, FH_IMPL_AS(MODE) | FH_IMPL_AS(CURVE) | FH_IMPL_AS(PRESET));
 
 #endif

@@ -1,5 +1,6 @@
 /* The check is shown steps that no mover made. */
 #include "shared/base/hash.h"
+#include "shared/world/bodies.h"
 #include "shared/world/timeline.h"
 #include "tests/support/course.h"
 #include "tools/geometry/distance.h"
