@@ -1,5 +1,6 @@
-/* The samples of version 1 must open in every later release, so they are never made again. The
- * match is of a game with one object and one message, and changes a setting and then the level. */
+/* The samples must open in every later release, so they are never made again. The match of version
+ * 1 is of a game with one object and one message, and changes a setting and then the level. */
+#include "proto/replay/dump.h"
 #include "proto/replay/reader.h"
 #include "tests/support/program.h"
 
@@ -65,6 +66,37 @@ Test(replay_command, reads_a_dump_of_version_1) {
     fh_assert_status(outcome, 1);
     fh_assert_contains(outcome.err, "another simulation recorded it");
     cr_assert_str_empty(outcome.out);
+}
+
+Test(replay_command, traces_the_doors_vehicles_and_bodies_of_version_2) {
+    fh_outcome outcome =
+        fh_test_run("foothold", "replay", "trace", FH_TEST_SAMPLE("bodies-v2.replay"), "--bodies");
+    fh_assert_status(outcome, 0);
+    cr_assert_eq(count_lines(outcome.out), 820);
+    fh_assert_contains(outcome.out, "{\"type\":\"use\",\"name\":\"gate\"}");
+    fh_assert_contains(outcome.out, "{\"type\":\"mode\",\"name\":\"seated\"}");
+    fh_assert_contains(outcome.out, "\"id\":5,\"position\":[20,0.84021,-20],"
+                                    "\"rotation\":[0.000002,0,0.223055,0.974806],"
+                                    "\"velocity\":[0,3.68335,0]");
+}
+
+Test(replay_command, reads_a_dump_of_version_2_with_its_bodies) {
+    const char *path = FH_TEST_SAMPLE("desync-v2.replay");
+    fh_outcome outcome = fh_test_run("foothold", "replay", "trace", path);
+    fh_assert_status(outcome, 0);
+    cr_assert_eq(count_lines(outcome.out), 3);
+    fh_assert_contains(outcome.out, "{\"tick\":162,\"pawn\":1,\"name\":\"client\","
+                                    "\"position\":[3.276367,0.001953,6.866333]");
+
+    fh_replay *replay = fh_replay_open(path, NULL);
+    fh_arena memory = {0};
+    fh_dump loaded;
+    cr_assert(replay && fh_dump_load(replay, &memory, &loaded, NULL));
+    cr_assert(loaded.is_own_replay && loaded.first_tick == 161 && loaded.tick_count == 1);
+    cr_assert_gt(loaded.bodies.confirmed.count, 0);
+    cr_assert_eq(loaded.bodies.actual.count, loaded.bodies.confirmed.count);
+    fh_arena_free(&memory);
+    fh_replay_close(replay);
 }
 
 Test(replay_command, a_soak_saves_a_dump_that_verify_reproduces) {

@@ -39,6 +39,15 @@ Test(run, the_first_version_plays_the_same_offline_under_the_sync_test_and_over_
     fh_assert_field(report, "client_ticks", ==, 8 * 420);
 }
 
+Test(run, the_sample_of_doors_and_bodies_plays) {
+    fh_outcome outcome =
+        fh_test_run("foothold", "run", FH_TEST_SAMPLE("scenario-v1-bodies.json"), "--bodies");
+    fh_assert_status(outcome, 0);
+    fh_assert_contains(outcome.out, "{\"tick\":11,\"body\":\"crate\"");
+    fh_assert_contains(outcome.out, "{\"tick\":61,\"body\":\"crate\",\"id\":5,\"position\":[25.01");
+    cr_assert_null(strstr(outcome.out, "{\"tick\":111,\"body\":\"crate\""));
+}
+
 Test(run, a_stack_of_solid_pawns_plays_the_same_under_the_sync_test_and_with_an_input_delay) {
     const char *path = fh_test_path("report.json");
     const char *scenario = write_json(
