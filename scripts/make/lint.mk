@@ -1,7 +1,8 @@
 # Checks of the sources. Each can be run alone.
 
 CODE_FOLDERS := shared platform proto server client nav tools tests docs/examples
-CODE := $(call files_in,$(CODE_FOLDERS),*.[ch])
+# Samples never change, whatever a later style or check would say of them.
+CODE := $(filter-out tests/samples/%,$(call files_in,$(CODE_FOLDERS),*.[ch]))
 PUBLIC_HEADERS := $(wildcard */include/foothold/*.h)
 SCRIPTS = $(shell grep -rlE '^.!.*\b(ba)?sh$$|shellcheck shell=bash$$' scripts .ci)
 TIDY_SOURCES = $(if $(FILES),$(call sources_in,$(FILES)),$(filter %.c,$(CODE)))

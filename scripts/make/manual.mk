@@ -1,6 +1,7 @@
 # make reference           the public headers as web pages, in build/reference; it needs Doxygen
 # make install-reference   puts them beside the manual
-# make check-manual        installs under build/, checks the links there, and follows the tutorial
+# make check-manual        installs under build/, checks the links there, follows the tutorial, and
+#                          builds and runs the examples of release 0.1
 .PHONY: reference install-reference check-manual
 reference:
 	@$(RM) -r $(BUILD)/reference && mkdir -p $(BUILD)
@@ -16,3 +17,4 @@ check-manual:
 	@$(MAKE) install install-reference PREFIX=$(TRIAL_PREFIX) >/dev/null
 	@cd $(TRIAL_PREFIX)/share/doc/foothold && $(CURDIR)/scripts/make/check-docs
 	@scripts/package/follow-tutorial $(TRIAL_PREFIX)
+	@scripts/package/use-old-examples $(TRIAL_PREFIX)
