@@ -40,6 +40,7 @@ static void begin_frame(wslay_event_context_ptr context,
                         const struct wslay_event_on_frame_recv_start_arg *frame, void *user) {
     (void)context;
     fh_frames *frames = user;
+    frames->begun++;
     if (frame->opcode == WSLAY_TEXT_FRAME ||
         (frame->opcode == WSLAY_CONTINUATION_FRAME && !frame->fin && frame->payload_length == 0)) {
         frames->state = FH_FRAMES_BROKEN;
@@ -82,6 +83,7 @@ void fh_frames_free(fh_frames *frames) {
 void fh_frames_receive(fh_frames *frames, const uint8_t *bytes, size_t size) {
     frames->input = bytes;
     frames->input_size = size;
+    frames->begun = 0;
     while (frames->state == FH_FRAMES_OPEN && frames->input_size > 0) {
         bool is_sound = wslay_event_recv(frames->context) == 0 &&
                         wslay_event_send(frames->context) == 0 &&

@@ -12,6 +12,7 @@ typedef struct fh_frames {
     struct wslay_event_context *context;
     fh_datagram_sink messages;
     fh_frames_state state;
+    int begun; /* frames of any kind, in the last bytes that were received */
     const uint8_t *input;
     size_t input_size;
     size_t output_size; /* what is still to be written to the socket */

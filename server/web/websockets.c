@@ -11,11 +11,15 @@
 /* Of the sockets beyond that number, epoll reports the others first in the next poll. */
 enum { READ_BYTES = 4096, SOCKETS_A_POLL = 2048 };
 
+/* As if each message of either delivery had a frame of its own. */
+static const fh_rate frame_rate = {2 * FH_MESSAGES_A_SECOND, 2 * FH_MESSAGES_AT_ONCE};
+
 typedef struct stream {
     fh_browser browser;
     fh_upgraded upgraded;
     int poller;
     fh_frames frames;
+    fh_token_bucket allowance; /* of frames */
 } stream;
 
 static bool would_block(void) {
@@ -80,12 +84,23 @@ void fh_websockets_add(fh_browsers *browsers, int poller, fh_upgraded upgraded) 
     }
 }
 
+/* A frame cannot be dropped unread as a datagram can, so a flood of them ends the stream. */
+static void charge_frames(stream *self) {
+    fh_browsers *all = self->browser.all;
+    if (fh_bucket_refill(&self->allowance, frame_rate, all->now) < self->frames.begun) {
+        all->stats.refused[FH_WEBSOCKET]++;
+        self->browser.has_ended = true;
+    }
+    self->allowance.tokens -= self->frames.begun;
+}
+
 static void read_input(stream *self) {
     uint8_t bytes[READ_BYTES];
     ssize_t size = recv(self->upgraded.socket, bytes, sizeof bytes, MSG_DONTWAIT);
     if (size > 0) {
         fh_frames_receive(&self->frames, bytes, (size_t)size);
         self->browser.all->stats.malformed[FH_WEBSOCKET] += self->frames.state == FH_FRAMES_BROKEN;
+        charge_frames(self);
     }
     self->browser.has_ended |=
         size == 0 || (size < 0 && !would_block()) || self->frames.state != FH_FRAMES_OPEN;

@@ -211,3 +211,22 @@ Test(web_joining, a_flood_of_datagrams_is_dropped_and_text_ends_the_stream) {
     (void)close(socket);
     fh_served_stop(server);
 }
+
+Test(web_joining, a_flood_of_frames_that_carry_nothing_ends_the_stream) {
+    fh_served server = fh_served_start("--level", fh_hosted_floor());
+    (void)fh_hosted_player(server.hosted, "native");
+    char head[512];
+    int socket = fh_mock_dial(SOCK_STREAM, NULL, server.web);
+    cr_assert_eq(fh_mock_request(socket, FH_MOCK_UPGRADE "\r\n", head, sizeof head), 101);
+    uint8_t pongs[16 << 10];
+    size_t size = 0;
+    while (size < sizeof pongs - 16) {
+        size += fh_mock_frame(0x8A, "", 0, pongs + size);
+    }
+    while (send(socket, pongs, size, MSG_NOSIGNAL) > 0) {
+    }
+    fh_client_game_until(fh_served_metric(server, "refused_connections_total", FH_WEBSOCKET) == 1);
+    cr_assert_eq(fh_served_metric(server, "malformed_messages_total", FH_WEBSOCKET), 0);
+    (void)close(socket);
+    fh_served_stop(server);
+}
