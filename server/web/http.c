@@ -219,8 +219,14 @@ static bool find_origin(fh_http *http, struct MHD_Connection *connection, visito
     const char *forwarded = NULL;
     (void)MHD_get_connection_values(connection, MHD_HEADER_KIND, keep_last_forwarded, &forwarded);
     if (fh_is_proxy(&http->def.proxies, from->address.host)) {
-        from->origin = (ENetAddress){0};
-        return fh_forwarded_host(&http->def.proxies, forwarded, &from->origin.host);
+        fh_forwarded found = {0};
+        bool is_found = fh_forwarded_host(&http->def.proxies, forwarded, &found);
+        from->origin = (ENetAddress){found.host};
+        if (*found.ipv6) {
+            fh_log(http->def.logger, FH_LOG_INFO, "WebSocket from %s counts as %s", found.ipv6,
+                   fh_address_describe(from->origin).text);
+        }
+        return is_found;
     }
     if (forwarded && !http->has_warned_of_proxy) {
         http->has_warned_of_proxy = true;

@@ -1,12 +1,12 @@
 #include "server/web/request.h"
 
 #include "server/web/big_endian.h"
-#include "shared/base/hash.h"
 #include "shared/base/report.h"
 
 #include <arpa/inet.h>
 #include <openssl/evp.h>
 #include <openssl/sha.h>
+#include <sodium.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -69,25 +69,35 @@ bool fh_is_proxy(const fh_proxies *proxies, uint32_t host) {
     return false;
 }
 
-/* The hash has no key, so that a ban outlasts a restart. */
-static bool parse_host(const char *text, uint32_t *host) {
-    struct in6_addr wide;
-    if (inet_pton(AF_INET6, text, &wide) != 1) {
-        return inet_pton(AF_INET, text, host) == 1;
-    }
-    uint32_t stand_in = 0xF0000000 | (uint32_t)fh_scramble(fh_hash_bytes(FH_HASH_START, &wide, 8));
-    *host = htonl(IN6_IS_ADDR_V4MAPPED(&wide) ? fh_load32(wide.s6_addr + 12) : stand_in);
-    return true;
+/* Ban files hold the result, so it has no key and must never change. A subscriber often has a whole
+ * /56, which therefore fills one /24, for one ban to cover. */
+static uint32_t stand_in_for(const struct in6_addr *wide) {
+    uint8_t digest[crypto_hash_sha256_BYTES];
+    (void)crypto_hash_sha256(digest, wide->s6_addr, 7);
+    return (0xF0000000 | fh_load32(digest)) ^ wide->s6_addr[7];
 }
 
-bool fh_forwarded_host(const fh_proxies *proxies, const char *header, uint32_t *host) {
+static bool parse_host(const char *text, fh_forwarded *listed) {
+    struct in6_addr wide;
+    if (inet_pton(AF_INET6, text, &wide) != 1) {
+        return inet_pton(AF_INET, text, &listed->host) == 1;
+    }
+    if (IN6_IS_ADDR_V4MAPPED(&wide)) {
+        listed->host = htonl(fh_load32(wide.s6_addr + 12));
+        return true;
+    }
+    listed->host = htonl(stand_in_for(&wide));
+    return inet_ntop(AF_INET6, &wide, listed->ipv6, sizeof listed->ipv6) != NULL;
+}
+
+bool fh_forwarded_host(const fh_proxies *proxies, const char *header, fh_forwarded *found) {
     bool is_first = true, is_found = false;
     for (list_item item; header && next_item(&header, &item); is_first = false) {
-        uint32_t listed = 0;
+        fh_forwarded listed = {0};
         bool is_address = parse_host(item.text, &listed);
-        if (is_first || !is_address || !fh_is_proxy(proxies, listed)) {
+        if (is_first || !is_address || !fh_is_proxy(proxies, listed.host)) {
             is_found = is_address;
-            *host = listed;
+            *found = listed;
         }
     }
     return is_found;

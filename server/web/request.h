@@ -5,6 +5,8 @@
 #include "proto/transport/address.h"
 #include "shared/base/limits.h"
 
+#include <netinet/in.h>
+
 /* The reverse proxies that the host has named. Networks are in host byte order. */
 typedef struct fh_proxies {
     int count;
@@ -17,10 +19,16 @@ typedef struct fh_proxies {
 bool fh_proxies_parse(const char *text, fh_proxies *proxies, fh_error *error);
 /* Here and below, `host` is in network byte order. */
 bool fh_is_proxy(const fh_proxies *proxies, uint32_t host);
+
+/* The server knows only IPv4, so each /64 of IPv6 stands as a host in the reserved 240.0.0.0/4. */
+typedef struct fh_forwarded {
+    uint32_t host;
+    char ipv6[INET6_ADDRSTRLEN]; /* what `host` stands for, or empty */
+} fh_forwarded;
+
 /* The last address of an X-Forwarded-For header that is no proxy's, or else the first. Those before
- * it are the browser's own word. The server knows only IPv4, so each /64 of IPv6 stands as an
- * address in the reserved 240.0.0.0/4. */
-bool fh_forwarded_host(const fh_proxies *proxies, const char *header, uint32_t *host);
+ * it are the browser's own word. */
+bool fh_forwarded_host(const fh_proxies *proxies, const char *header, fh_forwarded *found);
 
 /* Whether a header's list has the word, in either case, with a quality above 0. NULL has none. */
 bool fh_header_lists(const char *header, const char *word);

@@ -183,8 +183,8 @@ static bool run_http(const uint8_t *bytes, size_t size) {
     fh_error error = {0};
     bool is_sound = fh_fuzz_outcome(fh_proxies_parse(text, &proxies, &error), &error);
     fh_fuzz_require(fh_proxies_parse("10.0.0.0/8", &proxies, NULL));
-    uint32_t host = 0;
-    is_sound |= fh_forwarded_host(&proxies, text, &host);
+    fh_forwarded found;
+    is_sound |= fh_forwarded_host(&proxies, text, &found);
     is_sound |= fh_header_lists(text, "gzip");
     is_sound |= fh_is_same_host(text, "game.test:80");
     is_sound |= fh_is_same_host("https://[::1]", text);
@@ -193,8 +193,8 @@ static bool run_http(const uint8_t *bytes, size_t size) {
     /* Nothing that a browser writes can outweigh what its proxy appends. */
     char *appended = NULL;
     fh_fuzz_require(asprintf(&appended, "%s, 203.0.113.5", text) > 0);
-    fh_fuzz_require(fh_forwarded_host(&proxies, appended, &host) &&
-                    host == ENET_HOST_TO_NET_32(0xCB007105));
+    fh_fuzz_require(fh_forwarded_host(&proxies, appended, &found) &&
+                    found.host == ENET_HOST_TO_NET_32(0xCB007105));
     free(appended);
     free(text);
     return is_sound;

@@ -105,9 +105,9 @@ Test(web_http, a_bad_setting_is_named) {
 static const char *forwarded(const char *header) {
     fh_proxies proxies;
     cr_assert(fh_proxies_parse("127.0.0.1, 10.0.0.0/8", &proxies, NULL));
-    ENetAddress address = {0};
-    return fh_forwarded_host(&proxies, header, &address.host)
-               ? fh_test_format("%s", fh_address_describe(address).text)
+    fh_forwarded found;
+    return fh_forwarded_host(&proxies, header, &found)
+               ? fh_test_format("%s", fh_address_describe((ENetAddress){found.host}).text)
                : "none";
 }
 
@@ -120,9 +120,10 @@ Test(web_http, the_forwarded_address_is_the_last_that_is_no_proxy) {
     cr_assert_str_eq(forwarded(""), "none");
 }
 
+/* Ban files hold these, so they must stay as they are. */
 Test(web_http, a_network_of_ipv6_counts_as_one_reserved_address) {
-    const char *stand_in = forwarded("2001:db8:0:1::1");
-    cr_assert_geq(strtol(stand_in, NULL, 10), 240);
-    cr_assert_str_eq(stand_in, forwarded("2001:db8:0:1:ffff::2"));
-    cr_assert_str_neq(stand_in, forwarded("2001:db8:0:2::1"));
+    cr_assert_str_eq(forwarded("2001:db8:0:1::1"), "252.232.38.227:0");
+    cr_assert_str_eq(forwarded("2001:db8:0:1:ffff::2"), "252.232.38.227:0");
+    cr_assert_str_eq(forwarded("2001:db8:0:2::1"), "252.232.38.224:0");
+    cr_assert_str_eq(forwarded("2001:db8:0:101::1"), "251.222.151.245:0");
 }

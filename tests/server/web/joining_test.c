@@ -86,6 +86,22 @@ Test(web_joining, only_a_named_proxy_is_believed) {
     fh_served_stop(server);
 }
 
+Test(web_joining, one_ban_covers_a_subscriber_of_ipv6) {
+    fh_served server = fh_served_start("--web-proxy", "127.0.0.1", "--level", fh_hosted_floor());
+    fh_mock_browser_def def = {FH_WEBSOCKET, .headers = "X-Forwarded-For: 2001:db8:0:1::1\r\n"};
+    fh_client *first = fh_served_join(server, def, (fh_credentials){0});
+    fh_hosted_await(server.hosted, "from 2001:db8:0:1::1 counts as 252.232.38.227:0", 1);
+    fh_assert_contains(fh_hosted_admin(server.hosted, "players").out, "252.232.38.227:0");
+    fh_outcome ban = fh_hosted_admin(server.hosted, "ban", "252.232.38.0/24");
+    fh_assert_status(ban, 0);
+    cr_assert_eq(fh_hosted_reason(first), FH_REASON_BANNED);
+    def.headers = "X-Forwarded-For: 2001:db8:0:ff::7\r\n";
+    cr_assert_eq(reason_for(server, def), FH_REASON_BANNED);
+    def.headers = "X-Forwarded-For: 2001:db8:0:101::1\r\n";
+    cr_assert_eq(reason_for(server, def), FH_REASON_NONE);
+    fh_served_stop(server);
+}
+
 Test(web_joining, a_password_is_asked_for) {
     fh_served server = fh_served_start("--password-file", fh_test_write("password", "sesame\n"),
                                        "--level", fh_hosted_floor());
