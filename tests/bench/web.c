@@ -17,7 +17,7 @@ enum { PLAYERS = 24, SECONDS = 10, NATIVE = FH_WEB_TRANSPORTS, EMPTY, MATCHES };
 typedef struct match {
     fh_gateway *gateway;
     fh_server *server;
-    int players;
+    int players, arrived;
     fh_mock_browser *browsers[PLAYERS];
     fh_client *clients[PLAYERS];
     fh_wanderer wanderers[PLAYERS];
@@ -64,10 +64,12 @@ static void close_match(match *self) {
     fh_gateway_destroy(self->gateway);
 }
 
-/* Returns whether everybody plays. */
+/* Returns whether everybody plays. They arrive one a tick: of mock browsers that shake hands in the
+ * same instant, the server takes a few, and the rest all try again together, ever more rarely. */
 static bool play(match *self, double now) {
-    bool are_playing = true;
-    for (int i = 0; i < self->players; i++) {
+    self->arrived += self->arrived < self->players;
+    bool are_playing = self->arrived == self->players;
+    for (int i = 0; i < self->arrived; i++) {
         fh_input input = fh_wander(&self->wanderers[i]);
         (void)fh_client_input(self->clients[i], &input);
         fh_client_update(self->clients[i], now);
