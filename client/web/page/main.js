@@ -139,6 +139,8 @@ function ask(isServed, { problem, wants = "name" }) {
     showPanel({ status, problem, asks: true });
     element("join").hidden = !isServed;
     element("alone").classList.toggle("main", !isServed);
+    // A token from the link may be what is wrong.
+    element("token-row").hidden = element("token-row").hidden && !(problem && field("token").value);
     element(`${wants}-row`).hidden = false;
     field(wants).focus();
     field(wants).select();
