@@ -22,7 +22,7 @@
  */
 
 const ANSWER_MS = 10000;
-// How long WebRTC may go without a path before UDP counts as blocked, and how long it has in all.
+// How long WebRTC may go without a path before a WebSocket is tried, and how long it has in all.
 const PATH_MS = 4000;
 const HANDSHAKE_MS = 15000;
 const MAX_QUEUED_DATAGRAMS = 512;
@@ -47,12 +47,12 @@ export async function hasServer(base) {
  */
 export async function connect(base, { transport } = {}) {
     if (!transport) {
-        return openWebRtc(base).catch(() => openWebSocket(base));
+        return openWebRtc(base, PATH_MS).catch(() => openWebSocket(base));
     }
     if (transport !== "webrtc" && transport !== "websocket") {
         throw new Error(`The transport is "webrtc" or "websocket", not "${transport}".`);
     }
-    return transport === "webrtc" ? openWebRtc(base) : openWebSocket(base);
+    return transport === "webrtc" ? openWebRtc(base, HANDSHAKE_MS) : openWebSocket(base);
 }
 
 /**
@@ -111,8 +111,11 @@ function answerFor(terms, page, offer) {
     ].join("\r\n");
 }
 
-/** @param {string | URL} base */
-async function openWebRtc(base) {
+/**
+ * @param {string | URL} base
+ * @param {number} pathMs
+ */
+async function openWebRtc(base, pathMs) {
     const terms = await fetchTerms(base);
     const peer = new RTCPeerConnection();
     const channel = peer.createDataChannel("foothold", {
@@ -133,7 +136,7 @@ async function openWebRtc(base) {
             if (peer.iceConnectionState === "new" || peer.iceConnectionState === "checking") {
                 resolve(false);
             }
-        }, PATH_MS);
+        }, pathMs);
     });
     const opened = opening(channel, HANDSHAKE_MS);
     try {
