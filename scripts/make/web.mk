@@ -1,17 +1,21 @@
 # make web          the client for browsers, in build/web. GAME="game.c level.json" adds a game's
 #                   sources and level, and WEB names another folder for the result.
 # make test-web     plays that page in Chromium
+# make bench-web    compares it with a native client, over a bad link
 # make install-web  the page, and what builds one for a game. `make install` includes it once
 #                   `make web` has run.
 WEB ?= $(BUILD)/web
 WEB_TRIPLET := wasm32-unknown-emscripten
 
-.PHONY: web web-kit test-web install-web lint-web
+.PHONY: web web-kit test-web bench-web install-web lint-web
 web:
 	@scripts/web/build $(BUILD) $(WEB) $(GAME)
 
 test-web: web all
-	@scripts/web/test $(BUILD)
+	@scripts/web/test $(BUILD) tests/web/page_test.mjs
+
+bench-web: web all
+	@scripts/web/test $(BUILD) tests/web/loss.mjs
 
 install-web: web
 	@$(INSTALLER) install web

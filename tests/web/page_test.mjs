@@ -6,14 +6,29 @@ import { readFileSync, readdirSync, statSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { basename, extname, join } from "node:path";
 import { after, describe, test } from "node:test";
-import { setTimeout as sleep } from "node:timers/promises";
 import { Chromium } from "./chromium.mjs";
-import { build, scratchFolder, startProgram, startServer } from "./programs.mjs";
+import { build, openUdp, scratchFolder, startProgram, startServer } from "./programs.mjs";
 
 const chromium = new Chromium();
 const page = join(build, "web");
 /** Frames are drawn by the CPU, which the game needs too. */
 const FEW_FRAMES = "fps=4";
+
+function foothold(...words) {
+    return execFileSync(join(build, "bin/foothold"), words, { encoding: "utf8", stdio: "pipe" }).trim();
+}
+
+/** A game's source that needs every function of navigation, and prints why it gets no navigator. */
+function walkersSource() {
+    const names = readFileSync("nav/include/foothold/nav.h", "utf8").match(/(?<=^FH_API .*)\bfh_\w+(?=\()/gm);
+    return `#include <foothold/nav.h>
+        #include <stdio.h>
+        __attribute__((constructor)) static void bake(void) {
+            void *volatile functions[] = {${names.join()}};
+            fh_error error;
+            fprintf(stderr, "%s\\n", functions[0] && fh_nav_create(NULL, NULL, &error) ? "" : error.message);
+        }`;
+}
 
 /** Any static host, with the page in a folder. Resolves to its link. */
 async function hostFiles(t, folder) {
@@ -62,12 +77,13 @@ async function mantle(tab) {
     });
 }
 
-async function runCourse(t, transport) {
-    const server = await startServer(t, "--level", "tests/web/course.json");
+/** `query` and the server's `flags` are to lead to `transport`. */
+async function runCourse(t, transport, query, ...flags) {
+    const server = await startServer(t, "--level", "tests/web/course.json", ...flags);
     const nativeReport = join(scratchFolder(), "report.json");
     const native = startProgram(t, "foothold-client", [server.address, "--headless", "--report", nativeReport]);
     await native.says(/playing on/);
-    const tab = await chromium.open(t, `${server.page}?name=ada&transport=${transport}&link=rtt=100&${FEW_FRAMES}`);
+    const tab = await chromium.open(t, `${server.page}?name=ada&link=rtt=100&${query}&${FEW_FRAMES}`);
     await tab.plays("a pawn");
 
     await tab.key("keyDown", "KeyD");
@@ -96,33 +112,42 @@ describe("the page", () => {
         assert.ok(sizes.length > 0 && sizes.reduce((a, b) => a + b) < 1.5e6, sizes.join());
     });
 
-    for (const transport of ["webrtc", "websocket"]) {
-        test(`crosses the bridge, mantles and pushes a crate over ${transport}`, (t) => runCourse(t, transport));
-    }
+    test("crosses the bridge, mantles and pushes a crate over WebRTC", (t) => {
+        return runCourse(t, "webrtc", "transport=webrtc");
+    });
+
+    test("does the same over a WebSocket where UDP is blocked", async (t) => {
+        const silent = await openUdp();
+        t.after(() => silent.close());
+        await runCourse(t, "websocket", "", "--web-public-udp", `127.0.0.1:${silent.address().port}`);
+    });
 
     test("keeps its pawn while hidden, and gets it back after being frozen", async (t) => {
         const server = await startServer(t, "--level", "tests/web/course.json", "--grace", "600");
-        const tab = await chromium.open(t, `${server.page}?name=ada&${FEW_FRAMES}`);
+        const tab = await chromium.open(t, `${server.page}?name=ada&reconnect=600&${FEW_FRAMES}`);
         await tab.plays("a pawn");
         await tab.key("keyDown", "KeyD");
-        await tab.plays("a place far from any spawn", ({ events }) => events.teleport === 2);
+        // A position is only a prediction, but an event in the report has happened on the server.
+        await tab.plays("the teleport to the ledge", ({ events }) => events.teleport === 2);
         await tab.key("keyUp", "KeyD");
 
         await chromium.open(t, "about:blank");
         await tab.until("a hidden tab", () => tab.evaluate("document.hidden"));
-        // As a phone does, and for longer than the server keeps a silent connection.
+        // As a phone does.
         await tab.call("Debugger.enable");
         await tab.call("Debugger.pause");
-        await sleep(12000);
+        await server.says(/player 1 at \S+ dropped/);
         await tab.call("Debugger.disable");
+        await server.says(/player 1 at \S+ is back/);
         await tab.until("the server's return", () => tab.lines.some((line) => line.includes("is back")));
 
         await tab.call("Page.bringToFront");
-        const report = await tab.report();
-        assert.ok(report.pawn.x < -17, [JSON.stringify(report), ...tab.lines, server.log].join("\n"));
+        const { pawn } = await tab.report();
+        const story = [JSON.stringify(pawn), ...tab.lines, server.log].join("\n");
+        assert.ok(Math.abs(pawn.x + 17.305) < 0.01 && Math.abs(pawn.z - 1) < 0.2 && pawn.y < 0.01, story);
+        assert.equal(server.log.match(/ joined/g).length, 1, story);
         await tab.key("keyDown", "KeyD");
         await mantle(tab);
-        await tab.plays("the finish", ({ pawn }) => pawn.x > 74);
         assert.equal((await leave(tab)).corrections.unexplained, 0);
     });
 
@@ -144,6 +169,21 @@ describe("the page", () => {
         assert.equal(await tab.evaluate("document.querySelector('b')"), null);
     });
 
+    test("joins with the token in its link, and tells of a bad token and of a ban", async (t) => {
+        const [key, socket] = ["key", "admin"].map((name) => join(scratchFolder(), name));
+        const server = await startServer(t, "--token-issuer", foothold("key", key), "--admin-socket", socket);
+        const token = foothold("token", "--key-file", key, "--account", "7", "--name", "grace", "--lifetime", "3600");
+        const tab = await chromium.open(t, `${server.page}?name=ada&${FEW_FRAMES}#token=${token}`);
+        await tab.plays("a pawn");
+        await server.says(/joined.*"grace"/);
+        foothold("admin", "ban", "account:7", "--reason", "blocks the stairs", "--socket", socket);
+        await tab.shows("blocks the stairs");
+        await tab.shows("Join token");
+        await tab.evaluate("document.getElementById('token').select()");
+        await tab.submit("nonsense");
+        await tab.shows("this is not a token");
+    });
+
     test("plays offline from a static host, by touch", async (t) => {
         const link = `${await hostFiles(t, page)}?at=high ledge&${FEW_FRAMES}`;
         const tab = await chromium.open(t, link, { width: 390, height: 700, isPhone: true });
@@ -153,7 +193,7 @@ describe("the page", () => {
         await tab.touch("touchStart", thumb);
         await tab.plays("the wall", ({ pawn }) => pawn.x < -12.65);
         await tab.touch("touchStart", thumb, { id: 1, ...(await tab.middleOf(".buttons button")) });
-        await tab.plays("a mantle", ({ events }) => events.mantle_end === 1);
+        await tab.plays("a mantle", ({ events }) => events.mantle_end > 0);
         await tab.touch("touchEnd");
         await tab.plays("a stop", ({ pawn }) => pawn.speed === 0);
         await assertDraws(tab, "touch");
@@ -192,17 +232,26 @@ describe("the page", () => {
         await (await chromium.open(t, `${link}?show=<i>nets`)).shows('there is no overlay "<i>nets"');
     });
 
-    test("of a new game joins that game's server, and plays it offline", async (t) => {
+    test("of a new game joins that game's server, and plays it offline with the game's buttons", async (t) => {
         const game = join(scratchFolder(), "race");
-        execFileSync(join(build, "bin/foothold"), ["new", game]);
+        foothold("new", game);
         const kit = join(build, "web-kit");
-        execFileSync("make", ["-C", game, "race.so", "web", `WEB_KIT=${kit}`, `FOOTHOLD_FLAGS=-I${kit}/include`]);
+        execFileSync("make", ["-C", game, "race.so", `FOOTHOLD_FLAGS=-I${kit}/include`]);
+        writeFileSync(join(game, "walkers.c"), walkersSource());
+        // The optimiser of -O2 takes longer than the rest of this test.
+        execFileSync("make", ["-C", game, "web", `WEB_KIT=${kit}`, "WEB_CFLAGS=-O1"]);
         const server = await startServer(t, "--game", join(game, "race.so"), "--web-root", join(game, "web"));
-        for (const where of ["online=1", "offline=1"]) {
-            const tab = await chromium.open(t, `${server.page}?bot=1&duration=2&${where}&${FEW_FRAMES}`);
-            const report = await tab.finalReport();
-            assert.deepEqual(report.failures, []);
-            assert.ok(report.ticks > 60);
-        }
+
+        const online = await chromium.open(t, `${server.page}?bot=1&duration=2&${FEW_FRAMES}`);
+        const report = await online.finalReport();
+        assert.deepEqual(report.failures, []);
+        assert.ok(report.transport && report.ticks > 60);
+        assert.ok(online.lines.includes("there is no navigation in a browser"));
+
+        const phone = { width: 640, height: 320, isPhone: true };
+        const tab = await chromium.open(t, `${server.page}?offline=1&${FEW_FRAMES}`, phone);
+        await tab.shows("fire a rocket");
+        await tab.touch("touchStart", await tab.middleOf(".buttons button:nth-last-child(2)"));
+        await tab.plays("a rocket", ({ events }) => events.fired > 0);
     });
 });

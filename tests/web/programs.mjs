@@ -1,5 +1,6 @@
 // Foothold's own programs, and waiting. Whatever a test starts ends with it.
 import { spawn } from "node:child_process";
+import { createSocket } from "node:dgram";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -34,6 +35,7 @@ export function startProgram(test, name, flags) {
     const ended = once(child, "close");
     const program = {
         log: "",
+        ended,
         says: (pattern) => until(() => `${pattern} in:\n${program.log}`, () => {
             if (child.exitCode !== null && !pattern.test(program.log)) {
                 throw new Error(`${name} ended:\n${program.log}`);
@@ -52,8 +54,16 @@ export function startProgram(test, name, flags) {
     return program;
 }
 
+/** Resolves to a socket on a free port, which answers nothing. */
+export async function openUdp() {
+    const socket = createSocket("udp4");
+    await once(socket.bind(0, "127.0.0.1"), "listening");
+    return socket;
+}
+
 export async function startServer(test, ...flags) {
-    const server = startProgram(test, "foothold-server", ["--port", "0", "--web", "127.0.0.1:0", ...flags]);
+    const port = flags.includes("--port") ? [] : ["--port", "0"];
+    const server = startProgram(test, "foothold-server", ["--web", "127.0.0.1:0", ...port, ...flags]);
     server.page = (await server.says(/browsers can play at (\S+)\s/))[1];
     server.address = (await server.says(/listening on ([\d.]+:\d+)\D/))[1];
     return server;
