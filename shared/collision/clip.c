@@ -7,7 +7,7 @@
 /* A normal with less than this along an axis is square to it. */
 #define SQUARE 2e-4F
 
-static bool respects(const fh_nearby *nearby, fh_vec3 v, float slack) {
+FH_HOT bool respects(const fh_nearby *nearby, fh_vec3 v, float slack) {
     for (int i = 0; i < nearby->contact_count; i++) {
         if (fh_dot(nearby->contacts[i].normal, v) < -slack) {
             return false;
@@ -16,12 +16,12 @@ static bool respects(const fh_nearby *nearby, fh_vec3 v, float slack) {
     return true;
 }
 
-bool fh_clip_allows(const fh_nearby *nearby, fh_vec3 v) {
-    return respects(nearby, v, 1e-6F) || respects(nearby, v, CHECK_SLACK * fh_length(v));
+bool fh_clip_allows(const fh_nearby *nearby, const fh_vec3 *v) {
+    return respects(nearby, *v, 1e-6F) || respects(nearby, *v, CHECK_SLACK * fh_length(*v));
 }
 
 /* The answer lies in one plane, along the crease of two, or is zero. */
-fh_vec3 fh_clip_free(const fh_nearby *nearby, fh_vec3 v) {
+FH_HOT fh_vec3 nearest_allowed(const fh_nearby *nearby, fh_vec3 v) {
     if (respects(nearby, v, 0)) {
         return v;
     }
@@ -47,6 +47,10 @@ fh_vec3 fh_clip_free(const fh_nearby *nearby, fh_vec3 v) {
     return best;
 }
 
+void fh_clip_free(const fh_nearby *nearby, fh_vec3 *v) {
+    *v = nearest_allowed(nearby, *v);
+}
+
 /* Each asks that a horizontal vector goes at least `least` along its horizontal `normal`. */
 typedef struct walls {
     fh_vec3 normal[2 * FH_MAX_CONTACTS];
@@ -54,7 +58,7 @@ typedef struct walls {
     int count;
 } walls;
 
-static void add_wall(walls *all, fh_vec3 normal, float least) {
+FH_HOT void add_wall(walls *all, fh_vec3 normal, float least) {
     normal.y = 0;
     if (fh_dot(normal, normal) > SQUARE * SQUARE) {
         float scale = 1 / fh_length(normal);
@@ -63,7 +67,7 @@ static void add_wall(walls *all, fh_vec3 normal, float least) {
     }
 }
 
-static bool clears(const walls *all, fh_vec3 v, float slack) {
+FH_HOT bool clears(const walls *all, fh_vec3 v, float slack) {
     for (int i = 0; i < all->count; i++) {
         if (fh_dot(all->normal[i], v) < all->least[i] - slack) {
             return false;
@@ -73,7 +77,7 @@ static bool clears(const walls *all, fh_vec3 v, float slack) {
 }
 
 /* The nearest point where two walls meet that clears the rest, or zero. */
-static fh_vec3 nearest_corner(const walls *all, fh_vec3 v, float slack) {
+FH_HOT fh_vec3 nearest_corner(const walls *all, fh_vec3 v, float slack) {
     fh_vec3 best = {0, 0, 0};
     for (int i = 1; i < all->count; i++) {
         for (int j = 0; j < i; j++) {
@@ -94,23 +98,29 @@ static fh_vec3 nearest_corner(const walls *all, fh_vec3 v, float slack) {
     return best;
 }
 
-static fh_vec3 along_walls(const walls *all, fh_vec3 v) {
-    v.y = 0;
-    if (clears(all, v, 0)) {
-        return v;
-    }
+static __attribute__((noinline)) void turn_aside(const walls *all, fh_vec3 *flat) {
+    const fh_vec3 v = fh_flat(*flat);
     float slack = CHOICE_SLACK * fh_length(v);
     for (int i = 0; i < all->count; i++) {
         float shortfall = all->least[i] - fh_dot(all->normal[i], v);
         fh_vec3 along = fh_add_scaled(v, all->normal[i], shortfall);
         if (shortfall > 0 && clears(all, along, slack)) {
-            return along;
+            *flat = along;
+            return;
         }
     }
-    return nearest_corner(all, v, slack);
+    *flat = nearest_corner(all, v, slack);
 }
 
-static fh_vec3 at_fixed_rise(const fh_nearby *nearby, fh_vec3 v, float rise) {
+FH_HOT fh_vec3 along_walls(const walls *all, fh_vec3 v) {
+    fh_vec3 flat = {v.x, 0, v.z};
+    if (!clears(all, flat, 0)) {
+        turn_aside(all, &flat);
+    }
+    return fh_flat(flat);
+}
+
+FH_HOT fh_vec3 at_fixed_rise(const fh_nearby *nearby, fh_vec3 v, float rise) {
     walls all;
     all.count = 0;
     for (int i = 0; i < nearby->contact_count; i++) {
@@ -121,11 +131,11 @@ static fh_vec3 at_fixed_rise(const fh_nearby *nearby, fh_vec3 v, float rise) {
     return clipped;
 }
 
-fh_vec3 fh_clip_flat(const fh_nearby *nearby, fh_vec3 v) {
-    return at_fixed_rise(nearby, v, 0);
+void fh_clip_flat(const fh_nearby *nearby, fh_vec3 *v) {
+    *v = at_fixed_rise(nearby, *v, 0);
 }
 
-fh_vec3 fh_clip_uphill(const fh_nearby *nearby, fh_vec3 v) {
+void fh_clip_uphill(const fh_nearby *nearby, fh_vec3 *v) {
     walls all;
     all.count = 0;
     bool has_slope = false;
@@ -133,21 +143,28 @@ fh_vec3 fh_clip_uphill(const fh_nearby *nearby, fh_vec3 v) {
         has_slope |= nearby->contacts[i].normal.y > SQUARE;
         add_wall(&all, nearby->contacts[i].normal, 0);
     }
-    return has_slope ? along_walls(&all, v) : v;
+    if (has_slope) {
+        *v = along_walls(&all, *v);
+    }
 }
 
-fh_vec3 fh_clip_falling(const fh_nearby *nearby, fh_vec3 v) {
-    if (v.y < 0) {
+void fh_clip_falling(const fh_nearby *nearby, fh_vec3 *v) {
+    const float y = v->y;
+    if (y < 0 && (v->x != 0 || v->z != 0)) {
         /* Speed into a slope would otherwise break the fall. */
-        v = fh_add(fh_clip_uphill(nearby, fh_flat(v)), fh_vec(0, v.y, 0));
+        fh_clip_uphill(nearby, v);
+        v->y = y;
     }
-    fh_vec3 clipped = fh_clip_free(nearby, v);
-    float rise = fh_max(v.y, 0);
-    return clipped.y > rise ? at_fixed_rise(nearby, v, rise) : clipped;
+    const fh_vec3 flat = fh_flat(*v);
+    const float rise = fh_max(y, 0);
+    fh_clip_free(nearby, v);
+    if (v->y > rise) {
+        *v = at_fixed_rise(nearby, flat, rise);
+    }
 }
 
 /* How much the ground rises for each metre along X and Z, where it rises most along `flat`. */
-static fh_vec3 gradient_along(const fh_nearby *nearby, fh_vec3 flat, float walkable) {
+FH_HOT fh_vec3 gradient_along(const fh_nearby *nearby, fh_vec3 flat, float walkable) {
     fh_vec3 steepest = {0, 0, 0};
     for (int i = 0; i < nearby->contact_count; i++) {
         fh_vec3 normal = nearby->contacts[i].normal;
@@ -181,7 +198,7 @@ static const fh_contact *only_ground(const fh_nearby *nearby, float walkable) {
 }
 
 /* Each other contact is a wall along the line where it meets the ground. */
-static fh_vec3 along_ground(const fh_nearby *nearby, const fh_contact *ground, fh_vec3 v) {
+FH_HOT fh_vec3 along_ground(const fh_nearby *nearby, const fh_contact *ground, fh_vec3 v) {
     fh_vec3 gradient = fh_scale(fh_flat(ground->normal), -1 / ground->normal.y);
     walls all;
     all.count = 0;
@@ -196,7 +213,7 @@ static fh_vec3 along_ground(const fh_nearby *nearby, const fh_contact *ground, f
     return flat;
 }
 
-fh_vec3 fh_clip_walking(const fh_nearby *nearby, fh_vec3 v, float walkable) {
+FH_HOT fh_vec3 along_ground_and_walls(const fh_nearby *nearby, fh_vec3 v, float walkable) {
     const fh_contact *ground = only_ground(nearby, walkable);
     if (ground) {
         return along_ground(nearby, ground, v);
@@ -226,4 +243,8 @@ fh_vec3 fh_clip_walking(const fh_nearby *nearby, fh_vec3 v, float walkable) {
     }
     flat.y = fh_dot(gradient, flat);
     return flat;
+}
+
+void fh_clip_walking(const fh_nearby *nearby, fh_vec3 *v, float walkable) {
+    *v = along_ground_and_walls(nearby, *v, walkable);
 }

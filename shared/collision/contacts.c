@@ -4,22 +4,20 @@
 #include "shared/base/assert.h"
 #include "shared/collision/nearby.h"
 
-/* Corners that are meant to share a plane miss it by a grid step or two. */
-#define FLUSH 0.0003F
 /* An edge must be clearly nearer than a face to count first, or seams would tilt the normal. */
 #define EDGE_HANDICAP 0.0002F
 
-void fh_nearby_measure(fh_nearby *nearby) {
-    const fh_extent extent = nearby->extent;
-    const fh_vec3 at = nearby->at;
-    nearby->is_measured = false;
-    fh_segment axis = {{at.x, at.y + extent.radius, at.z},
-                       extent.height - 2 * extent.radius,
-                       extent.radius + FH_SKIN};
+static inline void measure(fh_nearby *nearby) {
+    const fh_segment axis = fh_axis_of(nearby->extent, nearby->at);
     nearby->touching_count = nearby->count == 0
                                  ? 0
                                  : nearby->kernel->measure(nearby->batches, nearby->count, &axis,
                                                            FH_TOUCH, nearby->touching);
+}
+
+void fh_nearby_measure(fh_nearby *nearby) {
+    nearby->is_measured = false;
+    measure(nearby);
 }
 
 static inline bool is_behind(const fh_nearby *nearby, int triangle, const fh_plane *plane) {
@@ -28,7 +26,7 @@ static inline bool is_behind(const fh_nearby *nearby, int triangle, const fh_pla
            fh_dot(plane->normal, fh_nearby_corner(nearby, triangle, 2)) <= plane->limit;
 }
 
-static fh_contact contact_with(const fh_nearby *nearby, int triangle) {
+FH_HOT fh_contact contact_with(const fh_nearby *nearby, int triangle) {
     const fh_batch *batch = fh_nearby_batch(nearby, triangle);
     unsigned lane = (unsigned)triangle % FH_BATCH;
     fh_vec3 on_axis = nearby->at;
@@ -48,8 +46,8 @@ static fh_contact contact_with(const fh_nearby *nearby, int triangle) {
 }
 
 static float rank_of(const fh_nearby *nearby, int triangle) {
-    return fh_nearby_gap(nearby, triangle) +
-           (fh_nearby_is_on_face(nearby, triangle) ? 0 : EDGE_HANDICAP);
+    static const float handicaps[] = {EDGE_HANDICAP, 0};
+    return fh_nearby_gap(nearby, triangle) + handicaps[fh_nearby_is_on_face(nearby, triangle)];
 }
 
 /* A body may be left to overlap the capsule. It is convex, so its plane still hides the rest of it.
@@ -90,11 +88,15 @@ static int take_contact(fh_nearby *nearby, int open) {
     FH_ASSERT(open > 0 && nearby->contact_count < FH_MAX_CONTACTS);
     uint16_t *touching = nearby->touching;
     int best = touching[0];
+    float best_rank = rank_of(nearby, best);
     for (int i = 1; i < open; i++) {
-        best = rank_of(nearby, touching[i]) < rank_of(nearby, best) ? touching[i] : best;
+        const int triangle = touching[i];
+        const float rank = rank_of(nearby, triangle);
+        best = rank < best_rank ? triangle : best;
+        best_rank = fh_min(rank, best_rank);
     }
     fh_contact contact = contact_with(nearby, best);
-    fh_plane plane = {contact.normal, fh_dot(contact.normal, contact.point) + FLUSH};
+    fh_plane plane = {contact.normal, fh_dot(contact.normal, contact.point) + FH_FLUSH};
     if (is_in_body(nearby, &contact)) {
         open = set_aside_body(nearby, &contact, &plane, open);
     }
@@ -111,8 +113,8 @@ static int take_contact(fh_nearby *nearby, int open) {
 }
 
 void fh_nearby_find_contacts(fh_nearby *nearby) {
-    fh_nearby_cover(nearby, nearby->extent, nearby->at, nearby->at);
-    fh_nearby_measure(nearby);
+    fh_nearby_cover_box(nearby, nearby->extent, nearby->at, nearby->at);
+    measure(nearby);
     int open = nearby->touching_count;
     nearby->contact_count = 0;
     while (open > 0 && nearby->contact_count < FH_MAX_CONTACTS) {
@@ -121,18 +123,31 @@ void fh_nearby_find_contacts(fh_nearby *nearby) {
     nearby->is_measured = true;
 }
 
+static float share_of(const fh_nearby *nearby, int triangle) {
+    return fh_nearby_batch(nearby, triangle)->share[(unsigned)triangle % FH_BATCH];
+}
+
+static float least_share(const fh_nearby *nearby) {
+    float least = 1;
+    for (int i = 0; i < nearby->count; i++) {
+        if (share_of(nearby, i) < least && !is_set_aside(nearby, i)) {
+            least = share_of(nearby, i);
+        }
+    }
+    return least;
+}
+
 float fh_nearby_advance(fh_nearby *nearby, const fh_vec3 *travel) {
     if (nearby->is_partial || nearby->count == 0) {
         return nearby->is_partial ? 0 : 1;
     }
-    int count = nearby->kernel->find_ahead(nearby->batches, nearby->count, travel, nearby->planes,
-                                           nearby->contact_count, nearby->ahead);
-    float share = 1;
-    for (int i = 0; i < count; i++) {
-        int triangle = nearby->ahead[i];
-        float closing = -fh_dot(fh_nearby_away(nearby, triangle), *travel);
-        if (!is_set_aside(nearby, triangle)) {
-            share = fh_min(share, fh_max(fh_nearby_gap(nearby, triangle), 0) / closing);
+    const float share = nearby->kernel->advance(nearby->batches, nearby->count, travel,
+                                                nearby->planes, nearby->contact_count);
+    /* As a rule a contact's plane has hidden its own triangle already. */
+    for (int i = 0; share < 1 && i < nearby->contact_count; i++) {
+        const fh_contact *contact = &nearby->contacts[i];
+        if (share_of(nearby, contact->triangle) < 1 || is_in_body(nearby, contact)) {
+            return least_share(nearby);
         }
     }
     return share;

@@ -1,7 +1,11 @@
 /* Filling the list of nearby triangles from the index. */
 #include "shared/base/assert.h"
+#include "shared/collision/columns.h"
 #include "shared/collision/nearby.h"
 #include "shared/math/round.h"
+
+/* How much longer a box may get, along any axis, by keeping the one before it. */
+#define MOST_KEPT 3.0F
 
 static inline void set_lane(float values[3][FH_BATCH], unsigned lane, fh_vec3 v) {
     values[0][lane] = v.x;
@@ -33,23 +37,37 @@ void fh_nearby_add(fh_nearby *nearby, const fh_vec3 corners[3], fh_vec3 normal, 
     }
 }
 
-static void gather_fixed(fh_nearby *nearby, fh_box box) {
-    const fh_scene *scene = nearby->filter.scene;
-    int found = fh_tree_collect(&scene->fixed, &box, nearby->found_nodes, nearby->found_faces,
+static int collect_from_tree(fh_nearby *nearby, const fh_tree *tree, const fh_box *box) {
+    int found = fh_tree_collect(tree, box, nearby->found_nodes, nearby->found_faces,
                                 FH_MAX_NEARBY_TRIANGLES);
     if (found < 0) {
         nearby->is_partial = nearby->overflowed = true;
     }
+    for (int i = 0; i < found; i++) {
+        nearby->faces[i] = &tree->faces[~nearby->found_faces[i]];
+    }
+    return found;
+}
+
+static void gather_fixed(fh_nearby *nearby, const fh_box *box) {
+    const fh_scene *scene = nearby->filter.scene;
+    int found = fh_columns_collect(&scene->fixed, box, nearby->faces);
+    if (found < 0) {
+        found = collect_from_tree(nearby, &scene->fixed, box);
+    }
+    const fh_solid_state *solids = scene->solids;
+    const uint32_t layers = nearby->filter.layers;
     int count = 0;
     for (int i = 0; i < found; i++) {
-        const fh_face *face = &scene->fixed.faces[~nearby->found_faces[i]];
+        const fh_face *face = nearby->faces[i];
         nearby->faces[count] = face;
         nearby->solids[count] = face->solid;
-        count += (scene->solids[face->solid].fixed_layers & nearby->filter.layers) != 0;
+        count += (solids[face->solid].fixed_layers & layers) != 0;
     }
     nearby->count = count;
     if (count > 0) {
         const fh_face *filler = nearby->faces[0];
+#pragma GCC unroll 8
         for (int i = 0; i < FH_BATCH; i++) {
             nearby->faces[count + i] = filler;
         }
@@ -112,11 +130,40 @@ static inline fh_point corner_at(fh_point origin, const vec3 offset) {
                       origin.z + (int32_t)(fh_clamp(offset[2], -far, far) * FH_GRID)};
 }
 
-void fh_nearby_gather(fh_nearby *nearby) {
+/* A query that has outgrown one box will outgrow the next, and then come back to where it was, as a
+ * step up does. So the new box gets more room, and keeps the old unless that is far away. */
+static __attribute__((noinline)) void widen(const fh_nearby *nearby, float radius, vec3 low,
+                                            vec3 high) {
+    vec3 both_low, both_high;
+    glm_vec3_subs(low, radius / 2, low);
+    glm_vec3_adds(high, radius / 2, high);
+    for (int i = 0; i < 3; i++) {
+        both_low[i] = fh_min(low[i], nearby->low[i]);
+        both_high[i] = fh_max(high[i], nearby->high[i]);
+        if (both_high[i] - both_low[i] > high[i] - low[i] + MOST_KEPT) {
+            return;
+        }
+    }
+    glm_vec3_copy(both_low, low);
+    glm_vec3_copy(both_high, high);
+}
+
+void fh_nearby_gather(fh_nearby *nearby, float low_x, float low_y, float low_z, float high_x,
+                      float high_y, float high_z, float radius) {
+    if (nearby->is_gathered) {
+        vec3 low = {low_x, low_y, low_z}, high = {high_x, high_y, high_z};
+        widen(nearby, radius, low, high);
+        glm_vec3_copy(low, nearby->low);
+        glm_vec3_copy(high, nearby->high);
+    } else {
+        /* A little more than was asked for lets corrections reuse the list. */
+        glm_vec3_subs((vec3){low_x, low_y, low_z}, 0.01F, nearby->low);
+        glm_vec3_adds((vec3){high_x, high_y, high_z}, 0.01F, nearby->high);
+    }
     const fh_scene *scene = nearby->filter.scene;
     fh_box box = {corner_at(nearby->origin, nearby->low), corner_at(nearby->origin, nearby->high)};
     nearby->is_partial = nearby->is_measured = false;
-    gather_fixed(nearby, box);
+    gather_fixed(nearby, &box);
     for (int i = 0; i < scene->platform_count; i++) {
         const fh_platform *platform = scene->platforms[i];
         if (!fh_boxes_touch(platform->bounds[nearby->filter.moment], box) ||

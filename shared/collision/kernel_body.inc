@@ -84,10 +84,12 @@ INLINE vectors seen_from(vectors v, const fh_vec3 *place) {
     return (vectors){v.x - splat(place->x), v.y - splat(place->y), v.z - splat(place->z)};
 }
 
+INLINE unsigned bits_in_use(mask chosen, int first, int count) {
+    return bits_of(chosen) & ((1U << (count - first < LANES ? count - first : LANES)) - 1);
+}
+
 INLINE int list_lanes(mask chosen, int first, int count, uint16_t *picked, int picked_count) {
-    unsigned bits = bits_of(chosen);
-    bits &= count - first < LANES ? (1U << (count - first)) - 1 : ~0U;
-    for (; bits; bits &= bits - 1) {
+    for (unsigned bits = bits_in_use(chosen, first, count); bits; bits &= bits - 1) {
         picked[picked_count++] = (uint16_t)(first + __builtin_ctz(bits));
     }
     return picked_count;
@@ -157,24 +159,116 @@ INLINE lanes dot_with(const float values[3][FH_BATCH], unsigned lane, const fh_v
     return dot((vectors){splat(v->x), splat(v->y), splat(v->z)}, load_vectors(values, lane));
 }
 
-static int find_ahead(const fh_batch *batches, int count, const fh_vec3 *travel,
-                      const fh_plane *planes, int plane_count, uint16_t *picked) {
-    int picked_count = 0;
+INLINE mask sticks_out(const fh_batch *batch, unsigned lane, const fh_plane *plane) {
+    lanes foremost = larger(dot_with(batch->corners[0], lane, &plane->normal),
+                            larger(dot_with(batch->corners[1], lane, &plane->normal),
+                                   dot_with(batch->corners[2], lane, &plane->normal)));
+    return foremost > splat(plane->limit);
+}
+
+static float advance(fh_batch *batches, int count, const fh_vec3 *travel, const fh_plane *planes,
+                     int plane_count) {
+    static const float numbers[FH_BATCH] = {0, 1, 2, 3, 4, 5, 6, 7};
+    lanes least = splat(1);
+    for (int first = 0; first < count; first += LANES) {
+        fh_batch *batch = &batches[(unsigned)first / FH_BATCH];
+        const fh_batch *measured = batch;
+        unsigned lane = (unsigned)first % FH_BATCH;
+        lanes gap = larger(load(&batch->gap[lane]), splat(0));
+        lanes closing = splat(0) - dot_with(measured->away, lane, travel);
+        mask is_ahead = (gap < closing) & (load(numbers) < splat((float)(count - first)));
+        lanes share = splat(1);
+        if (bits_of(is_ahead)) {
+            for (int i = 0; i < plane_count; i++) {
+                is_ahead &= sticks_out(batch, lane, &planes[i]);
+            }
+            share = pick(is_ahead, gap / closing, share);
+            least = smaller(least, share);
+        }
+        store(&batch->share[lane], share);
+    }
+    float shares[LANES];
+    store(shares, least);
+#pragma GCC unroll 8
+    for (int i = 1; i < LANES; i++) {
+        shares[0] = fh_min(shares[0], shares[i]);
+    }
+    return shares[0];
+}
+
+/* Of a point to an edge, seen from above, before and after a stride. Its sign tells the side. */
+typedef struct areas {
+    lanes before, after;
+} areas;
+
+INLINE areas areas_to(vectors from, vectors to, lanes x, lanes z, const fh_footing *footing) {
+    lanes edge_x = to.x - from.x, edge_z = to.z - from.z;
+    lanes before = edge_z * (x - from.x) - edge_x * (z - from.z);
+    return (areas){before, before + (edge_z * splat(footing->x) - edge_x * splat(footing->z))};
+}
+
+INLINE mask is_inside(lanes a, lanes b, lanes c, lanes facing) {
+    return smaller(smaller(a * facing, b * facing), c * facing) > splat(0);
+}
+
+enum { NO_LANE = -1, SEVERAL_LANES = -2 };
+
+INLINE int only_lane(int so_far, unsigned bits, int first) {
+    if (bits == 0) {
+        return so_far;
+    }
+    return so_far != NO_LANE || (bits & (bits - 1)) ? SEVERAL_LANES : first + __builtin_ctz(bits);
+}
+
+static fh_ground find_ground(const fh_batch *batches, int count, const fh_segment *segment,
+                             const fh_footing *footing) {
+    fh_ground found = {NO_LANE, NO_LANE};
     for (int first = 0; first < count; first += LANES) {
         const fh_batch *batch = &batches[(unsigned)first / FH_BATCH];
         unsigned lane = (unsigned)first % FH_BATCH;
-        mask is_ahead = larger(load(&batch->gap[lane]), splat(0)) <
-                        splat(0) - dot_with(batch->away, lane, travel);
-        for (int i = 0; i < plane_count && bits_of(is_ahead); i++) {
-            const fh_vec3 *normal = &planes[i].normal;
-            lanes foremost = larger(dot_with(batch->corners[0], lane, normal),
-                                    larger(dot_with(batch->corners[1], lane, normal),
-                                           dot_with(batch->corners[2], lane, normal)));
-            is_ahead &= foremost > splat(planes[i].limit);
+        vectors a = load_vectors(batch->corners[0], lane);
+        vectors normal = load_vectors(batch->normal, lane);
+        lanes side = splat(0) - dot(seen_from(a, &segment->foot), normal);
+        mask is_up = normal.y > splat(0);
+        lanes gap = pick(is_up, side, splat(0) - side) - splat(segment->reach);
+        mask rests = (larger(normal.y, splat(0) - normal.y) >= splat(footing->walkable)) &
+                     (gap >= splat(footing->least_gap)) & (gap < splat(footing->most_gap));
+        if (!bits_of(rests)) {
+            continue;
         }
-        picked_count = list_lanes(is_ahead, first, count, picked, picked_count);
+        vectors b = load_vectors(batch->corners[1], lane);
+        vectors c = load_vectors(batch->corners[2], lane);
+        lanes x = splat(segment->foot.x) - normal.x * side;
+        lanes z = splat(segment->foot.z) - normal.z * side;
+        areas ab = areas_to(a, b, x, z, footing), bc = areas_to(b, c, x, z, footing);
+        areas ca = areas_to(c, a, x, z, footing);
+        mask before = rests & is_inside(ab.before, bc.before, ca.before, normal.y);
+        mask after = rests & is_inside(ab.after, bc.after, ca.after, normal.y);
+        found.before = only_lane(found.before, bits_in_use(before, first, count), first);
+        found.after = only_lane(found.after, bits_in_use(after, first, count), first);
     }
-    return picked_count;
+    return found;
 }
 
-const fh_kernel KERNEL = {load_faces, measure, find_ahead};
+static bool is_far(const fh_batch *batches, int count, const fh_segment *segment,
+                   const fh_vec3 *travel, float gap, const fh_plane *ground) {
+    const lanes zero = splat(0), far = splat(segment->reach + gap);
+    unsigned near = 0;
+    for (int first = 0; first < count; first += LANES) {
+        const fh_batch *batch = &batches[(unsigned)first / FH_BATCH];
+        unsigned lane = (unsigned)first % FH_BATCH;
+        vectors normal = load_vectors(batch->normal, lane);
+        lanes side =
+            zero - dot(seen_from(load_vectors(batch->corners[0], lane), &segment->foot), normal);
+        lanes up = normal.y * splat(segment->length), along = dot_with(batch->normal, lane, travel);
+        mask is_near = (side + smaller(up, zero) + smaller(along, zero) <= far) &
+                       (side + larger(up, zero) + larger(along, zero) >= zero - far);
+        if (ground) {
+            is_near &= sticks_out(batch, lane, ground);
+        }
+        near |= bits_in_use(is_near, first, count);
+    }
+    return near == 0;
+}
+
+const fh_kernel KERNEL = {load_faces, measure, advance, find_ground, is_far};

@@ -15,9 +15,16 @@
 #define FH_SKIN (16.0F / FH_GRID)
 /* A gap under this is a contact. It is several grid steps, so rounding does not break one. */
 #define FH_TOUCH 0.0005F
+/* A gap over this is no contact, however it is rounded. */
+#define FH_FAR (2 * FH_TOUCH)
+/* Corners that are meant to share a plane miss it by a grid step or two. */
+#define FH_FLUSH 0.0003F
 
 /* Offsets up to this long are exact to well under a grid step. */
 #define FH_FARTHEST_FROM_ORIGIN 64.0F
+
+/* For what takes vectors by value, which gcc passes to a call slowly. */
+#define FH_HOT static inline __attribute__((always_inline))
 
 enum { FH_MAX_CONTACTS = 16 };
 
@@ -55,11 +62,16 @@ typedef struct fh_nearby {
     uint16_t touching[FH_MAX_NEARBY_TRIANGLES]; /* the hidden ones too */
     int32_t found_nodes[FH_MAX_NEARBY_TRIANGLES + FH_TREE_WIDTH];
     int32_t found_faces[FH_MAX_NEARBY_TRIANGLES + FH_TREE_WIDTH];
-    uint16_t ahead[FH_MAX_NEARBY_TRIANGLES];
     fh_solid_id solids[FH_MAX_NEARBY_TRIANGLES];
     const fh_face *faces[FH_MAX_NEARBY_TRIANGLES + FH_BATCH];
     fh_batch batches[FH_MAX_NEARBY_TRIANGLES / FH_BATCH];
 } fh_nearby;
+
+FH_HOT fh_segment fh_axis_of(fh_extent extent, fh_vec3 at) {
+    return (fh_segment){{at.x, at.y + extent.radius, at.z},
+                        extent.height - 2 * extent.radius,
+                        extent.radius + FH_SKIN};
+}
 
 /* Forgets everything. */
 static inline void fh_nearby_reset(fh_nearby *nearby, fh_point origin) {
@@ -69,7 +81,7 @@ static inline void fh_nearby_reset(fh_nearby *nearby, fh_point origin) {
 }
 
 /* Starts a query, keeping the triangles if it can. Returns `point` as an offset. */
-static inline fh_vec3 fh_nearby_begin(fh_nearby *nearby, const fh_filter *filter, fh_point point) {
+FH_HOT fh_vec3 fh_nearby_begin(fh_nearby *nearby, const fh_filter *filter, fh_point point) {
     fh_vec3 at = fh_between(nearby->origin, point);
     const fh_filter *old = &nearby->filter;
     if (fh_dot(at, at) > FH_FARTHEST_FROM_ORIGIN * FH_FARTHEST_FROM_ORIGIN) {
@@ -81,14 +93,23 @@ static inline fh_vec3 fh_nearby_begin(fh_nearby *nearby, const fh_filter *filter
         old->skipped != filter->skipped || old->fixed_only != filter->fixed_only ||
         old->moment != filter->moment || old->share != filter->share ||
         old->has_floor != filter->has_floor || old->floor != filter->floor) {
-        nearby->filter = *filter;
+        /* A copy of the whole would wait for the caller's narrower stores to finish. */
+        nearby->filter.scene = filter->scene;
+        nearby->filter.moment = filter->moment;
+        nearby->filter.layers = filter->layers;
+        nearby->filter.skipped = filter->skipped;
+        nearby->filter.fixed_only = filter->fixed_only;
+        nearby->filter.share = filter->share;
+        nearby->filter.has_floor = filter->has_floor;
+        nearby->filter.floor = filter->floor;
         nearby->is_gathered = false;
     }
     return at;
 }
 
-/* Gathers the triangles between `low` and `high`, in place of those that it had. */
-void fh_nearby_gather(fh_nearby *nearby);
+/* Gathers at least the triangles in a box, in place of those that it had. */
+void fh_nearby_gather(fh_nearby *nearby, float low_x, float low_y, float low_z, float high_x,
+                      float high_y, float high_z, float radius);
 /* For that: the triangles of a body, and one triangle, if there is room. */
 void fh_nearby_gather_body(fh_nearby *nearby, const fh_platform *platform);
 void fh_nearby_add(fh_nearby *nearby, const fh_vec3 corners[3], fh_vec3 normal, fh_solid_id solid);
@@ -97,37 +118,48 @@ void fh_nearby_measure(fh_nearby *nearby);
 /* Also sorts those into contacts. */
 void fh_nearby_find_contacts(fh_nearby *nearby);
 
-/* Makes sure of every triangle that a capsule could touch between two corners of a box. */
-static inline void fh_nearby_cover(fh_nearby *nearby, fh_extent extent, fh_vec3 from, fh_vec3 to) {
+/* Makes sure of every triangle that a capsule could touch from within a box. */
+FH_HOT void fh_nearby_cover_box(fh_nearby *nearby, fh_extent extent, fh_vec3 low, fh_vec3 high) {
     const float margin = FH_SKIN + 2 * FH_TOUCH;
-    vec3 a = {from.x, from.y, from.z}, b = {to.x, to.y, to.z}, low, high;
-    vec3 reach = {extent.radius + margin, margin, extent.radius + margin};
-    glm_vec3_minv(a, b, low);
-    glm_vec3_maxv(a, b, high);
-    high[1] += extent.height;
-    glm_vec3_sub(low, reach, low);
-    glm_vec3_add(high, reach, high);
-    if (!nearby->is_gathered || low[0] < nearby->low[0] || low[1] < nearby->low[1] ||
-        low[2] < nearby->low[2] || high[0] > nearby->high[0] || high[1] > nearby->high[1] ||
-        high[2] > nearby->high[2]) {
-        /* More than was asked for lets corrections reuse the list; one that needed more, will
-         * again. */
-        float more = nearby->is_gathered ? extent.radius / 2 : 0.01F;
-        glm_vec3_subs(low, more, nearby->low);
-        glm_vec3_adds(high, more, nearby->high);
-        fh_nearby_gather(nearby);
+    const fh_vec3 reach = {extent.radius + margin, margin, extent.radius + margin};
+    high.y += extent.height;
+    low = fh_sub(low, reach);
+    high = fh_add(high, reach);
+    if (!nearby->is_gathered || low.x < nearby->low[0] || low.y < nearby->low[1] ||
+        low.z < nearby->low[2] || high.x > nearby->high[0] || high.y > nearby->high[1] ||
+        high.z > nearby->high[2]) {
+        fh_nearby_gather(nearby, low.x, low.y, low.z, high.x, high.y, high.z, extent.radius);
     }
 }
 
+/* Likewise between any two opposite corners. */
+FH_HOT void fh_nearby_cover(fh_nearby *nearby, fh_extent extent, fh_vec3 a, fh_vec3 b) {
+    fh_nearby_cover_box(nearby, extent,
+                        fh_vec(fh_min(a.x, b.x), fh_min(a.y, b.y), fh_min(a.z, b.z)),
+                        fh_vec(fh_max(a.x, b.x), fh_max(a.y, b.y), fh_max(a.z, b.z)));
+}
+
 /* Makes the contacts those of a capsule at a place. */
-static inline void fh_nearby_touch(fh_nearby *nearby, fh_extent extent, fh_vec3 at) {
+FH_HOT void fh_nearby_touch(fh_nearby *nearby, fh_extent extent, fh_vec3 at) {
     if (!nearby->is_gathered || !nearby->is_measured || at.x != nearby->at.x ||
         at.y != nearby->at.y || at.z != nearby->at.z || extent.radius != nearby->extent.radius ||
         extent.height != nearby->extent.height) {
         nearby->extent = extent;
-        nearby->at = at;
+        nearby->at = fh_vec(at.x, at.y, at.z);
         fh_nearby_find_contacts(nearby);
     }
+}
+
+/* Whether the triangles' planes alone show that a capsule touches nothing on a way that is covered.
+ */
+FH_HOT bool fh_nearby_is_far_from(const fh_nearby *nearby, fh_extent extent, fh_vec3 at,
+                                  fh_vec3 travel) {
+    if (nearby->count == 0 || nearby->is_partial) {
+        return !nearby->is_partial;
+    }
+    const fh_segment axis = fh_axis_of(extent, at);
+    return nearby->kernel->is_far(nearby->batches, nearby->count, &axis,
+                                  &(fh_vec3){travel.x, travel.y, travel.z}, FH_FAR, NULL);
 }
 
 /* Leaves a triangle out until the next gather. The last one takes its place. */

@@ -1,8 +1,6 @@
 /* Finding overlaps, and getting out of them. */
 #include "shared/collision/slide.h"
 
-/* Less than this into the skin is rounding, and left alone so that a resting pawn stays still. */
-#define SETTLED (-0.0003F)
 #define INSIDE (-FH_SKIN - FH_TOUCH)
 /* A surface that moves across itself more slowly than this, in m/s, is only sliding. */
 #define LEAST_CRUSHING_SPEED 0.002F
@@ -120,7 +118,7 @@ static fh_vec3 best_push(const fh_nearby *nearby) {
 bool fh_probe_clear(fh_probe *probe) {
     fh_nearby *nearby = probe->nearby;
     fh_nearby_touch(nearby, probe->extent, probe->at);
-    for (int i = 0; i < MAX_PUSHES && worst_gap(nearby) < SETTLED; i++) {
+    for (int i = 0; i < MAX_PUSHES && worst_gap(nearby) < FH_SETTLED; i++) {
         fh_vec3 push = fh_limit(best_push(nearby), probe->extent.radius + FH_SKIN);
         if (fh_is_zero(push)) {
             break;

@@ -1,4 +1,5 @@
 /* Rays, and the test for being inside a filled solid. Both work in doubles on the grid. */
+#include "shared/collision/columns.h"
 #include "shared/collision/scene.h"
 #include "shared/level/space.h"
 #include "shared/math/round.h"
@@ -8,6 +9,7 @@ typedef struct ray {
     fh_vec3 travel;
     double nearest; /* share of the travel */
     const fh_face *face;
+    bool has_tied; /* two faces were as near, so their order decided */
 } ray;
 
 /* Two faces give their common edge the same volume with opposite signs, so nothing slips between.
@@ -28,15 +30,42 @@ static void test_face(ray *cast, const fh_face *face, bool front_only) {
     }
     double share = fh_ddot(ab, c) / ((u + v + w) * FH_GRID);
     if (share >= 0 && share <= cast->nearest) {
+        cast->has_tied |= cast->face && share == cast->nearest;
         cast->nearest = share;
         cast->face = face;
     }
 }
 
+#define MARGIN 0.05F
+#define STRETCH 4
+
+/* The short way for a ray that is nearly upright. False if only the tree can tell. */
+static bool cast_at_column(ray *cast, const fh_filter *filter) {
+    const fh_vec3 travel = cast->travel;
+    if (!(fh_dot(travel, travel) < STRETCH * STRETCH)) {
+        return false;
+    }
+    const fh_box box = {fh_point_shifted(cast->from, fh_vec(fh_min(travel.x, 0) - MARGIN,
+                                                            fh_min(travel.y, 0) - MARGIN,
+                                                            fh_min(travel.z, 0) - MARGIN)),
+                        fh_point_shifted(cast->from, fh_vec(fh_max(travel.x, 0) + MARGIN,
+                                                            fh_max(travel.y, 0) + MARGIN,
+                                                            fh_max(travel.z, 0) + MARGIN))};
+    const fh_face *faces[FH_MOST_COLUMN_FACES];
+    const int count = fh_columns_collect(&filter->scene->fixed, &box, faces);
+    for (int i = 0; i < count; i++) {
+        const fh_solid_state *solid = &filter->scene->solids[faces[i]->solid];
+        if (solid->fixed_layers & filter->layers) {
+            test_face(cast, faces[i], solid->filled);
+        }
+    }
+    return count >= 0 && !cast->has_tied;
+}
+
 /* In stretches, so that a long slanting ray does not search the whole box around it. */
 static void cast_at_tree(ray *cast, const fh_tree *tree, const fh_filter *filter, bool is_fixed) {
-    const fh_vec3 margin = {0.05F, 0.05F, 0.05F};
-    int stretches = 1 + fh_round_within(fh_length(cast->travel) / 4, 0, 1024);
+    const fh_vec3 margin = {MARGIN, MARGIN, MARGIN};
+    int stretches = 1 + fh_round_within(fh_length(cast->travel) / STRETCH, 0, 1024);
     for (int i = 0; i < stretches && cast->nearest >= (double)i / stretches; i++) {
         fh_vec3 near = fh_scale(cast->travel, (float)i / (float)stretches);
         fh_vec3 far = fh_scale(cast->travel, (float)(i + 1) / (float)stretches);
@@ -56,10 +85,13 @@ static void cast_at_tree(ray *cast, const fh_tree *tree, const fh_filter *filter
 bool fh_cast_ray(const fh_filter *filter, fh_point from, fh_vec3 travel, fh_hit *hit) {
     const fh_scene *scene = filter->scene;
     ray cast = {from, travel, 1, NULL};
-    cast_at_tree(&cast, &scene->fixed, filter, true);
+    if (!cast_at_column(&cast, filter)) {
+        cast = (ray){from, travel, 1, NULL};
+        cast_at_tree(&cast, &scene->fixed, filter, true);
+    }
     fh_pose struck = {.yaw = 0};
     fh_hit on_body = {.fraction = 1};
-    fh_point to = fh_point_offset(from, travel);
+    fh_point to = fh_point_shifted(from, travel);
     fh_box reach = fh_box_union((fh_box){from, from}, (fh_box){to, to});
     for (int i = 0; i < scene->platform_count; i++) {
         const fh_platform *platform = scene->platforms[i];
@@ -93,8 +125,8 @@ bool fh_cast_ray(const fh_filter *filter, fh_point from, fh_vec3 travel, fh_hit 
         fh_vec3 normal = fh_pose_turn(struck, cast.face->normal);
         normal = fh_scale(normal, fh_dot(normal, travel) > 0 ? -1.0F : 1.0F);
         float fraction = (float)cast.nearest;
-        *hit = (fh_hit){fraction, fh_point_offset(from, fh_scale(travel, fraction)), normal, normal,
-                        cast.face->solid};
+        *hit = (fh_hit){fraction, fh_point_shifted(from, fh_scale(travel, fraction)), normal,
+                        normal, cast.face->solid};
     }
     return cast.face != NULL;
 }

@@ -2,32 +2,34 @@
 
 #include "shared/collision/clip.h"
 
-/* A move is gathered for, and made, this much at a time. */
-#define LONGEST_STRETCH 1.0F
 /* Each stop closes most of the gap to some triangle, so a few are enough for anything but a crack.
  */
 enum { MAX_STOPS = 24 };
 
-static fh_vec3 clip(const fh_probe *probe, fh_slide_style style, fh_vec3 v) {
+FH_HOT fh_vec3 clip(const fh_probe *probe, fh_slide_style style, fh_vec3 v) {
+    fh_vec3 clipped = {v.x, v.y, v.z};
     switch (style) {
     case FH_SLIDE_FREE:
-        return fh_clip_free(probe->nearby, v);
+        fh_clip_free(probe->nearby, &clipped);
+        break;
     case FH_SLIDE_FLAT:
-        return fh_clip_flat(probe->nearby, v);
+        fh_clip_flat(probe->nearby, &clipped);
+        break;
     case FH_SLIDE_WALK:
-        return fh_clip_walking(probe->nearby, v, probe->walkable);
+        fh_clip_walking(probe->nearby, &clipped, probe->walkable);
+        break;
     default:
-        return fh_clip_falling(probe->nearby, v);
+        fh_clip_falling(probe->nearby, &clipped);
     }
+    return fh_vec(clipped.x, clipped.y, clipped.z);
 }
 
-static float stretch_of(fh_vec3 travel) {
-    bool is_long = fh_dot(travel, travel) > LONGEST_STRETCH * LONGEST_STRETCH;
-    return is_long ? LONGEST_STRETCH / fh_length(travel) : 1;
+FH_HOT float stretch_of(fh_vec3 travel) {
+    bool is_long = fh_dot(travel, travel) > FH_LONGEST_STRETCH * FH_LONGEST_STRETCH;
+    return is_long ? FH_LONGEST_STRETCH / fh_length(travel) : 1;
 }
 
-static inline void note_block(const fh_probe *probe, fh_slide *slide, fh_vec3 wanted,
-                              fh_vec3 allowed) {
+FH_HOT void note_block(const fh_probe *probe, fh_slide *slide, fh_vec3 wanted, fh_vec3 allowed) {
     fh_vec3 lost = fh_flat(fh_sub(allowed, wanted));
     if (!slide->blocked && !fh_is_zero(lost)) {
         slide->blocked = true;
@@ -46,8 +48,7 @@ static bool is_on_one_face(const fh_probe *probe) {
 
 /* What the contacts leave of `wanted` and of the velocity. Most moves touch nothing, or only the
  * ground, and are spared the general solution. */
-static inline fh_vec3 clip_both(const fh_probe *probe, fh_slide *slide, fh_vec3 wanted,
-                                fh_vec3 velocity) {
+FH_HOT fh_vec3 clip_both(const fh_probe *probe, fh_slide *slide, fh_vec3 wanted, fh_vec3 velocity) {
     const fh_nearby *nearby = probe->nearby;
     bool is_walk = slide->style == FH_SLIDE_WALK;
     if (nearby->contact_count == 0) {
@@ -61,11 +62,11 @@ static inline fh_vec3 clip_both(const fh_probe *probe, fh_slide *slide, fh_vec3 
         return fh_vec(wanted.x, -fh_dot(normal, fh_flat(wanted)) / normal.y, wanted.z);
     }
     fh_vec3 allowed = clip(probe, slide->style, wanted);
-    slide->velocity = clip(probe, slide->style, velocity);
+    slide->velocity = fh_is_zero(velocity) ? velocity : clip(probe, slide->style, velocity);
     if (is_walk) {
         note_block(probe, slide, wanted, allowed);
     }
-    if (!fh_clip_allows(nearby, allowed)) {
+    if (!fh_clip_allows(nearby, &(fh_vec3){allowed.x, allowed.y, allowed.z})) {
         allowed = slide->velocity = fh_vec(0, 0, 0);
     }
     return allowed;
@@ -82,7 +83,7 @@ static inline bool lands(const fh_probe *probe, fh_slide *slide) {
  * pawn come to rest in a corner, instead of being passed from one wall to the other. */
 void fh_probe_slide(fh_probe *probe, fh_slide *slide) {
     fh_nearby *nearby = probe->nearby;
-    const fh_vec3 velocity = slide->velocity;
+    const fh_vec3 velocity = {slide->velocity.x, slide->velocity.y, slide->velocity.z};
     slide->share_left = 1;
     for (int stops = 0; stops < MAX_STOPS && slide->share_left > 0;) {
         fh_nearby_touch(nearby, probe->extent, probe->at);
@@ -98,7 +99,7 @@ void fh_probe_slide(fh_probe *probe, fh_slide *slide) {
         allowed = fh_scale(allowed, stretch);
         fh_nearby_cover(nearby, probe->extent, probe->at, fh_add(probe->at, allowed));
         fh_nearby_touch(nearby, probe->extent, probe->at);
-        float share = fh_nearby_advance(nearby, &allowed);
+        float share = fh_nearby_advance(nearby, &(fh_vec3){allowed.x, allowed.y, allowed.z});
         if (share == 0) {
             slide->velocity = fh_vec(0, 0, 0);
             break;
@@ -169,20 +170,20 @@ static bool sweep_stretch(fh_probe *probe, fh_vec3 end, fh_vec3 direction, fh_hi
     return true;
 }
 
-/* Most sweeps pass through open air, which one measurement can show. */
-static inline bool is_all_clear(fh_nearby *nearby, fh_extent extent, fh_vec3 from, fh_vec3 to) {
-    if (nearby->count == 0) {
-        return !nearby->is_partial;
-    }
+/* Most sweeps pass through open air, which the planes or one measurement can show. */
+FH_HOT bool is_all_clear(fh_nearby *nearby, fh_extent extent, fh_vec3 from, fh_vec3 to) {
     fh_vec3 travel = fh_sub(to, from);
+    if (fh_nearby_is_far_from(nearby, extent, from, travel)) {
+        return true;
+    }
     fh_nearby_touch(nearby, extent, from);
     return nearby->touching_count == 0 && fh_nearby_advance(nearby, &travel) == 1;
 }
 
 bool fh_probe_sweep(fh_probe *probe, fh_vec3 travel, fh_hit *hit) {
-    const fh_vec3 start = probe->at;
-    fh_vec3 direction = fh_unit(travel);
-    int stretches = 1 + (int)fh_clamp(fh_length(travel) / 4, 0, 4096);
+    const fh_vec3 start = {probe->at.x, probe->at.y, probe->at.z};
+    const bool is_short = fh_dot(travel, travel) < 15;
+    int stretches = is_short ? 1 : 1 + (int)fh_clamp(fh_length(travel) / 4, 0, 4096);
     for (int i = 1; i <= stretches; i++) {
         fh_vec3 end = fh_add_scaled(start, travel, (float)i / (float)stretches);
         /* A little wider than the way, so that rounding cannot bring back what is left out. */
@@ -195,7 +196,7 @@ bool fh_probe_sweep(fh_probe *probe, fh_vec3 travel, fh_hit *hit) {
         }
         bool has_dropped = ignore_start(probe, start);
         fh_hit found;
-        bool is_hit = sweep_stretch(probe, end, direction, &found);
+        bool is_hit = sweep_stretch(probe, end, fh_unit(travel), &found);
         probe->nearby->is_gathered &= !has_dropped;
         if (is_hit) {
             float gone = fh_length(fh_sub(probe->at, start));

@@ -6,6 +6,11 @@
 
 #include <foothold/mover.h>
 
+/* A move is gathered for, and made, this much at a time. */
+#define FH_LONGEST_STRETCH 1.0F
+/* Less than this into the skin is rounding, and left alone so that a resting pawn stays still. */
+#define FH_SETTLED (-0.0003F)
+
 /* A capsule on its way. Copy it to try a move. */
 typedef struct fh_probe {
     fh_nearby *nearby;
@@ -22,8 +27,7 @@ static inline fh_capsule fh_clamp_capsule(fh_capsule capsule) {
     return capsule;
 }
 
-static inline fh_probe fh_probe_begin(fh_nearby *nearby, const fh_filter *filter,
-                                      fh_capsule capsule) {
+FH_HOT fh_probe fh_probe_begin(fh_nearby *nearby, const fh_filter *filter, fh_capsule capsule) {
     capsule = fh_clamp_capsule(capsule);
     return (fh_probe){nearby,
                       {capsule.radius, capsule.height},
@@ -63,6 +67,19 @@ bool fh_probe_sweep(fh_probe *probe, fh_vec3 travel, fh_hit *hit);
 
 /* Deeper than rounding into a surface, or inside a filled solid. */
 bool fh_probe_overlaps(const fh_probe *probe);
+
+/* Whether fh_probe_clear would have nothing to do. */
+static inline bool fh_probe_is_settled(const fh_probe *probe) {
+    const fh_nearby *nearby = probe->nearby;
+    fh_nearby_touch(probe->nearby, probe->extent, probe->at);
+    for (int i = 0; i < nearby->contact_count; i++) {
+        if (nearby->contacts[i].gap < FH_SETTLED) {
+            return false;
+        }
+    }
+    return true;
+}
+
 /* Pushes the probe out of surfaces, never through one. False if a moving solid is crushing it. */
 bool fh_probe_clear(fh_probe *probe);
 /* After fh_probe_clear: whether its middle is in a filled solid other than a body, whose faces

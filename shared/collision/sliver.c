@@ -11,10 +11,17 @@ typedef struct polygon {
     int count;
 } polygon;
 
-void fh_sliver_prepare(const fh_probe *probe) {
-    fh_extent wider = {probe->extent.radius + probe->min_tread, probe->extent.height};
-    fh_nearby_cover(probe->nearby, wider, probe->at, probe->at);
-    fh_nearby_touch(probe->nearby, probe->extent, probe->at);
+bool fh_sliver_prepare(const fh_probe *probe, const fh_vec3 *edge) {
+    fh_nearby *nearby = probe->nearby;
+    const float reach = probe->min_tread;
+    if (edge->x - reach >= nearby->low[0] && edge->x + reach <= nearby->high[0] &&
+        edge->z - reach >= nearby->low[2] && edge->z + reach <= nearby->high[2]) {
+        return false;
+    }
+    fh_extent wider = {probe->extent.radius + reach, probe->extent.height};
+    fh_nearby_cover_box(nearby, wider, probe->at, probe->at);
+    fh_nearby_touch(nearby, probe->extent, probe->at);
+    return true;
 }
 
 /* The part that lies `least` or more along `normal`. */
@@ -49,6 +56,15 @@ static bool comes_within(const polygon *shape, float reach) {
     return false;
 }
 
+/* Whether a triangle is further than `reach` from the origin along X or Z. */
+static bool is_beyond(const fh_vec3 p[3], float reach) {
+    float along_x =
+        fh_max(fh_min(fh_min(p[0].x, p[1].x), p[2].x), -fh_max(fh_max(p[0].x, p[1].x), p[2].x));
+    float along_z =
+        fh_max(fh_min(fh_min(p[0].z, p[1].z), p[2].z), -fh_max(fh_max(p[0].z, p[1].z), p[2].z));
+    return fh_max(along_x, along_z) > reach;
+}
+
 bool fh_is_sliver(const fh_probe *probe, fh_vec3 edge, fh_vec3 face_normal) {
     const fh_nearby *nearby = probe->nearby;
     const float reach = probe->min_tread - DEPTH_SLACK;
@@ -61,6 +77,9 @@ bool fh_is_sliver(const fh_probe *probe, fh_vec3 edge, fh_vec3 face_normal) {
         polygon shape = {.count = 3};
         for (int corner = 0; corner < 3; corner++) {
             shape.corners[corner] = fh_sub(fh_nearby_corner(nearby, i, corner), edge);
+        }
+        if (is_beyond(shape.corners, probe->min_tread)) {
+            continue;
         }
         bool is_steep = fabsf(fh_nearby_normal(nearby, i).y) < probe->walkable;
         shape = is_steep ? cut(&shape, face_normal, LEAST_WALL)

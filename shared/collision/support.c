@@ -43,21 +43,29 @@ static const fh_contact *lowest_contact(const fh_nearby *nearby) {
 static bool find_edge(const fh_probe *probe, fh_hit *floor, bool *has_sliver) {
     const fh_nearby *nearby = probe->nearby;
     float most_level = LEAST_EDGE_NORMAL;
+    bool is_prepared = false;
     for (int i = 0; i < nearby->contact_count; i++) {
         const fh_contact *contact = &nearby->contacts[i];
-        if (contact->normal.y <= most_level) {
+        bool is_gentle = contact->normal.y >= probe->walkable;
+        if (contact->normal.y <= most_level ||
+            (!is_gentle && fh_nearby_is_on_face(nearby, contact->triangle))) {
             continue;
         }
         fh_hit edge;
         fh_nearby_hit(nearby, contact, down, &edge);
-        bool is_gentle = contact->normal.y >= probe->walkable;
         if (!is_gentle && edge.face_normal.y < probe->walkable) {
             continue;
         }
-        if (is_beside_foot(probe, contact) &&
-            fh_is_sliver(probe, contact->point,
-                         edge.face_normal.y >= probe->walkable ? edge.face_normal
-                                                               : contact->normal)) {
+        const bool is_beside = is_beside_foot(probe, contact);
+        if (is_beside && !is_prepared && fh_sliver_prepare(probe, &contact->point)) {
+            /* Start again, with the new contacts. */
+            is_prepared = true;
+            most_level = LEAST_EDGE_NORMAL;
+            i = -1;
+        } else if (is_beside &&
+                   fh_is_sliver(probe, contact->point,
+                                edge.face_normal.y >= probe->walkable ? edge.face_normal
+                                                                      : contact->normal)) {
             *has_sliver = true;
         } else if (is_gentle || !is_buried(probe, &edge)) {
             most_level = edge.normal.y;
@@ -70,21 +78,21 @@ static bool find_edge(const fh_probe *probe, fh_hit *floor, bool *has_sliver) {
 /* For a capsule that touches something, but has no plain ground under it. */
 static fh_support find_edge_or_wedge(const fh_probe *probe, fh_hit *floor) {
     const fh_nearby *nearby = probe->nearby;
-    const fh_contact *lowest = lowest_contact(nearby);
-    if (lowest->normal.y > LEAST_EDGE_NORMAL) {
-        fh_sliver_prepare(probe);
-        lowest = lowest_contact(nearby);
-    }
     bool has_sliver = false;
     if (find_edge(probe, floor, &has_sliver)) {
         return FH_ON_EDGE;
     }
     /* Steep faces hold a capsule if the way down between them is no steeper than walkable. */
-    fh_vec3 held = fh_sub(fh_clip_free(nearby, down), down);
-    if (nearby->contact_count < 2 || fh_length(held) < (has_sliver ? STUCK : probe->walkable)) {
+    if (nearby->contact_count < 2) {
         return FH_UNSUPPORTED;
     }
-    fh_nearby_hit(nearby, lowest, down, floor);
+    fh_vec3 way = down;
+    fh_clip_free(nearby, &way);
+    const fh_vec3 held = fh_sub(way, down);
+    if (fh_length(held) < (has_sliver ? STUCK : probe->walkable)) {
+        return FH_UNSUPPORTED;
+    }
+    fh_nearby_hit(nearby, lowest_contact(nearby), down, floor);
     floor->normal = floor->face_normal = fh_unit(held);
     return FH_WEDGED;
 }

@@ -30,6 +30,7 @@ typedef struct fh_tree {
     fh_face *faces;
     int face_count;
     fh_box bounds;
+    struct fh_columns *columns; /* or NULL */
 } fh_tree;
 
 /* Appends a solid's triangles to a list of fh_face. */

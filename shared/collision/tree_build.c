@@ -1,7 +1,7 @@
 /* Building the spatial index, from the top down. */
 #include "shared/base/assert.h"
 #include "shared/base/report.h"
-#include "shared/collision/tree.h"
+#include "shared/collision/columns.h"
 #include "shared/level/space.h"
 
 #include <stdlib.h>
@@ -208,6 +208,11 @@ bool fh_tree_build(fh_list faces, fh_tree *tree, fh_error *error) {
 }
 
 void fh_tree_free(fh_tree *tree) {
+    if (tree->columns) {
+        free(tree->columns->blocks);
+        free(tree->columns->all);
+        free(tree->columns);
+    }
     free(tree->nodes);
     free(tree->faces);
     *tree = (fh_tree){0};

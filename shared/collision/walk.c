@@ -1,11 +1,14 @@
 #include "shared/collision/walk.h"
 
-#include <string.h>
+#include "shared/collision/open.h"
 
 /* Heights within this of a limit are taken to meet it. */
 #define HEIGHT_SLACK 0.001F
 /* In radii. A longer stride could cross a whole stair, and find the next too high or too low. */
 #define LONGEST_STRIDE 0.85F
+#define STILL (0.5F / FH_GRID)
+/* A longer walk gathers as it goes. */
+#define LONGEST_PREPARED 1.0F
 
 enum { MAX_STRIDES = 128 };
 
@@ -73,16 +76,26 @@ static climb rise(const fh_probe *probe, const fh_walk *walk) {
     return up;
 }
 
-static landing cross(const climb *up, fh_vec3 travel) {
+static landing go_across(const climb *up, float x, float z) {
     landing result = {NO_GROUND, up->raised};
-    fh_slide along = {FH_SLIDE_WALK, travel, up->velocity};
+    fh_slide along = {FH_SLIDE_WALK, {x, 0, z}, up->velocity};
     fh_probe_slide(&result.probe, &along);
     result.velocity = fh_flat(along.velocity);
     result.crossed_to = result.probe.at;
     result.blocked_by = along.blocked_by;
-    if (fh_probe_settle(&result.probe, up->depth, fh_length(travel), &result.floor)) {
-        result.outcome = height_of(&result.probe, &result.floor) <= up->highest ? LANDED : TOO_HIGH;
+    return result;
+}
+
+static void come_down(const climb *up, landing *result, float sideways) {
+    if (fh_probe_settle(&result->probe, up->depth, sideways, &result->floor)) {
+        result->outcome =
+            height_of(&result->probe, &result->floor) <= up->highest ? LANDED : TOO_HIGH;
     }
+}
+
+FH_HOT landing cross(const climb *up, fh_vec3 travel) {
+    landing result = go_across(up, travel.x, travel.z);
+    come_down(up, &result, fh_length(fh_flat(travel)));
     return result;
 }
 
@@ -107,31 +120,39 @@ bool fh_probe_step_up(fh_probe *probe, fh_walk *walk) {
 }
 
 /* Getting a little further along the same wall does not count, or the two would take turns. */
-static bool gains(fh_vec3 at, const fh_probe *slid, fh_vec3 travel, fh_vec3 wall) {
+FH_HOT bool gains(fh_vec3 at, const fh_probe *slid, fh_vec3 travel, fh_vec3 wall) {
     fh_vec3 gain = fh_sub(at, slid->at);
     return fh_dot(gain, travel) > 0 && fh_dot(gain, wall) < 0.2F * fh_dot(travel, wall);
 }
 
-/* How many faces two probes both touch, or 0 if `landed` touches anything else as well. */
-static int faces_shared(const fh_probe *landed, const fh_probe *slid) {
+/* Whether `landed` touches `least` faces or more, and nothing else, and `slid` touches them too. */
+static bool shares_faces(const fh_probe *landed, const fh_probe *slid, int least) {
     fh_nearby *nearby = slid->nearby;
-    fh_nearby_touch(nearby, slid->extent, slid->at);
-    fh_contact before[FH_MAX_CONTACTS];
-    const int count = nearby->contact_count;
-    memcpy(before, nearby->contacts, (size_t)count * sizeof *before);
     fh_nearby_touch(nearby, landed->extent, landed->at);
-    for (int i = 0; i < nearby->contact_count; i++) {
-        const fh_contact *now = &nearby->contacts[i];
-        bool is_shared = false;
-        for (int j = 0; j < count; j++) {
-            is_shared |= fh_dot(now->normal, before[j].normal) > 0.99999F &&
-                         fabsf(fh_dot(now->normal, fh_sub(now->point, before[j].point))) < FH_TOUCH;
-        }
-        if (!is_shared || !fh_nearby_is_on_face(nearby, now->triangle)) {
-            return 0;
+    const int count = nearby->contact_count;
+    if (count < least) {
+        return false;
+    }
+    fh_contact faces[FH_MAX_CONTACTS];
+    for (int i = 0; i < count; i++) {
+        faces[i] = nearby->contacts[i];
+        if (!fh_nearby_is_on_face(nearby, faces[i].triangle)) {
+            return false;
         }
     }
-    return nearby->contact_count;
+    fh_nearby_touch(nearby, slid->extent, slid->at);
+    for (const fh_contact *face = faces; face < faces + count; face++) {
+        bool is_shared = false;
+        for (int i = 0; i < nearby->contact_count; i++) {
+            const fh_contact *before = &nearby->contacts[i];
+            is_shared |= fh_dot(face->normal, before->normal) > 0.99999F &&
+                         fabsf(fh_dot(face->normal, fh_sub(face->point, before->point))) < FH_TOUCH;
+        }
+        if (!is_shared) {
+            return false;
+        }
+    }
+    return true;
 }
 
 /* Replaces a slide that a wall turned aside by a step over that wall, if that gets further. */
@@ -146,8 +167,13 @@ static bool step_instead(fh_probe *slid, fh_walk *walk, const fh_slide *slide) {
     }
     fh_vec3 travel = fh_scale(slide->travel, slide->blocked_share);
     climb up = rise(&start, &from);
-    landing result = cross(&up, travel);
-    if (result.outcome == TOO_HIGH) {
+    landing result = go_across(&up, travel.x, travel.z);
+    if (!is_wedged && !gains(result.crossed_to, slid, travel, slide->blocked_by)) {
+        return false; /* the wall is as much in the way up there */
+    }
+    come_down(&up, &result, fh_length(travel));
+    bool is_whole = result.outcome != TOO_HIGH; /* the latest try was of the travel as it is */
+    if (!is_whole) {
         /* Treads shorter than the stride. */
         result = cross(&up, fh_scale(travel, 0.25F));
     }
@@ -162,11 +188,14 @@ static bool step_instead(fh_probe *slid, fh_walk *walk, const fh_slide *slide) {
             return false;
         }
         float more = lunges[i] * slid->extent.radius + fh_dot(travel, slide->blocked_by);
-        result = cross(&up, fh_add_scaled(travel, slide->blocked_by, -fh_max(more, 0)));
+        if (more > 0 || !is_whole) {
+            result = cross(&up, fh_add_scaled(travel, slide->blocked_by, -fh_max(more, 0)));
+            is_whole = more <= 0;
+        }
     }
     /* Coming down against the same faces only gains by their skin, which the next tick undoes. A
      * wedged pawn is the exception, since it walks up its groove by steps. */
-    if (faces_shared(&result.probe, slid) >= (is_wedged ? 3 : 2)) {
+    if (shares_faces(&result.probe, slid, is_wedged ? 3 : 2)) {
         return false;
     }
     take(slid, walk, &result);
@@ -254,12 +283,12 @@ static bool follow_ground(fh_probe *probe, fh_walk *walk, float stride) {
 void fh_walk_prepare(const fh_probe *probe, const fh_walk *walk) {
     /* However walls turn it aside, a walk ends within the circle that has its travel for a
      * diameter. */
-    fh_vec3 half = fh_scale(fh_limit(walk->travel, 1), 0.5F);
+    fh_vec3 half = fh_scale(fh_limit(walk->travel, LONGEST_PREPARED), 0.5F);
     float radius = fh_length(half);
     fh_vec3 middle = fh_add(probe->at, half);
     float below = walk->step_height + 2 * radius + 1.5F * probe->extent.radius;
-    fh_nearby_cover(probe->nearby, probe->extent, fh_sub(middle, fh_vec(radius, below, radius)),
-                    fh_add(middle, fh_vec(radius, 2 * radius + walk->step_height, radius)));
+    fh_nearby_cover_box(probe->nearby, probe->extent, fh_sub(middle, fh_vec(radius, below, radius)),
+                        fh_add(middle, fh_vec(radius, 2 * radius + walk->step_height, radius)));
 }
 
 /* On uneven ground, a stride along a leaning wall can end on that wall, and slip back down it.
@@ -279,23 +308,58 @@ static bool slips_back(const fh_probe *probe, const fh_walk *walk, fh_vec3 from,
            4 * fh_dot(moved, slid) < fh_dot(slid, slid);
 }
 
+/* After a stride that gets nowhere, the rest would fare the same. */
+FH_HOT bool has_stood_still(const fh_probe *probe, fh_vec3 from) {
+    const fh_vec3 moved = fh_sub(probe->at, from);
+    return fh_dot(moved, moved) < STILL * STILL;
+}
+
+/* Counted by a loop, which the CPU runs ahead of where it would wait for a division. */
+static inline int strides_of(const fh_probe *probe, float length) {
+    const float longest = LONGEST_STRIDE * probe->extent.radius;
+    int strides = 1;
+    while (strides <= MAX_STRIDES && length >= (float)strides * longest) {
+        strides++;
+    }
+    return strides;
+}
+
+bool fh_probe_walk_in_open(fh_probe *probe, fh_walk *walk) {
+    const float length = fh_length(walk->travel);
+    if (length > LONGEST_PREPARED) {
+        return false;
+    }
+    const int strides = strides_of(probe, length);
+    const fh_vec3 stride = fh_scale(walk->travel, 1 / (float)strides);
+    for (; walk->strides_done < strides; walk->strides_done++) {
+        if (!fh_probe_glide(probe, stride.x, stride.z, &walk->floor)) {
+            return false;
+        }
+    }
+    walk->supported = true;
+    return true;
+}
+
 void fh_probe_walk(fh_probe *probe, fh_walk *walk) {
     walk->supported = fh_find_support(probe, &walk->floor) ||
                       fh_probe_settle(probe, walk->step_height, FH_TOUCH * 20, &walk->floor);
-    walk->share_left = walk->supported ? 0 : 1;
+    const float length = fh_length(walk->travel);
+    const int strides = strides_of(probe, length);
+    walk->share_left = walk->supported ? 0 : 1 - (float)walk->strides_done / (float)strides;
     if (!walk->supported || fh_is_zero(walk->travel)) {
         return;
     }
     const fh_vec3 velocity = walk->velocity;
-    float length = fh_length(walk->travel);
-    int strides = 1 + (int)fh_min(length / (LONGEST_STRIDE * probe->extent.radius), MAX_STRIDES);
     fh_vec3 stride = fh_scale(walk->travel, 1 / (float)strides);
-    for (int done = 1; done <= strides; done++) {
+    for (int done = walk->strides_done + 1; done <= strides; done++) {
         const fh_vec3 from = probe->at;
         fh_slide slide = {FH_SLIDE_WALK, stride, velocity};
         fh_probe_slide(probe, &slide);
         walk->velocity = velocity;
         if (slide.blocked && step_instead(probe, walk, &slide)) {
+            if (has_stood_still(probe, from)) {
+                return;
+            }
             continue;
         }
         walk->velocity = fh_flat(slide.velocity);
@@ -313,6 +377,9 @@ void fh_probe_walk(fh_probe *probe, fh_walk *walk) {
         }
         if (!walk->supported) {
             walk->share_left = 1 - (float)done / (float)strides;
+            return;
+        }
+        if (slide.blocked && has_stood_still(probe, from)) {
             return;
         }
     }

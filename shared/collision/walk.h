@@ -13,10 +13,14 @@ typedef struct fh_walk {
     bool supported;
     fh_hit floor;
     float share_left; /* after walking off the ground */
+    int strides_done;
 } fh_walk;
 
 /* Gathers at once all that the walk is likely to need. */
 void fh_walk_prepare(const fh_probe *probe, const fh_walk *walk);
+/* Takes the first strides the short way, for as long as they are on open ground. True if that was
+ * the whole walk; otherwise fh_probe_walk goes on from there. */
+bool fh_probe_walk_in_open(fh_probe *probe, fh_walk *walk);
 void fh_probe_walk(fh_probe *probe, fh_walk *walk);
 /* Lowers the probe onto support within `depth`, sliding at most `sideways` off what is steep. */
 bool fh_probe_settle(fh_probe *probe, float depth, float sideways, fh_hit *floor);

@@ -1,6 +1,7 @@
 /* The functions of <foothold/math.h> that are not inline. Trigonometry is made from the basic
  * operations alone, because libm's differs between machines. */
 #include "shared/math/round.h"
+#include "shared/math/turn.h"
 
 #if defined(__FAST_MATH__) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__)
 #error "-ffast-math breaks the promise that every machine computes the same bits"
@@ -11,7 +12,6 @@
 
 #define DIAGONAL 0.70710678F
 
-static const float radians_a_degree = 0.017453292519943295F;
 static const float degrees_a_radian = 57.29577951308232F;
 
 fh_point fh_point_at(double x, double y, double z) {
@@ -34,37 +34,12 @@ float fh_wrap_degrees(float degrees) {
     return degrees <= -180 ? degrees + 360 : degrees;
 }
 
-typedef struct circle_point {
-    float cos, sin;
-} circle_point;
-
-/* Taylor series within 45 degrees of the nearest axis, then a quarter turn at a time. */
-static circle_point on_circle(float degrees) {
-    degrees = fh_wrap_degrees(degrees);
-    int quarters = (int)lrintf(degrees * (1.0F / 90));
-    float x = (degrees - 90 * (float)quarters) * radians_a_degree;
-    float xx = x * x;
-    float sine =
-        x + x * xx * (-1.0F / 6 + xx * (1.0F / 120 + xx * (-1.0F / 5040 + xx * (1.0F / 362880))));
-    float cosine = 1 + xx * (-0.5F + xx * (1.0F / 24 + xx * (-1.0F / 720 + xx * (1.0F / 40320))));
-    switch (quarters) {
-    case 0:
-        return (circle_point){cosine, sine};
-    case 1:
-        return (circle_point){-sine, cosine};
-    case -1:
-        return (circle_point){sine, -cosine};
-    default:
-        return (circle_point){-cosine, -sine};
-    }
-}
-
 float fh_sin(float degrees) {
-    return on_circle(degrees).sin;
+    return fh_on_circle(degrees).sin;
 }
 
 float fh_cos(float degrees) {
-    return on_circle(degrees).cos;
+    return fh_on_circle(degrees).cos;
 }
 
 /* For a ratio from 0 to 1. Past 22.5 degrees it measures from 45, so the series stays short. */
@@ -94,11 +69,7 @@ float fh_atan2(float y, float x) {
 }
 
 fh_vec3 fh_turn(fh_vec3 v, float yaw) {
-    if (yaw == 0) {
-        return v;
-    }
-    circle_point turn = on_circle(yaw);
-    return fh_vec(v.x * turn.cos + v.z * turn.sin, v.y, v.z * turn.cos - v.x * turn.sin);
+    return fh_turned(v, yaw);
 }
 
 float fh_yaw_of(fh_vec3 v) {

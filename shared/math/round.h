@@ -47,8 +47,7 @@ static inline int32_t fh_angle_word(float degrees) {
 }
 
 static inline float fh_angle_degrees(int32_t word) {
-    word &= 0xFFFF;
-    return (float)(word > 32768 ? word - 65536 : word) * (360.0F / 65536);
+    return (float)((int32_t)(((uint32_t)word + 32767) & 0xFFFF) - 32767) * (360.0F / 65536);
 }
 
 static inline void fh_pack_vec(fh_vec3 v, int units, int32_t limit, int32_t words[3]) {
@@ -71,7 +70,8 @@ static inline int32_t fh_shifted(int32_t coordinate, float offset) {
 }
 
 /* fh_point_offset, for hot paths: gcc passes structs of three numbers to and from calls slowly. */
-static inline fh_point fh_point_shifted(fh_point point, fh_vec3 offset) {
+static inline __attribute__((always_inline)) fh_point fh_point_shifted(fh_point point,
+                                                                       fh_vec3 offset) {
     return (fh_point){fh_shifted(point.x, offset.x), fh_shifted(point.y, offset.y),
                       fh_shifted(point.z, offset.z)};
 }

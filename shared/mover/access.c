@@ -146,10 +146,6 @@ void fh_step_set_orientation(fh_step *step, fh_vec3 orientation) {
     }
 }
 
-uint64_t fh_step_tags(const fh_step *step) {
-    return step->mode->tags | step->order_tags | step->tick_tags;
-}
-
 bool fh_step_has_tag(const fh_step *step, const fh_tag *tag) {
     const fh_part *part = fh_part_of(step->rules, tag);
     return part->kind == FH_KIND_TAG && (fh_step_tags(step) >> part->index & 1);

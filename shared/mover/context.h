@@ -7,6 +7,29 @@
 #include "shared/schema/table.h"
 #include "shared/world/world.h"
 
+/* The indexes that these built-in parts have in any rules, so that a step need not look them up. */
+typedef enum fh_first_tag {
+    FH_TAG_ON_GROUND,
+    FH_TAG_IN_AIR,
+    FH_TAG_FALLING,
+    FH_TAG_FLYING,
+    FH_TAG_SWIMMING,
+    FH_TAG_CROUCHING,
+    FH_TAG_NAV_WALKING,
+    FH_TAG_MANTLING,
+    FH_TAG_ROOT_MOTION,
+    FH_TAG_NO_LANDING
+} fh_first_tag;
+
+enum {
+    FH_TRANSITION_JUMP,
+    FH_TRANSITION_MANTLE,
+    FH_TRANSITION_DASH,
+    FH_TRANSITION_CROUCH,
+    FH_TRANSITION_ENTER_WATER,
+    FH_TRANSITION_LEAVE_WATER
+};
+
 struct fh_step {
     /* Cleared for each tick. */
     uint64_t fired;       /* transitions */
@@ -86,6 +109,10 @@ static inline const fh_platform *fh_step_platform(const fh_step *step, fh_solid_
                              : fh_moving_platform(step->world, solid);
 }
 
+static inline const fh_settings *fh_own_settings(const fh_step *step) {
+    return &step->settings->settings;
+}
+
 static inline uint32_t fh_own_layers(const fh_step *step) {
     return (uint32_t)step->settings->settings.layers;
 }
@@ -101,7 +128,14 @@ static inline int32_t fh_collides_by(const fh_settings *settings) {
     return settings->pawn_collision ? how : FH_COLLIDES_NOT;
 }
 
-uint64_t fh_step_tags(const fh_step *step);
+static inline uint64_t fh_step_tags(const fh_step *step) {
+    return step->mode->tags | step->order_tags | step->tick_tags;
+}
+
+/* fh_step_has_tag, for hot paths. */
+static inline bool fh_is_tagged(const fh_step *step, fh_first_tag tag) {
+    return fh_step_tags(step) >> tag & 1;
+}
 
 /* step.c: at `at`, or in room within 2 m of it. If it is NULL or has none, at one of the level's
  * spawns. */
@@ -192,6 +226,8 @@ static inline bool fh_has_head_below(const fh_step *step) {
 }
 
 /* motion.c */
+/* fh_step_slide, for hot paths. */
+void fh_own_slide(fh_step *step, const fh_wish *wish, fh_slide_style style, fh_motion *motion);
 /* Whether the pawn, let down from `from` by at most `depth`, would have ground to stand on. */
 bool fh_would_land(fh_step *step, fh_point from, float depth);
 /* Sweeps the pawn by what no slide has taken of its push. */

@@ -1,5 +1,6 @@
 /* From a command to what the pawn is told to do. */
 #include "shared/math/round.h"
+#include "shared/math/turn.h"
 #include "shared/mover/context.h"
 #include "shared/mover/guide/guide.h"
 
@@ -7,6 +8,10 @@ static void consume_press(fh_step *step, const fh_press *press, const fh_command
     int32_t *consumed = &step->state->words[press->consumed_word];
     uint32_t count = (uint32_t)command->words[press->count_word];
     uint8_t waiting = (uint8_t)(count - (uint32_t)*consumed);
+    if (waiting == 0) {
+        *consumed = (uint8_t)count;
+        return;
+    }
     uint8_t fresh = (uint8_t)(count - (uint32_t)command->words[press->count_word + 1]);
     if (waiting > fresh) {
         step->result->presses_skipped += waiting - fresh;
@@ -33,7 +38,7 @@ void fh_read_command(fh_step *step, const fh_command *command) {
     }
 }
 
-static float world_view_yaw(const fh_step *step) {
+static inline float world_view_yaw(const fh_step *step) {
     const fh_input *input = &step->inputs.input;
     fh_solid_info base;
     return input->move_on_platform && fh_step_solid(step, step->core->base, &base)
@@ -41,10 +46,10 @@ static float world_view_yaw(const fh_step *step) {
                : input->view_yaw;
 }
 
-static fh_vec3 turned_move(fh_step *step, float yaw) {
+static inline __attribute__((always_inline)) fh_vec3 turned_move(fh_step *step, float yaw) {
     const fh_input *input = &step->inputs.input;
     fh_vec3 move = fh_step_accepts(step, input->move, "input.move") ? input->move : fh_vec(0, 0, 0);
-    return fh_turn(input->move_is_velocity ? move : fh_limit(move, 1), yaw);
+    return fh_turned(input->move_is_velocity ? move : fh_limit(move, 1), yaw);
 }
 
 fh_vec3 fh_unguided_intent(fh_step *step) {
@@ -57,11 +62,15 @@ void fh_compute_intent(fh_step *step) {
     const fh_vec3 move = turned_move(step, input->view_yaw);
     step->intent = move;
     if (step->world->guides.count > 0) {
-        step->intent = fh_guide_filter(step, &step->core->guide, move);
+        const fh_capsule pawn = fh_own_capsule(step);
+        fh_guide_filter(step, &step->core->guide, &pawn, &step->intent);
     }
     int32_t *words = step->core->intent;
     const int32_t old_x = words[0], old_z = words[2];
-    fh_pack_vec(fh_limit(step->intent, 1), FH_UNIT_LENGTH, FH_UNIT_LENGTH, words);
+    /* Turning leaves half of all unit vectors too long by less than the words can show. */
+    const bool is_long = fh_dot(step->intent, step->intent) > 1.000001F;
+    fh_pack_vec(is_long ? fh_unit(step->intent) : step->intent, FH_UNIT_LENGTH, FH_UNIT_LENGTH,
+                words);
     if ((words[0] != old_x || words[2] != old_z) && !fh_is_zero(fh_flat(step->intent))) {
         step->core->last_yaw = fh_angle_word(fh_yaw_of(step->intent));
     }
@@ -73,22 +82,6 @@ fh_input *fh_step_input(fh_step *step) {
 
 fh_vec3 fh_step_intent(const fh_step *step) {
     return step->intent;
-}
-
-fh_vec3 fh_step_wanted_velocity(const fh_step *step, float top_speed) {
-    return step->inputs.input.move_is_velocity ? fh_limit(step->intent, top_speed)
-                                               : fh_scale(step->intent, top_speed);
-}
-
-fh_vec3 fh_step_wanted_turn(const fh_step *step) {
-    const fh_input *input = &step->inputs.input;
-    if ((!input->face && fh_is_zero(fh_flat(step->intent))) || step->seconds <= 0) {
-        return fh_vec(0, 0, 0);
-    }
-    float wanted = input->face ? input->face_yaw : fh_angle_degrees(step->core->last_yaw);
-    float off = fh_wrap_degrees(wanted - fh_angle_degrees(step->core->yaw));
-    float rate = fh_step_settings(step)->turn_rate;
-    return fh_vec(0, fh_clamp(off / step->seconds, -rate, rate), 0);
 }
 
 fh_vec3 fh_step_last_direction(const fh_step *step) {

@@ -132,20 +132,33 @@ static bool may_fire(const fh_step *step, const fh_part *part) {
     return is_enabled(step, to) && (transition->reenter || running_for(step, to) != step->mode);
 }
 
-bool fh_run_transitions(fh_step *step, const fh_wish *wish) {
+/* The built-in transitions whose tests would fail at their first look, which is most of them on
+ * most ticks. */
+static inline uint64_t idle_transitions(const fh_step *step) {
+    const fh_input *input = &step->inputs.input;
+    const bool may_mantle =
+        fh_own_settings(step)->mantle && (input->jump || fh_is_tagged(step, FH_TAG_FALLING));
+    const bool has_water = step->world->cooked->water_count > 0;
+    return (unsigned)!input->jump << FH_TRANSITION_JUMP |
+           (unsigned)!may_mantle << FH_TRANSITION_MANTLE |
+           (unsigned)!input->dash << FH_TRANSITION_DASH |
+           (unsigned)!input->crouch << FH_TRANSITION_CROUCH |
+           (unsigned)!has_water << FH_TRANSITION_ENTER_WATER |
+           (unsigned)(step->mode->def != &fh_mode_swimming) << FH_TRANSITION_LEAVE_WATER;
+}
+
+static __attribute__((noinline)) bool try_transitions(fh_step *step, const fh_wish *wish,
+                                                      uint64_t idle) {
     const fh_rules *rules = step->rules;
-    uint32_t switches = step->switches;
-    if (wish->mode && fh_step_switch_mode(step, wish->mode) && step->switches != switches) {
-        return true;
-    }
-    if (step->core->jump_buffer_ticks > 0) {
-        fh_release_buffered_jump(step);
-    }
     for (int i = 0; i < rules->kind_count[FH_KIND_TRANSITION]; i++) {
         const fh_part *part = &rules->parts[rules->transition_order[i]];
         const fh_transition *transition = part->def;
-        if ((step->fired >> part->index & 1) || !may_fire(step, part) ||
-            (transition->test && !transition->test(step, wish))) {
+        if (((step->fired | idle) >> part->index & 1) || !may_fire(step, part)) {
+            continue;
+        }
+        if (transition->test && !transition->test(step, wish)) {
+            /* A game's test may have changed the input. */
+            idle = part->index > FH_TRANSITION_LEAVE_WATER ? idle_transitions(step) : idle;
             continue;
         }
         step->fired |= UINT64_C(1) << part->index;
@@ -159,4 +172,17 @@ bool fh_run_transitions(fh_step *step, const fh_wish *wish) {
         return true;
     }
     return false;
+}
+
+bool fh_run_transitions(fh_step *step, const fh_wish *wish) {
+    uint32_t switches = step->switches;
+    if (wish->mode && fh_step_switch_mode(step, wish->mode) && step->switches != switches) {
+        return true;
+    }
+    if (step->core->jump_buffer_ticks > 0) {
+        fh_release_buffered_jump(step);
+    }
+    const uint64_t idle = idle_transitions(step);
+    const uint64_t all = (UINT64_C(1) << step->rules->kind_count[FH_KIND_TRANSITION]) - 1;
+    return idle != all && try_transitions(step, wish, idle);
 }

@@ -1,5 +1,6 @@
 /* Moving the pawn through the world. */
 #include "shared/collision/clip.h"
+#include "shared/collision/open.h"
 #include "shared/collision/walk.h"
 #include "shared/math/round.h"
 #include "shared/mover/context.h"
@@ -16,8 +17,8 @@ bool fh_step_walkable(const fh_step *step, fh_vec3 normal) {
     return normal.y >= least_walkable_normal(fh_step_settings(step)->max_slope);
 }
 
-static inline __attribute__((always_inline)) fh_probe probe_against(fh_step *step,
-                                                                    uint32_t layers) {
+static inline __attribute__((always_inline)) void begin_probe(fh_step *step, uint32_t layers,
+                                                              fh_probe *probe) {
     float max_slope = step->settings->settings.max_slope;
     fh_workspace *cache = step->workspace;
     if (cache->walkable == 0 || cache->max_slope != max_slope) {
@@ -29,32 +30,61 @@ static inline __attribute__((always_inline)) fh_probe probe_against(fh_step *ste
         filter.has_floor = true;
         filter.floor = step->head_level - (int32_t)(FH_SKIN * FH_GRID);
     }
-    fh_probe probe = fh_probe_begin(step->nearby, &filter, fh_own_capsule(step));
-    probe.walkable = cache->walkable;
-    probe.min_tread = fh_clamp(step->settings->settings.min_tread, 0, 2);
+    const fh_capsule capsule = fh_own_capsule(step);
+    probe->nearby = step->nearby;
+    probe->extent = (fh_extent){capsule.radius, capsule.height};
+    probe->at = fh_nearby_begin(step->nearby, &filter, capsule.position);
+    probe->walkable = cache->walkable;
+    probe->min_tread = fh_clamp(step->settings->settings.min_tread, 0, 2);
+}
+
+static fh_probe probe_against(fh_step *step, uint32_t layers) {
+    fh_probe probe;
+    begin_probe(step, layers, &probe);
     return probe;
 }
 
-static void clear_overlap(fh_step *step, fh_probe *probe) {
+static void push_out(fh_step *step, fh_probe *probe) {
+    const fh_vec3 from = probe->at;
     bool is_crushed = !fh_probe_clear(probe);
     bool is_buried = fh_probe_is_buried(probe, step->may_be_buried);
     if (is_crushed || is_buried) {
         fh_escape(step, probe);
+    } else if (step->may_be_buried && step->scene->body_count > 0 &&
+               fh_length(fh_sub(probe->at, from)) > 2 * FH_SKIN && fh_probe_overlaps(probe)) {
+        /* A solid that has just appeared has pushed it into a body, which a push gives up first. */
+        const fh_vec3 pushed = probe->at;
+        probe->at = from;
+        if (!fh_escape(step, probe)) {
+            probe->at = pushed;
+        }
+    }
+}
+
+static inline void clear_overlap(fh_step *step, fh_probe *probe) {
+    if (step->may_be_buried || !fh_probe_is_settled(probe)) {
+        push_out(step, probe);
     }
 }
 
 static inline fh_walk walk_of(const fh_step *step, fh_vec3 travel, fh_vec3 velocity) {
-    const fh_settings *settings = fh_step_settings(step);
+    const fh_settings *settings = fh_own_settings(step);
     return (fh_walk){fh_clamp(settings->step_height, 0, 8), settings->gravity, fh_flat(travel),
                      fh_flat(velocity)};
 }
 
-static fh_motion walk(fh_step *step, fh_probe *probe, fh_vec3 travel, fh_vec3 velocity) {
+static inline void walk(fh_step *step, fh_probe *probe, fh_vec3 travel, fh_vec3 velocity,
+                        fh_motion *motion) {
     fh_walk over = walk_of(step, travel, velocity);
     fh_walk_prepare(probe, &over);
-    clear_overlap(step, probe);
-    fh_probe_walk(probe, &over);
-    return (fh_motion){over.velocity, over.share_left * step->seconds, over.supported, over.floor};
+    if (step->may_be_buried || !fh_probe_walk_in_open(probe, &over)) {
+        clear_overlap(step, probe);
+        fh_probe_walk(probe, &over);
+    }
+    motion->velocity = fh_vec(over.velocity.x, over.velocity.y, over.velocity.z);
+    motion->seconds_left = over.share_left * step->seconds;
+    motion->supported = over.supported;
+    motion->floor = over.floor;
 }
 
 /* A rising pawn does not land, unless the ground is rising faster. */
@@ -66,43 +96,62 @@ static bool is_overtaken(fh_step *step, const fh_probe *probe, float rise, fh_hi
 /* Steering into steep ground could hold a falling pawn up, so that part of it is taken back. */
 static void forbid_clinging(const fh_step *step, const fh_probe *probe, fh_slide *move) {
     fh_vec3 steering = fh_flat(fh_sub(move->velocity, step->velocity));
-    fh_vec3 taken = fh_sub(fh_clip_uphill(probe->nearby, steering), steering);
+    fh_vec3 allowed = steering;
+    fh_clip_uphill(probe->nearby, &allowed);
+    fh_vec3 taken = fh_sub(allowed, steering);
     if (!fh_is_zero(taken) && !fh_find_landing(probe, move->floor)) {
         move->velocity = fh_add(move->velocity, taken);
         move->travel = fh_add_scaled(move->travel, taken, step->seconds);
     }
 }
 
-static fh_motion slide(fh_step *step, fh_probe *probe, fh_slide_style style, fh_vec3 travel,
-                       fh_vec3 velocity) {
-    fh_hit floor = {0};
-    fh_slide move = {style == FH_SLIDE_SWIM ? FH_SLIDE_FREE : style, travel, velocity, &floor};
-    /* With room to be turned aside. */
-    fh_vec3 half = fh_scale(fh_limit(move.travel, 1), 0.5F);
-    float radius = fh_length(half);
-    fh_vec3 middle = fh_add(probe->at, half);
-    fh_nearby_cover(probe->nearby, probe->extent, fh_sub(middle, fh_vec(radius, radius, radius)),
-                    fh_add(middle, fh_vec(radius, radius, radius)));
+static __attribute__((noinline)) void slide_among_surfaces(fh_step *step, fh_probe *probe,
+                                                           fh_slide *move, fh_motion *motion) {
+    const fh_slide_style style = move->style;
+    const fh_vec3 travel = move->travel, velocity = move->velocity;
+    move->style = style == FH_SLIDE_SWIM ? FH_SLIDE_FREE : style;
     clear_overlap(step, probe);
     bool falls = (style == FH_SLIDE_LAND || style == FH_SLIDE_FALL) && travel.y <= 0;
     if (falls && probe->nearby->contact_count > 0) {
-        forbid_clinging(step, probe, &move);
+        forbid_clinging(step, probe, move);
     }
-    if (move.style == FH_SLIDE_LAND && move.travel.y > 0) {
-        if (is_overtaken(step, probe, move.travel.y / step->seconds, &floor)) {
-            return (fh_motion){move.velocity, step->seconds, true, floor};
+    if (move->style == FH_SLIDE_LAND && move->travel.y > 0) {
+        if (is_overtaken(step, probe, move->travel.y / step->seconds, move->floor)) {
+            motion->velocity = move->velocity;
+            motion->seconds_left = step->seconds;
+            motion->supported = true;
+            return;
         }
-        move.style = FH_SLIDE_FALL;
+        move->style = FH_SLIDE_FALL;
     }
     const fh_vec3 from = probe->at;
-    fh_probe_slide(probe, &move);
+    fh_probe_slide(probe, move);
     if (style == FH_SLIDE_SWIM) {
         fh_walk over = walk_of(step, travel, velocity);
         if (fh_probe_step_instead(probe, from, &over)) {
-            move.velocity = fh_vec(over.velocity.x, fh_max(velocity.y, 0), over.velocity.z);
+            move->velocity = fh_vec(over.velocity.x, fh_max(velocity.y, 0), over.velocity.z);
         }
     }
-    return (fh_motion){move.velocity, move.share_left * step->seconds, move.landed, floor};
+    motion->velocity = move->velocity;
+    motion->seconds_left = move->share_left * step->seconds;
+    motion->supported = move->landed;
+}
+
+static inline void slide(fh_step *step, fh_probe *probe, fh_slide_style style, fh_vec3 travel,
+                         fh_vec3 velocity, fh_motion *motion) {
+    *motion = (fh_motion){velocity};
+    /* With room to be turned aside. */
+    fh_vec3 half = fh_scale(fh_limit(travel, 1), 0.5F);
+    float radius = fh_length(half);
+    fh_vec3 middle = fh_add(probe->at, half);
+    fh_nearby_cover_box(probe->nearby, probe->extent,
+                        fh_sub(middle, fh_vec(radius, radius, radius)),
+                        fh_add(middle, fh_vec(radius, radius, radius)));
+    const bool is_in_air = style == FH_SLIDE_LAND || style == FH_SLIDE_FALL;
+    if (!is_in_air || step->may_be_buried || !fh_probe_fly(probe, travel)) {
+        fh_slide move = {style, travel, velocity, &motion->floor};
+        slide_among_surfaces(step, probe, &move, motion);
+    }
 }
 
 /* Only speed that the pawn already had counts, so leaning on a wall is no impact. */
@@ -133,32 +182,49 @@ static void spend_push(fh_step *step, fh_vec3 travel, float seconds_left) {
     step->has_slid = true;
 }
 
-fh_motion fh_step_slide(fh_step *step, const fh_wish *wish, fh_slide_style style) {
+void fh_own_slide(fh_step *step, const fh_wish *wish, fh_slide_style style, fh_motion *motion) {
     if (!fh_step_accepts(step, fh_add(wish->velocity, wish->drift), step->mode->name)) {
-        return (fh_motion){.velocity = step->velocity};
+        *motion = (fh_motion){.velocity = step->velocity};
+        return;
     }
     fh_vec3 velocity = fh_limit(wish->velocity, FH_MAX_SPEED);
     fh_vec3 travel = fh_scale(fh_limit(fh_add(velocity, wish->drift), FH_MAX_SPEED), step->seconds);
     if (style == FH_SLIDE_WALK || style == FH_SLIDE_FLAT) {
         velocity.y = travel.y = 0;
     }
-    fh_probe probe = probe_against(step, fh_own_layers(step));
+    fh_probe probe;
+    begin_probe(step, fh_own_layers(step), &probe);
     fh_vec3 pushed = with_push(step, travel);
     fh_vec3 kept = velocity;
-    if (step->external->stack.has_ceiling && fh_limit_rise(step, &pushed, &kept)) {
-        style = style == FH_SLIDE_LAND ? FH_SLIDE_FALL : style; /* it is still rising */
+    if (step->external->stack.has_ceiling) {
+        /* Copies, so that the two can stay in registers on every other tick. */
+        fh_vec3 limited[2] = {pushed, kept};
+        if (fh_limit_rise(step, &limited[0], &limited[1])) {
+            style = style == FH_SLIDE_LAND ? FH_SLIDE_FALL : style; /* it is still rising */
+        }
+        pushed = limited[0];
+        kept = limited[1];
     }
-    fh_motion motion = style == FH_SLIDE_WALK ? walk(step, &probe, pushed, kept)
-                                              : slide(step, &probe, style, pushed, kept);
+    if (style == FH_SLIDE_WALK) {
+        walk(step, &probe, pushed, kept, motion);
+    } else {
+        slide(step, &probe, style, pushed, kept, motion);
+    }
     if (step->scene->body_count > 0) {
-        motion.velocity = fh_keep_pace_with_bodies(
-            step, &probe, kept, motion.velocity, style == FH_SLIDE_WALK || style == FH_SLIDE_FLAT);
+        motion->velocity = fh_keep_pace_with_bodies(
+            step, &probe, kept, motion->velocity, style == FH_SLIDE_WALK || style == FH_SLIDE_FLAT);
     }
-    step->is_on_head = motion.supported && motion.floor.solid == 0;
-    spend_push(step, travel, motion.seconds_left);
-    step->core->position = fh_probe_position(&probe);
-    note_impact(step, velocity, motion.velocity);
-    step->velocity = motion.velocity;
+    const fh_vec3 left = fh_vec(motion->velocity.x, motion->velocity.y, motion->velocity.z);
+    step->is_on_head = motion->supported && motion->floor.solid == 0;
+    spend_push(step, travel, motion->seconds_left);
+    step->core->position = fh_point_shifted(probe.nearby->origin, probe.at);
+    note_impact(step, velocity, left);
+    step->velocity = left;
+}
+
+fh_motion fh_step_slide(fh_step *step, const fh_wish *wish, fh_slide_style style) {
+    fh_motion motion;
+    fh_own_slide(step, wish, style, &motion);
     return motion;
 }
 

@@ -1,7 +1,7 @@
 /* Looking at the world from inside a step. */
 #include "shared/mover/context.h"
 
-static fh_probe probe_of(fh_step *step, fh_capsule capsule, uint32_t layers) {
+FH_HOT fh_probe probe_of(fh_step *step, fh_capsule capsule, uint32_t layers) {
     fh_filter filter = fh_step_filter(step, layers);
     return fh_probe_begin(step->nearby, &filter, capsule);
 }

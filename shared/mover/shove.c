@@ -108,7 +108,7 @@ static fh_point advance_solids(fh_step *step, fh_point carried, float share) {
 }
 
 void fh_move_with_solids(fh_step *step) {
-    if (step->scene->platform_count == 0 || (!step->core->base && !is_near_platform(step))) {
+    if (!step->core->base && !is_near_platform(step)) {
         return;
     }
     fh_point carried = step->core->position;

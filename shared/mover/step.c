@@ -12,6 +12,7 @@
  * of the tick to the next, as another substep. fh_step_pawn, at the end of this file, is the whole
  * of it in order. */
 #include "shared/base/assert.h"
+#include "shared/collision/columns.h"
 #include "shared/math/round.h"
 #include "shared/mover/context.h"
 #include "shared/mover/presence.h"
@@ -29,7 +30,10 @@ static void begin_step(fh_step *step, const fh_world *world, fh_workspace *works
     static const fh_external_input nothing;
     const fh_rules *rules = &world->rules;
     fh_core_state *core = &state->core;
-    memset(step, 0, offsetof(fh_step, world));
+    /* In two parts, since gcc clears anything longer with an instruction that is slow to start. */
+    memset(step, 0, offsetof(fh_step, left_base));
+    memset((char *)step + offsetof(fh_step, left_base), 0,
+           offsetof(fh_step, world) - offsetof(fh_step, left_base));
     step->may_be_buried = world->solids_just_changed || core->age == FH_AGE_NEW;
     step->world = world;
     step->rules = rules;
@@ -216,9 +220,9 @@ static void end_step(fh_step *step) {
     fh_capsule capsule = fh_own_capsule(step);
     core->radius = fh_nearest(capsule.radius * FH_GRID, INT32_MAX);
     core->height = fh_nearest(capsule.height * FH_GRID, INT32_MAX);
-    core->collides = fh_collides_by(fh_step_settings(step));
+    core->collides = fh_collides_by(fh_own_settings(step));
     core->unsupported_ticks =
-        fh_step_has_tag(step, &fh_tag_on_ground)
+        fh_is_tagged(step, FH_TAG_ON_GROUND)
             ? 0
             : fh_clamp_int((int64_t)core->unsupported_ticks + 1, 0, UINT8_MAX);
     uint64_t tags = fh_step_tags(step);
@@ -240,9 +244,26 @@ static bool is_in_range(const fh_world *world, const fh_state *state) {
     return fh_words_in_range(fh_state_layout(&world->rules), state->words);
 }
 
+/* Among many pawns little of one's data is still in the cache, and asking for it all at once saves
+ * waiting for each part in turn. */
+static inline void fetch_ahead(const fh_world *world, const fh_state *state,
+                               const fh_command *command) {
+    fh_prefetch_line(command);
+    fh_prefetch_line((const char *)command + FH_CACHE_LINE);
+    fh_prefetch_line(&state->core.mode);
+    fh_prefetch_line(&state->core.age);
+    fh_prefetch_line(&state->core.orders[0]);
+    fh_prefetch_line(&state->words[world->rules.presses[0].consumed_word]);
+    fh_prefetch_line(
+        &state->words[world->rules.presses[world->rules.press_count - 1].consumed_word]);
+}
+
 void fh_step_pawn(const fh_world *world, fh_workspace *workspace, fh_pawn_id pawn, fh_state *state,
                   const fh_command *command, const fh_external_input *external,
                   fh_step_result *result) {
+    fetch_ahead(world, state, command);
+    const fh_column *column = fh_column_around(&world->scene.fixed, state->core.position);
+    fh_prefetch_line(column);
     result->event_count = result->spawn_count = result->door_count = result->wanted_body = 0;
     result->presses_applied = result->presses_skipped = 0;
     result->travel = result->carried = fh_vec(0, 0, 0);
@@ -274,7 +295,10 @@ void fh_step_pawn(const fh_world *world, fh_workspace *workspace, fh_pawn_id paw
     if (state->core.orders[0].part || step.external->order_count > 0) {
         fh_load_orders(&step);
     }
-    fh_run_modifiers_before(&step);
+    if (step.has_orders) {
+        fh_run_modifiers_before(&step);
+    }
+    fh_column_fetch(&world->scene.fixed, column);
     run_adjusters_before(&step);
     fh_compute_intent(&step);
 
@@ -282,7 +306,9 @@ void fh_step_pawn(const fh_world *world, fh_workspace *workspace, fh_pawn_id paw
     if (state->core.base) {
         fh_turn_with_base(&step);
     }
-    fh_move_with_solids(&step);
+    if (step.scene->platform_count > 0) {
+        fh_move_with_solids(&step);
+    }
     const bool is_stacked = step.external->stack.below && !has_spawned;
     if (is_stacked) {
         fh_move_with_head(&step);
@@ -291,7 +317,9 @@ void fh_step_pawn(const fh_world *world, fh_workspace *workspace, fh_pawn_id paw
 
     /* Move, and be pushed by other pawns. */
     move(&step);
-    fh_run_modifiers_after(&step);
+    if (step.has_orders) {
+        fh_run_modifiers_after(&step);
+    }
     run_adjusters_after(&step);
     if (state->core.position.y < world->cooked->kill_y) {
         fh_respawn(&step, NULL);

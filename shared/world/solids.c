@@ -1,6 +1,7 @@
 /* A world's solids: their indexes, and where the moving ones are at a tick. */
 #include "shared/base/assert.h"
 #include "shared/base/report.h"
+#include "shared/collision/columns.h"
 #include "shared/world/change.h"
 
 #include <stdlib.h>
@@ -265,7 +266,7 @@ bool fh_solids_create(fh_world *world, fh_error *error) {
         fh_solid_refresh(world, id);
     }
     fh_solids_place(world);
-    return fh_tree_build(fixed, &scene->fixed, error);
+    return fh_tree_build(fixed, &scene->fixed, error) && fh_tree_add_columns(&scene->fixed, error);
 }
 
 void fh_solids_destroy(fh_world *world) {

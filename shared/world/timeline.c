@@ -23,6 +23,9 @@ static void exchange(fh_world *world, fh_change *change) {
     case FH_CHANGE_GUIDE_FORM:
         change->value.form = guide->form;
         guide->form = given.value.form;
+        if (guide->form) {
+            fh_guide_strips_add(&world->guide_strips, key.target, guide->form->bounds);
+        }
         break;
     case FH_CHANGE_GUIDE_SWITCH:
         change->value.enabled = guide->enabled;

@@ -66,6 +66,7 @@ static bool create_regions(fh_world *world, fh_error *error) {
     }
     for (int i = 0; i < cooked->guide_count; i++) {
         forms[i] = fh_guide_form_of(&cooked->guides[i], 0);
+        fh_guide_strips_add(&world->guide_strips, (uint32_t)i + 1, forms[i].bounds);
         fh_guide_slot slot = {&forms[i], cooked->guides[i].enabled};
         (void)snprintf(slot.name, sizeof slot.name, "%s", cooked->guides[i].name);
         if (!fh_list_push(&world->guides, &slot, error)) {

@@ -8,6 +8,7 @@
 #include "shared/world/bodies.h"
 #include "shared/world/doors.h"
 #include "shared/world/drive.h"
+#include "shared/world/guide_strips.h"
 #include "shared/world/timeline.h"
 
 /* The world's solids, and the bodies that one step meets. */
@@ -129,6 +130,7 @@ struct fh_world {
     fh_body_table bodies;
     fh_box *volume_bounds, *water_bounds;
     fh_list guides; /* of fh_guide_slot */
+    fh_guide_strips guide_strips;
     fh_setting_layer common;
     fh_list pawn_layers;           /* of fh_setting_layer *, by pawn */
     fh_found_spawns *found_spawns; /* NULL if the level names its own */

@@ -4,6 +4,7 @@
 #include "shared/mover/actions/actions.h"
 #include "shared/mover/actions/seat.h"
 #include "shared/mover/actions/volumes.h"
+#include "shared/mover/context.h"
 #include "shared/mover/mantle/mantle.h"
 #include "shared/mover/modes/modes.h"
 #include "shared/mover/presence.h"
@@ -14,16 +15,16 @@
 #include <foothold/physics.h>
 #include <stdlib.h>
 
-static const void *const tags[] = {&fh_tag_on_ground,
-                                   &fh_tag_in_air,
-                                   &fh_tag_falling,
-                                   &fh_tag_flying,
-                                   &fh_tag_swimming,
-                                   &fh_tag_crouching,
-                                   &fh_tag_nav_walking,
-                                   &fh_tag_mantling,
-                                   &fh_tag_root_motion,
-                                   &fh_tag_no_landing,
+static const void *const tags[] = {[FH_TAG_ON_GROUND] = &fh_tag_on_ground,
+                                   [FH_TAG_IN_AIR] = &fh_tag_in_air,
+                                   [FH_TAG_FALLING] = &fh_tag_falling,
+                                   [FH_TAG_FLYING] = &fh_tag_flying,
+                                   [FH_TAG_SWIMMING] = &fh_tag_swimming,
+                                   [FH_TAG_CROUCHING] = &fh_tag_crouching,
+                                   [FH_TAG_NAV_WALKING] = &fh_tag_nav_walking,
+                                   [FH_TAG_MANTLING] = &fh_tag_mantling,
+                                   [FH_TAG_ROOT_MOTION] = &fh_tag_root_motion,
+                                   [FH_TAG_NO_LANDING] = &fh_tag_no_landing,
                                    &fh_tag_skip_root_motion,
                                    &fh_tag_skip_vertical_root_motion,
                                    NULL};
@@ -51,12 +52,12 @@ static const void *const modes[] = {
     &fh_mode_flying,  &fh_mode_planar,  &fh_mode_nav_walking, NULL};
 
 /* The last is tried first. */
-static const void *const transitions[] = {&fh_transition_jump,
-                                          &fh_transition_mantle,
-                                          &fh_transition_dash,
-                                          &fh_transition_crouch,
-                                          &fh_transition_enter_water,
-                                          &fh_transition_leave_water,
+static const void *const transitions[] = {[FH_TRANSITION_JUMP] = &fh_transition_jump,
+                                          [FH_TRANSITION_MANTLE] = &fh_transition_mantle,
+                                          [FH_TRANSITION_DASH] = &fh_transition_dash,
+                                          [FH_TRANSITION_CROUCH] = &fh_transition_crouch,
+                                          [FH_TRANSITION_ENTER_WATER] = &fh_transition_enter_water,
+                                          [FH_TRANSITION_LEAVE_WATER] = &fh_transition_leave_water,
                                           NULL};
 
 static const void *const moves[] = {&fh_move_linear,      &fh_move_dash,       &fh_move_jump,

@@ -45,29 +45,32 @@ static bool is_listed(const int32_t *entries, int count, int id) {
     return false;
 }
 
-static void update_list(fh_step *step, fh_guide_state *state) {
+static void update_list(fh_step *step, fh_guide_state *state, const fh_capsule *pawn) {
     const fh_world *world = fh_step_world(step);
     bool is_guided = fh_step_settings(step)->guides;
-    fh_capsule capsule = fh_step_capsule(step);
-    fh_box bounds = fh_capsule_bounds(capsule);
+    fh_box bounds = fh_capsule_bounds(*pawn);
     int count = 0;
     for (int i = 0; i < FH_MAX_PAWN_GUIDES && state->inside[i]; i++) {
         int32_t entry = state->inside[i];
         const fh_guide_slot *slot = fh_guide_slot_of(world, entry & ID_MASK);
         state->inside[i] = 0;
-        if (is_guided && slot && is_near(slot, &bounds) && touches(slot, &capsule) &&
+        if (is_guided && slot && is_near(slot, &bounds) && touches(slot, pawn) &&
             entry == entry_for(slot, entry & ID_MASK)) {
             state->inside[count++] = entry;
         } else {
             fh_step_emit(step, &fh_event_guide_exit, entry & ID_MASK);
         }
     }
-    const fh_guide_slot *slot = world->guides.items;
-    for (int id = 1, last = is_guided ? world->guides.count : 0; id <= last; id++, slot++) {
-        if (is_near(slot, &bounds) && count < FH_MAX_PAWN_GUIDES &&
-            !is_listed(state->inside, count, id) && touches(slot, &capsule)) {
-            state->inside[count++] = entry_for(slot, id);
-            fh_step_emit(step, &fh_event_guide_enter, id);
+    const uint64_t near = is_guided ? fh_guides_near(&world->guide_strips, &bounds) : 0;
+    for (int first = 1; near && first <= world->guides.count; first += FH_GUIDE_BITS) {
+        for (uint64_t bits = near; bits; bits &= bits - 1) {
+            const int id = first + __builtin_ctzll(bits);
+            const fh_guide_slot *slot = fh_guide_slot_of(world, id);
+            if (slot && count < FH_MAX_PAWN_GUIDES && !is_listed(state->inside, count, id) &&
+                is_near(slot, &bounds) && touches(slot, pawn)) {
+                state->inside[count++] = entry_for(slot, id);
+                fh_step_emit(step, &fh_event_guide_enter, id);
+            }
         }
     }
     if (count < FH_MAX_PAWN_GUIDES) {
@@ -98,7 +101,7 @@ static fh_vec3 on_side_of(fh_vec3 axis, fh_vec3 side) {
     return fh_dot(axis, side) < 0 ? fh_scale(axis, -1) : axis;
 }
 
-static bool is_within(fh_vec3 direction, fh_vec3 axis, int32_t snap_angle) {
+FH_HOT bool is_within(fh_vec3 direction, fh_vec3 axis, int32_t snap_angle) {
     float off = fh_atan2(fabsf(fh_cross(direction, axis).y), fabsf(fh_dot(direction, axis)));
     return !fh_is_zero(direction) && !fh_is_zero(axis) &&
            off <= (float)snap_angle / A_DEGREE + BOUNDARY_SLACK;
@@ -121,7 +124,7 @@ static fh_vec3 hand_over(fh_guide_state *state, fh_vec3 axis, fh_vec3 direction)
     return fh_unit(fh_lerp(axis, old, (float)state->handover / (float)state->span));
 }
 
-static fh_vec3 follow(fh_guide_state *state, const fh_guide *guide, fh_point at,
+FH_HOT fh_vec3 follow(fh_guide_state *state, const fh_guide *guide, fh_point at,
                       fh_vec3 direction) {
     fh_vec3 axis = fh_guide_axis(guide, at);
     state->snap_angle = fh_round((double)guide->snap_angle * A_DEGREE, FH_AXIS_TURN / 4);
@@ -152,29 +155,31 @@ static void advance_blends(fh_guide_state *state, int32_t span, int32_t active, 
     }
 }
 
-fh_vec3 fh_guide_filter(fh_step *step, fh_guide_state *state, fh_vec3 move) {
+void fh_guide_filter(fh_step *step, fh_guide_state *state, const fh_capsule *pawn,
+                     fh_vec3 *intent) {
     const fh_world *world = fh_step_world(step);
     int32_t was_active = fh_active_guide(state);
-    update_list(step, state);
+    update_list(step, state, pawn);
     int32_t active = fh_active_guide(state);
     if (!active && state->span == 0) {
-        return move;
+        return;
     }
     double blend_ticks = (double)fh_step_settings(step)->guide_blend_time * world->tick_rate;
     int32_t span = fh_clamp_int(fh_round(blend_ticks * A_TICK, 1 << 20), A_TICK, 1 << 20);
     advance_blends(state, span, active, active != was_active);
     if (state->weight == 0) {
         *state = (fh_guide_state){.span = 0};
-        return move;
+        return;
     }
+    const fh_vec3 move = *intent;
     fh_vec3 direction = fh_step_input(step)->gamepad ? fh_vec(0, 0, 0) : fh_unit(fh_flat(move));
     fh_vec3 axis = active ? follow(state, &fh_guide_slot_of(world, active & ID_MASK)->form->guide,
-                                   fh_step_position(step), direction)
+                                   pawn->position, direction)
                           : axis_of_word(state->axis);
     if (!is_within(direction, axis, state->snap_angle)) {
-        return move;
+        return;
     }
     float weight = (float)state->weight / (float)span;
     fh_vec3 steered = fh_unit(fh_lerp(direction, on_side_of(axis, direction), weight));
-    return fh_add_scaled(fh_vec(0, move.y, 0), steered, fh_length(fh_flat(move)));
+    *intent = fh_add_scaled(fh_vec(0, move.y, 0), steered, fh_length(fh_flat(move)));
 }

@@ -7,8 +7,8 @@
 
 #include <foothold/mover.h>
 
-/* Brings `state` up to where the pawn is now, and returns `move` as the guides steer it. */
-fh_vec3 fh_guide_filter(fh_step *step, fh_guide_state *state, fh_vec3 move);
+/* Brings `state` up to where the pawn is now, and steers its intent. */
+void fh_guide_filter(fh_step *step, fh_guide_state *state, const fh_capsule *pawn, fh_vec3 *intent);
 /* Horizontal and of unit length, or zero if the guide has no direction there. */
 fh_vec3 fh_guide_axis(const fh_guide *guide, fh_point at);
 

@@ -1,6 +1,7 @@
 /* Looking for a ledge: a wall in front, a top on it, and room to get there. */
 #include "shared/mover/mantle/mantle.h"
 
+#include "shared/math/turn.h"
 #include "shared/mover/context.h"
 
 /* Sweeps stop this short of a surface, so a standing pawn's feet are this far above the ground. */
@@ -35,7 +36,7 @@ static fh_point at_height_of(fh_point point, fh_point level) {
     return (fh_point){point.x, level.y, point.z};
 }
 
-static void note(const search *ledge, fh_ledge_stage stage, fh_capsule capsule, fh_vec3 travel,
+FH_HOT void note(const search *ledge, fh_ledge_stage stage, fh_capsule capsule, fh_vec3 travel,
                  const fh_hit *hit) {
     fh_ledge_notes *notes = ledge->step->workspace->notes;
     if (notes && notes->sweep_count < FH_COUNT(notes->sweeps)) {
@@ -44,7 +45,7 @@ static void note(const search *ledge, fh_ledge_stage stage, fh_capsule capsule, 
     }
 }
 
-static bool sweep(const search *ledge, fh_ledge_stage stage, fh_capsule capsule, fh_vec3 travel,
+FH_HOT bool sweep(const search *ledge, fh_ledge_stage stage, fh_capsule capsule, fh_vec3 travel,
                   fh_hit *hit) {
     bool has_hit = fh_step_sweep(ledge->step, capsule, travel, ledge->layers, hit);
     note(ledge, stage, capsule, travel, has_hit ? hit : NULL);
@@ -67,13 +68,33 @@ static const char *check_solid(const search *ledge, const fh_hit *hit) {
                                                                   : NULL;
 }
 
+/* A falling pawn looks for a wall on every tick and seldom finds one, so this gathers for the look
+ * and for the move that follows it together. */
+FH_HOT void gather_once(const search *ledge, fh_vec3 facing) {
+    const fh_step *step = ledge->step;
+    const fh_filter filter = fh_step_filter(step, ledge->layers);
+    const fh_vec3 at = fh_nearby_begin(step->nearby, &filter, ledge->pawn.position);
+    const float radius = ledge->pawn.radius;
+    const fh_vec3 back = fh_scale(facing, -radius);
+    const fh_vec3 front = fh_scale(facing, ledge->reach + HOVER - radius);
+    const fh_vec3 half = fh_limit(fh_scale(step->velocity, step->seconds / 2), 0.5F);
+    const float stray = fh_length(half);
+    const fh_vec3 low = {fh_min(fh_min(back.x, front.x), half.x - stray), half.y - stray,
+                         fh_min(fh_min(back.z, front.z), half.z - stray)};
+    const fh_vec3 high = {fh_max(fh_max(back.x, front.x), half.x + stray), half.y + stray,
+                          fh_max(fh_max(back.z, front.z), half.z + stray)};
+    fh_nearby_cover_box(step->nearby, (fh_extent){radius, ledge->pawn.height}, fh_add(at, low),
+                        fh_add(at, high));
+}
+
 static const char *find_wall(search *ledge) {
     float radius = ledge->pawn.radius;
-    fh_vec3 facing = fh_turn(fh_vec(0, 0, -1), fh_step_orientation(ledge->step).y);
+    fh_vec3 facing = fh_turned(fh_vec(0, 0, -1), fh_angle_degrees(ledge->step->core->yaw));
     fh_capsule probe = {
-        fh_point_offset(ledge->feet, fh_add_scaled(up(ledge->lowest), facing, -radius)), radius,
+        fh_point_shifted(ledge->feet, fh_add_scaled(up(ledge->lowest), facing, -radius)), radius,
         ledge->highest - ledge->lowest};
     fh_vec3 travel = fh_scale(facing, ledge->reach + HOVER);
+    gather_once(ledge, facing);
     for (int i = 0; i < MOST_DEFLECTIONS; i++) {
         if (!sweep(ledge, FH_LEDGE_WALL, probe, travel, &ledge->wall)) {
             break;
@@ -153,14 +174,14 @@ static const char *find_room(const search *ledge) {
 }
 
 const char *fh_find_ledge(fh_step *step, fh_ledge *ledge) {
-    const fh_settings *settings = fh_step_settings(step);
-    bool is_standing = fh_step_has_tag(step, &fh_tag_on_ground);
+    const fh_settings *settings = fh_own_settings(step);
+    bool is_standing = fh_is_tagged(step, FH_TAG_ON_GROUND);
     search found = {
         .step = step,
         .settings = settings,
         .layers = (uint32_t)settings->layers,
-        .pawn = fh_step_capsule(step),
-        .feet = fh_point_offset(fh_step_position(step), up(-HOVER)),
+        .pawn = fh_own_capsule(step),
+        .feet = fh_point_shifted(step->core->position, up(-HOVER)),
         .lowest = is_standing ? settings->mantle_min_height : settings->mantle_air_min_height,
         .highest = is_standing ? settings->mantle_max_height : settings->mantle_air_max_height,
         .reach = is_standing ? settings->mantle_reach : settings->mantle_air_reach};

@@ -84,20 +84,20 @@ static void make_plan(fh_step *step, const fh_ledge *ledge) {
     }
 }
 
-static bool wants_ledge(fh_step *step) {
-    if (fh_step_has_tag(step, &fh_tag_falling)) {
-        return fh_step_input(step)->jump || !fh_is_zero(fh_flat(fh_step_intent(step)));
+static bool wants_ledge(const fh_step *step) {
+    const bool jump = step->inputs.input.jump;
+    if (fh_is_tagged(step, FH_TAG_FALLING)) {
+        return jump || !fh_is_zero(fh_flat(step->intent));
     }
-    return fh_step_input(step)->jump &&
-           (fh_step_has_tag(step, &fh_tag_on_ground) || fh_step_has_tag(step, &fh_tag_swimming));
+    return jump && (fh_is_tagged(step, FH_TAG_ON_GROUND) || fh_is_tagged(step, FH_TAG_SWIMMING));
 }
 
 /* A test that passes always fires, so it may leave its findings behind as the plan. */
 static bool finds_ledge(fh_step *step, const fh_wish *wish) {
     (void)wish;
     fh_ledge ledge;
-    if (!fh_step_settings(step)->mantle || !wants_ledge(step) ||
-        fh_step_has_tag(step, &fh_tag_root_motion) || fh_find_ledge(step, &ledge)) {
+    if (!fh_own_settings(step)->mantle || !wants_ledge(step) ||
+        fh_is_tagged(step, FH_TAG_ROOT_MOTION) || fh_find_ledge(step, &ledge)) {
         return false;
     }
     make_plan(step, &ledge);

@@ -2,9 +2,9 @@
 
 /* With no input the pawn keeps its horizontal speed, so a launch flies true. */
 static void propose(fh_step *step, fh_wish *wish) {
-    const fh_settings *settings = fh_step_settings(step);
-    float seconds = fh_step_seconds(step);
-    fh_vec3 wanted = fh_flat(fh_step_wanted_velocity(step, fh_foot_speed(step)));
+    const fh_settings *settings = fh_own_settings(step);
+    float seconds = step->seconds;
+    fh_vec3 wanted = fh_flat(fh_own_wanted_velocity(step, fh_foot_speed(step)));
     fh_vec3 flat = fh_flat(wish->velocity);
     if (!fh_is_zero(wanted)) {
         flat = fh_approach(flat, wanted, settings->acceleration * settings->air_control * seconds);
@@ -15,12 +15,13 @@ static void propose(fh_step *step, fh_wish *wish) {
     wish->velocity = fh_vec(flat.x, after, flat.z);
     /* Moving at the mean of the two gives the same arc at any tick rate. */
     wish->drift.y = (before - after) / 2;
-    wish->turn = fh_step_wanted_turn(step);
+    wish->turn = fh_vec(0, fh_own_wanted_turn(step), 0);
 }
 
 static float execute(fh_step *step, const fh_wish *wish) {
-    bool may_land = !fh_step_has_tag(step, &fh_tag_no_landing);
-    fh_motion motion = fh_step_slide(step, wish, may_land ? FH_SLIDE_LAND : FH_SLIDE_FALL);
+    bool may_land = !fh_is_tagged(step, FH_TAG_NO_LANDING);
+    fh_motion motion;
+    fh_own_slide(step, wish, may_land ? FH_SLIDE_LAND : FH_SLIDE_FALL, &motion);
     if (!motion.supported) {
         return 0;
     }

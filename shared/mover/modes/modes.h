@@ -1,19 +1,15 @@
-/* What the built-in modes and moves share. Like them, it uses only the public interface. */
+/* What the built-in modes and moves share. */
 #ifndef FH_MODES_MODES_H
 #define FH_MODES_MODES_H
 
-#include <foothold/mover.h>
+#include "shared/mover/modes/steering.h"
 
 extern const fh_transition fh_transition_jump, fh_transition_dash, fh_transition_crouch;
 extern const fh_transition fh_transition_enter_water, fh_transition_leave_water;
 extern const fh_block fh_spring_block;
 
-/* `velocity`, moved toward `wanted` at the acceleration, or the deceleration if that is zero. */
-fh_vec3 fh_steer(const fh_step *step, fh_vec3 velocity, fh_vec3 wanted);
 /* Like fh_step_wanted_velocity, with forward tilted to the view's pitch. */
 fh_vec3 fh_wanted_along_view(fh_step *step, float top_speed);
-/* The top speed on foot, which is lower while crouching. */
-float fh_foot_speed(const fh_step *step);
 /* Whether it is mantling, climbing or seated. */
 bool fh_is_holding_on(const fh_step *step);
 /* Starts falling if the pawn is on the ground or holding on. */

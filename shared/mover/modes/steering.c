@@ -1,9 +1,11 @@
 #include "shared/mover/modes/modes.h"
 
-fh_vec3 fh_steer(const fh_step *step, fh_vec3 velocity, fh_vec3 wanted) {
-    const fh_settings *settings = fh_step_settings(step);
-    float rate = fh_is_zero(wanted) ? settings->deceleration : settings->acceleration;
-    return fh_approach(velocity, wanted, rate * fh_step_seconds(step));
+fh_vec3 fh_step_wanted_velocity(const fh_step *step, float top_speed) {
+    return fh_own_wanted_velocity(step, top_speed);
+}
+
+fh_vec3 fh_step_wanted_turn(const fh_step *step) {
+    return fh_vec(0, fh_own_wanted_turn(step), 0);
 }
 
 fh_vec3 fh_wanted_along_view(fh_step *step, float top_speed) {
@@ -15,11 +17,6 @@ fh_vec3 fh_wanted_along_view(fh_step *step, float top_speed) {
     wanted = fh_add_scaled(wanted, ahead, forward * (fh_cos(pitch) - 1));
     wanted.y += forward * fh_sin(pitch);
     return fh_limit(wanted, top_speed);
-}
-
-float fh_foot_speed(const fh_step *step) {
-    const fh_settings *settings = fh_step_settings(step);
-    return fh_step_has_tag(step, &fh_tag_crouching) ? settings->crouch_speed : settings->max_speed;
 }
 
 bool fh_is_holding_on(const fh_step *step) {

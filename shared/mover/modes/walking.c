@@ -24,8 +24,8 @@ static float decay(float x) {
 /* A critically damped spring, solved for the whole substep, so it is stable at any tick rate. */
 static fh_vec3 spring_toward(fh_step *step, fh_vec3 velocity, fh_vec3 wanted) {
     spring *state = fh_step_block(step, &fh_spring_block);
-    float seconds = fh_step_seconds(step);
-    float stiffness = 2 / fh_step_settings(step)->walk_smoothing_time;
+    float seconds = step->seconds;
+    float stiffness = 2 / fh_own_settings(step)->walk_smoothing_time;
     float left = decay(stiffness * seconds);
     fh_vec3 off = fh_sub(velocity, wanted);
     fh_vec3 acceleration = {state->x, 0, state->z};
@@ -38,15 +38,15 @@ static fh_vec3 spring_toward(fh_step *step, fh_vec3 velocity, fh_vec3 wanted) {
 }
 
 static fh_vec3 smooth_toward(const fh_step *step, fh_vec3 velocity, fh_vec3 wanted) {
-    float left = decay(fh_step_seconds(step) / fh_step_settings(step)->walk_smoothing_time);
+    float left = decay(step->seconds / fh_own_settings(step)->walk_smoothing_time);
     fh_vec3 off = fh_scale(fh_sub(velocity, wanted), left);
     return fh_length(off) < ARRIVED ? wanted : fh_add(wanted, off);
 }
 
 static void propose(fh_step *step, fh_wish *wish) {
     fh_vec3 velocity = fh_flat(wish->velocity);
-    fh_vec3 wanted = fh_flat(fh_step_wanted_velocity(step, fh_foot_speed(step)));
-    switch (fh_step_settings(step)->walk_style) {
+    fh_vec3 wanted = fh_flat(fh_own_wanted_velocity(step, fh_foot_speed(step)));
+    switch (fh_own_settings(step)->walk_style) {
     case FH_WALK_SPRING:
         velocity = spring_toward(step, velocity, wanted);
         break;
@@ -57,7 +57,7 @@ static void propose(fh_step *step, fh_wish *wish) {
         velocity = fh_steer(step, velocity, wanted);
     }
     wish->velocity = fh_vec(velocity.x, wish->velocity.y, velocity.z);
-    wish->turn = fh_step_wanted_turn(step);
+    wish->turn = fh_vec(0, fh_own_wanted_turn(step), 0);
 }
 
 static void deactivate(fh_step *step) {
@@ -65,24 +65,24 @@ static void deactivate(fh_step *step) {
 }
 
 /* A rise that gravity would undo within the tick is not worth leaving the ground for. */
-static bool takes_off(fh_step *step, const fh_wish *wish) {
-    float least = fh_step_settings(step)->gravity * fh_step_seconds(step);
+static inline bool takes_off(fh_step *step, const fh_wish *wish) {
+    float least = fh_own_settings(step)->gravity * step->seconds;
     return wish->velocity.y + wish->drift.y > least && fh_step_switch_mode(step, &fh_mode_falling);
 }
 
 static float walk(fh_step *step, const fh_wish *wish) {
     if (takes_off(step, wish)) {
-        return fh_step_seconds(step);
+        return step->seconds;
     }
-    fh_vec3 velocity = fh_step_velocity(step);
-    fh_motion motion = fh_step_slide(step, wish, FH_SLIDE_WALK);
+    fh_vec3 velocity = step->velocity;
+    fh_motion motion;
+    fh_own_slide(step, wish, FH_SLIDE_WALK, &motion);
     if (motion.supported) {
         fh_step_set_base(step, motion.floor.solid);
         return 0;
     }
     /* With no ground to begin with, the pawn has not gained any speed from it. */
-    if (fh_step_switch_mode(step, &fh_mode_falling) &&
-        motion.seconds_left == fh_step_seconds(step)) {
+    if (fh_step_switch_mode(step, &fh_mode_falling) && motion.seconds_left == step->seconds) {
         fh_step_set_velocity(step, velocity);
     }
     return motion.seconds_left;
@@ -92,11 +92,11 @@ static float follow_floor(fh_step *step, const fh_wish *wish) {
     if (fh_is_near_head(step)) {
         return walk(step, wish);
     }
-    float seconds = fh_step_seconds(step);
+    float seconds = step->seconds;
     if (takes_off(step, wish)) {
         return seconds;
     }
-    const fh_settings *settings = fh_step_settings(step);
+    const fh_settings *settings = fh_own_settings(step);
     fh_vec3 travel = fh_scale(fh_flat(fh_add(wish->velocity, wish->drift)), seconds);
     float range = settings->step_height + fh_length(travel);
     fh_point ahead = fh_point_offset(fh_step_position(step), travel);

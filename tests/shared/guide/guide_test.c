@@ -1,6 +1,8 @@
 #include "shared/world/timeline.h"
 #include "tests/support/course.h"
 
+#include <stdio.h>
+
 /* The pawn cannot move by itself, so that a test decides where it is. */
 static fh_course *open_still(void) {
     fh_course *course = fh_course_open();
@@ -207,5 +209,31 @@ Test(guide, changes_take_effect_at_their_tick) {
     cr_assert_eq(fh_course_count(course, &fh_event_guide_enter), 3);
     cr_assert_eq(fh_course_count(course, &fh_event_guide_exit), 3);
     cr_assert_eq(fh_course_last(course, &fh_event_guide_exit).tick, 50);
+    fh_course_close(course);
+}
+
+/* The pawn meets only the last. Some of the rest share its strips, and one shares its bit. */
+Test(guide, is_found_among_many_and_where_it_has_been_moved_to) {
+    fh_course *course = open_still();
+    fh_course_start(course, XYZ(0, 0, 0), 0);
+    const fh_shape_def box = {FH_SHAPE_BOX, .size = {4, 2, 4}};
+    char name[16];
+    fh_guide_def guide = fh_guide_defaults();
+    guide.name = name;
+    guide.shapes = &box;
+    guide.shape_count = 1;
+    for (int i = 1; i <= 70; i++) {
+        (void)snprintf(name, sizeof name, "guide_%d", i);
+        guide.position[0] = -8.0 * i;
+        cr_assert(fh_world_put_guide(course->world, 1, &guide, NULL));
+    }
+    fh_course_head(course, 0);
+    assert_steered(course, 10, 0);
+    guide.position[0] = 0;
+    guide.rotation[1] = 20;
+    cr_assert(fh_world_put_guide(course->world, 12, &guide, NULL));
+    assert_steered(course, 10, 20);
+    cr_assert_eq(fh_course_count(course, &fh_event_guide_enter), 1);
+    cr_assert_eq(fh_course_last(course, &fh_event_guide_enter).value, 70);
     fh_course_close(course);
 }
