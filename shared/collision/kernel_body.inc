@@ -261,8 +261,8 @@ static bool is_far(const fh_batch *batches, int count, const fh_segment *segment
         lanes side =
             zero - dot(seen_from(load_vectors(batch->corners[0], lane), &segment->foot), normal);
         lanes up = normal.y * splat(segment->length), along = dot_with(batch->normal, lane, travel);
-        mask is_near = (side + smaller(up, zero) + smaller(along, zero) <= far) &
-                       (side + larger(up, zero) + larger(along, zero) >= zero - far);
+        mask is_near = side + smaller(up, zero) + smaller(along, zero) <= far;
+        is_near &= side + larger(up, zero) + larger(along, zero) >= zero - far;
         if (ground) {
             is_near &= sticks_out(batch, lane, ground);
         }

@@ -87,7 +87,7 @@ static void assert_steps_alike(fh_world *world, fh_workspace *workspace, fh_stat
     fh_step_pawn(world, workspace, 1, &by_tree, command, NULL, &result);
     world->scene.fixed.columns = columns;
     if (memcmp(state->words, by_tree.words, sizeof by_tree.words) != 0) {
-        cr_assert_fail("seed %d, tick %u", seed, fh_world_tick(world));
+        cr_assert_fail("seed %d, tick %d", seed, (int)fh_world_tick(world));
     }
 }
 
