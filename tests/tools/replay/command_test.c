@@ -80,21 +80,26 @@ Test(replay_command, traces_the_doors_vehicles_and_bodies_of_version_2) {
                                     "\"velocity\":[0,3.68335,0]");
 }
 
-Test(replay_command, reads_a_dump_of_version_2_with_its_bodies) {
-    const char *path = FH_TEST_SAMPLE("desync-v2.replay");
-    fh_outcome outcome = fh_test_run("foothold", "replay", "trace", path);
+Test(replay_command, reads_a_dump_of_version_2) {
+    fh_outcome outcome =
+        fh_test_run("foothold", "replay", "trace", FH_TEST_SAMPLE("desync-v2.replay"));
     fh_assert_status(outcome, 0);
     cr_assert_eq(count_lines(outcome.out), 3);
     fh_assert_contains(outcome.out, "{\"tick\":162,\"pawn\":1,\"name\":\"client\","
                                     "\"position\":[3.276367,0.001953,6.866333]");
+}
 
-    fh_replay *replay = fh_replay_open(path, NULL);
+/* A dump holds bodies only if it was one of them that came out otherwise. */
+Test(replay_command, reads_the_bodies_of_a_dump_of_version_2) {
+    fh_replay *replay = fh_replay_open(FH_TEST_SAMPLE("desync-v2-bodies.replay"), NULL);
     fh_arena memory = {0};
     fh_dump loaded;
     cr_assert(replay && fh_dump_load(replay, &memory, &loaded, NULL));
-    cr_assert(loaded.is_own_replay && loaded.first_tick == 161 && loaded.tick_count == 1);
+    cr_assert(!loaded.is_own_replay && loaded.first_tick == 150 && loaded.tick_count == 2);
     cr_assert_gt(loaded.bodies.confirmed.count, 0);
     cr_assert_eq(loaded.bodies.actual.count, loaded.bodies.confirmed.count);
+    cr_assert_eq(loaded.bodies.predicted.items[0].state.pose.position.x, 1);
+    cr_assert_eq(loaded.bodies.actual.items[0].state.pose.position.x, 2);
     fh_arena_free(&memory);
     fh_replay_close(replay);
 }
