@@ -250,8 +250,9 @@ describe("the page", () => {
 
         const phone = { width: 640, height: 320, isPhone: true };
         const tab = await chromium.open(t, `${server.page}?offline=1&${FEW_FRAMES}`, phone);
-        await tab.shows("fire a rocket");
-        await tab.touch("touchStart", await tab.middleOf(".buttons button:nth-last-child(2)"));
+        await tab.shows("Fire a rocket");
+        assert.equal((await tab.text()).match(/dash/gi).length, 1);
+        await tab.touch("touchStart", await tab.middleOf(".buttons button:last-child"));
         await tab.plays("a rocket", ({ events }) => events.fired > 0);
     });
 });

@@ -108,7 +108,9 @@ export function watchTouch(client, screen, buttons, signal) {
     const controls = add(screen.stage, "div", "touch");
     watchStick(client, add(controls, "div", "stick"));
     const row = add(controls, "div", "buttons");
-    for (const { key, label } of buttons) {
+    // A game's own key for a built-in action takes the place of the stock button.
+    const keys = new Map(buttons.map(({ key, label }) => [label.charAt(0).toUpperCase() + label.slice(1), key]));
+    for (const [label, key] of keys) {
         const button = add(row, "button", "");
         button.textContent = label;
         watchButton(client, button, key);
