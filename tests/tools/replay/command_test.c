@@ -69,8 +69,8 @@ Test(replay_command, reads_a_dump_of_version_1) {
 }
 
 Test(replay_command, traces_the_doors_vehicles_and_bodies_of_version_2) {
-    fh_outcome outcome =
-        fh_test_run("foothold", "replay", "trace", FH_TEST_SAMPLE("bodies-v2.replay"), "--bodies");
+    const char *sample = FH_TEST_SAMPLE("bodies-v2.replay");
+    fh_outcome outcome = fh_test_run("foothold", "replay", "trace", sample, "--bodies");
     fh_assert_status(outcome, 0);
     cr_assert_eq(count_lines(outcome.out), 820);
     fh_assert_contains(outcome.out, "{\"type\":\"use\",\"name\":\"gate\"}");
@@ -81,8 +81,8 @@ Test(replay_command, traces_the_doors_vehicles_and_bodies_of_version_2) {
 }
 
 Test(replay_command, reads_a_dump_of_version_2) {
-    fh_outcome outcome =
-        fh_test_run("foothold", "replay", "trace", FH_TEST_SAMPLE("desync-v2.replay"));
+    const char *sample = FH_TEST_SAMPLE("desync-v2.replay");
+    fh_outcome outcome = fh_test_run("foothold", "replay", "trace", sample);
     fh_assert_status(outcome, 0);
     cr_assert_eq(count_lines(outcome.out), 3);
     fh_assert_contains(outcome.out, "{\"tick\":162,\"pawn\":1,\"name\":\"client\","

@@ -40,8 +40,8 @@ Test(run, the_first_version_plays_the_same_offline_under_the_sync_test_and_over_
 }
 
 Test(run, the_sample_of_doors_and_bodies_plays) {
-    fh_outcome outcome =
-        fh_test_run("foothold", "run", FH_TEST_SAMPLE("scenario-v1-bodies.json"), "--bodies");
+    const char *sample = FH_TEST_SAMPLE("scenario-v1-bodies.json");
+    fh_outcome outcome = fh_test_run("foothold", "run", sample, "--bodies");
     fh_assert_status(outcome, 0);
     fh_assert_contains(outcome.out, "{\"tick\":11,\"body\":\"crate\"");
     fh_assert_contains(outcome.out, "{\"tick\":61,\"body\":\"crate\",\"id\":5,\"position\":[25.01");
