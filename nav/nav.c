@@ -1,7 +1,9 @@
 #include "nav/walk/walker.h"
 
+#include "shared/base/prefetch.h"
 #include "shared/base/report.h"
 #include "shared/level/space.h"
+#include "shared/schema/state.h"
 #include "shared/world/timeline.h"
 
 #include <stdlib.h>
@@ -165,6 +167,18 @@ static fh_walker *walker_of(const fh_nav *nav, fh_pawn_id pawn) {
     return at < nav->ids.count && ids[at] == pawn ? (fh_walker *)nav->walkers.items + at : NULL;
 }
 
+/* Pawns mostly come in the walkers' order, so the place after `*last` is tried first. */
+static fh_walker *next_walker(const fh_nav *nav, fh_pawn_id pawn, int *last) {
+    const fh_pawn_id *ids = nav->ids.items;
+    const bool is_next = *last + 1 < nav->ids.count && ids[*last + 1] == pawn;
+    const int at = is_next ? *last + 1 : place_of(nav, pawn);
+    if (at == nav->ids.count || ids[at] != pawn) {
+        return NULL;
+    }
+    *last = at;
+    return (fh_walker *)nav->walkers.items + at;
+}
+
 static fh_walker *add_walker(fh_nav *nav, fh_pawn_id pawn, fh_error *error) {
     float phase = (float)fh_random_between(&nav->random, 0, STAGGER_SECONDS);
     fh_walker fresh = {.dodge_in = phase};
@@ -212,8 +226,8 @@ void fh_nav_forget(fh_nav *nav, fh_pawn_id pawn) {
 
 static void find_watchers(fh_nav *nav, const fh_pawn *pawns, int count) {
     nav->watchers.count = 0;
-    for (int i = 0; i < count; i++) {
-        if (!walker_of(nav, pawns[i].id)) {
+    for (int i = 0, last = -1; i < count; i++) {
+        if (!next_walker(nav, pawns[i].id, &last)) {
             fh_point eyes =
                 fh_point_offset(pawns[i].position, fh_vec(0, 0.9F * pawns[i].height, 0));
             (void)fh_list_push(&nav->watchers, &eyes, NULL);
@@ -240,15 +254,26 @@ static void update_walker(fh_nav *nav, fh_walker *walker, const fh_pawn *pawn, i
     fh_choose_mode(&s);
 }
 
+/* A large crowd does not stay in the cache from one update to the next. */
+static void fetch_ahead(const fh_pawn *pawn, const fh_walker *walker) {
+    fh_prefetch_line(&pawn->state->core.tags);
+    fh_prefetch_line(&pawn->state->core.more_tags);
+    fh_prefetch_line(walker->route);
+    fh_prefetch(walker + 1, sizeof *walker);
+}
+
 void fh_nav_update(fh_nav *nav, const fh_pawn *pawns, int count, float seconds) {
     seconds = fh_clamp(seconds, 0, FH_MAX_NAV_UPDATE_MS / 1000.0F);
     fh_crowd_index(nav, pawns, count, seconds);
     find_watchers(nav, pawns, count);
     nav->searches_left = nav->def.searches_an_update;
     int first = nav->first_served;
-    for (int i = 0; i < count; i++) {
+    for (int i = 0, last = -1; i < count; i++) {
         int index = (first + i) % count;
-        fh_walker *walker = walker_of(nav, pawns[index].id);
+        fh_walker *walker = next_walker(nav, pawns[index].id, &last);
+        if (index + 2 < count && last + 3 < nav->walkers.count) {
+            fetch_ahead(&pawns[index + 2], (const fh_walker *)nav->walkers.items + last + 2);
+        }
         nav->first_served = nav->searches_left > 0 ? index : nav->first_served;
         if (walker) {
             update_walker(nav, walker, &pawns[index], index, seconds);

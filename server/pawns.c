@@ -1,6 +1,7 @@
 /* What a game may do to pawns and players. */
 #include "server/server.h"
 
+#include "server/prefetch.h"
 #include "shared/base/report.h"
 #include "shared/mover/presence.h"
 
@@ -80,6 +81,7 @@ bool fh_server_hide(fh_server *server, fh_pawn_id pawn, fh_pawn_id from, bool hi
 
 bool fh_server_input_block(fh_server *server, fh_pawn_id pawn, const fh_block *block,
                            const void *data, fh_error *error) {
+    fh_prefetch_for_game_input(&server->match, pawn);
     const fh_match_pawn *found = fh_match_find(&server->match, pawn, error);
     if (found && found->player) {
         return fh_fail(error, FH_ERROR_INVALID, "pawn %u takes its input from a player", pawn);

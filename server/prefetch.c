@@ -42,10 +42,12 @@ void fh_prefetch_for_steps(void *server, int at, int end) {
         fh_prefetch_line(&pawn->sim.external.has_target);
         fh_prefetch_line(&pawn->sim.result.event_count);
     }
-    const fh_player *player = at + 1 < end ? fh_match_pawn_at(match, at + 1)->player : NULL;
-    if (player) {
-        fetch_inputs(&player->inputs, match->tick, match->tick + 1);
-        fetch_externals(&player->externals, match->tick, match->tick + 1);
+    const fh_match_pawn *next = at + 1 < end ? fh_match_pawn_at(match, at + 1) : NULL;
+    if (next && next->player) {
+        fetch_inputs(&next->player->inputs, match->tick, match->tick + 1);
+        fetch_externals(&next->player->externals, match->tick, match->tick + 1);
+    } else if (next) {
+        fh_accumulator_prefetch(next->input, match->rules, match->def.tick_rate, match->tick);
     }
 }
 
@@ -128,5 +130,20 @@ void fh_prefetch_for_datagrams(const fh_server *server, int at) {
     }
     if (left > 1 && (player = sender_of(server, &next[1])) && player->session) {
         fetch_input_rings(server, player);
+    }
+}
+
+void fh_prefetch_for_game_input(const fh_match *match, fh_pawn_id pawn) {
+    const int slot = fh_slot_of(pawn);
+    if (slot < 0 || slot + 2 >= match->slot_count) {
+        return;
+    }
+    const fh_match_pawn *next = match->slots[slot + 1], *later = match->slots[slot + 2];
+    if (later) {
+        fh_prefetch_line(&later->sim.id);
+        fh_prefetch_line(&later->input);
+    }
+    if (next && next->input) {
+        fh_accumulator_prefetch(next->input, match->rules, match->def.tick_rate, match->tick);
     }
 }

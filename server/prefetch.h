@@ -12,5 +12,7 @@ void fh_prefetch_for_capture(const fh_snapshots *snapshots, int at, int end);
 void fh_prefetch_for_snapshots(const fh_snapshots *snapshots, int at, int end);
 /* The datagrams after `at` in the server's batch are read next. */
 void fh_prefetch_for_datagrams(const fh_server *server, int at);
+/* A game mostly gives its pawns their input in the order that it spawned them. */
+void fh_prefetch_for_game_input(const fh_match *match, fh_pawn_id pawn);
 
 #endif

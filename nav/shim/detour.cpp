@@ -330,9 +330,21 @@ void fh_route_destroy(fh_route *route) {
     delete route;
 }
 
+/* Detour gives a height for any point beside a link, and only for one inside a polygon. */
+static bool is_over(const fh_graph *graph, dtPolyRef polygon, fh_vec3 point, float *height) {
+    return graph->mesh.getOffMeshConnectionByRef(polygon) == nullptr &&
+           dtStatusSucceed(graph->query.getPolyHeight(polygon, &point.x, height));
+}
+
 fh_nav_point fh_route_follow(fh_route *route, fh_graph *graph, fh_vec3 point) {
     dtPathCorridor &corridor = route->corridor;
-    corridor.movePosition(&point.x, &graph->query, &graph->filter);
+    /* Most moves stay on one polygon, and need no search. The corridor cannot be told so. */
+    float height = 0;
+    if (is_over(graph, corridor.getFirstPoly(), point, &height)) {
+        dtVset(const_cast<float *>(corridor.getPos()), point.x, height, point.z);
+    } else {
+        corridor.movePosition(&point.x, &graph->query, &graph->filter);
+    }
     const fh_nav_point spot = {corridor.getFirstPoly(), fh_vec_of(corridor.getPos())};
     /* On the very edge of the mesh, Detour may keep an old height. */
     return fabsf(spot.at.y - point.y) < 0.2F ? spot : fh_graph_settle(graph, spot.polygon, spot.at);

@@ -3,6 +3,7 @@
 #ifndef FH_COLLISION_NEARBY_H
 #define FH_COLLISION_NEARBY_H
 
+#include "shared/base/hot.h"
 #include "shared/base/limits.h"
 #include "shared/collision/kernel.h"
 #include "shared/collision/scene.h"
@@ -22,9 +23,6 @@
 
 /* Offsets up to this long are exact to well under a grid step. */
 #define FH_FARTHEST_FROM_ORIGIN 64.0F
-
-/* For what takes vectors by value, which gcc passes to a call slowly. */
-#define FH_HOT static inline __attribute__((always_inline))
 
 enum { FH_MAX_CONTACTS = 16 };
 

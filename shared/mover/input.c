@@ -46,7 +46,7 @@ static inline float world_view_yaw(const fh_step *step) {
                : input->view_yaw;
 }
 
-static inline __attribute__((always_inline)) fh_vec3 turned_move(fh_step *step, float yaw) {
+FH_HOT fh_vec3 turned_move(fh_step *step, float yaw) {
     const fh_input *input = &step->inputs.input;
     fh_vec3 move = fh_step_accepts(step, input->move, "input.move") ? input->move : fh_vec(0, 0, 0);
     return fh_turned(input->move_is_velocity ? move : fh_limit(move, 1), yaw);

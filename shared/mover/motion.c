@@ -17,8 +17,7 @@ bool fh_step_walkable(const fh_step *step, fh_vec3 normal) {
     return normal.y >= least_walkable_normal(fh_step_settings(step)->max_slope);
 }
 
-static inline __attribute__((always_inline)) void begin_probe(fh_step *step, uint32_t layers,
-                                                              fh_probe *probe) {
+FH_HOT void begin_probe(fh_step *step, uint32_t layers, fh_probe *probe) {
     float max_slope = step->settings->settings.max_slope;
     fh_workspace *cache = step->workspace;
     if (cache->walkable == 0 || cache->max_slope != max_slope) {

@@ -1,5 +1,6 @@
 #include "shared/schema/command.h"
 
+#include "shared/base/prefetch.h"
 #include "shared/base/report.h"
 #include "shared/schema/table.h"
 
@@ -54,13 +55,19 @@ void fh_command_copy_presses(const fh_rules *rules, fh_command *command, const f
     }
 }
 
+/* The rest of every command in an accumulator stays zero, and out of the cache. */
+static size_t command_bytes(const fh_rules *rules) {
+    return (size_t)rules->command_word_count * sizeof(int32_t);
+}
+
 bool fh_accumulator_add(fh_accumulator *accumulator, const fh_rules *rules, const fh_block *block,
                         const void *data, fh_error *error) {
     const fh_part *part = fh_part_of(rules, block);
     if (part->kind != FH_KIND_INPUT || !data) {
         return fh_fail(error, FH_ERROR_NOT_FOUND, "no data, or a block that is not an input");
     }
-    fh_command held = accumulator->held;
+    fh_command held;
+    memcpy(&held, &accumulator->held, command_bytes(rules));
     const fh_field *refused = fh_table_pack(rules, part->table, data, &held.words[part->first]);
     if (refused) {
         return fh_fail(error, FH_ERROR_INVALID, "%s.%s is not finite, or not registered",
@@ -80,19 +87,18 @@ bool fh_accumulator_add(fh_accumulator *accumulator, const fh_rules *rules, cons
         }
         word += count;
     }
-    accumulator->held = held;
+    memcpy(&accumulator->held, &held, command_bytes(rules));
     return true;
 }
 
 /* Brings the ring of press counts up to `tick`. Ticks that were skipped saw no press. */
 static void record_counts(fh_accumulator *accumulator, const fh_rules *rules, fh_tick tick) {
-    uint8_t newest[FH_MAX_INPUT_WORDS];
-    memcpy(newest, accumulator->counts[accumulator->newest % FH_PRESS_HISTORY], sizeof newest);
+    const uint8_t *newest = accumulator->counts[accumulator->newest % FH_PRESS_HISTORY];
     /* A step back in time wraps to a large gap, which forgets the ring as it should. */
     fh_tick gap = tick - accumulator->newest;
     for (fh_tick i = 1; i < gap && i <= FH_PRESS_HISTORY; i++) {
-        memcpy(accumulator->counts[(accumulator->newest + i) % FH_PRESS_HISTORY], newest,
-               sizeof newest);
+        memmove(accumulator->counts[(accumulator->newest + i) % FH_PRESS_HISTORY], newest,
+                sizeof *accumulator->counts);
     }
     for (int i = 0; i < rules->press_count; i++) {
         accumulator->counts[tick % FH_PRESS_HISTORY][i] =
@@ -101,9 +107,17 @@ static void record_counts(fh_accumulator *accumulator, const fh_rules *rules, fh
     accumulator->newest = tick;
 }
 
+static const uint8_t *expired_counts(const fh_accumulator *accumulator, int tick_rate,
+                                     fh_tick tick) {
+    unsigned too_late = (unsigned)tick_rate * FH_LATE_INPUT_MS / 1000 + 1;
+    return accumulator->counts[(tick + FH_PRESS_HISTORY - too_late) % FH_PRESS_HISTORY];
+}
+
 void fh_accumulator_take(fh_accumulator *accumulator, const fh_rules *rules, int tick_rate,
                          fh_tick tick, fh_command *command) {
-    *command = accumulator->held;
+    const size_t bytes = command_bytes(rules);
+    *command = (fh_command){{0}};
+    memcpy(command, &accumulator->held, bytes);
     bool has_taps = !is_zero(accumulator->tapped.words, rules->command_word_count);
     for (cursor at = {0}; has_taps && next_field(rules, &at);) {
         if (is_held(at.field) && is_zero(&command->words[at.word], at.word_count)) {
@@ -112,14 +126,25 @@ void fh_accumulator_take(fh_accumulator *accumulator, const fh_rules *rules, int
         }
     }
     record_counts(accumulator, rules, tick);
-    unsigned too_late = (unsigned)tick_rate * FH_LATE_INPUT_MS / 1000 + 1;
-    const uint8_t *expired =
-        accumulator->counts[(tick + FH_PRESS_HISTORY - too_late) % FH_PRESS_HISTORY];
+    const uint8_t *expired = expired_counts(accumulator, tick_rate, tick);
     for (int i = 0; i < rules->press_count; i++) {
         command->words[rules->presses[i].count_word + 1] = expired[i];
     }
-    accumulator->taken = *command;
-    accumulator->tapped = (fh_command){{0}};
+    memcpy(&accumulator->taken, command, bytes);
+    if (has_taps) {
+        accumulator->tapped = (fh_command){{0}};
+    }
+}
+
+void fh_accumulator_prefetch(const fh_accumulator *accumulator, const fh_rules *rules,
+                             int tick_rate, fh_tick tick) {
+    const size_t bytes = command_bytes(rules);
+    fh_prefetch(&accumulator->held, bytes);
+    fh_prefetch(&accumulator->tapped, bytes);
+    fh_prefetch(&accumulator->taken, bytes);
+    fh_prefetch_line(&accumulator->newest);
+    fh_prefetch_line(accumulator->counts[tick % FH_PRESS_HISTORY]);
+    fh_prefetch_line(expired_counts(accumulator, tick_rate, tick));
 }
 
 void fh_accumulator_resume(fh_accumulator *accumulator, const fh_rules *rules,

@@ -45,6 +45,9 @@ bool fh_accumulator_add(fh_accumulator *accumulator, const fh_rules *rules, cons
 /* The command for `tick`. Ticks may be skipped. */
 void fh_accumulator_take(fh_accumulator *accumulator, const fh_rules *rules, int tick_rate,
                          fh_tick tick, fh_command *command);
+/* Asks for the memory that adding and taking will use. */
+void fh_accumulator_prefetch(const fh_accumulator *accumulator, const fh_rules *rules,
+                             int tick_rate, fh_tick tick);
 /* Takes over a pawn that has a past: press counts go on from what its state has consumed. */
 void fh_accumulator_resume(fh_accumulator *accumulator, const fh_rules *rules,
                            const fh_state *state);

@@ -7,7 +7,6 @@
 /* What the others can feel of a pawn. */
 typedef struct fh_pawn_pose {
     fh_point position;
-    int32_t next, first; /* the index's */
     /* Its radius and the horizontal length of its stride. */
     float reach;
     fh_pawn_id pawn;
@@ -35,21 +34,34 @@ void fh_pawn_pose_take(fh_pawn_pose *pose, const fh_world *world, fh_pawn_id paw
 /* Sets `carried`, and what follows from it. */
 void fh_pawn_pose_carry(fh_pawn_pose *pose, fh_vec3 carried);
 
+/* All that a search reads of a pose, so that it reads little memory, and in order. */
+typedef struct fh_crowd_entry {
+    int32_t x, z;
+    float reach;
+    int32_t pose;
+    int32_t bucket_end; /* of the bucket with this entry's index, which holds other entries */
+} fh_crowd_entry;
+
 typedef struct fh_crowd {
     const fh_pawn_pose *poses;
+    const fh_crowd_entry *entries; /* by bucket */
     int count, shift;
+    uint32_t last_bucket; /* one less than a power of two */
     float longest_reach;
     float seconds;
     bool has_solid;
 } fh_crowd;
 
-/* In time linear in their number. */
-fh_crowd fh_crowd_of(fh_pawn_pose *poses, int count, int tick_rate);
+/* In time linear in their number. `entries` has room for as many. */
+fh_crowd fh_crowd_of(const fh_pawn_pose *poses, fh_crowd_entry *entries, int count, int tick_rate);
 
 typedef void fh_neighbour_visitor(void *user, const fh_pawn_pose *other);
 /* Visits every other pawn whose reach comes within `margin` of this one's, in no useful order. It
  * only reads, so threads can share it out. */
 void fh_crowd_visit(const fh_crowd *crowd, const fh_pawn_pose *pose, float margin,
                     fh_neighbour_visitor *visit, void *user);
+/* Likewise, but for those that the smaller margin `visited` holds. */
+void fh_crowd_visit_further(const fh_crowd *crowd, const fh_pawn_pose *pose, float visited,
+                            float margin, fh_neighbour_visitor *visit, void *user);
 
 #endif

@@ -1,5 +1,6 @@
 #include "shared/sim/push.h"
 
+#include "shared/base/hot.h"
 #include "shared/base/limits.h"
 #include "shared/math/round.h"
 #include "shared/sim/stack.h"
@@ -44,7 +45,7 @@ static fh_vec3 way_off_the_spot(fh_pawn_id pawn, fh_pawn_id other) {
 }
 
 /* Two that are going to miss each other are divided along their way, and neither is held up. */
-static fh_vec3 dividing_normal(fh_vec3 offset, fh_vec3 closing, fh_vec3 away, float firm) {
+FH_HOT fh_vec3 dividing_normal(fh_vec3 offset, fh_vec3 closing, fh_vec3 away, float firm) {
     float approach = -fh_dot(offset, closing);
     if (approach <= 0) {
         return away;
@@ -56,7 +57,7 @@ static fh_vec3 dividing_normal(fh_vec3 offset, fh_vec3 closing, fh_vec3 away, fl
 
 /* How far the plane between two pawns moves with a deck that both are on or over. A wall may keep
  * one of them back, so it moves only as much as riders that touch need to be left in peace. */
-static float plane_travel(const fh_pawn_pose *pose, const fh_pawn_pose *other, fh_vec3 toward,
+FH_HOT float plane_travel(const fh_pawn_pose *pose, const fh_pawn_pose *other, fh_vec3 toward,
                           float spare) {
     float carried = fh_dot(fh_add(pose->carried, other->carried), toward);
     if (pose->base == other->base) {
@@ -69,7 +70,7 @@ static float plane_travel(const fh_pawn_pose *pose, const fh_pawn_pose *other, f
 
 /* Each gets what its stride needs and half of the rest, or a share in proportion to its need. One
  * that is going away lends nothing, since a third may hold it up, as in a queue. */
-static fh_push_limit limit_toward(const fh_pawn_pose *pose, const fh_pawn_pose *other,
+FH_HOT fh_push_limit limit_toward(const fh_pawn_pose *pose, const fh_pawn_pose *other,
                                   fh_vec3 toward, float distance, float touch) {
     const bool is_solid = fh_meet_solidly(pose, other);
     const float firm = is_solid ? 1 : FIRM_SHARE, hard = is_solid ? 1 : HARD_SHARE;
@@ -113,11 +114,7 @@ static void put_loosest_first(fh_push *push) {
     *loosest = first;
 }
 
-static void add_limit(fh_push *push, fh_push_limit limit) {
-    if (push->limit_count < FH_PUSH_LIMITS) {
-        push->limits[push->limit_count++] = limit;
-        return;
-    }
+static void replace_loosest(fh_push *push, fh_push_limit limit) {
     if (!push->has_overflowed) {
         push->has_overflowed = true;
         put_loosest_first(push);
@@ -128,7 +125,21 @@ static void add_limit(fh_push *push, fh_push_limit limit) {
     }
 }
 
-static void add_soft_push(fh_push *push, fh_vec3 away, float size) {
+FH_HOT void add_limit(fh_push *push, fh_push_limit limit) {
+    if (push->limit_count < FH_PUSH_LIMITS) {
+        fh_push_limit *added = &push->limits[push->limit_count++];
+        added->toward = fh_vec(limit.toward.x, limit.toward.y, limit.toward.z);
+        added->room = limit.room;
+        added->slack = limit.slack;
+        added->reserve = limit.reserve;
+        added->pawn = limit.pawn;
+        added->is_solid = limit.is_solid;
+    } else {
+        replace_loosest(push, limit);
+    }
+}
+
+FH_HOT void add_soft_push(fh_push *push, fh_vec3 away, float size) {
     push->soft[0] += fh_nearest(away.x * size * FH_GRID, MOST_SOFT_PUSH);
     push->soft[1] += fh_nearest(away.z * size * FH_GRID, MOST_SOFT_PUSH);
 }
@@ -244,7 +255,7 @@ static float room_of(const fh_push_limit *limit, bool with_reserve) {
 }
 
 /* The limit that a move overruns most, or NULL. */
-static const fh_push_limit *worst_limit(const fh_push *push, fh_vec3 move, bool with_reserve) {
+FH_HOT const fh_push_limit *worst_limit(const fh_push *push, fh_vec3 move, bool with_reserve) {
     const fh_push_limit *worst = NULL;
     float most = ROUNDING / 4;
     for (int i = 0; i < push->limit_count; i++) {
@@ -271,7 +282,7 @@ static fh_vec3 shortened(const fh_push *push, fh_vec3 move, bool with_reserve) {
     return fh_limit(fh_scale(move, share), longest_move(push));
 }
 
-static fh_vec3 slid(const fh_push *push, fh_vec3 move, bool with_reserve) {
+FH_HOT fh_vec3 slid(const fh_push *push, fh_vec3 move, bool with_reserve) {
     for (int i = 0; i < MOST_SLIDES; i++) {
         const fh_push_limit *limit = worst_limit(push, move, with_reserve);
         if (!limit) {
@@ -285,7 +296,7 @@ static fh_vec3 slid(const fh_push *push, fh_vec3 move, bool with_reserve) {
 }
 
 /* Whether a step may stand. It may use as much of a reserve as its push was meant to. */
-static bool keeps_limits(const fh_push *push, fh_vec3 moved) {
+FH_HOT bool keeps_limits(const fh_push *push, fh_vec3 moved) {
     for (int i = 0; i < push->limit_count; i++) {
         const fh_push_limit *limit = &push->limits[i];
         float room =
@@ -298,7 +309,7 @@ static bool keeps_limits(const fh_push *push, fh_vec3 moved) {
 }
 
 /* The pawn's own move is limited first, or it could cancel the soft push by leaning against it. */
-static fh_vec3 with_soft_push(const fh_push *push, fh_vec3 allowed) {
+FH_HOT fh_vec3 with_soft_push(const fh_push *push, fh_vec3 allowed) {
     if (push->soft[0] == 0 && push->soft[1] == 0) {
         return allowed;
     }
@@ -308,7 +319,7 @@ static fh_vec3 with_soft_push(const fh_push *push, fh_vec3 allowed) {
 }
 
 /* The push that turns the pawn's own travel into `move`. Returns whether that is a new one. */
-static bool aim(fh_push *push, fh_vec3 move, fh_vec3 travel, int32_t words[2]) {
+FH_HOT bool aim(fh_push *push, fh_vec3 move, fh_vec3 travel, int32_t words[2]) {
     push->aimed = move;
     int32_t x = fh_round((move.x - travel.x) * FH_GRID, MOST_PUSH);
     int32_t z = fh_round((move.z - travel.z) * FH_GRID, MOST_PUSH);
@@ -342,7 +353,7 @@ bool fh_push_begin(fh_push *push, const fh_crowd *crowd, int index, int32_t word
 
 /* A pawn that is further off than the two reaches leaves this one its stride, and half of the
  * rest. So only a move that strays from the stride can overrun such a limit. */
-static float margin_for(const fh_push *push, fh_vec3 moved) {
+FH_HOT float margin_for(const fh_push *push, fh_vec3 moved) {
     const fh_pawn_pose *pose = push->pose;
     float strayed = 2 * fh_length(fh_flat(fh_sub(moved, pose->stride)));
     float spare = push->crowd->has_solid ? 0 : (1 - FIRM_SHARE) * pose->radius;
@@ -388,7 +399,11 @@ bool fh_push_revise(fh_push *push, fh_point reached, fh_vec3 travel, int32_t wor
     float margin = margin_for(push, moved);
     bool has_strayed =
         push->crowd->has_solid && note_rise(push, fh_between(pose->position, reached).y);
-    if (margin > push->margin || has_strayed) {
+    if (margin > push->margin && !push->crowd->has_solid) {
+        /* Among soft pawns, what one neighbour asks for does not depend on the rest. */
+        fh_crowd_visit_further(push->crowd, pose, push->margin, margin, meet, push);
+        push->margin = margin;
+    } else if (margin > push->margin || has_strayed) {
         find_neighbours(push, fh_max(margin, push->margin));
     }
     if (push->limit_count == 0) {

@@ -60,9 +60,11 @@ static void take_poses(void *user, int worker, int first, int end) {
 }
 
 static fh_crowd index_poses(const fh_sim *sim, int tick_rate) {
-    fh_crowd crowd = fh_crowd_of(sim->poses.items, sim->pawns.count, tick_rate);
+    fh_crowd crowd =
+        fh_crowd_of(sim->poses.items, sim->crowd_entries.items, sim->pawns.count, tick_rate);
     return crowd.has_solid && fh_stack_link(&crowd, sim->poses.items)
-               ? fh_crowd_of(sim->poses.items, sim->pawns.count, tick_rate)
+               ? fh_crowd_of(sim->poses.items, sim->crowd_entries.items, sim->pawns.count,
+                             tick_rate)
                : crowd;
 }
 
@@ -256,6 +258,7 @@ void fh_sim_free(fh_sim *sim) {
     fh_sim_clear(sim);
     free(sim->pawns.items);
     free(sim->poses.items);
+    free(sim->crowd_entries.items);
     free(sim->targets.items);
     free(sim->objects.items);
     free(sim->body_pawns.items);
@@ -267,8 +270,10 @@ void fh_sim_free(fh_sim *sim) {
 
 bool fh_sim_add(fh_sim *sim, fh_sim_pawn *pawn, fh_error *error) {
     pawn->is_removed = false;
+    sim->crowd_entries.count = sim->pawns.count;
     sim->poses.count = sim->targets.count = sim->body_pawns.count = sim->pawns.count;
     return fh_list_push(&sim->poses, &(fh_pawn_pose){0}, error) &&
+           fh_list_push(&sim->crowd_entries, &(fh_crowd_entry){0}, error) &&
            fh_list_push(&sim->targets, &(fh_object_target){0}, error) &&
            fh_list_push(&sim->body_pawns, &(fh_body_pawn){0}, error) &&
            fh_list_add(&sim->pawns, &pawn, 1, sizeof(fh_sim_pawn *), error);

@@ -77,12 +77,13 @@ typedef struct fh_sim_def {
 
 typedef struct fh_sim {
     fh_sim_def def;
-    bool keeps_previous; /* it costs a copy, and may be switched between ticks */
-    fh_list pawns;       /* of fh_sim_pawn *, in order of arrival */
-    int removed_count;   /* of those */
-    int callback_depth;  /* while above 0, somebody may be pointing at a removed pawn */
-    fh_list poses;       /* of fh_pawn_pose, one for each pawn */
-    fh_list targets;     /* of fh_object_target, likewise */
+    bool keeps_previous;   /* it costs a copy, and may be switched between ticks */
+    fh_list pawns;         /* of fh_sim_pawn *, in order of arrival */
+    int removed_count;     /* of those */
+    int callback_depth;    /* while above 0, somebody may be pointing at a removed pawn */
+    fh_list poses;         /* of fh_pawn_pose, one for each pawn */
+    fh_list crowd_entries; /* of fh_crowd_entry, likewise */
+    fh_list targets;       /* of fh_object_target, likewise */
     /* Of fh_sim_object, oldest first. One that is removed stays until the next tick. A back end may
      * change the list between ticks. */
     fh_list objects;

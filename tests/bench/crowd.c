@@ -1,6 +1,7 @@
 /* What a tick of 2,000 wandering walkers costs on one thread: searching, steering, avoiding,
- * pushing and stepping. Usage: crowd [LEVEL]... */
+ * pushing and stepping. Then the same in the real server. Usage: crowd [LEVEL]... */
 #include "platform/cli/files.h"
+#include "tests/bench/crowd/hosted.h"
 #include "tests/bench/support/results.h"
 #include "tests/support/trip.h"
 
@@ -110,6 +111,9 @@ int main(int argc, char **argv) {
                 return 2;
             }
         }
+        fh_results_heading(results, "%d walkers on %s, in foothold-server", WALKERS,
+                           argv[i] ? basename(argv[i]) : "the showcase");
+        measure_hosted(results, argv[i], WALKERS);
     }
     return fh_results_close(results);
 }

@@ -27,8 +27,8 @@ static fh_door_opens opening_of(const fh_world *world, fh_solid_id solid) {
     return door ? door->opens : FH_OPENS_NEVER;
 }
 
-static fh_box bounds_within_reach(const search *s) {
-    fh_capsule around = {fh_point_offset(s->pawn.position, fh_vec(0, -s->reach, 0)),
+FH_HOT fh_box bounds_within_reach(const search *s) {
+    fh_capsule around = {fh_point_shifted(s->pawn.position, fh_vec(0, -s->reach, 0)),
                          s->pawn.radius + s->reach, s->pawn.height + 2 * s->reach};
     return fh_capsule_bounds(around);
 }

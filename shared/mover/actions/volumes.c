@@ -32,7 +32,7 @@ typedef struct entry {
 } entry;
 
 /* The size is rounded as the state will hold it, so that the next tick agrees about the inside. */
-static fh_capsule capsule_now(const fh_step *step) {
+FH_HOT fh_capsule capsule_now(const fh_step *step) {
     fh_capsule capsule = fh_own_capsule(step);
     capsule.radius = (float)fh_nearest(capsule.radius * FH_GRID, INT32_MAX) / FH_GRID;
     capsule.height = (float)fh_nearest(capsule.height * FH_GRID, INT32_MAX) / FH_GRID;
@@ -76,10 +76,10 @@ static void add_entry(entry entries[MOST_ENTRIES + 1], int *count, entry added) 
     *count += *count < MOST_ENTRIES;
 }
 
-static fh_box bounds_of(const passage *passed) {
+FH_HOT fh_box bounds_of(const passage *passed) {
     const fh_capsule end = fh_ladder_reach(passed->after);
     fh_capsule start = end;
-    start.position = fh_point_offset(start.position, fh_scale(passed->way, -1));
+    start.position = fh_point_shifted(start.position, fh_scale(passed->way, -1));
     return fh_box_union(fh_capsule_bounds(start), fh_capsule_bounds(end));
 }
 

@@ -2,9 +2,9 @@
 #include "shared/mover/modes/modes.h"
 
 static bool is_wet(const fh_step *step, float rise) {
-    fh_capsule capsule = fh_step_capsule(step);
-    fh_point centre = fh_point_offset(capsule.position, fh_vec(0, capsule.height / 2 + rise, 0));
-    return fh_world_in_water(fh_step_world(step), centre);
+    fh_capsule capsule = fh_own_capsule(step);
+    fh_point centre = fh_point_shifted(capsule.position, fh_vec(0, capsule.height / 2 + rise, 0));
+    return fh_world_in_water(step->world, centre);
 }
 
 static void propose(fh_step *step, fh_wish *wish) {

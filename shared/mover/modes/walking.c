@@ -99,17 +99,17 @@ static float follow_floor(fh_step *step, const fh_wish *wish) {
     const fh_settings *settings = fh_own_settings(step);
     fh_vec3 travel = fh_scale(fh_flat(fh_add(wish->velocity, wish->drift)), seconds);
     float range = settings->step_height + fh_length(travel);
-    fh_point ahead = fh_point_offset(fh_step_position(step), travel);
+    fh_point ahead = fh_point_shifted(step->core->position, travel);
     fh_step_set_velocity(step, fh_flat(wish->velocity));
     fh_hit floor;
-    if (!fh_step_ray(step, fh_point_offset(ahead, fh_vec(0, range, 0)), fh_vec(0, -2 * range, 0),
+    if (!fh_step_ray(step, fh_point_shifted(ahead, fh_vec(0, range, 0)), fh_vec(0, -2 * range, 0),
                      (uint32_t)settings->layers, &floor)) {
         fh_step_switch_mode(step, &fh_mode_falling);
         return seconds;
     }
     /* At the height where a capsule would rest on that slope, so that walking takes over gently. */
     float lift = settings->radius * (1 / fh_max(floor.normal.y, 0.7F) - 1) + 0.002F;
-    fh_step_set_position(step, fh_point_offset(floor.point, fh_vec(0, lift, 0)));
+    step->core->position = fh_point_shifted(floor.point, fh_vec(0, lift, 0));
     fh_step_set_base(step, floor.solid);
     return 0;
 }
