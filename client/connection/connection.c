@@ -194,6 +194,8 @@ static void read_hang_up(fh_client_connection *connection, const fh_net_event *e
 
 /* The server may be a new one, on another clock and over another route. */
 static void greet(fh_client_connection *connection) {
+    /* The wait for a first answer has its own limit, and is not counted against the next. */
+    connection->silence = connection->was_answered ? connection->silence : 0;
     connection->was_answered = true;
     connection->since_dial = 0;
     connection->link.uplink = connection->link.downlink = connection->link.rtt = (fh_estimate){0};

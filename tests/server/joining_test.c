@@ -152,6 +152,17 @@ Test(joining, an_absent_server_is_reported_within_seconds) {
     fh_rig_destroy(rig);
 }
 
+Test(joining, a_late_first_answer_is_held_to_the_limit_for_connecting_alone) {
+    fh_rig *rig = fh_rig_hosting(FH_FLOOR);
+    fh_seat *seat = fh_rig_seat(rig, "rtt=100");
+    seat->def.connect_seconds = 20;
+    seat->def.reconnect_seconds = 3;
+    fh_machine_block(seat->machine, FH_UP, 6);
+    fh_rig_connect(seat);
+    cr_assert_gt(fh_rig_await(seat, FH_CLIENT_PLAYING, 12), 6);
+    fh_rig_destroy(rig);
+}
+
 Test(joining, a_vanished_server_is_reported_at_once_and_given_up_later) {
     fh_rig *rig = fh_rig_hosting(FH_FLOOR);
     fh_seat *seat = fh_rig_join(rig, "wifi");
