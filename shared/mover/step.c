@@ -245,9 +245,9 @@ static bool is_in_range(const fh_world *world, const fh_state *state) {
 }
 
 /* Among many pawns little of one's data is still in the cache, and asking for it all at once saves
- * waiting for each part in turn. */
-static inline void fetch_ahead(const fh_world *world, const fh_state *state,
-                               const fh_command *command) {
+ * waiting for each part in turn. Returns the pawn's column, whose list can be asked for later. */
+static inline const fh_column *fetch_ahead(const fh_world *world, const fh_state *state,
+                                           const fh_command *command) {
     fh_prefetch_line(command);
     fh_prefetch_line((const char *)command + FH_CACHE_LINE);
     fh_prefetch_line(&state->core.mode);
@@ -256,18 +256,23 @@ static inline void fetch_ahead(const fh_world *world, const fh_state *state,
     fh_prefetch_line(&state->words[world->rules.presses[0].consumed_word]);
     fh_prefetch_line(
         &state->words[world->rules.presses[world->rules.press_count - 1].consumed_word]);
+    const fh_column *column = fh_column_around(&world->scene.fixed, state->core.position);
+    fh_prefetch_line(column);
+    return column;
+}
+
+static inline void clear_result(fh_step_result *result) {
+    result->event_count = result->spawn_count = result->door_count = result->wanted_body = 0;
+    result->presses_applied = result->presses_skipped = 0;
+    result->travel = result->carried = fh_vec(0, 0, 0);
+    result->fault = result->fault_subject = NULL;
 }
 
 void fh_step_pawn(const fh_world *world, fh_workspace *workspace, fh_pawn_id pawn, fh_state *state,
                   const fh_command *command, const fh_external_input *external,
                   fh_step_result *result) {
-    fetch_ahead(world, state, command);
-    const fh_column *column = fh_column_around(&world->scene.fixed, state->core.position);
-    fh_prefetch_line(column);
-    result->event_count = result->spawn_count = result->door_count = result->wanted_body = 0;
-    result->presses_applied = result->presses_skipped = 0;
-    result->travel = result->carried = fh_vec(0, 0, 0);
-    result->fault = result->fault_subject = NULL;
+    const fh_column *column = fetch_ahead(world, state, command);
+    clear_result(result);
     if (world->tick < world->start_tick) {
         return;
     }

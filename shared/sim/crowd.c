@@ -170,14 +170,7 @@ static inline void search_buckets(search *s, uint32_t first, uint32_t last, int3
 
 void fh_crowd_visit_further(const fh_crowd *crowd, const fh_pawn_pose *pose, float visited,
                             float margin, fh_neighbour_visitor *visit, void *user) {
-    search s;
-    s.crowd = crowd;
-    s.pose = pose;
-    s.visited = visited;
-    s.margin = margin;
-    s.visit = visit;
-    s.user = user;
-    s.count = 0;
+    search s = {crowd, pose, visited, margin, visit, user};
     const int shift = crowd->shift;
     const int64_t span = 2 + (int64_t)((pose->reach + crowd->longest_reach + margin) * FH_GRID);
     const int64_t x = pose->position.x, z = pose->position.z;
