@@ -1,10 +1,11 @@
-# make soak           SEEDS=200 varied soaks with mishaps, then long ones for memory. FIRST_SEED=N
-#                     starts elsewhere, and LEVELS="a.json b.json" takes turns over those levels
+# make soak           SEEDS=200 varied soaks with chaos, then long ones for memory, on every core.
+#                     It also takes FIRST_SEED, DURATION, LEVELS, GAME and JOBS: see docs/soak.md
 # make soak-planted   shows that those soaks fail on each bug of tests/planted
 # make soak-desync    shows that one flipped bit is caught in each of DESYNC_SEEDS=1000 short soaks
 SEEDS ?= 200
 DESYNC_SEEDS ?= 1000
 FIRST_SEED ?= 1
+SOAK_GAME := $(or $(GAME),$(BUILD)/games/starter/game.so)
 
 PLANTED_BUGS := forgotten_field late_guide blind_move leak
 PLANTED_FLAGS := $(foreach name,fh_prediction_reconcile fh_state_copy fh_client_update \
@@ -19,8 +20,9 @@ $(PLANTED): $(call objects_of,tools/main.c $(wildcard tests/planted/*_bugs.c)) $
 	$(call say,LINK,$@) $(LINK) $^ $(PLANTED_FLAGS) $(RECAST_LIBS) $(TOOL_LIBS) $(LDLIBS) -o $@
 
 .PHONY: soak soak-desync soak-planted
-soak: $(BUILD)/bin/foothold
-	@scripts/make/soak $< $(FIRST_SEED) $(SEEDS) $(LEVELS)
+soak: $(BUILD)/bin/foothold $(SOAK_GAME)
+	@GAME=$(SOAK_GAME) scripts/make/soak $< $(FIRST_SEED) $(SEEDS) \
+	    $(or $(LEVELS),shared/level/showcase.json)
 
 soak-desync: $(BUILD)/bin/foothold
 	@scripts/make/soak-desync $< $(FIRST_SEED) $(DESYNC_SEEDS)
