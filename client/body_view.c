@@ -143,7 +143,7 @@ static void show_drivers(const fh_view *view) {
         const fh_interpolation_buffer *buffer = fh_interpolation_at(&view->interpolation, i);
         fh_vehicle_controls unused;
         fh_body_id id =
-            buffer->smoothing.has_been_drawn ? fh_state_driving(world, &buffer->drawn, &unused) : 0;
+            buffer->smoothing.has_been_drawn ? fh_state_driving(world, buffer->drawn, &unused) : 0;
         fh_shown_body shown = *fh_world_shown_body(world, id);
         if (shown.is_known && !shown.driver) {
             shown.driver = buffer->pawn;
@@ -158,7 +158,7 @@ void fh_body_view_advance(fh_body_view *bodies, double seconds) {
         fh_shown_body shown = show(bodies, id, (float)seconds);
         fh_world_show_body(world, id, &shown);
     }
-    if (bodies->bodies.count > 0) {
+    if (bodies->bodies.count > 0 && bodies->view->has_drawn) {
         show_drivers(bodies->view);
     }
 }

@@ -131,13 +131,16 @@ static fh_client_match *create_match(fh_client *client) {
     fh_prediction *prediction = &match->prediction;
     match->world = client->join.world;
     client->join.world = NULL;
-    match->replication =
-        (fh_replication){&client->connection, &client->codecs, &match->arena, client->join.offer,
-                         client->match ? client->match->replication.generation : 0};
+    match->replication = (fh_replication){&client->connection,
+                                          &client->common->codecs,
+                                          &match->arena,
+                                          client->join.offer,
+                                          client->match ? client->match->replication.generation : 0,
+                                          client->common};
     match->events = (fh_client_events){&client->event_queue, &client->clock, match->world};
-    match->view =
-        (fh_view){&client->clock,    &prediction->history, &prediction->sim,
-                  &client->switches, &match->events,       {&client->codecs, client->join.offer}};
+    match->view = (fh_view){&client->clock,   &prediction->history,
+                            &prediction->sim, &client->switches,
+                            &match->events,   {&client->common->codecs, client->join.offer}};
     match->own_objects.view = match->body_view.view = &match->view;
     match->own_objects.replicas = &client->replicas;
     *prediction =
@@ -145,7 +148,7 @@ static fh_client_match *create_match(fh_client *client) {
                         &match->view,   &match->events,      &client->def,        &client->probes,
                         &client->stats, &match->own_objects, &match->body_view};
     if (!fh_replication_init(&match->replication) ||
-        !fh_prediction_init(prediction, match->world, &match->arena)) {
+        !fh_prediction_init(prediction, match->world)) {
         fh_client_match_destroy(match);
         return NULL;
     }
@@ -286,42 +289,53 @@ static bool check_def(const fh_client_def *def, fh_error *error) {
                    "connect_seconds and reconnect_seconds must be above 0");
 }
 
-static bool prepare(fh_client *client, fh_error *error) {
+static bool prepare(fh_client *client, fh_client *other, fh_error *error) {
     fh_client_def *def = &client->def;
     fh_client_connection *connection = &client->connection;
-    def->rules = client->input.rules = client->rules = fh_rules_copy(def->rules, error);
+    client->common = fh_client_common_open(def->rules, other ? other->common : NULL, error);
+    if (!client->common) {
+        return false;
+    }
+    def->rules = client->input.rules = client->rules = client->common->rules;
     def->address = fh_arena_text(&client->arena, def->address);
     def->name = fh_arena_text(&client->arena, def->name);
     client->game_state = fh_arena_take(&client->arena, 1, fh_rules_game(def->rules)->client_size);
-    if (!def->rules || !def->address || !def->name || !client->game_state) {
-        return def->rules && fh_fail_memory(error);
+    if (!def->address || !def->name || !client->game_state) {
+        return fh_fail_memory(error);
     }
-    fh_codecs_init(&client->codecs, client->rules);
     *connection = (fh_client_connection){
         def,           &client->stats, read_control,
         read_datagram, client,         *(def->transport ? def->transport : fh_enet_transport())};
+    connection->opened = client->common->opened;
     client->clock.link = &connection->link;
     client->clock.delay_setting = def->input_delay_ticks;
     client->switches = (fh_client_switches){true, true, def->predict_remotes};
     client->event_queue.logger = def->logger;
+    client->event_queue.second_place = fh_rules_game(def->rules)->client_event
+                                           ? &client->game_events_seen
+                                           : &client->event_queue.read;
     client->aims = (fh_aims){&client->catalog, &client->input.accumulator};
     client->replicas = (fh_replicas){def,    &client->catalog,   &client->game_stats,
                                      client, client->game_state, receive_object_event};
     client->messages = (fh_client_messages){connection, &client->catalog, &client->game_stats,
                                             client, client->game_state};
     client->messages.channel.least_cost = FH_MAX_MESSAGE_BYTES_A_SECOND / FH_CLIENT_SENDS_A_SECOND;
-    bool can_join = fh_join_init(&client->join, connection, error);
+    bool can_join = fh_join_init(&client->join, connection, client->common, error);
     def->credentials = (fh_credentials){0};
     return can_join && fh_catalog_init(&client->catalog, client->rules, error) &&
            fh_client_connection_dial(connection, error);
 }
 
 fh_client *fh_client_create(const fh_client_def *def, fh_error *error) {
+    return fh_client_create_beside(def, NULL, error);
+}
+
+fh_client *fh_client_create_beside(const fh_client_def *def, fh_client *other, fh_error *error) {
     fh_client *client = calloc(1, sizeof *client);
     if (client) {
         client->def = *def;
     }
-    if (client ? check_def(def, error) && prepare(client, error) : fh_fail_memory(error)) {
+    if (client ? check_def(def, error) && prepare(client, other, error) : fh_fail_memory(error)) {
         return client;
     }
     fh_client_destroy(client);
@@ -340,7 +354,8 @@ void fh_client_destroy(fh_client *client) {
         if (client->game_state && fh_rules_game(client->rules)->client_free) {
             fh_rules_game(client->rules)->client_free(client->game_state);
         }
-        fh_rules_destroy(client->rules);
+        fh_event_queue_free(&client->event_queue);
+        fh_client_common_close(client->common);
         fh_arena_free(&client->arena);
         free(client);
     }

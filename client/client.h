@@ -20,10 +20,10 @@ typedef struct fh_client_match {
 } fh_client_match;
 
 struct fh_client {
-    fh_client_def def; /* its strings and rules are the client's own copies */
+    fh_client_def def; /* its strings and rules are copies */
     fh_arena arena;
-    fh_rules *rules;
-    fh_codecs codecs;
+    fh_client_common *common;
+    const fh_rules *rules; /* the common ones */
     fh_catalog catalog;
     fh_client_switches switches;
     fh_client_probes probes;

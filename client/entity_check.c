@@ -23,7 +23,8 @@ static bool check_predicted_objects(const fh_cause_check *check, fh_tick tick,
         return true;
     }
     fh_state state = before->state;
-    fh_stepped_set objects = before->objects;
+    fh_stepped_set objects;
+    fh_stepped_set_copy(&objects, &before->objects);
     (void)replay_with_objects(check, tick, &before->assumed, &state, &objects);
     fh_difference found = fh_stepped_set_compare(fh_world_rules(history->world), after, &objects);
     if (found.field) {
@@ -47,7 +48,8 @@ static bool check_server_objects(const fh_cause_check *check, const fh_kept_snap
         return true;
     }
     fh_state state = history->confirmed;
-    fh_stepped_set objects = *confirmed;
+    fh_stepped_set objects;
+    fh_stepped_set_copy(&objects, confirmed);
     fh_difference found = {0}; /* with the server's value first */
     for (; tick < end && !found.field; tick++) {
         fh_step_inputs actual = fh_server_inputs(check, tick);

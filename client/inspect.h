@@ -56,6 +56,13 @@ typedef struct fh_client_probes {
          at++)                                                                                     \
     (at->function ? at->function(at->user, __VA_ARGS__) : (void)0)
 
+/* Like fh_client_create, but if `other` is not NULL and was given the very same rules, the two
+ * share their scratch memory and what they have of a level. One thread must then use both. */
+fh_client *fh_client_create_beside(const fh_client_def *def, fh_client *other, fh_error *error);
+/* The size of its buffers that grow in play, each up to a bound, with the round trip or the number
+ * of pawns in view. */
+size_t fh_client_buffer_bytes(const fh_client *client);
+
 /* Probes are called in the order that they were added. False past FH_MAX_PROBES. */
 bool fh_client_add_probe(fh_client *client, const fh_client_probe *probe);
 

@@ -17,19 +17,23 @@ typedef struct fh_neighbours {
     fh_tick tick;
     bool are_redacted;
     int count;
-    fh_predicted_remote told[FH_MAX_PREDICTED_REMOTES];
+    /* NULL until a snapshot has any. An index below is into these. */
+    fh_predicted_remote *told;
+    fh_sim_pawn *pawns;
 } fh_neighbours;
 
-/* Makes the first `count` of `pawns` those of the snapshot. An index below is one of theirs. */
-void fh_neighbours_restore(fh_neighbours *neighbours, const fh_kept_snapshot *snapshot,
-                           fh_sim_pawn *pawns);
+/* Before the snapshot is restored. False for want of memory. */
+bool fh_neighbours_make_room(fh_neighbours *neighbours, const fh_kept_snapshot *snapshot,
+                             fh_arena *arena);
+size_t fh_neighbours_bytes(const fh_neighbours *neighbours);
+void fh_neighbours_restore(fh_neighbours *neighbours, const fh_kept_snapshot *snapshot);
 /* Before and after a step. */
 void fh_neighbour_supply(const fh_neighbours *neighbours, int index, fh_tick tick,
                          fh_sim_pawn *pawn);
 void fh_neighbour_stepped(const fh_neighbours *neighbours, int index, fh_sim_pawn *pawn);
 
 /* Of their states, in any order. */
-uint64_t fh_neighbours_hash(const fh_neighbours *neighbours, const fh_sim_pawn *pawns);
+uint64_t fh_neighbours_hash(const fh_neighbours *neighbours);
 /* Whether restoring a later snapshot would change nothing, given the hash at its tick. */
 bool fh_neighbours_match(const fh_neighbours *neighbours, const fh_kept_snapshot *snapshot,
                          uint64_t hash);

@@ -31,15 +31,15 @@ typedef struct fh_prediction {
 
     fh_history history;
     fh_sim sim;
-    fh_sim_pawn pawns[1 + FH_MAX_PREDICTED_REMOTES]; /* the own one, and then the neighbours */
+    fh_sim_pawn own;
     fh_neighbours neighbours;
     fh_body_set spare_bodies; /* for replays */
     bool is_resimulating, is_settled;
 } fh_prediction;
 
 /* Set the pointers beforehand. This fails for want of memory. Free it even so, and before the
- * arena. */
-bool fh_prediction_init(fh_prediction *prediction, fh_world *world, fh_arena *arena);
+ * replication's arena. */
+bool fh_prediction_init(fh_prediction *prediction, fh_world *world);
 void fh_prediction_free(fh_prediction *prediction);
 /* Compares with the newest snapshot, and rolls back if it must. False while there is none recent
  * enough to predict from. */
@@ -47,6 +47,8 @@ bool fh_prediction_reconcile(fh_prediction *prediction, double seconds);
 /* The rollback alone: restores a confirmed snapshot, and resimulates up to `head`. */
 void fh_prediction_roll_back(fh_prediction *prediction, const fh_kept_snapshot *snapshot,
                              fh_tick head);
+/* Writes the present states into the history. */
+void fh_prediction_save_head(fh_prediction *prediction);
 /* Takes the commands and predicts the ticks that are due. Returns how many commands. */
 int fh_prediction_advance(fh_prediction *prediction);
 /* If the probes ask for an audit, replays all that is unconfirmed. Nothing may be predicted after.

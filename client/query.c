@@ -88,7 +88,7 @@ const fh_world *fh_client_world(const fh_client *client) {
 bool fh_client_pawn(const fh_client *client, fh_pawn *pawn) {
     const fh_client_match *match = fh_client_running(client);
     if (match) {
-        *pawn = fh_sim_view(match->world, match->prediction.pawns, &match->prediction.pawns->state);
+        *pawn = fh_sim_view(match->world, &match->prediction.own, &match->prediction.own.state);
     }
     return match != NULL;
 }
@@ -149,6 +149,17 @@ fh_game_stats fh_client_game_statistics(const fh_client *client) {
 
 /* ---- inspect.h ---- */
 
+size_t fh_client_buffer_bytes(const fh_client *client) {
+    const fh_client_match *match = client->match;
+    size_t bytes = fh_ring_bytes(&client->event_queue.unread);
+    if (match) {
+        bytes += fh_history_bytes(&match->prediction.history) +
+                 fh_neighbours_bytes(&match->prediction.neighbours) +
+                 fh_replication_buffer_bytes(&match->replication);
+    }
+    return bytes;
+}
+
 bool fh_client_add_probe(fh_client *client, const fh_client_probe *probe) {
     if (client->probes.count == FH_MAX_PROBES) {
         return false;
@@ -172,7 +183,7 @@ bool fh_client_disturb(fh_client *client) {
         return false;
     }
     fh_prediction *prediction = &client->match->prediction;
-    prediction->pawns[0].state.core.random ^= 1;
+    prediction->own.state.core.random ^= 1;
     fh_history_at(&prediction->history, prediction->history.head)->state.core.random ^= 1;
     fh_client_audit(client);
     return true;

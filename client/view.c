@@ -163,9 +163,11 @@ bool fh_view_locate(const fh_view *view, int index, fh_state *state, fh_pawn *pa
 
 int fh_view_draw(fh_view *view, fh_pawn *pawns, int capacity) {
     int count = 0;
+    view->has_drawn = true;
     for (int i = 0; i < view->interpolation.buffers.count && count < capacity; i++) {
         fh_interpolation_buffer *buffer = fh_interpolation_at(&view->interpolation, i);
-        count += place(view, i, &buffer->smoothing, &buffer->drawn, &pawns[count]);
+        buffer->drawn = buffer->drawn ? buffer->drawn : fh_allocate(sizeof *buffer->drawn, NULL);
+        count += buffer->drawn && place(view, i, &buffer->smoothing, buffer->drawn, &pawns[count]);
     }
     return count;
 }
@@ -207,7 +209,7 @@ void fh_view_smooth(const fh_view *view, const fh_view_mark *mark) {
 void fh_view_advance(fh_view *view, double seconds) {
     fh_interpolation_expire(&view->interpolation, view->clock->remote);
     float left = (float)exp(-seconds / FH_FADE_SECONDS);
-    for (int i = 0; i < view->interpolation.buffers.count; i++) {
+    for (int i = 0; view->has_drawn && i < view->interpolation.buffers.count; i++) {
         fh_smoothing *fading = &fh_interpolation_at(&view->interpolation, i)->smoothing;
         /* Fading on for ever would end in denormal numbers, which are slow. */
         fading->offset = fh_scale(fading->offset, fh_is_zero(fading->offset) ? 0 : left);
@@ -267,10 +269,7 @@ void fh_view_receive(fh_view *view, const fh_snapshot *snapshot, bool is_newest,
     fh_coarsen(all->codecs, snapshot->pawn, &snapshot->state, coarse);
     add_sample(view, own, snapshot->tick, coarse);
     for (int i = 0; is_newest && i < snapshot->gone_count; i++) {
-        fh_interpolation_buffer *buffer = all->by_slot[snapshot->gone[i]];
-        if (buffer && buffer != own && buffer->gone_at == 0) {
-            buffer->gone_at = snapshot->tick;
-        }
+        fh_interpolation_close(all, snapshot->gone[i], own->pawn, snapshot->tick);
     }
     for (int i = 0; i < snapshot->update_count; i++) {
         receive_remote(view, snapshot, &snapshot->updates[i], is_newest);

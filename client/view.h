@@ -31,6 +31,7 @@ typedef struct fh_view {
     const fh_client_switches *switches;
     fh_client_events *events;
     fh_interpolation interpolation;
+    bool has_drawn; /* a client that never draws, such as a bot, has nothing to fade */
 } fh_view;
 
 /* Where a pawn stood before something moved it. */

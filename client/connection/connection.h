@@ -47,7 +47,7 @@ typedef struct fh_client_connection {
     fh_error detail;        /* adds to the reason */
     fh_client_phase described;
     char status[768];
-    uint8_t opened[FH_MAX_RELIABLE_BYTES]; /* scratch */
+    uint8_t *opened; /* scratch, of FH_MAX_RELIABLE_BYTES */
 } fh_client_connection;
 
 /* Set the first five members and the transport beforehand. */

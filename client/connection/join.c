@@ -9,9 +9,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-bool fh_join_init(fh_join *join, fh_client_connection *connection, fh_error *error) {
+bool fh_join_init(fh_join *join, fh_client_connection *connection, fh_client_common *common,
+                  fh_error *error) {
     const fh_client_def *def = connection->def;
-    *join = (fh_join){connection, def->ticket};
+    *join = (fh_join){connection, common, def->ticket};
     if (!fh_fingerprint_take(&join->fingerprint, def->rules, def->game_version, error) ||
         !fh_credentials_init(&join->secrets, &def->credentials, error)) {
         return false;
@@ -24,7 +25,7 @@ bool fh_join_init(fh_join *join, fh_client_connection *connection, fh_error *err
 
 void fh_join_free(fh_join *join) {
     fh_join_abandon_download(join);
-    fh_level_destroy(join->level);
+    fh_world_basis_release(join->level);
     fh_credentials_wipe(&join->secrets);
 }
 
@@ -70,11 +71,11 @@ void fh_join_abandon_download(fh_join *join) {
 
 static void build_world(fh_join *join) {
     fh_client_connection *connection = join->connection;
-    fh_world_def def = {.level = join->level,
+    fh_world_def def = {.basis = join->level,
                         .rules = connection->def->rules,
                         .tick_rate = join->offer.tick_rate,
                         .replica = true};
-    join->world = def.level ? fh_world_create(&def, &connection->detail) : NULL;
+    join->world = def.basis ? fh_world_create(&def, &connection->detail) : NULL;
     connection->stage = FH_STAGE_CHANGES;
     if (!join->world) {
         fh_client_connection_close(connection, FH_REASON_BAD_LEVEL);
@@ -111,8 +112,9 @@ static bool take_chunk(fh_join *join, const fh_control *chunk) {
     if (fh_level_hash(bytes->items, join->offer.size) != join->offer.hash) {
         return false;
     }
-    fh_level_destroy(join->level);
-    join->level = fh_level_decode(bytes->items, join->offer.size, &join->connection->detail);
+    fh_world_basis_release(join->level);
+    join->level = fh_client_common_level(join->common, bytes->items, join->offer.size,
+                                         join->offer.hash, &join->connection->detail);
     join->level_hash = join->offer.hash;
     fh_join_abandon_download(join);
     build_world(join);

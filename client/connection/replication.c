@@ -15,6 +15,11 @@ enum {
     UNUSABLE_SECONDS = 20
 };
 
+static fh_kept_snapshot *place_of(const fh_replication *replication, uint64_t sequence) {
+    const size_t place = (size_t)(sequence % (uint64_t)replication->ring_snapshots);
+    return (void *)(replication->snapshots + place * replication->snapshot_size);
+}
+
 bool fh_replication_init(fh_replication *replication) {
     fh_arena *arena = replication->arena;
     replication->ring_ticks = fh_history_ticks(replication->offer.tick_rate);
@@ -22,23 +27,14 @@ bool fh_replication_init(fh_replication *replication) {
         fh_baseline_window(replication->offer.snapshot_rate) + REORDERED_SNAPSHOTS;
     size_t ticks = (size_t)replication->ring_ticks, kept = (size_t)replication->ring_snapshots;
     FH_ASSERT((ticks & (ticks - 1)) == 0);
-    size_t words = (size_t)replication->codecs->coarse.layout.count;
+    replication->snapshot_size =
+        fh_size_with_stepped_set(replication->common->rules, offsetof(fh_kept_snapshot, objects),
+                                 _Alignof(fh_kept_snapshot));
     replication->commands = fh_arena_take(arena, ticks, sizeof(fh_sent_command));
-    replication->server_steps = fh_arena_take(arena, ticks, sizeof(fh_server_step));
-    replication->snapshots = fh_arena_take(arena, kept, sizeof(fh_kept_snapshot));
-    int32_t *coarse =
-        fh_arena_take(arena, (kept + 1) * FH_MAX_REMOTE_UPDATES * words, sizeof *coarse);
-    if (!replication->commands || !replication->server_steps || !replication->snapshots ||
-        !coarse) {
-        return false;
-    }
-    for (size_t i = 0; i < FH_MAX_REMOTE_UPDATES; i++) {
-        replication->snapshot.updates[i].coarse = coarse + i * words;
-    }
-    for (size_t i = 0; i < kept; i++) {
-        replication->snapshots[i].coarse = coarse + (i + 1) * FH_MAX_REMOTE_UPDATES * words;
-    }
-    return true;
+    replication->snapshots = fh_arena_take(arena, kept, replication->snapshot_size);
+    replication->server_steps.item_size = sizeof(fh_server_step);
+    return replication->commands && replication->snapshots &&
+           fh_ring_reserve(&replication->server_steps, 1, 0);
 }
 
 bool fh_replication_make_room_for_bodies(fh_replication *replication, int count) {
@@ -46,7 +42,7 @@ bool fh_replication_make_room_for_bodies(fh_replication *replication, int count)
     int predicted = count < FH_MAX_PREDICTED_BODIES ? count : FH_MAX_PREDICTED_BODIES;
     bool has_room = true;
     for (int i = 0; has_room && i < replication->ring_snapshots; i++) {
-        fh_kept_snapshot *kept = &replication->snapshots[i];
+        fh_kept_snapshot *kept = place_of(replication, (uint64_t)i);
         has_room = fh_list_reserve(&kept->bodies, predicted, sizeof(fh_saved_body)) &&
                    fh_list_reserve(&kept->body_updates, count < most_updates ? count : most_updates,
                                    sizeof(fh_body_update));
@@ -56,10 +52,24 @@ bool fh_replication_make_room_for_bodies(fh_replication *replication, int count)
 
 void fh_replication_free(fh_replication *replication) {
     for (int i = 0; replication->snapshots && i < replication->ring_snapshots; i++) {
-        free(replication->snapshots[i].bodies.items);
-        free(replication->snapshots[i].body_updates.items);
+        const fh_kept_snapshot *kept = place_of(replication, (uint64_t)i);
+        free(kept->coarse.items);
+        free(kept->predicted_remotes.items);
+        free(kept->bodies.items);
+        free(kept->body_updates.items);
     }
+    free(replication->server_steps.items);
     free(replication->sleepers.items);
+}
+
+size_t fh_replication_buffer_bytes(const fh_replication *replication) {
+    size_t bytes = fh_ring_bytes(&replication->server_steps);
+    for (int i = 0; i < replication->ring_snapshots; i++) {
+        const fh_kept_snapshot *kept = place_of(replication, (uint64_t)i);
+        bytes += (size_t)kept->coarse.capacity * fh_delta_bytes(&replication->codecs->coarse) +
+                 (size_t)kept->predicted_remotes.capacity * sizeof(fh_predicted_remote);
+    }
+    return bytes;
 }
 
 /* ---- Commands, going up ---- */
@@ -77,9 +87,8 @@ void fh_replication_restart(fh_replication *replication, fh_tick from, fh_tick s
     replication->timing_samples = 0;
     replication->unread_until = replication->newest_tick;
     replication->timed_at = replication->connection->now;
-    for (int i = 0; i < replication->ring_ticks; i++) {
-        replication->server_steps[i].after = 0;
-    }
+    replication->steps_needed = from;
+    memset(replication->server_steps.items, 0, fh_ring_bytes(&replication->server_steps));
     for (fh_tick tick = from; tick != start; tick++) {
         command_at(replication, tick)->command = replication->last_command;
     }
@@ -95,7 +104,7 @@ fh_command *fh_replication_add_command(fh_replication *replication, double due_a
 /* The last `count` commands, as a delta from the newest that the server is known to have. */
 static fh_stream *write_inputs(fh_replication *replication, int count, fh_datagram *datagram) {
     FH_ASSERT(count <= FH_MAX_INPUTS_A_MESSAGE);
-    fh_inputs *inputs = &replication->inputs;
+    fh_inputs *inputs = &replication->common->inputs;
     fh_tick unacked = replication->end - replication->acked;
     bool has_baseline = replication->acked > 0 && unacked < FH_INPUT_BUFFER_TICKS &&
                         unacked < (fh_tick)replication->ring_ticks - 1;
@@ -129,7 +138,7 @@ void fh_replication_send_inputs(fh_replication *replication, int fresh, double m
         replication->acked > replication->start ? replication->acked : replication->start;
     double useful = fmin(fresh + ceil(margin) + 1, (double)(replication->end - first));
     int count = (int)fmin(useful, FH_MAX_INPUTS_A_MESSAGE);
-    replication->inputs.predicted_remotes = predicted_remotes;
+    replication->common->inputs.predicted_remotes = predicted_remotes;
     fh_datagram datagram;
     while (fh_stream_bits_written(write_inputs(replication, count, &datagram)) / 8 >=
            FH_MAX_PAYLOAD_BYTES) {
@@ -150,7 +159,7 @@ void fh_replication_send_inputs(fh_replication *replication, int fresh, double m
 /* ---- What the server feeds the own pawn ---- */
 
 static fh_server_step *step_at(const fh_replication *replication, fh_tick tick) {
-    return &replication->server_steps[tick & (fh_tick)(replication->ring_ticks - 1)];
+    return fh_ring_at(&replication->server_steps, tick);
 }
 
 const fh_server_step *fh_replication_server_step(const fh_replication *replication, fh_tick tick) {
@@ -186,10 +195,6 @@ void fh_replication_external(const fh_replication *replication, fh_tick tick,
 
 /* ---- Snapshots, coming down ---- */
 
-static fh_kept_snapshot *place_of(const fh_replication *replication, uint64_t sequence) {
-    return &replication->snapshots[sequence % (uint64_t)replication->ring_snapshots];
-}
-
 const fh_kept_snapshot *fh_replication_find(const fh_replication *replication, uint64_t sequence) {
     const fh_kept_snapshot *kept = place_of(replication, sequence);
     return sequence != 0 && kept->summary.sequence == sequence ? kept : NULL;
@@ -201,7 +206,7 @@ static const int32_t *past_exact(void *user, uint64_t sequence, fh_pawn_id pawn)
         return kept->state.words;
     }
     int at = fh_summary_predicted_remote(&kept->summary, pawn);
-    return at >= 0 ? kept->predicted_remotes[at].state.words : NULL;
+    return at >= 0 ? fh_kept_remote(kept, at)->state.words : NULL;
 }
 
 /* A slot's words in a snapshot, and the age that they were sent with; or NULL. */
@@ -213,7 +218,7 @@ static const int32_t *past_coarse(const fh_replication *replication, uint64_t se
         return NULL;
     }
     *age = kept->summary.updated[at].age;
-    return kept->coarse + at * replication->codecs->coarse.layout.count;
+    return (const int32_t *)kept->coarse.items + at * replication->codecs->coarse.layout.count;
 }
 
 static bool past_predictor(void *user, uint64_t sequence, int slot, fh_delta_predictor *predictor) {
@@ -227,21 +232,21 @@ static bool past_predictor(void *user, uint64_t sequence, int slot, fh_delta_pre
     return predictor->baseline && predictor->older;
 }
 
+/* It takes no more room than the most that it has held. */
+static bool copy_into(fh_list *list, const void *items, int count, size_t size) {
+    list->count = 0;
+    return count == 0 ||
+           (fh_list_reserve(list, count, size) && fh_list_add(list, items, count, size, NULL));
+}
+
 static bool keep(fh_replication *replication, const fh_snapshot *snapshot) {
     fh_kept_snapshot *kept = place_of(replication, snapshot->sequence);
-    if (snapshot->predicted_count > 0) {
-        if (!kept->predicted_remotes) {
-            kept->predicted_remotes = fh_arena_take(replication->arena, FH_MAX_PREDICTED_REMOTES,
-                                                    sizeof *kept->predicted_remotes);
-        }
-        if (!kept->predicted_remotes) {
-            return false;
-        }
-        memcpy(kept->predicted_remotes, snapshot->predicted_remotes,
-               (size_t)snapshot->predicted_count * sizeof *kept->predicted_remotes);
-    }
     kept->summary.sequence = 0;
-    if (!fh_keep_bodies(replication, snapshot, kept)) {
+    if (!copy_into(&kept->predicted_remotes, snapshot->predicted_remotes, snapshot->predicted_count,
+                   sizeof(fh_predicted_remote)) ||
+        !copy_into(&kept->coarse, snapshot->updates[0].coarse, snapshot->update_count,
+                   fh_delta_bytes(&replication->codecs->coarse)) ||
+        !fh_keep_bodies(replication, snapshot, kept)) {
         return false;
     }
     fh_snapshot_summarise(snapshot, &kept->summary);
@@ -249,8 +254,6 @@ static bool keep(fh_replication *replication, const fh_snapshot *snapshot) {
     kept->are_remotes_redacted = snapshot->are_remotes_redacted;
     kept->disturbed_until = snapshot->disturbed_until;
     fh_stepped_set_copy(&kept->objects, &snapshot->objects);
-    memcpy(kept->coarse, snapshot->updates[0].coarse,
-           (size_t)snapshot->update_count * fh_delta_bytes(&replication->codecs->coarse));
     return true;
 }
 
@@ -294,8 +297,20 @@ static void read_ack(fh_replication *replication, const fh_input_ack *ack) {
     }
 }
 
+/* Without the memory the oldest are lost, and a correction may go unproved. */
+static void make_room_for_steps(fh_replication *replication, fh_tick end) {
+    if (replication->has_started && end > replication->steps_needed) {
+        const fh_tick count = end - replication->steps_needed,
+                      most = (fh_tick)replication->ring_ticks;
+        (void)fh_ring_reserve(&replication->server_steps, (int)(count < most ? count : most),
+                              replication->steps_end);
+    }
+    replication->steps_end = end > replication->steps_end ? end : replication->steps_end;
+}
+
 static void read_server_steps(fh_replication *replication, const fh_snapshot *snapshot) {
     const fh_external_window *externals = &snapshot->externals;
+    make_room_for_steps(replication, snapshot->tick);
     for (int i = 0; i < externals->count; i++) {
         const fh_external_tick *fed = &externals->ticks[i];
         fh_tick tick = snapshot->tick - (fh_tick)(externals->count - i);
@@ -395,7 +410,7 @@ static bool is_consistent(const fh_replication *replication, const fh_snapshot *
 
 bool fh_replication_read_snapshot(fh_replication *replication, fh_stream *stream,
                                   const fh_snapshot **read) {
-    fh_snapshot *snapshot = &replication->snapshot;
+    fh_snapshot *snapshot = &replication->common->snapshot;
     fh_code_snapshot_head(stream, snapshot);
     uint64_t sequence = fh_widen(snapshot->low_sequence, replication->newest_sequence);
     int spare_snapshots =

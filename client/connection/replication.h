@@ -4,10 +4,10 @@
 #ifndef FH_CLIENT_REPLICATION_H
 #define FH_CLIENT_REPLICATION_H
 
+#include "client/connection/common.h"
 #include "client/connection/connection.h"
-#include "proto/message/inputs.h"
-#include "proto/message/snapshot.h"
 #include "shared/base/arena.h"
+#include "shared/base/ring.h"
 
 typedef struct fh_sent_command {
     fh_command command;
@@ -26,14 +26,14 @@ typedef struct fh_server_step {
 typedef struct fh_kept_snapshot {
     fh_snapshot_summary summary;
     fh_state state;
-    int32_t *coarse;
-    fh_predicted_remote *predicted_remotes; /* NULL until a snapshot has any */
+    fh_list coarse;            /* of the words of one update */
+    fh_list predicted_remotes; /* of fh_predicted_remote */
     bool are_remotes_redacted;
     fh_tick disturbed_until;
-    fh_stepped_set objects;
     fh_list bodies; /* of fh_saved_body: those to predict */
     uint64_t disturbed_bodies;
-    fh_list body_updates; /* of fh_body_update, by rising id */
+    fh_list body_updates;   /* of fh_body_update, by rising id */
+    fh_stepped_set objects; /* it must be last: see fh_size_with_stepped_set */
 } fh_kept_snapshot;
 
 typedef struct fh_replication {
@@ -42,17 +42,22 @@ typedef struct fh_replication {
     fh_arena *arena;
     fh_level_offer offer;
     uint8_t generation; /* changes whenever the commands start again from another tick */
+    fh_client_common *common;
 
-    fh_sent_command *commands; /* a ring, by tick, like the next */
-    fh_server_step *server_steps;
+    fh_sent_command *commands; /* a ring, by tick */
     int ring_ticks;
+    /* Of fh_server_step, before `steps_end`. It grows to `ring_ticks` at most, so as to keep those
+     * from `steps_needed` on, which the prediction moves up. */
+    fh_ring server_steps;
+    fh_tick steps_needed, steps_end;
     bool has_started;
     fh_tick start, end; /* this generation's commands; those before `start` are guesses */
     fh_tick acked;      /* one past the newest that the server has, or 0 */
     int timing_samples;
     double timed_at;
 
-    fh_kept_snapshot *snapshots; /* a ring, by sequence */
+    char *snapshots; /* a ring of fh_kept_snapshot, by sequence */
+    size_t snapshot_size;
     int ring_snapshots;
     fh_pawn_id pawn;
     uint64_t newest_sequence, first_serial, newest_serial;
@@ -70,17 +75,20 @@ typedef struct fh_replication {
     fh_command last_command;
 
     fh_list sleepers; /* by id, from 1: each body as it was last sent asleep */
-
-    fh_snapshot snapshot; /* scratch, like the next */
-    fh_inputs inputs;
 } fh_replication;
 
-/* Set the first five members beforehand. False for want of memory. Free it even so, and before the
+static inline const fh_predicted_remote *fh_kept_remote(const fh_kept_snapshot *kept, int index) {
+    return (const fh_predicted_remote *)kept->predicted_remotes.items + index;
+}
+
+/* Set the first six members beforehand. False for want of memory. Free it even so, and before the
  * arena. */
 bool fh_replication_init(fh_replication *replication);
 /* For a world with that many. False for want of memory. */
 bool fh_replication_make_room_for_bodies(fh_replication *replication, int count);
 void fh_replication_free(fh_replication *replication);
+/* Of the memory that grows with need, up to a bound. */
+size_t fh_replication_buffer_bytes(const fh_replication *replication);
 /* Begins a new generation of commands at `start`, and guesses the server's from `from` on. */
 void fh_replication_restart(fh_replication *replication, fh_tick from, fh_tick start);
 /* Where to put the command for the tick `end`, which became due at `due_at`. */
@@ -88,7 +96,7 @@ fh_command *fh_replication_add_command(fh_replication *replication, double due_a
 /* `fresh` commands are new, and should arrive `margin` ticks early. */
 void fh_replication_send_inputs(fh_replication *replication, int fresh, double margin,
                                 int predicted_remotes);
-/* False if it is malformed. One that is of use is left in `*read` until the next call. */
+/* False if it is malformed. One that is of use is left in `*read`, in scratch memory. */
 bool fh_replication_read_snapshot(fh_replication *replication, fh_stream *stream,
                                   const fh_snapshot **read);
 /* After an update's snapshots have been read, and after its inputs have been sent. */

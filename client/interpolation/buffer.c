@@ -20,9 +20,16 @@ static size_t capacity_of(const fh_interpolation *all) {
     return 8 + (size_t)all->offer.snapshot_rate / 2;
 }
 
+static fh_interpolation_buffer **place_of(const fh_interpolation *all, int slot) {
+    return (fh_interpolation_buffer **)all->by_slot.items + slot;
+}
+
+static fh_interpolation_buffer *in_slot(const fh_interpolation *all, int slot) {
+    return slot >= 0 && slot < all->by_slot.count ? *place_of(all, slot) : NULL;
+}
+
 fh_interpolation_buffer *fh_interpolation_find(const fh_interpolation *all, fh_pawn_id pawn) {
-    int slot = fh_slot_of(pawn);
-    fh_interpolation_buffer *buffer = slot >= 0 ? all->by_slot[slot] : NULL;
+    fh_interpolation_buffer *buffer = in_slot(all, fh_slot_of(pawn));
     return buffer && buffer->pawn == pawn ? buffer : NULL;
 }
 
@@ -42,10 +49,17 @@ static fh_interpolation_buffer *new_buffer(fh_interpolation *all) {
 /* A pawn that has taken over a slot, or has come back into view, starts with no past. */
 fh_interpolation_buffer *fh_interpolation_open(fh_interpolation *all, fh_pawn_id pawn,
                                                const char *name) {
-    fh_interpolation_buffer **place = &all->by_slot[fh_slot_of(pawn)];
+    const fh_interpolation_buffer *none = NULL;
+    while (all->by_slot.count <= fh_slot_of(pawn)) {
+        if (!fh_list_add(&all->by_slot, &none, 1, sizeof(fh_interpolation_buffer *), NULL)) {
+            return NULL;
+        }
+    }
+    fh_interpolation_buffer **place = place_of(all, fh_slot_of(pawn));
     fh_interpolation_buffer *buffer = *place = *place ? *place : new_buffer(all);
     if (buffer && (buffer->pawn != pawn || buffer->gone_at != 0)) {
-        *buffer = (fh_interpolation_buffer){.pawn = pawn, .coarse = buffer->coarse};
+        *buffer = (fh_interpolation_buffer){
+            .pawn = pawn, .drawn = buffer->drawn, .coarse = buffer->coarse};
     }
     if (buffer && name) {
         (void)snprintf(buffer->name, sizeof buffer->name, "%s", name);
@@ -54,14 +68,32 @@ fh_interpolation_buffer *fh_interpolation_open(fh_interpolation *all, fh_pawn_id
     return buffer;
 }
 
+void fh_interpolation_close(fh_interpolation *all, int slot, fh_pawn_id own, fh_tick tick) {
+    fh_interpolation_buffer *buffer = in_slot(all, slot);
+    if (buffer && buffer->pawn != own && buffer->gone_at == 0) {
+        buffer->gone_at = tick;
+        all->has_gone = true;
+    }
+}
+
+static void free_buffer(fh_interpolation_buffer *buffer) {
+    free(buffer->drawn);
+    free(buffer);
+}
+
 void fh_interpolation_expire(fh_interpolation *all, double now) {
+    if (!all->has_gone) {
+        return;
+    }
+    all->has_gone = false;
     fh_interpolation_buffer **buffers = all->buffers.items;
     int kept = 0;
     for (int i = 0; i < all->buffers.count; i++) {
         if (buffers[i]->gone_at != 0 && time_of(all, buffers[i]->gone_at) <= now) {
-            all->by_slot[fh_slot_of(buffers[i]->pawn)] = NULL;
-            free(buffers[i]);
+            *place_of(all, fh_slot_of(buffers[i]->pawn)) = NULL;
+            free_buffer(buffers[i]);
         } else {
+            all->has_gone |= buffers[i]->gone_at != 0;
             buffers[kept++] = buffers[i];
         }
     }
@@ -70,8 +102,9 @@ void fh_interpolation_expire(fh_interpolation *all, double now) {
 
 void fh_interpolation_free(fh_interpolation *all) {
     for (int i = 0; i < all->buffers.count; i++) {
-        free(fh_interpolation_at(all, i));
+        free_buffer(fh_interpolation_at(all, i));
     }
+    free(all->by_slot.items);
     free(all->buffers.items);
 }
 

@@ -22,7 +22,7 @@ typedef struct fh_interpolation_buffer {
     char name[FH_MAX_PLAYER_NAME_BYTES + 1];
     fh_tick gone_at; /* 0 while it is in view */
     fh_tick events_until;
-    fh_state drawn;
+    fh_state *drawn; /* NULL until it is first drawn */
     fh_smoothing smoothing;
 
     int count; /* of samples, oldest first */
@@ -34,7 +34,8 @@ typedef struct fh_interpolation {
     const fh_codecs *codecs;
     fh_level_offer offer;
     fh_list buffers; /* of pointers, the own pawn's first */
-    fh_interpolation_buffer *by_slot[FH_MAX_PAWNS];
+    fh_list by_slot; /* of pointers too, up to the highest slot so far */
+    bool has_gone;   /* some buffer may have a `gone_at` */
 } fh_interpolation;
 
 /* Two samples, and where a moment lies from the first to the second or beyond. */
@@ -52,6 +53,8 @@ fh_interpolation_buffer *fh_interpolation_find(const fh_interpolation *all, fh_p
 /* Finds or makes it; NULL for want of memory. Without a `name` it keeps the one that it has. */
 fh_interpolation_buffer *fh_interpolation_open(fh_interpolation *all, fh_pawn_id pawn,
                                                const char *name);
+/* Its buffer expires at that tick. The own pawn's is left alone. */
+void fh_interpolation_close(fh_interpolation *all, int slot, fh_pawn_id own, fh_tick tick);
 bool fh_interpolation_has_sample(const fh_interpolation_buffer *buffer, fh_tick tick);
 void fh_interpolation_add_sample(const fh_interpolation *all, fh_interpolation_buffer *buffer,
                                  fh_tick tick, const int32_t *coarse);

@@ -56,6 +56,7 @@ void fh_match_free(fh_match *match) {
     if (match->game_state && match->game.server_free) {
         match->game.server_free(match->game_state);
     }
+    fh_event_queue_free(&match->events);
     fh_catalog_free(&match->catalog);
     fh_hosted_level_free(&match->level);
     fh_rules_destroy(match->rules);

@@ -17,6 +17,15 @@ void *fh_allocate(size_t size, fh_error *error) {
     return memory || fh_fail_memory(error) ? memory : NULL;
 }
 
+void *fh_lengthen(void *items, size_t had, size_t count, size_t size) {
+    FH_ASSERT(count >= had && count > 0);
+    char *longer = count <= SIZE_MAX / size ? realloc(items, count * size) : NULL;
+    if (longer) {
+        memset(longer + had * size, 0, (count - had) * size);
+    }
+    return longer;
+}
+
 void *fh_arena_take(fh_arena *arena, size_t count, size_t size) {
     if (size != 0 && count > (SIZE_MAX / 2) / size) {
         return NULL;

@@ -7,6 +7,10 @@
 /* Zeroed memory to give to free(), or NULL with an error. */
 void *fh_allocate(size_t size, fh_error *error);
 
+/* Lengthens an array from `had` items to `count`, of which the new ones are zero. Returns where it
+ * now is; or NULL for want of memory, and leaves it as it was. */
+void *fh_lengthen(void *items, size_t had, size_t count, size_t size);
+
 /* Starts zeroed. */
 typedef struct fh_arena {
     struct fh_arena_block *newest;

@@ -87,6 +87,12 @@ bool fh_stepped_set_add(const fh_rules *rules, fh_stepped_set *set, fh_stepped_s
     return true;
 }
 
+size_t fh_size_with_stepped_set(const fh_rules *rules, size_t offset, size_t alignment) {
+    const size_t set =
+        fh_rules_step_objects(rules) ? sizeof(fh_stepped_set) : offsetof(fh_stepped_set, items);
+    return (offset + set + alignment - 1) / alignment * alignment;
+}
+
 void fh_stepped_set_copy(fh_stepped_set *to, const fh_stepped_set *from) {
     to->count = from->count;
     memcpy(to->items, from->items, (size_t)from->count * sizeof *from->items);

@@ -52,6 +52,9 @@ fh_difference fh_stepped_compare(const fh_rules *rules, const fh_stepped_state *
 
 /* Completes the key of a new object, and adds it. False if a snapshot would have no room for it. */
 bool fh_stepped_set_add(const fh_rules *rules, fh_stepped_set *set, fh_stepped_state *spawned);
+/* The size of a struct that ends in a set at `offset`, for an array of them. If no type has a step,
+ * the set is always empty, and its items are left off: so it may not be copied by assignment. */
+size_t fh_size_with_stepped_set(const fh_rules *rules, size_t offset, size_t alignment);
 void fh_stepped_set_copy(fh_stepped_set *to, const fh_stepped_set *from);
 fh_difference fh_stepped_set_compare(const fh_rules *rules, const fh_stepped_set *first,
                                      const fh_stepped_set *second);

@@ -4,9 +4,26 @@
 #include "shared/sim/impact.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
+
+void fh_event_queue_free(fh_event_queue *queue) {
+    free(queue->unread.items);
+}
+
+static int room_needed(const fh_event_queue *queue) {
+    if (!queue->second_place) {
+        return FH_MAX_UNREAD_EVENTS;
+    }
+    const uint64_t oldest = *queue->second_place < queue->read ? *queue->second_place : queue->read;
+    const uint64_t count = queue->pushed + 1 - oldest;
+    return count < FH_MAX_UNREAD_EVENTS ? (int)count : FH_MAX_UNREAD_EVENTS;
+}
 
 void fh_event_queue_push(fh_event_queue *queue, fh_event event) {
-    queue->unread[queue->pushed++ % FH_MAX_UNREAD_EVENTS] = event;
+    queue->unread.item_size = sizeof event;
+    if (fh_ring_reserve(&queue->unread, room_needed(queue), queue->pushed)) {
+        *(fh_event *)fh_ring_at(&queue->unread, queue->pushed++) = event;
+    }
 }
 
 void fh_event_queue_push_step(fh_event_queue *queue, const fh_world *world,
@@ -34,10 +51,10 @@ bool fh_event_queue_peek(const fh_event_queue *queue, uint64_t *place, fh_event 
     if (*place == queue->pushed) {
         return false;
     }
-    if (queue->pushed - *place > FH_MAX_UNREAD_EVENTS) {
-        *place = queue->pushed - FH_MAX_UNREAD_EVENTS;
+    if (queue->pushed - *place > (uint64_t)queue->unread.capacity) {
+        *place = queue->pushed - (uint64_t)queue->unread.capacity;
     }
-    *event = queue->unread[(*place)++ % FH_MAX_UNREAD_EVENTS];
+    *event = *(const fh_event *)fh_ring_at(&queue->unread, (*place)++);
     return true;
 }
 
@@ -46,8 +63,8 @@ bool fh_event_queue_next(fh_event_queue *queue, fh_event *event) {
 }
 
 void fh_event_queue_forget_details(fh_event_queue *queue) {
-    for (int i = 0; i < FH_MAX_UNREAD_EVENTS; i++) {
-        queue->unread[i].detail = "";
+    for (int i = 0; i < queue->unread.capacity; i++) {
+        ((fh_event *)fh_ring_at(&queue->unread, (uint64_t)i))->detail = "";
     }
 }
 

@@ -2,16 +2,21 @@
 #ifndef FH_SIM_EVENT_QUEUE_H
 #define FH_SIM_EVENT_QUEUE_H
 
+#include "shared/base/ring.h"
 #include "shared/sim/sim.h"
 
 /* Start from zero, and set the logger. */
 typedef struct fh_event_queue {
     fh_logger logger;
-    fh_event unread[FH_MAX_UNREAD_EVENTS]; /* a ring */
+    /* If set, the ring takes only the room that the slower of two readers needs. It points to the
+     * second's place, or to `read` if there is no second. */
+    const uint64_t *second_place;
+    fh_ring unread; /* of fh_event, FH_MAX_UNREAD_EVENTS at most */
     uint64_t pushed, read;
     fh_tick quiet_until;
 } fh_event_queue;
 
+void fh_event_queue_free(fh_event_queue *queue);
 /* When it is full, the oldest event is dropped. */
 void fh_event_queue_push(fh_event_queue *queue, fh_event event);
 /* Pushes the events of the pawn's last step, as final, and logs its fault. */

@@ -234,13 +234,15 @@ void fh_local_pawn_supply(void *user, const fh_world *world, fh_sim_pawn *pawn) 
 
 bool fh_sim_init(fh_sim *sim, const fh_sim_def *def, fh_error *error) {
     FH_ASSERT(def->supply && def->workers <= FH_MAX_THREADS);
-    FH_ASSERT(def->workers <= 1 || def->parallel_for);
+    FH_ASSERT(def->workers <= 1 || (def->parallel_for && !def->workspace && !def->lender));
     *sim = (fh_sim){.def = *def,
                     .bodies = {def->is_prediction ? FH_ADMITS_NEAR : FH_ADMITS_ALL,
                                def->workers,
-                               {def->parallel_for, def->pool}}};
+                               {def->parallel_for, def->pool},
+                               .lender = def->lender}};
     for (int i = 0; i == 0 || i < def->workers; i++) {
-        sim->workspaces[i] = fh_workspace_create(def->lanes, error);
+        sim->workspaces[i] =
+            def->workspace ? def->workspace : fh_workspace_create(def->lanes, error);
         if (!sim->workspaces[i]) {
             return false;
         }
@@ -263,7 +265,7 @@ void fh_sim_free(fh_sim *sim) {
     free(sim->objects.items);
     free(sim->body_pawns.items);
     fh_body_set_free(&sim->bodies);
-    for (int i = 0; i < FH_MAX_THREADS; i++) {
+    for (int i = 0; !sim->def.workspace && i < FH_MAX_THREADS; i++) {
         fh_workspace_destroy(sim->workspaces[i]);
     }
 }

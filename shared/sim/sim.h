@@ -69,6 +69,9 @@ typedef struct fh_sim_def {
     bool is_prediction;
 
     int lanes; /* as for fh_workspace_create */
+    /* Scratch memory to borrow, for a simulation with one worker; or NULL. */
+    fh_workspace *workspace;
+    fh_body_set *lender;
     /* With more than one, `parallel_for` shares a task among that many workers of `pool`. */
     int workers;
     void (*parallel_for)(void *pool, fh_sim_task *task, void *user, int count);

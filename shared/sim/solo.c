@@ -77,6 +77,7 @@ fh_solo *fh_solo_create(const fh_solo_def *def, fh_error *error) {
 void fh_solo_destroy(fh_solo *solo) {
     if (solo) {
         fh_sim_free(&solo->sim);
+        fh_event_queue_free(&solo->events);
         fh_world_destroy(solo->world);
         free(solo->drawn_objects.items);
         free(solo);

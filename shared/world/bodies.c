@@ -1,9 +1,12 @@
 #include "shared/world/bodies.h"
 
 #include "shared/base/report.h"
+#include "shared/math/round.h"
 #include "shared/schema/vehicles.h"
 #include "shared/world/body_index.h"
 #include "shared/world/change.h"
+
+#include <stdlib.h>
 
 fh_solid_id fh_solid_of_body(fh_body_id body) {
     return body >= 1 && body <= FH_MAX_BODIES ? FH_MAX_SOLIDS + body : 0;
@@ -15,20 +18,50 @@ fh_body_id fh_body_of_solid(fh_solid_id solid) {
 
 /* ---- Slots ---- */
 
-bool fh_bodies_ensure(fh_world *world, fh_error *error) {
-    fh_body_table *table = &world->bodies;
-    if (table->slots) {
+static bool make_room_for_body(fh_body_table *table, int body) {
+    if (body < table->room) {
         return true;
     }
-    fh_arena *arena = &world->arena;
-    table->index = fh_arena_take(arena, 1, sizeof *table->index);
-    table->joints = fh_arena_take(arena, FH_MAX_JOINTS + 1, sizeof *table->joints);
-    table->valid_joints = fh_arena_take(arena, FH_MAX_JOINTS, sizeof *table->valid_joints);
-    if (table->index && table->joints && table->valid_joints) {
-        fh_body_index_init(table->index);
-        table->slots = fh_arena_take(arena, FH_MAX_BODIES + 1, sizeof *table->slots);
+    const int room = fh_clamp_int(2 * (int64_t)table->room, body + 1, FH_MAX_BODIES + 1);
+    fh_body_slot *slots =
+        fh_lengthen(table->slots, (size_t)table->room, (size_t)room, sizeof *slots);
+    table->slots = slots ? slots : table->slots;
+    if (!slots || !fh_body_index_reserve(&table->index, room)) {
+        return false;
     }
-    return table->slots || fh_fail_memory(error);
+    table->room = room;
+    return true;
+}
+
+static bool make_room_for_joint(fh_body_table *table, int joint) {
+    if (joint < table->joint_room) {
+        return true;
+    }
+    const size_t had = (size_t)table->joint_room;
+    const int room = fh_clamp_int(2 * (int64_t)had, joint + 1, FH_MAX_JOINTS + 1);
+    fh_joint_slot *slots = fh_lengthen(table->joints, had, (size_t)room, sizeof *slots);
+    table->joints = slots ? slots : table->joints;
+    fh_joint_form *forms =
+        slots ? fh_lengthen(table->valid_joints, had, (size_t)room, sizeof *forms) : NULL;
+    if (forms) {
+        table->valid_joints = forms;
+        table->joint_room = room;
+    }
+    return forms != NULL;
+}
+
+bool fh_bodies_ensure(fh_world *world, int body, int joint, fh_error *error) {
+    return (make_room_for_body(&world->bodies, body) &&
+            make_room_for_joint(&world->bodies, joint)) ||
+           fh_fail_memory(error);
+}
+
+void fh_bodies_destroy(fh_world *world) {
+    fh_body_table *table = &world->bodies;
+    fh_body_index_free(&table->index);
+    free(table->slots);
+    free(table->joints);
+    free(table->valid_joints);
 }
 
 bool fh_body_check_drive(const fh_world *world, const fh_body_form *form, fh_error *error) {
@@ -43,7 +76,7 @@ bool fh_bodies_create(fh_world *world, fh_error *error) {
     }
     fh_bound_joint *joints =
         fh_arena_take(&world->arena, (size_t)cooked->joint_count, sizeof *joints);
-    if (!joints || !fh_bodies_ensure(world, error)) {
+    if (!joints || !fh_bodies_ensure(world, cooked->body_count, cooked->joint_count, error)) {
         return fh_fail_memory(error);
     }
     for (int i = 0; i < cooked->body_count; i++) {
@@ -197,7 +230,7 @@ void fh_body_refresh(fh_world *world, fh_body_id body) {
         float reach = fh_length(form->half_size) + form->radius + 0.01F;
         bounds = fh_box_around(slot->shown.state.pose.position, fh_vec(reach, reach, reach));
     }
-    fh_body_index_put(world->bodies.index, body, bounds);
+    fh_body_index_put(&world->bodies.index, body, bounds);
 }
 
 void fh_world_show_body(fh_world *world, fh_body_id body, const fh_shown_body *shown) {

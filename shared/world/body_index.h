@@ -13,13 +13,17 @@ typedef struct fh_body_mask {
     uint64_t words[FH_BODY_MASK_WORDS];
 } fh_body_mask;
 
+/* Start from zero. */
 typedef struct fh_body_index {
-    fh_box bounds[FH_MAX_BODIES + 1]; /* by id */
-    fh_body_mask strips[2][FH_BODY_STRIPS];
+    int room;         /* for the ids below this */
+    int words;        /* in each strip */
+    fh_box *bounds;   /* by id */
+    uint64_t *strips; /* those along X, and then those along Z */
 } fh_body_index;
 
-/* Of zeroed memory. */
-void fh_body_index_init(fh_body_index *index);
+/* Raises its room. False for want of memory, with nothing changed. */
+bool fh_body_index_reserve(fh_body_index *index, int room);
+void fh_body_index_free(fh_body_index *index);
 /* An empty box takes the body out. */
 void fh_body_index_put(fh_body_index *index, fh_body_id body, fh_box bounds);
 

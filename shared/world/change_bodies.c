@@ -105,7 +105,7 @@ static bool keep_action(fh_world *world, fh_change *change, fh_body_action actio
     }
     action.body = (fh_body_id)change->key.target;
     change->action = fh_arena_copy(&change->arena, &action, 1, sizeof action);
-    return change->action ? fh_bodies_ensure(world, error) : fh_fail_memory(error);
+    return change->action ? fh_bodies_ensure(world, action.body, 0, error) : fh_fail_memory(error);
 }
 
 bool fh_read_body_form(fh_world *world, fh_byte_reader *reader, fh_change *change,
@@ -291,7 +291,8 @@ bool fh_read_joint_change(fh_world *world, fh_byte_reader *reader, fh_change *ch
     joint->revisions[0] = (uint32_t)fh_get_uint(reader, UINT32_MAX);
     joint->revisions[1] = (uint32_t)fh_get_uint(reader, UINT32_MAX);
     reader->failed |= change->key.target < 1 || change->key.target > FH_MAX_JOINTS;
-    if (!fh_change_is_whole(reader, error) || !fh_bodies_ensure(world, error)) {
+    if (!fh_change_is_whole(reader, error) ||
+        !fh_bodies_ensure(world, 0, (int)change->key.target, error)) {
         return false;
     }
     fh_body_table *table = &world->bodies;

@@ -24,7 +24,7 @@ static bool begin_search(fh_body_search *search, const fh_world *world, fh_capsu
     if (world->bodies.count == 0 || world->bodies.are_hidden) {
         return false;
     }
-    fh_body_search_begin(search, world->bodies.index, fh_capsule_bounds(capsule), travel);
+    fh_body_search_begin(search, &world->bodies.index, fh_capsule_bounds(capsule), travel);
     return true;
 }
 

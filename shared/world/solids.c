@@ -183,15 +183,33 @@ bool fh_solids_allow(const fh_world *world, int platforms, fh_error *error) {
                    FH_MAX_MOVING_SOLIDS);
 }
 
+static bool make_room_for_door(fh_world *world) {
+    const size_t had = (size_t)world->door_count;
+    fh_platform *doors = fh_lengthen(world->shutting_doors, had, had + 1, sizeof *doors);
+    if (doors) {
+        world->shutting_doors = doors;
+        world->door_count++;
+    }
+    return doors != NULL;
+}
+
+/* For the ids up to `last`. */
+static bool make_room_for_solids(fh_world *world, fh_solid_id last) {
+    const size_t had = world->solids ? (size_t)world->solid_count + 1 : 0, count = (size_t)last + 1;
+    fh_solid_state *states = fh_lengthen(world->scene.solids, had, count, sizeof *states);
+    world->scene.solids = states ? states : world->scene.solids;
+    fh_solid_slot *slots = states ? fh_lengthen(world->solids, had, count, sizeof *slots) : NULL;
+    world->solids = slots ? slots : world->solids;
+    return slots != NULL;
+}
+
 /* Platforms are kept in order of id, which every end agrees on whatever it has been told. */
 bool fh_solid_ensure_platform(fh_world *world, fh_solid_id solid, fh_error *error) {
     if (world->solids[solid].platform) {
         return true;
     }
     const fh_solid *form = fh_world_form(world, solid, NULL);
-    if (form->door && !world->shutting_doors &&
-        !(world->shutting_doors =
-              fh_arena_take(&world->arena, FH_MAX_MOVING_SOLIDS, sizeof(fh_platform)))) {
+    if (form->door && !make_room_for_door(world)) {
         return fh_fail_memory(error);
     }
     fh_platform made = {solid, .pivot = form->position};
@@ -222,6 +240,9 @@ bool fh_solid_add(fh_world *world, const fh_level *source, fh_error *error) {
     if (!fh_solids_allow(world, 1, error)) {
         return false;
     }
+    if (!make_room_for_solids(world, world->solid_count + 1)) {
+        return fh_fail_memory(error);
+    }
     fh_solid_id id = ++world->solid_count;
     world->solids[id] = (fh_solid_slot){.is_platform = true, .source = fh_level_retain(source)};
     if (!fh_solid_ensure_platform(world, id, error)) {
@@ -245,11 +266,9 @@ static fh_box bounds_of(const fh_world *world, fh_solid_id id) {
 
 bool fh_solids_create(fh_world *world, fh_error *error) {
     fh_scene *scene = &world->scene;
-    size_t ids = (size_t)world->cooked->solid_count + 1 + FH_MAX_MOVING_SOLIDS;
-    scene->solids = fh_arena_take(&world->arena, ids, sizeof *scene->solids);
+    fh_world_basis *basis = world->basis;
     scene->platforms = fh_arena_take(&world->arena, FH_MAX_MOVING_SOLIDS, sizeof(fh_platform *));
-    world->solids = fh_arena_take(&world->arena, ids, sizeof *world->solids);
-    if (!scene->solids || !scene->platforms || !world->solids) {
+    if (!scene->platforms || !make_room_for_solids(world, world->cooked->solid_count)) {
         return fh_fail_memory(error);
     }
     world->solid_count = world->cooked->solid_count;
@@ -259,14 +278,17 @@ bool fh_solids_create(fh_world *world, fh_error *error) {
         bool moves = fh_solid_moves(solid);
         world->solids[id] = (fh_solid_slot){solid->enabled, moves, .bounds = bounds_of(world, id)};
         if (!(moves ? fh_solid_ensure_platform(world, id, error)
-                    : add_faces(&fixed, world, id, error))) {
+                    : basis->has_tree || add_faces(&fixed, world, id, error))) {
             free(fixed.items);
             return false;
         }
         fh_solid_refresh(world, id);
     }
     fh_solids_place(world);
-    return fh_tree_build(fixed, &scene->fixed, error) && fh_tree_add_columns(&scene->fixed, error);
+    basis->has_tree = basis->has_tree || (fh_tree_build(fixed, &basis->fixed, error) &&
+                                          fh_tree_add_columns(&basis->fixed, error));
+    scene->fixed = basis->fixed;
+    return basis->has_tree;
 }
 
 void fh_solids_destroy(fh_world *world) {
@@ -274,7 +296,9 @@ void fh_solids_destroy(fh_world *world) {
         fh_tree_free(&world->scene.platforms[i]->tree);
         fh_level_destroy(world->solids[world->scene.platforms[i]->solid].source);
     }
-    fh_tree_free(&world->scene.fixed);
+    free(world->shutting_doors);
+    free(world->scene.solids);
+    free(world->solids);
 }
 
 bool fh_solid_info_at(const fh_world *world, fh_solid_id solid, fh_tick_edge moment,

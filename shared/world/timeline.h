@@ -7,6 +7,15 @@
 #include <foothold/parts.h>
 #include <foothold/world.h>
 
+/* What the worlds of one level may have in common, if one thread uses them all: the level, the
+ * index of its fixed solids, and the workspace for queries. It counts its references. */
+typedef struct fh_world_basis fh_world_basis;
+
+fh_world_basis *fh_world_basis_create(const fh_level *level, fh_error *error);
+fh_world_basis *fh_world_basis_retain(fh_world_basis *basis);
+/* NULL is fine. */
+void fh_world_basis_release(fh_world_basis *basis);
+
 typedef struct fh_world_def {
     const fh_level *level; /* NULL for the showcase */
     const fh_rules *rules; /* NULL for the built-in ones */
@@ -18,6 +27,7 @@ typedef struct fh_world_def {
     /* The level and the changes were made for other rules. The level's settings that these rules
      * cannot take are left out, and so is every change to a setting. */
     bool foreign;
+    fh_world_basis *basis; /* in place of `level`; NULL for one of its own */
 } fh_world_def;
 
 fh_world *fh_world_create(const fh_world_def *def, fh_error *error);

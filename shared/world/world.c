@@ -41,6 +41,35 @@ void fh_workspace_destroy(fh_workspace *workspace) {
     free(workspace);
 }
 
+fh_world_basis *fh_world_basis_create(const fh_level *level, fh_error *error) {
+    fh_world_basis *basis = fh_allocate(sizeof *basis, error);
+    if (!basis) {
+        return NULL;
+    }
+    basis->references = 1;
+    basis->level = level ? fh_level_retain(level) : fh_level_showcase(error);
+    basis->workspace = basis->level ? fh_workspace_create(0, error) : NULL;
+    if (!basis->workspace) {
+        fh_world_basis_release(basis);
+        return NULL;
+    }
+    return basis;
+}
+
+fh_world_basis *fh_world_basis_retain(fh_world_basis *basis) {
+    basis->references++;
+    return basis;
+}
+
+void fh_world_basis_release(fh_world_basis *basis) {
+    if (basis && --basis->references == 0) {
+        fh_tree_free(&basis->fixed);
+        fh_workspace_destroy(basis->workspace);
+        fh_level_destroy(basis->level);
+        free(basis);
+    }
+}
+
 fh_guide_form fh_guide_form_of(const fh_guide *guide, uint8_t generation) {
     fh_guide_form form = {*guide, fh_box_empty(), generation};
     for (int i = 0; i < guide->region_count; i++) {
@@ -77,11 +106,13 @@ static bool create_regions(fh_world *world, fh_error *error) {
 }
 
 static bool fill(fh_world *world, const fh_world_def *def, fh_error *error) {
-    world->level = def->level ? fh_level_retain(def->level) : fh_level_showcase(error);
-    world->workspace = world->level ? fh_workspace_create(0, error) : NULL;
-    if (!world->workspace) {
+    world->basis =
+        def->basis ? fh_world_basis_retain(def->basis) : fh_world_basis_create(def->level, error);
+    if (!world->basis) {
         return false;
     }
+    world->level = world->basis->level;
+    world->workspace = world->basis->workspace;
     world->cooked = fh_level_cooked(world->level);
     world->tick_rate = def->tick_rate;
     world->is_foreign = def->foreign;
@@ -150,10 +181,10 @@ void fh_world_destroy(fh_world *world) {
     fh_changes_destroy(world);
     fh_settings_destroy(world);
     fh_solids_destroy(world);
+    fh_bodies_destroy(world);
     free(world->guides.items);
     fh_arena_free(&world->arena);
-    fh_workspace_destroy(world->workspace);
-    fh_level_destroy(world->level);
+    fh_world_basis_release(world->basis);
     free(world);
 }
 

@@ -6,6 +6,7 @@
 #include "shared/collision/nearby.h"
 #include "shared/schema/registry.h"
 #include "shared/world/bodies.h"
+#include "shared/world/body_index.h"
 #include "shared/world/doors.h"
 #include "shared/world/drive.h"
 #include "shared/world/guide_strips.h"
@@ -93,12 +94,13 @@ typedef struct fh_joint_slot {
     fh_tick last_tick;
 } fh_joint_slot;
 
-/* The arrays are NULL until there is a body. All but the last go by id. */
+/* The arrays are NULL until there is a body, and move as they grow. All but the last go by id. */
 typedef struct fh_body_table {
     fh_body_slot *slots;
-    struct fh_body_index *index; /* of those that are shown */
+    fh_body_index index; /* of those that are shown */
     fh_joint_slot *joints;
     fh_joint_form *valid_joints;
+    int room, joint_room; /* the ids below these have slots */
     int count, joint_count, valid_joint_count;
     bool joints_are_stale, are_hidden;
     fh_tick open_tick; /* the first whose actions have yet to be carried out */
@@ -106,7 +108,16 @@ typedef struct fh_body_table {
 
 typedef struct fh_found_spawns fh_found_spawns;
 
+struct fh_world_basis {
+    int references;
+    fh_level *level;
+    fh_workspace *workspace;
+    bool has_tree; /* the first world builds it */
+    fh_tree fixed;
+};
+
 struct fh_world {
+    fh_world_basis *basis; /* which owns `level`, `workspace` and the scene's `fixed` */
     fh_level *level;
     const fh_cooked *cooked;
     fh_rules rules;
@@ -125,7 +136,7 @@ struct fh_world {
     bool ground_just_changed; /* likewise, or a common setting did, which gravity is among */
     /* Those that will be shutting in the tick after this one, placed as they will be then. */
     fh_platform *shutting_doors;
-    int shutting_count;
+    int shutting_count, door_count;
     fh_door_guesses door_guesses;
     fh_body_table bodies;
     fh_box *volume_bounds, *water_bounds;
@@ -191,8 +202,9 @@ fh_body_id fh_body_overlapping(const fh_world *world, const fh_scene *known, fh_
 /* A body as a solid, which has no triangles. */
 fh_solid_info fh_body_as_solid(const fh_body_form *form, fh_pose pose);
 bool fh_bodies_create(fh_world *world, fh_error *error);
-/* Makes the table's arrays, if they are not there. */
-bool fh_bodies_ensure(fh_world *world, fh_error *error);
+void fh_bodies_destroy(fh_world *world);
+/* Makes room in the table for the ids up to these. */
+bool fh_bodies_ensure(fh_world *world, int body, int joint, fh_error *error);
 /* Passes a change of its slot on to its bounds. */
 void fh_body_refresh(fh_world *world, fh_body_id body);
 void fh_joints_refresh(fh_world *world);

@@ -147,7 +147,7 @@ static void measure_rollback(fh_results *results, const fh_level *level) {
         fh_client_view(client, &drawn, 1);
         fh_prediction_roll_back(prediction, from, history->head);
         fh_state state = step_plainly(prediction, from);
-        fh_must(fh_state_equal(history->world, &state, &prediction->pawns[0].state),
+        fh_must(fh_state_equal(history->world, &state, &prediction->own.state),
                 "a rollback and plain steps gave different states");
         double began = fh_cpu_seconds();
         for (int repeat = 0; repeat < REPEATS; repeat++) {

@@ -10,7 +10,7 @@ static _Thread_local const fh_state *forgetful;
 
 bool planted_fh_prediction_reconcile(fh_prediction *prediction, double seconds) {
     bool forgets = is_planted("forgotten_field") && prediction->history.has_started;
-    forgetful = forgets ? &prediction->pawns[0].state : NULL;
+    forgetful = forgets ? &prediction->own.state : NULL;
     bool can_predict = real_fh_prediction_reconcile(prediction, seconds);
     forgetful = NULL;
     return can_predict;

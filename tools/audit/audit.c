@@ -150,13 +150,16 @@ bool fh_audit_geometry(fh_audit *audit, const fh_world *world, int client, fh_pa
     return note_pawn(audit, world, client, before, after, finding);
 }
 
-bool fh_audit_among_bodies(fh_audit *audit, const fh_world *world, int client,
-                           const fh_pawn_step *step) {
+bool fh_audit_step_geometry(fh_audit *audit, const fh_world *world, int client,
+                            const fh_pawn_step *step) {
     fh_geometry *geometry = audit->current.geometry;
-    return geometry &&
-           note_pawn(audit, world, client, step->before, step->after,
-                     fh_geometry_check_among_bodies(geometry, world, step->pawn, step->before,
-                                                    step->after, &step->external->bodies));
+    if (!geometry) {
+        return false;
+    }
+    bool is_new = fh_audit_geometry(audit, world, client, step->pawn, step->before, step->after);
+    fh_geometry_finding finding = fh_geometry_check_among_bodies(
+        geometry, world, step->pawn, step->before, step->after, &step->external->bodies);
+    return note_pawn(audit, world, client, step->before, step->after, finding) || is_new;
 }
 
 static void check_body(fh_audit *audit, const fh_world *world, const fh_physics_body *body) {

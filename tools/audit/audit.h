@@ -44,9 +44,9 @@ void fh_audit_free(fh_audit *audit);
 /* Returns whether the step was a violation, and not a repeat of one that is listed. */
 bool fh_audit_geometry(fh_audit *audit, const fh_world *world, int client, fh_pawn_id pawn,
                        const fh_state *before, const fh_state *after);
-/* Likewise against the bodies, which only the authority knows all of. */
-bool fh_audit_among_bodies(fh_audit *audit, const fh_world *world, int client,
-                           const fh_pawn_step *step);
+/* Likewise for a step of the authority, against the bodies too, since it knows them all. */
+bool fh_audit_step_geometry(fh_audit *audit, const fh_world *world, int client,
+                            const fh_pawn_step *step);
 /* Counts the step's fault, if it had one. */
 void fh_audit_fault(fh_audit *audit, int client, const fh_pawn_step *step);
 void fh_audit_object_fault(fh_audit *audit, fh_tick tick, const fh_sim_object *object);

@@ -92,11 +92,25 @@ static void corrected(void *user, const fh_correction *correction, const fh_stat
     }
 }
 
-bool fh_test_client_connect(fh_test_client *self, const fh_client_def *def, fh_error *error) {
+static fh_client *any_client(const fh_harness *harness) {
+    for (int i = 0; i < harness->def.client_count; i++) {
+        if (harness->clients[i].client) {
+            return harness->clients[i].client;
+        }
+    }
+    return NULL;
+}
+
+static bool start_client(fh_test_client *self, const fh_client_def *def, bool shares,
+                         fh_error *error) {
     fh_test_client_leave(self);
-    self->client = fh_client_create(def, error);
+    self->client = fh_client_create_beside(def, shares ? any_client(self->harness) : NULL, error);
     self->counted = (fh_client_stats){0};
     return self->client != NULL;
+}
+
+bool fh_test_client_connect(fh_test_client *self, const fh_client_def *def, fh_error *error) {
+    return start_client(self, def, false, error);
 }
 
 bool fh_test_client_join(fh_test_client *self, fh_error *error) {
@@ -111,7 +125,7 @@ bool fh_test_client_join(fh_test_client *self, fh_error *error) {
     def.hooks.user = self;
     fh_client_probe probe = {.produce = produce, .corrected = corrected, .user = self};
     const char *folder = self->harness->def.dump_folder;
-    if (!fh_test_client_connect(self, &def, error)) {
+    if (!start_client(self, &def, def.rules == self->harness->def.client.rules, error)) {
         return false;
     }
     fh_client_audit(self->client);

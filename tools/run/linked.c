@@ -58,9 +58,7 @@ static void stepped(void *user, const fh_world *world, const fh_test_client *tes
         run->outcomes[test_client->index] = (outcome){*step->after, *step->result};
         fh_audit_fault(&run->play->audit, test_client->index, step);
         fh_audit_count(&run->play->audit, step);
-        fh_audit_geometry(&run->play->audit, world, test_client->index, step->pawn, step->before,
-                          step->after);
-        fh_audit_among_bodies(&run->play->audit, world, test_client->index, step);
+        fh_audit_step_geometry(&run->play->audit, world, test_client->index, step);
     }
 }
 

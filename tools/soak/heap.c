@@ -5,7 +5,7 @@
 
 enum { SAMPLES = 300 };
 
-static double heap_in_use(void) {
+double fh_heap_in_use(void) {
 #if defined(__GLIBC__) && (__GLIBC__ > 2 || __GLIBC_MINOR__ >= 33)
     struct mallinfo2 heap = mallinfo2();
     return (double)(heap.uordblks + heap.hblkhd);
@@ -32,7 +32,11 @@ void fh_heap_watch_update(fh_heap_watch *watch, const fh_harness *harness, doubl
     watch->samples++;
     if (is_everyone_playing(harness)) {
         double *peak = share < 2.0 / 3 ? &watch->earlier_peak : &watch->late_peak;
-        *peak = fmax(*peak, heap_in_use());
+        double bytes = fh_heap_in_use();
+        for (int i = 0; bytes > 0 && i < harness->def.client_count; i++) {
+            bytes -= (double)fh_client_buffer_bytes(harness->clients[i].client);
+        }
+        *peak = fmax(*peak, bytes);
     }
 }
 

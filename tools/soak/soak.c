@@ -59,20 +59,11 @@ static void before_tick(void *user, fh_world *world, fh_tick tick) {
     }
 }
 
-static void check_geometry(soak_session *session, const fh_world *world, const fh_test_client *bot,
-                           fh_pawn_id pawn, const fh_state *before, const fh_state *after) {
-    if (fh_audit_geometry(&session->audit, world, bot->index, pawn, before, after)) {
-        fh_timeline_mark(session->timeline, FH_MARK_VIOLATION, bot, fh_world_tick(world) + 1,
-                         after->core.position);
-    }
-}
-
 static void stepped(void *user, const fh_world *world, const fh_test_client *bot,
                     const fh_pawn_step *step) {
     soak_session *session = user;
     fh_feel_record(session->feel, bot, step);
-    check_geometry(session, world, bot, step->pawn, step->before, step->after);
-    if (fh_audit_among_bodies(&session->audit, world, bot->index, step)) {
+    if (fh_audit_step_geometry(&session->audit, world, bot->index, step)) {
         fh_timeline_mark(session->timeline, FH_MARK_VIOLATION, bot, fh_world_tick(world) + 1,
                          step->after->core.position);
     }
@@ -115,12 +106,13 @@ static void after_prediction(void *user, const fh_pawn *pawn, fh_tick_info info)
     }
     const fh_level_offer *offer = fh_client_level_offer(bot->client);
     fh_error error;
-    if (fh_audit_switch_level(&session->audit, fh_hash_add(offer->hash, offer->epoch),
-                              fh_world_level(pawn->world), &error)) {
-        check_geometry(session, pawn->world, bot, pawn->id, &session->before_prediction,
-                       pawn->state);
-    } else {
+    if (!fh_audit_switch_level(&session->audit, fh_hash_add(offer->hash, offer->epoch),
+                               fh_world_level(pawn->world), &error)) {
         fh_report_failure(session->audit.report, "geometry", "%s", error.message);
+    } else if (fh_audit_geometry(&session->audit, pawn->world, bot->index, pawn->id,
+                                 &session->before_prediction, pawn->state)) {
+        fh_timeline_mark(session->timeline, FH_MARK_VIOLATION, bot, fh_world_tick(pawn->world) + 1,
+                         pawn->state->core.position);
     }
 }
 

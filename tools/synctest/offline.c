@@ -17,8 +17,7 @@ static void audit_step(void *user, const fh_world *world, fh_sim_pawn *pawn) {
     }
     fh_audit_fault(audit, index, &step);
     fh_audit_count(audit, &step);
-    fh_audit_geometry(audit, world, index, pawn->id, step.before, step.after);
-    fh_audit_among_bodies(audit, world, index, &step);
+    fh_audit_step_geometry(audit, world, index, &step);
     if (offline->rollback) {
         fh_rollback_record(offline->rollback, &step);
     }

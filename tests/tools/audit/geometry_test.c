@@ -36,7 +36,7 @@ Test(audit, names_a_body_that_is_in_a_wall_and_one_that_a_pawn_is_in) {
     fh_body_input_add(&external.bodies, &(fh_physics_body){1, {pose}, .previous = pose});
     const fh_pawn_step step = {
         .pawn = 1, .before = &before, .after = &after, .external = &external};
-    cr_assert(fh_audit_among_bodies(&audit, course->world, 0, &step));
+    cr_assert(fh_audit_step_geometry(&audit, course->world, 0, &step));
     fh_assert_contains(message_of(&audit, 1), "pawn 0, tick 1: ended 10.0 cm inside body 1");
     cJSON_Delete(audit.report);
     fh_audit_free(&audit);
