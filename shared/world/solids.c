@@ -89,6 +89,33 @@ static bool shuts_in(const fh_drive *drive, int tick_rate, fh_tick tick) {
            fh_door_opening(drive, tick_rate, tick + 1) < fh_door_opening(drive, tick_rate, tick);
 }
 
+/* False unless it moves as the level says, and the world is a replica. */
+static bool place_from_cache(fh_world *world, int index) {
+    fh_platform *platform = world->scene.platforms[index];
+    const fh_solid_id solid = platform->solid;
+    fh_world_basis *basis = world->basis;
+    if (!world->is_replica || world->solids[solid].drives || world->solids[solid].source ||
+        world->cooked->solids[solid - 1].door) {
+        return false;
+    }
+    if (!basis->placed && !(basis->placed = calloc(FH_PLACED_SOLIDS, sizeof *basis->placed))) {
+        return false;
+    }
+    const fh_tick place = world->tick * (fh_tick)world->scene.platform_count + (fh_tick)index;
+    fh_placed_solid *known = &basis->placed[place % FH_PLACED_SOLIDS];
+    if (known->tick == world->tick && known->platform.solid == solid &&
+        known->start_tick == world->start_tick && known->tick_rate == world->tick_rate) {
+        const fh_tree own = platform->tree;
+        *platform = known->platform;
+        platform->tree = own;
+    } else {
+        const fh_drive drive = fh_solid_drive_before(world, solid, world->tick + 1);
+        fh_drive_place(&drive, world->tick_rate, world->tick, platform);
+        *known = (fh_placed_solid){world->tick, world->start_tick, world->tick_rate, *platform};
+    }
+    return true;
+}
+
 /* Most doors stand still on most ticks, and their platforms are already in place. */
 static void place_platform(fh_world *world, const fh_drive *drive, fh_platform *platform) {
     int64_t resting_at = drive->door != NULL;
@@ -107,8 +134,16 @@ static void place_platform(fh_world *world, const fh_drive *drive, fh_platform *
 void fh_solids_place(fh_world *world) {
     world->shutting_count = 0;
     for (int i = 0; i < world->scene.platform_count; i++) {
+        if (place_from_cache(world, i)) {
+            continue;
+        }
         fh_platform *platform = world->scene.platforms[i];
         fh_drive drive = fh_solid_drive_before(world, platform->solid, world->tick + 1);
+        /* A door that has shut again is as one that nobody has asked, which is quicker to place. */
+        if (drive.is_asked && world->tick > drive.tick &&
+            fh_door_opening(&drive, world->tick_rate, world->tick) == 0) {
+            drive.is_asked = false;
+        }
         place_platform(world, &drive, platform);
         if (shuts_in(&drive, world->tick_rate, world->tick + 1)) {
             fh_platform *next = &world->shutting_doors[world->shutting_count++];

@@ -63,6 +63,7 @@ fh_world_basis *fh_world_basis_retain(fh_world_basis *basis) {
 
 void fh_world_basis_release(fh_world_basis *basis) {
     if (basis && --basis->references == 0) {
+        free(basis->placed);
         fh_tree_free(&basis->fixed);
         fh_workspace_destroy(basis->workspace);
         fh_level_destroy(basis->level);

@@ -108,12 +108,22 @@ typedef struct fh_body_table {
 
 typedef struct fh_found_spawns fh_found_spawns;
 
+/* Where the level's own motion puts one of its solids in a tick. */
+typedef struct fh_placed_solid {
+    fh_tick tick, start_tick;
+    int tick_rate; /* 0 if it is unused */
+    fh_platform platform;
+} fh_placed_solid;
+
+enum { FH_PLACED_SOLIDS = 512 };
+
 struct fh_world_basis {
     int references;
     fh_level *level;
     fh_workspace *workspace;
     bool has_tree; /* the first world builds it */
     fh_tree fixed;
+    fh_placed_solid *placed; /* a cache for replicas, which come to each tick many times; or NULL */
 };
 
 struct fh_world {

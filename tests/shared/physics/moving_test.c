@@ -343,6 +343,23 @@ Test(moving, a_turning_solid_that_is_put_on_a_crate_does_not_press_it_into_the_f
     }
 }
 
+Test(moving, a_solid_that_appears_around_a_pawn_does_not_put_it_into_a_crate) {
+    for (int i = 0; i < 12; i++) {
+        scene_floor(&own);
+        scene_box(&own, SOLIDS, fh_vec(3, 0.1F, 3), fh_vec(0, 1.5F + 0.1F * (float)i, 0),
+                  ",'name':'lid','enabled':false,'motion':{'spin':40}");
+        scene_box(&own, BODIES, fh_vec(0.8F, 0.8F, 0.8F), fh_vec(0, 0.4F, 0), "");
+        scene_open(&own);
+        const scene_pawn *pawn = scene_spawn(&own, fh_vec(0.2F, 1.07F, 0.2F));
+        cr_assert(fh_world_switch_solid(own.world, 2, "lid", true, NULL));
+        scene_run(&own, 3.0 / 60);
+        const float gap = fh_body_gap(fh_world_body_form(own.world, 1), own.bodies[0].state.pose,
+                                      (fh_capsule){pawn->state.core.position, 0.3F, 1.8F}, 1);
+        cr_expect_gt(gap, -FH_GEOMETRY_TOLERANCE, "%d: %f", i, gap);
+        scene_close(&own);
+    }
+}
+
 Test(moving, nothing_catches_on_a_wall_or_a_slope_of_separate_pieces) {
     const fh_quat slope = fh_quat_about(fh_vec(0, 0, 1), -20);
     for (int i = 0; i < 60; i++) {
