@@ -69,9 +69,13 @@ static fh_cause verdict_of(trial *self) {
         steps[i] = (fh_server_step){tick + 1, true, actual.command, actual.external};
         step(self, tick, &actual, &snapshot.state);
     }
-    fh_history history = {self->world, records, RING, true, FIRST, self->start, FIRST + TICKS};
-    fh_replication replication = {
-        .codecs = &codecs, .server_steps = steps, .ring_ticks = RING, .pawn = PAWN};
+    fh_history history = {
+        self->world,  {sizeof *records, RING, (char *)records}, RING, true, FIRST, self->start,
+        FIRST + TICKS};
+    fh_replication replication = {.codecs = &codecs,
+                                  .server_steps = {sizeof *steps, RING, (char *)steps},
+                                  .ring_ticks = RING,
+                                  .pawn = PAWN};
     fh_client_probes probes = {0};
     fh_cause_check check = {&history, &replication, self->workspace, .probes = &probes};
     fh_correction correction = {.cause = FH_CAUSE_COUNT};
