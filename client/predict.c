@@ -261,10 +261,7 @@ bool fh_prediction_init(fh_prediction *prediction, fh_world *world) {
                       .lender = &common->bodies};
     bool is_made =
         fh_history_reserve(&prediction->history, 1) && fh_sim_init(&prediction->sim, &def, NULL);
-    for (int i = 0; is_made && i <= FH_MAX_PREDICTED_REMOTES; i++) {
-        is_made = fh_sim_add(&prediction->sim, &prediction->own, NULL);
-    }
-    fh_sim_clear(&prediction->sim);
+    is_made = is_made && fh_sim_reserve(&prediction->sim, 1 + FH_MAX_PREDICTED_REMOTES);
     prediction->spare_bodies.lender = &common->bodies;
     int bodies = fh_world_body_slots(world);
     return is_made && (bodies == 0 || (fh_body_set_prepare(&common->bodies) &&

@@ -270,6 +270,14 @@ void fh_sim_free(fh_sim *sim) {
     }
 }
 
+bool fh_sim_reserve(fh_sim *sim, int count) {
+    return fh_list_reserve(&sim->poses, count, sizeof(fh_pawn_pose)) &&
+           fh_list_reserve(&sim->crowd_entries, count, sizeof(fh_crowd_entry)) &&
+           fh_list_reserve(&sim->targets, count, sizeof(fh_object_target)) &&
+           fh_list_reserve(&sim->body_pawns, count, sizeof(fh_body_pawn)) &&
+           fh_list_reserve(&sim->pawns, count, sizeof(fh_sim_pawn *));
+}
+
 bool fh_sim_add(fh_sim *sim, fh_sim_pawn *pawn, fh_error *error) {
     pawn->is_removed = false;
     sim->crowd_entries.count = sim->pawns.count;

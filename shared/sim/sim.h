@@ -111,6 +111,8 @@ static inline fh_sim_object *fh_sim_object_at(const fh_sim *sim, int index) {
     return (fh_sim_object *)sim->objects.items + index;
 }
 
+/* Makes room for that many pawns. False for want of memory. */
+bool fh_sim_reserve(fh_sim *sim, int count);
 /* The pawn stays the caller's, and must not move until it is released. This fails only for want of
  * memory, which a set that has been as large before does not need. */
 bool fh_sim_add(fh_sim *sim, fh_sim_pawn *pawn, fh_error *error);
