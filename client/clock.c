@@ -1,5 +1,7 @@
 #include "client/clock.h"
 
+#include "shared/base/limits.h"
+
 static const double local_stretch = 0.05, remote_stretch = 0.1; /* at the most */
 /* Further ahead than this, as after a server's hitch, the local one brakes harder. */
 static const double braking_seconds = 0.04, hardest_braking = 0.15;
@@ -8,6 +10,9 @@ static const double local_jump_seconds = 0.1, remote_jump_seconds = 0.25;
 static const double longest_automatic_delay_seconds = 0.1;
 /* More than half a tick, so that a round trip between two delays does not swing between them. */
 static const double delay_hysteresis_ticks = 0.75;
+/* A stall of the server among the first samples leaves a large deviation for a long time. A margin
+ * to match would not fit in the history, and the client could not start. */
+static const double longest_margin_seconds = FH_HISTORY_SECONDS / 4.0;
 
 static void choose_delay(fh_clock *clock) {
     if (clock->delay_setting >= 0) {
@@ -36,7 +41,8 @@ static void steer_delay(fh_clock *clock, double seconds) {
 }
 
 double fh_clock_margin(const fh_clock *clock) {
-    return 1 + 3 * fh_estimate_deviation(&clock->link->uplink) * clock->tick_rate;
+    double seconds = 3 * fh_estimate_deviation(&clock->link->uplink);
+    return 1 + fmin(seconds, longest_margin_seconds) * clock->tick_rate;
 }
 
 double fh_clock_local_target(const fh_clock *clock) {

@@ -1,6 +1,7 @@
 /* Stalls, drift, outages and wrapping counters. */
 #include "tests/support/rig.h"
 
+#include "client/client.h"
 #include "server/server.h"
 
 #include <criterion/criterion.h>
@@ -365,6 +366,21 @@ Test(recovery, every_join_over_an_awful_link_succeeds) {
         fh_rig_await(seat, FH_CLIENT_PLAYING, 15);
         fh_rig_destroy(rig);
     }
+}
+
+Test(recovery, a_deviation_that_a_stall_has_inflated_does_not_keep_a_client_from_starting) {
+    fh_rig *rig = fh_rig_hosting(FH_FLOOR);
+    fh_seat *seat = fh_rig_seat(rig, "rtt=600");
+    fh_rig_connect(seat);
+    fh_estimate *uplink = &seat->client->connection.link.uplink;
+    for (int i = 0; i < 1000 && uplink->samples == 0; i++) {
+        fh_rig_run(rig, 0.01);
+    }
+    cr_assert(uplink->samples > 0 && !fh_client_running(seat->client));
+    uplink->samples = 150;
+    uplink->variance = 0.5 * 0.5;
+    fh_rig_await(seat, FH_CLIENT_PLAYING, 5);
+    fh_rig_destroy(rig);
 }
 
 Test(recovery, lost_snapshots_are_counted_exactly_and_withheld_ones_are_not) {
