@@ -3,6 +3,7 @@
 #include "shared/base/arena.h"
 #include "shared/base/assert.h"
 #include "shared/collision/region.h"
+#include "shared/collision/slide.h"
 #include "shared/mover/actions/seat.h"
 #include "shared/physics/island.h"
 #include "shared/world/bodies.h"
@@ -226,6 +227,30 @@ static void list_near_bodies(const fh_roster *roster, const fh_body_pawn *pawn, 
     for (int i = 0; i < list.count; i++) {
         fh_body_input_add(pawn->input, &roster->bodies[list.items[i].index]);
     }
+}
+
+fh_body_id fh_unlisted_body_in_way(const fh_world *world, fh_pawn_id pawn, const fh_state *before,
+                                   const fh_state *after, const fh_body_input *input) {
+    const fh_vec3 travel = fh_between(before->core.position, after->core.position);
+    const float coasting =
+        fh_length(fh_unpack_vec(before->core.velocity, FH_SPEED_UNITS)) * world->tick_seconds;
+    if (fh_length(travel) <= coasting + REACH_MARGIN || before->core.warps != after->core.warps ||
+        after->core.watching || fh_state_is_seated(world, after)) {
+        return 0;
+    }
+    fh_platform listed[FH_MAX_NEAR_BODIES];
+    const fh_scene known = {.bodies = listed, .body_count = input->count};
+    for (int i = 0; i < input->count; i++) {
+        listed[i].solid = fh_solid_of_body(input->near[i].body);
+    }
+    const uint32_t layers = (uint32_t)fh_world_settings(world, pawn)->layers;
+    fh_capsule capsule = fh_clamp_capsule(capsule_of(&after->core));
+    const fh_body_id at_end = fh_body_overlapping(world, &known, capsule, layers);
+    capsule.position = before->core.position;
+    fh_hit hit = {.fraction = 1};
+    return fh_cast_at_bodies(world, &known, capsule, travel, layers, &hit)
+               ? fh_body_of_solid(hit.solid)
+               : at_end;
 }
 
 /* ---- The step ---- */

@@ -42,6 +42,11 @@ void fh_step_bodies(fh_body_stepper *stepper, const fh_world *world, fh_physics_
 /* Lists a body that has stepped, in order of id. False if it is there already, or has no room. */
 bool fh_body_input_add(fh_body_input *input, const fh_physics_body *body);
 
+/* After a pawn's step. An order may have taken it further than its list of bodies allowed for. This
+ * gives one that was in its way and is not listed, or 0. */
+fh_body_id fh_unlisted_body_in_way(const fh_world *world, fh_pawn_id pawn, const fh_state *before,
+                                   const fh_state *after, const fh_body_input *input);
+
 /* While it is watched, the stepper keeps the contacts of its last step, in no particular order. */
 void fh_body_stepper_watch(fh_body_stepper *stepper, bool is_watched);
 int fh_body_stepper_contacts(const fh_body_stepper *stepper, const fh_body_contact **contacts);

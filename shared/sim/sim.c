@@ -37,7 +37,7 @@ static void step_bodies(const tick_work *work, fh_sim *sim, fh_world *world) {
     fh_body_set_show(&sim->bodies, world);
 }
 
-/* Lists a far body that one of the pawn's queries has asked for. A client may only be drawing it.
+/* Lists a far body that the pawn's step has asked for. A client may only be drawing it.
  */
 static bool list_wanted_body(const tick_work *work, fh_sim_pawn *pawn) {
     fh_body_id id = pawn->result.wanted_body;
@@ -94,6 +94,10 @@ static void step_pawn(const tick_work *work, int worker, int index) {
     for (;;) {
         fh_step_pawn(world, sim->workspaces[worker], pawn->id, &pawn->state, &pawn->command,
                      external, &pawn->result);
+        if (work->has_bodies && !pawn->result.wanted_body) {
+            pawn->result.wanted_body =
+                fh_unlisted_body_in_way(world, pawn->id, before, &pawn->state, &external->bodies);
+        }
         bool has_more_bodies = pawn->result.wanted_body && list_wanted_body(work, pawn);
         /* A warp does not cross what lies between its ends. */
         if (!has_more_bodies &&

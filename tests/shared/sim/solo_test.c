@@ -203,3 +203,18 @@ Test(solo, bad_input_is_refused_by_name) {
     cr_assert_null(fh_solo_create(&def, &error));
     fh_assert_contains(error.message, "20 to 128");
 }
+
+Test(solo, a_pawn_that_an_order_sends_off_at_once_meets_a_body_that_was_out_of_its_reach) {
+    fh_body_def block = fh_body_defaults(FH_SHAPE_BOX);
+    block.shape = (fh_shape_def){FH_SHAPE_BOX, {4, 1.5, 0}, .size = {1, 3, 3}};
+    block.mass = 5000;
+    cr_assert(fh_world_add_body(fh_solo_world(solo), 0, &block, NULL));
+    const fh_pawn_id pawn = fh_solo_spawn(solo, fh_point_at(0, 0.002, 0), 0, NULL);
+    run(5);
+    const fh_linear linear = {{330, 0, 0}};
+    const fh_order order = {.move = &fh_move_linear, .data = &linear, .duration = 1};
+    cr_assert(fh_solo_order(solo, pawn, 5, &order, NULL));
+    run(1);
+    cr_assert_float_eq(fh_metres(pawn_of(pawn).position.x), 3.2, 0.02, "%f",
+                       fh_metres(pawn_of(pawn).position.x));
+}
