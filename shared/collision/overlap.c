@@ -198,16 +198,12 @@ static bool try_place(fh_probe *probe, fh_vec3 offset, const room_search *search
     return true;
 }
 
-bool fh_probe_find_room(fh_probe *probe, float reach, bool by_open_way) {
-    if (!fh_probe_overlaps(probe)) {
-        return true;
-    }
-    const room_search search = {reach, by_open_way, find_crusher(probe->nearby)};
+static bool search_for_room(fh_probe *probe, room_search search) {
     if (try_place(probe, fh_vec(0, 0, 0), &search)) {
         return true;
     }
     for (int ring = 1; ring <= ROOM_RINGS; ring++) {
-        float distance = reach * (float)ring / (ROOM_RINGS + 1);
+        float distance = search.reach * (float)ring / (ROOM_RINGS + 1);
         for (int direction = 0; direction <= 8; direction++) {
             fh_vec3 way = direction == 0 ? fh_vec(0, 1, 0) : fh_direction_vector(direction);
             if (try_place(probe, fh_scale(way, distance), &search)) {
@@ -216,4 +212,28 @@ bool fh_probe_find_room(fh_probe *probe, float reach, bool by_open_way) {
         }
     }
     return false;
+}
+
+bool fh_probe_find_room(fh_probe *probe, float reach, bool by_open_way) {
+    return !fh_probe_overlaps(probe) ||
+           search_for_room(probe, (room_search){reach, by_open_way, find_crusher(probe->nearby)});
+}
+
+fh_solid_id fh_probe_deepest_moving(const fh_probe *probe) {
+    const fh_nearby *nearby = probe->nearby;
+    fh_nearby_touch(probe->nearby, probe->extent, probe->at);
+    fh_solid_id deepest = 0;
+    float least = INSIDE;
+    for (int i = 0; i < nearby->contact_count; i++) {
+        const fh_contact *contact = &nearby->contacts[i];
+        if (contact->gap < least && is_moving(nearby, contact)) {
+            least = contact->gap;
+            deepest = nearby->solids[contact->triangle];
+        }
+    }
+    return deepest;
+}
+
+bool fh_probe_find_room_through(fh_probe *probe, float reach, fh_solid_id solid) {
+    return search_for_room(probe, (room_search){reach, true, solid});
 }

@@ -17,8 +17,15 @@
 /* The search for a way out is costly, and one that keeps failing is left for the next tick. */
 enum { MOST_FAILED_ESCAPES = 8 };
 
+/* A solid that has just been put there crushes a pawn, though its surface does not close on it. */
+static bool leave_through_new_solid(const fh_step *step, fh_probe *probe) {
+    const fh_solid_id solid = fh_probe_deepest_moving(probe);
+    return solid && fh_world_solid_just_changed(step->world, solid) &&
+           fh_probe_find_room_through(probe, ESCAPE_REACH, solid);
+}
+
 bool fh_escape(fh_step *step, fh_probe *probe) {
-    if (!fh_probe_find_room(probe, ESCAPE_REACH, true)) {
+    if (!fh_probe_find_room(probe, ESCAPE_REACH, true) && !leave_through_new_solid(step, probe)) {
         return false;
     }
     fh_step_warp(step, fh_probe_position(probe));

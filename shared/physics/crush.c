@@ -17,6 +17,7 @@ enum { DIRECTIONS = 26, MOST_PUSHES = 3 };
 void fh_note_squeezed(fh_body_island *island) {
     const fh_manifold *end = island->manifolds + island->manifold_count;
     for (const fh_manifold *a = island->manifolds; a < end && a->b->kind == FH_RIGID_SOLID; a++) {
+        a->a->is_squeezed |= a->a->is_hung && fh_moving_platform(island->world, a->solid);
         for (const fh_manifold *b = a + 1; b < end && b->a == a->a && b->b->kind == FH_RIGID_SOLID;
              b++) {
             a->a->is_squeezed |= fh_dot(fh_vec_of(a->normal), fh_vec_of(b->normal)) < OPPOSED &&
@@ -77,7 +78,7 @@ static bool find_room(fh_body_island *island, fh_rigid *rigid) {
 
 static bool is_crushed(fh_body_island *island, const fh_rigid *rigid) {
     fh_vec3 out;
-    return rigid->is_squeezed && !rigid->is_jointed &&
+    return rigid->is_squeezed &&
            fh_depth_in_solids(island, rigid, &out) >
                fh_min(DEEPEST_SQUEEZE, SQUEEZE_RADII * fh_inner_radius(&rigid->shape));
 }

@@ -5,7 +5,8 @@
 
 #include "shared/physics/island.h"
 
-/* Once a pass has found its contacts: marks the bodies that lie between two such solids. */
+/* Once a pass has found its contacts: marks the bodies that lie between two such solids, or
+ * between one and a joint that holds them to the world. The joint is then left to stretch. */
 void fh_note_squeezed(fh_body_island *island);
 /* After the last pass: moves those of them that have sunk too far. */
 void fh_let_out_crushed(fh_body_island *island);

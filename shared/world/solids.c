@@ -192,6 +192,18 @@ bool fh_world_solids_moved_near(const fh_world *world, fh_box box) {
     return false;
 }
 
+bool fh_world_solid_just_changed(const fh_world *world, fh_solid_id solid) {
+    for (int i = world->applied - 1; i >= 0 && fh_change_at(world, i)->tick == world->tick; i--) {
+        const fh_change *change = fh_change_at(world, i);
+        const fh_change_key key = change->key;
+        if ((key.kind == FH_CHANGE_SOLID_SWITCH || key.kind == FH_CHANGE_SOLID_DRIVE) &&
+            key.target == (uint32_t)solid && !fh_change_is_hidden(world, change)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* ---- Indexes ---- */
 
 void fh_solid_refresh(fh_world *world, fh_solid_id solid) {

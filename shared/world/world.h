@@ -181,6 +181,8 @@ bool fh_solids_create(fh_world *world, fh_error *error);
 void fh_solids_destroy(fh_world *world);
 /* Brings every platform to the world's tick. */
 void fh_solids_place(fh_world *world);
+/* Whether it was switched, or given a motion or a place, at this very tick. */
+bool fh_world_solid_just_changed(const fh_world *world, fh_solid_id solid);
 /* Passes a change of its slot on to the scene. */
 void fh_solid_refresh(fh_world *world, fh_solid_id solid);
 /* Whether that many more solids may have an index of their own. */

@@ -5,6 +5,8 @@
 /* A point with this much more gap than the nearest bears no load yet. */
 #define IDLE_GAP 0.002F
 #define SAME_PLACE 0.0005F
+/* A point that overlaps by this much more than the favoured one is never left out. */
+#define CLEARLY_DEEPER 0.01F
 
 float fh_lines_nearest(const fh_line *a, const fh_line *b) {
     fh_vec3 apart = fh_sub(a->from, b->from);
@@ -134,9 +136,13 @@ void fh_patch_reduce(fh_patch *patch, float margin) {
     }
     const fh_touch *points = patch->points;
     int first = 0, second = 0, left = -1, right = -1;
+    int deepest = 0;
     for (int i = 1; i < patch->count; i++) {
         first = depth_score(&points[i]) > depth_score(&points[first]) ? i : first;
+        deepest = points[i].gap < points[deepest].gap ? i : deepest;
     }
+    /* Across a large body, the favour would outweigh centimetres. */
+    first = points[deepest].gap < fh_min(points[first].gap, 0) - CLEARLY_DEEPER ? deepest : first;
     float longest = -1, leftmost = 1e-6F, rightmost = -1e-6F;
     for (int i = 0; i < patch->count; i++) {
         fh_vec3 way = fh_sub(points[i].at, points[first].at);

@@ -1,4 +1,5 @@
 /* Friction, rebounds, seams, speed, and solids that move. */
+#include "shared/physics/collide/patch.h"
 #include "shared/world/bodies.h"
 #include "tests/shared/physics/scene.h"
 #include "tools/geometry/check.h"
@@ -343,6 +344,33 @@ Test(moving, a_turning_solid_that_is_put_on_a_crate_does_not_press_it_into_the_f
     }
 }
 
+Test(moving, a_solid_that_drives_a_hinged_plank_from_its_place_does_not_sink_into_it) {
+    for (int i = 0; i < 4; i++) {
+        scene_floor(&own);
+        scene_add(&own, SOLIDS,
+                  "{'shape':'box','size':[3,%f,3],'position':[%d,0.7,-3],"
+                  "'motion':{'to':[0,0.7,3],'speed':3,'pause':9,'spin':60}}",
+                  i % 2 ? 0.1 : 1, i / 2);
+        scene_box(&own, BODIES, fh_vec(7, 0.2F, 1.6F), fh_vec(0, 0.7F, 0),
+                  ",'name':'plank','mass':40");
+        scene_add(&own, JOINTS,
+                  "{'type':'hinge','body':'plank','position':[0,0.7,0],'axis':[0,0,1]}");
+        run_clear_of_solids(150, i);
+    }
+}
+
+Test(moving, the_deepest_point_under_a_wide_body_is_kept) {
+    fh_patch patch = {{0, -1, 0},
+                      5,
+                      {{{1.5F, 0.2F, -0.5F}, 0},
+                       {{-1.2F, 0.2F, -1.5F}, 0},
+                       {{1.5F, 0.2F, -1.5F}, 0},
+                       {{-1.2F, 0.2F, -0.4F}, 0},
+                       {{-1.15F, 0.2F, -0.45F}, -0.04F}}};
+    fh_patch_reduce(&patch, 0.1F);
+    expect_near(fh_patch_gap(&patch), -0.04, 1e-6);
+}
+
 Test(moving, a_solid_that_appears_around_a_pawn_does_not_put_it_into_a_crate) {
     for (int i = 0; i < 12; i++) {
         scene_floor(&own);
@@ -356,6 +384,25 @@ Test(moving, a_solid_that_appears_around_a_pawn_does_not_put_it_into_a_crate) {
         const float gap = fh_body_gap(fh_world_body_form(own.world, 1), own.bodies[0].state.pose,
                                       (fh_capsule){pawn->state.core.position, 0.3F, 1.8F}, 1);
         cr_expect_gt(gap, -FH_GEOMETRY_TOLERANCE, "%d: %f", i, gap);
+        scene_close(&own);
+    }
+}
+
+Test(moving, a_pawn_in_a_pit_leaves_through_a_solid_that_appears_around_it) {
+    for (int i = 0; i < 6; i++) {
+        const float height = 1.05F + 0.15F * (float)i;
+        scene_floor(&own);
+        for (int side = -1; side <= 1; side += 2) {
+            scene_box(&own, SOLIDS, fh_vec(1, 9, 3), fh_vec((float)side, 4.5F, 0), "");
+            scene_box(&own, SOLIDS, fh_vec(3, 9, 1), fh_vec(0, 4.5F, (float)side), "");
+        }
+        scene_box(&own, SOLIDS, fh_vec(3, 0.1F, 3), fh_vec(0, height, 0),
+                  ",'name':'lid','enabled':false,'motion':{'spin':40}");
+        scene_open(&own);
+        const scene_pawn *pawn = scene_spawn(&own, fh_vec(0, 0, 0));
+        cr_assert(fh_world_switch_solid(own.world, 2, "lid", true, NULL));
+        scene_run(&own, 0.5);
+        expect_near(scene_pawn_position(&own, pawn).y, height + 0.05F, 0.01);
         scene_close(&own);
     }
 }
