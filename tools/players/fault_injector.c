@@ -203,6 +203,14 @@ static bool open_door(fault at) {
     return false;
 }
 
+/* Under a low ceiling, a platform could leave the pawn no place at all. */
+static bool has_room_on_platform(fault at) {
+    const fh_settings *settings = fh_world_settings(at.world, at.player->pawn);
+    const fh_capsule raised = {fh_point_offset(at.player->position, fh_vec(0, 0.06F, 0)),
+                               settings->radius, settings->height};
+    return !fh_world_overlaps(at.world, raised, (uint32_t)settings->layers & ~(uint32_t)OWN_LAYER);
+}
+
 /* It is low enough to step onto, and gets another spin or is put under another pawn each time. */
 static bool move_platform(fault at) {
     fh_point feet = at.player->position;
@@ -210,7 +218,7 @@ static bool move_platform(fault at) {
     platform.label.name = OWN_NAME;
     platform.layers = OWN_LAYER;
     platform.motion.spin = draw(at, -90, 90);
-    if (at.tick <= at.injector->solids_rest_until) {
+    if (at.tick <= at.injector->solids_rest_until || !has_room_on_platform(at)) {
         return false;
     }
     at.injector->solids_rest_until = at.tick;
