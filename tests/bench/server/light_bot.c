@@ -6,18 +6,21 @@
 
 enum { LEAD_TICKS = 3, COMMANDS_A_MESSAGE = 5 };
 
-void light_bot_begin(light_bot *bot, const char *address, int index) {
+void light_bot_begin(light_bot *bot, fh_client *other, const char *address, int index) {
     fh_client_def def = fh_client_defaults();
     def.address = address;
     fh_error error = {0};
-    *bot = (light_bot){.client = fh_client_create(&def, &error),
+    *bot = (light_bot){.client = fh_client_create_beside(&def, other, &error),
                        .wanderer = {fh_random_from(2, (uint64_t)index)},
                        .round_trip_ticks = 3 + index % 8};
     fh_must(bot->client != NULL, error.message);
 }
 
 void light_bot_pretend(light_bot *bot, uint64_t level_hash, const fh_level *stand_in) {
-    bot->client->join.level = fh_level_retain(stand_in);
+    fh_client_common *common = bot->client->common;
+    common->worlds = common->worlds ? common->worlds : fh_world_basis_create(stand_in, NULL);
+    fh_must(common->worlds != NULL, "out of memory");
+    bot->client->join.level = fh_world_basis_retain(common->worlds);
     bot->client->join.level_hash = level_hash;
 }
 
@@ -80,7 +83,7 @@ static void send_inputs(light_bot *bot, fh_client *common, fh_tick newest) {
     fh_stream *stream = fh_datagram_begin(&datagram);
     fh_code_kind(stream, FH_DATAGRAM_INPUTS);
     fh_code_inputs_head(stream, inputs);
-    fh_code_inputs_body(stream, &common->codecs, late ? baseline->words : NULL, inputs);
+    fh_code_inputs_body(stream, &common->common->codecs, late ? baseline->words : NULL, inputs);
     fh_session_send(&client->connection.session, &datagram);
     client->connection.transport.flush(client->connection.session.host);
 }

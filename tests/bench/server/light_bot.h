@@ -22,7 +22,8 @@ typedef struct light_bot {
     fh_command commands[BOT_MEMORY_TICKS];
 } light_bot;
 
-void light_bot_begin(light_bot *bot, const char *address, int index);
+/* It shares what it can with `other`, unless that is NULL. */
+void light_bot_begin(light_bot *bot, fh_client *other, const char *address, int index);
 /* Has it claim to hold the server's level, and load a small one instead. A bot never looks at its
  * world, and a thousand copies of a large one would take minutes to build. */
 void light_bot_pretend(light_bot *bot, uint64_t level_hash, const fh_level *stand_in);

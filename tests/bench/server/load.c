@@ -113,7 +113,8 @@ static void admit_some(load *running) {
                                                              : running->def.players;
     bool plays[JOINING_AT_ONCE] = {false};
     for (int i = first; i < end; i++) {
-        light_bot_begin(&running->bots[i], fh_server_address(running->server), i);
+        light_bot_begin(&running->bots[i], i > 0 ? running->bots[0].client : NULL,
+                        fh_server_address(running->server), i);
         if (!running->def.witnessed) {
             light_bot_pretend(&running->bots[i], running->level_hash, running->stand_in);
         }

@@ -312,6 +312,12 @@ Test(bodies, a_box_answers_as_the_same_box_does_as_a_solid) {
     fh_world_destroy(world);
 }
 
+static void grow_at_times(fh_body_index *index, int step) {
+    if (step % 500 == 0 && step <= 1500) {
+        cr_assert(fh_body_index_reserve(index, (FH_MAX_BODIES + 1) >> (3 - step / 500)));
+    }
+}
+
 Test(bodies, the_index_finds_all_that_a_moving_box_touches_as_they_come_and_go) {
     fh_body_index *index = fh_test_keep(calloc(1, sizeof *index));
     fh_random random = fh_random_from(4, 0);
@@ -321,9 +327,7 @@ Test(bodies, the_index_finds_all_that_a_moving_box_touches_as_they_come_and_go) 
         const fh_box box =
             fh_box_around(fh_point_offset((fh_point){0}, fh_flat(vec_within(&random, spread))),
                           fh_scale(fh_vec(1, 1, 1), i % 50 ? 1 : 20));
-        if (i % 500 == 0 && i <= 1500) {
-            cr_assert(fh_body_index_reserve(index, (FH_MAX_BODIES + 1) >> (3 - i / 500)));
-        }
+        grow_at_times(index, i);
         if (i < 2000 || i % 10) {
             fh_body_index_put(index, 1 + fh_random_below(&random, index->room - 1),
                               i % 7 ? box : fh_box_empty());
