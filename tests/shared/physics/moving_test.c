@@ -345,16 +345,19 @@ Test(moving, a_turning_solid_that_is_put_on_a_crate_does_not_press_it_into_the_f
 }
 
 Test(moving, a_solid_that_drives_a_hinged_plank_from_its_place_does_not_sink_into_it) {
-    for (int i = 0; i < 4; i++) {
+    for (int i = 0; i < 8; i++) {
+        const bool is_lift = i % 2;
+        const double height = i / 2 % 2 ? 0.4 : 3;
         scene_floor(&own);
         scene_add(&own, SOLIDS,
-                  "{'shape':'box','size':[3,%f,3],'position':[%d,0.7,-3],"
-                  "'motion':{'to':[0,0.7,3],'speed':3,'pause':9,'spin':60}}",
-                  i % 2 ? 0.1 : 1, i / 2);
-        scene_box(&own, BODIES, fh_vec(7, 0.2F, 1.6F), fh_vec(0, 0.7F, 0),
+                  "{'shape':'box','size':[3,0.5,3],'position':[0,%f,%d],"
+                  "'motion':{'to':[0,%f,%d],'speed':%d,'pause':9}}",
+                  height + is_lift, is_lift ? 0 : -3, is_lift ? 0.25 : height, is_lift ? 0 : 3,
+                  i < 4 ? 2 : 6);
+        scene_box(&own, BODIES, fh_vec(7, 0.2F, 1.6F), fh_vec(0, (float)height, 0),
                   ",'name':'plank','mass':40");
         scene_add(&own, JOINTS,
-                  "{'type':'hinge','body':'plank','position':[0,0.7,0],'axis':[0,0,1]}");
+                  "{'type':'hinge','body':'plank','position':[0,%f,0],'axis':[0,0,1]}", height);
         run_clear_of_solids(150, i);
     }
 }
