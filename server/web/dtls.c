@@ -234,7 +234,27 @@ void fh_dtls_close(fh_dtls *dtls) {
     }
 }
 
+/* Some releases of OpenSSL 3.0 end the connection at an encrypted record that is too short for its
+ * tag, and anybody can forge one. */
+static bool has_short_record(const fh_dtls *dtls, const uint8_t *bytes, size_t size) {
+    const SSL_CIPHER *cipher = SSL_get_pending_cipher(dtls->ssl);
+    bool is_chacha = cipher && SSL_CIPHER_get_cipher_nid(cipher) == NID_chacha20_poly1305;
+    size_t least = EVP_GCM_TLS_TAG_LEN + (is_chacha ? 0 : EVP_GCM_TLS_EXPLICIT_IV_LEN);
+    for (size_t at = 0; at + DTLS1_RT_HEADER_LENGTH <= size;) {
+        size_t epoch = fh_load16(bytes + at + 3);
+        size_t length = fh_load16(bytes + at + DTLS1_RT_HEADER_LENGTH - 2);
+        if (epoch > 0 && length < least) {
+            return true;
+        }
+        at += DTLS1_RT_HEADER_LENGTH + length;
+    }
+    return false;
+}
+
 bool fh_dtls_receive(fh_dtls *dtls, const uint8_t *bytes, size_t size, fh_datagram_sink records) {
+    if (has_short_record(dtls, bytes, size)) {
+        return true;
+    }
     dtls->input = bytes;
     dtls->input_size = size;
     uint8_t record[MAX_RECORD_BYTES];
