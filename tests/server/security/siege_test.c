@@ -1,4 +1,5 @@
 /* Every kind of unwelcome traffic at once, against a match of 16. */
+#include "client/inspect.h"
 #include "tests/server/security/nuisance.h"
 #include "tests/support/tamper.h"
 
@@ -86,6 +87,15 @@ static void pester(int player) {
     fh_machine_inject(machine, FH_UP, copy.bytes, size);
 }
 
+/* Less the clients' buffers, which grow with what they see, up to bounds of their own. */
+static size_t bytes_in_use(void) {
+    size_t bytes = fh_allocated_bytes();
+    for (int i = 0; i < rig->seat_count; i++) {
+        bytes -= fh_client_buffer_bytes(rig->seats[i].client);
+    }
+    return bytes;
+}
+
 /* Returns the most memory that was in use. */
 static size_t besiege(int seconds) {
     size_t most = 0;
@@ -105,7 +115,8 @@ static size_t besiege(int seconds) {
         for (int i = 0; i < rig->seat_count; i++) {
             rig->seats[i].events.count = rig->seats[i].corrections.count = 0;
         }
-        most = round % 10 == 0 && fh_allocated_bytes() > most ? fh_allocated_bytes() : most;
+        size_t bytes = round % 10 == 0 ? bytes_in_use() : 0;
+        most = bytes > most ? bytes : most;
     }
     return most;
 }
