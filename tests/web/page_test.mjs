@@ -7,7 +7,7 @@ import { createServer } from "node:http";
 import { basename, extname, join } from "node:path";
 import { after, describe, test } from "node:test";
 import { Chromium } from "./chromium.mjs";
-import { build, openUdp, scratchFolder, startProgram, startServer } from "./programs.mjs";
+import { build, openUdp, scratchFolder, startProgram, startServer, until } from "./programs.mjs";
 
 const chromium = new Chromium();
 const page = join(build, "web");
@@ -208,10 +208,18 @@ describe("the page", () => {
             const { getExtension } = WebGL2RenderingContext.prototype;
             WebGL2RenderingContext.prototype.getExtension = function (name) {
                 return name === "WEBGL_debug_renderer_info" ? null : getExtension.call(this, name);
+            };
+            const { drawArrays } = WebGL2RenderingContext.prototype;
+            WebGL2RenderingContext.prototype.drawArrays = function (...parameters) {
+                window.hasDrawn = true;
+                drawArrays.apply(this, parameters);
             };`;
         const link = `${await hostFiles(t, page)}?at=0,0,0&camera=orbit&fps=1`;
         const tab = await chromium.open(t, link, { script });
         await tab.plays("a pawn");
+        // The first frame that has the pawn puts the camera behind it, which would undo a turn.
+        await tab.evaluate("hasDrawn = false");
+        await until("a frame", () => tab.evaluate("hasDrawn"));
         const mouse = (type, x, button) => tab.call("Input.dispatchMouseEvent", { type, x, y: 100, button });
         // A drag of 300 points turns the view by 45°.
         await mouse("mouseMoved", 400, "none");
