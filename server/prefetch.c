@@ -51,11 +51,15 @@ void fh_prefetch_for_steps(void *server, int at, int end) {
     }
 }
 
+static void fetch_core(const fh_match_pawn *pawn) {
+    fh_prefetch(&pawn->sim, offsetof(fh_sim_pawn, state) + sizeof(fh_core_state));
+}
+
 void fh_prefetch_for_capture(const fh_snapshots *snapshots, int at, int end) {
     const fh_match *match = snapshots->match;
     if (at + 4 < end) {
         const fh_match_pawn *pawn = fh_match_pawn_at(match, at + 4);
-        fh_prefetch(&pawn->sim, offsetof(fh_sim_pawn, state) + sizeof(fh_core_state));
+        fetch_core(pawn);
         fh_prefetch_line(&pawn->shared_events_until);
     }
     if (at + 2 < end) {
@@ -95,7 +99,7 @@ void fh_prefetch_for_snapshots(const fh_snapshots *snapshots, int at, int end) {
     }
     if (at + 2 < end) {
         const fh_match_pawn *pawn = snapshots->match->slots[next[2]];
-        fh_prefetch(&pawn->sim, offsetof(fh_sim_pawn, state) + sizeof(fh_core_state));
+        fetch_core(pawn);
         fh_prefetch_line(&pawn->schedule.count);
         fetch_player(snapshots->viewers[next[2]].player);
     }

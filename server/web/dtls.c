@@ -181,11 +181,26 @@ bool fh_dtls_is_hello(const uint8_t *bytes) {
     return bytes[0] == SSL3_RT_HANDSHAKE && bytes[3] == 0 && bytes[4] == 0;
 }
 
+typedef struct record_header {
+    size_t epoch, length;
+} record_header;
+
+/* Reads the header at `at` in a datagram, and moves past its record. False if there is none. */
+static bool next_record(const uint8_t *bytes, size_t size, size_t *at, record_header *header) {
+    if (*at + DTLS1_RT_HEADER_LENGTH > size) {
+        return false;
+    }
+    const uint8_t *start = bytes + *at;
+    *header = (record_header){fh_load16(start + 3), fh_load16(start + DTLS1_RT_HEADER_LENGTH - 2)};
+    *at += DTLS1_RT_HEADER_LENGTH + header->length;
+    return true;
+}
+
 int fh_dtls_count_records(const uint8_t *bytes, size_t size) {
     int count = 0;
-    for (size_t at = 0; at + DTLS1_RT_HEADER_LENGTH <= size; count++) {
-        at += DTLS1_RT_HEADER_LENGTH;
-        at += fh_load16(bytes + at - 2);
+    record_header header;
+    for (size_t at = 0; next_record(bytes, size, &at, &header);) {
+        count++;
     }
     return count;
 }
@@ -240,13 +255,11 @@ static bool has_short_record(const fh_dtls *dtls, const uint8_t *bytes, size_t s
     const SSL_CIPHER *cipher = SSL_get_pending_cipher(dtls->ssl);
     bool is_chacha = cipher && SSL_CIPHER_get_cipher_nid(cipher) == NID_chacha20_poly1305;
     size_t least = EVP_GCM_TLS_TAG_LEN + (is_chacha ? 0 : EVP_GCM_TLS_EXPLICIT_IV_LEN);
-    for (size_t at = 0; at + DTLS1_RT_HEADER_LENGTH <= size;) {
-        size_t epoch = fh_load16(bytes + at + 3);
-        size_t length = fh_load16(bytes + at + DTLS1_RT_HEADER_LENGTH - 2);
-        if (epoch > 0 && length < least) {
+    record_header header;
+    for (size_t at = 0; next_record(bytes, size, &at, &header);) {
+        if (header.epoch > 0 && header.length < least) {
             return true;
         }
-        at += DTLS1_RT_HEADER_LENGTH + length;
     }
     return false;
 }
