@@ -217,7 +217,7 @@ Test(guide, is_found_among_many_and_where_it_has_been_moved_to) {
     fh_course *course = open_still();
     fh_course_start(course, XYZ(0, 0, 0), 0);
     const fh_shape_def box = {FH_SHAPE_BOX, .size = {4, 2, 4}};
-    char name[16];
+    char name[24];
     fh_guide_def guide = fh_guide_defaults();
     guide.name = name;
     guide.shapes = &box;
