@@ -40,22 +40,34 @@ void fh_pawn_grid_sort(fh_pawn_grid *grid, int count) {
     }
 }
 
-int fh_pawn_grid_near(const fh_pawn_grid *grid, fh_point centre, fh_neighbour *found) {
+/* All who are in the nine cells around a point, with the square of the distance. */
+static int gather(const fh_pawn_grid *grid, fh_point centre, fh_neighbour *found) {
     int column = line_of(grid, centre.x), row = line_of(grid, centre.z);
-    float limit = grid->reach * grid->reach;
     int count = 0;
     for (int i = 0; i < 9; i++) {
         int cell = cell_at(grid, column + i % 3 - 1, row + i / 3 - 1);
         for (int at = grid->starts[cell], end = grid->starts[cell + 1]; at < end; at++) {
             fh_vec3 offset = fh_between(centre, grid->sorted[at].position);
-            float square = fh_dot(offset, offset);
-            /* Written either way, since a branch here would be guessed wrong every third time. */
-            found[count] = (fh_neighbour){grid->sorted[at].slot, square};
-            count += square <= limit;
+            found[count++] = (fh_neighbour){grid->sorted[at].slot, fh_dot(offset, offset)};
         }
     }
-    for (int i = 0; i < count; i++) {
-        found[i].distance = sqrtf(found[i].distance);
+    return count;
+}
+
+/* They are sifted through a mask, since a branch would be guessed wrong every third time. */
+int fh_pawn_grid_near(const fh_pawn_grid *grid, fh_point centre, fh_neighbour *found) {
+    enum { MASK_BITS = 64 };
+    float limit = grid->reach * grid->reach;
+    int count = 0;
+    for (int first = 0, all = gather(grid, centre, found); first < all; first += MASK_BITS) {
+        uint64_t near = 0;
+        for (int i = 0; i < MASK_BITS && first + i < all; i++) {
+            near |= (uint64_t)(found[first + i].distance <= limit) << i;
+        }
+        for (; near; near &= near - 1) {
+            fh_neighbour next = found[first + __builtin_ctzll(near)];
+            found[count++] = (fh_neighbour){next.slot, sqrtf(next.distance)};
+        }
     }
     return count;
 }
