@@ -15,6 +15,7 @@ enum {
     URGENT_BYTES = 600,
     LONGEST_ROUND_TRIP_MS = 3000,
     SILENCE_MS = 30000,
+    LEAST_PING_INTERVAL_MS = 2000,
     DISCONNECT_REPEATS = 3
 };
 
@@ -284,9 +285,18 @@ void fh_host_tend(fh_host *host) {
     }
 }
 
+/* ENet's pings only time its retries, and each costs both ends a datagram. At its own 500 ms, any
+ * pause of the server's would put all of them into one tick, and keep them together from then on.
+ */
+static uint32_t ping_interval_ms(const ENetPeer *peer) {
+    return LEAST_PING_INTERVAL_MS +
+           (uint32_t)(fh_scramble(peer->connectID) % LEAST_PING_INTERVAL_MS);
+}
+
 int fh_host_admit(fh_host *host, ENetPeer *peer) {
     peer->mtu = peer->mtu < FH_MAX_DATAGRAM_BYTES ? FH_SMALL_DATAGRAM_BYTES : FH_MAX_DATAGRAM_BYTES;
     enet_peer_timeout(peer, 0, SILENCE_MS, SILENCE_MS);
+    enet_peer_ping_interval(peer, ping_interval_ms(peer));
     fh_slot *slot = fh_host_slot(host, peer);
     for (int number = 0; number < host->max_peers && slot->peer == FH_NO_PEER; number++) {
         if (!host->peers[number]) {

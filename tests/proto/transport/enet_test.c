@@ -148,6 +148,34 @@ Test(enet, an_awful_link_never_times_out_but_silence_does) {
     cr_assert(client->disconnections == 1 && server.disconnections == 1 && server.reason == 0);
 }
 
+static uint64_t datagrams_both_ways(void) {
+    uint64_t count = host_info(&server).datagrams_received;
+    for (int i = 0; i < client_count; i++) {
+        count += host_info(&clients[i]).datagrams_received;
+    }
+    return count;
+}
+
+Test(enet, a_pause_does_not_bring_the_pings_of_all_peers_together) {
+    listen_for(MOST_CLIENTS, 0);
+    for (int i = 0; i < MOST_CLIENTS; i++) {
+        dial("rtt=0");
+    }
+    run(1);
+    cr_assert_eq(server.connections, MOST_CLIENTS);
+    fh_virtual_advance_to(network, fh_virtual_now(network) + 10);
+    run(0.1);
+    uint64_t first = datagrams_both_ways(), most = 0;
+    for (int frame = 0; frame < 10 * FRAMES_A_SECOND; frame++) {
+        uint64_t before = datagrams_both_ways();
+        run(1.0 / FRAMES_A_SECOND);
+        uint64_t count = datagrams_both_ways() - before;
+        most = count > most ? count : most;
+    }
+    cr_assert_geq(datagrams_both_ways() - first, 4 * MOST_CLIENTS, "they still ping");
+    cr_assert_lt(most, MOST_CLIENTS / 2);
+}
+
 static int arrivals_of(int count, end *client) {
     int before = client->messages[FH_UNSEQUENCED];
     for (int i = 0; i < count; i++) {
