@@ -81,6 +81,10 @@ static inline const fh_predicted_remote *fh_kept_remote(const fh_kept_snapshot *
     return (const fh_predicted_remote *)kept->predicted_remotes.items + index;
 }
 
+static inline double fh_ticks_since_start(const fh_replication *replication, fh_tick tick) {
+    return (double)fh_ticks_between(replication->offer.start_tick, tick);
+}
+
 /* Set the first six members beforehand. False for want of memory. Free it even so, and before the
  * arena. */
 bool fh_replication_init(fh_replication *replication);
@@ -89,13 +93,6 @@ bool fh_replication_make_room_for_bodies(fh_replication *replication, int count)
 void fh_replication_free(fh_replication *replication);
 /* Of the memory that grows with need, up to a bound. */
 size_t fh_replication_buffer_bytes(const fh_replication *replication);
-/* Begins a new generation of commands at `start`, and guesses the server's from `from` on. */
-void fh_replication_restart(fh_replication *replication, fh_tick from, fh_tick start);
-/* Where to put the command for the tick `end`, which became due at `due_at`. */
-fh_command *fh_replication_add_command(fh_replication *replication, double due_at);
-/* `fresh` commands are new, and should arrive `margin` ticks early. */
-void fh_replication_send_inputs(fh_replication *replication, int fresh, double margin,
-                                int predicted_remotes);
 /* False if it is malformed. One that is of use is left in `*read`, in scratch memory. */
 bool fh_replication_read_snapshot(fh_replication *replication, fh_stream *stream,
                                   const fh_snapshot **read);
@@ -108,6 +105,17 @@ const fh_kept_snapshot *fh_replication_snapshot(const fh_replication *replicatio
                                                 const fh_world *world, fh_tick latest);
 /* NULL if it has not come, or is no longer kept. */
 const fh_kept_snapshot *fh_replication_find(const fh_replication *replication, uint64_t sequence);
+
+/* commands.c */
+/* Begins a new generation of commands at `start`, and guesses the server's from `from` on. */
+void fh_replication_restart(fh_replication *replication, fh_tick from, fh_tick start);
+/* Where to put the command for the tick `end`, which became due at `due_at`. */
+fh_command *fh_replication_add_command(fh_replication *replication, double due_at);
+/* `fresh` commands are new, and should arrive `margin` ticks early. */
+void fh_replication_send_inputs(fh_replication *replication, int fresh, double margin,
+                                int predicted_remotes);
+/* For each snapshot that is kept, once `newest_sequence` takes account of it. */
+void fh_replication_read_steps(fh_replication *replication, const fh_snapshot *snapshot);
 /* NULL if the server has not told of that step. */
 const fh_server_step *fh_replication_server_step(const fh_replication *replication, fh_tick tick);
 /* The command that the server used or, as far as is known, will use. */

@@ -90,6 +90,12 @@ bool fh_list_add(fh_list *list, const void *items, int count, size_t size, fh_er
     return true;
 }
 
+bool fh_list_assign(fh_list *list, const void *items, int count, size_t size) {
+    list->count = 0;
+    return count == 0 ||
+           (fh_list_reserve(list, count, size) && fh_list_add(list, items, count, size, NULL));
+}
+
 bool fh_list_insert(fh_list *list, int at, const void *item, size_t size, fh_error *error) {
     FH_ASSERT(at >= 0 && at <= list->count);
     if (!fh_list_add(list, item, 1, size, error)) {

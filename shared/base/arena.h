@@ -34,6 +34,8 @@ bool fh_list_add(fh_list *list, const void *items, int count, size_t size, fh_er
 #define fh_list_push(list, item, error) fh_list_add(list, item, 1, sizeof *(item), error)
 /* Makes room for that many items in all. False for want of memory. */
 bool fh_list_reserve(fh_list *list, int capacity, size_t size);
+/* Replaces the items, with no more room than the most that it has held. */
+bool fh_list_assign(fh_list *list, const void *items, int count, size_t size);
 /* Both keep the order of the rest. */
 bool fh_list_insert(fh_list *list, int at, const void *item, size_t size, fh_error *error);
 void fh_list_remove(fh_list *list, int at, size_t size);

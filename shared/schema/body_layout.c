@@ -40,8 +40,7 @@ const fh_saved_body *fh_saved_body_find(fh_saved_bodies bodies, fh_body_id id) {
 }
 
 bool fh_saved_bodies_copy(fh_list *to, fh_saved_bodies from) {
-    to->count = 0;
-    return from.count == 0 || fh_list_add(to, from.items, from.count, sizeof *from.items, NULL);
+    return fh_list_assign(to, from.items, from.count, sizeof *from.items);
 }
 
 fh_difference fh_saved_bodies_compare(fh_saved_bodies first, fh_saved_bodies second,
