@@ -14,7 +14,7 @@ fh_test_player fh_test_player_from(uint64_t seed, int index, fh_test_backend bac
 
 fh_input fh_test_player_choose(fh_test_player *player, const fh_pawn *pawn, float seconds) {
     fh_input input = fh_bot_play(&player->bot, pawn, seconds);
-    const fh_game *game = &pawn->world->rules.game;
+    const fh_game *game = &pawn->world->rules->game;
     if (game->bot) {
         game->bot(player->client ? fh_client_game_state(player->client) : player->game_state,
                   player, pawn, &input);

@@ -72,7 +72,8 @@ void fh_join_abandon_download(fh_join *join) {
 static void build_world(fh_join *join) {
     fh_client_connection *connection = join->connection;
     fh_world_def def = {.basis = join->level,
-                        .rules = connection->def->rules,
+                        .rules = join->common->rules,
+                        .borrows_rules = true,
                         .tick_rate = join->offer.tick_rate,
                         .replica = true};
     join->world = def.basis ? fh_world_create(&def, &connection->detail) : NULL;

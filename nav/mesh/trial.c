@@ -4,13 +4,13 @@ void fh_trial_step(fh_link_trial *t, fh_input input) {
     const fh_world *world = t->world;
     fh_command command;
     fh_step_result result;
-    (void)fh_accumulator_add(&t->input, &world->rules, &fh_input_block, &input, NULL);
-    fh_accumulator_take(&t->input, &world->rules, world->tick_rate, t->tick++, &command);
+    (void)fh_accumulator_add(&t->input, world->rules, &fh_input_block, &input, NULL);
+    fh_accumulator_take(&t->input, world->rules, world->tick_rate, t->tick++, &command);
     fh_step_pawn(world, world->workspace, 0, &t->state, &command, NULL, &result);
     t->pawn = fh_state_view(world, 0, &t->state);
     t->has_met_action |= t->pawn.mode == &fh_mode_climbing;
     for (int i = 0; i < result.event_count; i++) {
-        const void *type = fh_part_at(&world->rules, FH_KIND_EVENT, result.events[i].type)->def;
+        const void *type = fh_part_at(world->rules, FH_KIND_EVENT, result.events[i].type)->def;
         t->has_met_action |= type == &fh_event_launch || type == &fh_event_teleport;
         t->has_respawned |= type == &fh_event_respawn;
     }

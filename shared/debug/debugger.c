@@ -54,7 +54,7 @@ void fh_debugger_destroy(fh_debugger *debugger) {
 }
 
 static fh_command command_between(const fh_state *before, const fh_pawn *after, bool *has_jump) {
-    const fh_rules *rules = &after->world->rules;
+    const fh_rules *rules = after->world->rules;
     /* The intent has been through the guides already, and they leave a gamepad alone. */
     fh_input input = {.move = fh_unpack_vec(after->state->core.intent, FH_UNIT_LENGTH),
                       .gamepad = true,
@@ -108,7 +108,7 @@ void fh_debugger_watch(fh_debugger *debugger, const fh_pawn *pawn, fh_tick_info 
         repeat_step(debugger, pawn);
     }
     memcpy(debugger->state.words, pawn->state->words,
-           (size_t)pawn->world->rules.state_word_count * sizeof(int32_t));
+           (size_t)pawn->world->rules->state_word_count * sizeof(int32_t));
     debugger->trail[info.tick % TRAIL_TICKS] =
         (footprint){pawn->position, pawn->state->core.warps, pawn->mode};
     debugger->trail_length += debugger->trail_length < TRAIL_TICKS;
@@ -221,7 +221,7 @@ static void draw_trajectory(const fh_pawn *pawn, const fh_debug_draw *draw) {
 static void list_tags(const fh_pawn *pawn, const fh_debug_draw *draw) {
     char text[128] = "";
     const fh_tag *tag = NULL;
-    for (int i = 0; (tag = fh_rules_tag(&pawn->world->rules, i)); i++) {
+    for (int i = 0; (tag = fh_rules_tag(pawn->world->rules, i)); i++) {
         if (fh_pawn_has_tag(pawn, tag)) {
             size_t used = strlen(text);
             (void)snprintf(text + used, sizeof text - used, "%s%s", used ? ", " : "", tag->name);
@@ -236,7 +236,7 @@ static void list_orders(const fh_pawn *pawn, fh_kind kind, const char *title,
     int listed = 0;
     for (int i = 0; i < FH_MAX_ORDERS; i++) {
         const fh_packed_order *order = &pawn->state->core.orders[i];
-        const fh_part *part = fh_part_by_id(&pawn->world->rules, order->part);
+        const fh_part *part = fh_part_by_id(pawn->world->rules, order->part);
         if (part->kind != kind) {
             continue;
         }

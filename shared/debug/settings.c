@@ -38,7 +38,7 @@ static void print_float(const fh_rules *rules, float number, int32_t word, fh_se
 }
 
 bool fh_debug_setting(const fh_world *world, int index, fh_setting_info *info) {
-    const fh_rules *rules = &world->rules;
+    const fh_rules *rules = world->rules;
     if (index < 0 || index >= rules->setting_count) {
         return false;
     }
@@ -66,7 +66,7 @@ bool fh_debug_setting(const fh_world *world, int index, fh_setting_info *info) {
 }
 
 const char *fh_debug_setting_option(const fh_world *world, int index, int option) {
-    const fh_rules *rules = &world->rules;
+    const fh_rules *rules = world->rules;
     if (index < 0 || index >= rules->setting_count || is_number(rules->settings[index].field)) {
         return NULL;
     }

@@ -16,7 +16,7 @@ const fh_effect fh_effect_presence = {"presence", FH_TABLE(fh_presence_order, pr
 /* The counters go on, since they tell this life's events and presses from the last one's. */
 static void spawn(const fh_world *world, fh_pawn_id pawn, const fh_presence_order *order,
                   fh_state *state) {
-    const fh_rules *rules = &world->rules;
+    const fh_rules *rules = world->rules;
     fh_state fresh;
     fh_state_spawn(world, pawn, order->position, order->yaw, 0, &fresh);
     fh_state_keep_lasting(world, state, &fresh);
@@ -45,11 +45,11 @@ bool fh_spawn_or_spectate(const fh_world *world, fh_pawn_id pawn, const fh_exter
                           fh_state *state) {
     bool has_spawned = false;
     for (int i = 0; i < external->order_count && i < FH_MAX_ORDERS_A_TICK; i++) {
-        if (fh_part_by_id(&world->rules, external->orders[i].part)->def != &fh_effect_presence) {
+        if (fh_part_by_id(world->rules, external->orders[i].part)->def != &fh_effect_presence) {
             continue;
         }
         fh_presence_order order;
-        fh_table_unpack(&world->rules, &fh_effect_presence.data, external->orders[i].data, &order);
+        fh_table_unpack(world->rules, &fh_effect_presence.data, external->orders[i].data, &order);
         has_spawned = order.watching == 0;
         if (has_spawned) {
             spawn(world, pawn, &order, state);

@@ -9,10 +9,10 @@ void fh_state_spawn(const fh_world *world, fh_pawn_id pawn, fh_point position, f
                     uint32_t seed, fh_state *state) {
     const fh_settings *settings = fh_world_settings(world, pawn);
     const fh_mode *starting = settings->starting_mode ? settings->starting_mode : &fh_mode_walking;
-    const fh_part *mode = fh_part_of(&world->rules, starting);
+    const fh_part *mode = fh_part_of(world->rules, starting);
     fh_capsule capsule =
         fh_clamp_capsule((fh_capsule){position, settings->radius, settings->height});
-    memcpy(state->words, world->rules.spawn_words, sizeof state->words);
+    memcpy(state->words, world->rules->spawn_words, sizeof state->words);
     fh_core_state *core = &state->core;
     core->position = fh_point_offset(position, fh_vec(0, 0, 0));
     core->yaw = core->last_yaw = fh_angle_word(yaw);
@@ -27,7 +27,7 @@ void fh_state_spawn(const fh_world *world, fh_pawn_id pawn, fh_point position, f
 }
 
 void fh_state_keep_lasting(const fh_world *world, const fh_state *old, fh_state *fresh) {
-    const fh_rules *rules = &world->rules;
+    const fh_rules *rules = world->rules;
     for (int i = sizeof(fh_core_state) / sizeof(int32_t); i < rules->state_word_count; i++) {
         if (rules->state_words[i].lasts) {
             fresh->words[i] = old->words[i];
@@ -37,7 +37,7 @@ void fh_state_keep_lasting(const fh_world *world, const fh_state *old, fh_state 
 
 fh_pawn fh_state_view(const fh_world *world, fh_pawn_id pawn, const fh_state *state) {
     const fh_core_state *core = &state->core;
-    const fh_mode *mode = fh_rules_mode(&world->rules, core->mode);
+    const fh_mode *mode = fh_rules_mode(world->rules, core->mode);
     return (fh_pawn){.id = pawn,
                      .name = "",
                      .position = core->position,
@@ -55,7 +55,7 @@ fh_pawn fh_state_view(const fh_world *world, fh_pawn_id pawn, const fh_state *st
 
 bool fh_state_is_seated(const fh_world *world, const fh_state *state) {
     return fh_is_body(state->core.base) &&
-           fh_rules_mode(&world->rules, state->core.mode) == &fh_mode_seated;
+           fh_rules_mode(world->rules, state->core.mode) == &fh_mode_seated;
 }
 
 void fh_state_blend(const fh_world *world, const fh_state *from, const fh_state *to, float share,
@@ -65,13 +65,13 @@ void fh_state_blend(const fh_world *world, const fh_state *from, const fh_state 
         from = to = share < 1 ? from : to;
         base = to->core.base;
     }
-    fh_words_blend(fh_state_layout(&world->rules), from->words, to->words, share, out->words);
+    fh_words_blend(fh_state_layout(world->rules), from->words, to->words, share, out->words);
     fh_world_place_rider(world, base, out->core.anchor, out->core.radius,
                          (fh_moment){tick, fraction}, &out->core.position);
 }
 
 bool fh_pawn_read(const fh_pawn *pawn, const fh_block *block, void *out) {
-    const fh_rules *rules = &pawn->world->rules;
+    const fh_rules *rules = pawn->world->rules;
     const fh_part *part = fh_part_of(rules, block);
     if (part->kind != FH_KIND_STATE) {
         return false;
@@ -81,7 +81,7 @@ bool fh_pawn_read(const fh_pawn *pawn, const fh_block *block, void *out) {
 }
 
 bool fh_pawn_has_tag(const fh_pawn *pawn, const fh_tag *tag) {
-    const fh_part *part = fh_part_of(&pawn->world->rules, tag);
+    const fh_part *part = fh_part_of(pawn->world->rules, tag);
     return part->kind == FH_KIND_TAG && (fh_tags_of(&pawn->state->core) >> part->index & 1);
 }
 
@@ -96,7 +96,7 @@ static const char *detail_of(const fh_world *world, const fh_event_type *type, i
     }
     if (type == &fh_event_mode || type == &fh_event_transition) {
         fh_kind kind = type == &fh_event_mode ? FH_KIND_MODE : FH_KIND_TRANSITION;
-        return fh_part_at(&world->rules, kind, value)->name;
+        return fh_part_at(world->rules, kind, value)->name;
     }
     fh_solid_info solid;
     if ((type == &fh_event_base || type == &fh_event_use) && fh_world_solid(world, value, &solid)) {
@@ -112,11 +112,11 @@ static const char *detail_of(const fh_world *world, const fh_event_type *type, i
 
 fh_event fh_event_from_step(const fh_world *world, fh_pawn_id pawn, fh_tick tick,
                             fh_step_event event) {
-    const fh_event_type *type = fh_rules_event(&world->rules, event.type);
+    const fh_event_type *type = fh_rules_event(world->rules, event.type);
     const char *detail = detail_of(world, type, event.value);
     fh_event made = {pawn, type,        event.occurrence,    FH_EVENT_FINAL,
                      tick, event.value, detail ? detail : ""};
-    fh_event_unpack(&world->rules, event.data, &made);
+    fh_event_unpack(world->rules, event.data, &made);
     return made;
 }
 

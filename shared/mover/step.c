@@ -28,7 +28,7 @@ static void begin_step(fh_step *step, const fh_world *world, fh_workspace *works
                        fh_pawn_id pawn, fh_state *state, const fh_external_input *external,
                        fh_step_result *result) {
     static const fh_external_input nothing;
-    const fh_rules *rules = &world->rules;
+    const fh_rules *rules = world->rules;
     fh_core_state *core = &state->core;
     /* In two parts, since gcc clears anything longer with an instruction that is slow to start. */
     memset(step, 0, offsetof(fh_step, left_base));
@@ -241,7 +241,7 @@ static bool has_met_base(const fh_step *step, fh_solid_id first_base) {
 }
 
 static bool is_in_range(const fh_world *world, const fh_state *state) {
-    return fh_words_in_range(fh_state_layout(&world->rules), state->words);
+    return fh_words_in_range(fh_state_layout(world->rules), state->words);
 }
 
 /* Among many pawns little of one's data is still in the cache, and asking for it all at once saves
@@ -253,9 +253,9 @@ static inline const fh_column *fetch_ahead(const fh_world *world, const fh_state
     fh_prefetch_line(&state->core.mode);
     fh_prefetch_line(&state->core.age);
     fh_prefetch_line(&state->core.orders[0]);
-    fh_prefetch_line(&state->words[world->rules.presses[0].consumed_word]);
+    fh_prefetch_line(&state->words[world->rules->presses[0].consumed_word]);
     fh_prefetch_line(
-        &state->words[world->rules.presses[world->rules.press_count - 1].consumed_word]);
+        &state->words[world->rules->presses[world->rules->press_count - 1].consumed_word]);
     const fh_column *column = fh_column_around(&world->scene.fixed, state->core.position);
     fh_prefetch_line(column);
     return column;

@@ -14,13 +14,13 @@ static fh_command guess_command(const fh_pawn *pawn) {
         input.move_is_velocity = true;
     }
     fh_command command = {{0}};
-    fh_table_pack(&pawn->world->rules, &fh_input_block.table, &input, command.words);
+    fh_table_pack(pawn->world->rules, &fh_input_block.table, &input, command.words);
     return command;
 }
 
 /* A command that goes on holding what is held, and presses nothing. */
 static fh_command steady_command(const fh_pawn *pawn) {
-    const fh_rules *rules = &pawn->world->rules;
+    const fh_rules *rules = pawn->world->rules;
     fh_command command = pawn->command ? *pawn->command : guess_command(pawn);
     for (int i = 0; i < rules->press_count; i++) {
         const fh_press *press = &rules->presses[i];
@@ -35,7 +35,7 @@ void fh_pawn_trajectory(const fh_pawn *pawn, float interval, fh_point *out, int 
     fh_command command = steady_command(pawn);
     fh_state state = {.words = {0}};
     memcpy(state.words, pawn->state->words,
-           (size_t)world->rules.state_word_count * sizeof(int32_t));
+           (size_t)world->rules->state_word_count * sizeof(int32_t));
     state.core.position = pawn->position;
     fh_pack_vec(pawn->velocity, FH_SPEED_UNITS, FH_MAX_SPEED * FH_SPEED_UNITS, state.core.velocity);
     int stepped = 0;

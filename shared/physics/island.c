@@ -116,7 +116,7 @@ static void drive(fh_body_island *island, int place, float gravity, float second
         chassis.controls.dash &= island->substeps_done == 0;
     }
     const fh_vehicle *vehicle =
-        fh_find_vehicle(&island->world->rules, island->roster->entries[index].form->drive);
+        fh_find_vehicle(island->world->rules, island->roster->entries[index].form->drive);
     if (vehicle && vehicle->drive) {
         vehicle->drive(&step, &chassis);
     }

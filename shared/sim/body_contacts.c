@@ -64,7 +64,7 @@ static fh_capsule capsule_of(const fh_core_state *core) {
 }
 
 static bool has_tag(const fh_world *world, const fh_core_state *core, const fh_tag *tag) {
-    return fh_tags_of(core) >> fh_part_of(&world->rules, tag)->index & 1;
+    return fh_tags_of(core) >> fh_part_of(world->rules, tag)->index & 1;
 }
 
 /* ---- Pawns act on bodies ---- */

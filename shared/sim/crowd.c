@@ -34,7 +34,7 @@ void fh_pawn_pose_carry(fh_pawn_pose *pose, fh_vec3 carried) {
 void fh_pawn_pose_take(fh_pawn_pose *pose, const fh_world *world, fh_pawn_id pawn,
                        const fh_state *state) {
     const fh_core_state *core = &state->core;
-    const fh_mode *mode = fh_part_at(&world->rules, FH_KIND_MODE, core->mode)->def;
+    const fh_mode *mode = fh_part_at(world->rules, FH_KIND_MODE, core->mode)->def;
     const fh_platform *base = fh_moving_platform(world, core->base);
     pose->position = core->position;
     pose->pawn = pawn;

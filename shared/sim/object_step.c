@@ -115,7 +115,7 @@ int fh_object_overlap(fh_object_step *step, fh_capsule capsule, fh_touched_pawn 
 /* It tells the step nothing, since whether a pawn is there is not the same on every machine. */
 void fh_object_order(fh_object_step *step, fh_pawn_id pawn, const fh_order *order) {
     step_context *context = (step_context *)step;
-    const fh_rules *rules = &step->world->rules;
+    const fh_rules *rules = step->world->rules;
     fh_packed_order packed;
     fh_order_flaw flaw = fh_pack_order(rules, step->world->tick_rate, order, &packed);
     fh_object_target *target = fh_object_targets_find(context->targets, pawn);
@@ -179,7 +179,7 @@ void fh_object_push_body(fh_object_step *step, fh_body_id body, fh_vec3 impulse,
 void fh_object_emit(fh_object_step *step, const fh_event_type *type, const void *data) {
     step_context *context = (step_context *)step;
     fh_sim_object *object = context->object;
-    const fh_rules *rules = &step->world->rules;
+    const fh_rules *rules = step->world->rules;
     const fh_part *part = fh_part_of(rules, type);
     if (part->kind != FH_KIND_EVENT) {
         fault(context, "an object uses something that is not registered",
@@ -202,7 +202,7 @@ void fh_object_emit(fh_object_step *step, const fh_event_type *type, const void 
 /* ---- The step ---- */
 
 void fh_step_object(const fh_world *world, fh_object_targets targets, fh_sim_object *object) {
-    const fh_rules *rules = &world->rules;
+    const fh_rules *rules = world->rules;
     fh_stepped_state *state = &object->state;
     FH_ASSERT(fh_stepped_is_valid(rules, state));
     const fh_object_type *type = fh_part_at(rules, FH_KIND_OBJECT, state->type)->def;
@@ -246,9 +246,9 @@ fh_difference fh_step_owner(fh_world *world, fh_workspace *workspace, fh_pawn_id
     fh_step_result result;
     fh_step_pawn(world, workspace, pawn, state, command, external, &result);
     for (int i = 0; i < result.spawn_count; i++) {
-        (void)fh_stepped_set_add(&world->rules, objects, &result.spawns[i]);
+        (void)fh_stepped_set_add(world->rules, objects, &result.spawns[i]);
     }
-    return fh_object_orders_compare(&world->rules, external, &given);
+    return fh_object_orders_compare(world->rules, external, &given);
 }
 
 /* ---- Comparing and drawing ---- */

@@ -65,7 +65,7 @@ void fh_bodies_destroy(fh_world *world) {
 }
 
 bool fh_body_check_drive(const fh_world *world, const fh_body_form *form, fh_error *error) {
-    return world->is_foreign || fh_check_vehicle(&world->rules, form->drive, error);
+    return world->is_foreign || fh_check_vehicle(world->rules, form->drive, error);
 }
 
 bool fh_bodies_create(fh_world *world, fh_error *error) {

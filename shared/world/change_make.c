@@ -60,10 +60,10 @@ static bool make_setting(fh_world *world, fh_tick tick, fh_pawn_id pawn, int slo
 
 /* What the world began with: the level's value, or else the default. */
 static int32_t first_word(const fh_world *world, int slot) {
-    int32_t word = world->rules.default_settings[slot];
+    int32_t word = world->rules->default_settings[slot];
     for (int i = 0; i < world->cooked->setting_count; i++) {
         fh_setting_value value;
-        if (fh_setting_parse(&world->rules, world->cooked->settings[i], &value, NULL) &&
+        if (fh_setting_parse(world->rules, world->cooked->settings[i], &value, NULL) &&
             value.slot == slot) {
             word = value.word;
         }
@@ -74,7 +74,7 @@ static int32_t first_word(const fh_world *world, int slot) {
 bool fh_world_set(fh_world *world, fh_tick tick, fh_pawn_id pawn, fh_setting setting,
                   fh_error *error) {
     if (!setting.value) {
-        int slot = fh_setting_slot_of(&world->rules, setting.name, error);
+        int slot = fh_setting_slot_of(world->rules, setting.name, error);
         if (slot < 0) {
             return false;
         }
@@ -82,7 +82,7 @@ bool fh_world_set(fh_world *world, fh_tick tick, fh_pawn_id pawn, fh_setting set
         return make_setting(world, tick, pawn, slot, word, error);
     }
     fh_setting_value value;
-    return fh_setting_parse(&world->rules, setting, &value, error) &&
+    return fh_setting_parse(world->rules, setting, &value, error) &&
            make_setting(world, tick, pawn, value.slot, (fh_setting_word){true, value.word}, error);
 }
 

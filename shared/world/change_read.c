@@ -19,7 +19,7 @@ bool fh_change_is_whole(const fh_byte_reader *reader, fh_error *error) {
 
 static bool read_setting(fh_world *world, fh_byte_reader *reader, fh_change *change,
                          fh_error *error) {
-    change->key.slot = (int)fh_get_uint(reader, (uint64_t)world->rules.setting_count - 1);
+    change->key.slot = (int)fh_get_uint(reader, (uint64_t)world->rules->setting_count - 1);
     change->value.setting.is_set = fh_get_uint(reader, 1);
     change->value.setting.word = (int32_t)fh_get_int(reader, INT32_MIN, INT32_MAX);
     change->is_removal = !change->value.setting.is_set;

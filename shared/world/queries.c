@@ -177,7 +177,7 @@ bool fh_world_guide(const fh_world *world, int index, fh_guide_info *info) {
 
 bool fh_world_read_settings(const fh_world *world, fh_pawn_id pawn, const fh_block *block,
                             void *out) {
-    const fh_part *part = fh_part_of(&world->rules, block);
+    const fh_part *part = fh_part_of(world->rules, block);
     if (part->kind != FH_KIND_SETTINGS) {
         return false;
     }

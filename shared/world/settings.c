@@ -46,15 +46,15 @@ const fh_settings *fh_world_settings(const fh_world *world, fh_pawn_id pawn) {
 }
 
 static void resolve(const fh_world *world, fh_setting_layer *layer, int slot) {
-    const fh_setting_slot *setting = &world->rules.settings[slot];
+    const fh_setting_slot *setting = &world->rules->settings[slot];
     const fh_setting_word *value = layer->own[slot].is_set ? layer->own : world->common.own;
-    fh_field_unpack(&world->rules, setting->field, &value[slot].word,
+    fh_field_unpack(world->rules, setting->field, &value[slot].word,
                     &layer->resolved.bytes[setting->offset]);
 }
 
 void fh_layer_swap(fh_world *world, fh_pawn_id pawn, int slot, fh_setting_word *value) {
     fh_setting_layer *layer = find_layer(world, pawn);
-    FH_ASSERT(layer && slot < world->rules.setting_count);
+    FH_ASSERT(layer && slot < world->rules->setting_count);
     fh_setting_word old = layer->own[slot];
     layer->own[slot] = *value;
     *value = old;
@@ -88,7 +88,7 @@ void fh_layer_remove(fh_world *world, fh_pawn_id pawn) {
 }
 
 bool fh_settings_create(fh_world *world, fh_error *error) {
-    const fh_rules *rules = &world->rules;
+    const fh_rules *rules = world->rules;
     for (int slot = 0; slot < rules->setting_count; slot++) {
         fh_layer_swap(world, 0, slot, &(fh_setting_word){true, rules->default_settings[slot]});
     }

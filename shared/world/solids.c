@@ -158,7 +158,7 @@ static bool disturbs(const fh_world *world, const fh_change *change, fh_box box)
     fh_change_key key = change->key;
     if (key.kind == FH_CHANGE_SETTING) {
         return key.target == 0 &&
-               strcmp(world->rules.settings[key.slot].field->name, "gravity") == 0;
+               strcmp(world->rules->settings[key.slot].field->name, "gravity") == 0;
     }
     if (key.kind != FH_CHANGE_SOLID_SWITCH && key.kind != FH_CHANGE_SOLID_DRIVE) {
         return false;

@@ -28,6 +28,7 @@ typedef struct fh_world_def {
      * cannot take are left out, and so is every change to a setting. */
     bool foreign;
     fh_world_basis *basis; /* in place of `level`; NULL for one of its own */
+    bool borrows_rules;    /* they are not NULL and outlive it, so it needs no copy of its own */
 } fh_world_def;
 
 fh_world *fh_world_create(const fh_world_def *def, fh_error *error);

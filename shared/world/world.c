@@ -118,12 +118,11 @@ static bool fill(fh_world *world, const fh_world_def *def, fh_error *error) {
     world->tick_rate = def->tick_rate;
     world->is_foreign = def->foreign;
     world->tick_seconds = 1 / (float)def->tick_rate;
-    fh_rules *rules = fh_rules_copy(def->rules, error);
-    if (!rules) {
+    world->own_rules = def->borrows_rules ? NULL : fh_rules_copy(def->rules, error);
+    world->rules = def->borrows_rules ? def->rules : world->own_rules;
+    if (!world->rules) {
         return false;
     }
-    world->rules = *rules;
-    fh_rules_destroy(rules);
     if (!fh_settings_create(world, error) || !fh_solids_create(world, error) ||
         !fh_bodies_create(world, error) || !create_regions(world, error) ||
         !fh_spawns_create(world, error)) {
@@ -186,11 +185,12 @@ void fh_world_destroy(fh_world *world) {
     free(world->guides.items);
     fh_arena_free(&world->arena);
     fh_world_basis_release(world->basis);
+    fh_rules_destroy(world->own_rules);
     free(world);
 }
 
 const fh_rules *fh_world_rules(const fh_world *world) {
-    return &world->rules;
+    return world->rules;
 }
 
 const fh_level *fh_world_level(const fh_world *world) {

@@ -130,7 +130,8 @@ struct fh_world {
     fh_world_basis *basis; /* which owns `level`, `workspace` and the scene's `fixed` */
     fh_level *level;
     const fh_cooked *cooked;
-    fh_rules rules;
+    const fh_rules *rules;
+    fh_rules *own_rules; /* the same, unless they are borrowed */
     int tick_rate;
     float tick_seconds;
     bool is_replica, is_foreign;

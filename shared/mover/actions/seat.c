@@ -40,12 +40,12 @@ static void keep_controls(fh_step *step) {
 fh_body_id fh_state_driving(const fh_world *world, const fh_state *state,
                             fh_vehicle_controls *controls) {
     const fh_core_state *core = &state->core;
-    if (!fh_is_body(core->base) || fh_rules_mode(&world->rules, core->mode) != &fh_mode_seated) {
+    if (!fh_is_body(core->base) || fh_rules_mode(world->rules, core->mode) != &fh_mode_seated) {
         return 0;
     }
-    const fh_part *block = fh_part_of(&world->rules, &fh_seat_block);
+    const fh_part *block = fh_part_of(world->rules, &fh_seat_block);
     seat kept;
-    fh_table_unpack(&world->rules, block->table, &state->words[block->first], &kept);
+    fh_table_unpack(world->rules, block->table, &state->words[block->first], &kept);
     const float view_yaw = fh_angle_degrees(core->last_yaw);
     /* Rounding takes out what turning there and back has added, so a straight key is straight. */
     int32_t move[3];

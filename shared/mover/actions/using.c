@@ -175,7 +175,7 @@ fh_solid_id fh_pawn_usable(const fh_pawn *pawn) {
     }
     fh_input input = {.view_yaw = pawn->yaw};
     if (pawn->command) {
-        fh_input_unpack(&world->rules, pawn->command->words, &input);
+        fh_input_unpack(world->rules, pawn->command->words, &input);
     }
     const fh_settings *settings = fh_world_settings(world, pawn->id);
     search s = {world,

@@ -154,7 +154,7 @@ bool fh_vehicle_ray(fh_vehicle_step *step, fh_vec3 arm, fh_vec3 travel, fh_vehic
 
 int fh_world_wheels(const fh_world *world, fh_body_id body, fh_wheel *wheels) {
     const fh_body_form *form = fh_world_body_form(world, body);
-    const fh_vehicle *vehicle = form ? fh_find_vehicle(&world->rules, form->drive) : NULL;
+    const fh_vehicle *vehicle = form ? fh_find_vehicle(world->rules, form->drive) : NULL;
     fh_rigid rigid;
     if (!vehicle || !vehicle->wheels || !load_shown(world, body, 0, &rigid)) {
         return 0;

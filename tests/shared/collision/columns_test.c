@@ -110,8 +110,8 @@ Test(columns, leave_every_bit_of_a_step_as_it_is) {
             }
             input.jump = fh_random_below(&chance, 100) == 0;
             fh_command command;
-            fh_accumulator_add(&accumulator, &world->rules, &fh_input_block, &input, NULL);
-            fh_accumulator_take(&accumulator, &world->rules, 60, tick, &command);
+            fh_accumulator_add(&accumulator, world->rules, &fh_input_block, &input, NULL);
+            fh_accumulator_take(&accumulator, world->rules, 60, tick, &command);
             fh_world_seek(world, tick);
             assert_steps_alike(world, workspace, &state, &command, seed);
         }
