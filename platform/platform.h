@@ -44,6 +44,19 @@ fh_datagram_ends fh_socket_peek(fh_socket socket);
 void fh_socket_send_between(fh_socket socket, fh_datagram_ends ends, const void *bytes,
                             size_t size);
 
+typedef struct fh_outgoing_datagram {
+    const void *bytes;
+    size_t size;
+    uint32_t host;
+    uint16_t port;
+} fh_outgoing_datagram;
+
+enum { FH_DATAGRAMS_A_CALL = 64 };
+
+/* Sends up to that many with one system call, and returns how many. That is 0 if the first fails,
+ * and everywhere but on Linux. */
+int fh_socket_send_many(fh_socket socket, const fh_outgoing_datagram *datagrams, int count);
+
 /* Why the last socket call failed, for a person. */
 const char *fh_socket_failure(void);
 

@@ -1,4 +1,5 @@
-/* A look at a raw ENet datagram, before ENet acts on it. */
+/* ENet's datagrams as raw bytes: a look at one before ENet acts on it, and the making of the
+ * simplest. */
 #include "proto/transport/host.h"
 
 #include <string.h>
@@ -86,21 +87,35 @@ bool fh_datagram_inspect(const uint8_t *bytes, size_t size, uint16_t last_delive
     return at == size && !(header & ENET_PROTOCOL_HEADER_FLAG_COMPRESSED);
 }
 
+enum {
+    LONE_HEADER_BYTES = offsetof(ENetProtocolHeader, sentTime),
+    LONE_COMMAND = ENET_PROTOCOL_COMMAND_SEND_UNSEQUENCED | ENET_PROTOCOL_COMMAND_FLAG_UNSEQUENCED
+};
+
 bool fh_datagram_is_lone_message(const uint8_t *bytes, size_t size, fh_lone_message *message) {
-    const size_t header_size = offsetof(ENetProtocolHeader, sentTime);
     ENetProtocolSendUnsequenced command;
-    if (size <= header_size + sizeof command) {
+    if (size <= FH_LONE_HEAD_BYTES) {
         return false;
     }
     int header = bytes[0] << 8 | bytes[1];
-    memcpy(&command, bytes + header_size, sizeof command);
-    *message = (fh_lone_message){
-        fh_datagram_slot(bytes, size),
-        (header & ENET_PROTOCOL_HEADER_SESSION_MASK) >> ENET_PROTOCOL_HEADER_SESSION_SHIFT,
-        bytes + header_size + sizeof command, size - header_size - sizeof command};
-    return !(header & ENET_PROTOCOL_HEADER_FLAG_MASK) &&
-           command.header.command ==
-               (ENET_PROTOCOL_COMMAND_SEND_UNSEQUENCED | ENET_PROTOCOL_COMMAND_FLAG_UNSEQUENCED) &&
+    memcpy(&command, bytes + LONE_HEADER_BYTES, sizeof command);
+    *message = (fh_lone_message){fh_datagram_slot(bytes, size),
+                                 (header & ENET_PROTOCOL_HEADER_SESSION_MASK) >>
+                                     ENET_PROTOCOL_HEADER_SESSION_SHIFT,
+                                 bytes + FH_LONE_HEAD_BYTES, size - FH_LONE_HEAD_BYTES};
+    return !(header & ENET_PROTOCOL_HEADER_FLAG_MASK) && command.header.command == LONE_COMMAND &&
            command.header.channelID == FH_UNSEQUENCED &&
            ENET_NET_TO_HOST_16(command.dataLength) == message->size;
+}
+
+void fh_datagram_begin_lone_message(ENetPeer *peer, uint8_t *head, size_t size) {
+    const uint16_t group = ++peer->outgoingUnsequencedGroup;
+    const ENetProtocolSendUnsequenced command = {{LONE_COMMAND, FH_UNSEQUENCED},
+                                                 ENET_HOST_TO_NET_16(group),
+                                                 ENET_HOST_TO_NET_16((uint16_t)size)};
+    int header = peer->outgoingPeerID | peer->outgoingSessionID
+                                            << ENET_PROTOCOL_HEADER_SESSION_SHIFT;
+    head[0] = (uint8_t)(header >> 8);
+    head[1] = (uint8_t)header;
+    memcpy(head + LONE_HEADER_BYTES, &command, sizeof command);
 }

@@ -38,7 +38,9 @@ static void *open_listening(void *user, const fh_host_def *def, fh_error *error)
                                    FH_HALF_OPEN_CONNECTIONS + def->max_peers / 4, error);
     if (host) {
         host->is_listening = true;
-        host->fast_path = calloc(1, sizeof *host->fast_path); /* it can do without */
+        /* It can do without these two. */
+        host->fast_path = calloc(1, sizeof *host->fast_path);
+        host->outbox = fh_outbox_create(def->max_peers);
         fh_host_sockets_answer_as_dialled(&host->sockets, host->enet);
         host->enet->maximumWaitingData = FH_MAX_WAITING_BYTES_FROM_A_CLIENT;
         /* ENet's own limit would take all tunnels for one address. */
@@ -177,6 +179,10 @@ static bool send_message(void *self, int number, fh_delivery delivery, const uin
     if (!peer || size > (is_reliable ? FH_MAX_RELIABLE_BYTES : FH_MAX_UNSEQUENCED_BYTES)) {
         return false;
     }
+    if (!is_reliable && fh_outbox_hold(self, peer, bytes, size)) {
+        return true;
+    }
+    fh_outbox_release(self, peer);
     if (!(is_reliable ? fh_peer_send(peer, FH_RELIABLE, FH_RELIABLE, bytes, size)
                       : fh_halves_send(fh_host_slot(self, peer), peer, bytes, size))) {
         return false;

@@ -21,8 +21,12 @@ static bool send_half(fh_slot *slot, ENetPeer *peer, int which, const uint8_t *b
     return fh_peer_send(peer, FH_HALVES_CHANNEL, FH_UNSEQUENCED, half, LABEL_BYTES + size);
 }
 
+bool fh_fits_whole(const ENetPeer *peer, size_t size) {
+    return size + ENET_BYTES <= peer->mtu;
+}
+
 bool fh_halves_send(fh_slot *slot, ENetPeer *peer, const uint8_t *bytes, size_t size) {
-    if (size + ENET_BYTES <= peer->mtu) {
+    if (fh_fits_whole(peer, size)) {
         return fh_peer_send(peer, FH_UNSEQUENCED, FH_UNSEQUENCED, bytes, size);
     }
     slot->messages_halved++;

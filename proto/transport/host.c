@@ -200,6 +200,7 @@ void fh_host_destroy(fh_host *host) {
     enet_packet_destroy(host->pending.packet);
     enet_packet_destroy(host->lent);
     free(host->fast_path);
+    free(host->outbox);
     free(host->slots);
     free(host->peers);
     free(host);
@@ -218,6 +219,7 @@ bool fh_host_service(fh_host *host) {
     uint64_t before = host->datagrams_received;
     fh_host_sockets_begin_pass(&host->sockets, host->enet);
     fh_enet_enter();
+    fh_outbox_flush(host);
     int result = enet_host_service(host->enet, &host->pending, 0);
     fh_enet_leave();
     meter_sent_bytes(host);
@@ -233,6 +235,7 @@ bool fh_host_service(fh_host *host) {
 
 void fh_host_flush(fh_host *host) {
     fh_enet_enter();
+    fh_outbox_flush(host);
     enet_host_flush(host->enet);
     fh_enet_leave();
     meter_sent_bytes(host);
@@ -312,6 +315,7 @@ int fh_host_admit(fh_host *host, ENetPeer *peer) {
 }
 
 void fh_host_release(fh_host *host, ENetPeer *peer) {
+    fh_outbox_release(host, peer);
     fh_slot *slot = fh_host_slot(host, peer);
     if (slot->peer != FH_NO_PEER) {
         host->peers[slot->peer] = NULL;

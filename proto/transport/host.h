@@ -21,6 +21,7 @@ typedef struct fh_slot {
     char address[16]; /* as text, which is too slow to make for every snapshot */
     uint16_t port;    /* like the address, the real one of a peer in a tunnel */
     uint16_t messages_halved;
+    uint16_t held;                         /* its message's place in the outbox plus one, or 0 */
     ENetPacket *halves[FH_WAITING_HALVES]; /* each waits for its other half */
 } fh_slot;
 
@@ -30,6 +31,7 @@ typedef struct fh_fast_path {
     uint8_t bytes[32 * 1024];
 } fh_fast_path;
 
+typedef struct fh_outbox fh_outbox;
 typedef struct fh_tunnels fh_tunnels;
 
 struct fh_host {
@@ -39,6 +41,7 @@ struct fh_host {
     ENetPeer **peers; /* by the caller's number; NULL if that is free */
     int max_peers;
     size_t max_peers_per_address;
+    fh_outbox *outbox;   /* NULL unless it listens */
     fh_tunnels *tunnels; /* NULL without a gateway */
     bool is_listening;
     uint64_t datagrams_received, datagrams_dropped, half_open, turned_away;
@@ -88,6 +91,7 @@ void fh_peer_disconnect(ENetPeer *peer, void (*how)(ENetPeer *, enet_uint32), ui
 void fh_peer_open_throttle(ENetPeer *peer);
 
 /* halves.c */
+bool fh_fits_whole(const ENetPeer *peer, size_t size);
 /* An unsequenced message, whole if the peer's datagrams have room for it. */
 bool fh_halves_send(fh_slot *slot, ENetPeer *peer, const uint8_t *bytes, size_t size);
 /* Takes over the half. Returns the message if that completes it, or else NULL. */
@@ -114,6 +118,11 @@ int fh_datagram_slot(const uint8_t *bytes, size_t size);
 bool fh_datagram_inspect(const uint8_t *bytes, size_t size, uint16_t last_delivered,
                          fh_datagram_summary *summary);
 
+enum {
+    FH_LONE_HEAD_BYTES =
+        offsetof(ENetProtocolHeader, sentTime) + sizeof(ENetProtocolSendUnsequenced)
+};
+
 typedef struct fh_lone_message {
     int slot, session;
     const uint8_t *bytes;
@@ -122,6 +131,18 @@ typedef struct fh_lone_message {
 
 /* Whether it holds one whole unsequenced message, and nothing else. */
 bool fh_datagram_is_lone_message(const uint8_t *bytes, size_t size, fh_lone_message *message);
+/* Writes what comes before such a message of that size, as the next that the peer is sent. */
+void fh_datagram_begin_lone_message(ENetPeer *peer, uint8_t *head, size_t size);
+
+/* outbox.c */
+/* NULL for want of memory. Free it with free(). */
+fh_outbox *fh_outbox_create(int max_peers);
+/* An unsequenced message. False if it is not taken, and ENet has to send it. */
+bool fh_outbox_hold(fh_host *host, ENetPeer *peer, const uint8_t *bytes, size_t size);
+/* Before anything else is queued for the peer: hands ENet what is held for it. */
+void fh_outbox_release(fh_host *host, ENetPeer *peer);
+/* Before ENet sends. */
+void fh_outbox_flush(fh_host *host);
 
 /* fast_path.c */
 /* For the datagram that ENet has just read: true if it is kept, and ENet must skip it. */

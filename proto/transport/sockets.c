@@ -186,6 +186,10 @@ bool fh_host_sockets_take_request(fh_host_sockets *sockets, ENetHost *enet) {
     return true;
 }
 
+fh_socket fh_host_sockets_of(const fh_host_sockets *sockets, const ENetPeer *peer) {
+    return peer->data ? *(const fh_socket *)peer->data : sockets->handles[0];
+}
+
 void fh_host_sockets_aim(fh_host_sockets *sockets, const ENetPeer *peer) {
     const fh_socket *handle = peer->data;
     if (handle) {

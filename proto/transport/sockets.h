@@ -51,6 +51,8 @@ fh_datagram_ends fh_host_sockets_ends(const fh_host_sockets *sockets, const ENet
 /* For a request to connect: ties the coming peer to the address that it dialled. False if that is
  * not known, and the request has to come again. */
 bool fh_host_sockets_take_request(fh_host_sockets *sockets, ENetHost *enet);
+/* The one that the peer is answered from. */
+fh_socket fh_host_sockets_of(const fh_host_sockets *sockets, const ENetPeer *peer);
 /* Before each datagram that ENet sends. */
 void fh_host_sockets_aim(fh_host_sockets *sockets, const ENetPeer *peer);
 

@@ -5,8 +5,9 @@
 
 #include <criterion/criterion.h>
 #include <math.h>
+#include <string.h>
 
-enum { MOST_CLIENTS = 48, FRAMES_A_SECOND = 100 };
+enum { MOST_CLIENTS = 80, FRAMES_A_SECOND = 100 };
 
 /* A host, and what it has seen. */
 typedef struct end {
@@ -287,6 +288,68 @@ Test(enet, a_message_on_the_fast_path_keeps_its_place_among_its_peers) {
     }
 }
 
+typedef struct capture {
+    int count;
+    size_t size;
+    uint8_t bytes[FH_MAX_DATAGRAM_BYTES];
+} capture;
+
+static bool capture_down(void *user, fh_way way,
+                         uint8_t *bytes, /* NOLINT(readability-non-const-parameter) */
+                         size_t *size) { /* NOLINT(readability-non-const-parameter) */
+    capture *last = user;
+    if (way == FH_DOWN) {
+        last->count++;
+        last->size = *size;
+        memcpy(last->bytes, bytes, *size);
+    }
+    return true;
+}
+
+static capture flush_and_capture(void) {
+    capture last = {0};
+    fh_machine_watch(machines[0], capture_down, &last);
+    enet->flush(server.host);
+    run(0.02);
+    fh_machine_watch(machines[0], NULL, NULL);
+    return last;
+}
+
+Test(enet, the_outbox_sends_the_bytes_that_enet_would) {
+    end *client = join("rtt=0");
+    run(0.5);
+    ENetPeer *peer = raw_peer(&server);
+    const uint16_t group = peer->outgoingUnsequencedGroup = 0x12FF;
+    cr_assert(put(&server, 0, FH_UNSEQUENCED, 7, 300));
+    cr_assert(fh_host_slot(server.host, peer)->held);
+    const capture past_enet = flush_and_capture();
+    cr_assert_eq(client->messages[FH_UNSEQUENCED], 1);
+
+    peer->outgoingUnsequencedGroup = group;
+    cr_assert(put(&server, 0, FH_UNSEQUENCED, 7, 300));
+    fh_outbox_release(server.host, peer);
+    const capture by_enet = flush_and_capture();
+    cr_assert(past_enet.count == 1 && by_enet.count == 1 && past_enet.size == by_enet.size);
+    cr_assert_arr_eq(past_enet.bytes, by_enet.bytes, by_enet.size);
+}
+
+Test(enet, messages_to_one_peer_share_a_datagram_in_their_order) {
+    end *client = join("rtt=0");
+    run(0.5);
+    for (int kinds = 0; kinds < 4; kinds++) {
+        for (int i = 0; i < 2; i++) {
+            cr_assert(put(&server, 0, kinds >> i & 1 ? FH_RELIABLE : FH_UNSEQUENCED, 100 + i, 1));
+        }
+        const capture both = flush_and_capture();
+        cr_assert(both.count == 1 && both.bytes[both.size - 1] == 101);
+    }
+    cr_assert(client->messages[FH_RELIABLE] == 4 && client->messages[FH_UNSEQUENCED] == 4);
+    cr_assert(put(&server, 0, FH_UNSEQUENCED, 0, 1));
+    enet->disconnect(server.host, 0, 9);
+    run(1);
+    cr_assert(client->messages[FH_UNSEQUENCED] == 5 && client->reason == 9);
+}
+
 Test(enet, nothing_more_comes_from_a_peer_that_is_hung_up_on) {
     end *client = join("rtt=0");
     run(1);
@@ -507,4 +570,36 @@ Test(real_sockets, carry_messages_name_a_busy_port_and_ignore_the_wall_clock, .f
     cr_assert(server.messages[FH_RELIABLE] >= 5 && client->disconnections == 0);
     uint32_t steady_ms = (uint32_t)(uint64_t)(fh_clock_now() * 1000);
     cr_assert_lt(steady_ms + 10 - enet_time_get(), 20000);
+}
+
+Test(real_sockets, send_more_than_one_call_takes_and_go_on_past_a_failure, .fini = tear_down) {
+    _Static_assert((int)MOST_CLIENTS > (int)FH_DATAGRAMS_A_CALL, "it takes two calls");
+    enet = fh_enet_transport();
+    server.host = enet->listen(NULL, &(fh_host_def){"127.0.0.1", 0, MOST_CLIENTS}, NULL);
+    const char *address = fh_test_format("127.0.0.1:%d", host_info(&server).port);
+    while (client_count < MOST_CLIENTS) {
+        end *client = &clients[client_count++];
+        client->host = enet->connect(NULL, &(fh_host_def){address}, NULL);
+        for (int turn = 0; turn < 2000 && server.connections < client_count; turn++) {
+            drain(client);
+            enet->wait(server.host, 0.005);
+            drain(&server);
+        }
+    }
+    cr_assert_eq(server.connections, MOST_CLIENTS);
+    drain(&server);
+    enum { UNREACHABLE = 5 };
+    ((fh_host *)server.host)->peers[UNREACHABLE]->address.port = 0; /* which the system refuses */
+    for (int i = 0; i < MOST_CLIENTS; i++) {
+        cr_assert(put(&server, i, FH_UNSEQUENCED, 0, 1 + (size_t)i));
+    }
+    cr_assert(fh_host_slot(server.host, raw_peer(&server))->held);
+    enet->flush(server.host);
+    for (int i = 0; i < MOST_CLIENTS; i++) {
+        for (int turn = 0; turn < 2000 && i != UNREACHABLE && !clients[i].last_size; turn++) {
+            enet->wait(clients[i].host, 0.005);
+            drain(&clients[i]);
+        }
+        cr_assert_eq(clients[i].last_size, i == UNREACHABLE ? 0 : 1 + (size_t)i);
+    }
 }
