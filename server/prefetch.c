@@ -65,6 +65,8 @@ void fh_prefetch_for_capture(const fh_snapshots *snapshots, int at, int end) {
     if (at + 2 < end) {
         const fh_match_pawn *pawn = fh_match_pawn_at(match, at + 2);
         int slot = fh_slot_of(pawn->sim.id);
+        fh_prefetch_line(
+            fh_baseline_move(snapshots->baselines, snapshots->baselines->sequence, slot));
         if (snapshots->is_due[slot] || snapshots->has_predicted_remotes) {
             fh_prefetch(&pawn->sim.state, fh_delta_bytes(&match->codecs.state));
             fh_state_history_prefetch(&snapshots->states, slot, 0);
@@ -101,7 +103,13 @@ void fh_prefetch_for_snapshots(const fh_snapshots *snapshots, int at, int end) {
         const fh_match_pawn *pawn = snapshots->match->slots[next[2]];
         fetch_core(pawn);
         fh_prefetch_line(&pawn->schedule.count);
-        fetch_player(snapshots->viewers[next[2]].player);
+        const fh_viewer *viewer = &snapshots->viewers[next[2]];
+        const fh_baselines *baselines = snapshots->baselines;
+        fetch_player(viewer->player);
+        fh_prefetch_line(
+            &baselines->exact[fh_baseline_index(baselines, viewer->acked_sequence, next[2])]);
+        fh_prefetch_line(
+            &baselines->exact[fh_baseline_index(baselines, baselines->sequence, next[2])]);
     }
     if (at + 1 < end) {
         fetch_rings(snapshots, next[1]);

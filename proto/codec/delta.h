@@ -77,8 +77,8 @@ typedef struct fh_delta_predictor {
     uint8_t age; /* snapshots since the baseline; with 0, the rest is unused */
     uint8_t gap; /* snapshots from the older one to the baseline; with 0 they are the same */
     const int32_t *baseline, *older;
-    /* A writer may know that since the older one only position and yaw have changed. It then reads
-     * no more of the states than those. */
+    /* A writer may know that since the older one only position and yaw have changed. The states
+     * may then end after those. */
     bool has_only_moved;
 } fh_delta_predictor;
 

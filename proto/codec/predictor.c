@@ -73,8 +73,6 @@ void fh_code_coarse(fh_stream *stream, const fh_codecs *codecs, const fh_delta_p
         memcpy(words, baseline, fh_delta_bytes(code));
     }
     size_t compared = predictor->has_only_moved ? REST * sizeof *words : fh_delta_bytes(code);
-    FH_ASSERT(memcmp((char *)words + compared, (const char *)baseline + compared,
-                     fh_delta_bytes(code) - compared) == 0);
     int32_t predicted[3];
     if (!predict_position(codecs, predictor, predicted) &&
         !fh_code_flag(stream, memcmp(words, baseline, compared) != 0)) {

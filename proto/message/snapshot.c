@@ -355,8 +355,9 @@ void fh_code_remote_updates(fh_stream *stream, const fh_snapshot_past *past,
             return;
         }
         fh_code_coarse(stream, past->codecs, &update->predictor, update->coarse);
-        fh_stream_require(stream,
-                          fh_slot_of(fh_coarse_pawn(past->codecs, update->coarse)) == update->slot);
+        fh_stream_require(stream, !stream->reading ||
+                                      fh_slot_of(fh_coarse_pawn(past->codecs, update->coarse)) ==
+                                          update->slot);
     }
 }
 

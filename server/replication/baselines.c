@@ -10,10 +10,17 @@ bool fh_baselines_init(fh_baselines *baselines, fh_match *match, const fh_state_
     baselines->bodies.window = window;
     baselines->exact = fh_arena_take(arena, kept, sizeof *baselines->exact);
     baselines->coarse = fh_arena_take(arena, kept, fh_delta_bytes(&match->codecs.coarse));
+    baselines->moves = fh_arena_take(arena, kept, sizeof *baselines->moves);
     baselines->summaries = fh_arena_take(arena, slots, sizeof(fh_slot_summary));
-    return baselines->exact && baselines->coarse && baselines->summaries &&
+    return baselines->exact && baselines->coarse && baselines->moves && baselines->summaries &&
            fh_pawn_grid_init(&baselines->grid, arena, match->slot_count,
                              match->def.view_distance * FH_VIEW_MARGIN);
+}
+
+bool fh_has_only_moved(const fh_baselines *baselines, int slot, uint64_t from, uint64_t to) {
+    size_t rest = fh_delta_bytes(&baselines->match->codecs.coarse) - sizeof *baselines->moves;
+    return memcmp(fh_baseline_coarse(baselines, from, slot) + FH_MOVING_WORDS,
+                  fh_baseline_coarse(baselines, to, slot) + FH_MOVING_WORDS, rest) == 0;
 }
 
 void fh_baselines_capture(const fh_baselines *baselines, int index, bool is_exact) {
@@ -26,12 +33,12 @@ void fh_baselines_capture(const fh_baselines *baselines, int index, bool is_exac
     if (match->def.share_view_pitch) {
         fh_coarse_set_view_pitch(&match->codecs, &pawn->sim.command, coarse);
     }
+    memcpy(fh_baseline_move(baselines, baselines->sequence, slot), coarse,
+           sizeof *baselines->moves);
     baselines->exact[fh_baseline_index(baselines, baselines->sequence, slot)] =
         is_exact ? fh_state_history_add(baselines->states, slot, state) : 0;
-    const int32_t *last = fh_baseline_coarse(baselines, baselines->sequence - 1, slot);
     bool has_only_moved =
-        memcmp(coarse + FH_MOVING_WORDS, last + FH_MOVING_WORDS,
-               fh_delta_bytes(&match->codecs.coarse) - FH_MOVING_WORDS * sizeof *coarse) == 0;
+        fh_has_only_moved(baselines, slot, baselines->sequence - 1, baselines->sequence);
     fh_slot_summary *summary = &baselines->summaries[slot];
     *summary = (fh_slot_summary){state->core.watching ? 0 : pawn->sim.id, pawn->shared_events_until,
                                  has_only_moved ? summary->only_moved_since : baselines->sequence};

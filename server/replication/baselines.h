@@ -21,6 +21,7 @@ typedef struct fh_baselines {
     const fh_state_history *states;
     fh_state_mark *exact;
     int32_t *coarse;
+    int32_t (*moves)[FH_MOVING_WORDS];
     fh_slot_summary *summaries;
     fh_pawn_grid grid;
     fh_body_history bodies;
@@ -54,6 +55,17 @@ static inline int32_t *fh_baseline_coarse(const fh_baselines *baselines, uint64_
     return baselines->coarse + fh_baseline_index(baselines, sequence, slot) *
                                    (size_t)baselines->match->codecs.coarse.layout.count;
 }
+
+/* A copy of the first words of that. Most updates read no others, from three snapshots of one pawn,
+ * so here it is a pawn's that lie together. */
+static inline int32_t *fh_baseline_move(const fh_baselines *baselines, uint64_t sequence,
+                                        int slot) {
+    return baselines
+        ->moves[(size_t)slot * (size_t)baselines->window + fh_baseline_place(baselines, sequence)];
+}
+
+/* Whether those words are all that differs in a slot between two snapshots. */
+bool fh_has_only_moved(const fh_baselines *baselines, int slot, uint64_t from, uint64_t to);
 
 /* Its memory is the match's, but for that of the bodies. False if that runs out. */
 bool fh_baselines_init(fh_baselines *baselines, fh_match *match, const fh_state_history *states);

@@ -104,25 +104,44 @@ static void choose(fh_snapshot_builder *builder, int due, int count) {
     }
 }
 
+/* Points the update at the states that it is coded from. */
+static void choose_baseline(const fh_baselines *baselines, const fh_relevant_pawn *entry,
+                            fh_remote_update *update) {
+    int slot = entry->slot;
+    uint64_t now = baselines->sequence, acked = entry->interest.acked;
+    if (!acked || now - acked >= (uint64_t)baselines->window) {
+        update->coarse = fh_baseline_coarse(baselines, now, slot);
+        update->predictor = (fh_delta_predictor){0};
+        return;
+    }
+    uint8_t age = (uint8_t)(now - acked);
+    uint8_t gap = fh_usable_gap(age, entry->acked_age, baselines->window);
+    if (baselines->summaries[slot].only_moved_since <= acked - gap) {
+        FH_ASSERT(fh_has_only_moved(baselines, slot, acked, now));
+        update->coarse = fh_baseline_move(baselines, now, slot);
+        update->predictor =
+            (fh_delta_predictor){age, gap, fh_baseline_move(baselines, acked, slot),
+                                 fh_baseline_move(baselines, acked - gap, slot), true};
+        fh_prefetch_line(update->predictor.older);
+        fh_prefetch_line(update->coarse);
+        return;
+    }
+    update->coarse = fh_baseline_coarse(baselines, now, slot);
+    update->predictor = (fh_delta_predictor){age, gap, fh_baseline_coarse(baselines, acked, slot),
+                                             fh_baseline_coarse(baselines, acked - gap, slot)};
+    size_t bytes = fh_delta_bytes(&baselines->match->codecs.coarse);
+    fh_prefetch(update->coarse, bytes);
+    fh_prefetch(update->predictor.baseline, bytes);
+    fh_prefetch(update->predictor.older, bytes);
+}
+
 static void describe(fh_snapshot_builder *builder, const fh_relevant_pawn *entry, int events,
                      fh_remote_update *update) {
     const fh_baselines *baselines = builder->baselines;
     const fh_match *match = baselines->match;
     int slot = entry->slot;
-    uint64_t age = baselines->sequence - entry->interest.acked;
     update->slot = entry->slot;
-    update->coarse = fh_baseline_coarse(baselines, baselines->sequence, slot);
-    fh_prefetch_line(update->coarse);
-    update->predictor = (fh_delta_predictor){0};
-    if (entry->interest.acked && age < (uint64_t)baselines->window) {
-        uint8_t gap = fh_usable_gap((int)age, entry->acked_age, baselines->window);
-        update->predictor = (fh_delta_predictor){
-            (uint8_t)age, gap, fh_baseline_coarse(baselines, entry->interest.acked, slot),
-            fh_baseline_coarse(baselines, entry->interest.acked - gap, slot),
-            baselines->summaries[slot].only_moved_since <= entry->interest.acked - gap};
-        fh_prefetch_line(update->predictor.baseline);
-        fh_prefetch_line(update->predictor.older);
-    }
+    choose_baseline(baselines, entry, update);
     update->named = !entry->interest.acked;
     if (update->named) {
         memcpy(update->name, match->slots[slot]->name, sizeof update->name);
