@@ -362,6 +362,30 @@ Test(moving, a_solid_that_drives_a_hinged_plank_from_its_place_does_not_sink_int
     }
 }
 
+/* Only its joint holds it against the solid, since it touches nothing else. */
+static void press_hung_plank(int i) {
+    fh_random random = fh_random_from(4, (uint64_t)i);
+    const fh_vec3 off = scene_random_vec(&random, 2.5F);
+    own.tick_rate = i % 2 ? 20 : 60;
+    scene_add(&own, SOLIDS,
+              "{'shape':'box','size':[3,0.3,3],'position':[%f,%f,%f],"
+              "'motion':{'to':[0,3,0],'speed':%d,'spin':%d}}",
+              off.x, 3 + off.y / 2, off.z + 6, 1 + i % 7, i % 3 * 60);
+    scene_box(&own, BODIES, fh_vec(7, 0.2F, 1.6F), fh_vec(0, 3, 0), ",'name':'plank','mass':40");
+    scene_add(&own, JOINTS, "{'type':'hinge','body':'plank','position':[0,3,0],'axis':[0,0,1]}");
+    run_clear_of_solids(4 * own.tick_rate, i);
+}
+
+Test(moving, a_solid_that_presses_a_hung_plank_against_its_joint_does_not_sink_into_it) {
+    static const int wedged[] = {251, 286, 297}; /* in these, the plank has to be let out */
+    for (int i = 0; i < FH_COUNT(wedged); i++) {
+        press_hung_plank(wedged[i]);
+    }
+    for (int i = 0; i < 12 * scene_seeds(1); i++) {
+        press_hung_plank(i);
+    }
+}
+
 Test(moving, the_deepest_point_under_a_wide_body_is_kept) {
     fh_patch patch = {{0, -1, 0},
                       5,
