@@ -43,6 +43,13 @@ Test(run_game, inputs_hold_and_presses_count_once_with_and_without_a_link) {
     cr_assert_eq(strcmp(offline.out, linked.out), 0);
 }
 
+Test(run_game, the_sample_of_inputs_and_fields_plays) {
+    fh_outcome outcome =
+        fh_test_run("foothold", "run", FH_TEST_SAMPLE("scenario-v1-game.json"), "--game", dials);
+    fh_assert_status(outcome, 0);
+    fh_assert_contains(outcome.out, "\"shown.favourite\":\"flying\",\"bumps.count\":1}");
+}
+
 Test(run_game, a_field_that_is_not_as_expected_fails_with_both_values) {
     static const char *const cases[][2] = {
         {"'on': true", "shown.on to be true, but it is false"},
