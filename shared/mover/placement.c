@@ -21,8 +21,22 @@ typedef struct posed_scene {
     fh_platform platforms[MOST_PLATFORMS];
 } posed_scene;
 
-static bool is_among(const fh_platform *platform, solid_set set) {
-    return set == ALL_SOLIDS || (set == RESTING_SOLIDS && fh_platform_rests(platform));
+static bool stands_at(const fh_world *world, const fh_platform *platform, fh_tick tick) {
+    const fh_pose then = fh_world_pose(world, platform->solid, tick, 0);
+    const fh_pose now = fh_world_pose(world, platform->solid, world->tick, 0);
+    return fh_same_point(then.position, now.position) && then.yaw == now.yaw;
+}
+
+/* A pawn's states are from around its moment, which may be well before the world's. So a platform
+ * that has only just stopped is not resting: it may have been elsewhere in those. */
+static bool is_among(const fh_world *world, const fh_platform *platform, solid_set set,
+                     fh_tick tick) {
+    if (set != RESTING_SOLIDS) {
+        return set == ALL_SOLIDS;
+    }
+    const fh_tick lately = (fh_tick)world->tick_rate / 2;
+    return fh_platform_rests(platform) && stands_at(world, platform, tick) &&
+           stands_at(world, platform, tick > lately ? tick - lately : 0);
 }
 
 /* A probe that may go as far as `reach`. It lasts until `posed` or the world is next queried. */
@@ -34,7 +48,8 @@ static fh_probe probe_among(posed_scene *posed, const fh_placement *placement, s
     int count = 0;
     for (int i = 0; i < world->scene.platform_count && count < MOST_PLATFORMS; i++) {
         const fh_platform *platform = world->scene.platforms[i];
-        if (!is_among(platform, set) || !world->scene.solids[platform->solid].moving_layers) {
+        if (!is_among(world, platform, set, moment.tick) ||
+            !world->scene.solids[platform->solid].moving_layers) {
             continue;
         }
         fh_pose pose = fh_world_pose(world, platform->solid, moment.tick, moment.fraction);

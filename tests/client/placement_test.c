@@ -127,6 +127,19 @@ Test(placement, a_solid_that_is_switched_on_behind_a_runner_is_not_drawn_around_
     finish(rig);
 }
 
+/* The lift is drawn at rest while its rider, who is drawn from the past, is still going down. */
+Test(placement, a_lift_that_sinks_into_the_floor_and_stops_does_not_take_its_rider_along) {
+    const char *motion = ", \"motion\": {\"to\": [9, -0.7, 0], \"speed\": 2, \"pause\": 1}";
+    fh_rig *rig = host(box(fh_vec(3, 1, 3), fh_vec(9, 1, 0), motion), 1, 60);
+    fh_pawn_id rider = fh_server_spawn(rig->server, NULL, fh_point_at(9, 1.6, 0), 0, NULL);
+    fh_seat *seat = fh_rig_join(rig, "rtt=200");
+    seat->frame_seconds = 1.0 / 144; /* so that frames fall between the ticks */
+    follow(seat, rider);
+    fh_rig_run(rig, 10);
+    cr_assert_gt(seen.drawn, 500);
+    finish(rig);
+}
+
 static float drift(fh_step *step, const fh_wish *wish) {
     (void)wish;
     fh_step_set_position(step, fh_point_at(9, 0, 0));
