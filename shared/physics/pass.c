@@ -9,7 +9,7 @@
 #define LONGEST_TRAVEL 0.3F
 #define WIDEST_TURN 0.3F
 /* How deep an unforeseen move may sink a body into something, at most and in its inner radii. */
-#define DEEPEST_STRAY 0.05F
+#define DEEPEST_STRAY 0.04F
 #define STRAY_RADII 0.25F
 #define SHOWN_GAP 0.005F
 
@@ -45,8 +45,8 @@ static int plan(fh_body_island *island, int left) {
             FH_CONTACT_MARGIN + fh_min(STRAY_RADII * fh_inner_radius(&rigid->shape), DEEPEST_STRAY);
         const float turn = (sweep + slack) / fh_max(rigid->core_reach, 1e-6F);
         rigid->reach = travel + sweep;
-        rigid->most_moved = (travel + slack) * (travel + slack);
-        rigid->most_turned = turn * turn;
+        rigid->most_moved = travel + sweep + slack;
+        rigid->most_turned = turn;
         rigid->top_speed = rigid->top_spin = 0;
     }
     return length;
@@ -76,10 +76,11 @@ static bool strays(const fh_body_island *island) {
     bool does = false;
     for (const fh_rigid *rigid = island->rigids; rigid < island->rigids + island->body_count;
          rigid++) {
+        const float moved = sqrtf(fh_lanes_square(rigid->moved + rigid->velocity.linear * seconds));
+        const float turned =
+            sqrtf(fh_lanes_square(rigid->turned + rigid->velocity.angular * seconds));
         does |=
-            fh_lanes_square(rigid->moved + rigid->velocity.linear * seconds) > rigid->most_moved;
-        does |=
-            fh_lanes_square(rigid->turned + rigid->velocity.angular * seconds) > rigid->most_turned;
+            moved + turned * rigid->core_reach > rigid->most_moved || turned > rigid->most_turned;
     }
     return does;
 }

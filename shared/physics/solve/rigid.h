@@ -52,7 +52,7 @@ typedef struct fh_rigid {
     float kept; /* the share of its velocity that drag leaves after a substep */
 
     float reach;                   /* how far its surface is expected to go in this pass */
-    float most_moved, most_turned; /* the squares of what the pass's contacts allow for */
+    float most_moved, most_turned; /* what its contacts allow for, of its surface and in radians */
     float top_speed, top_spin;     /* that the next pass must allow for, beyond what it has */
     float solid_gap;               /* the least to any solid, as the pass began */
 

@@ -279,8 +279,7 @@ Test(moving, a_solid_that_crushes_a_body_drives_it_through_neither_floor_nor_wal
 }
 
 /* By the soak's own check. Returns how far the first body has gone. */
-static float run_clear_of_solids(int ticks, int trial) {
-    scene_open(&own);
+static float run_opened_clear_of_solids(int ticks, int trial) {
     fh_geometry *geometry = fh_geometry_create(fh_world_level(own.world), NULL);
     const fh_vec3 start = scene_position(&own, 0);
     for (int tick = 0; tick < ticks; tick++) {
@@ -299,6 +298,11 @@ static float run_clear_of_solids(int ticks, int trial) {
     fh_geometry_destroy(geometry);
     scene_close(&own);
     return gone;
+}
+
+static float run_clear_of_solids(int ticks, int trial) {
+    scene_open(&own);
+    return run_opened_clear_of_solids(ticks, trial);
 }
 
 static void add_crushed(int shape, fh_vec3 at, fh_random *random) {
@@ -383,6 +387,32 @@ Test(moving, a_solid_that_presses_a_hung_plank_against_its_joint_does_not_sink_i
     }
     for (int i = 0; i < 12 * scene_seeds(1); i++) {
         press_hung_plank(i);
+    }
+}
+
+/* The blow both shifts and turns it, so a corner that was too far for a contact reaches the wall.
+ */
+static void ram_crate_by_wall(int i) {
+    fh_random random = fh_random_from(5, (uint64_t)i);
+    const fh_vec3 off = scene_random_vec(&random, 1);
+    char keys[64];
+    (void)snprintf(keys, sizeof keys, ",'mass':20,'rotation':[0,%f,0]", 6 * off.y);
+    own.tick_rate = i % 4 ? 60 : 30;
+    scene_floor(&own);
+    scene_box(&own, SOLIDS, fh_vec(20, 4, 1), fh_vec(0, 2, -0.5F), "");
+    const float reach = 0.4F * (fh_cos(6 * off.y) + fabsf(fh_sin(6 * off.y)));
+    scene_box(&own, BODIES, fh_vec(0.8F, 0.8F, 0.8F), fh_vec(0, 0.4F, reach + (i % 3 ? 0 : 0.03F)),
+              keys);
+    scene_open(&own);
+    scene_pawn *pawn = scene_spawn(&own, fh_vec(0.4F * off.x, 0.002F, 2.5F + off.z / 4));
+    pawn->input.move = fh_vec(0, 0, -1);
+    pawn->input.dash = i % 5 == 0;
+    run_opened_clear_of_solids(own.tick_rate, i);
+}
+
+Test(moving, a_pawn_that_rams_a_crate_by_a_wall_does_not_drive_it_in) {
+    for (int i = 0; i < 40 * scene_seeds(1); i++) {
+        ram_crate_by_wall(i);
     }
 }
 
