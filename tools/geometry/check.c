@@ -137,6 +137,23 @@ static double longest_path(const pawn_step *step, double straight) {
     return fmax(LONGEST_DETOUR * straight, coasting) + 2.0 * step->settings->step_height;
 }
 
+/* A solid that is sent somewhere at once has gone by the start of the tick, and takes its rider. */
+static bool has_ridden_along(fh_geometry *geometry, const fh_rigid_group *group,
+                             const pawn_step *step, fh_tilted_capsule to) {
+    if (!group->mover || group->mover != step->before->base) {
+        return false;
+    }
+    const fh_blockers blockers = blockers_of(geometry, group, step);
+    const fh_tilted_capsule stood = {fh_dvec_at(step->before->position),
+                                     to.radius,
+                                     fmin(fh_metres(step->before->height), to.height),
+                                     {0, 1, 0}};
+    const fh_tilted_capsule from =
+        fh_into_group(step->world, group, stood, (fh_moment){fh_world_tick(step->world) - 1, 1});
+    return !fh_passage_obstacle(geometry->passage, &blockers, from, to,
+                                longest_path(step, fh_capsule_travel(from, to)));
+}
+
 static fh_geometry_finding check_group(fh_geometry *geometry, const fh_rigid_group *group,
                                        const pawn_step *step) {
     fh_blockers blockers = blockers_of(geometry, group, step);
@@ -172,6 +189,7 @@ static fh_geometry_finding check_group(fh_geometry *geometry, const fh_rigid_gro
     if (!inside && !finding.clearing) {
         fh_solid_id obstacle = fh_passage_obstacle(geometry->passage, &blockers, from, to,
                                                    longest_path(step, straight));
+        obstacle = obstacle && has_ridden_along(geometry, group, step, to) ? 0 : obstacle;
         finding.passed_through = obstacle != 0;
         finding.solid = obstacle ? obstacle : finding.solid;
     }
