@@ -50,15 +50,43 @@ static float rank_of(const fh_nearby *nearby, int triangle) {
     return fh_nearby_gap(nearby, triangle) + handicaps[fh_nearby_is_on_face(nearby, triangle)];
 }
 
-/* A body may be left to overlap the capsule. It is convex, so its plane still hides the rest of it.
- * But a wall between that plane and the capsule's surface must go on stopping the capsule. Returns
- * how many of the `open` triangles are left. */
-static int set_aside_body(fh_nearby *nearby, const fh_contact *contact, fh_plane *plane, int open) {
-    plane->limit += contact->gap;
+static bool moves(const fh_nearby *nearby, int triangle) {
+    const fh_solid_id solid = nearby->solids[triangle];
+    return fh_is_body(solid) || nearby->filter.scene->solids[solid].moving_layers != 0;
+}
+
+/* A body may be left to overlap the capsule, and so may a moving solid that leaves it no way out.
+ */
+static bool is_sunk(const fh_nearby *nearby, const fh_contact *contact) {
+    return contact->gap < -FH_TOUCH &&
+           (fh_is_body(nearby->solids[contact->triangle]) ||
+            (contact->gap < -FH_SKIN - FH_TOUCH && moves(nearby, contact->triangle)));
+}
+
+static fh_plane plane_of(const fh_contact *contact) {
+    return (fh_plane){contact->normal, fh_dot(contact->normal, contact->point) + FH_FLUSH};
+}
+
+/* What such a contact hides, beside all that lies beyond the capsule. A body is convex, so that is
+ * the rest of it. A wall that the capsule can reach must go on stopping it. */
+static bool is_hidden_by_sunk(const fh_nearby *nearby, const fh_contact *contact, int triangle) {
+    const fh_solid_id solid = nearby->solids[contact->triangle];
+    const fh_plane plane = plane_of(contact);
+    return fh_is_body(solid) ? nearby->solids[triangle] == solid
+                             : moves(nearby, triangle) && is_behind(nearby, triangle, &plane);
+}
+
+/* Moves the plane back to the capsule's surface. The gap does not tell how far that is, once the
+ * triangle cuts the axis. Returns how many of the `open` triangles are left. */
+static int set_aside_sunk(fh_nearby *nearby, const fh_contact *contact, fh_plane *plane, int open) {
+    const fh_extent extent = nearby->extent;
+    fh_vec3 hindmost = nearby->at;
+    hindmost.y += plane->normal.y < 0 ? extent.height - extent.radius : extent.radius;
+    plane->limit = fh_dot(plane->normal, hindmost) - (extent.radius + FH_SKIN) + FH_FLUSH;
     uint16_t *touching = nearby->touching;
     for (int i = open - 1; i >= 0; i--) {
         uint16_t triangle = touching[i];
-        if (nearby->solids[triangle] == nearby->solids[contact->triangle]) {
+        if (is_hidden_by_sunk(nearby, contact, triangle)) {
             touching[i] = touching[--open];
             touching[open] = triangle;
         }
@@ -66,16 +94,11 @@ static int set_aside_body(fh_nearby *nearby, const fh_contact *contact, fh_plane
     return open;
 }
 
-static bool is_in_body(const fh_nearby *nearby, const fh_contact *contact) {
-    return contact->gap < -FH_TOUCH && fh_is_body(nearby->solids[contact->triangle]);
-}
-
 static bool is_set_aside(const fh_nearby *nearby, int triangle) {
     for (int i = 0; i < nearby->contact_count; i++) {
         const fh_contact *contact = &nearby->contacts[i];
         if (contact->triangle == triangle ||
-            (is_in_body(nearby, contact) &&
-             nearby->solids[contact->triangle] == nearby->solids[triangle])) {
+            (is_sunk(nearby, contact) && is_hidden_by_sunk(nearby, contact, triangle))) {
             return true;
         }
     }
@@ -96,9 +119,9 @@ static int take_contact(fh_nearby *nearby, int open) {
         best_rank = fh_min(rank, best_rank);
     }
     fh_contact contact = contact_with(nearby, best);
-    fh_plane plane = {contact.normal, fh_dot(contact.normal, contact.point) + FH_FLUSH};
-    if (is_in_body(nearby, &contact)) {
-        open = set_aside_body(nearby, &contact, &plane, open);
+    fh_plane plane = plane_of(&contact);
+    if (is_sunk(nearby, &contact)) {
+        open = set_aside_sunk(nearby, &contact, &plane, open);
     }
     nearby->planes[nearby->contact_count] = plane;
     nearby->contacts[nearby->contact_count++] = contact;
@@ -146,7 +169,7 @@ float fh_nearby_advance(fh_nearby *nearby, const fh_vec3 *travel) {
     /* As a rule a contact's plane has hidden its own triangle already. */
     for (int i = 0; share < 1 && i < nearby->contact_count; i++) {
         const fh_contact *contact = &nearby->contacts[i];
-        if (share_of(nearby, contact->triangle) < 1 || is_in_body(nearby, contact)) {
+        if (share_of(nearby, contact->triangle) < 1 || is_sunk(nearby, contact)) {
             return least_share(nearby);
         }
     }

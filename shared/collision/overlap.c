@@ -5,6 +5,10 @@
 /* A surface that moves across itself more slowly than this, in m/s, is only sliding. */
 #define LEAST_CRUSHING_SPEED 0.002F
 
+/* The cosine below which a way runs against a motion, and the m/s within which two are the same. */
+#define AGAINST (-0.9F)
+#define SAME_SPEED 0.001F
+
 enum { MAX_PUSHES = 8, RELAXATIONS = 48, ROOM_RINGS = 12 };
 
 static float worst_gap(const fh_nearby *nearby) {
@@ -150,6 +154,27 @@ bool fh_probe_is_buried(const fh_probe *probe, bool suspected) {
     return fh_inside_solid(&filter, middle_of(probe));
 }
 
+/* A door may be made of several solids. Those that come at the capsule just as the crusher does,
+ * and that `way` runs against, are left out of the scene. `kept` is room for its platforms. */
+static fh_scene without_parts_of(const fh_scene *scene, fh_solid_id crusher, fh_vec3 way,
+                                 fh_platform **kept) {
+    const fh_platform *whole = crusher ? scene->solids[crusher].platform : NULL;
+    fh_scene rest = *scene;
+    if (!whole || whole->spin != 0 || fh_dot(fh_unit(way), fh_unit(whole->velocity)) > AGAINST) {
+        return rest;
+    }
+    rest.platforms = kept;
+    rest.platform_count = 0;
+    for (int i = 0; i < scene->platform_count; i++) {
+        fh_platform *other = scene->platforms[i];
+        if (fh_is_body(other->solid) || other->spin != 0 ||
+            fh_length(fh_sub(other->velocity, whole->velocity)) > SAME_SPEED) {
+            kept[rest.platform_count++] = other;
+        }
+    }
+    return rest;
+}
+
 /* A ray leaves the filled solids that it starts in freely. Of the rest only the crusher may be
  * crossed: a door at rest, or a wall that slides along itself, is a wall like any other. */
 static bool is_way_open(const fh_probe *from, fh_vec3 to, fh_solid_id crusher) {
@@ -160,6 +185,9 @@ static bool is_way_open(const fh_probe *from, fh_vec3 to, fh_solid_id crusher) {
     rest.skipped = is_buried ? 0 : crusher;
     const fh_extent whole = from->extent;
     fh_vec3 way = fh_sub(to, from->at);
+    fh_platform *kept[FH_MAX_MOVING_SOLIDS + FH_MAX_NEAR_BODIES];
+    const fh_scene scene = without_parts_of(usual.scene, rest.skipped, way, kept);
+    rest.scene = &scene;
     fh_vec3 middle = fh_add(from->at, fh_vec(0, whole.height / 2, 0));
     if (fh_cast_ray(&rest, fh_point_offset(nearby->origin, middle), way, NULL)) {
         return false;

@@ -150,3 +150,54 @@ Test(shove, no_pawn_crosses_a_solid_in_a_pen_of_moving_and_spinning_ones) {
         play_in_pen(seed);
     }
 }
+
+static fh_solid_def *add_named(fh_course *course, const char *name, fh_triple low, fh_triple high) {
+    fh_solid_def *solid = fh_course_box(course, low, high);
+    solid->label.name = name;
+    return solid;
+}
+
+Test(shove, a_rider_is_taken_along_by_a_deck_that_is_sent_straight_up) {
+    fh_course *course = open_at(60);
+    course->allow_overlap = false;
+    add_named(course, "deck", XYZ(-2, 1, -2), XYZ(2, 1.1, 2))->motion.spin = 30;
+    fh_course_start(course, XYZ(0, 1.2, 0), 0);
+    fh_course_run(course, 30);
+    cr_assert(fh_world_send_solid(course->world, 31, "deck", fh_point_at(0, 3.05, 0), 0, NULL));
+    fh_course_run(course, 5);
+    fh_assert_near(course->at.y, 3.1, 0.01);
+    fh_course_close(course);
+}
+
+/* The slab is too wide to get out of, and the lintel lies wholly above it. */
+Test(shove, a_pawn_that_a_slab_cuts_through_is_still_stopped_by_what_is_above_it) {
+    fh_course *course = open_at(60);
+    fh_course_box(course, XYZ(-20, 2, -20), XYZ(20, 12, 20));
+    fh_course_box(course, XYZ(-20, 1.2, -20), XYZ(20, 2, -1));
+    add_named(course, "slab", XYZ(-20, -0.5, -20), XYZ(20, -0.4, 20));
+    fh_course_start(course, XYZ(0, 0.002, 0), 0);
+    cr_assert(fh_world_send_solid(course->world, 2, "slab", fh_point_at(0, 1, 0), 0, NULL));
+    fh_course_run(course, 5);
+    fh_course_head(course, 0);
+    fh_course_run(course, 60);
+    fh_assert_near(course->at.z, -0.7, 0.01);
+    fh_course_close(course);
+}
+
+Test(shove, a_pawn_in_a_niche_leaves_through_a_door_of_several_solids) {
+    fh_course *course = open_at(60);
+    course->allow_overlap = false;
+    fh_course_box(course, XYZ(-9, 0, -9), XYZ(-0.4, 9, 1));
+    fh_course_box(course, XYZ(0.4, 0, -9), XYZ(9, 9, 1));
+    fh_course_box(course, XYZ(-9, 0, -9), XYZ(9, 9, -0.31));
+    fh_course_box(course, XYZ(-9, 2, -9), XYZ(9, 9, 1));
+    for (int part = 0; part < 3; part++) {
+        fh_course_shuttle(
+            fh_course_box(course, XYZ(-0.39, 0.65 * part, 0.5), XYZ(0.39, 0.65 * (part + 1), 1.5)),
+            XYZ(0, 0, -0.8), 0.5);
+    }
+    fh_course_start(course, XYZ(0, 0.002, 0), 0);
+    fh_course_run(course, 60);
+    cr_assert_gt(course->at.z, 1.2);
+    fh_course_close(course);
+}

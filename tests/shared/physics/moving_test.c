@@ -416,6 +416,26 @@ Test(moving, a_pawn_that_rams_a_crate_by_a_wall_does_not_drive_it_in) {
     }
 }
 
+Test(moving, a_solid_that_presses_a_pawn_through_a_crate_does_not_press_it_into_the_floor) {
+    for (int i = 0; i < 6; i++) {
+        scene_floor(&own);
+        scene_box(&own, SOLIDS, fh_vec(3, 2, 3), fh_vec(0, 2.55F + 0.04F * (float)i, 0),
+                  ",'layers':[1],'motion':{'spin':10}");
+        scene_box(&own, BODIES, fh_vec(0.8F, 0.8F, 0.8F), fh_vec(0, 0.4F, 0), "");
+        scene_open(&own);
+        /* It stands in the solid, until that begins to block it. */
+        cr_assert(fh_world_set(own.world, 0, 1, (fh_setting){"layers", "1"}, NULL));
+        cr_assert(fh_world_set(own.world, 10, 1, (fh_setting){"layers", "3"}, NULL));
+        const scene_pawn *pawn = scene_spawn(&own, fh_vec(0, 0.802F, 0));
+        for (int tick = 0; tick < 20; tick++) {
+            scene_tick(&own);
+            cr_assert_gt(scene_pawn_position(&own, pawn).y, -0.01, "case %d, tick %d", i, tick);
+        }
+        cr_assert_gt(fh_length(fh_flat(scene_pawn_position(&own, pawn))), 1.5);
+        scene_close(&own);
+    }
+}
+
 Test(moving, the_deepest_point_under_a_wide_body_is_kept) {
     fh_patch patch = {{0, -1, 0},
                       5,
