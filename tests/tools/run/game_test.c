@@ -44,8 +44,8 @@ Test(run_game, inputs_hold_and_presses_count_once_with_and_without_a_link) {
 }
 
 Test(run_game, the_sample_of_inputs_and_fields_plays) {
-    fh_outcome outcome =
-        fh_test_run("foothold", "run", FH_TEST_SAMPLE("scenario-v1-game.json"), "--game", dials);
+    const char *sample = FH_TEST_SAMPLE("scenario-v1-game.json");
+    fh_outcome outcome = fh_test_run("foothold", "run", sample, "--game", dials);
     fh_assert_status(outcome, 0);
     fh_assert_contains(outcome.out, "\"shown.favourite\":\"flying\",\"bumps.count\":1}");
 }
