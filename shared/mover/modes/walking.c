@@ -64,9 +64,14 @@ static void deactivate(fh_step *step) {
     *(spring *)fh_step_block(step, &fh_spring_block) = (spring){0, 0};
 }
 
-/* A rise that gravity would undo within the tick is not worth leaving the ground for. */
+/* A rise that gravity would undo within the tick is not worth leaving the ground for. Nor is one
+ * slower than a solid that has just overtaken the pawn, whose speed is not yet the pawn's own. */
 static inline bool takes_off(fh_step *step, const fh_wish *wish) {
+    const fh_core_state *core = step->core;
     float least = fh_own_settings(step)->gravity * step->seconds;
+    if (core->base && core->base != step->left_base) {
+        least += fh_max(fh_step_solid_velocity(step, core->base, core->position).y, 0);
+    }
     return wish->velocity.y + wish->drift.y > least && fh_step_switch_mode(step, &fh_mode_falling);
 }
 

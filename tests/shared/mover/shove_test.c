@@ -201,3 +201,20 @@ Test(shove, a_pawn_in_a_niche_leaves_through_a_door_of_several_solids) {
     cr_assert_gt(course->at.z, 1.2);
     fh_course_close(course);
 }
+
+/* Taking off and being overtaken over and over in one tick would leave it no time to move. */
+Test(shove, a_lift_that_overtakes_a_pawn_with_an_upward_move_does_not_stall_it) {
+    for (int i = 0; i < FH_COUNT(rates); i++) {
+        fh_course *course = open_at(rates[i]);
+        fh_course_shuttle(fh_course_box(course, XYZ(-3, 0, -3), XYZ(3, 1, 3)), XYZ(0, 40, 0), 8);
+        fh_course_start(course, XYZ(0, 2, 0), 0);
+        const fh_linear upward = {{2, 4, 0}};
+        fh_course_order(
+            course,
+            (fh_order){.move = &fh_move_linear, .data = &upward, .duration = 2, .mix = FH_MIX_ADD});
+        fh_course_run(course, rates[i]);
+        fh_assert_near(course->at.x, 2, 0.01);
+        cr_assert_gt(course->at.y, 8.99);
+        fh_course_close(course);
+    }
+}
