@@ -247,7 +247,7 @@ bool fh_probe_find_room(fh_probe *probe, float reach, bool by_open_way) {
            search_for_room(probe, (room_search){reach, by_open_way, find_crusher(probe->nearby)});
 }
 
-fh_solid_id fh_probe_deepest_moving(const fh_probe *probe) {
+fh_solid_id fh_probe_deepest_moving(const fh_probe *probe, float *depth) {
     const fh_nearby *nearby = probe->nearby;
     fh_nearby_touch(probe->nearby, probe->extent, probe->at);
     fh_solid_id deepest = 0;
@@ -259,6 +259,7 @@ fh_solid_id fh_probe_deepest_moving(const fh_probe *probe) {
             deepest = nearby->solids[contact->triangle];
         }
     }
+    *depth = -least - FH_SKIN;
     return deepest;
 }
 

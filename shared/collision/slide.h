@@ -89,8 +89,8 @@ bool fh_probe_is_buried(const fh_probe *probe, bool suspected);
 /* Moves the probe to a place within `reach` where it fits. With `by_open_way`, only to one that it
  * could get to if what crushes or buries it were not there. */
 bool fh_probe_find_room(fh_probe *probe, float reach, bool by_open_way);
-/* Of the moving solids that it is inside, the one that it is deepest in; or 0. */
-fh_solid_id fh_probe_deepest_moving(const fh_probe *probe);
+/* Of the moving solids that it is inside, the one that it is deepest in, and how deep; or 0. */
+fh_solid_id fh_probe_deepest_moving(const fh_probe *probe, float *depth);
 /* Finds room by an open way, but takes that solid for what crushes it. */
 bool fh_probe_find_room_through(fh_probe *probe, float reach, fh_solid_id solid);
 

@@ -11,21 +11,27 @@
 #define LONGEST_ADVANCE 0.5F
 /* How far a pawn that a moving solid is crushing, or that is buried in one, may be squeezed out. */
 #define ESCAPE_REACH 4.0F
+/* In radii: a surface this far in has as good as reached the axis. */
+#define DEEP 0.9F
 /* Enough for a pawn of the default size at the highest speed and the lowest tick rate. */
 #define THINNEST_SLICE (1.0F / 512)
 
 /* The search for a way out is costly, and one that keeps failing is left for the next tick. */
 enum { MOST_FAILED_ESCAPES = 8 };
 
-/* A solid that has just been put there crushes a pawn, though its surface does not close on it. */
-static bool leave_through_new_solid(const fh_step *step, fh_probe *probe) {
-    const fh_solid_id solid = fh_probe_deepest_moving(probe);
-    return solid && fh_world_solid_just_changed(step->world, solid) &&
+/* A solid that has just been put there crushes a pawn, though its surface does not close on it. So
+ * does one that is deep in it already, as when the pawn's layers have changed. */
+static bool leave_through_deepest(const fh_step *step, fh_probe *probe) {
+    float depth = 0;
+    const fh_solid_id solid = fh_probe_deepest_moving(probe, &depth);
+    return solid &&
+           (depth > DEEP * probe->extent.radius ||
+            fh_world_solid_just_changed(step->world, solid)) &&
            fh_probe_find_room_through(probe, ESCAPE_REACH, solid);
 }
 
 bool fh_escape(fh_step *step, fh_probe *probe) {
-    if (!fh_probe_find_room(probe, ESCAPE_REACH, true) && !leave_through_new_solid(step, probe)) {
+    if (!fh_probe_find_room(probe, ESCAPE_REACH, true) && !leave_through_deepest(step, probe)) {
         return false;
     }
     fh_step_warp(step, fh_probe_position(probe));

@@ -218,3 +218,22 @@ Test(shove, a_lift_that_overtakes_a_pawn_with_an_upward_move_does_not_stall_it) 
         fh_course_close(course);
     }
 }
+
+/* From some places, every way out crosses a triangle of the slab that the pawn is not in yet. */
+Test(shove, a_pawn_leaves_a_slab_that_begins_to_block_it_while_cutting_through_it) {
+    for (int i = 0; i < 16; i++) {
+        fh_course *course = open_at(60);
+        fh_course_box(course, XYZ(-20, 2, -20), XYZ(20, 12, 20));
+        fh_course_box(course, XYZ(-20, 0, -20), XYZ(-1.3, 2, 20));
+        fh_course_box(course, XYZ(-20, 0, 1.3), XYZ(20, 2, 20));
+        fh_solid_def *slab = fh_course_box(course, XYZ(-1.5, 0.95, -1.5), XYZ(1.5, 1.05, 1.5));
+        slab->layers = 2;
+        slab->motion.spin = 1;
+        fh_course_set(course, "layers", "1");
+        fh_course_start(course, XYZ(-0.9 + 0.6 * (i % 4), 0.002, 0.9 - 0.15 * (i - i % 4)), 0);
+        cr_assert(fh_world_set(course->world, 5, 1, (fh_setting){"layers", "3"}, NULL));
+        fh_course_run(course, 8);
+        cr_assert(course->at.x > 1.5 || course->at.z < -1.5, "case %d", i);
+        fh_course_close(course);
+    }
+}
