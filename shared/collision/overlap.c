@@ -6,7 +6,7 @@
 #define LEAST_CRUSHING_SPEED 0.002F
 
 /* The cosine below which a way runs against a motion, and the m/s within which two are the same. */
-#define AGAINST (-0.9F)
+#define AGAINST (-0.5F)
 #define SAME_SPEED 0.001F
 
 enum { MAX_PUSHES = 8, RELAXATIONS = 48, ROOM_RINGS = 12 };
