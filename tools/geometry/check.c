@@ -128,6 +128,46 @@ static bool is_line_clear(const fh_blockers *blockers, fh_tilted_capsule from, f
     return true;
 }
 
+/* Whether the pawn fits at that offset from where it ended, and only `crusher` is in between. */
+static bool is_way_out(const fh_geometry *geometry, const fh_rigid_group *crusher,
+                       const pawn_step *step, fh_vec3 offset) {
+    fh_core_state freed = *step->after;
+    freed.position = fh_point_offset(freed.position, offset);
+    for (int i = 0; i < geometry->groups.count; i++) {
+        const fh_rigid_group *group = fh_group_at(geometry, i);
+        const fh_blockers blockers = blockers_of(geometry, group, step);
+        const fh_tilted_capsule to = capsule_in_frame(step->world, group, &freed, 1);
+        if (fh_blockers_overlap(&blockers, to).depth > 0 ||
+            (group != crusher &&
+             !is_line_clear(&blockers, capsule_in_frame(step->world, group, step->after, 1),
+                            to.bottom))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* A crushed pawn may cross nothing but its crusher, so in a shut cupboard it has to stay. */
+static bool has_way_out(const fh_geometry *geometry, const fh_rigid_group *crusher,
+                        const pawn_step *step) {
+    enum { RINGS = 16, DIRECTIONS = 8, HEIGHTS = 3 };
+    for (int ring = 0; ring < RINGS; ring++) {
+        const float distance = (float)(LONGEST_ESCAPE * ring / RINGS);
+        for (int i = 0; i < DIRECTIONS * HEIGHTS; i++) {
+            const int height = i / DIRECTIONS; /* in strides, for ground that rises */
+            fh_vec3 offset = fh_scale(fh_direction_vector(1 + i % DIRECTIONS), distance);
+            offset.y = (float)(LONGEST_ESCAPE * height / RINGS);
+            if (is_way_out(geometry, crusher, step, offset)) {
+                return true;
+            }
+        }
+        if (is_way_out(geometry, crusher, step, fh_vec(0, distance, 0))) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* ---- A step ---- */
 
 static double longest_path(const pawn_step *step, double straight) {
@@ -194,7 +234,9 @@ static fh_geometry_finding check_group(fh_geometry *geometry, const fh_rigid_gro
         finding.solid = obstacle ? obstacle : finding.solid;
     }
     finding.imposed = inside && (began > FH_GEOMETRY_TOLERANCE || group->mover != 0);
-    finding.violation = finding.passed_through || (inside && !finding.clearing);
+    finding.violation =
+        finding.passed_through ||
+        (inside && !finding.clearing && (!group->mover || has_way_out(geometry, group, step)));
     return finding;
 }
 

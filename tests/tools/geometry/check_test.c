@@ -87,6 +87,27 @@ Test(geometry, a_crushed_pawn_may_warp_only_through_its_crusher) {
     }
 }
 
+Test(geometry, a_crushed_pawn_may_stay_only_if_it_has_no_way_out) {
+    for (int open_side = -1; open_side < 4; open_side++) {
+        fh_course *course = fh_course_open();
+        fh_course_floor(course);
+        fh_course_box(course, XYZ(-9, 2, -9), XYZ(9, 2.1, 9));
+        for (int side = 0; side < 4; side++) {
+            double at = side < 2 ? -1 : 1;
+            if (side != open_side) {
+                fh_course_solid(course, FH_SHAPE_BOX, side % 2 ? XYZ(at, 1, 0) : XYZ(0, 1, at),
+                                side % 2 ? XYZ(0.1, 2, 18) : XYZ(18, 2, 0.1));
+            }
+        }
+        fh_course_box(course, XYZ(-2, 1.7, -2), XYZ(2, 1.9, 2))->motion.spin = 10;
+        fh_course_start(course, XYZ(20, 0, 0), 0);
+        fh_geometry_finding finding = judge(course, XYZ(0, 0.002, 0), XYZ(0, 0.002, 0), false);
+        fh_assert_near(finding.depth, 0.102, 0.002);
+        cr_assert_eq(finding.violation, open_side >= 0, "side %d", open_side);
+        fh_course_close(course);
+    }
+}
+
 static fh_dvec anywhere(fh_random *random) {
     fh_dvec point;
     point.x = fh_random_between(random, -1, 1);
